@@ -1,0 +1,17 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(
+  { ignores: ['dist', 'coverage', '.cache', 'runner/catalogue/generated', 'debian/infocheck'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: { ...globals.node, ...globals.mocha } } },
+  {
+    files: ['{runner,suites,scripts,bench}/**/*.{ts,tsx}'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  // Chai's property assertions look like unused expressions.
+  { files: ['{test,suites}/**'], rules: { '@typescript-eslint/no-unused-expressions': 'off' } },
+);

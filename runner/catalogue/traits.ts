@@ -1,0 +1,15 @@
+/** What comparing two answers to one query needs to know about it. */
+export interface QueryTraits {
+  /** May differ between two runs on one driver. */
+  volatile?: boolean;
+  /** May follow from the host's memory or CPU. */
+  hostDependent?: boolean;
+  /** For a number, boolean, version or list of numbers: the way that is better. For a set: `more` members. */
+  better?: 'higher' | 'lower' | 'more';
+  /** The value is a set written as text, with this between its members. */
+  separator?: string;
+  /** The order of a list's entries is part of the value. */
+  ordered?: boolean;
+}
+
+export type TraitsLookup = (backend: string, query: string) => QueryTraits;

@@ -1,0 +1,22 @@
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { messageOf, UserError } from '../errors.ts';
+
+export const STANDARD_OUTPUT = '-';
+
+/** Replaces a file whole or leaves it as it was. */
+export function writeOutput(path: string, text: string): void {
+  if (path === STANDARD_OUTPUT) {
+    process.stdout.write(text);
+    return;
+  }
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    // Renaming over a pipe or a device, such as /dev/null, would destroy it.
+    const isSpecial = existsSync(path) && !statSync(path).isFile();
+    (isSpecial ? writeFileSync : writeFileAtomic.sync)(path, text);
+  } catch (error) {
+    throw new UserError(`cannot write ${path}: ${messageOf(error)}`);
+  }
+}

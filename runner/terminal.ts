@@ -1,0 +1,14 @@
+// eslint-disable-next-line no-control-regex -- these are the characters to neutralise
+const CONTROLS = /[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** A driver's or user's text as one line that cannot move the cursor, change colours or reorder itself. */
+export function printable(text: string): string {
+  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export function printableLines(text: string, indent = ''): string {
+  return text
+    .split(/\r?\n/)
+    .map((line) => indent + printable(line))
+    .join('\n');
+}
