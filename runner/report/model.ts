@@ -17,6 +17,10 @@ export function failsTheRun(status: Status): boolean {
   return (FAILING_STATUSES as readonly Status[]).includes(status);
 }
 
+/** What a baseline can say of a check. */
+export const LISTINGS = ['FAIL', 'CRASH', 'TIMEOUT', 'UNRESOLVED', 'PASS', 'FLAKE', 'SKIP'] as const;
+export type Listing = (typeof LISTINGS)[number];
+
 /** A decoded answer. An integer above 2^53 - 1 is a decimal string. */
 export type Value = null | boolean | number | string | Value[] | { [field: string]: Value };
 
@@ -41,6 +45,20 @@ export interface Selection {
   /** `index` counts from 1. */
   shard?: { index: number; count: number };
   params: Record<string, string>;
+  /** The files and folders that were run in place of the bundled suites. */
+  paths?: string[];
+  /** The machine's devices that `--platform`, `--device` or `--type` left out. */
+  leftOut?: DeviceIdentity[];
+}
+
+/** What a baseline's section can say about a device. */
+export interface DeviceIdentity {
+  backend: DeviceRecord['backend'];
+  /** The platform's name. */
+  platform: string;
+  name: string;
+  type?: DeviceType;
+  version?: string;
 }
 
 /** A device, a platform, or the host, which owns the results of files that use no device. */
@@ -95,6 +113,8 @@ export interface Result {
   status: Status;
   /** The check's own status, where a baseline or an `XFAIL:` line changed it. */
   actual?: Status;
+  /** What the baseline said of the check. */
+  listed?: Listing;
   message?: string;
   link?: string;
   /** The evidence behind a result that is not a pass. */

@@ -1,0 +1,55 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { messageOf, UserError } from '../errors.ts';
+
+export const STANDARD_INPUT = '-';
+
+/** Just under the longest string that V8 can hold. */
+export const MAX_FILE_MIB = 500;
+const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
+const CHUNK_BYTES = 2 ** 16;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission denied',
+};
+
+export function inputName(path: string): string {
+  return path === STANDARD_INPUT ? 'standard input' : path;
+}
+
+/** A user's UTF-8 text file, without its byte order mark. */
+export function readInputFile(path: string): string {
+  try {
+    const bytes = path === STANDARD_INPUT ? readBounded(0) : readFile(path);
+    if (bytes.includes(0))
+      throw new Error('it holds NUL bytes, as UTF-16 and archives do; give it as UTF-8 text');
+    return new TextDecoder().decode(bytes);
+  } catch (error) {
+    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new UserError(`cannot read ${inputName(path)}: ${cause}`);
+  }
+}
+
+function readFile(path: string): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    return readBounded(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A pipe does not tell its size and may never end, so the limit is also checked while reading. */
+function readBounded(descriptor: number): Buffer {
+  const { size } = fstatSync(descriptor);
+  const chunks: Buffer[] = [];
+  for (let total = 0; Math.max(size, total) <= MAX_FILE_BYTES;) {
+    const chunk = Buffer.allocUnsafe(Math.max(size - total, CHUNK_BYTES));
+    const length = readSync(descriptor, chunk);
+    if (length === 0) return chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks);
+    chunks.push(chunk.subarray(0, length));
+    total += length;
+  }
+  throw new Error(`it is larger than the limit of ${MAX_FILE_MIB} MiB`);
+}

@@ -1,0 +1,113 @@
+import { validate } from '../catalogue/generated/report-validator.js';
+import { messageOf, UserError } from '../errors.ts';
+import { REPORT_FORMAT, type DeviceRecord, type Report } from './model.ts';
+
+/** Whether text is meant as a report, even a damaged one. A clinfo dump has neither of these keys. */
+export function looksLikeReport(text: string): boolean {
+  return /^\s*\{/.test(text) && /"(?:format"\s*:\s*\d|results"\s*:\s*\[)/.test(text);
+}
+
+export function parseReport(text: string, fileName: string): Report {
+  try {
+    return checked(parseJson(text.trim()));
+  } catch (error) {
+    throw new UserError(
+      `${fileName}: ${error instanceof RangeError ? 'a value is nested too deeply' : messageOf(error)}`,
+    );
+  }
+}
+
+function parseJson(text: string): object {
+  if (text === '') throw new Error('the file is empty');
+  if (!text.startsWith('{')) throw new Error('not an infocheck report: it is not a JSON object');
+  try {
+    return JSON.parse(text) as object;
+  } catch (error) {
+    const message = messageOf(error);
+    const position = Number(/at position (\d+)/.exec(message)?.[1]);
+    if (message.includes('end of JSON') || position >= text.length) {
+      throw new Error('the file is truncated: its JSON stops before the end', { cause: error });
+    }
+    const line = position ? ` on line ${text.slice(0, position).split('\n').length}` : '';
+    throw new Error(`not valid JSON${line}: ${message}`, { cause: error });
+  }
+}
+
+function checked(data: object): Report {
+  const format = 'format' in data ? data.format : undefined;
+  if (typeof format !== 'number') throw new Error('not an infocheck report: it has no "format" number');
+  if (format > REPORT_FORMAT) {
+    throw new Error(
+      `report format ${format} is newer than this infocheck reads (${REPORT_FORMAT}): upgrade infocheck`,
+    );
+  }
+  const fault = validate(data) ? brokenReference(data) : schemaFault();
+  if (fault) throw new Error(`not a valid infocheck report: ${fault}`);
+  return data as Report;
+}
+
+function schemaFault(): string {
+  const { instancePath, message, params } = validate.errors![0]!;
+  const allowed: unknown = params.allowedValues ?? params.allowedValue;
+  return `${instancePath || 'it'} ${message}${allowed ? ` (${String(allowed)})` : ''}`;
+}
+
+function brokenReference({ devices, results, selection: { shard } }: Report): string | undefined {
+  if (shard && shard.index > shard.count) return `it claims to be shard ${shard.index} of ${shard.count}`;
+  const checksOf = new Map<string, Set<string>>();
+  for (const { id } of devices) {
+    if (checksOf.has(id)) return `two devices have the id ${id}`;
+    checksOf.set(id, new Set());
+  }
+  const platforms = new Set(devices.filter(({ kind }) => kind === 'platform').map(({ id }) => id));
+  const orphan = devices.find(({ platform }) => platform !== undefined && !platforms.has(platform));
+  if (orphan) return `device ${orphan.id} names the unknown platform ${orphan.platform}`;
+  for (const { id, device } of results) {
+    const checks = checksOf.get(device);
+    if (!checks) return `result ${id} names the unknown device ${device}`;
+    if (checks.has(id)) return `device ${device} has two results for ${id}`;
+    checks.add(id);
+  }
+  return undefined;
+}
+
+/** One value, evidence entry or result a line, so that a line diff of two reports can be read. */
+export function renderJson({ format, devices, results, ...summary }: Report): string {
+  const fields = [
+    ...fieldLines({ format, ...summary }),
+    `"devices": ${block('[]', devices.map(renderDevice), 1)}`,
+    `"results": ${listBlock(results, 1)}`,
+  ];
+  return `${block('{}', fields, 0)}\n`;
+}
+
+function renderDevice({ values, errors, evidence, measurements, ...identity }: DeviceRecord): string {
+  const fields = [
+    ...fieldLines(identity),
+    ...Object.entries({ values, errors, evidence }).map(
+      ([name, map]) => `"${name}": ${block('{}', fieldLines(map, Object.keys(map).sort()), 3)}`,
+    ),
+    ...(measurements ? [`"measurements": ${listBlock(measurements, 3)}`] : []),
+  ];
+  return block('{}', fields, 2);
+}
+
+function fieldLines(fields: Record<string, unknown>, keys = Object.keys(fields)): string[] {
+  return keys
+    .filter((key) => fields[key] !== undefined)
+    .map((key) => `${JSON.stringify(key)}: ${JSON.stringify(fields[key])}`);
+}
+
+function listBlock(items: object[], depth: number): string {
+  return block(
+    '[]',
+    items.map((item) => JSON.stringify(item)),
+    depth,
+  );
+}
+
+function block(brackets: '[]' | '{}', lines: string[], depth: number): string {
+  if (lines.length === 0) return brackets;
+  const indent = `\n${' '.repeat(depth)}`;
+  return `${brackets[0]}${indent} ${lines.join(`,${indent} `)}${indent}${brackets[1]}`;
+}
