@@ -1,0 +1,44 @@
+import { messageOf, UserError } from '../errors.ts';
+import type { Report } from '../report/model.ts';
+import { STANDARD_OUTPUT, writeOutput } from './output.ts';
+
+export interface ReportOutputs {
+  json?: string;
+  junit?: string;
+  tap?: string;
+  html?: string;
+}
+
+/** A path, if the user gave one, and what to write there. */
+export type Output = [path: string | undefined, render: () => string | Promise<string>];
+
+export function writeReportOutputs(report: Report, { json, junit, tap, html }: ReportOutputs): Promise<void> {
+  return writeOutputs([
+    [json, async () => (await import('../report/json.ts')).renderJson(report)],
+    [junit, async () => (await import('../report/junit.ts')).renderJunit(report)],
+    [tap, async () => (await import('../report/tap.ts')).renderTap(report)],
+    [html, async () => (await import('../report/html/index.tsx')).renderHtml(report)],
+  ]);
+}
+
+/** Tries every output, so that one bad path does not lose the others. */
+export async function writeOutputs(outputs: Output[]): Promise<void> {
+  const failures: string[] = [];
+  for (const [path, render] of outputs) {
+    if (path === undefined) continue;
+    try {
+      writeOutput(path, await render());
+    } catch (error) {
+      // V8 throws a RangeError for a string or a nesting that is past its limits.
+      if (error instanceof RangeError)
+        failures.push(`cannot write ${path}: the report is too large (${messageOf(error)})`);
+      else if (error instanceof UserError) failures.push(error.message);
+      else throw error;
+    }
+  }
+  if (failures.length > 0) throw new UserError(failures.join('; '));
+}
+
+export function takesStandardOutput(paths: (string | undefined)[]): boolean {
+  return paths.includes(STANDARD_OUTPUT);
+}

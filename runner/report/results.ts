@@ -1,0 +1,69 @@
+/** Ways of looking at a report that its writers, the baseline and the diff share. */
+import type { DeviceRecord, Report, Result, Status } from './model.ts';
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export interface DeviceResults {
+  record: DeviceRecord;
+  platform?: DeviceRecord;
+  results: Result[];
+}
+
+export function byDevice({ devices, results }: Pick<Report, 'devices' | 'results'>): DeviceResults[] {
+  const records = new Map<string | undefined, DeviceRecord>(devices.map((record) => [record.id, record]));
+  const owned = groupBy(results, ({ device }) => device);
+  return devices.map((record) => ({
+    record,
+    platform: records.get(record.platform),
+    results: owned.get(record.id) ?? [],
+  }));
+}
+
+/** The status before any baseline or `XFAIL:` line had its say. */
+export function ownStatus(result: Result): Status {
+  return result.actual ?? result.status;
+}
+
+/** The statuses that show a fault in the driver. UNRESOLVED shows only that a check could not tell. */
+export function isFault(status: Status): status is 'FAIL' | 'CRASH' | 'TIMEOUT' {
+  return status === 'FAIL' || status === 'CRASH' || status === 'TIMEOUT';
+}
+
+export function isSuccess(status: Status): boolean {
+  return status === 'PASS' || status === 'WARN';
+}
+
+/** The result's message, and what the baseline expected where that is why it fails. */
+export function explanationOf({ message, listed, status }: Result): string {
+  const isSurprise = status === 'XPASS' || (isFault(status) && listed !== 'PASS');
+  const expectation = listed && isSurprise ? `the baseline expects ${listed}` : undefined;
+  return [message, expectation].filter(Boolean).join('; ');
+}
+
+/** Why a report must not be taken for a clean run, whatever its results say. */
+export function troublesOf({ problems, complete }: Report): string[] {
+  return problems.length > 0 || complete ? problems : ['the run is incomplete'];
+}
+
+/** A link from a report is someone else's text: only a plain web address may become a link. */
+export function webLink(link: string | undefined): string | undefined {
+  return link && /^https?:\/\/[\w.~:/?#@!$&*+,;=%-]+$/.test(link) ? link : undefined;
+}
