@@ -1,0 +1,107 @@
+/** Writes faults as the rules that fixtures/faulty-driver/plan.c reads: one line for each action. */
+import { encode, findQuery, layoutOf, littleEndian, numberOf, type Schema } from './encode.ts';
+import type { Fault } from './fault.ts';
+
+type Fields = Record<string, string | number | bigint | Uint8Array | undefined>;
+
+const FLOOD_LINE = `${'flood '.repeat(170)}...\n`;
+const MAX_WORD = 2n ** 64n - 1n;
+
+export function planOf(faults: Fault[]): string[] {
+  return faults.flatMap((fault, faultIndex) => {
+    const query = typeof fault.query === 'string' ? findQuery(fault.query) : undefined;
+    const call = fault.call ?? query?.call;
+    const actions = actionsOf(fault, query?.schema);
+    if (!call || actions.length === 0)
+      throw new Error(`Fault ${faultIndex} needs a call or query, and an action.`);
+    const { argument } = fault;
+    return actions.map((action, actionIndex) =>
+      line({
+        call,
+        query: query?.value ?? fault.query,
+        when: `,${[fault.when ?? []].flat().join(',')},`,
+        device: fault.device,
+        argument: argument?.index,
+        at_least: argument && numberOf(argument.equals ?? argument.atLeast ?? 0),
+        at_most: argument && numberOf(argument.equals ?? argument.atMost ?? MAX_WORD),
+        after: fault.after,
+        times: fault.times,
+        seen: fault.acrossProcesses ? `count-${faultIndex}-${actionIndex}` : undefined,
+        offset: fault.offset,
+        index: fault.output,
+        ...action,
+      }),
+    );
+  });
+}
+
+function line(fields: Fields): string {
+  return Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(
+      ([key, value]) => `${key}=${value instanceof Uint8Array ? Buffer.from(value).toString('hex') : value}`,
+    )
+    .join(' ');
+}
+
+/** Without a query's schema, a string is text and a number has 4 bytes, or 8 as a bigint. */
+function bytesOf(value: NonNullable<Fault['answer']> | null, schema: Schema | undefined): Buffer {
+  if (schema) return encode(schema, value);
+  if (value instanceof Uint8Array) return Buffer.from(value);
+  if (typeof value === 'string') return Buffer.from(`${value}\0`);
+  return littleEndian(value, typeof value === 'bigint' ? 8 : 4);
+}
+
+function actionsOf(fault: Fault, schema: Schema | undefined): Fields[] {
+  const stream = (to?: string): number => (to === 'stderr' ? 2 : 1);
+  const isText = !schema || layoutOf(schema)['x-form'] === 'text';
+  // In the order in which they take effect.
+  const writers: { [Key in keyof Fault]?: (value: Exclude<Fault[Key], undefined>) => Fields } = {
+    print: ({ text, to }) => ({ action: 'print', bytes: Buffer.from(text), number: 1, index: stream(to) }),
+    flood: ({ megabytes, to }) => ({
+      action: 'print',
+      bytes: Buffer.from(FLOOD_LINE.repeat(64)),
+      number: Math.ceil(megabytes * 16),
+      index: stream(to),
+    }),
+    delayMs: (number) => ({ action: 'delay', number }),
+    stackBytes: (number) => ({ action: 'stack', number }),
+    crash: (action) => ({ action }),
+    setArgument: ({ index, value, offset }) => ({
+      action: offset === undefined ? 'set-argument' : 'set-field',
+      number: numberOf(value),
+      index,
+      offset,
+    }),
+    status: (status) => ({ action: 'status', number: numberOf(status) }),
+    answer: (value) => ({ action: 'answer', bytes: bytesOf(value, schema) }),
+    width: (number) => ({ action: 'width', number }),
+    xor: (value) => ({ action: 'xor', bytes: bytesOf(value, schema) }),
+    add: (number) => ({ action: 'add', number }),
+    drift: (by) => ({ action: `drift-by-${by}` }),
+    shift: (number) => ({ action: 'shift', number }),
+    without: (name) => ({ action: isText ? 'drop-word' : 'drop-entry', bytes: Buffer.from(name) }),
+    replace: ([from, to]) => ({ action: 'replace', bytes: Buffer.from(from), other: Buffer.from(to) }),
+    prepend: (text) => ({ action: 'prepend', bytes: Buffer.from(text) }),
+    append: (value) =>
+      typeof value === 'string'
+        ? { action: 'append-text', bytes: Buffer.from(value) }
+        : { action: 'append', bytes: bytesOf(value, schema) },
+    nul: (how) => ({ action: `nul-${how}` }),
+    reportedSize: (size) => {
+      if (typeof size === 'object') return { action: 'size-plus', number: size.plus };
+      if (typeof size === 'string')
+        return { action: size === 'buffer' ? 'size-of-buffer' : 'size-unwritten' };
+      return { action: 'size-is', number: size };
+    },
+    shortBuffer: (how) => ({ action: `short-${how}` }),
+    checksSizeWithoutBuffer: () => ({ action: 'check-size-without-buffer' }),
+    unwritten: (number) => ({ action: 'unwritten', number }),
+    overrun: (number) => ({ action: 'overrun', number }),
+    pad: () => ({ action: 'pad' }),
+    correctProtocol: () => ({ action: 'serve' }),
+  };
+  return (Object.keys(writers) as (keyof Fault)[])
+    .filter((key) => fault[key] !== undefined)
+    .map((key) => writers[key]!(fault[key] as never));
+}

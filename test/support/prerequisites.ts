@@ -1,0 +1,80 @@
+/** What the tests need beyond npm's packages. `npm test` installs from these tables. */
+import { existsSync, readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import which from 'which';
+import { CACHE } from './paths.ts';
+
+/** `program` is sought on PATH, and `file` under /usr, /usr/lib and its architecture folders. */
+type DebianPackage = { apt: string } & ({ program: string } | { file: string });
+
+export const DEBIAN = {
+  'pocl-3.1': { apt: 'pocl-opencl-icd', file: 'libpocl.so.2.10.0' },
+  rusticl: { apt: 'mesa-opencl-icd', file: 'libRusticlOpenCL.so.1' },
+  clover: { apt: 'mesa-opencl-icd', file: 'libMesaOpenCL.so.1' },
+  oclgrind: { apt: 'oclgrind', file: 'oclgrind/liboclgrind-rt-icd.so' },
+  loader: { apt: 'ocl-icd-opencl-dev', file: 'libOpenCL.so' },
+  headers: { apt: 'opencl-headers', file: 'include/CL/cl_icd.h' },
+  cc: { apt: 'gcc', program: 'cc' },
+  'g++': { apt: 'g++', program: 'g++' },
+  git: { apt: 'git', program: 'git' },
+  clinfo: { apt: 'clinfo', program: 'clinfo' },
+  chromium: { apt: 'chromium', program: 'chromium' },
+  xmllint: { apt: 'libxml2-utils', program: 'xmllint' },
+  prove: { apt: 'perl', program: 'prove' },
+  valgrind: { apt: 'valgrind', program: 'valgrind' },
+  autopkgtest: { apt: 'autopkgtest', program: 'autopkgtest' },
+  debhelper: { apt: 'debhelper', program: 'dh' },
+  'build-essential': { apt: 'build-essential', file: 'share/build-essential/list' },
+  man: { apt: 'man-db', program: 'man' },
+} as const satisfies Record<string, DebianPackage>;
+
+/** Each has a prefix of its own, named `folder`, which is whole once `file` is in it. */
+export const CONDA = {
+  'pocl-5.0': { spec: 'pocl-cpu=5.0', folder: 'pocl-5.0', file: 'etc/OpenCL/vendors/pocl.icd' },
+  'pocl-6.0': { spec: 'pocl-cpu=6.0', folder: 'pocl-6.0', file: 'etc/OpenCL/vendors/pocl.icd' },
+  'pocl-7.1': { spec: 'pocl-cpu=7.1', folder: 'pocl-7.1', file: 'etc/OpenCL/vendors/pocl.icd' },
+  'intel-2025': intelRuntime('2025.3.2'),
+  'intel-2026': intelRuntime('2026.2.0'),
+  'sycl-2025.1.0': syclRuntime('2025.1.0'),
+  'sycl-2025.2.0': syclRuntime('2025.2.0'),
+  'sycl-2025.3.2': syclRuntime('2025.3.2'),
+  lit: { spec: 'lit', folder: 'lit', file: 'bin/lit' },
+} as const satisfies Record<string, CondaPackage>;
+
+interface CondaPackage {
+  spec: string;
+  folder: string;
+  file: string;
+}
+
+function intelRuntime(version: string): CondaPackage {
+  const file = 'etc/OpenCL/vendors/intel-ocl-cpu.icd';
+  return { spec: `intel-opencl-rt=${version}`, folder: `intel-${version}`, file };
+}
+
+function syclRuntime(version: string): CondaPackage {
+  return { spec: `intel-sycl-rt=${version}`, folder: `sycl-${version}`, file: 'lib/libsycl.so' };
+}
+
+export type DebianName = keyof typeof DEBIAN;
+export type CondaName = keyof typeof CONDA;
+export type Prerequisite = DebianName | CondaName;
+
+export function isFromConda(name: string): name is CondaName {
+  return name in CONDA;
+}
+
+export function condaPrefix(name: CondaName): string {
+  return resolve(process.env.INFOCHECK_TEST_PREFIXES || join(CACHE, 'conda'), CONDA[name].folder);
+}
+
+/** The path of a program, library or `.icd` file, if it is installed. */
+export function locate(name: Prerequisite): string | undefined {
+  if (isFromConda(name)) return [join(condaPrefix(name), CONDA[name].file)].find(existsSync);
+  const entry: DebianPackage = DEBIAN[name];
+  if ('program' in entry) return which.sync(entry.program, { nothrow: true }) ?? undefined;
+  const architectures = readdirSync('/usr/lib').filter((folder) => folder.includes('-linux-'));
+  return ['/usr', '/usr/lib', ...architectures.map((folder) => join('/usr/lib', folder))]
+    .map((folder) => join(folder, entry.file))
+    .find(existsSync);
+}
