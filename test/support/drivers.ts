@@ -5,6 +5,8 @@ import { isFromConda, locate, type Prerequisite } from './prerequisites.ts';
 
 export { condaPrefix, locate } from './prerequisites.ts';
 
+export const IN_CI = process.env.CI === 'true';
+
 export const DRIVER_NAMES = [
   'pocl-3.1',
   'rusticl',
@@ -58,7 +60,7 @@ export function need(context: Mocha.Context, ...names: (Prerequisite | 'faulty-d
 }
 
 export function skip(context: Mocha.Context, reason: string): never {
-  if (process.env.CI === 'true') throw new Error(`With CI=true no test may be skipped: this one ${reason}.`);
+  if (IN_CI) throw new Error(`With CI=true no test may be skipped: this one ${reason}.`);
   const running = context.runnable();
   const skipped = running.title.startsWith('"before all"')
     ? running.parent
