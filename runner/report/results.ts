@@ -21,6 +21,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
+export interface NamedReport {
+  name: string;
+  report: Report;
+}
+
 export interface DeviceResults {
   record: DeviceRecord;
   platform?: DeviceRecord;

@@ -1,5 +1,6 @@
+import type { QueryTraits } from '../catalogue/traits.ts';
 import { printable } from '../terminal.ts';
-import type { Value } from './model.ts';
+import type { DeviceRecord, Value } from './model.ts';
 
 /** A decoded answer as one line for a person. */
 export function valueText(value: Value): string {
@@ -23,4 +24,17 @@ export function isNameVersion(value: Value): value is { name: string; version: s
 /** A query's name comes from a file, and may be `constructor`. */
 export function ownField<Field>(fields: Record<string, Field>, name: string): Field | undefined {
   return Object.hasOwn(fields, name) ? fields[name] : undefined;
+}
+
+/** The members of a value that is a set. A list of limits, such as one for each dimension, is not a set. */
+export function membersOf(value: Value, { separator, ordered, better }: QueryTraits): Value[] | undefined {
+  if (typeof value === 'string' && separator) return value.split(separator).map((member) => member.trim());
+  if (!Array.isArray(value) || ordered) return undefined;
+  const areLimits =
+    (better === 'higher' || better === 'lower') && value.some((entry) => typeof entry === 'number');
+  return areLimits ? undefined : value;
+}
+
+export function queriesOf({ values, errors }: DeviceRecord): string[] {
+  return [...Object.keys(values), ...Object.keys(errors)];
 }

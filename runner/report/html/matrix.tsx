@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
 import type { DeviceRecord } from '../model.ts';
 import { groupBy } from '../results.ts';
-import { ownField, valueText } from '../values.ts';
+import { ownField, queriesOf, valueText } from '../values.ts';
 import { Scroller } from './page.tsx';
 import { BACKEND_TITLES, deviceDetail } from './summary.tsx';
 
@@ -41,10 +41,6 @@ export function Matrices({ records }: { records: DeviceRecord[] }): JSX.Element 
       ))}
     </>
   );
-}
-
-function queriesOf({ values, errors }: DeviceRecord): string[] {
-  return [...Object.keys(values), ...Object.keys(errors)];
 }
 
 function cellOf({ values, errors }: DeviceRecord, query: string): Cell {

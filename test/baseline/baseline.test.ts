@@ -1,0 +1,188 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { baselineText, parseBaseline } from '../../runner/baseline/file.ts';
+import { applyBaseline, readBaseline, skippedIds, unmatchedSections } from '../../runner/baseline/index.ts';
+import { UserError } from '../../runner/errors.ts';
+import { damaged, sample, SEEDED } from '../report/samples.ts';
+import { scratchDir } from '../support/paths.ts';
+
+const parse = (text) => parseBaseline(text, 'known.txt');
+const judge = (text, report, options?) => applyBaseline(parse(text), report, options);
+const statuses = (text, report, options?) =>
+  judge(text, report, options).report.results.map(({ status }) => status);
+const failing = (device = {}) => ({ checks: { a: 'FAIL' as const }, ...device });
+
+describe('reading a baseline', () => {
+  for (const text of [
+    'a,Fail',
+    '  a , FAIL  # bug 1, still open\r\n\r\n',
+    '# old Mac\ra,fail\r',
+    '"a","ExpectedFail",\n,,\n',
+    'a,Fail,0.25\na,Fail',
+    '[opencl PoCL]\na,Fail',
+    '[ OpenCL "pocl" Type = CPU name="c*u" ] # note\na,Fail',
+    '[backend=opencl platform=PoCL]\na,Fail',
+  ]) {
+    it(`understands ${JSON.stringify(text)}`, () => {
+      expect(statuses(text, sample([failing()]))).to.deep.equal(['XFAIL']);
+    });
+  }
+
+  for (const [text, message] of [
+    ['a Fail', ':1: expected "id,Status"'],
+    ['\na,Broken', ':2: unknown status "Broken"'],
+    ['a,Fail\na,Crash', ':2: line 1 gives a another status'],
+    ['[opencl "PoCL"', 'a section looks like'],
+    ['[opencl]', 'names no platform'],
+    ['[cuda X]', 'unknown backend "cuda"'],
+    ['[opencl X type=fpga]', 'unknown device type "fpga"'],
+    ['[opencl X vendor=Y]', 'no "vendor"'],
+    ['[opencl X name=a name=b]', '"name" twice'],
+    ['[opencl X name=RTX 4090]', 'put quotes around'],
+    ['[opencl "C:\\x"]', 'write a backslash'],
+    ['a'.repeat(5000), 'longer than'],
+  ]) {
+    it(`says ${message}`, () => {
+      expect(() => parse(text)).to.throw(UserError, message);
+    });
+  }
+
+  it('needs the file, unless it is about to write it', () => {
+    const path = join(scratchDir(), 'known.txt');
+    expect(() => readBaseline(path)).to.throw(UserError, 'no such file');
+    expect(baselineText(readBaseline(path, { mayBeMissing: true }))).to.equal('');
+  });
+
+  it('reads comments in another encoding, and will not rewrite them', () => {
+    const path = join(scratchDir(), 'known.txt');
+    writeFileSync(path, Buffer.from('# é\na,Fail\n', 'latin1'));
+    expect(baselineText(readBaseline(path))).to.include('a,Fail');
+    expect(() => readBaseline(path, { mayBeMissing: true })).to.throw(UserError, 'not UTF-8');
+  });
+
+  it('either names a line or keeps every line, however it is damaged', () => {
+    const property = fc.property(
+      damaged('# note\na,Fail\n[opencl "PoCL" type=cpu name="c*"]\nb,Crash # why\n'),
+      (text) => {
+        try {
+          expect(baselineText(parse(text)).split(/\s+/).join('')).to.equal(text.split(/\s+/).join(''));
+        } catch (error) {
+          expect(error)
+            .to.be.instanceOf(UserError)
+            .with.property('message')
+            .that.matches(/^known\.txt:\d+: /);
+        }
+      },
+    );
+    fc.assert(property, SEEDED);
+  });
+});
+
+describe('judging against a baseline', () => {
+  const everyStatus = ['PASS', 'WARN', 'UNSUPPORTED', 'FAIL', 'CRASH', 'TIMEOUT', 'UNRESOLVED'] as const;
+  const report = sample(everyStatus.map((status) => ({ checks: { a: status } })));
+
+  for (const [listing, expected] of Object.entries({
+    Fail: 'XPASS XPASS UNSUPPORTED XFAIL CRASH TIMEOUT UNRESOLVED',
+    Crash: 'XPASS XPASS UNSUPPORTED FAIL XFAIL TIMEOUT UNRESOLVED',
+    Timeout: 'XPASS XPASS UNSUPPORTED FAIL CRASH XFAIL UNRESOLVED',
+    Flake: 'PASS WARN UNSUPPORTED XFAIL XFAIL XFAIL UNRESOLVED',
+    Pass: everyStatus.join(' '),
+    Skip: everyStatus.map(() => 'UNSUPPORTED').join(' '),
+  })) {
+    it(`gives each status its due under ${listing}`, () => {
+      expect(statuses(`a,${listing}`, report).join(' ')).to.equal(expected);
+    });
+  }
+
+  it('allows a fix on request, and notes fixes and changes of kind', () => {
+    const { report: judged, notes } = judge(
+      'a,Fail',
+      sample([{ checks: { a: 'PASS' } }, { name: 'b', checks: { a: 'CRASH' } }]),
+      { allowFixes: true },
+    );
+    expect(judged.results.map(({ status }) => status)).to.deep.equal(['PASS', 'CRASH']);
+    expect(notes).to.deep.equal([
+      'known.txt:1: a on opencl/PoCL/cpu is fixed: the entry can go',
+      'known.txt:1: a on opencl/PoCL/b is listed as FAIL and is now CRASH',
+    ]);
+  });
+
+  it('judges a saved report afresh', () => {
+    expect(judge('', judge('a,Fail', report).report).report).to.deep.equal(report);
+  });
+
+  it("leaves a suite's own XFAIL alone", () => {
+    expect(
+      statuses('a,Crash', sample([{ checks: { a: { status: 'XFAIL', actual: 'FAIL' } } }])),
+    ).to.deep.equal(['XFAIL']);
+  });
+
+  it("never lets one driver's entry excuse another's", () => {
+    const drivers = sample([
+      failing({ version: '3.1' }),
+      failing({ version: '7.1' }),
+      failing({ on: 'PoCL fork' }),
+      failing({ backend: 'sycl' }),
+      failing({ name: 'cuda', type: 'gpu' }),
+    ]);
+    const excused = (section) =>
+      statuses(`[${section}]\na,Fail`, drivers).flatMap((status, index) => (status === 'XFAIL' ? index : []));
+    expect(excused('opencl PoCL')).to.deep.equal([0, 1, 4]);
+    expect(excused('opencl PoCL version=3.*')).to.deep.equal([0]);
+    expect(excused('opencl PoCL fork')).to.deep.equal([2]);
+    expect(excused('sycl PoCL')).to.deep.equal([3]);
+    expect(excused('opencl PoCL type=gpu')).to.deep.equal([4]);
+    expect(excused('opencl PoCL name=*u*a')).to.deep.equal([4]);
+    expect(excused('opencl PoCL name=cud')).to.deep.equal([]);
+  });
+
+  it("covers a platform's own checks through its devices", () => {
+    const versions = sample(['3.1', '7.1'].map((version) => ({ version, platformChecks: { a: 'FAIL' } })));
+    expect(statuses('[opencl PoCL type=cpu version=7.1]\na,Fail', versions)).to.deep.equal(['FAIL', 'XFAIL']);
+  });
+
+  it('lets the narrower section win, then the later one', () => {
+    const text =
+      'a,Crash\n[opencl PoCL type=cpu]\na,Timeout\n[opencl PoCL name=cpu]\na,Fail\n[opencl PoCL]\na,Pass';
+    expect(statuses(text, sample([failing()]))).to.deep.equal(['XFAIL']);
+  });
+
+  it('names an entry that matches no check, unless the run may have left it out', () => {
+    const notes = (fields) =>
+      judge('typo,Fail\nsycl/b,Fail\n[opencl Other]\nc,Fail', sample([{}], fields)).notes;
+    const selecting = (selection) => notes({ selection: { params: {}, ...selection } });
+    for (const named of [notes({}), selecting({ filter: 'ty' }), selecting({ filterOut: 'x' })]) {
+      expect(named).to.deep.equal(['known.txt:1: typo matches no check']);
+    }
+    const narrowings = [
+      { filter: 'x' },
+      { filter: '(' },
+      { filterOut: 'ty' },
+      { shard: { index: 1, count: 2 } },
+      { paths: ['a.ts'] },
+    ];
+    expect([notes({ complete: false }), ...narrowings.map(selecting)].flat()).to.deep.equal([]);
+  });
+
+  it('tells which checks not to probe', () => {
+    const [platform, device] = sample([{}]).devices;
+    const baseline = parse('a,Skip\nb,Fail\n[opencl PoCL type=cpu]\nc,Skip\n[opencl Other]\nd,Skip');
+    expect([...skippedIds(baseline, device, platform)]).to.deep.equal(['a', 'c']);
+  });
+
+  it('demands a device for each section within the selection', () => {
+    const baseline = parse('[opencl PoCL]\n[opencl PoCL type=gpu]\n[sycl PoCL]\n[host]');
+    const { devices } = sample([{}]);
+    const isOpenCl = ({ backend }) => backend === 'opencl';
+    expect(unmatchedSections(baseline, devices, isOpenCl)).to.deep.equal([
+      'known.txt:2: no device matches the section [opencl "PoCL" type=gpu]',
+    ]);
+    expect(unmatchedSections(baseline, [devices[0]], isOpenCl)).to.have.length(2);
+    expect(
+      unmatchedSections(parse('[opencl PoCL]\nopencl/platform/a,Fail'), [devices[0]], isOpenCl),
+    ).to.deep.equal([]);
+  });
+});

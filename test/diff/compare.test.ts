@@ -1,0 +1,281 @@
+import { expect } from 'chai';
+import { diffReports } from '../../runner/diff/compare.ts';
+import { parseFailOn } from '../../runner/diff/fail-on.ts';
+import { renderDiffMarkdown } from '../../runner/diff/markdown.ts';
+import { outlineOf } from '../../runner/diff/outline.ts';
+import { renderDiffText } from '../../runner/diff/text.ts';
+import { UserError } from '../../runner/errors.ts';
+import { fullSample, HOST, HOSTILE, sample } from '../report/samples.ts';
+
+function compare(old, next, { traits = {}, pairs = [], failOn = undefined } = {}) {
+  return diffReports(
+    { name: 'old.json', report: old },
+    { name: 'new.json', report: next },
+    { traitsOf: () => traits, failOn: parseFailOn(failOn), pairs },
+  );
+}
+
+/** Each row as `kind: what changed`. */
+function rows(old, next, traits = {}) {
+  return outlineOf(compare(sample([old]), sample([next]), { traits })).flatMap(({ kind, groups }) =>
+    groups.flatMap((group) => group.rows.map(({ lines }) => `${kind}: ${lines.join(', ')}`)),
+  );
+}
+
+const answering = (value, device = {}) => ({ values: { Q: value }, ...device });
+const [HIGHER, LOWER, MORE] = [{ better: 'higher' }, { better: 'lower' }, { better: 'more' }];
+const at = (name, version) => ({ name, version });
+
+describe('comparing answers', () => {
+  for (const [old, next, traits, expected] of [
+    [64, 0, HIGHER, ['losses: 64 → 0']],
+    [9, 10, HIGHER, ['gains: 9 → 10']],
+    [4, 8, LOWER, ['losses: 4 → 8']],
+    [0, 8, LOWER, ['changes: 0 → 8']],
+    [8, 4, {}, ['changes: 8 → 4']],
+    [8, 4, { ...HIGHER, volatile: true }, []],
+    [true, false, HIGHER, ['losses: true → false']],
+    [
+      '18446744073709551615',
+      '18446744073709551614',
+      HIGHER,
+      ['losses: 18446744073709551615 → 18446744073709551614'],
+    ],
+    [9, '9007199254740993', HIGHER, ['gains: 9 → 9007199254740993']],
+    ['3.9.0', '3.10.0', HIGHER, ['gains: 3.9.0 → 3.10.0']],
+    ['OpenCL 3.0 a', 'OpenCL 1.2 a', HIGHER, ['losses: OpenCL 3.0 a → OpenCL 1.2 a']],
+    [
+      'OpenCL 3.0 PoCL 7.1',
+      'OpenCL 3.0 PoCL 6.0',
+      HIGHER,
+      ['changes: OpenCL 3.0 PoCL 7.1 → OpenCL 3.0 PoCL 6.0'],
+    ],
+    [[8, 8, 1], [16, 1, 8], HIGHER, ['losses: 8, 8, 1 → 16, 1, 8']],
+    [['A', 'B'], ['B', 'A'], MORE, []],
+    [['A', 'B'], ['B', 'A'], { ordered: true }, ['changes: A, B → B, A']],
+    [['A', 'B'], ['B', 'C'], MORE, ['losses: - A', 'gains: + C']],
+    [['A', 'B'], ['B', 'C'], {}, ['changes: - A, + C']],
+    [[], ['REQUIRED'], LOWER, ['losses: + REQUIRED']],
+    [[0], ['EQUALLY'], MORE, ['gains: + EQUALLY']],
+    ['a  b ', 'b a', { ...MORE, separator: ' ' }, []],
+    ['a;b', 'b', { ...MORE, separator: ';' }, ['losses: - a']],
+    [[at('x', '0.9.0')], [at('x', '0.10.0')], MORE, ['gains: ~ x 0.9.0 → 0.10.0']],
+    [[at('C', '1.2.0'), at('C', '3.0.0')], [at('C', '3.0.0')], MORE, ['losses: - C 1.2.0']],
+    [{ bus: 1 }, { bus: 2 }, {}, ['changes: {bus: 1} → {bus: 2}']],
+  ]) {
+    it(`${JSON.stringify(old)} to ${JSON.stringify(next)} with ${JSON.stringify(traits)}`, () => {
+      expect(rows(answering(old), answering(next), traits)).to.deep.equal(expected);
+    });
+  }
+
+  it('keeps absent, failed and changed apart', () => {
+    const failed = { errors: { Q: 'CL_INVALID_VALUE' } };
+    expect(rows(answering(8), failed)).to.deep.equal(['losses: 8 → (failed: CL_INVALID_VALUE)']);
+    expect(rows(answering(0), failed)).to.deep.equal(['changes: 0 → (failed: CL_INVALID_VALUE)']);
+    expect(rows(failed, answering(8))).to.deep.equal(['gains: (failed: CL_INVALID_VALUE) → 8']);
+    expect(rows(answering(8), {})).to.deep.equal(['changes: 8 → (not asked)']);
+  });
+
+  it('gates on a limit that follows from the host only when the host is the same, or the memory is its own', () => {
+    const traits = { ...HIGHER, hostDependent: true };
+    const smaller = { host: { ...HOST, memoryBytes: 2 ** 33 } };
+    const gpu = (Q) => ({ type: 'gpu', values: { Q, CL_DEVICE_HOST_UNIFIED_MEMORY: false } });
+    expect(rows(answering(8), answering(4), traits)).to.deep.equal(['losses: 8 → 4']);
+    expect(rows(answering(8), answering(4, smaller), traits)).to.deep.equal(['host: 8 → 4']);
+    expect(rows(answering(8), answering(4, { host: undefined }), traits)).to.deep.equal(['host: 8 → 4']);
+    expect(rows(answering(8), answering(4, smaller), HIGHER)).to.deep.equal(['losses: 8 → 4']);
+    expect(rows(gpu(8), { ...gpu(4), ...smaller }, traits)).to.deep.equal(['losses: 8 → 4']);
+  });
+});
+
+describe('comparing checks', () => {
+  const checking = (a, device = {}) => ({ checks: { a, same: 'PASS' }, ...device });
+
+  for (const [kind, moves] of Object.entries({
+    failures: ['PASS → FAIL', 'WARN → TIMEOUT', 'UNSUPPORTED → FAIL', 'FAIL → CRASH', 'PASS → UNRESOLVED'],
+    losses: ['PASS → UNSUPPORTED'],
+    fixes: ['CRASH → PASS', 'FAIL → WARN'],
+    gains: ['UNSUPPORTED → PASS'],
+    changes: ['PASS → WARN', 'CRASH → FAIL', 'FAIL → UNSUPPORTED', 'UNRESOLVED → FAIL'],
+  })) {
+    it(`counts ${moves.join(', ')} among the ${kind}`, () => {
+      for (const move of moves) {
+        const [old, next] = move.split(' → ');
+        expect(rows(checking(old), checking(next))).to.deep.equal([`${kind}: ${move}`]);
+      }
+    });
+  }
+
+  it('looks through a baseline', () => {
+    const known = checking({ status: 'XFAIL', actual: 'FAIL', listed: 'FAIL' });
+    expect(rows(checking('FAIL'), known)).to.deep.equal([]);
+    expect(rows(checking('PASS'), known)).to.deep.equal(['failures: PASS → FAIL']);
+  });
+
+  it('takes what only one report ran or captured for no change', () => {
+    const old = sample([checking('PASS', answering(8))], { selection: { params: { full: '1' } } });
+    const filtered = { selection: { params: {}, filter: 'same' } };
+    for (const next of [
+      sample([{ checks: { same: 'PASS' } }], filtered),
+      sample([checking('UNSUPPORTED', { importedFrom: 'clinfo' })]),
+      sample([checking({ status: 'UNSUPPORTED', listed: 'SKIP' }, answering(8))]),
+      sample([checking({ status: 'UNSUPPORTED', message: 'needs --param full=1' }, answering(8))]),
+      sample([checking('UNRESOLVED')], { complete: false }),
+    ]) {
+      const diff = compare(old, next, { failOn: 'any' });
+      expect(diff.regressions).to.equal(0);
+      expect(diff.notes).to.include('Not compared: 1 check that only old.json ran.');
+    }
+  });
+
+  it('has a problem with an incomplete report, and with reports that share nothing', () => {
+    const whole = sample([checking('PASS')]);
+    expect(compare(whole, { ...whole, complete: false }).problems).to.deep.equal([
+      'new.json: the run is incomplete',
+    ]);
+    expect(compare(sample([]), sample([])).problems[0]).to.include('no check or query in common');
+  });
+
+  it('counts as regressions the kinds that --fail-on names', () => {
+    const [old, next] = [
+      sample([{ checks: { a: 'PASS', b: 'FAIL', c: 'PASS' } }]),
+      sample([{ checks: { a: 'FAIL', b: 'PASS', c: 'UNSUPPORTED' } }]),
+    ];
+    const counts = [undefined, 'failures', 'Fixes, losses', 'any', 'none'].map(
+      (failOn) => compare(old, next, { failOn }).regressions,
+    );
+    expect(counts).to.deep.equal([2, 1, 2, 3, 0]);
+    for (const list of ['loses', '']) expect(() => parseFailOn(list)).to.throw(UserError, 'unknown kind');
+  });
+});
+
+describe('pairing devices', () => {
+  const paired = (old, next, pairs = []) =>
+    compare(sample(old), sample(next), { pairs })
+      .pairs.filter((pair) => (pair.old ?? pair.new).kind === 'device')
+      .map((pair) => `${pair.old?.id} ${pair.new?.id}`.replaceAll('opencl/', ''));
+  const units = (name, Q) => answering(Q, { name });
+
+  it('follows renamed and reordered devices by their answers', () => {
+    expect(
+      paired([units('basic', 1), units('pthread', 8)], [units('cpu', 8), units('cpu-minimal', 1)]),
+    ).to.deep.equal(['PoCL/basic PoCL/cpu-minimal', 'PoCL/pthread PoCL/cpu']);
+    expect(paired([units('a', 1), units('a', 2)], [units('a', 2), units('a', 1)])).to.deep.equal([
+      'PoCL/a PoCL/a~2',
+      'PoCL/a~2 PoCL/a',
+    ]);
+  });
+
+  it('follows a renamed platform, and keeps versions apart', () => {
+    expect(paired([{ on: 'Old' }], [{ on: 'New' }])).to.deep.equal(['Old/cpu New/cpu']);
+    expect(paired([{ version: '5' }, { version: '6' }], [{ version: '6' }])).to.deep.equal([
+      'PoCL/cpu undefined',
+      'PoCL/cpu~2 PoCL/cpu',
+    ]);
+  });
+
+  it('takes a device with no counterpart for a loss or a gain', () => {
+    expect(rows({ name: 'a', type: 'gpu' }, { checks: { a: 'FAIL' } })).to.deep.equal([
+      'losses: the device is gone',
+      'gains: the device is new, and fails 1 check',
+    ]);
+  });
+
+  it('does not miss a device that the other run was told to leave out', () => {
+    const leftOut = [{ backend: 'opencl' as const, platform: 'rusticl', name: 'cpu', type: 'cpu' as const }];
+    const diff = compare(
+      sample([answering(1), { on: 'rusticl' }, { backend: 'sycl' }]),
+      sample([answering(1)], { selection: { params: {}, leftOut } }),
+    );
+    expect(diff).to.deep.include({ regressions: 0, problems: [] });
+    expect(diff.notes).to.have.length(2);
+  });
+
+  it('lets the user choose', () => {
+    expect(
+      paired([{ name: 'pthread' }], [{ name: 'pthread' }, { on: 'Intel', name: 'Xeon' }], ['pthread=xeon']),
+    ).to.deep.equal(['PoCL/pthread Intel/Xeon', 'undefined PoCL/pthread']);
+  });
+
+  for (const [pairs, message] of [
+    [['one'], 'write it as OLD=NEW'],
+    [['one=four'], '"four" names no device in the new report; it has opencl/PoCL/one'],
+    [['PoCL=one'], 'more than one device in the old report'],
+    [['one=three'], 'not asked the same queries'],
+    [['one=one', 'two=one'], 'one pair only'],
+  ]) {
+    it(`refuses --pair ${pairs}`, () => {
+      const devices = [{ name: 'one' }, { name: 'two' }, { name: 'three', backend: 'sycl' }];
+      expect(() => paired(devices, devices, pairs)).to.throw(UserError, message);
+    });
+  }
+});
+
+describe('showing a diff', () => {
+  const unsupported = { status: 'UNSUPPORTED' as const, message: 'needs images' };
+  const diff = compare(
+    sample([
+      {
+        name: 'pthread',
+        version: '3.1',
+        values: { Q: ['A', 'B'] },
+        checks: { a: 'PASS', b: 'PASS', c: 'PASS', d: { status: 'CRASH', message: 'SIGSEGV' }, e: 'PASS' },
+      },
+    ]),
+    sample([
+      {
+        version: '5.0',
+        values: { Q: [] },
+        checks: {
+          a: unsupported,
+          b: unsupported,
+          c: unsupported,
+          d: 'PASS',
+          e: { status: 'FAIL', message: '4 bytes', link: 'https://example.org/e' },
+        },
+      },
+    ]),
+    { traits: MORE },
+  );
+
+  it('puts the worst first, and folds checks that have one cause', () => {
+    const heading = '  opencl/PoCL device pthread → cpu (3.1 → 5.0)';
+    expect(renderDiffText(diff)).to.equal(`New failures (1)
+${heading}
+    e: PASS → FAIL
+        4 bytes
+        https://example.org/e
+
+Lost capabilities (4)
+${heading}
+    Q
+        - A
+        - B
+    3 checks: PASS → UNSUPPORTED
+        needs images
+
+Fixes (1)
+${heading}
+    d: CRASH → PASS
+        was: SIGSEGV
+
+-v names every check.
+5 regressions in 6 differences.
+`);
+    expect(renderDiffText(diff, { verbose: true })).to.include(
+      'needs images\n        a\n        b\n        c\n',
+    );
+    expect(renderDiffMarkdown(diff)).to.include(
+      '- `e`: `PASS → FAIL` ([specification](https://example.org/e))\n  - `4 bytes`',
+    );
+  });
+
+  it('keeps a hostile name as text in the terminal and in Markdown', () => {
+    const hostile = compare(fullSample('text', 'PASS'), fullSample(HOSTILE), { pairs: ['First=First'] });
+    expect(renderDiffText(hostile).replaceAll('\n', ''))
+      .to.include('<img')
+      .and.not.match(/[\p{Cc}\u2028\u202e]/u);
+    const outsideCode = renderDiffMarkdown(hostile).replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, '');
+    expect(outsideCode).not.to.match(/img|script|@all|`|not ok/);
+  });
+});

@@ -1,0 +1,150 @@
+import { truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { baselineLines } from '../../runner/baseline/index.ts';
+import { diffReports } from '../../runner/diff/compare.ts';
+import { renderDiffMarkdown } from '../../runner/diff/markdown.ts';
+import { UserError } from '../../runner/errors.ts';
+import { renderHtml } from '../../runner/report/html/index.tsx';
+import { MAX_FILE_MIB, readInputFile } from '../../runner/report/input-file.ts';
+import { looksLikeReport, parseReport, renderJson } from '../../runner/report/json.ts';
+import { renderJunit } from '../../runner/report/junit.ts';
+import { mergeReports } from '../../runner/report/merge.ts';
+import { BACKENDS, DEVICE_TYPES, LISTINGS, STATUSES } from '../../runner/report/model.ts';
+import { renderTap } from '../../runner/report/tap.ts';
+import schema from '../../schemas/report.json' with { type: 'json' };
+import { scratchDir } from '../support/paths.ts';
+import { damaged, fullSample, HOSTILE, mistyped, SEEDED } from './samples.ts';
+
+describe('the JSON report', () => {
+  const text = renderJson(fullSample());
+  const edited = (edit) => {
+    const report = fullSample();
+    edit(report);
+    return JSON.stringify(report);
+  };
+
+  it('reads back as it was written, whatever text it holds', () => {
+    expect(parseReport(renderJson(fullSample(HOSTILE)), 'a.json')).to.deep.equal(fullSample(HOSTILE));
+  });
+
+  it('changes one line for one changed value, whatever order the values came in', () => {
+    const report = fullSample();
+    const device = report.devices[1];
+    device.values = {
+      ...Object.fromEntries(Object.entries(device.values).reverse()),
+      CL_DEVICE_MAX_SAMPLERS: 8,
+    };
+    const lines = text.split('\n');
+    const changed = renderJson(report)
+      .split('\n')
+      .filter((line, index) => line !== lines[index]);
+    expect(changed).to.deep.equal(['    "CL_DEVICE_MAX_SAMPLERS": 8,']);
+  });
+
+  it('takes a report with only the required fields', () => {
+    const report = parseReport(
+      '{"format":1,"devices":[{"id":"a","backend":"sycl","name":"A","values":{}}],"results":[]}',
+      'a.json',
+    );
+    expect(report).to.deep.include({ complete: true, problems: [], selection: { params: {} } });
+    expect(report.devices[0]).to.deep.include({ kind: 'device', errors: {}, evidence: {} });
+  });
+
+  it('has the same names in its schema as in its type', () => {
+    expect(schema.$defs.status.enum).to.deep.equal(STATUSES);
+    expect(schema.$defs.deviceType.enum).to.deep.equal(DEVICE_TYPES);
+    expect(schema.$defs.backend.enum).to.deep.equal([...BACKENDS, 'host']);
+    expect(schema.$defs.result.properties.listed.enum).to.deep.equal(LISTINGS);
+  });
+
+  it('is told from a clinfo dump, even when cut short', () => {
+    expect([text, text.slice(0, 20)].map(looksLikeReport)).to.deep.equal([true, true]);
+    expect(['{"platforms": [], "devices": []}', 'Number of platforms 1'].map(looksLikeReport)).to.deep.equal([
+      false,
+      false,
+    ]);
+  });
+
+  for (const [cause, input] of [
+    ['the file is empty', ' \n'],
+    ['not a JSON object', '<testsuites/>'],
+    ['no "format" number', '{"name": "a package"}'],
+    ['format 2 is newer', '{"format": 2}'],
+    ['not valid JSON on line 3', text.replace('"version"', 'version')],
+    ["required property 'devices'", '{"format": 1}'],
+    ['/results/0/status must be equal to one of the allowed values (PASS,', text.replace('CRASH', 'BROKEN')],
+    ['unknown device nowhere', edited((report) => (report.results[0].device = 'nowhere'))],
+    ['unknown platform nowhere', edited((report) => (report.devices[1].platform = 'nowhere'))],
+    ['two devices have the id', edited((report) => report.devices.push(report.devices[1]))],
+    ['two results for', edited((report) => report.results.push(report.results[0]))],
+    ['shard 3 of 2', edited((report) => (report.selection.shard = { index: 3, count: 2 }))],
+    ['nested too deeply', text.replace('"18446744073709551615"', '['.repeat(1e5) + ']'.repeat(1e5))],
+  ]) {
+    it(`names the file and says: ${cause}`, () => {
+      expect(() => parseReport(input, 'a.json'))
+        .to.throw(UserError, /^a\.json: /)
+        .with.property('message')
+        .that.includes(cause);
+    });
+  }
+
+  it('is called truncated wherever it is cut', () => {
+    for (let length = 1; length < text.trimEnd().length; length++) {
+      expect(() => parseReport(text.slice(0, length), 'a.json')).to.throw(UserError, 'truncated');
+    }
+  });
+
+  it('is either refused with a message or usable by every reader, however it is damaged', () => {
+    const property = fc.property(fc.oneof(damaged(text), mistyped(fullSample())), (input) => {
+      let report;
+      try {
+        report = parseReport(input, 'a.json');
+      } catch (error) {
+        expect(error)
+          .to.be.instanceOf(UserError)
+          .with.property('message')
+          .that.does.not.match(/undefined|is not a function/);
+        return;
+      }
+      const [a, b] = [
+        { name: 'a', report },
+        { name: 'b', report: fullSample() },
+      ];
+      const merged = mergeReports([a, b]);
+      expect(parseReport(renderJson(merged), 'merged').results).to.have.length(
+        report.results.length + b.report.results.length,
+      );
+      for (const render of [renderHtml, renderJunit, renderTap, baselineLines])
+        expect(render(report)).to.be.a('string');
+      const diff = diffReports(a, b, { traitsOf: () => ({ better: 'higher' }), failOn: [], pairs: [] });
+      expect(renderDiffMarkdown(diff)).to.include('infocheck');
+    });
+    fc.assert(property, SEEDED);
+  });
+});
+
+describe('an input file', () => {
+  const fileWith = (content) => {
+    const path = join(scratchDir(), 'input');
+    writeFileSync(path, content);
+    return path;
+  };
+
+  it('loses its byte order mark', () => {
+    expect(readInputFile(fileWith('\ufeffé'))).to.equal('é');
+  });
+
+  it('is refused by name when it is missing, a folder or UTF-16', () => {
+    expect(() => readInputFile('no-such.json')).to.throw(UserError, 'no-such.json: there is no such file');
+    expect(() => readInputFile(scratchDir())).to.throw(UserError, 'it is a folder');
+    expect(() => readInputFile(fileWith(Buffer.from('\ufeff{}', 'utf16le')))).to.throw(UserError, 'UTF-16');
+  });
+
+  it('is refused past the size limit', () => {
+    const path = fileWith('');
+    truncateSync(path, MAX_FILE_MIB * 2 ** 20 + 1);
+    expect(() => readInputFile(path)).to.throw(UserError, `limit of ${MAX_FILE_MIB} MiB`);
+  });
+});

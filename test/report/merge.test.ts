@@ -1,0 +1,93 @@
+import { expect } from 'chai';
+import { parseReport, renderJson } from '../../runner/report/json.ts';
+import { mergeReports } from '../../runner/report/merge.ts';
+import { fullSample, HOST, sample } from './samples.ts';
+
+const merge = (...reports) =>
+  mergeReports(reports.map((report, index) => ({ name: `${index}.json`, report })));
+
+function shard(index, count, device = {}) {
+  return sample([{ checks: { [`check${index}`]: 'PASS' }, ...device }], {
+    selection: { params: {}, shard: { index, count } },
+  });
+}
+
+describe('merging', () => {
+  it('makes the whole run out of its shards, in any order', () => {
+    const whole = fullSample();
+    const shards = [3, 1, 2].map((index) => ({
+      ...whole,
+      selection: { ...whole.selection, shard: { index, count: 3 } },
+      devices: whole.devices.map((record) =>
+        index === 2 ? record : { ...record, values: {}, evidence: {} },
+      ),
+      results: whole.results.filter((_, position) => position % 3 === index - 1),
+    }));
+    expect(merge(...shards)).to.deep.equal({ ...whole, seconds: 3 });
+  });
+
+  it('keeps the devices of each machine apart, under ids that do not repeat', () => {
+    const merged = parseReport(renderJson(merge(merge(fullSample(), fullSample()), fullSample())), 'merged');
+    const seconds = merged.devices.filter(({ name }) => name === 'Second');
+    expect(seconds.map(({ id, platform }) => [id, platform])).to.deep.equal(
+      ['', '~2', '~3'].map((suffix) => [
+        `opencl/Platform text/Second${suffix}`,
+        `opencl/Platform text${suffix}`,
+      ]),
+    );
+    expect(merged.results).to.have.length(36);
+  });
+
+  it('names the shards that are missing', () => {
+    expect(merge(shard(2, 4), shard(4, 4))).to.deep.include({
+      complete: false,
+      problems: ['shards 1, 3 of 4 are missing from the run of 0.json'],
+    });
+    expect(merge(shard(1, 2 ** 40)).problems[0]).to.include('21, ... of');
+  });
+
+  it("does not let one machine's shard stand in for another's", () => {
+    const gpu = (name) => ({ name, type: 'gpu' });
+    expect(merge(shard(1, 2, gpu('A')), shard(2, 2, gpu('B'))).problems).to.have.length(2);
+    expect(merge(shard(1, 2, { version: '5' }), shard(2, 2, { version: '6' })).problems).to.have.length(2);
+    expect(merge(shard(1, 2), shard(2, 2), shard(1, 2)).problems[0]).to.include(
+      'shard 2 of 2 is missing from one of the runs of 0.json, 2.json',
+    );
+  });
+
+  it('joins the shards of two machines of one kind into two runs', () => {
+    const merged = merge(shard(1, 2), shard(1, 2), shard(2, 2), shard(2, 2));
+    expect(merged.complete).to.equal(true);
+    expect(merged.results.map(({ device, id }) => `${device} ${id}`)).to.deep.equal([
+      'opencl/PoCL/cpu check1',
+      'opencl/PoCL/cpu check2',
+      'opencl/PoCL/cpu~2 check1',
+      'opencl/PoCL/cpu~2 check2',
+    ]);
+  });
+
+  it('accepts shards from workers with different CPUs, without mixing their answers', () => {
+    const merged = merge(shard(1, 2), shard(2, 2, { name: 'other', host: { ...HOST, cpu: 'Xeon' } }));
+    expect(merged.complete).to.equal(true);
+    expect(merged.results.map(({ device }) => device)).to.deep.equal([
+      'opencl/PoCL/cpu',
+      'opencl/PoCL/other',
+    ]);
+  });
+
+  it('keeps the failure where two shards ran one check', () => {
+    const merged = merge(
+      shard(1, 2, { checks: { a: 'PASS' } }),
+      shard(2, 2, { checks: { a: 'UNRESOLVED' } }),
+    );
+    expect(merged.results.map(({ status }) => status)).to.deep.equal(['UNRESOLVED']);
+  });
+
+  it("carries over each report's problems and interruption", () => {
+    const merged = merge(sample([], { problems: ['no device'] }), sample([], { complete: false }));
+    expect(merged).to.deep.include({
+      complete: false,
+      problems: ['0.json: no device', '1.json is incomplete'],
+    });
+  });
+});
