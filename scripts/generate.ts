@@ -1,0 +1,13 @@
+/** Derives code from schemas/: the catalogue's tables, TypeScript types and compiled validators. */
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { generateOpenclCatalogue } from './generate/opencl-catalogue.ts';
+import { generateReportValidator } from './generate/report-validator.ts';
+
+export function generate(): void {
+  const files = { ...generateOpenclCatalogue(), ...generateReportValidator() };
+  const folder = join(import.meta.dirname, '../runner/catalogue/generated');
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+}
