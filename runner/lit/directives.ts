@@ -1,0 +1,70 @@
+/** Reads the directive lines of a test file. */
+import { MalformedTest } from './malformed.ts';
+
+export interface Command {
+  keyword: 'RUN' | 'DEFINE' | 'REDEFINE';
+  line: number;
+  text: string;
+}
+
+export interface Directives {
+  /** In the file's order, since a definition affects only the lines after it. */
+  commands: Command[];
+  requires: string[];
+  unsupported: string[];
+  xfail: string[];
+}
+
+const DIRECTIVE = /(RUN|XFAIL|REQUIRES|UNSUPPORTED|REDEFINE|DEFINE):(.*)|END\.\s*$/;
+const CONDITIONS = { REQUIRES: 'requires', UNSUPPORTED: 'unsupported', XFAIL: 'xfail' } as const;
+
+interface Line {
+  keyword: string;
+  line: number;
+  text: string;
+}
+
+function withLineNumbers(text: string, line: number): string {
+  return text.replace(/%\(line(?: *([+-]) *(\d+))?\)/g, (_, sign = '+', distance = '0') =>
+    String(line + Number(sign + distance)),
+  );
+}
+
+/** The directives, with those that end in a backslash joined to the next of their kind. */
+function directiveLines(source: string): Line[] {
+  const lines: Line[] = [];
+  const unfinished = new Map<string, Line>();
+  for (const [index, content] of source.split(/\r\n|\r|\n/).entries()) {
+    const [match, keyword, rest = ''] = DIRECTIVE.exec(content) ?? [];
+    if (!match) continue;
+    if (!keyword) break;
+    const text = withLineNumbers(rest.trim(), index + 1);
+    const directive = unfinished.get(keyword) ?? { keyword, line: index + 1, text: '' };
+    if (!unfinished.delete(keyword)) lines.push(directive);
+    directive.text = `${directive.text} ${text.replace(/\\$/, '')}`.trim();
+    if (text.endsWith('\\')) unfinished.set(keyword, directive);
+  }
+  const [open] = unfinished.values();
+  if (open)
+    throw new MalformedTest(`line ${open.line}: ${open.keyword}: ends in a backslash and is never continued`);
+  return lines;
+}
+
+export function parseDirectives(source: string): Directives {
+  const directives: Directives = { commands: [], requires: [], unsupported: [], xfail: [] };
+  for (const { keyword, line, text } of directiveLines(source)) {
+    if (keyword in CONDITIONS) {
+      const expressions = text.split(',').map((expression) => expression.trim());
+      directives[CONDITIONS[keyword as keyof typeof CONDITIONS]].push(
+        ...expressions
+          .filter(Boolean)
+          .map((expression) => (expression === '*' && keyword === 'XFAIL' ? 'true' : expression)),
+      );
+    } else {
+      directives.commands.push({ keyword: keyword as Command['keyword'], line, text });
+    }
+  }
+  if (!directives.commands.some(({ keyword }) => keyword === 'RUN'))
+    throw new MalformedTest('the file has no RUN: line');
+  return directives;
+}
