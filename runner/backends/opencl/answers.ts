@@ -1,0 +1,40 @@
+/** Reads the evidence of info queries. */
+import { answerType, statusName } from '../../catalogue/c-types.ts';
+import { decode } from '../../catalogue/decode.ts';
+import type { Query } from '../../catalogue/model.ts';
+import type { Value } from '../../report/model.ts';
+import type { Argument, Outcome, QueryStep } from './recipe.ts';
+
+export type Askable = Pick<Query, 'name' | 'entryPoint' | 'value' | 'type' | 'volatile'>;
+
+/** `leading` are the arguments before the query's name, and `input` those after it. */
+export function queryStep(
+  query: Askable,
+  ask: QueryStep['ask'],
+  leading: Argument[],
+  input: Argument[] = [],
+): QueryStep {
+  return {
+    call: query.entryPoint as QueryStep['call'],
+    args: [...leading, query.value, ...input],
+    ask,
+    query: query.name,
+    type: query.type,
+    ...(query.volatile && { volatile: true }),
+  };
+}
+
+/** The call that gives a query's answer. An empty answer needs no buffer. */
+export function answeringCall({ calls = {} }: Outcome): 'exact' | 'size-only' {
+  return calls.exact && calls['size-only']?.size !== 0 ? 'exact' : 'size-only';
+}
+
+/** A query's decoded value, or the name of what went wrong. */
+export function readAnswer(outcome: Outcome, type: string): { value: Value } | { error: string } {
+  if (outcome.death?.cause === 'timeout') return { error: 'TIMEOUT' };
+  if (outcome.death?.cause === 'crash') return { error: 'CRASH' };
+  const call = outcome.calls?.[answeringCall(outcome)];
+  if (!call || outcome.tooLarge) return { error: 'UNRESOLVED' };
+  if (call.status !== 0) return { error: statusName(call.status) };
+  return { value: decode(call.bytes ?? '', answerType(type), call.symbols) };
+}

@@ -1,0 +1,77 @@
+/** The steps of one platform or device, keyed by content, with what is known of each. */
+import { createHash } from 'node:crypto';
+import { isReference, symbolOf, type Evidence, type Outcome, type Step } from './recipe.ts';
+
+const HASH_DIGITS = 10;
+
+function keyOf(step: Step): string {
+  const hash = (): string =>
+    createHash('sha1').update(JSON.stringify(step)).digest('hex').slice(0, HASH_DIGITS);
+  if (!('ask' in step)) return `${step.name ?? step.call}-${hash()}`;
+  const [owner = null] = step.args;
+  const aspect = step.ask === 'value' ? '' : `/${step.ask}`;
+  const key = `${isReference(owner) ? symbolOf(owner) : 'NULL'}/${step.query}${aspect}`;
+  // A catalogued query's name settles the rest of a plain step, and thousands of those need no hash.
+  const isPlain = step.args.length === 2 && !step.after && step.query.startsWith('CL_');
+  return isPlain ? key : `${key}-${hash()}`;
+}
+
+export class Ledger {
+  private readonly steps = new Map<string, Step>();
+  private readonly awaited = new Map<
+    string,
+    { evidence: Promise<Evidence>; resolve(evidence: Evidence): void }
+  >();
+  private readonly reserved = new Set<string>();
+
+  /** Without `request` the ledger is a replay: it knows only the evidence that it is given. */
+  constructor(
+    readonly evidence: Record<string, unknown>,
+    private readonly request?: (ledger: Ledger, key: string) => void,
+  ) {}
+
+  define(step: Step): string {
+    const key = keyOf(step);
+    this.steps.set(key, step);
+    return key;
+  }
+
+  readonly step = (key: string): Step => {
+    const step = this.steps.get(key) ?? this.recorded(key);
+    if (!step) throw new TypeError(`${key} belongs to another device`);
+    return step;
+  };
+
+  recorded(key: string): Evidence | undefined {
+    return this.evidence[key] as Evidence | undefined;
+  }
+
+  /** Gives a step's evidence, after having it carried out if the driver is there. */
+  observe(key: string): Evidence | undefined | Promise<Evidence> {
+    const known = this.recorded(key) ?? this.awaited.get(key)?.evidence;
+    if (known || !this.request) return known;
+    let resolve: (evidence: Evidence) => void = () => undefined;
+    const evidence = new Promise<Evidence>((settle) => (resolve = settle));
+    this.awaited.set(key, { evidence, resolve });
+    this.request(this, key);
+    return evidence;
+  }
+
+  isSettled(key: string): boolean {
+    return key in this.evidence || this.reserved.has(key);
+  }
+
+  /** Keeps a step's first outcome; a restarted probe repeats steps only to rebuild its objects. */
+  settle(key: string, outcome: Outcome): boolean {
+    if (this.isSettled(key)) return false;
+    const evidence = (this.evidence[key] = { ...this.step(key), ...outcome });
+    this.awaited.get(key)?.resolve(evidence);
+    this.awaited.delete(key);
+    return true;
+  }
+
+  settleLater(key: string, outcome: Promise<Outcome>): void {
+    this.reserved.add(key);
+    void outcome.then((known) => this.reserved.delete(key) && this.settle(key, known));
+  }
+}
