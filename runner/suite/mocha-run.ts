@@ -1,0 +1,95 @@
+/** Runs one subject's cases under mocha, and gives each a finding. */
+import { Runner } from 'mocha/lib/runner.js';
+import type { Features } from '../backends/subject.ts';
+import { evaluate } from '../lit/expression.ts';
+import type { Case, Check, Declared } from './cases.ts';
+import { advise, findingOf, type Finding } from './verdict.ts';
+
+// Mocha yields to the event loop four times a test, which would be most of a run's time.
+Object.assign(Runner, { immediately: queueMicrotask });
+
+const PASS: Finding = { status: 'PASS' };
+
+export interface CaseRun {
+  features: Features;
+  /** How long a case may stay silent. */
+  seconds: number;
+  onFinding(finished: Case, finding: Finding): void;
+}
+
+/** Why a check cannot be run with these features, if it cannot. */
+export function inapplicable(when: string | undefined, features: Features): Finding | undefined {
+  const applies = when === undefined || evaluate(when, features);
+  if (applies) return undefined;
+  return {
+    status: 'UNSUPPORTED',
+    message: applies === false ? `needs ${when}` : `cannot tell whether ${when} holds`,
+  };
+}
+
+async function judge(check: Check, features: Features): Promise<void> {
+  const { advisory = 'false' } = check;
+  await (advisory === true || evaluate(advisory, features) !== false ? advise(check.judge) : check.judge());
+}
+
+function keepOnly(suite: Mocha.Suite, tests: { has(test: Mocha.Test): boolean }): void {
+  suite.tests = suite.tests.filter((test) => tests.has(test));
+  suite.suites.forEach((inner) => keepOnly(inner, tests));
+}
+
+export async function runCases(
+  { root, cases }: Declared,
+  { features, seconds, onFinding }: CaseRun,
+): Promise<void> {
+  const running = new Map<Mocha.Runnable, Case>();
+  for (const one of cases) {
+    const finding = inapplicable(one.check?.when, features);
+    if (finding) {
+      onFinding(one, finding);
+      continue;
+    }
+    running.set(one.test, one);
+    if (!one.check || one.test.isPending()) continue;
+    const started = judge(one.check, features);
+    // Mocha takes up the failure when the test's turn comes.
+    started.catch(() => undefined);
+    one.test.fn = () => started;
+  }
+  if (running.size === 0) return;
+  keepOnly(root, running);
+
+  const finish = (test: Mocha.Runnable, finding: Finding): void => {
+    const finished = running.get(test);
+    if (running.delete(test) && finished) onFinding(finished, finding);
+  };
+  let leftover: Finding = { status: 'UNRESOLVED', message: 'mocha did not reach it' };
+  let lateHookFailure: Error | undefined;
+  const runner = Object.assign(new Runner(root), { fullStackTrace: true });
+  await new Promise<void>((resolve) => {
+    const deadline = setTimeout(() => {
+      leftover = { status: 'TIMEOUT', message: `a case of its file did not end in ${seconds} s` };
+      runner.abort();
+      resolve();
+    }, seconds * 1000);
+    runner.on('test end', () => deadline.refresh());
+    runner.on('pass', (test) => finish(test, PASS));
+    runner.on('pending', (test) => finish(test, { status: 'UNSUPPORTED', message: 'skipped by its file' }));
+    runner.on('fail', (test: Mocha.Runnable, error) => {
+      if (running.has(test)) return finish(test, findingOf(error));
+      const { status, message } = findingOf(error);
+      leftover = {
+        status: status === 'UNSUPPORTED' ? status : 'UNRESOLVED',
+        message: `${test.title}: ${message}`,
+      };
+      lateHookFailure = new TypeError(leftover.message);
+    });
+    runner.run(() => {
+      clearTimeout(deadline);
+      resolve();
+    });
+  });
+  runner.dispose();
+  // With no case left to carry it, a hook's failure is the file's.
+  if (lateHookFailure && running.size === 0) throw lateHookFailure;
+  for (const test of [...running.keys()]) finish(test, leftover);
+}
