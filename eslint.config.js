@@ -12,6 +12,8 @@ export default defineConfig(
     files: ['{runner,suites,scripts,bench}/**/*.{ts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
+  // CommonJS starts sooner than an ES module.
+  { files: ['bin/**'], rules: { '@typescript-eslint/no-require-imports': 'off', 'no-var': 'off' } },
   // Chai's property assertions look like unused expressions.
   { files: ['{test,suites}/**'], rules: { '@typescript-eslint/no-unused-expressions': 'off' } },
 );

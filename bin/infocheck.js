@@ -1,0 +1,8 @@
+#!/usr/bin/env node
+// Old syntax only, so that an old Node gets as far as saying that it is too old.
+var version = process.versions.node.split('.').map(Number);
+if (version[0] < 20 || (version[0] === 20 && version[1] < 19)) {
+  console.error('infocheck: needs Node.js 20.19 or later, and this is ' + process.version);
+  process.exit(2);
+}
+require('./load-bundle.cjs')('main');

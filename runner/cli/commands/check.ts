@@ -1,0 +1,90 @@
+/** The default command: runs tests, gates them on a baseline, and writes the reports. */
+import { join } from 'node:path';
+import { readBaseline, skippedIds, type Section } from '../../baseline/index.ts';
+import { EXIT, UserError } from '../../errors.ts';
+import { renderConsole, type ConsoleOptions } from '../../report/console.ts';
+import { failsTheRun } from '../../report/model.ts';
+import { isWithinSelection } from '../../run/coverage.ts';
+import { backendsOf } from '../../run/machine.ts';
+import { runTests, type Run, type RunOptions } from '../../run/run.ts';
+import { printableLines } from '../../terminal.ts';
+import { complain } from '../complain.ts';
+import { gate, type GateFlags } from '../gate.ts';
+import { readRecording } from '../machine-options.ts';
+import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
+import { runOptions, type RunFlags } from '../run-options.ts';
+
+export interface CheckFlags extends RunFlags, GateFlags, ReportOutputs, ConsoleOptions {
+  skipIfNoDevice?: boolean;
+}
+
+function outputsOf({ json, junit, tap, html }: CheckFlags): ReportOutputs {
+  const artifacts = process.env.AUTOPKGTEST_ARTIFACTS;
+  const artifact = (name: string): string | undefined => (artifacts ? join(artifacts, name) : undefined);
+  return { json: json ?? artifact('infocheck.json'), junit: junit ?? artifact('infocheck.xml'), tap, html };
+}
+
+function interruption(): Promise<string> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve(signal));
+  });
+}
+
+async function runWithProgress(options: RunOptions, isShown: boolean): Promise<Run> {
+  const progress = isShown ? (await import('../progress.ts')).startProgressBar('Testing') : undefined;
+  return runTests({ ...options, progress, interruption: interruption() }).finally(() => progress?.stop());
+}
+
+export async function runCheck(paths: string[], flags: CheckFlags): Promise<number> {
+  if (flags.baseline === undefined && (flags.updateBaseline || flags.allowFixes)) {
+    throw new UserError('--update-baseline and --allow-fixes need --baseline FILE');
+  }
+  const baseline =
+    flags.baseline === undefined
+      ? undefined
+      : readBaseline(flags.baseline, { mayBeMissing: flags.updateBaseline });
+  const recording = await readRecording(flags);
+  const outputs = outputsOf(flags);
+  const hasConsole = !takesStandardOutput(Object.values(outputs));
+  const print = (text: string): unknown => hasConsole && process.stdout.write(text);
+  const options = runOptions(paths, flags, recording);
+  if (baseline) options.skippedIds = (record, platform) => skippedIds(baseline, record, platform);
+
+  const run = await runWithProgress(options, hasConsole && process.stdout.isTTY && !flags.quiet);
+  const { survey } = run;
+  let { report } = run;
+  if (recording && !recording.complete) {
+    report.complete = false;
+    report.problems.push(
+      `${flags.from} is incomplete, and was judged as far as it goes`,
+      ...recording.problems,
+    );
+  }
+  if (survey && !survey.hasDevice) {
+    if (flags.skipIfNoDevice && survey.troubles.length === 0 && report.complete) {
+      print(`Skipped: ${printableLines(survey.shortfalls.join('\n'))}\n`);
+      await writeReportOutputs(report, outputs);
+      return EXIT.noDevice;
+    }
+    report.problems.unshift(...survey.troubles);
+  }
+  if (flags.showTests) {
+    print(run.ids.map((id) => `${id}\n`).join(''));
+    complain(...report.problems);
+    return report.problems.length > 0 ? EXIT.trouble : EXIT.clean;
+  }
+
+  const isSelected = (section: Section): boolean =>
+    isWithinSelection(section, backendsOf(options), options.filters);
+  let notes: string[] = [];
+  try {
+    if (baseline) ({ report, notes } = gate(report, baseline, flags, isSelected));
+  } finally {
+    if (report.results.length > 0) print(renderConsole(report, flags));
+    if (notes.length > 0) print(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
+    complain(...report.problems);
+    await writeReportOutputs(report, outputs);
+  }
+  if (report.problems.length > 0) return EXIT.trouble;
+  return report.results.some(({ status }) => failsTheRun(status)) ? EXIT.unexpected : EXIT.clean;
+}

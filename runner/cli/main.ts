@@ -1,0 +1,33 @@
+/** The entry point of the `infocheck` command. */
+import { setMaxListeners } from 'node:events';
+import { EXIT, UserError } from '../errors.ts';
+import { complain } from './complain.ts';
+import { runProgram } from './program.ts';
+
+if (process.env.AUTOPKGTEST_TMP) process.env.TMPDIR = process.env.AUTOPKGTEST_TMP;
+// Many files run at once, each with listeners of its own.
+setMaxListeners(0);
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, does not change the verdict.
+  if (error.code === 'EPIPE') return;
+  complain(`cannot write to standard output: ${error.message}`);
+  process.exit(EXIT.trouble);
+});
+
+function fail(error: unknown): number {
+  complain(
+    error instanceof UserError ? error.message : `internal error: ${(error as Error)?.stack ?? error}`,
+  );
+  return EXIT.trouble;
+}
+
+// Node's own status for these is 1, which would read as a driver's failure. Mocha takes those of its tests.
+process.on('uncaughtException', (error) => {
+  if (process.listenerCount('uncaughtException') === 1) process.exit(fail(error));
+});
+
+void runProgram(process.argv.slice(2))
+  .catch(fail)
+  // A test may have left a timer behind, so the end is not left to the event loop.
+  .then((status) => process.stdout.write('', () => process.exit(status)));

@@ -1,0 +1,97 @@
+/** The command line. Each command's code is loaded only when it runs. */
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { EXIT } from '../errors.ts';
+import {
+  pattern,
+  repeated,
+  wholeNumber,
+  withBaselineFlags,
+  withDeviceFlags,
+  withReportFlags,
+} from './options.ts';
+
+const EXAMPLES = `
+Examples:
+  infocheck --backend opencl                      check every OpenCL driver of this machine
+  infocheck --icd build/libmydriver.so            check a driver that is not installed
+  infocheck --baseline known.txt --junit out.xml  fail only on new faults
+  infocheck --json new.json; infocheck diff old.json new.json
+  infocheck --from clinfo.txt                     judge a pasted clinfo
+  infocheck explain opencl/device/value/CL_DEVICE_MAX_SAMPLERS
+
+Exit status: 0 nothing unexpected; 1 unexpected results; 2 wrong usage or could not test;
+77 no device, with --skip-if-no-device.`;
+
+/** `finish` takes the exit status of the command that ran. */
+export function createProgram(finish: (status: number) => void = () => undefined): Command {
+  const program = new Command('infocheck')
+    .description(`${description}.`)
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .addHelpText('after', EXAMPLES)
+    .argument('[path...]', 'test files and folders to run in place of the bundled suites');
+
+  withDeviceFlags(program)
+    .option('--filter <pattern>', 'run only the ids that match', pattern)
+    .option('--filter-out <pattern>', 'leave out the ids that match', pattern)
+    .option('--num-shards <count>', 'split the tests into this many shards', wholeNumber(1))
+    .option('--run-shard <number>', 'run this shard, counting from 1', wholeNumber(1))
+    .option('-j, --jobs <count>', 'how many files of shell commands run at once', wholeNumber(1))
+    .option('--show-tests', 'print the ids, and run nothing');
+  withReportFlags(program)
+    .option('-v, --verbose', "also show expected failures, whole logs and the drivers' output")
+    .option('-a, --show-all', 'show every result')
+    .option('-s, --succinct', 'show the ids of failures, and the counts')
+    .option('-q, --quiet', 'show nothing but failures');
+  withBaselineFlags(program)
+    .option('--require <feature>', 'exit 2 unless every selected device has it; repeatable', repeated)
+    .option('--skip-if-no-device', 'exit 77, not 2, when there is no device')
+    .action(async (paths, flags) =>
+      finish(await (await import('./commands/check.ts')).runCheck(paths, flags)),
+    );
+
+  const command = (usage: string, summary: string): Command => program.command(usage).description(summary);
+
+  withDeviceFlags(command('list', 'show the platforms and devices, with their indices')).action(
+    async (flags) => finish(await (await import('./commands/list.ts')).runList(flags)),
+  );
+  withDeviceFlags(command('dump', 'print every decoded value')).action(async (flags) =>
+    finish(await (await import('./commands/dump.ts')).runDump(flags)),
+  );
+  withDeviceFlags(command('select', 'print the platform and device index of the first match'), {
+    saved: false,
+  }).action(async (flags) => finish(await (await import('./commands/select.ts')).runSelect(flags)));
+  command('explain <id>', "show a check's rule, when it applies, and its link").action(async (id) =>
+    finish(await (await import('./commands/explain.ts')).runExplain(id)),
+  );
+  command('diff <old> <new>', 'compare two reports or clinfo dumps')
+    .option('--fail-on <kinds>', 'what counts as a regression, as a comma list')
+    .option('--pair <old=new>', 'compare these two devices; repeatable', repeated)
+    .option('--json <file>', 'write the comparison as JSON')
+    .option('--markdown <file>', 'write it as Markdown, for a merge request')
+    .option('--html <file>', 'write it as one page')
+    .option('-v, --verbose', 'show every change in full')
+    .action(async (older, newer, flags) =>
+      finish(await (await import('./commands/diff.ts')).runDiff(older, newer, flags)),
+    );
+  withBaselineFlags(
+    withReportFlags(command('merge <file...>', 'join the reports of shards or machines')),
+  ).action(async (paths, flags) =>
+    finish(await (await import('./commands/merge.ts')).runMerge(paths, flags)),
+  );
+  return program;
+}
+
+/** Runs the command that the arguments name, and gives its exit status. */
+export async function runProgram(args: string[]): Promise<number> {
+  let status: number = EXIT.clean;
+  try {
+    await createProgram((finished) => (status = finished)).parseAsync(args, { from: 'user' });
+    return status;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? EXIT.clean : EXIT.trouble;
+  }
+}

@@ -1,0 +1,49 @@
+import { availableParallelism } from 'node:os';
+import { relative } from 'node:path';
+import { maskPrivatePaths } from '../backends/private-paths.ts';
+import { UserError } from '../errors.ts';
+import type { Report, Selection } from '../report/model.ts';
+import type { RunOptions } from '../run/run.ts';
+import { machineOptions } from './machine-options.ts';
+import type { DeviceFlags } from './options.ts';
+
+export interface RunFlags extends DeviceFlags {
+  filter?: string;
+  filterOut?: string;
+  numShards?: number;
+  runShard?: number;
+  jobs?: number;
+  showTests?: boolean;
+  require?: string[];
+}
+
+const DEFAULT_FILE_SECONDS = 600;
+
+function shardOf({ numShards: count, runShard: index }: RunFlags): Selection['shard'] {
+  if (count === undefined && index === undefined) return undefined;
+  if (count === undefined || index === undefined)
+    throw new UserError('--num-shards and --run-shard go together');
+  if (index > count) throw new UserError(`--run-shard must be from 1 to ${count}`);
+  return { index, count };
+}
+
+export function runOptions(paths: string[], flags: RunFlags, recording?: Report): RunOptions {
+  const machine = machineOptions(flags, recording);
+  // A recording of a part is judged for that part, since it has no evidence for the rest.
+  const recorded = recording?.selection;
+  return {
+    ...machine,
+    paths,
+    selection: {
+      filter: flags.filter ?? recorded?.filter,
+      filterOut: flags.filterOut ?? recorded?.filterOut,
+      shard: shardOf(flags) ?? recorded?.shard,
+      params: machine.params,
+      paths: paths.length > 0 ? paths.map((path) => maskPrivatePaths(relative('.', path) || '.')) : undefined,
+    },
+    require: flags.require ?? [],
+    jobs: flags.jobs ?? availableParallelism(),
+    fileSeconds: flags.timeout ?? DEFAULT_FILE_SECONDS,
+    showTests: flags.showTests,
+  };
+}

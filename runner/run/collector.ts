@@ -1,0 +1,94 @@
+/** Decides which result ids are run, and gathers their results. */
+import { createHash } from 'node:crypto';
+import type { DeviceRecord, Result, Selection } from '../report/model.ts';
+import { suggestion } from '../suggest.ts';
+import type { Finding } from '../suite/verdict.ts';
+
+export interface Progress {
+  /** Called whenever either count has grown. */
+  update(finished: number, total: number): void;
+}
+
+export class Collector {
+  /** By record: the ids that a baseline says never to probe. */
+  readonly skipped = new Map<DeviceRecord, ReadonlySet<string>>();
+  readonly problems = new Set<string>();
+  /** How many ids the filters let through, in any shard. */
+  matched = 0;
+  private readonly admitted = new Map<DeviceRecord, Map<string, Result | undefined>>();
+  private readonly offered = new Set<string>();
+  private readonly filter?: RegExp;
+  private readonly filterOut?: RegExp;
+  private finished = 0;
+  private total = 0;
+
+  /** With `listOnly`, every id is noted and none is run. */
+  constructor(
+    private readonly selection: Selection,
+    private readonly progress?: Progress,
+    private readonly listOnly = false,
+  ) {
+    [this.filter, this.filterOut] = [selection.filter, selection.filterOut].map((pattern) =>
+      pattern === undefined ? undefined : new RegExp(pattern, 'i'),
+    );
+  }
+
+  /** Whether every case of a file is run. */
+  get isWhole(): boolean {
+    return !this.filter && !this.filterOut && !this.selection.shard;
+  }
+
+  /** Whether the test is to be run. If so, its finding must follow. */
+  admit(record: DeviceRecord, id: string, { always = false } = {}): boolean {
+    this.offered.add(id);
+    if (!always && (this.filter?.test(id) === false || this.filterOut?.test(id))) return false;
+    if (!always) this.matched++;
+    if (!this.isInShard(id)) return false;
+    const ids = this.admitted.get(record) ?? new Map();
+    this.admitted.set(record, ids);
+    if (ids.has(id)) {
+      this.problems.add(
+        `two tests have the id ${id}; retitle one, or give its suite a "name" in lit.cfg.json`,
+      );
+      return false;
+    }
+    ids.set(id, undefined);
+    this.total++;
+    if (!this.skipped.get(record)?.has(id)) return !this.listOnly;
+    this.add(record, id, { status: 'UNSUPPORTED', message: 'the baseline says to skip it' });
+    return false;
+  }
+
+  add(record: DeviceRecord, id: string, finding: Finding & Pick<Result, 'link'>): void {
+    this.admitted.get(record)?.set(id, { id, device: record.id, ...finding });
+    this.progress?.update(++this.finished, this.total);
+  }
+
+  /** For what happened to a whole file, which no filter may hide. */
+  addForFile(record: DeviceRecord, id: string, finding: Finding): void {
+    const isAdmitted = this.admitted.get(record)?.has(id) || this.admit(record, id, { always: true });
+    if (isAdmitted) this.add(record, id, finding);
+  }
+
+  idsOf(record: DeviceRecord): string[] {
+    return [...(this.admitted.get(record)?.keys() ?? [])].sort();
+  }
+
+  resultsOf(record: DeviceRecord): Result[] {
+    return this.idsOf(record).flatMap((id) => this.admitted.get(record)?.get(id) ?? []);
+  }
+
+  /** Says why nothing was selected. */
+  describeEmptiness(): string {
+    const { filter } = this.selection;
+    if (this.offered.size === 0 || filter === undefined) return 'no test was selected';
+    const parts = [...this.offered].flatMap((id) => [id, ...id.split('/')]);
+    return `no test matches --filter ${filter}${suggestion(filter, parts)}`;
+  }
+
+  /** By id alone, so that every machine agrees, whatever its devices. */
+  private isInShard(id: string): boolean {
+    const { shard } = this.selection;
+    return !shard || createHash('sha1').update(id).digest().readUInt32LE() % shard.count === shard.index - 1;
+  }
+}

@@ -1,0 +1,83 @@
+/** Runs the shell commands of test files, each run in a scratch folder of its own. */
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { maskPrivatePaths } from '../backends/private-paths.ts';
+import { messageOf, UserError } from '../errors.ts';
+import type { Command } from '../lit/directives.ts';
+import type { TestFile } from '../lit/discovery.ts';
+import { runInShell } from '../lit/shell.ts';
+import type { Finding } from '../suite/verdict.ts';
+
+/** What a shell returns when it finds no such command, or cannot run it. */
+const NOT_RUN = [126, 127];
+
+export interface ShellFinding extends Finding {
+  /** The test never ran, so it cannot have failed as expected. */
+  couldNotRun?: boolean;
+}
+
+export class ShellTests {
+  private readonly limit: LimitFunction;
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly stop = new AbortController();
+  private scratch?: string;
+  private runs = 0;
+
+  constructor(
+    jobs: number,
+    private readonly seconds: number,
+  ) {
+    this.limit = pLimit(jobs);
+  }
+
+  /** A fresh value for `%t`. */
+  temporaryFor({ path }: TestFile): string {
+    try {
+      this.scratch ??= mkdtempSync(join(tmpdir(), 'infocheck-'));
+    } catch (error) {
+      throw new UserError(`cannot write in the temporary folder: ${messageOf(error)}`);
+    }
+    return join(this.scratch, String(this.runs++), `${basename(path)}.tmp`);
+  }
+
+  run(commands: Command[], file: TestFile, temporary: string): Promise<ShellFinding> {
+    return this.limit(() => {
+      const finding = this.runNow(commands, file, join(temporary, '..'));
+      this.running.add(finding);
+      return finding.finally(() => this.running.delete(finding));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.limit.clearQueue();
+    this.stop.abort();
+    await Promise.allSettled(this.running);
+    if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
+  }
+
+  private async runNow(commands: Command[], { config }: TestFile, folder: string): Promise<ShellFinding> {
+    mkdirSync(folder, { recursive: true });
+    const { seconds, stop } = this;
+    const outcome = await runInShell(commands, {
+      folder,
+      seconds,
+      environment: config.environment,
+      signal: stop.signal,
+    });
+    const { ending } = outcome;
+    if (ending === 0) return { status: 'PASS' };
+    const output = maskPrivatePaths(outcome.output.replaceAll(folder, '%T'));
+    const place = `RUN at line ${[...output.matchAll(/RUN: at line (\d+):/g)].at(-1)?.[1] ?? commands[0]?.line}`;
+    if (ending === 'timeout')
+      return { status: 'TIMEOUT', message: `${place} did not end in ${seconds} s`, output };
+    const how = typeof ending === 'number' ? `exit status ${ending}` : ending;
+    return {
+      status: 'FAIL',
+      message: `${place} ended with ${how}`,
+      output,
+      couldNotRun: NOT_RUN.includes(Number(ending)),
+    };
+  }
+}
