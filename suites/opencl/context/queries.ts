@@ -1,0 +1,86 @@
+// RUN: %{run} %s
+import { array, constantValue, eachDevice, expect, unsupported } from 'infocheck';
+import type { Answer, Handle, Input } from 'infocheck';
+import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
+import { checkObjects, type Made } from '../support/specimens.ts';
+
+eachDevice('opencl/context', (device) => {
+  const platform = ['CL_CONTEXT_PLATFORM', device.platformHandle];
+  const userSync = ['CL_CONTEXT_INTEROP_USER_SYNC', 'CL_FALSE'];
+
+  /** The list comes back as it was given. Before OpenCL 3.0 its order is free, and so is a lone 0 for none. */
+  const echoOf =
+    (properties: Input[] | null) =>
+    (answer: Answer): void => {
+      if (device.has('opencl-3.0+')) expect(answer).to.equal(properties ?? []);
+      else if (properties === null || properties.length === 1) expect(answer).to.be.oneOf([[], [0]]);
+      else
+        expect(answer).to.be.oneOf([properties, [...properties.slice(2, -1), ...properties.slice(0, 2), 0]]);
+    };
+
+  const context = (name: string, properties: Input[] | null, devices: Handle[] = [device]): Made => {
+    const list = properties && array('cl_context_properties', properties);
+    const distinct = [...new Set(devices)];
+    return {
+      handle: device.call(
+        'clCreateContext',
+        [list, devices.length, array('cl_device_id', devices), null, null],
+        { name },
+      ),
+      answers: {
+        CL_CONTEXT_REFERENCE_COUNT: isHeld,
+        CL_CONTEXT_NUM_DEVICES: distinct.length,
+        CL_CONTEXT_DEVICES: (answer: Answer) =>
+          expect(answer).to.have.members(distinct.map(({ symbol }) => symbol)),
+        CL_CONTEXT_PROPERTIES: echoOf(properties),
+      },
+    };
+  };
+
+  checkObjects(device, {
+    object: 'context',
+    creation: 'clCreateContext',
+    nullHandle: ['CL_INVALID_CONTEXT', 'CALL-23'],
+    creationOnly: [Number(constantValue('CL_CONTEXT_PLATFORM'))],
+    covers: {
+      all: ['CALL-03'],
+      CL_CONTEXT_NUM_DEVICES: ['CTX-01', 'CTX-03', 'CTX-04'],
+      CL_CONTEXT_DEVICES: ['CTX-02', 'CTX-03', 'CTX-04'],
+      CL_CONTEXT_PROPERTIES: ['CTX-05', 'CTX-06', 'CTX-07', 'CTX-08'],
+      CL_CONTEXT_REFERENCE_COUNT: ['CTX-10'],
+    },
+    specimens: [
+      { name: 'with-platform', make: (name) => context(name, [...platform, 0]) },
+      { name: 'without-properties', make: (name) => context(name, null) },
+      { name: 'with-empty-list', make: (name) => context(name, [0]) },
+      {
+        name: 'with-user-sync-last',
+        when: 'opencl-1.2+',
+        make: (name) => context(name, [...platform, ...userSync, 0]),
+      },
+      {
+        name: 'with-user-sync-first',
+        when: 'opencl-1.2+',
+        make: (name) => context(name, [...userSync, ...platform, 0]),
+      },
+      { name: 'with-device-twice', make: (name) => context(name, [...platform, 0], [device, device]) },
+      {
+        name: 'with-two-devices',
+        make: (name) =>
+          context(
+            name,
+            [...platform, 0],
+            [device.siblings[0] ?? unsupported('the platform has one device'), device],
+          ),
+      },
+    ],
+  });
+
+  checkReferenceCount(device, {
+    query: 'CL_CONTEXT_REFERENCE_COUNT',
+    retain: 'clRetainContext',
+    release: 'clReleaseContext',
+    make: (name) => device.makeContext(name),
+    covers: ['CTX-11'],
+  });
+});

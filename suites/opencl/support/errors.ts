@@ -1,0 +1,80 @@
+/** The errors that every clGet*Info function must give. */
+import {
+  check,
+  expect,
+  forEvery,
+  queriesOf,
+  queryNamed,
+  type Handle,
+  type OwnQuery,
+  type Query,
+} from 'infocheck';
+
+export interface ErrorChecks {
+  /** The catalogue's name of the object, such as `context`. */
+  object: string;
+  /** A valid object to ask. */
+  handle(): Handle | Promise<Handle>;
+  when?: string;
+  /** The error for a NULL handle, and the requirement that says so. */
+  nullHandle?: [status: string, covers?: string];
+  /** Values of names that can be given when the object is made, and are no queries. */
+  creationOnly?: number[];
+}
+
+const UNASSIGNED = [0, 0xffffffff];
+const FOREIGN = [
+  'CL_PLATFORM_NAME',
+  'CL_DEVICE_NAME',
+  'CL_CONTEXT_DEVICES',
+  'CL_QUEUE_CONTEXT',
+  'CL_PROGRAM_SOURCE',
+];
+
+async function expectRefusal(handle: Handle, query: OwnQuery | string, status: string): Promise<void> {
+  const answer = await handle.ask(query);
+  // It is asked with a buffer and without, and both must be refused.
+  for (const name of Object.keys(answer.evidence.calls ?? {}))
+    expect(answer.call(name).statusFact).to.equal(status);
+}
+
+export function checkErrors({ object, handle, when, nullHandle, creationOnly = [] }: ErrorChecks): void {
+  const [first] = queriesOf(object) as [Query];
+  const entryPoint = first.entryPoint as OwnQuery['entryPoint'];
+  const common = { spec: first.entryPoint, when };
+  const refusesAll = async (values: number[]): Promise<void> => {
+    const asked = await handle();
+    await forEvery(values, (value) =>
+      expectRefusal(asked, { value, type: 'unspecified', entryPoint }, 'CL_INVALID_VALUE'),
+    );
+  };
+
+  check(
+    'error/unknown-name',
+    {
+      ...common,
+      rule: `${entryPoint} gives CL_INVALID_VALUE for a name that is not assigned.`,
+      covers: ['CALL-20'],
+    },
+    () => refusesAll(UNASSIGNED),
+  );
+  check(
+    'error/foreign-name',
+    {
+      ...common,
+      rule: `${entryPoint} gives CL_INVALID_VALUE for another function's query, or a property that only creation takes.`,
+      covers: ['CALL-21'],
+    },
+    () => {
+      const foreign = FOREIGN.map(queryNamed).filter((query) => query.object !== object);
+      return refusesAll([...foreign.map(({ value }) => value), ...creationOnly]);
+    },
+  );
+  if (!nullHandle) return;
+  const [status, covers] = nullHandle;
+  check(
+    'error/null-handle',
+    { ...common, rule: `${entryPoint} gives ${status} for a NULL handle.`, covers: covers ? [covers] : [] },
+    async () => expectRefusal((await handle()).askedAs(null), first.name, status),
+  );
+}

@@ -1,0 +1,53 @@
+/** Judges edited recordings in this process, which is quick enough to break each rule in turn. */
+import { runOptions } from '../../runner/cli/run-options.ts';
+import type { DeviceRecord, Report } from '../../runner/report/model.ts';
+import { bundledDeclarations } from '../../runner/run/declarations.ts';
+import { runTests } from '../../runner/run/run.ts';
+import { runReport } from './cli.ts';
+
+const recordings = new Map<string, Promise<Report>>();
+
+/** A whole run of an installed driver, made once for all tests. */
+export function liveRecording(driver: { name: string; icd: string; env?: Record<string, string> }) {
+  if (!recordings.has(driver.name)) {
+    const run = runReport(['--icd', driver.icd], { env: driver.env });
+    recordings.set(
+      driver.name,
+      run.then(({ report }) => report),
+    );
+  }
+  return recordings.get(driver.name)!;
+}
+
+export interface Editable {
+  platform: DeviceRecord;
+  device: DeviceRecord;
+}
+
+/** `edit` gets copies. A platform's or device's own answers are judged from `values` and `errors`. */
+export async function replay(
+  recording: Report,
+  edit: (records: Editable) => void = () => {},
+  filter?: string,
+) {
+  const devices: DeviceRecord[] = structuredClone(recording.devices);
+  const first = (kind: string) => devices.find((record) => record.kind === kind)!;
+  edit({ platform: first('platform'), device: first('device') });
+  const { report } = await runTests(runOptions([], { filter }, { ...recording, devices }));
+  return report;
+}
+
+/** The one result of a check on an edited recording. */
+export async function replayOne(recording: Report, id: string, edit?: (records: Editable) => void) {
+  const { results, problems } = await replay(recording, edit, `^${id.replace(/[^\w/-]/g, '\\$&')}$`);
+  if (!results[0]) throw new Error(`${id} gave no result: ${problems}`);
+  return results[0];
+}
+
+/** The ids that the files under suites/ whose paths start like this declare. */
+export async function idsDeclaredIn(...prefixes: string[]) {
+  const declarations = await bundledDeclarations();
+  return declarations
+    .filter(({ file }) => prefixes.some((prefix) => file.startsWith(prefix)))
+    .map(({ id }) => id);
+}
