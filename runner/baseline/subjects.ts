@@ -71,7 +71,7 @@ export function mayBeUnreached({ complete, problems, selection }: Report, id: st
   if (!complete || problems.length > 0 || (shard && shard.count > 1) || paths?.length) return true;
   try {
     return (
-      (filter !== undefined && !new RegExp(filter).test(id)) ||
+      (filter !== undefined && !new RegExp(filter, 'i').test(id)) ||
       (filterOut !== undefined && new RegExp(filterOut, 'i').test(id))
     );
   } catch {

@@ -22,6 +22,7 @@ export function mergeReports(inputs: NamedReport[]): Report {
   const interruptions = inputs
     .filter(({ report }) => !report.complete && report.problems.length === 0)
     .map(({ name }) => `${name} is incomplete`);
+  if (reports.every(({ results }) => results.length === 0)) problems.push('no report holds a result');
   return {
     format: REPORT_FORMAT,
     version: [...new Set(reports.map(({ version }) => version))].join(', '),

@@ -154,7 +154,7 @@ describe('judging against a baseline', () => {
     const notes = (fields) =>
       judge('typo,Fail\nsycl/b,Fail\n[opencl Other]\nc,Fail', sample([{}], fields)).notes;
     const selecting = (selection) => notes({ selection: { params: {}, ...selection } });
-    for (const named of [notes({}), selecting({ filter: 'ty' }), selecting({ filterOut: 'x' })]) {
+    for (const named of [notes({}), selecting({ filter: 'TY' }), selecting({ filterOut: 'x' })]) {
       expect(named).to.deep.equal(['known.txt:1: typo matches no check']);
     }
     const narrowings = [

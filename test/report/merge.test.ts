@@ -83,8 +83,12 @@ describe('merging', () => {
     expect(merged.results.map(({ status }) => status)).to.deep.equal(['UNRESOLVED']);
   });
 
+  it('has a problem when nothing was checked', () => {
+    expect(merge(sample([{}])).problems).to.deep.equal(['no report holds a result']);
+  });
+
   it("carries over each report's problems and interruption", () => {
-    const merged = merge(sample([], { problems: ['no device'] }), sample([], { complete: false }));
+    const merged = merge(sample([], { problems: ['no device'] }), sample([{ checks: { a: 'PASS' } }], { complete: false }));
     expect(merged).to.deep.include({
       complete: false,
       problems: ['0.json: no device', '1.json is incomplete'],
