@@ -5,6 +5,8 @@ import { groupBy } from '../report/results.ts';
 import { isNameVersion, membersOf, ownField, valueText } from '../report/values.ts';
 import type { Answer, AnswerChange, Kind, MembersChange } from './model.ts';
 
+const NATURAL_ORDER = new Intl.Collator('en', { numeric: true }).compare;
+
 export function answerOf({ values, errors }: DeviceRecord, query: string): Answer {
   const value = ownField(values, query);
   if (value !== undefined) return { state: 'value', value };
@@ -83,7 +85,7 @@ function compareMembers(
     return changes.get(kind)!;
   };
   const [before, after] = [byName(olds), byName(news)];
-  for (const name of [...new Set([...before.keys(), ...after.keys()])].sort()) {
+  for (const name of [...new Set([...before.keys(), ...after.keys()])].sort(NATURAL_ORDER)) {
     const [was = [], is = []] = [before.get(name), after.get(name)];
     const [oldVersion, newVersion] = [soleVersion(was), soleVersion(is)];
     if (oldVersion && newVersion && oldVersion !== newVersion) {

@@ -139,6 +139,7 @@ function checkChanges(old: DeviceResults, next: DeviceResults, comparison: Compa
       // These say what the run was told or given, and nothing about the driver.
       return (
         !record.importedFrom &&
+        !report.selection.replayed &&
         result.listed !== 'SKIP' &&
         !changedParams.some((name) => result.message?.includes(name))
       );

@@ -1,4 +1,5 @@
 /** A diff as headings and rows of printable text, which the terminal, Markdown and HTML all show. */
+import { isDeepStrictEqual } from 'node:util';
 import { counted, groupBy } from '../report/results.ts';
 import { valueText } from '../report/values.ts';
 import { printable } from '../terminal.ts';
@@ -11,6 +12,7 @@ import {
   type CheckChange,
   type Diff,
   type Kind,
+  type MembersChange,
   type PairDiff,
   type Side,
 } from './model.ts';
@@ -33,7 +35,8 @@ export interface Row {
 }
 
 /** One dropped extension turns off dozens of checks, which would bury everything else. */
-const FOLD_FROM = 3;
+const FOLD_FROM = 2;
+const LONGEST_LINE = 80;
 
 export function outlineOf({ pairs, failOn }: Diff): Chapter[] {
   return KINDS.flatMap((kind) => {
@@ -75,10 +78,14 @@ function headingOf(pair: PairDiff): string {
 }
 
 function rowsOf(changes: Change[], pair: PairDiff): Row[] {
-  const groups = groupBy(changes, (change) =>
-    change.about === 'check' && [change.old, change.new].includes('UNSUPPORTED') && change.kind !== 'failures'
-      ? `${change.old} ${change.new} ${change.message}`
-      : change,
+  const groups = groupBy(
+    changes.filter((change) => !isEchoed(change, changes)),
+    (change) =>
+      change.about === 'check' &&
+      [change.old, change.new].includes('UNSUPPORTED') &&
+      change.kind !== 'failures'
+        ? `${change.old} ${change.new} ${change.message}`
+        : change,
   );
   return [...groups.values()].flatMap((group) => {
     const rows = group.map((change) => rowOf(change, pair));
@@ -90,6 +97,34 @@ function rowsOf(changes: Change[], pair: PairDiff): Row[] {
       folded: rows.map(({ subject }) => subject),
     };
   });
+}
+
+/** OpenCL 3.0 gives each list of names twice, and the one with versions says it all. */
+function isEchoed(change: Change, changes: Change[]): boolean {
+  if (change.about !== 'members') return false;
+  const twin = changes.find(
+    (other): other is MembersChange =>
+      other.about === 'members' && other.query === `${change.query}_WITH_VERSION`,
+  );
+  const names = (members: string[]): string[] => members.map((member) => member.split(' ')[0]!);
+  return (
+    twin !== undefined &&
+    isDeepStrictEqual([change.removed, change.added], [names(twin.removed), names(twin.added)])
+  );
+}
+
+/** A list of sizes can hold thousands in a row. */
+function withRanges(members: string[]): string[] {
+  const follows = (index: number): boolean => Number(members[index]) === Number(members[index - 1]) + 1;
+  const starts = [...members.keys()].filter((index) => !follows(index));
+  return starts.flatMap((start, position) => {
+    const run = members.slice(start, starts[position + 1]);
+    return run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run;
+  });
+}
+
+function answerLines(old: string, next: string): string[] {
+  return old.length + next.length > LONGEST_LINE ? [`from ${old}`, `to   ${next}`] : [`${old} → ${next}`];
 }
 
 function rowOf(change: Change, pair: PairDiff): Row {
@@ -104,14 +139,14 @@ function rowOf(change: Change, pair: PairDiff): Row {
     case 'answer':
       return {
         subject: printable(change.query),
-        lines: [`${answerText(change.old)} → ${answerText(change.new)}`],
+        lines: answerLines(answerText(change.old), answerText(change.new)),
       };
     case 'members':
       return {
         subject: printable(change.query),
         lines: [
-          ...change.removed.map((member) => `- ${member}`),
-          ...change.added.map((member) => `+ ${member}`),
+          ...withRanges(change.removed).map((member) => `- ${member}`),
+          ...withRanges(change.added).map((member) => `+ ${member}`),
           ...change.revised.map((revision) => `~ ${revision.name} ${revision.old} → ${revision.new}`),
         ],
       };

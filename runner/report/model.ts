@@ -49,6 +49,8 @@ export interface Selection {
   paths?: string[];
   /** The machine's devices that `--platform`, `--device` or `--type` left out. */
   leftOut?: DeviceIdentity[];
+  /** The evidence came from `--from`, so an UNSUPPORTED may only mean that the file lacked some. */
+  replayed?: boolean;
 }
 
 /** What a baseline's section can say about a device. */
@@ -139,4 +141,5 @@ export type Expectation =
   | { noneOf: Value[] }
   | { atLeast: number }
   | { atMost: number }
-  | { multipleOf: number };
+  | { multipleOf: number }
+  | { relation: '==' | '!=' | '>=' | '<=' | '>' | '<'; other: Citation };

@@ -56,6 +56,7 @@ describe('comparing answers', () => {
     [['A', 'B'], ['B', 'C'], MORE, ['losses: - A', 'gains: + C']],
     [['A', 'B'], ['B', 'C'], {}, ['changes: - A, + C']],
     [[], ['REQUIRED'], LOWER, ['losses: + REQUIRED']],
+    [[1, 4], [1, 2, 3, 4, 9, 10, 11, 12, 20], MORE, ['gains: + 2, + 3, + 9 to 12, + 20']],
     [[0], ['EQUALLY'], MORE, ['gains: + EQUALLY']],
     ['a  b ', 'b a', { ...MORE, separator: ' ' }, []],
     ['a;b', 'b', { ...MORE, separator: ';' }, ['losses: - a']],
@@ -67,6 +68,15 @@ describe('comparing answers', () => {
       expect(rows(answering(old), answering(next), traits)).to.deep.equal(expected);
     });
   }
+
+  it('shows a dropped extension once, unless its two lists disagree', () => {
+    const lists = (names, versioned) => ({
+      values: { L: names, L_WITH_VERSION: versioned.map((name) => at(name, '1.0.0')) },
+    });
+    const both = lists(['a', 'b'], ['a', 'b']);
+    expect(rows(both, lists(['a'], ['a']), MORE)).to.deep.equal(['losses: - b 1.0.0']);
+    expect(rows(both, lists([], ['a']), MORE)).to.deep.equal(['losses: - a, - b', 'losses: - b 1.0.0']);
+  });
 
   it('keeps absent, failed and changed apart', () => {
     const failed = { errors: { Q: 'CL_INVALID_VALUE' } };
@@ -120,6 +130,7 @@ describe('comparing checks', () => {
       sample([checking('UNSUPPORTED', { importedFrom: 'clinfo' })]),
       sample([checking({ status: 'UNSUPPORTED', listed: 'SKIP' }, answering(8))]),
       sample([checking({ status: 'UNSUPPORTED', message: 'needs --param full=1' }, answering(8))]),
+      sample([checking('UNSUPPORTED', answering(8))], { selection: { params: {}, replayed: true } }),
       sample([checking('UNRESOLVED')], { complete: false }),
     ]) {
       const diff = compare(old, next, { failOn: 'any' });

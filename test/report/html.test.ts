@@ -47,7 +47,7 @@ describe('the HTML pages, in Chromium', () => {
     const card = page.locator('#failures article', { hasText: 'opencl/device/wrong' });
     expect(await card.getByRole('link').getAttribute('href')).to.equal('https://example.org/spec#size');
     await card.getByText('Evidence from Second').click();
-    expect(await card.locator('pre:visible').first().textContent()).to.include('"size": 4');
+    expect(await card.locator('pre:visible').first().textContent()).to.include('"size":4');
     expect(await shownQueries(page)).to.have.length(5);
   });
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { printable, printableLines } from '../../terminal.ts';
-import type { DeviceRecord, Result } from '../model.ts';
+import type { Citation, DeviceRecord, Result } from '../model.ts';
 import { counted, explanationOf, groupBy } from '../results.ts';
 import { ownField } from '../values.ts';
 import { Badge, SpecificationLink } from './page.tsx';
@@ -8,6 +8,7 @@ import { deviceDetail, toneOf } from './summary.tsx';
 
 /** The same finding on more devices than this adds names to the page, and no more evidence. */
 const DEVICES_WITH_EVIDENCE = 8;
+const LONGEST_LINE = 100;
 
 export interface Finding {
   record: DeviceRecord;
@@ -60,7 +61,7 @@ function Evidence({ record, result: { citations = [], output } }: Finding): JSX.
   return (
     <details>
       <summary>Evidence from {device}</summary>
-      {[...groupBy(citations, ({ step }) => step)].map(([step, cited]) => (
+      {[...groupBy(citations.flatMap(withCounterpart), ({ step }) => step)].map(([step, cited]) => (
         <>
           <p>
             <code>{printable(step)}</code>:{' '}
@@ -76,10 +77,25 @@ function Evidence({ record, result: { citations = [], output } }: Finding): JSX.
   );
 }
 
+function withCounterpart(citation: Citation): Citation[] {
+  return citation.expected && 'other' in citation.expected ? [citation, citation.expected.other] : [citation];
+}
+
 function evidenceText(evidence: unknown): string {
   return evidence === undefined
     ? 'The report does not hold this evidence.'
-    : printableLines(JSON.stringify(evidence, null, 2));
+    : printableLines(outlineJson(evidence));
+}
+
+/** JSON with a line for each field, and for each field of those that are too long for one. */
+function outlineJson(value: unknown, indent = ''): string {
+  const flat = JSON.stringify(value);
+  if (flat.length <= LONGEST_LINE || typeof value !== 'object' || Array.isArray(value) || indent.length > 2)
+    return flat;
+  const fields = Object.entries(value!).map(
+    ([name, field]) => `${indent}  ${JSON.stringify(name)}: ${outlineJson(field, `${indent}  `)}`,
+  );
+  return `{\n${fields.join(',\n')}\n${indent}}`;
 }
 
 /** Checks that did not apply, by their reason. */
