@@ -1,14 +1,15 @@
 import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
 import type { DeviceRecord } from '../model.ts';
-import { groupBy } from '../results.ts';
+import { counted, groupBy } from '../results.ts';
 import { ownField, queriesOf, valueText } from '../values.ts';
 import { Scroller } from './page.tsx';
 import { BACKEND_TITLES, deviceDetail } from './summary.tsx';
 
 /** More devices go into further tables, which cost the browser no layout while they are closed. */
 const COLUMNS_PER_TABLE = 16;
-const FOLDED_LENGTH = 120;
+const FOLDED_LENGTH = 160;
+const PREVIEW_LENGTH = 20;
 
 interface Row {
   query: string;
@@ -19,6 +20,8 @@ interface Row {
 interface Cell {
   text: string;
   state: 'value' | 'error' | 'absent';
+  /** The length of a list. */
+  entries?: number;
 }
 
 export function Matrices({ records }: { records: DeviceRecord[] }): JSX.Element {
@@ -36,6 +39,7 @@ export function Matrices({ records }: { records: DeviceRecord[] }): JSX.Element 
         </label>
         <output id="shown" class="plain" />
       </div>
+      <p class="plain">A shaded row differs between devices. A dash was not asked; italics are an error.</p>
       {devicesFirst.map(([title, members]) => (
         <Matrix title={title} records={members} />
       ))}
@@ -45,7 +49,12 @@ export function Matrices({ records }: { records: DeviceRecord[] }): JSX.Element 
 
 function cellOf({ values, errors }: DeviceRecord, query: string): Cell {
   const value = ownField(values, query);
-  if (value !== undefined) return { text: valueText(value), state: 'value' };
+  if (value !== undefined)
+    return {
+      text: valueText(value),
+      state: 'value',
+      entries: Array.isArray(value) ? value.length : undefined,
+    };
   const error = ownField(errors, query);
   return error === undefined ? { text: '–', state: 'absent' } : { text: printable(error), state: 'error' };
 }
@@ -113,7 +122,7 @@ function Table({ records, rows }: { records: DeviceRecord[]; rows: Row[] }): JSX
   );
 }
 
-function renderCell({ text, state }: Cell): JSX.Element {
+function renderCell({ text, state, entries }: Cell): JSX.Element {
   if (state === 'absent')
     return (
       <td class="plain" title="not asked">
@@ -130,7 +139,9 @@ function renderCell({ text, state }: Cell): JSX.Element {
   return (
     <td>
       <details>
-        <summary>{text.slice(0, FOLDED_LENGTH / 3)}…</summary>
+        <summary>
+          {entries ? counted(entries, 'entry', 'entries') : `${text.slice(0, PREVIEW_LENGTH)}…`}
+        </summary>
         {text}
       </details>
     </td>

@@ -3,7 +3,7 @@ export const STYLE = `
   --link: #0a58ca; --good: #116329; --bad: #b3202c; --warn: #7d5200; --mark: #fff6d6; }
 @media (prefers-color-scheme: dark) {
   :root { --page: #12161b; --panel: #1b2129; --line: #363f4a; --text: #e4e9ef; --dim: #9da8b5;
-    --link: #79b8ff; --good: #5fd07a; --bad: #ff8f8a; --warn: #e6b84a; --mark: #2f2a16; }
+    --link: #79b8ff; --good: #5fd07a; --bad: #ff8f8a; --warn: #e6b84a; --mark: #262419; }
 }
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
@@ -22,7 +22,10 @@ th small { display: block; font-weight: 400; }
 .good { color: var(--good); } .bad { color: var(--bad); } .warn { color: var(--warn); }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 1px; }
 summary { cursor: pointer; padding: .15rem 0; }
-input[type=search] { font: inherit; width: 20rem; max-width: 100%; padding: .3rem .5rem; }
+input[type=search] { font: inherit; width: 20rem; max-width: 100%; padding: .3rem .5rem;
+  background: var(--page); border: 1px solid var(--dim); }
+::placeholder { color: var(--dim); }
+p a { margin-left: .5rem; white-space: nowrap; }
 .badge { padding: 0 .4rem; border: 1px solid; border-radius: .3rem; font: 600 12px/1.6 system-ui, sans-serif; white-space: nowrap; }
 .notice, article { margin: .5rem 0; padding: .5rem .8rem; background: var(--panel); border-left: 4px solid; }
 article { content-visibility: auto; contain-intrinsic-size: auto 6rem; }
@@ -46,6 +49,7 @@ tbody th { font-weight: 400; }
   .matrix tbody th { position: sticky; left: 0; background: inherit; }
   .matrix thead th:first-child { left: 0; z-index: 2; }
 }
+.chart .number { width: 15%; }
 .chart td:last-child { width: 45%; vertical-align: middle; }
 .chart svg { display: block; width: 100%; height: 14px; }
 .chart rect { fill: var(--link); opacity: .6; }
