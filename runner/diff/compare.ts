@@ -1,5 +1,5 @@
 import type { TraitsLookup } from '../catalogue/traits.ts';
-import type { DeviceRecord, Host, Report, Result } from '../report/model.ts';
+import type { DeviceRecord, Report, Result } from '../report/model.ts';
 import {
   byDevice,
   counted,
@@ -12,6 +12,7 @@ import {
 import { queriesOf } from '../report/values.ts';
 import { answerOf, compareAnswers } from './answers.ts';
 import { compareChecks } from './checks.ts';
+import { hostDifference } from './hosts.ts';
 import type { Change, Diff, Kind, PairDiff, Side } from './model.ts';
 import { pairRecords } from './pairing.ts';
 
@@ -102,7 +103,10 @@ function unpaired(
       left.platform === (platform ?? record).name &&
       (!platform || left.type === record.type),
   );
-  if (isLeftOut || !complete || !devices.some(({ backend }) => backend === record.backend)) {
+  const isSpareWorker =
+    record.partial &&
+    devices.some(({ backend, name }) => backend === record.backend && name === (platform ?? record).name);
+  if (isLeftOut || isSpareWorker || !complete || !devices.some(({ backend }) => backend === record.backend)) {
     comparison.notes.add(`Not compared: ${record.id}, which ${other.name} did not test.`);
     return [];
   }
@@ -160,9 +164,7 @@ function checkChanges(old: DeviceResults, next: DeviceResults, comparison: Compa
 function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comparison): Change[] {
   const { tally, traitsOf } = comparison;
   const isAbsenceTelling =
-    !old.record.importedFrom &&
-    !next.record.importedFrom &&
-    askedAlike(comparison.old.report, comparison.new.report);
+    [old, next].every(wasAskedInFull) && askedAlike(comparison.old.report, comparison.new.report);
   const hostNote = hostDifference(old, next);
   return [...new Set([...queriesOf(old.record), ...queriesOf(next.record)])].sort().flatMap((query) => {
     const traits = traitsOf(next.record.backend, query);
@@ -188,29 +190,13 @@ function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comp
   });
 }
 
+function wasAskedInFull({ record, results }: DeviceResults): boolean {
+  return !record.importedFrom && !record.partial && !results.some(({ listed }) => listed === 'SKIP');
+}
+
 /** Whether two runs would have asked one driver the same queries. */
 function askedAlike(old: Report, next: Report): boolean {
   const scopeOf = ({ version, complete, selection: { filter, filterOut, shard, paths } }: Report): string =>
     JSON.stringify([version, complete, filter, filterOut, shard, paths]);
   return scopeOf(old) === scopeOf(next);
-}
-
-/** Why the two sides' limits may differ through no fault of the driver, if they may. */
-function hostDifference(old: DeviceResults, next: DeviceResults): string | undefined {
-  if (hasOwnMemory(old.record) && hasOwnMemory(next.record)) return undefined;
-  const [before, after] = [old, next].map(({ record, platform }) => record.host ?? platform?.host);
-  if (!before || !after) return 'A report does not describe its host, so the hosts may differ.';
-  const facts: (keyof Host)[] = ['arch', 'cpu', 'cores', 'memoryBytes'];
-  const differences = facts
-    .filter((fact) => before[fact] !== after[fact])
-    .map((fact) => `${fact} ${before[fact]} → ${after[fact]}`);
-  return differences.length > 0 ? `The hosts differ: ${differences.join(', ')}.` : undefined;
-}
-
-/** A discrete GPU's limits are its own on any host. Both backends have a query of this name. */
-function hasOwnMemory({ type, values }: DeviceRecord): boolean {
-  return (
-    type !== 'cpu' &&
-    Object.entries(values).some(([query, value]) => value === false && /host_unified_memory$/i.test(query))
-  );
 }

@@ -1,6 +1,7 @@
 import { UserError } from '../errors.ts';
 import type { DeviceRecord } from '../report/model.ts';
 import { groupBy, type DeviceResults } from '../report/results.ts';
+import { hostOf } from './hosts.ts';
 
 /** Each old device or platform that has a counterpart, and that counterpart. */
 export type Pairing = Map<DeviceResults, DeviceResults>;
@@ -8,7 +9,6 @@ export type Pairing = Map<DeviceResults, DeviceResults>;
 type Likeness = (side: DeviceResults) => unknown[];
 
 const platformName = ({ record, platform }: DeviceResults): string => (platform ?? record).name;
-const hostOf = ({ record, platform }: DeviceResults): unknown => record.host ?? platform?.host;
 
 /** What two records must share to be paired, from the surest sign to the weakest. */
 const LIKENESSES: Likeness[] = [

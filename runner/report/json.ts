@@ -23,7 +23,7 @@ function parseJson(text: string): object {
   try {
     return JSON.parse(text) as object;
   } catch (error) {
-    const message = messageOf(error);
+    const message = messageOf(error).replace(/\s+/g, ' ');
     const position = Number(/at position (\d+)/.exec(message)?.[1]);
     if (message.includes('end of JSON') || position >= text.length) {
       throw new Error('the file is truncated: its JSON stops before the end', { cause: error });

@@ -38,12 +38,14 @@ export function mergeReports(inputs: NamedReport[]): Report {
 type Run = Pick<Report, 'devices' | 'results'>;
 
 function joinShards(shards: Report[]): Run {
-  if (shards.length === 1) return shards[0]!;
+  const { shard } = shards[0]!.selection;
+  if (!shard) return shards[0]!;
+  const mark = shards.length < shard.count && { partial: true };
   const records = groupBy(
     shards.flatMap(({ devices }) => devices),
     ({ id }) => id,
   );
-  const devices = [...records.values()].map((parts) => parts.reduce(joinRecords));
+  const devices = [...records.values()].map((parts) => ({ ...parts.reduce(joinRecords), ...mark }));
   const owned = byDevice({ devices, results: shards.flatMap(({ results }) => results) });
   return { devices, results: owned.flatMap(({ results }) => oneForEachCheck(results)) };
 }

@@ -79,6 +79,8 @@ export interface DeviceRecord {
   /** Absent when the answers were asked by infocheck itself. */
   importedFrom?: 'clinfo';
   host?: Host;
+  /** A merge kept this apart from the record of a worker that ran the other shards. */
+  partial?: boolean;
   values: Record<string, Value>;
   /** Queries that gave no value, with the error's name, `CRASH` or `TIMEOUT`. In neither map: not asked. */
   errors: Record<string, string>;

@@ -128,7 +128,7 @@ describe('comparing checks', () => {
     for (const next of [
       sample([{ checks: { same: 'PASS' } }], filtered),
       sample([checking('UNSUPPORTED', { importedFrom: 'clinfo' })]),
-      sample([checking({ status: 'UNSUPPORTED', listed: 'SKIP' }, answering(8))]),
+      sample([checking({ status: 'UNSUPPORTED', listed: 'SKIP' })]),
       sample([checking({ status: 'UNSUPPORTED', message: 'needs --param full=1' }, answering(8))]),
       sample([checking('UNSUPPORTED', answering(8))], { selection: { params: {}, replayed: true } }),
       sample([checking('UNRESOLVED')], { complete: false }),
@@ -200,6 +200,12 @@ describe('pairing devices', () => {
     );
     expect(diff).to.deep.include({ regressions: 0, problems: [] });
     expect(diff.notes).to.have.length(2);
+  });
+
+  it('does not miss a worker that only shared the shards of a run', () => {
+    const workers = ['a', 'b'].map((name) => answering(1, { name, partial: true }));
+    expect(compare(sample(workers), sample([answering(1)])).regressions).to.equal(0);
+    expect(compare(sample(workers), sample([{ on: 'Other' }])).regressions).to.equal(2);
   });
 
   it('lets the user choose', () => {

@@ -68,6 +68,7 @@ describe('merging', () => {
 
   it('accepts shards from workers with different CPUs, without mixing their answers', () => {
     const merged = merge(shard(1, 2), shard(2, 2, { name: 'other', host: { ...HOST, cpu: 'Xeon' } }));
+    expect(merged.devices.every(({ partial }) => partial)).to.equal(true);
     expect(merged.complete).to.equal(true);
     expect(merged.results.map(({ device }) => device)).to.deep.equal([
       'opencl/PoCL/cpu',
@@ -88,7 +89,10 @@ describe('merging', () => {
   });
 
   it("carries over each report's problems and interruption", () => {
-    const merged = merge(sample([], { problems: ['no device'] }), sample([{ checks: { a: 'PASS' } }], { complete: false }));
+    const merged = merge(
+      sample([], { problems: ['no device'] }),
+      sample([{ checks: { a: 'PASS' } }], { complete: false }),
+    );
     expect(merged).to.deep.include({
       complete: false,
       problems: ['0.json: no device', '1.json is incomplete'],
