@@ -66,6 +66,13 @@ export function createProgram(finish: (status: number) => void = () => undefined
   command('explain <id>', "show a check's rule, when it applies, and its link").action(async (id) =>
     finish(await (await import('./commands/explain.ts')).runExplain(id)),
   );
+  withDeviceFlags(
+    command('repro <id> [path...]', 'write a C program that shows the fault behind an OpenCL result').option(
+      '-o, --output <file>',
+      'where to write it',
+      '-',
+    ),
+  ).action(async (id, paths, flags) => finish(await (await import('./commands/repro.ts')).runRepro(id, paths, flags)));
   command('diff <old> <new>', 'compare two reports or clinfo dumps')
     .option('--fail-on <kinds>', 'what counts as a regression, as a comma list')
     .option('--pair <old=new>', 'compare these two devices; repeatable', repeated)

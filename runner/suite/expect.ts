@@ -1,6 +1,7 @@
 /** Chai's `expect`, which also takes facts: their failures then name the call and cite its evidence. */
 import { isDeepStrictEqual } from 'node:util';
 import * as chai from 'chai';
+import { withoutHash } from '../backends/opencl/ledger.ts';
 import type { Expectation, Value } from '../report/model.ts';
 import { DerivedFact, Fact, type HasFact } from './fact.ts';
 import { citationsOf, Verdict, type Citable } from './verdict.ts';
@@ -22,7 +23,7 @@ chai.config.truncateThreshold = LONGEST_SHOWN;
 /** A value as a message shows it. */
 export function show(value: unknown): string {
   const isName = typeof value === 'string' && /^[\w.+[\]:-]+$/.test(value);
-  if (isName || value === null) return String(value ?? 'NULL').replace(/-[\da-f]{10}\b/, '');
+  if (isName || value === null) return withoutHash(String(value ?? 'NULL'));
   const text = Array.isArray(value)
     ? `[${value.map(show).join(', ')}]`
     : (JSON.stringify(value) ?? String(value));
@@ -47,6 +48,8 @@ function failure(assertion: object, message: string, expected?: Expectation): Ve
 interface Comparison {
   holds(value: unknown, operand: never): boolean;
   wording: string;
+  /** In C, for a comparison with another fact. */
+  relation?: '==' | '>=' | '<=' | '>' | '<';
   expectation(operand: never, isNegated: boolean): Expectation | undefined;
 }
 
@@ -56,12 +59,14 @@ const bound = (wording: string, key: 'atLeast' | 'atMost', margin: number): Comp
   // A 64-bit value may be a decimal string.
   holds: (value, limit) => (key === 'atLeast' ? 1 : -1) * (Number(value) - Number(limit) - margin) >= 0,
   wording,
+  relation: `${key === 'atLeast' ? '>' : '<'}${margin ? '' : '='}`,
   expectation: (limit, isNegated) =>
     isNegated ? undefined : ({ [key]: Number(limit) + margin } as Expectation),
 });
 const equality: Comparison = {
   holds: isDeepStrictEqual,
   wording: '',
+  relation: '==',
   expectation: (value: Value, isNegated) => among([value], isNegated),
 };
 
@@ -81,16 +86,18 @@ const COMPARISONS: Record<string, Comparison> = {
 };
 
 function compare(assertion: object, fact: Fact<unknown>, method: string, given: unknown): void {
-  const { holds, wording, expectation } = COMPARISONS[method] as Comparison;
+  const { holds, wording, relation, expectation } = COMPARISONS[method] as Comparison;
   const other = factIn(given);
   const decode = (expected: unknown): unknown => fact.options.decodeExpected?.(expected) ?? expected;
   const operand = other ? other.value : method === 'oneOf' ? (given as unknown[]).map(decode) : decode(given);
   const isNegated = Boolean(util.flag(assertion, 'negate'));
   if (holds(fact.value, operand as never) !== isNegated) return;
-  if (other) util.flag(assertion, 'given', [other, ...(util.flag(assertion, 'given') ?? [])]);
+  const [otherCitation] = other && !(other instanceof DerivedFact) && !(fact instanceof DerivedFact) ? other.citations : [];
+  const between = relation && otherCitation && !isNegated ? { relation, other: otherCitation } : undefined;
+  if (other && !between) util.flag(assertion, 'given', [other, ...(util.flag(assertion, 'given') ?? [])]);
   const wanted = `${isNegated ? 'not ' : ''}${wording}${show(operand)}${other ? `, which is ${other.description}` : ''}`;
   const message = `${util.flag(assertion, 'message')} is ${show(fact.value)}; expected ${wanted}`;
-  throw failure(assertion, message, other ? undefined : expectation(operand as never, isNegated));
+  throw failure(assertion, message, other ? between : expectation(operand as never, isNegated));
 }
 
 for (const method of Object.keys(COMPARISONS)) {

@@ -184,6 +184,10 @@ const signatures = new Map<string, Signature>([
   ]),
 ]);
 
+export function findSignature(name: string): Signature | undefined {
+  return signatures.get(name);
+}
+
 export function signatureOf(name: string): Signature {
   const signature = signatures.get(name);
   if (!signature) throw new TypeError(`${name} is not a function that a recipe can call`);

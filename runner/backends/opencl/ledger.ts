@@ -4,6 +4,13 @@ import { isReference, symbolOf, type Evidence, type Outcome, type Step } from '.
 
 const HASH_DIGITS = 10;
 
+const HASH = new RegExp(`-[\\da-f]{${HASH_DIGITS}}\\b`);
+
+/** A key or symbol as a message shows it. */
+export function withoutHash(symbol: string): string {
+  return symbol.replace(HASH, '');
+}
+
 function keyOf(step: Step): string {
   const hash = (): string =>
     createHash('sha1').update(JSON.stringify(step)).digest('hex').slice(0, HASH_DIGITS);

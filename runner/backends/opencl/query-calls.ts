@@ -1,7 +1,8 @@
 /** The ways in which an info query is called. The probe makes them, suites judge them, and `repro` repeats them. */
 
 export interface CallShape {
-  /** The size argument, given the size of the data. */
+  /** The size argument is the data's size times the first number, rounded down, plus the second. */
+  size: [times: number, plus: number];
   sizeArgument(dataSize: number): number;
   hasBuffer: boolean;
   hasSizePointer: boolean;
@@ -9,23 +10,24 @@ export interface CallShape {
   fill: number;
 }
 
-function shape(sizeArgument: CallShape['sizeArgument'], changes: Partial<CallShape> = {}): CallShape {
-  return { sizeArgument, hasBuffer: true, hasSizePointer: true, fill: 0xa5, ...changes };
+function shape(times: number, plus: number, changes: Partial<CallShape> = {}): CallShape {
+  const sizeArgument = (dataSize: number): number => Math.floor(dataSize * times) + plus;
+  return { size: [times, plus], sizeArgument, hasBuffer: true, hasSizePointer: true, fill: 0xa5, ...changes };
 }
 
 export const CALL_SHAPES = {
-  'size-only': shape(() => 0, { hasBuffer: false }),
-  exact: shape((size) => size),
+  'size-only': shape(0, 0, { hasBuffer: false }),
+  exact: shape(1, 0),
   // Another fill tells the bytes that were left alone from those that were written.
-  'no-size-pointer': shape((size) => size, { hasSizePointer: false, fill: 0x5a }),
-  'one-larger': shape((size) => size + 1),
-  'much-larger': shape((size) => size + 256),
-  'size-only-small': shape(() => 1, { hasBuffer: false }),
-  'size-only-large': shape((size) => size + 256, { hasBuffer: false }),
-  'no-outputs': shape(() => 0, { hasBuffer: false, hasSizePointer: false }),
-  'one-short': shape((size) => size - 1),
-  half: shape((size) => size >> 1),
-  empty: shape(() => 0),
+  'no-size-pointer': shape(1, 0, { hasSizePointer: false, fill: 0x5a }),
+  'one-larger': shape(1, 1),
+  'much-larger': shape(1, 256),
+  'size-only-small': shape(0, 1, { hasBuffer: false }),
+  'size-only-large': shape(1, 256, { hasBuffer: false }),
+  'no-outputs': shape(0, 0, { hasBuffer: false, hasSizePointer: false }),
+  'one-short': shape(1, -1),
+  half: shape(0.5, 0),
+  empty: shape(0, 0),
 } satisfies Record<string, CallShape>;
 
 export type CallName = keyof typeof CALL_SHAPES;
@@ -39,4 +41,11 @@ export const ANSWER_LIMIT_BYTES = 4 * 1024 * 1024;
 export function describeCallShape(name: CallName, dataSize: number): string {
   const { sizeArgument, hasBuffer, hasSizePointer } = CALL_SHAPES[name];
   return `${sizeArgument(dataSize)}, ${hasBuffer ? 'buffer' : 'NULL'}, ${hasSizePointer ? '&size' : 'NULL'}`;
+}
+
+const GUESSED_BYTES = 4096;
+
+/** The size to offer a query that has reported none: a refusal must not depend on having a buffer. */
+export function assumedSize(typeSize: number | undefined, wasRefused: boolean): number {
+  return typeSize ?? (wasRefused ? GUESSED_BYTES : 0);
 }

@@ -131,6 +131,11 @@ export const START_UP_KEY = 'start-up';
 
 export const UNKNOWN_ADDRESS = 'unknown-address';
 
+/** Where a query's name stands among its arguments. Only the sub-group query has any after it. */
+export function namePosition({ call, args }: QueryStep): number {
+  return args.length - (call.includes('SubGroup') ? 3 : 1);
+}
+
 export function isRoot(key: string): boolean {
   return /^(platform|device(-\d+)?)$/.test(key);
 }

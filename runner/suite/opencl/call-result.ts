@@ -5,7 +5,7 @@ import type { Citation, Value } from '../../report/model.ts';
 import { expect } from '../expect.ts';
 import { Fact } from '../fact.ts';
 import type { Citable } from '../verdict.ts';
-import { describeStep } from './describe.ts';
+import { describeStep } from '../../backends/opencl/describe.ts';
 import { statusFact } from './evidence.ts';
 import { expectedAs } from './expected-value.ts';
 

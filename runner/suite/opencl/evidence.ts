@@ -6,7 +6,7 @@ import type { Evidence } from '../../backends/opencl/recipe.ts';
 import type { Citation } from '../../report/model.ts';
 import { Fact } from '../fact.ts';
 import { unresolved, unsupported, Verdict } from '../verdict.ts';
-import { describeStep } from './describe.ts';
+import { describeStep } from '../../backends/opencl/describe.ts';
 
 const LACK_OF_RESOURCES = [
   'CL_OUT_OF_RESOURCES',

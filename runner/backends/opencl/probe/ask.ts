@@ -1,7 +1,7 @@
 /** Makes the calls of one info query, and notes what each did to its outputs. */
 import { answerType, POINTER_BYTES, type CType } from '../../../catalogue/c-types.ts';
 import { integerValue } from '../../../catalogue/decode.ts';
-import { ANSWER_LIMIT_BYTES, CALL_SHAPES, SHORT_CALLS, type CallName } from '../query-calls.ts';
+import { ANSWER_LIMIT_BYTES, assumedSize, CALL_SHAPES, SHORT_CALLS, type CallName } from '../query-calls.ts';
 import type { Outcome, QueryCall, QueryStep } from '../recipe.ts';
 import { journal } from './channel.ts';
 import { allocate, guardedBuffer, readWord } from './memory.ts';
@@ -11,7 +11,6 @@ import { clearPadding, scrub } from './scrub.ts';
 
 const PROTOCOL_CALLS = Object.keys(CALL_SHAPES).slice(2) as CallName[];
 const CONCURRENT_CALLS = 8;
-const GUESSED_BYTES = 4096;
 const UNWRITTEN_SHOWN = 8;
 const UNTOUCHED = 0xcd;
 const sizeSlot = allocate(POINTER_BYTES);
@@ -91,8 +90,7 @@ export function ask(
   const { calls } = question;
   const { status, size } = question.call('size-only');
   if (Number(size) > ANSWER_LIMIT_BYTES) return { calls, tooLarge: true };
-  // With no size to go by, a buffer is still offered: a refusal must not depend on it.
-  question.dataSize = Number(size ?? answerType(step.type).size ?? (status === 0 ? 0 : GUESSED_BYTES));
+  question.dataSize = Number(size ?? assumedSize(answerType(step.type).size, status !== 0));
   if (question.dataSize > 0 || step.ask === 'protocol') question.call('exact');
   if (status !== 0 || step.ask === 'value') return { calls };
   if (step.ask === 'concurrently') return question.callConcurrently().then(() => ({ calls }));

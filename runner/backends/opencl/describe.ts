@@ -1,13 +1,13 @@
 /** Calls in words, for messages. */
-import { describeCallShape, type CallName } from '../../backends/opencl/query-calls.ts';
-import { symbolOf, type Argument, type Step } from '../../backends/opencl/recipe.ts';
-import { show } from '../expect.ts';
+import { describeCallShape, type CallName } from './query-calls.ts';
+import { withoutHash } from './ledger.ts';
+import { namePosition, symbolOf, type Argument, type Step } from './recipe.ts';
 
 const LONGEST_TEXT = 40;
 
 function describeArgument(argument: Argument): string {
   if (typeof argument !== 'object' || argument === null) return String(argument ?? 'NULL');
-  if ('ref' in argument) return show(symbolOf(argument));
+  if ('ref' in argument) return withoutHash(symbolOf(argument));
   if ('text' in argument)
     return argument.text.length > LONGEST_TEXT ? '"..."' : JSON.stringify(argument.text);
   if ('hex' in argument) return 'bytes';
@@ -20,8 +20,7 @@ function describeArgument(argument: Argument): string {
 export function describeStep(step: Step, call?: string, dataSize = 0): string {
   const args = step.args.map(describeArgument);
   if ('ask' in step) {
-    // Only the sub-group query has arguments after its name.
-    args[args.length - (step.call.includes('SubGroup') ? 3 : 1)] = step.query;
+    args[namePosition(step)] = step.query;
     if (call) args.push(describeCallShape(call as CallName, dataSize));
   }
   return `${step.call}(${args.join(', ')})`;
