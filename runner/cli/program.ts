@@ -72,7 +72,9 @@ export function createProgram(finish: (status: number) => void = () => undefined
       'where to write it',
       '-',
     ),
-  ).action(async (id, paths, flags) => finish(await (await import('./commands/repro.ts')).runRepro(id, paths, flags)));
+  ).action(async (id, paths, flags) =>
+    finish(await (await import('./commands/repro.ts')).runRepro(id, paths, flags)),
+  );
   command('diff <old> <new>', 'compare two reports or clinfo dumps')
     .option('--fail-on <kinds>', 'what counts as a regression, as a comma list')
     .option('--pair <old=new>', 'compare these two devices; repeatable', repeated)

@@ -5,7 +5,10 @@ const ESCAPES: Record<string, string> = { '\n': '\\n', '"': '\\"', '\\': '\\\\',
 export function cString(content: string | Buffer): string {
   const escaped = Buffer.from(content)
     .toString('latin1')
-    .replace(/[^ -~]|["\\?]/g, (byte) => ESCAPES[byte] ?? `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`);
+    .replace(
+      /[^ -~]|["\\?]/g,
+      (byte) => ESCAPES[byte] ?? `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`,
+    );
   // A line of a kernel's source gets a line of its own.
   return `"${escaped.replace(/\\./g, (escape, at) => (escape === '\\n' && at + 2 < escaped.length ? '\\n"\n      "' : escape))}"`;
 }

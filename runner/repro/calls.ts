@@ -1,5 +1,6 @@
 /** Writes recipes as C statements: the third interpreter, beside the probe and replay. */
 import { signatureOf, type ParameterKind } from '../backends/opencl/functions.ts';
+import { withoutHash } from '../backends/opencl/ledger.ts';
 import { assumedSize, CALL_SHAPES, type CallName } from '../backends/opencl/query-calls.ts';
 import { isRoot, namePosition, recipeFor, symbolOf } from '../backends/opencl/recipe.ts';
 import type { Argument, CallStep, Evidence, QueryStep, Reference } from '../backends/opencl/recipe.ts';
@@ -27,15 +28,11 @@ function sizeExpression(name: CallName, dataSize: string): string {
   return plus === 0 ? scaled : `${scaled} ${plus < 0 ? '-' : '+'} ${Math.abs(plus)}`;
 }
 
-/** The variable that holds a step's handle, and with a suffix its status, outputs and answers. */
-export function variableOf(key: string): string {
-  return key.replace(/^device-(\d+)$/, 'devices[$1]').replace(/^(?!devices\[).*/s, (name) => identifier(name));
-}
-
 export class CallWriter {
   readonly statements: string[] = [];
   readonly constants = new Map<string, bigint>();
   private readonly done = new Set<string>();
+  private readonly variables = new Map<string, string>();
   private readonly askedCalls = new Set<string>();
 
   constructor(
@@ -43,6 +40,15 @@ export class CallWriter {
     /** Whether handles must have names, because an answer that holds one is shown. */
     private readonly namesHandles: boolean,
   ) {}
+
+  /** The variable that holds a step's handle, and with a suffix its status, outputs and answers. */
+  variableOf(key: string): string {
+    if (isRoot(key)) return key.replace(/^device-(\d+)$/, 'devices[$1]');
+    const stem = 'ask' in this.stepAt(key) ? 'query' : identifier(withoutHash(key).replace(/^cl/, '')).toLowerCase();
+    // The number keeps it apart from its namesakes, and from C's own words.
+    if (!this.variables.has(key)) this.variables.set(key, `${stem}${this.variables.size + 1}`);
+    return this.variables.get(key) as string;
+  }
 
   /** Writes all that must come before a step. */
   setUp(key: string, cited: ReadonlySet<string>): void {
@@ -52,7 +58,7 @@ export class CallWriter {
       this.call(earlier, step);
       if (step.mayFail || cited.has(earlier)) continue;
       const hasHandle = signatureOf(step.call).result === 'ptr';
-      const succeeded = hasHandle ? `${variableOf(earlier)} != NULL` : `${variableOf(earlier)}_status == 0`;
+      const succeeded = hasHandle ? `${this.variableOf(earlier)} != NULL` : `${this.variableOf(earlier)}_status == 0`;
       this.statements.push(`set_up("${step.call}", ${succeeded});`);
     }
   }
@@ -61,13 +67,19 @@ export class CallWriter {
     if (this.done.has(key)) return;
     this.done.add(key);
     const { result, parameters } = signatureOf(step.call);
-    const variable = variableOf(key);
+    const variable = this.variableOf(key);
     const outputs: string[] = [];
-    const args = step.args.map((argument, index) => this.argument(argument, C_TYPES[parameters[index] ?? 'ptr'], key, outputs));
+    const args = step.args.map((argument, index) =>
+      this.argument(argument, C_TYPES[parameters[index] ?? 'ptr'], key, outputs),
+    );
     if (parameters.at(-1) === 'status') args.push(`&${variable}_status`);
     const call = `${this.callee(step.call)}(${args.join(', ')});`;
     if (result === 'status') this.statements.push(`int32_t ${variable}_status = ${call}`);
-    else this.statements.push(`int32_t ${variable}_status = 0;`, result === 'ptr' ? `void *${variable} = ${call}` : call);
+    else
+      this.statements.push(
+        `int32_t ${variable}_status = 0;`,
+        result === 'ptr' ? `void *${variable} = ${call}` : call,
+      );
     if (!this.namesHandles) return;
     if (result === 'ptr') this.statements.push(`name(${variable}, ${step.extent ?? 1}, ${cString(key)});`);
     outputs.forEach((type, output) => {
@@ -81,14 +93,16 @@ export class CallWriter {
 
   /** Makes one call of a query, after the call that tells its size, and gives the variable of its answer. */
   ask(key: string, step: Evidence & QueryStep, name: CallName): string {
-    const variable = `${variableOf(key)}_${identifier(name)}`;
-    const dataSize = `${variableOf(key)}_size`;
+    const variable = `${this.variableOf(key)}_${identifier(name)}`;
+    const dataSize = `${this.variableOf(key)}_size`;
     if (this.askedCalls.has(variable)) return variable;
     if (name !== 'size-only') this.ask(key, step, 'size-only');
     this.askedCalls.add(variable);
     const { hasBuffer, hasSizePointer, fill } = CALL_SHAPES[name];
     const { parameters } = signatureOf(step.call);
-    const args = step.args.map((argument, index) => this.argument(argument, C_TYPES[parameters[index] ?? 'ptr'], key));
+    const args = step.args.map((argument, index) =>
+      this.argument(argument, C_TYPES[parameters[index] ?? 'ptr'], key),
+    );
     if (/^CL_\w+$/.test(step.query)) {
       this.constants.set(step.query, BigInt(step.args[namePosition(step)] as number));
       args[namePosition(step)] = step.query;
@@ -101,7 +115,9 @@ export class CallWriter {
     );
     if (name !== 'size-only') return variable;
     const assumed = assumedSize(answerType(step.type).size, Boolean(step.calls?.[name]?.status));
-    this.statements.push(`size_t ${dataSize} = ${variable}.status || ${variable}.size == UNWRITTEN ? ${assumed} : ${variable}.size;`);
+    this.statements.push(
+      `size_t ${dataSize} = ${variable}.status || ${variable}.size == UNWRITTEN ? ${assumed} : ${variable}.size;`,
+    );
     return variable;
   }
 
@@ -118,8 +134,13 @@ export class CallWriter {
   }
 
   private reference({ ref, output, element, offset }: Reference): string {
-    const buffer = `${variableOf(ref)}_output${output}`;
-    const base = output === undefined || isRoot(ref) ? variableOf(ref) : element === undefined ? buffer : `${buffer}[${element}]`;
+    const buffer = `${this.variableOf(ref)}_output${output}`;
+    const base =
+      output === undefined || isRoot(ref)
+        ? this.variableOf(ref)
+        : element === undefined
+          ? buffer
+          : `${buffer}[${element}]`;
     return offset ? `((char *)${base} + ${Number(offset)})` : base;
   }
 
@@ -130,21 +151,35 @@ export class CallWriter {
       const expression = this.indirect(argument, key, outputs);
       return isPointer ? expression : `(uintptr_t)${expression}`;
     }
-    const value = typeof argument === 'number' ? String(argument) : argument.split('|').map((part) => this.constant(part.trim())).join(' | ');
+    const value =
+      typeof argument === 'number'
+        ? String(argument)
+        : argument
+            .split('|')
+            .map((part) => this.constant(part.trim()))
+            .join(' | ');
     return isPointer ? `(void *)(${value})` : value;
   }
 
-  private indirect(argument: Exclude<Argument, string | number | null>, key: string, outputs: string[]): string {
+  private indirect(
+    argument: Exclude<Argument, string | number | null>,
+    key: string,
+    outputs: string[],
+  ): string {
     if ('ref' in argument) return this.reference(argument);
     if ('text' in argument) return cString(argument.text);
     if ('hex' in argument) return cString(Buffer.from(argument.hex, 'hex'));
     if ('out' in argument) {
-      const buffer = `${variableOf(key)}_output${outputs.push(argument.out) - 1}`;
-      this.statements.push(`${cTypeOf(argument.out)} *${buffer} = calloc(1, ${answerType(argument.out).size});`);
+      const buffer = `${this.variableOf(key)}_output${outputs.push(argument.out) - 1}`;
+      this.statements.push(
+        `${cTypeOf(argument.out)} *${buffer} = calloc(1, ${answerType(argument.out).size});`,
+      );
       return buffer;
     }
-    const field = (type: string, value: Argument): string => this.argument(value, cTypeOf(type), key, outputs);
-    if ('of' in argument) return `(${cTypeOf(argument.array)}[]){${argument.of.map((one) => field(argument.array, one)).join(', ') || 0}}`;
+    const field = (type: string, value: Argument): string =>
+      this.argument(value, cTypeOf(type), key, outputs);
+    if ('of' in argument)
+      return `(${cTypeOf(argument.array)}[]){${argument.of.map((one) => field(argument.array, one)).join(', ') || 0}}`;
     const members = argument.struct.map(([type], index) => `${cTypeOf(type)} f${index};`).join(' ');
     return `&(struct { ${members} }){${argument.struct.map(([type, value]) => field(type, value)).join(', ')}}`;
   }

@@ -25,7 +25,8 @@ export function layoutOf({ form, width, fields }: CType): string {
 }
 
 function integerOf(value: Value, { form, width }: CType): bigint | undefined {
-  if (typeof value === 'number' || typeof value === 'boolean') return BigInt.asUintN(width * 8, BigInt(value));
+  if (typeof value === 'number' || typeof value === 'boolean')
+    return BigInt.asUintN(width * 8, BigInt(value));
   if (Array.isArray(value)) return constantValue(value.join('|') || '0');
   const text = String(value);
   if (form === 'version') {
@@ -38,7 +39,9 @@ function integerOf(value: Value, { form, width }: CType): bigint | undefined {
 
 function elementText(value: Value, type: CType): string {
   if (type.form === 'struct') {
-    return type.fields.map(({ name, type: field }) => elementText((value as Record<string, Value>)[name] ?? 0, field)).join(', ');
+    return type.fields
+      .map(({ name, type: field }) => elementText((value as Record<string, Value>)[name] ?? 0, field))
+      .join(', ');
   }
   const letter = LETTERS[type.form];
   if (letter === 't' || letter === 's') return `"${value ?? ''}"`;
@@ -49,5 +52,7 @@ function elementText(value: Value, type: CType): string {
 }
 
 export function canonicalText(value: Value, { element, isArray }: AnswerType): string {
-  return (isArray && Array.isArray(value) ? value : [value]).map((one) => elementText(one, element)).join(', ');
+  return (isArray && Array.isArray(value) ? value : [value])
+    .map((one) => elementText(one, element))
+    .join(', ');
 }

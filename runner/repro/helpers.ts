@@ -132,7 +132,9 @@ static void *find_platform(const char *index, const char *wanted_name, const cha
 /** A helper is wanted when code calls one of the functions that it defines. */
 export function helpersFor(code: string): string[] {
   const isCalledIn = (text: string, helper: string): boolean =>
-    [...helper.matchAll(/^static [^(={]*?(\w+)\(/gm)].some(([, name]) => new RegExp(`\\b${name}\\(`).test(text));
+    [...helper.matchAll(/^static [^(={]*?(\w+)\(/gm)].some(([, name]) =>
+      new RegExp(`\\b${name}\\(`).test(text),
+    );
   // A helper calls only those before it.
   return Object.values(HELPERS).reduceRight<string[]>(
     (wanted, helper) => (isCalledIn([code, ...wanted].join('\n'), helper) ? [helper, ...wanted] : wanted),

@@ -28,8 +28,15 @@ function stepFinder(record: DeviceRecord): (key: string) => Evidence {
 /** Makes a citation of one of the record's own values say what that value is, whatever the evidence holds. */
 function withRecordedValue(citation: Citation, record: DeviceRecord): Citation {
   const name = citation.step.replace(`${record.kind}/`, '');
-  const recorded = citation.facet === 'value' ? record.values[name] : citation.facet === 'status' ? record.errors[name] : undefined;
-  return citation.expected || recorded === undefined || !record.importedFrom ? citation : { ...citation, expected: { noneOf: [recorded] } };
+  const recorded =
+    citation.facet === 'value'
+      ? record.values[name]
+      : citation.facet === 'status'
+        ? record.errors[name]
+        : undefined;
+  return citation.expected || recorded === undefined || !record.importedFrom
+    ? citation
+    : { ...citation, expected: { noneOf: [recorded] } };
 }
 
 function prototypes(code: string): string[] {
@@ -39,19 +46,27 @@ function prototypes(code: string): string[] {
     if (!signature) return [];
     const result = { status: 'int32_t ', ptr: 'void *', void: 'void ' }[signature.result];
     const parameters = signature.parameters.map((kind) => C_TYPES[kind]).join(', ');
-    return signature.origin === 'extension' ? `typedef ${result}(*${name}_function)(${parameters});` : `${result}${name}(${parameters});`;
+    return signature.origin === 'extension'
+      ? `typedef ${result}(*${name}_function)(${parameters});`
+      : `${result}${name}(${parameters});`;
   });
 }
 
 function opening(record: DeviceRecord, platform: DeviceRecord, namesHandles: boolean): string[] {
-  const { deviceIndex = Number(record.index?.split(':')[1] ?? 0) } = (record.evidence[START_UP_KEY] ?? {}) as StartUp;
+  const { deviceIndex = Number(record.index?.split(':')[1] ?? 0) } = (record.evidence[START_UP_KEY] ??
+    {}) as StartUp;
   const isDevice = record.kind === 'device';
   return [
     `void *platform = find_platform(argc > 1 ? argv[1] : NULL, ${cString(platform.name)},\n      ${cString(platform.version ?? '')});`,
     'set_up("Finding the platform", platform != NULL);',
     `void *devices[${MOST_DEVICES}] = {0};`,
     `clGetDeviceIDs(platform, 0xFFFFFFFF /* CL_DEVICE_TYPE_ALL */, ${MOST_DEVICES}, devices, NULL);`,
-    ...(isDevice ? [`void *device = devices[argc > 2 ? atoi(argv[2]) % ${MOST_DEVICES} : ${Number(deviceIndex)}];`, 'set_up("Finding the device", device != NULL);'] : []),
+    ...(isDevice
+      ? [
+          `void *device = devices[argc > 2 ? atoi(argv[2]) % ${MOST_DEVICES} : ${Number(deviceIndex)}];`,
+          'set_up("Finding the device", device != NULL);',
+        ]
+      : []),
     ...(namesHandles
       ? [
           'name(platform, 1, "platform");',
@@ -81,14 +96,18 @@ export function reproducer(result: Result, record: DeviceRecord, platform: Devic
   const finding = opening(record, platform, namesHandles);
   const body = [
     'int faulty = 1;',
-    ...(isStartUp ? ['watch("Listing the platform and its devices");', ...finding, 'faulty &= survived();'] : finding),
+    ...(isStartUp
+      ? ['watch("Listing the platform and its devices");', ...finding, 'faulty &= survived();']
+      : finding),
     '',
     ...writer.statements,
     '',
     'puts(faulty ? "The fault is present." : "The fault is gone.");',
     'return faulty;',
   ];
-  const main = ['int main(int argc, char **argv) {', ...body.map((line) => line && `  ${line}`), '}'].join('\n');
+  const main = ['int main(int argc, char **argv) {', ...body.map((line) => line && `  ${line}`), '}'].join(
+    '\n',
+  );
   const code = [...helpersFor(main), main].join('\n\n');
   const about = [
     `${result.actual ?? result.status}: ${result.id}`,
@@ -103,7 +122,14 @@ export function reproducer(result: Result, record: DeviceRecord, platform: Devic
   const sections = [
     ['/*', ...about.map((line) => ` * ${commentText(line)}`.trimEnd()), ' */'],
     ['#define _GNU_SOURCE', ...HEADERS.map((header) => `#include <${header}>`)],
-    ['/* Declared here, so that no OpenCL header is needed. */', ...[...writer.constants].map(([name, value]) => `#define ${name} ${value < 0n ? `(${value})` : `0x${value.toString(16).toUpperCase()}`}`), ...prototypes(code)],
+    [
+      '/* Declared here, so that no OpenCL header is needed. */',
+      ...[...writer.constants].map(
+        ([name, value]) =>
+          `#define ${name} ${value < 0n ? `(${value})` : `0x${value.toString(16).toUpperCase()}`}`,
+      ),
+      ...prototypes(code),
+    ],
     [code],
   ];
   return `${sections.map((lines) => lines.join('\n')).join('\n\n')}\n`;

@@ -83,7 +83,7 @@ export class Collector {
     const { filter } = this.selection;
     if (this.offered.size === 0 || filter === undefined) return 'no test was selected';
     const parts = [...this.offered].flatMap((id) => [id, ...id.split('/')]);
-    return `no test matches --filter ${filter}${suggestion(filter, parts)}`;
+    return `no test matches --filter ${filter}${suggestion(filter.replace(/^\^|\$$|\\/g, ''), parts)}`;
   }
 
   /** By id alone, so that every machine agrees, whatever its devices. */

@@ -19,7 +19,7 @@ export function fixedFeatures(config: SuiteConfig): Map<string, boolean> {
 export function featuresFor(config: SuiteConfig, device?: Features): Vocabulary {
   const fixed = fixedFeatures(config);
   return {
-    has: (name) => fixed.get(name) ?? (device ? device.has(name) : false),
+    has: (name) => fixed.get(name) || (device ? device.has(name) : false),
     vocabulary: () => [...fixed.keys(), ...(device?.vocabulary() ?? [])],
   };
 }

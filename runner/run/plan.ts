@@ -16,6 +16,7 @@ export interface FilePlan extends Directives {
   usesDevice: boolean;
 }
 
+const DEVICE_FEATURE = /\b(cl_|opencl|aspect-)/;
 const DEVICE_SUBSTITUTION = /%\{(run|build)/;
 
 /** `RUN: %{run} %s` in a TypeScript or JavaScript file is built in, and starts no process. */
@@ -40,9 +41,9 @@ export function planFile(file: TestFile): FilePlan {
   const script = [written, ...used.map(([, value]) => value)].join('\n');
   const conditions = [...requires, ...unsupported, ...xfail, ...conditionsIn(script)];
   const fixed = fixedFeatures(file.config);
-  const namesDeviceFeature = conditions.flatMap(featuresIn).some((name) => !fixed.has(name));
+  const namesDeviceFeature = conditions.flatMap(featuresIn).some((name) => !fixed.has(name) || DEVICE_FEATURE.test(name));
   const matchesDeviceFeature = conditions.some(
-    (condition) => /\{\{/.test(condition) && /cl_|opencl|aspect/.test(condition),
+    (condition) => /\{\{/.test(condition) && DEVICE_FEATURE.test(condition),
   );
   return {
     ...directives,

@@ -92,7 +92,8 @@ function compare(assertion: object, fact: Fact<unknown>, method: string, given: 
   const operand = other ? other.value : method === 'oneOf' ? (given as unknown[]).map(decode) : decode(given);
   const isNegated = Boolean(util.flag(assertion, 'negate'));
   if (holds(fact.value, operand as never) !== isNegated) return;
-  const [otherCitation] = other && !(other instanceof DerivedFact) && !(fact instanceof DerivedFact) ? other.citations : [];
+  const [otherCitation] =
+    other && !(other instanceof DerivedFact) && !(fact instanceof DerivedFact) ? other.citations : [];
   const between = relation && otherCitation && !isNegated ? { relation, other: otherCitation } : undefined;
   if (other && !between) util.flag(assertion, 'given', [other, ...(util.flag(assertion, 'given') ?? [])]);
   const wanted = `${isNegated ? 'not ' : ''}${wording}${show(operand)}${other ? `, which is ${other.description}` : ''}`;
