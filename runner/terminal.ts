@@ -1,3 +1,13 @@
+import { isatty } from 'node:tty';
+import picocolors from 'picocolors';
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+
+/** picocolors by itself would also colour a file whenever CI is set. */
+export const colours = picocolors.createColors(
+  !NO_COLOR && (Boolean(FORCE_COLOR) || (isatty(1) && TERM !== 'dumb')),
+);
+
 // eslint-disable-next-line no-control-regex -- these are the characters to neutralise
 const CONTROLS = /[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 

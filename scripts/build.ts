@@ -1,6 +1,6 @@
 /** Builds dist/: the runner, the probe and the bundled suites, each one file with its V8 code cache. */
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, type BuildOptions } from 'esbuild';
@@ -11,25 +11,26 @@ import { generate } from './generate.ts';
 
 const DIST = join(PACKAGE_ROOT, 'dist');
 
+const COMMON_JS: BuildOptions = { platform: 'node', format: 'cjs', target: 'node20', logLevel: 'error' };
+
 const RUNNER_BUILD: BuildOptions = {
+  ...COMMON_JS,
   bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
   external: ['koffi', 'esbuild'],
   // The ES module builds of our dependencies can be trimmed to what is used.
   mainFields: ['module', 'main'],
   define: { 'import.meta.dirname': '__dirname' },
-  supported: { 'dynamic-import': false },
 };
 
-/** A module that gives each bundled file's text, and a function that evaluates it. */
-function suitesIndex(): string {
+/** Writes a module that gives each bundled file's text, and a function that evaluates it. */
+function writeSuitesIndex(): string {
   const entries = discoverTests([BUNDLED_SUITES], () => true)
     .filter(({ name }) => name.endsWith('.ts'))
-    .map(({ name, text }) => [name, text, `./${name}`].map((part) => JSON.stringify(part)))
+    .map(({ name, text }) => [name, text, `../../../suites/${name}`].map((part) => JSON.stringify(part)))
     .map(([name, text, path]) => `${name}: [${text}, () => require(${path})]`);
-  return `module.exports = { ${entries.join(',\n')} };`;
+  const index = 'runner/catalogue/generated/suites.cjs';
+  writeFileSync(index, `module.exports = { ${entries.join(',\n')} };`);
+  return index;
 }
 
 function writeCodeCache(name: string): void {
@@ -41,25 +42,44 @@ function writeCodeCache(name: string): void {
   writeFileSync(join(DIST, `${name}.cache`), script.createCachedData());
 }
 
-async function bundle(name: string, options: BuildOptions): Promise<void> {
-  await build({
+/** Writes CommonJS files in the form that bin/load-bundle.cjs calls. */
+async function writeBundles(options: BuildOptions): Promise<void> {
+  const { metafile } = await build({
     ...options,
-    absWorkingDir: PACKAGE_ROOT,
-    outfile: join(DIST, `${name}.cjs`),
+    outdir: DIST,
+    outExtension: { '.js': '.cjs' },
     sourcemap: true,
     sourcesContent: false,
-    logLevel: 'error',
-    // The form that bin/load-bundle.cjs calls.
+    metafile: true,
     banner: { js: '(function (require, module, __dirname, __filename) {' },
     footer: { js: '})' },
   });
-  writeCodeCache(name);
+  for (const output of Object.keys(metafile.outputs))
+    if (output.endsWith('.cjs')) writeCodeCache(basename(output, '.cjs'));
 }
 
+/** A command loads only its own chunks. esbuild splits ES modules alone, so the chunks are converted after. */
+async function writeRunner(): Promise<void> {
+  const { metafile } = await build({
+    ...RUNNER_BUILD,
+    entryPoints: { main: 'runner/cli/main.ts' },
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunk-[hash]',
+    outdir: DIST,
+    sourcemap: 'inline',
+    metafile: true,
+  });
+  const chunks = Object.keys(metafile.outputs);
+  await writeBundles({ ...COMMON_JS, entryPoints: chunks, supported: { 'dynamic-import': false } });
+  for (const chunk of chunks) rmSync(chunk);
+}
+
+process.chdir(PACKAGE_ROOT);
 generate();
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
-  bundle('main', { ...RUNNER_BUILD, entryPoints: ['runner/cli/main.ts'] }),
-  bundle('probe', { ...RUNNER_BUILD, entryPoints: ['runner/backends/opencl/probe/main.ts'] }),
-  bundle('suites', { ...SUITE_BUILD, stdin: { contents: suitesIndex(), resolveDir: BUNDLED_SUITES } }),
+  writeRunner(),
+  writeBundles({ ...RUNNER_BUILD, entryPoints: { probe: 'runner/backends/opencl/probe/main.ts' } }),
+  writeBundles({ ...SUITE_BUILD, logLevel: 'error', entryPoints: { suites: writeSuitesIndex() } }),
 ]);

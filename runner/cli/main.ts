@@ -4,6 +4,12 @@ import { EXIT, UserError } from '../errors.ts';
 import { complain } from './complain.ts';
 import { runProgram } from './program.ts';
 
+const exit = process.exit.bind(process);
+// Suite files run in this process, and must not end the run, least of all with status 0.
+process.exit = (): never => {
+  throw new UserError('a test called process.exit');
+};
+
 if (process.env.AUTOPKGTEST_TMP) process.env.TMPDIR = process.env.AUTOPKGTEST_TMP;
 // Many files run at once, each with listeners of its own.
 setMaxListeners(0);
@@ -12,7 +18,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, does not change the verdict.
   if (error.code === 'EPIPE') return;
   complain(`cannot write to standard output: ${error.message}`);
-  process.exit(EXIT.trouble);
+  exit(EXIT.trouble);
 });
 
 function fail(error: unknown): number {
@@ -24,10 +30,10 @@ function fail(error: unknown): number {
 
 // Node's own status for these is 1, which would read as a driver's failure. Mocha takes those of its tests.
 process.on('uncaughtException', (error) => {
-  if (process.listenerCount('uncaughtException') === 1) process.exit(fail(error));
+  if (process.listenerCount('uncaughtException') === 1) exit(fail(error));
 });
 
 void runProgram(process.argv.slice(2))
   .catch(fail)
   // A test may have left a timer behind, so the end is not left to the event loop.
-  .then((status) => process.stdout.write('', () => process.exit(status)));
+  .then((status) => process.stdout.write('', () => exit(status)));

@@ -1,7 +1,9 @@
 /** The command line. Each command's code is loaded only when it runs. */
+import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
-import { EXIT } from '../errors.ts';
+import { EXIT, UserError } from '../errors.ts';
+import { suggestion } from '../suggest.ts';
 import {
   pattern,
   repeated,
@@ -22,6 +24,18 @@ Examples:
 
 Exit status: 0 nothing unexpected; 1 unexpected results; 2 wrong usage or could not test;
 77 no device, with --skip-if-no-device.`;
+
+/** A first word that is no command is taken for a path. */
+function refuseMistypedCommand({ args: [first], commands }: Command): void {
+  const hint =
+    first &&
+    !existsSync(first) &&
+    suggestion(
+      first,
+      commands.map((command) => command.name()),
+    );
+  if (hint) throw new UserError(`${first} is neither a command nor a file${hint}`);
+}
 
 /** `finish` takes the exit status of the command that ran. */
 export function createProgram(finish: (status: number) => void = () => undefined): Command {
@@ -48,6 +62,9 @@ export function createProgram(finish: (status: number) => void = () => undefined
   withBaselineFlags(program)
     .option('--require <feature>', 'exit 2 unless every selected device has it; repeatable', repeated)
     .option('--skip-if-no-device', 'exit 77, not 2, when there is no device')
+    .hook('preAction', (_, command) => {
+      if (command === program) refuseMistypedCommand(program);
+    })
     .action(async (paths, flags) =>
       finish(await (await import('./commands/check.ts')).runCheck(paths, flags)),
     );

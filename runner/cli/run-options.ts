@@ -39,6 +39,7 @@ export function runOptions(paths: string[], flags: RunFlags, recording?: Report)
       filterOut: flags.filterOut ?? recorded?.filterOut,
       shard: shardOf(flags) ?? recorded?.shard,
       params: machine.params,
+      replayed: recording && true,
       paths: paths.length > 0 ? paths.map((path) => maskPrivatePaths(relative('.', path) || '.')) : undefined,
     },
     require: flags.require ?? [],

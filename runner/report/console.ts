@@ -1,6 +1,5 @@
 /** A report for the terminal, in the manner of lit: what went wrong, grouped, and then a table of counts. */
-import colours from 'picocolors';
-import { printable, printableLines } from '../terminal.ts';
+import { colours, printable, printableLines } from '../terminal.ts';
 import {
   FAILING_STATUSES,
   failsTheRun,

@@ -42,7 +42,7 @@ export class Collector {
   admit(record: DeviceRecord, id: string, { always = false } = {}): boolean {
     this.offered.add(id);
     if (!always && (this.filter?.test(id) === false || this.filterOut?.test(id))) return false;
-    if (!always) this.matched++;
+    this.matched++;
     if (!this.isInShard(id)) return false;
     const ids = this.admitted.get(record) ?? new Map();
     this.admitted.set(record, ids);

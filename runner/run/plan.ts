@@ -41,7 +41,9 @@ export function planFile(file: TestFile): FilePlan {
   const script = [written, ...used.map(([, value]) => value)].join('\n');
   const conditions = [...requires, ...unsupported, ...xfail, ...conditionsIn(script)];
   const fixed = fixedFeatures(file.config);
-  const namesDeviceFeature = conditions.flatMap(featuresIn).some((name) => !fixed.has(name) || DEVICE_FEATURE.test(name));
+  const namesDeviceFeature = conditions
+    .flatMap(featuresIn)
+    .some((name) => !fixed.has(name) || DEVICE_FEATURE.test(name));
   const matchesDeviceFeature = conditions.some(
     (condition) => /\{\{/.test(condition) && DEVICE_FEATURE.test(condition),
   );

@@ -91,7 +91,7 @@ class Execution {
     const [subjects] = await Promise.all([this.prepareSubjects(), this.preload(plans)]);
     const context = { subjects, host, collector, shell, params, fileSeconds: options.fileSeconds };
     await Promise.all(plans.map((plan) => runFile(plan, context)));
-    if (collector.matched === 0 && this.survey?.hasDevice !== false && collector.idsOf(host).length === 0) {
+    if (collector.matched === 0 && this.survey?.hasDevice !== false) {
       this.problems.push(collector.describeEmptiness());
     }
   }

@@ -17,7 +17,9 @@ describe('the command line', () => {
   it("finds PoCL's faults, finishes every other check, and replays to the same results", async () => {
     const live = await runReport(['--backend', 'opencl'], { env: registered(pocl) });
     expect([live.status, live.stderr]).to.eql([1, '']);
-    expect(resultOf(live.report, 'opencl/device/value/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES').status).to.equal('FAIL');
+    expect(
+      resultOf(live.report, 'opencl/device/value/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES').status,
+    ).to.equal('FAIL');
     expect(resultOf(live.report, 'opencl/context/protocol/CL_CONTEXT_PROPERTIES').status).to.equal('CRASH');
     expect(unexpected(live.report).filter(({ status }) => status === 'UNRESOLVED')).to.eql([]);
     expect(live.stdout).not.to.include('PASS: ');
@@ -35,9 +37,15 @@ describe('the command line', () => {
     });
     expect(ours.join()).to.match(/cpu, \d+ compute units/);
     const platform = /#(\d+): Portable/.exec(theirs.join())![1];
-    const selected = await infocheck(['select', '--platform', 'Portable Computing Language', '--type', 'cpu'], { env });
+    const selected = await infocheck(
+      ['select', '--platform', 'Portable Computing Language', '--type', 'cpu'],
+      { env },
+    );
     expect(selected).to.include({ status: 0, stdout: `${platform} 0\n` });
-    expect(await infocheck(['select', '--platform', 'Clover'], { env })).to.include({ status: 2, stdout: '' });
+    expect(await infocheck(['select', '--platform', 'Clover'], { env })).to.include({
+      status: 2,
+      stdout: '',
+    });
   });
 
   it('lists a name of any length, as text', async function () {
@@ -50,11 +58,14 @@ describe('the command line', () => {
 
   it('dumps decoded values', async () => {
     const { stdout } = await infocheck(['dump', '--platform', 'oclgrind'], { env });
-    expect(stdout).to.match(/CL_DEVICE_EXECUTION_CAPABILITIES +CL_EXEC_KERNEL/).and.not.include('Portable');
+    expect(stdout)
+      .to.match(/CL_DEVICE_EXECUTION_CAPABILITIES +CL_EXEC_KERNEL/)
+      .and.not.include('Portable');
   });
 
   it('runs the selected devices, and the platform checks of a platform without one', async () => {
-    const names = async (...args: string[]) => (await runReport([...CORE, ...args], { env })).report.devices.map(({ name }) => name.split('-')[0]);
+    const names = async (...args: string[]) =>
+      (await runReport([...CORE, ...args], { env })).report.devices.map(({ name }) => name.split('-')[0]);
     expect(await names('--device', 'BASIC')).to.eql(['Portable Computing Language', 'basic']);
     expect(await names('--device', '0:0', '--device', '1:0')).to.have.length(4);
     const { report, status } = await runReport(['--platform', 'clover'], { env });
@@ -95,7 +106,9 @@ describe('the command line', () => {
   });
 
   it('finds a driver through OCL_ICD_FILENAMES', async () => {
-    const { stdout } = await infocheck(['list'], { env: { OCL_ICD_VENDORS: scratchDir(), OCL_ICD_FILENAMES: oclgrind.icd } });
+    const { stdout } = await infocheck(['list'], {
+      env: { OCL_ICD_VENDORS: scratchDir(), OCL_ICD_FILENAMES: oclgrind.icd },
+    });
     expect(stdout).to.include('Oclgrind Simulator');
   });
 
@@ -106,10 +119,18 @@ describe('the command line', () => {
   });
 
   it('shows more or less on request', async () => {
-    const shown = async (...flags: string[]) => (await infocheck(['--icd', pocl.icd, '--filter', 'ENQUEUE_CAPABILITIES$', ...flags])).stdout;
-    expect(await shown('-a')).to.include('PASS: opencl/device/protocol/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES');
-    expect(await shown('-s')).to.include('FAIL: ').and.include('Total').and.not.include('https:');
-    expect(await shown('-q')).to.include('https:').and.not.include('Total');
+    const shown = async (...flags: string[]) =>
+      (await infocheck(['--icd', pocl.icd, '--filter', 'ENQUEUE_CAPABILITIES$', ...flags])).stdout;
+    expect(await shown('-a')).to.include(
+      'PASS: opencl/device/protocol/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES',
+    );
+    expect(await shown('-s'))
+      .to.include('FAIL: ')
+      .and.include('Total')
+      .and.not.include('https:');
+    expect(await shown('-q'))
+      .to.include('https:')
+      .and.not.include('Total');
     expect(await shown('--show-tests')).to.match(/^(opencl\/\S+\n)+$/);
     expect(JSON.parse(await shown('--json', '-')).format).to.equal(1);
   });
@@ -118,9 +139,13 @@ describe('the command line', () => {
     const command = `${process.execPath} ${BIN} --icd ${pocl.icd} --filter device/`;
     const onTerminal = async (NO_COLOR?: string) =>
       (await run('script', ['-qec', command, '/dev/null'], { env: { NO_COLOR, TERM: 'xterm' } })).stdout;
-    expect(await onTerminal()).to.include('\x1b[31mFAIL').and.include('Testing [');
+    expect(await onTerminal())
+      .to.include('\x1b[31mFAIL')
+      .and.include('Testing [');
     expect(await onTerminal('1')).not.to.include('\x1b[31m');
-    expect((await infocheck(command.split(' ').slice(2), { env: { CI: 'true' } })).stdout).not.to.include('\x1b');
+    expect((await infocheck(command.split(' ').slice(2), { env: { CI: 'true' } })).stdout).not.to.include(
+      '\x1b',
+    );
     const piped = await run('bash', ['-c', `${command} -a | true; exit \${PIPESTATUS[0]}`]);
     expect(piped).to.include({ status: 1, stderr: '' });
   });

@@ -9,13 +9,17 @@ import { infocheck, resultOf, runReport, scratchDir } from '../support/cli.ts';
 import { DRIVERS, need } from '../support/drivers.ts';
 import { folderOf } from '../support/files.ts';
 
-const statuses = (report) => Object.fromEntries(report.results.map(({ id, status }) => [id.replace('host/file/', ''), status]));
+const statuses = (report) =>
+  Object.fromEntries(report.results.map(({ id, status }) => [id.replace('host/file/', ''), status]));
 
 describe('RUN files', () => {
   it('keep a hostile path and parameter as text, however they are quoted', async () => {
     const value = `it's "$(touch pwned)" \`id\` %s`;
     const run = ['%s', '"%s"', "'%s'"].map((path) => `RUN: test -f ${path}`);
-    const folder = folderOf({ 'a.test': [...run, 'RUN: test %{p} = "$P"', 'RUN: test "<%{p}>" = "<$P>"'].join('\n') }, value);
+    const folder = folderOf(
+      { 'a.test': [...run, 'RUN: test %{p} = "$P"', 'RUN: test "<%{p}>" = "<$P>"'].join('\n') },
+      value,
+    );
     const { report } = await runReport([folder, '--param', `p=${value}`], { env: { P: value } });
     expect(statuses(report)).to.eql({ 'a.test': 'PASS' });
   });
@@ -31,7 +35,8 @@ describe('RUN files', () => {
 
   it('take nested configs, and leave nothing beside the tests or in the temporary folder', async () => {
     const folder = folderOf({
-      'lit.cfg.json': '{ "name": "mine", "suffixes": [".sh"], "environment": { "A": "1" }, "excludes": ["old"] }',
+      'lit.cfg.json':
+        '{ "name": "mine", "suffixes": [".sh"], "environment": { "A": "1" }, "excludes": ["old"] }',
       'inner/lit.cfg.json': '{ "environment": { "B": "2" } }',
       'inner/a.sh': 'RUN: test $A$B = 12 && touch here %t\nRUN: sleep 600 &',
       'old/b.sh': 'RUN: false',
@@ -44,7 +49,11 @@ describe('RUN files', () => {
   });
 
   it('end at their deadline, and show what a failing command printed', async () => {
-    const folder = folderOf({ 'hang.test': 'RUN: sleep 600', 'fail.test': 'RUN: true\nRUN: seq 100000; false', 'not.test': 'RUN: not nosuch' });
+    const folder = folderOf({
+      'hang.test': 'RUN: sleep 600',
+      'fail.test': 'RUN: true\nRUN: seq 100000; false',
+      'not.test': 'RUN: not nosuch',
+    });
     const { report, stdout, stderr, status } = await runReport([folder, '--timeout', '2']);
     expect(statuses(report)).to.eql({ 'fail.test': 'FAIL', 'hang.test': 'TIMEOUT', 'not.test': 'FAIL' });
     expect(stdout).to.include('RUN at line 2 ended with exit status 1').and.include('more lines');
@@ -57,7 +66,13 @@ describe('RUN files', () => {
       'a.test': 'RUN: %{run} clinfo -l | grep -q %if opencl-3.0+ %{ Portable %} %else %{ Oclgrind %}',
       'b.test': 'REQUIRES: cl_khr_fp64 && opencl-1.2\nRUN: true',
     });
-    const { report } = await runReport([folder, '--icd', DRIVERS['pocl-3.1'].icd, '--icd', DRIVERS.oclgrind.icd]);
+    const { report } = await runReport([
+      folder,
+      '--icd',
+      DRIVERS['pocl-3.1'].icd,
+      '--icd',
+      DRIVERS.oclgrind.icd,
+    ]);
     expect(report.results.map(({ status }) => status)).to.eql(['PASS', 'UNSUPPORTED', 'PASS', 'PASS']);
     expect(resultOf(report, 'opencl/file/b.test', report.devices[1]!.id).message).to.include('opencl-1.2');
   });
@@ -69,17 +84,44 @@ describe('RUN files', () => {
     ['[]', 'expected an object'],
   ] as const) {
     it(`refuse the config ${JSON.stringify(config)}`, async () => {
-      const { status, stderr } = await infocheck([folderOf({ 'lit.cfg.json': config, 'a.test': 'RUN: true' })]);
+      const { status, stderr } = await infocheck([
+        folderOf({ 'lit.cfg.json': config, 'a.test': 'RUN: true' }),
+      ]);
       expect([status, stderr.includes(message)], stderr).to.eql([2, true]);
     });
   }
 
   it('are never green when there are none', async () => {
-    for (const path of [folderOf({ 'notes.txt': '' }), '/no/such/folder']) expect((await infocheck([path])).status).to.equal(2);
+    for (const path of [folderOf({ 'notes.txt': '' }), '/no/such/folder'])
+      expect((await infocheck([path])).status).to.equal(2);
   });
 
   it('give a verdict or a named mistake for any text', () => {
-    const pieces = ['RUN:', 'DEFINE:', 'REDEFINE:', 'REQUIRES:', '%{a}', '=', '%if ', '%else', '%{', '%}', '%s', '%%', '\\', '\n', ' ', 'a', '!', '(', ')', '&&', '{{', '}}', '['];
+    const pieces = [
+      'RUN:',
+      'DEFINE:',
+      'REDEFINE:',
+      'REQUIRES:',
+      '%{a}',
+      '=',
+      '%if ',
+      '%else',
+      '%{',
+      '%}',
+      '%s',
+      '%%',
+      '\\',
+      '\n',
+      ' ',
+      'a',
+      '!',
+      '(',
+      ')',
+      '&&',
+      '{{',
+      '}}',
+      '[',
+    ];
     const features = { has: () => true, vocabulary: () => ['a'] };
     const holds = (expression: string) => evaluate(expression, features) === true;
     const property = fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30 }), (text) => {

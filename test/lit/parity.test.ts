@@ -42,7 +42,14 @@ const SAME: Record<string, [verdict: string, ...lines: string[]]> = {
   'unsupported-beats-xfail': ['UNSUPPORTED', 'XFAIL: *', 'UNSUPPORTED: red', 'RUN: true'],
   end: ['PASS', 'RUN: true', 'END.', 'RUN: false'],
   'config-substitution': ['PASS', 'RUN: test %{greeting} = hello'],
-  define: ['PASS', 'DEFINE: %{a} = 1', 'DEFINE: %{b} = %{a}2', 'RUN: test %{b} = 12', 'REDEFINE: %{a} = 3', 'RUN: test %{b} = 32'],
+  define: [
+    'PASS',
+    'DEFINE: %{a} = 1',
+    'DEFINE: %{b} = %{a}2',
+    'RUN: test %{b} = 12',
+    'REDEFINE: %{a} = 3',
+    'RUN: test %{b} = 32',
+  ],
   'define-continued': ['PASS', 'DEFINE: %{t} = test a \\', 'DEFINE: = a', 'RUN: %{t}'],
   'define-empty': ['PASS', 'DEFINE: %{e} =', 'RUN: test "x%{e}" = x'],
   'define-twice': ['UNRESOLVED', 'DEFINE: %{a} = 1', 'DEFINE: %{a} = 2', 'RUN: true'],
@@ -72,8 +79,11 @@ describe('RUN files under infocheck and the real lit', () => {
       ...Object.entries(STRICTER).map(([name, [, , ...rest]]) => [name, rest] as const),
     ];
     const folder = folderOf({
-      ...Object.fromEntries(lines.map(([name, rest]) => [`${name}.test`, rest.map((line) => `// ${line}\n`).join('')])),
-      'lit.cfg.json': '{ "features": { "red": true, "blue": false }, "substitutions": { "%{greeting}": "hello" } }',
+      ...Object.fromEntries(
+        lines.map(([name, rest]) => [`${name}.test`, rest.map((line) => `// ${line}\n`).join('')]),
+      ),
+      'lit.cfg.json':
+        '{ "features": { "red": true, "blue": false }, "substitutions": { "%{greeting}": "hello" } }',
       'lit.cfg': [
         'import lit.formats',
         'config.name = "parity"',
@@ -86,7 +96,8 @@ describe('RUN files under infocheck and the real lit', () => {
       ].join('\n'),
     });
     const { report } = await runReport([folder]);
-    for (const { id, status } of report.results) verdicts[/([^/]+)\.test$/.exec(id)![1]!] = { infocheck: status };
+    for (const { id, status } of report.results)
+      verdicts[/([^/]+)\.test$/.exec(id)![1]!] = { infocheck: status };
     await run(locate('lit')!, [folder, '-o', join(folder, 'lit.json')]);
     for (const { name, code } of JSON.parse(readFileSync(join(folder, 'lit.json'), 'utf8')).tests) {
       verdicts[/:: (.*)\.test$/.exec(name)![1]!]!.lit = code;

@@ -14,13 +14,30 @@ const FAULTS: Record<string, Fault> = {
   'device/value/CL_DEVICE_MAX_SAMPLERS': { query: 'CL_DEVICE_MAX_SAMPLERS', answer: 15 },
   'device/value/CL_DEVICE_LOCAL_MEM_TYPE': { query: 'CL_DEVICE_LOCAL_MEM_TYPE', answer: 9 },
   'device/value/CL_DEVICE_VENDOR': { query: 'CL_DEVICE_VENDOR', nul: 'dropped' },
-  'device/value/CL_DEVICE_PRINTF_BUFFER_SIZE': { query: 'CL_DEVICE_PRINTF_BUFFER_SIZE', status: 'CL_INVALID_VALUE' },
+  'device/value/CL_DEVICE_PRINTF_BUFFER_SIZE': {
+    query: 'CL_DEVICE_PRINTF_BUFFER_SIZE',
+    status: 'CL_INVALID_VALUE',
+  },
   'device/value/CL_DEVICE_GLOBAL_MEM_CACHE_TYPE': { query: 'CL_DEVICE_GLOBAL_MEM_CACHE_TYPE', crash: 'exit' },
-  'device/protocol/CL_DEVICE_MAX_CONSTANT_ARGS': { query: 'CL_DEVICE_MAX_CONSTANT_ARGS', shortBuffer: 'truncate' },
+  'device/protocol/CL_DEVICE_MAX_CONSTANT_ARGS': {
+    query: 'CL_DEVICE_MAX_CONSTANT_ARGS',
+    shortBuffer: 'truncate',
+  },
   'device/protocol/CL_DEVICE_MAX_PIPE_ARGS': { query: 'CL_DEVICE_MAX_PIPE_ARGS', overrun: 3 },
-  'device/protocol/CL_DEVICE_GLOBAL_MEM_CACHE_SIZE': { query: 'CL_DEVICE_GLOBAL_MEM_CACHE_SIZE', unwritten: 2 },
-  'device/protocol/CL_DEVICE_PROFILE': { query: 'CL_DEVICE_PROFILE', when: 'larger-buffer', reportedSize: 'buffer' },
-  'device/protocol/CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE': { query: 'CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE', when: 'null-size-pointer', add: 1 },
+  'device/protocol/CL_DEVICE_GLOBAL_MEM_CACHE_SIZE': {
+    query: 'CL_DEVICE_GLOBAL_MEM_CACHE_SIZE',
+    unwritten: 2,
+  },
+  'device/protocol/CL_DEVICE_PROFILE': {
+    query: 'CL_DEVICE_PROFILE',
+    when: 'larger-buffer',
+    reportedSize: 'buffer',
+  },
+  'device/protocol/CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE': {
+    query: 'CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE',
+    when: 'null-size-pointer',
+    add: 1,
+  },
   'device/error/unknown-name': { call: 'clGetDeviceInfo', query: 0xffffffff, status: 'CL_INVALID_DEVICE' },
   'context/value/CL_CONTEXT_NUM_DEVICES': { query: 'CL_CONTEXT_NUM_DEVICES', add: 1 },
   'context/value/CL_CONTEXT_DEVICES': { query: 'CL_CONTEXT_DEVICES', add: 64 },
@@ -33,7 +50,11 @@ describe('repro', () => {
 
   before(async function () {
     need(this, 'faulty-driver');
-    faulty = faultyDriver([...REPAIRS, ...Object.values(FAULTS), { query: 'CL_DEVICE_NAME', answer: HOSTILE }]);
+    faulty = faultyDriver([
+      ...REPAIRS,
+      ...Object.values(FAULTS),
+      { query: 'CL_DEVICE_NAME', answer: HOSTILE },
+    ]);
     sound = faultyDriver(REPAIRS);
     ({ report } = await runReport(['--icd', faulty.icd, '--filter', '^opencl/(device|context)/']));
   });
@@ -51,10 +72,18 @@ describe('repro', () => {
 
   it("shows PoCL's segmentation fault", async () => {
     const pocl = DRIVERS['pocl-3.1'];
-    const { stdout, status } = await infocheck(['repro', 'opencl/context/protocol/CL_CONTEXT_PROPERTIES', '--icd', pocl.icd]);
+    const { stdout, status } = await infocheck([
+      'repro',
+      'opencl/context/protocol/CL_CONTEXT_PROPERTIES',
+      '--icd',
+      pocl.icd,
+    ]);
     expect(status).to.equal(0);
     const runOn = await compiled(stdout);
-    expect(await runOn(pocl)).to.include({ status: 1 }).and.property('stdout').include('Segmentation fault');
+    expect(await runOn(pocl))
+      .to.include({ status: 1 })
+      .and.property('stdout')
+      .include('Segmentation fault');
     expect(await runOn(sound)).to.include({ status: 0 });
   });
 
@@ -72,9 +101,18 @@ describe('repro', () => {
           it('offset', async () => expect(await part.ask('CL_MEM_OFFSET')).to.be.below(await buffer.ask('CL_MEM_SIZE')));
         });`,
     });
-    const wrong = faultyDriver([{ call: 'clEnqueueReadBuffer', output: 5, xor: 1 }, { query: 'CL_MEM_OFFSET', add: 9000 }]);
+    const wrong = faultyDriver([
+      { call: 'clEnqueueReadBuffer', output: 5, xor: 1 },
+      { query: 'CL_MEM_OFFSET', add: 9000 },
+    ]);
     for (const title of ['reads', 'offset']) {
-      const { stdout, stderr } = await infocheck(['repro', `opencl/memory/own/${title}`, folder, '--icd', wrong.icd]);
+      const { stdout, stderr } = await infocheck([
+        'repro',
+        `opencl/memory/own/${title}`,
+        folder,
+        '--icd',
+        wrong.icd,
+      ]);
       expect(stderr).to.equal('');
       const runOn = await compiled(stdout);
       expect([(await runOn(wrong)).status, (await runOn(sound)).status]).to.eql([1, 0]);

@@ -16,9 +16,18 @@ function suite(body: string, directives = '') {
 
 /** The statuses of a file's cases by the end of their ids, with the messages. */
 async function outcomeOf(body: string, directives = '', args: string[] = []) {
-  const { report, status, stderr } = await runReport([folderOf({ 'own.ts': suite(body, directives) }), ...POCL, ...args]);
+  const { report, status, stderr } = await runReport([
+    folderOf({ 'own.ts': suite(body, directives) }),
+    ...POCL,
+    ...args,
+  ]);
   const entries = report.results.map((result) => [result.id.split('/').at(-1), result.status]);
-  return { statuses: Object.fromEntries(entries), messages: report.results.map(({ message }) => message).join('\n'), status, stderr };
+  return {
+    statuses: Object.fromEntries(entries),
+    messages: report.results.map(({ message }) => message).join('\n'),
+    status,
+    stderr,
+  };
 }
 
 describe("a user's own suite file", () => {
@@ -32,7 +41,9 @@ describe("a user's own suite file", () => {
     const live = await runReport([folder, ...POCL], { env: { POCL_DEVICES: 'pthread basic' } });
     expect(live.report.results.map(({ status }) => status)).to.eql(Array(6).fill('PASS'));
     expect(new Set(live.report.results.map(({ device }) => device)).size).to.equal(2);
-    const replayed = await runReport([folder, '--from', live.reportFile], { env: { OCL_ICD_VENDORS: '/none' } });
+    const replayed = await runReport([folder, '--from', live.reportFile], {
+      env: { OCL_ICD_VENDORS: '/none' },
+    });
     expect(replayed.report.results).to.eql(live.report.results);
   });
 
@@ -75,8 +86,17 @@ describe("a user's own suite file", () => {
       describe('hook', () => { before(() => { throw new Error('no'); }); it('behind-hook', () => {}); });
     });`);
     expect(statuses).to.eql({
-      plain: 'FAIL', fact: 'FAIL', other: 'FAIL', warning: 'WARN', mistake: 'UNRESOLVED', arguments: 'UNRESOLVED',
-      constant: 'UNRESOLVED', 'set-up': 'UNRESOLVED', advice: 'WARN', elsewhere: 'UNSUPPORTED', 'behind-hook': 'UNRESOLVED',
+      plain: 'FAIL',
+      fact: 'FAIL',
+      other: 'FAIL',
+      warning: 'WARN',
+      mistake: 'UNRESOLVED',
+      arguments: 'UNRESOLVED',
+      constant: 'UNRESOLVED',
+      'set-up': 'UNRESOLVED',
+      advice: 'WARN',
+      elsewhere: 'UNSUPPORTED',
+      'behind-hook': 'UNRESOLVED',
     });
     expect(messages).to.include('clGetDeviceInfo(device, CL_DEVICE_ADDRESS_BITS) is 64; expected 16');
     expect(messages).to.include('gave CL_INVALID_BUFFER_SIZE');
@@ -88,7 +108,11 @@ describe("a user's own suite file", () => {
     ['has a syntax error', 'const = 1;', 'own.ts:5'],
     ['calls it outside a factory', "it('a', () => {});", 'inside eachDevice'],
     ['misspells a backend', "eachDevice('opencI/device', () => {});", "such as 'opencl/queue'"],
-    ['misspells a feature', "eachDevice('opencl/x', () => check('a', { rule: '', when: 'cl_khr_fp46' }, () => {}));", 'did you mean'],
+    [
+      'misspells a feature',
+      "eachDevice('opencl/x', () => check('a', { rule: '', when: 'cl_khr_fp46' }, () => {}));",
+      'did you mean',
+    ],
     ['leaves an only behind', "eachDevice('opencl/x', () => it.only('a', () => {}));", 'only'],
     ['has an async factory', "eachDevice('opencl/x', async () => {});", 'must not be async'],
   ] as const) {
@@ -100,7 +124,8 @@ describe("a user's own suite file", () => {
   }
 
   it('follows its REQUIRES and XFAIL lines', async () => {
-    const failing = "eachDevice('opencl/x', () => { it('bad', () => expect(1).to.equal(2)); it('good', () => {}); });";
+    const failing =
+      "eachDevice('opencl/x', () => { it('bad', () => expect(1).to.equal(2)); it('good', () => {}); });";
     const passing = "eachPlatform('opencl/x', () => it('good', () => {}));";
     expect((await outcomeOf(failing, '// REQUIRES: gpu')).statuses).to.eql({ 'own.ts': 'UNSUPPORTED' });
     expect((await outcomeOf(failing, '// XFAIL: cpu')).statuses).to.eql({ bad: 'XFAIL', good: 'PASS' });
@@ -115,7 +140,9 @@ describe("a user's own suite file", () => {
   });
 
   it('is refused when two of its cases have one id', async () => {
-    const { status, stderr } = await outcomeOf("eachDevice('opencl/x', () => { it('a', () => {}); it('a', () => {}); });");
+    const { status, stderr } = await outcomeOf(
+      "eachDevice('opencl/x', () => { it('a', () => {}); it('a', () => {}); });",
+    );
     expect([status, stderr.includes('two tests have the id opencl/x/own/a')]).to.eql([2, true]);
   });
 });

@@ -16,5 +16,7 @@ export async function compiled(source: string) {
 
 export function reproducerOf(report: Report, result: Result) {
   const record = report.devices.find(({ id }) => id === result.device)!;
-  return compiled(reproducer(result, record, report.devices.find(({ id }) => id === record.platform) ?? record));
+  return compiled(
+    reproducer(result, record, report.devices.find(({ id }) => id === record.platform) ?? record),
+  );
 }

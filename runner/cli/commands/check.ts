@@ -1,15 +1,14 @@
 /** The default command: runs tests, gates them on a baseline, and writes the reports. */
 import { join } from 'node:path';
-import { readBaseline, skippedIds, type Section } from '../../baseline/index.ts';
-import { EXIT, UserError } from '../../errors.ts';
-import { renderConsole, type ConsoleOptions } from '../../report/console.ts';
-import { failsTheRun } from '../../report/model.ts';
+import { skippedIds, type Section } from '../../baseline/index.ts';
+import { EXIT } from '../../errors.ts';
+import type { ConsoleOptions } from '../../report/console.ts';
 import { isWithinSelection } from '../../run/coverage.ts';
 import { backendsOf } from '../../run/machine.ts';
 import { runTests, type Run, type RunOptions } from '../../run/run.ts';
 import { printableLines } from '../../terminal.ts';
 import { complain } from '../complain.ts';
-import { gate, type GateFlags } from '../gate.ts';
+import { baselineOf, conclude, type GateFlags } from '../gate.ts';
 import { readRecording } from '../machine-options.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
 import { runOptions, type RunFlags } from '../run-options.ts';
@@ -36,13 +35,7 @@ async function runWithProgress(options: RunOptions, isShown: boolean): Promise<R
 }
 
 export async function runCheck(paths: string[], flags: CheckFlags): Promise<number> {
-  if (flags.baseline === undefined && (flags.updateBaseline || flags.allowFixes)) {
-    throw new UserError('--update-baseline and --allow-fixes need --baseline FILE');
-  }
-  const baseline =
-    flags.baseline === undefined
-      ? undefined
-      : readBaseline(flags.baseline, { mayBeMissing: flags.updateBaseline });
+  const baseline = baselineOf(flags);
   const recording = await readRecording(flags);
   const outputs = outputsOf(flags);
   const hasConsole = !takesStandardOutput(Object.values(outputs));
@@ -51,8 +44,7 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
   if (baseline) options.skippedIds = (record, platform) => skippedIds(baseline, record, platform);
 
   const run = await runWithProgress(options, hasConsole && process.stdout.isTTY && !flags.quiet);
-  const { survey } = run;
-  let { report } = run;
+  const { survey, report } = run;
   if (recording && !recording.complete) {
     report.complete = false;
     report.problems.push(
@@ -76,15 +68,5 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
 
   const isSelected = (section: Section): boolean =>
     isWithinSelection(section, backendsOf(options), options.filters);
-  let notes: string[] = [];
-  try {
-    if (baseline) ({ report, notes } = gate(report, baseline, flags, isSelected));
-  } finally {
-    if (report.results.length > 0) print(renderConsole(report, flags));
-    if (notes.length > 0) print(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
-    complain(...report.problems);
-    await writeReportOutputs(report, outputs);
-  }
-  if (report.problems.length > 0) return EXIT.trouble;
-  return report.results.some(({ status }) => failsTheRun(status)) ? EXIT.unexpected : EXIT.clean;
+  return conclude(report, baseline, { ...flags, ...outputs }, isSelected);
 }
