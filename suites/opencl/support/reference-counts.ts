@@ -1,7 +1,9 @@
-/** Reference counts are stale on return and drivers add their own, so only a count of 0 is a failure. */
+/** Reference counts are stale on return and drivers add their own, so only a count under the references held is a failure. */
 import {
+  advise,
   check,
   expect,
+  unsupported,
   type Answer,
   type FunctionName,
   type Handle,
@@ -25,14 +27,22 @@ export interface CountedObject {
 
 export function checkReferenceCount(device: OpenclDevice, counted: CountedObject): void {
   const { query, retain, release, make, when, covers } = counted;
-  const rule = `An idle object's count starts at 1; ${retain} adds 1 and ${release} takes 1.`;
-  check(`history/${query}`, { rule, spec: retain, when, covers, advisory: true }, async () => {
+  const rule =
+    "An object's count is never under the references that the application holds. " +
+    `An idle object's should start at 1; ${retain} should add 1 and ${release} take 1.`;
+  check(`history/${query}`, { rule, spec: retain, when, covers }, async () => {
     const object = make('counted');
     const fresh = await object.ask(query);
-    expect(fresh, 'a new object').to.equal(1);
     const retained = await object.after(device.call(retain, [object], { after: [fresh] })).ask(query);
-    expect(retained, `after ${retain}`).to.equal(2);
     const released = await object.after(device.call(release, [object], { after: [retained] })).ask(query);
-    expect(released, `after ${release}`).to.equal(1);
+    // A query that fails, or a count of 0, is the value check's finding.
+    if (!fresh.succeeded || fresh.value === 0) unsupported(`needs an answer to ${query}`);
+    expect(retained, `after ${retain}`).to.be.at.least(2);
+    expect(released, `after ${release}`).to.be.at.least(1);
+    await advise(() => {
+      expect(fresh, 'a new object').to.equal(1);
+      expect(retained, `after ${retain}`).to.equal(2);
+      expect(released, `after ${release}`).to.equal(1);
+    });
   });
 }
