@@ -1,6 +1,8 @@
 // RUN: %{run} %s
-import { array, constantValue, eachDevice, expect, unsupported } from 'infocheck';
+import { array, check, constantValue, eachDevice, expect, queryNamed, unsupported } from 'infocheck';
 import type { Answer, Handle, Input } from 'infocheck';
+import { listDevices, type DeviceList } from '../support/device-lists.ts';
+import { judgeProtocol, protocolRule } from '../support/protocol.ts';
 import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
 import { checkObjects, type Made } from '../support/specimens.ts';
 
@@ -37,6 +39,34 @@ eachDevice('opencl/context', (device) => {
     };
   };
 
+  /** It holds some or all of the devices that clGetDeviceIDs finds for the type. */
+  const fromType = (name: string, type: string, properties: Input[]): Made => {
+    const list = array('cl_context_properties', properties);
+    const handle = device.call('clCreateContextFromType', [list, type, null, null], { name });
+    const matching = (): Promise<DeviceList> =>
+      listDevices(device, device.platformHandle, type, device.siblings.length + 2);
+    return {
+      handle,
+      answers: {
+        CL_CONTEXT_REFERENCE_COUNT: isHeld,
+        CL_CONTEXT_NUM_DEVICES: async (answer: Answer) => {
+          const devices = await handle.ask('CL_CONTEXT_DEVICES');
+          if (devices.succeeded) expect(answer).given(devices).to.equal(devices.value.length);
+        },
+        CL_CONTEXT_DEVICES: async (answer: Answer) => {
+          const found = await matching();
+          const among = found.symbols.filter((symbol) => (answer.value as string[]).includes(symbol));
+          expect(answer).not.to.equal([]);
+          expect(answer, 'only devices of the type, each once').given(found).to.have.members(among);
+        },
+        CL_CONTEXT_PROPERTIES: echoOf(properties),
+      },
+    };
+  };
+  const ownType = (): string =>
+    device.reported('CL_DEVICE_TYPE').value.find((type) => /_(CPU|GPU|ACCELERATOR|CUSTOM)$/.test(type)) ??
+    unsupported('the device reports no type');
+
   checkObjects(device, {
     object: 'context',
     creation: 'clCreateContext',
@@ -45,7 +75,7 @@ eachDevice('opencl/context', (device) => {
     covers: {
       all: ['CALL-03'],
       CL_CONTEXT_NUM_DEVICES: ['CTX-01', 'CTX-03', 'CTX-04'],
-      CL_CONTEXT_DEVICES: ['CTX-02', 'CTX-03', 'CTX-04'],
+      CL_CONTEXT_DEVICES: ['CTX-02', 'CTX-03', 'CTX-04', 'CTX-09'],
       CL_CONTEXT_PROPERTIES: ['CTX-05', 'CTX-06', 'CTX-07', 'CTX-08'],
       CL_CONTEXT_REFERENCE_COUNT: ['CTX-10'],
     },
@@ -73,7 +103,21 @@ eachDevice('opencl/context', (device) => {
             [device.siblings[0] ?? unsupported('the platform has one device'), device],
           ),
       },
+      { name: 'from-own-type', make: (name) => fromType(name, ownType(), [...platform, 0]) },
+      {
+        name: 'from-default-type',
+        when: '!custom',
+        make: (name) => fromType(name, 'CL_DEVICE_TYPE_DEFAULT', [...platform, 0]),
+      },
     ],
+  });
+
+  // An empty list takes another path through a driver, and a known fault there must not hide one here.
+  const listed = queryNamed('CL_CONTEXT_PROPERTIES');
+  check(`protocol-of-list/${listed.name}`, protocolRule(listed), async () => {
+    const answer = await context('with-platform', [...platform, 0]).handle.ask(listed.name, 'protocol');
+    if (!answer.succeeded) unsupported('the query itself fails');
+    judgeProtocol(answer, listed, device);
   });
 
   checkReferenceCount(device, {

@@ -34,7 +34,7 @@ const FOREIGN = [
 async function expectRefusal(handle: Handle, query: OwnQuery | string, status: string): Promise<void> {
   const answer = await handle.ask(query);
   // It is asked with a buffer and without, and both must be refused.
-  for (const name of Object.keys(answer.evidence.calls ?? {}))
+  for (const name of Object.keys(answer.evidence.calls ?? {}).reverse())
     expect(answer.call(name).statusFact).to.equal(status);
 }
 

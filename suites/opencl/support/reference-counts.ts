@@ -20,7 +20,7 @@ export interface CountedObject {
   retain: FunctionName;
   release: FunctionName;
   /** Makes an idle object that nothing else uses. */
-  make(name: string): Handle;
+  make(name: string): Handle | Promise<Handle>;
   when?: string;
   covers?: string[];
 }
@@ -31,7 +31,7 @@ export function checkReferenceCount(device: OpenclDevice, counted: CountedObject
     "An object's count is never under the references that the application holds. " +
     `An idle object's should start at 1; ${retain} should add 1 and ${release} take 1.`;
   check(`history/${query}`, { rule, spec: retain, when, covers }, async () => {
-    const object = make('counted');
+    const object = await make('counted');
     const fresh = await object.ask(query);
     const retained = await object.after(device.call(retain, [object], { after: [fresh] })).ask(query);
     const released = await object.after(device.call(release, [object], { after: [retained] })).ask(query);

@@ -18,6 +18,8 @@ export { NOT_ASKED, refused, type Made, type Specimen } from './specimen-collect
 export interface ObjectChecks extends Omit<ErrorChecks, 'handle'> {
   /** The first should be one that every device can make. */
   specimens: Specimen[];
+  /** In place of all the object's queries. */
+  queries?: readonly Query[];
   /** An anchor for the function that makes such objects. Without it, another file checks that they can be made. */
   creation?: string;
   /** The requirements that each query's answers cover; `all` is for every query. */
@@ -61,7 +63,7 @@ async function judgeProtocols(specimens: Made[], query: Query, device: OpenclDev
 }
 
 export function checkObjects(device: OpenclDevice, checks: ObjectChecks): void {
-  const { object, specimens, when, creation, covers = {} } = checks;
+  const { object, specimens, when, creation, covers = {}, queries = queriesOf(object) } = checks;
   const collection = new Collection(device, specimens);
   const askedOf = async (query: Query): Promise<Made[]> => {
     if (query.unaskable) unsupported(query.unaskable);
@@ -78,7 +80,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): void {
       () => collection.one(specimen),
     );
   }
-  for (const query of queriesOf(object)) {
+  for (const query of queries) {
     const requirements = [...(covers[query.name as QueryName] ?? []), ...(covers.all ?? [])];
     const rule = valueRule(query, {
       when,

@@ -1,0 +1,165 @@
+// RUN: %{run} %s
+import { check, eachPlatform, expect, fail, forEvery, out, show, unsupported } from 'infocheck';
+import type { Fact, Handle, Input } from 'infocheck';
+import { listDevices, type DeviceList } from '../support/device-lists.ts';
+
+const CUSTOM = 'CL_DEVICE_TYPE_CUSTOM';
+const ALL = '0xFFFFFFFF';
+
+eachPlatform('opencl/platform/enumeration', (platform) => {
+  const spec = 'clGetDeviceIDs';
+  const list = (type: string, slots?: number): Promise<DeviceList> =>
+    listDevices(platform, platform, type, platform.deviceHandles.length + 1, slots);
+  const devices = (): Handle[] =>
+    platform.deviceHandles.length > 0 ? platform.deviceHandles : unsupported('the platform has no device');
+  const typeOf = async (device: Handle): Promise<Fact<string[]>> => {
+    const answer = await device.ask('CL_DEVICE_TYPE');
+    return answer.succeeded ? answer.fact : unsupported('needs an answer to CL_DEVICE_TYPE');
+  };
+  const types = (): string[] => [
+    ...['CL_DEVICE_TYPE_CPU', 'CL_DEVICE_TYPE_GPU', 'CL_DEVICE_TYPE_ACCELERATOR'],
+    ...(platform.has('opencl-1.2+') ? [CUSTOM] : []),
+  ];
+
+  check(
+    'CL_DEVICE_TYPE',
+    {
+      rule: 'Asking for a type finds exactly the devices that report that type.',
+      spec,
+      covers: ['ENUM-01'],
+    },
+    () =>
+      forEvery(devices(), (device) =>
+        forEvery(types(), async (type) => {
+          const [found, reported] = await Promise.all([list(type), typeOf(device)]);
+          const isFound = found.symbols.includes(device.symbol);
+          if (isFound === reported.value.includes(type)) return;
+          const finding = `asking for ${type} ${isFound ? 'finds' : 'does not find'} ${device.symbol}`;
+          fail(`${finding}, but ${reported.description} is ${show(reported.value)}`, found, reported);
+        }),
+      ),
+  );
+
+  check(
+    'none-found',
+    { rule: 'A type that no device has gives CL_DEVICE_NOT_FOUND.', spec, covers: ['ENUM-10'] },
+    () =>
+      forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT', ALL], async (type) => {
+        const { status, symbols } = await list(type);
+        if (symbols.length > 0) unsupported('the platform has a device of each type');
+        expect(status, 'no device was found').to.equal('CL_DEVICE_NOT_FOUND');
+      }),
+  );
+
+  check(
+    'default',
+    {
+      rule: 'CL_DEVICE_TYPE_DEFAULT finds one device, which is custom only if it is the only device.',
+      spec: 'CL_DEVICE_TYPE_DEFAULT',
+      covers: ['ENUM-02', 'ENUM-03'],
+    },
+    async () => {
+      const kinds = await Promise.all(devices().map(typeOf));
+      // Older versions allow no custom default at all, and so leave a platform of custom devices without one.
+      if (kinds.every(({ value }) => value.includes(CUSTOM))) unsupported('every device is custom');
+      const found = await list('CL_DEVICE_TYPE_DEFAULT');
+      expect(found.result.output(1)).to.equal(1);
+      const kind = kinds[devices().findIndex(({ symbol }) => symbol === found.symbols[0])];
+      if (kind) expect(kind).given(found).not.to.include(CUSTOM);
+    },
+  );
+
+  check(
+    'all',
+    {
+      rule: 'CL_DEVICE_TYPE_ALL finds every device that another type finds; it may leave out custom devices.',
+      spec: 'CL_DEVICE_TYPE_ALL',
+      covers: ['ENUM-04'],
+    },
+    async () => {
+      const [all, custom] = await Promise.all([list(ALL), types().includes(CUSTOM) && list(CUSTOM)]);
+      const accounted = [...all.symbols, ...(custom ? custom.symbols : [])];
+      await forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT'], async (type) => {
+        const found = await list(type);
+        if (found.symbols.every((symbol) => accounted.includes(symbol))) return;
+        fail(`asking for ${type} finds a device that CL_DEVICE_TYPE_ALL does not`, found, all);
+      });
+    },
+  );
+
+  check(
+    'count',
+    {
+      rule: 'The count is that of all matching devices, however many slots are offered, and no more are filled.',
+      spec,
+      covers: ['ENUM-05'],
+    },
+    async () => {
+      const countOnly = platform.call(spec, [platform, ALL, 0, null, out('cl_uint')]);
+      const [all, first, counted] = await Promise.all([list(ALL), list(ALL, 1), countOnly.result()]);
+      if (all.symbols.length === 0) unsupported('the platform has no device');
+      for (const count of [all.result.output(1), first.result.output(1), counted.output()])
+        expect(count, 'the number of devices').given(all).to.equal(all.symbols.length);
+      if (first.symbols.length !== 1)
+        fail(`one slot was offered, and ${first.symbols.length} were filled`, first);
+    },
+  );
+
+  check(
+    'handles',
+    {
+      rule: 'Each device is listed once, under the same handle in every call.',
+      spec,
+      covers: ['ENUM-06'],
+    },
+    async () => {
+      const known = devices().map(({ symbol }) => symbol);
+      const all = await list(ALL);
+      if (new Set(all.symbols).size < all.symbols.length) fail('a device is listed twice', all);
+      if (!all.symbols.every((symbol) => known.includes(symbol)))
+        fail('a second call gives a handle that the first did not', all);
+    },
+  );
+
+  // Where there is no device, a second error applies, and either may be given.
+  const expectError = async (args: Input[], error: string): Promise<void> => {
+    const { status } = await platform.call(spec, [platform, ...args]).result();
+    const hasDevices = platform.deviceHandles.length > 0;
+    expect(status).to.be.oneOf(hasDevices ? [error] : [error, 'CL_DEVICE_NOT_FOUND']);
+  };
+  const uselessOutputs = (type: string): Input[][] => [
+    [0, out(type), out('cl_uint')],
+    [1, null, null],
+  ];
+
+  check(
+    'error/device-outputs',
+    {
+      rule: 'clGetDeviceIDs gives CL_INVALID_VALUE for a buffer of no slots, and for two NULL outputs.',
+      spec,
+      covers: ['ENUM-08'],
+    },
+    () => forEvery(uselessOutputs('cl_device_id'), (args) => expectError([ALL, ...args], 'CL_INVALID_VALUE')),
+  );
+
+  check(
+    'error/device-type',
+    { rule: 'clGetDeviceIDs gives CL_INVALID_DEVICE_TYPE for type 0.', spec, covers: ['ENUM-09'] },
+    () => expectError([0, 0, null, out('cl_uint')], 'CL_INVALID_DEVICE_TYPE'),
+  );
+
+  check(
+    'error/platform-outputs',
+    {
+      rule: 'clGetPlatformIDs gives CL_INVALID_VALUE for a buffer of no slots, and for two NULL outputs.',
+      spec: 'clGetPlatformIDs',
+      covers: ['ENUM-07'],
+    },
+    () => {
+      if (platform.startUp.droppedByLoader) unsupported('the loader answers, and it lacks this platform');
+      return forEvery(uselessOutputs('cl_platform_id'), async (args) =>
+        expect((await platform.call('clGetPlatformIDs', args).result()).status).to.equal('CL_INVALID_VALUE'),
+      );
+    },
+  );
+});

@@ -1,0 +1,94 @@
+// RUN: %{run} %s
+import { array, eachDevice, unsupported, type Call, type Input } from 'infocheck';
+import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
+import { checkObjects, type Made } from '../support/specimens.ts';
+
+const BINARY = 'CL_SEMAPHORE_TYPE_BINARY_KHR';
+const TYPE = ['CL_SEMAPHORE_TYPE_KHR', BINARY];
+
+eachDevice('opencl/semaphore', (device) => {
+  const when = 'cl_khr_semaphore && !custom';
+
+  // Only some device of the platform must have binary semaphores. One that cannot say is simply tried.
+  const create = async (name: string, list: Input[]): Promise<Call> => {
+    const types = device.answer('CL_DEVICE_SEMAPHORE_TYPES_KHR');
+    if (types.succeeded && !(types.value as string[]).includes(BINARY))
+      unsupported('it has no binary semaphores');
+    const properties = array('cl_semaphore_properties_khr', list);
+    const call = device.call('clCreateSemaphoreWithPropertiesKHR', [device.context, properties], { name });
+    if (!types.succeeded && !(await call.result()).succeeded)
+      unsupported('needs an answer to CL_DEVICE_SEMAPHORE_TYPES_KHR');
+    return call;
+  };
+
+  const semaphore = async (name: string, list: Input[], exported: string[] = []): Promise<Made> => ({
+    handle: await create(name, list),
+    answers: {
+      CL_SEMAPHORE_CONTEXT_KHR: device.context,
+      CL_SEMAPHORE_REFERENCE_COUNT_KHR: isHeld,
+      CL_SEMAPHORE_PROPERTIES_KHR: list,
+      CL_SEMAPHORE_TYPE_KHR: BINARY,
+      CL_SEMAPHORE_PAYLOAD_KHR: 0,
+      CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: [device],
+      CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: exported,
+      CL_SEMAPHORE_EXPORTABLE_KHR: exported.length > 0,
+    },
+  });
+
+  checkObjects(device, {
+    object: 'semaphore',
+    when,
+    creation: 'clCreateSemaphoreWithPropertiesKHR',
+    nullHandle: ['CL_INVALID_SEMAPHORE_KHR'],
+    specimens: [
+      { name: 'binary', make: (name) => semaphore(name, [...TYPE, 0]) },
+      {
+        name: 'with-device',
+        when: 'cl_khr_semaphore-0.9.1+',
+        make: (name) => semaphore(name, ['CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR', device, 0, ...TYPE, 0]),
+      },
+      {
+        name: 'exportable',
+        when: 'cl_khr_external_semaphore',
+        make(name) {
+          const [handleType] = device.reported('CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR').value;
+          if (!handleType) return unsupported('the device exports no semaphores');
+          return semaphore(
+            name,
+            [...TYPE, 'CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR', handleType, 0, 0],
+            [handleType],
+          );
+        },
+      },
+      {
+        name: 'signalled',
+        async make(name) {
+          const { handle, answers } = await semaphore(name, [...TYPE, 0]);
+          const queue = device.makeQueue('signalling-queue');
+          const signal = device.call('clEnqueueSignalSemaphoresKHR', [
+            queue,
+            1,
+            array('pointer', [handle]),
+            null,
+            0,
+            null,
+            null,
+          ]);
+          return {
+            handle: handle.after(device.call('clFinish', [queue], { after: [signal] })),
+            madeBy: signal,
+            answers: { ...answers, CL_SEMAPHORE_PAYLOAD_KHR: 1 },
+          };
+        },
+      },
+    ],
+  });
+
+  checkReferenceCount(device, {
+    query: 'CL_SEMAPHORE_REFERENCE_COUNT_KHR',
+    retain: 'clRetainSemaphoreKHR',
+    release: 'clReleaseSemaphoreKHR',
+    make: (name) => create(name, [...TYPE, 0]),
+    when,
+  });
+});

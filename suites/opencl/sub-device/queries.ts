@@ -1,0 +1,137 @@
+// RUN: %{run} %s
+import { advise, eachDevice, expect, queryNamed, unsupported } from 'infocheck';
+import type { Answer, Input } from 'infocheck';
+import {
+  affinityDomains,
+  BY_AFFINITY,
+  BY_COUNTS,
+  byCounts,
+  computeUnits,
+  EQUALLY,
+  HAS_PARTITIONING,
+  ifPossible,
+  MEMORY_DOMAINS,
+  NEXT_DOMAIN,
+  partition,
+  partSizes,
+  type Partition,
+} from '../support/partitions.ts';
+import { isHeld } from '../support/reference-counts.ts';
+import { checkObjects, type Made, type Specimen } from '../support/specimens.ts';
+
+/** The queries whose answers are a sub-device's own. */
+const OWN_QUERIES = [
+  'CL_DEVICE_PARENT_DEVICE',
+  'CL_DEVICE_PARTITION_TYPE',
+  'CL_DEVICE_REFERENCE_COUNT',
+  'CL_DEVICE_MAX_COMPUTE_UNITS',
+  'CL_DEVICE_PARTITION_MAX_SUB_DEVICES',
+  'CL_DEVICE_PARTITION_PROPERTIES',
+  'CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
+  'CL_DEVICE_GLOBAL_MEM_CACHE_SIZE',
+  'CL_DEVICE_BUILT_IN_KERNELS',
+];
+
+eachDevice('opencl/sub-device', (device) => {
+  /** `sizes` are the numbers of compute units that it may have, and `echoes` the lists that it may report. */
+  const first = ({ call, list, parent }: Partition, sizes?: number[], echoes: Input[][] = [list]): Made => {
+    const handle = call.element(0);
+    return {
+      handle,
+      madeBy: call,
+      answers: {
+        CL_DEVICE_PARENT_DEVICE: parent,
+        CL_DEVICE_PARTITION_TYPE: (answer: Answer) => {
+          if (list[0] !== BY_COUNTS) return expect(answer).to.be.oneOf(echoes);
+          // The counts end in a 0 of their own, so whether the list's closing 0 must follow is disputed.
+          expect(answer).to.be.oneOf([list, list.slice(0, -1)]);
+          return advise(() => expect(answer).to.equal(list));
+        },
+        CL_DEVICE_REFERENCE_COUNT: isHeld,
+        CL_DEVICE_MAX_COMPUTE_UNITS: (answer: Answer) =>
+          sizes ? expect(answer).to.be.oneOf(sizes) : expect(answer).to.be.within(1, computeUnits(device)),
+        CL_DEVICE_PARTITION_MAX_SUB_DEVICES: (answer: Answer) =>
+          expect(answer, 'at most its compute units').to.be.at.most(
+            Math.max(...(sizes ?? [computeUnits(device)])),
+          ),
+      },
+    };
+  };
+
+  // A driver may refuse a part that is the whole device, with any error.
+  const whole = async (): Promise<Partition> => {
+    partSizes(device);
+    const attempt = partition(device, 'whole', [EQUALLY, computeUnits(device), 0]);
+    return (await attempt.call.result()).succeeded
+      ? attempt
+      : unsupported('the whole device is refused as a part');
+  };
+
+  const byDomain = (domain: string): Specimen => ({
+    name: domain.replace('CL_DEVICE_AFFINITY_DOMAIN', 'by').toLowerCase().replaceAll('_', '-'),
+    when: 'partition-by-affinity',
+    covers: ['SUB-10'],
+    async make(name) {
+      const listed = affinityDomains(device);
+      // A scheme that is listed with no domain must still work somehow.
+      if (!(listed.length > 0 ? listed : [NEXT_DOMAIN]).includes(domain))
+        unsupported('the domain is not listed');
+      const used = domain === NEXT_DOMAIN ? MEMORY_DOMAINS : [domain];
+      const echoes = used.map((one) => [BY_AFFINITY, one, 0]);
+      return first(await ifPossible(partition(device, name, [BY_AFFINITY, domain, 0])), undefined, echoes);
+    },
+  });
+
+  checkObjects(device, {
+    object: 'device',
+    // The catalogue's limits are those of a root device.
+    queries: OWN_QUERIES.map((name) => ({ ...queryNamed(name), limits: [] })),
+    when: `${HAS_PARTITIONING} && (partition-equally || partition-by-counts || partition-by-affinity)`,
+    creation: 'clCreateSubDevices',
+    covers: {
+      CL_DEVICE_PARENT_DEVICE: ['SUB-11'],
+      CL_DEVICE_PARTITION_TYPE: ['SUB-12', 'SUB-13'],
+      CL_DEVICE_MAX_COMPUTE_UNITS: ['SUB-14'],
+      CL_DEVICE_PARTITION_MAX_SUB_DEVICES: ['SUB-05'],
+    },
+    specimens: [
+      {
+        name: 'equally',
+        when: 'partition-equally',
+        covers: ['SUB-10'],
+        make(name) {
+          const { each } = partSizes(device);
+          return first(partition(device, name, [EQUALLY, each, 0]), [each]);
+        },
+      },
+      {
+        name: 'by-counts',
+        when: 'partition-by-counts',
+        covers: ['SUB-10'],
+        make(name) {
+          const { counts } = partSizes(device);
+          return first(partition(device, name, byCounts(counts)), counts);
+        },
+      },
+      {
+        name: 'whole',
+        when: 'partition-equally',
+        make: async () => first(await whole(), [computeUnits(device)]),
+      },
+      {
+        name: 'of-a-sub-device',
+        when: 'partition-equally',
+        covers: ['SUB-10'],
+        async make(name) {
+          const parent = (await whole()).call.element(0);
+          const schemes = await parent.ask('CL_DEVICE_PARTITION_PROPERTIES');
+          if (!schemes.succeeded || !schemes.value.includes(EQUALLY))
+            unsupported('a sub-device cannot be split');
+          const { each } = partSizes(device);
+          return first(await ifPossible(partition(device, name, [EQUALLY, each, 0], parent)), [each]);
+        },
+      },
+      ...[...MEMORY_DOMAINS, NEXT_DOMAIN].map(byDomain),
+    ],
+  });
+});

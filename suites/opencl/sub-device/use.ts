@@ -1,0 +1,132 @@
+// RUN: %{run} %s
+import { advise, array, check, eachDevice, expect, forEvery, out, queriesOf, unsupported } from 'infocheck';
+import type { Query, QueryName } from 'infocheck';
+import { anyPartition, computeUnits, HAS_PARTITIONING } from '../support/partitions.ts';
+import { checkReferenceCount } from '../support/reference-counts.ts';
+
+/** The specification names five answers that may differ; the others here follow from those or from the split. */
+const MAY_DIFFER =
+  /PARTITION|PARENT|AFFINITY|REFERENCE_COUNT|COMPUTE_UNITS|BUILT_IN_KERNELS|GLOBAL_MEM_CACHE_SIZE|DEVICE_UUID/;
+
+eachDevice('opencl/sub-device', (device) => {
+  const when = HAS_PARTITIONING;
+
+  check(
+    'same-as-root',
+    {
+      rule: "A sub-device answers every query that its root does, and should give the root's answer unless the split changes it.",
+      spec: 'clGetDeviceInfo',
+      when,
+      covers: ['SUB-16'],
+    },
+    async () => {
+      const part = (await anyPartition(device, 'used')).call.element(0);
+      const isShared = ({ name, when, volatile, unaskable, definedWhen = 'true' }: Query): boolean =>
+        !volatile &&
+        !unaskable &&
+        !MAY_DIFFER.test(name) &&
+        device.has(`(${when}) && (${definedWhen})`) === true;
+      await forEvery(queriesOf('device').filter(isShared), async ({ name }) => {
+        const root = device.reported(name as QueryName);
+        const answer = await part.ask(name);
+        expect(answer.status).to.equal('CL_SUCCESS');
+        await advise(() => expect(answer).to.equal(root));
+      });
+    },
+  );
+
+  check(
+    'context/CL_CONTEXT_DEVICES',
+    {
+      rule: 'A context that is made of sub-devices reports those sub-devices, and their number.',
+      spec: 'CL_CONTEXT_DEVICES',
+      when,
+      covers: ['CTX-01', 'CTX-02', 'CTX-03'],
+    },
+    async () => {
+      const { call } = await anyPartition(device, 'used');
+      const made = await call.result();
+      const parts = (made.succeeded && made.output(1).value === 1 ? [0] : [0, 1]).map((part) =>
+        call.element(part),
+      );
+      const context = device.makeContext('context-of-parts', parts);
+      const [devices, count] = await Promise.all([
+        context.ask('CL_CONTEXT_DEVICES'),
+        context.ask('CL_CONTEXT_NUM_DEVICES'),
+      ]);
+      expect(devices).to.be.oneOf([parts, parts.toReversed()]);
+      expect(count).to.equal(parts.length);
+    },
+  );
+
+  check(
+    'queue/CL_QUEUE_DEVICE',
+    {
+      rule: 'A queue that is made on a sub-device reports that sub-device.',
+      spec: 'CL_QUEUE_DEVICE',
+      when,
+      covers: ['QUE-02'],
+    },
+    async () => {
+      const part = (await anyPartition(device, 'used')).call.element(0);
+      const context = device.makeContext('context-of-part', [part]);
+      const queue = device.call('clCreateCommandQueue', [context, part, 0], { name: 'queue-on-part' });
+      expect((await queue.result()).status).to.equal('CL_SUCCESS');
+      expect(await queue.ask('CL_QUEUE_DEVICE')).to.equal(part);
+    },
+  );
+
+  checkReferenceCount(device, {
+    query: 'CL_DEVICE_REFERENCE_COUNT',
+    retain: 'clRetainDevice',
+    release: 'clReleaseDevice',
+    make: async (name) => (await anyPartition(device, name)).call.element(0),
+    when,
+    covers: ['SUB-15'],
+  });
+
+  check(
+    'root/CL_DEVICE_REFERENCE_COUNT',
+    {
+      rule: 'Retaining and releasing a root device succeed, and leave its count as it was.',
+      spec: 'clRetainDevice',
+      when,
+      covers: ['SUB-03'],
+    },
+    async () => {
+      const query = 'CL_DEVICE_REFERENCE_COUNT';
+      const before = device.reported(query);
+      let root = device.after();
+      for (const change of ['clRetainDevice', 'clReleaseDevice'] as const) {
+        const call = device.call(change, [root]);
+        expect((await call.result()).status).to.equal('CL_SUCCESS');
+        const count = await device.after(call).ask(query);
+        expect(count, `after ${change}`).to.equal(before);
+        root = device.after(count);
+      }
+    },
+  );
+
+  check(
+    'fission',
+    {
+      rule: 'A device that lists equal parts for cl_ext_device_fission makes sub-devices that report their origin.',
+      spec: 'cl_ext_device_fission',
+      when: 'cl_ext_device_fission && platform-opencl-1.2+',
+    },
+    async () => {
+      const scheme = 'CL_DEVICE_PARTITION_EQUALLY_EXT';
+      const each = Math.floor(computeUnits(device) / 2);
+      if (each === 0 || !device.reported('CL_DEVICE_PARTITION_TYPES_EXT').value.includes(scheme))
+        unsupported('the device cannot be split equally');
+      const list = array('cl_device_partition_property_ext', [scheme, each, 0]);
+      const call = device.call('clCreateSubDevicesEXT', [device, list, 3, out('cl_device_id[3]'), null]);
+      expect((await call.result()).status).to.equal('CL_SUCCESS');
+      const part = call.element(0);
+      expect(await part.ask('CL_DEVICE_PARENT_DEVICE_EXT')).to.equal(device);
+      expect(await part.ask('CL_DEVICE_MAX_COMPUTE_UNITS')).to.equal(each);
+      expect(await part.ask('CL_DEVICE_PARTITION_STYLE_EXT')).to.include(scheme);
+      expect(await part.ask('CL_DEVICE_REFERENCE_COUNT_EXT')).to.be.at.least(1);
+    },
+  );
+});
