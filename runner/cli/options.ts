@@ -32,11 +32,12 @@ function repeatedChoice(choices: readonly string[]): typeof repeated {
   };
 }
 
-export function wholeNumber(least: number): (text: string) => number {
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number.isSafeInteger(Number(text)))
-      return Number(text);
-    throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a whole number, ${least} ${most < Number.MAX_SAFE_INTEGER ? `to ${most}` : 'or more'}.`,
+    );
   };
 }
 

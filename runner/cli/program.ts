@@ -1,6 +1,6 @@
 /** The command line. Each command's code is loaded only when it runs. */
 import { existsSync } from 'node:fs';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { EXIT, UserError } from '../errors.ts';
 import { suggestion } from '../suggest.ts';
@@ -91,6 +91,20 @@ export function createProgram(finish: (status: number) => void = () => undefined
     ),
   ).action(async (id, paths, flags) =>
     finish(await (await import('./commands/repro.ts')).runRepro(id, paths, flags)),
+  );
+  const stream = command('stream', "measure the first selected device's memory bandwidth")
+    .addOption(
+      new Option('--precision <type>', 'the elements').choices(['double', 'float']).default('double'),
+    )
+    .option(
+      '--array-size <elements>',
+      'of each of the three arrays (default: 256 MiB of them)',
+      wholeNumber(1),
+    )
+    .option('--repeats <count>', 'of the four kernels; the first is left out', wholeNumber(2, 10_000), 10)
+    .option('--plain', 'use kernels of one element per work-item, and do not tune');
+  withReportFlags(withDeviceFlags(stream, { saved: false })).action(async (flags) =>
+    finish(await (await import('./commands/stream.ts')).runStreamCommand(flags)),
   );
   command('diff <old> <new>', 'compare two reports or clinfo dumps')
     .option('--fail-on <kinds>', 'what counts as a regression, as a comma list')

@@ -1,11 +1,11 @@
 /** A whole run: from options to a report. */
-import { version } from '../../package.json';
 import { emptyRecord } from '../backends/records.ts';
 import type { Subject } from '../backends/subject.ts';
 import { UserError } from '../errors.ts';
 import { discoverTests, type TestFile } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
-import { REPORT_FORMAT, type DeviceRecord, type Report, type Selection } from '../report/model.ts';
+import type { DeviceRecord, Report, Selection } from '../report/model.ts';
+import { newReport } from '../report/new-report.ts';
 import { suggestion } from '../suggest.ts';
 import { setParams } from '../suite/params.ts';
 import { Collector, type Progress } from './collector.ts';
@@ -49,14 +49,6 @@ function paramsOf(files: TestFile[], given: Record<string, string>): Record<stri
     );
   }
   return { ...defaults, ...given };
-}
-
-function sortedByKey<T>(map: Record<string, T>): Record<string, T> {
-  return Object.fromEntries(
-    Object.keys(map)
-      .sort()
-      .map((key) => [key, map[key] as T]),
-  );
 }
 
 class Execution {
@@ -159,16 +151,8 @@ export async function runTests(options: RunOptions): Promise<Run> {
   }
   if (interruption) problems.push(`interrupted by ${interruption}`);
   const leftOut = execution.survey?.leftOut ?? [];
-  const report: Report = {
-    format: REPORT_FORMAT,
-    version,
-    complete: !interruption,
-    problems,
-    selection: { ...options.selection, ...(leftOut.length > 0 && { leftOut }) },
-    seconds: Math.round(performance.now() - start) / 1000,
-    devices: devices.map((record) => ({ ...record, evidence: sortedByKey(record.evidence) })),
-    results,
-  };
+  const selection = { ...options.selection, ...(leftOut.length > 0 && { leftOut }) };
+  const report = newReport(start, { complete: !interruption, problems, selection, devices, results });
   const ids = options.showTests
     ? [...new Set(devices.flatMap((record) => collector.idsOf(record)))].sort()
     : [];

@@ -149,6 +149,7 @@ const C_LIBRARY = {
   aligned_alloc: 'ptr(size size)',
   memset: 'void(ptr i32 size)',
   memcpy: 'void(ptr ptr size)',
+  memcmp: 'status(ptr ptr size)',
   free: 'void(ptr)',
 } as const;
 
