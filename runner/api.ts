@@ -9,3 +9,4 @@ export { param } from './suite/params.ts';
 export type { Measurement, Value } from './report/model.ts';
 
 export * from './suite/opencl/index.ts';
+export * from './suite/sycl/index.ts';

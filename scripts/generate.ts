@@ -3,9 +3,10 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generateOpenclCatalogue } from './generate/opencl-catalogue.ts';
 import { generateReportValidator } from './generate/report-validator.ts';
+import { generateSyclCatalogue } from './generate/sycl-catalogue.ts';
 
 export function generate(): void {
-  const files = { ...generateOpenclCatalogue(), ...generateReportValidator() };
+  const files = { ...generateOpenclCatalogue(), ...generateSyclCatalogue(), ...generateReportValidator() };
   const folder = join(import.meta.dirname, '../runner/catalogue/generated');
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);

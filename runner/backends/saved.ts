@@ -3,11 +3,13 @@ import { BACKENDS, type BackendName, type DeviceRecord } from '../report/model.t
 import { OpenclSubject } from './opencl/subject.ts';
 import { emptyRecord } from './records.ts';
 import type { Backend, Subject } from './subject.ts';
+import { SyclSubject } from './sycl/subject.ts';
 
 type Replay = (record: DeviceRecord, platform?: Subject) => Subject;
 
 const REPLAYS: Partial<Record<BackendName, Replay>> = {
   opencl: (record, platform) => new OpenclSubject(record, platform as OpenclSubject | undefined),
+  sycl: (record, platform) => new SyclSubject(record, platform as SyclSubject | undefined),
 };
 
 export function savedSubjects(records: DeviceRecord[]): Subject[] {

@@ -1,4 +1,11 @@
 import { findQuery } from './opencl.ts';
-import type { TraitsLookup } from './traits.ts';
+import { descriptorsOf } from './sycl.ts';
+import type { QueryTraits, TraitsLookup } from './traits.ts';
 
-export const traitsOf: TraitsLookup = (backend, query) => (backend === 'opencl' && findQuery(query)) || {};
+/** A platform's descriptor is compared like the device's of the same name. */
+const FINDERS: Record<string, (query: string) => QueryTraits | undefined> = {
+  opencl: findQuery,
+  sycl: (query) => descriptorsOf('device').find(({ name }) => name === query),
+};
+
+export const traitsOf: TraitsLookup = (backend, query) => FINDERS[backend]?.(query) ?? {};

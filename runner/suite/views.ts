@@ -1,16 +1,19 @@
 /** Hands each factory the platform or device in the form of its backend. */
 import type { Subject } from '../backends/subject.ts';
-import { openclLink } from '../catalogue/links.ts';
+import { openclLink, syclLink } from '../catalogue/links.ts';
 import { registerFactory, type Factory } from './factories.ts';
 import { openclView, type OpenclDevice, type OpenclPlatform } from './opencl/roots.ts';
+import { syclView, type SyclDevice, type SyclRoot } from './sycl/roots.ts';
 
 /** By backend: what `eachPlatform` and `eachDevice` give. */
 interface Views {
   opencl: { platform: OpenclPlatform; device: OpenclDevice };
+  sycl: { platform: SyclRoot; device: SyclDevice };
 }
 
 const BACKEND_PARTS: Record<keyof Views, { view(subject: Subject): unknown; link(spec: string): string }> = {
   opencl: { view: openclView, link: openclLink },
+  sycl: { view: syclView, link: syclLink },
 };
 
 type Registration<Kind extends 'platform' | 'device'> = <Backend extends keyof Views>(

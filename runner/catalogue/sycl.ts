@@ -1,0 +1,37 @@
+import { UserError } from '../errors.ts';
+import catalogue from './generated/sycl-descriptors.ts';
+import validators from './generated/sycl-validators.cjs';
+import type { Descriptor } from './sycl-model.ts';
+
+export const { descriptors, enums: syclEnums } = catalogue;
+
+export const ASPECTS = Object.keys(syclEnums.aspect ?? {});
+
+export const REVISION_PARAM = 'sycl-revision';
+const REVISIONS = ['11', '12'];
+
+export function descriptorsOf(object: string): Descriptor[] {
+  return descriptors.filter((descriptor) => descriptor.object === object);
+}
+
+/** Such as `device::name`. */
+export function fullName({ object, name }: Descriptor): string {
+  return `${object}::${name}`;
+}
+
+export function descriptorNamed(object: string, name: string): Descriptor {
+  const descriptor = descriptorsOf(object).find((one) => one.name === name);
+  if (!descriptor) throw new TypeError(`info::${object}::${name} is not in the catalogue`);
+  return descriptor;
+}
+
+export function conforms({ validator }: { validator: number }, value: unknown): boolean {
+  return validators[`v${validator}`]?.(value) ?? false;
+}
+
+/** The revision of SYCL 2020 that the parameter names. Undefined stands for any of them. */
+export function revisionOf(text = 'any'): number | undefined {
+  if (text === 'any') return undefined;
+  if (REVISIONS.includes(text)) return Number(text);
+  throw new UserError(`--param ${REVISION_PARAM}=${text}: choose from any, ${REVISIONS.join(', ')}`);
+}

@@ -1,0 +1,48 @@
+// RUN: %{run} %s
+import { descriptorsOf, eachDevice, expect, type SyclAnswer, type Value } from 'infocheck';
+import { checkDescriptors, checkMade, type Expectation } from '../support/objects.ts';
+
+eachDevice('sycl/context', (device) => {
+  const objects = ['context', 'platform-context'];
+  const spec = 'sec:context-class';
+  checkMade(device, 'context', { rule: 'A context can be made of one device.', spec });
+  checkMade(device, 'platform-context', {
+    rule: "A context can be made of all of a platform's devices.",
+    spec,
+  });
+
+  const withinTheDevice = (name: string): Expectation => ({
+    rule: 'It holds nothing that one of its devices lacks.',
+    judge(answer: SyclAnswer) {
+      const own = device.reported<Value[]>(name);
+      const extra = answer.fact.as(`what ${own.description} lacks of`, (all) =>
+        [all].flat().filter((one) => !own.value.includes(one)),
+      );
+      expect(extra).given(own).to.equal([]);
+    },
+  });
+  const capabilities = descriptorsOf('context').filter(({ name }) => name.startsWith('atomic_'));
+
+  checkDescriptors(
+    device,
+    'context',
+    { objects },
+    {
+      platform: {
+        rule: "It is its devices' platform.",
+        judge: (answer) => expect(answer).to.equal('platform'),
+      },
+      devices: {
+        rule: 'They are the devices that the context was made of.',
+        judge(answer, context) {
+          const count = context === 'context' ? 1 : device.deviceCount;
+          expect(answer).to.include('device').and.to.have.length(count).and.not.to.include('another-device');
+          expect(
+            answer.fact.as('the number of distinct devices in', (all) => new Set([all].flat()).size),
+          ).to.equal(count);
+        },
+      },
+      ...Object.fromEntries(capabilities.map(({ name }) => [name, withinTheDevice(name)])),
+    },
+  );
+});

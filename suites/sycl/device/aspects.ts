@@ -1,0 +1,123 @@
+// RUN: %{run} %s
+import { ASPECTS, check, eachDevice, expect, fail, unsupported, type Fact } from 'infocheck';
+
+const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'];
+
+/** Descriptors that give the same as has(). */
+const MIRRORS = {
+  image_support: 'image',
+  is_compiler_available: 'online_compiler',
+  is_linker_available: 'online_linker',
+  queue_profiling: 'queue_profiling',
+};
+
+const IMPLICATIONS = {
+  online_linker: 'online_compiler',
+  usm_atomic_host_allocations: 'usm_host_allocations',
+  usm_atomic_shared_allocations: 'usm_shared_allocations',
+};
+
+const OPENCL_EXTENSIONS = {
+  fp16: ['cl_khr_fp16'],
+  fp64: ['cl_khr_fp64'],
+  atomic64: ['cl_khr_int64_base_atomics', 'cl_khr_int64_extended_atomics'],
+};
+
+/** An implementation may leave these out, but cannot have them without its driver. */
+const OPENCL_FOUNDATIONS = {
+  image: ['CL_DEVICE_IMAGE_SUPPORT', true],
+  queue_profiling: ['CL_DEVICE_QUEUE_PROPERTIES', 'CL_QUEUE_PROFILING_ENABLE'],
+} as const;
+
+const anchorOf = (aspect: string): string => `api:aspect-${aspect.replaceAll('_', '-')}`;
+
+eachDevice('sycl/device', (device) => {
+  const has = async (aspect: string): Promise<Fact<boolean>> => (await device.hasAspect(aspect)).fact;
+  const opencl = (query: string): Fact =>
+    device.opencl(query) ?? unsupported(`needs the OpenCL driver's answer to ${query}`);
+
+  for (const aspect of ASPECTS) {
+    const rule = `aspect::${aspect} is declared, and has() is true exactly when info::device::aspects lists it.`;
+    check(`aspect/${aspect}`, { rule, spec: anchorOf(aspect) }, async () => {
+      const answer = await device.hasAspect(aspect);
+      if (!answer.isDeclared) fail(`aspect::${aspect} is not declared`, answer);
+      const { fact } = answer;
+      expect(fact).to.equal(
+        device.reported<string[]>('aspects').as('whether it is in', (all) => all.includes(aspect)),
+      );
+    });
+  }
+
+  for (const type of DEVICE_TYPES) {
+    const rule = `A device has aspect::${type} exactly when that is its device_type.`;
+    check(`aspect/${type}/device_type`, { rule, spec: anchorOf(type) }, async () => {
+      expect(await has(type)).to.equal(
+        device.reported('device_type').as(`whether ${type} is`, (own) => own === type),
+      );
+    });
+  }
+
+  for (const [descriptor, aspect] of Object.entries(MIRRORS)) {
+    const rule = `${descriptor} is the same as has(aspect::${aspect}).`;
+    const spec = `api:info-device-${descriptor.replaceAll('_', '-')}`;
+    check(`aspect/${aspect}/${descriptor}`, { rule, spec }, async () => {
+      expect(device.reported(descriptor)).to.equal(await has(aspect));
+    });
+  }
+
+  for (const [aspect, implied] of Object.entries(IMPLICATIONS)) {
+    const rule = `A device that has aspect::${aspect} has aspect::${implied}.`;
+    check(
+      `aspect/${aspect}/implies`,
+      { rule, spec: anchorOf(aspect), when: `aspect-${aspect}` },
+      async () => {
+        expect(await has(implied))
+          .given(await has(aspect))
+          .to.equal(true);
+      },
+    );
+  }
+
+  for (const kind of ['device', 'host', 'shared']) {
+    const aspect = `usm_${kind}_allocations`;
+    const rule = `malloc_${kind} works with aspect::${aspect}, and throws errc::feature_not_supported without it.`;
+    check(`aspect/${aspect}/malloc`, { rule, spec: `table.usm.${kind}.allocs` }, async () => {
+      const [claim, attempt] = await Promise.all([has(aspect), device.object(`${kind}-allocation`).make()]);
+      return claim.value ? attempt.value : attempt.expectThrown('feature_not_supported');
+    });
+  }
+
+  for (const [aspect, extensions] of Object.entries(OPENCL_EXTENSIONS)) {
+    const rule = `On the OpenCL backend, aspect::${aspect} stands for ${extensions.join(' with ')}.`;
+    // The specification's table has no row for doubles.
+    const advisory = aspect === 'fp64' || undefined;
+    check(
+      `aspect/${aspect}/opencl`,
+      { rule, spec: 'table.extensionsupport', when: 'opencl', advisory },
+      async () => {
+        const listed = opencl('CL_DEVICE_EXTENSIONS').as(
+          `whether ${extensions.join(' with ')} is in`,
+          (text) => extensions.every((name) => String(text).split(' ').includes(name)),
+        );
+        expect(await has(aspect)).to.equal(listed);
+      },
+    );
+  }
+
+  for (const [aspect, [query, needed]] of Object.entries(OPENCL_FOUNDATIONS)) {
+    const rule = `On the OpenCL backend, aspect::${aspect} needs ${query} to say ${needed}.`;
+    check(
+      `aspect/${aspect}/opencl`,
+      { rule, spec: anchorOf(aspect), when: `opencl && aspect-${aspect}` },
+      async () => {
+        const [claim, theirs] = [await has(aspect), opencl(query)];
+        if (![theirs.value].flat().includes(needed))
+          fail(
+            `${claim.description} is true, but the OpenCL driver's ${query} does not say ${needed}`,
+            claim,
+            theirs,
+          );
+      },
+    );
+  }
+});

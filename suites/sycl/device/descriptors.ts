@@ -1,0 +1,54 @@
+// RUN: %{run} %s
+import { check, descriptorNamed, eachDevice, expect, fail, unsupported } from 'infocheck';
+import { checkOwnDescriptors } from '../support/descriptors.ts';
+import { passThroughNote } from '../support/opencl.ts';
+
+const OPENCL_C_12_EXTENSIONS = [
+  'cl_khr_global_int32_base_atomics',
+  'cl_khr_global_int32_extended_atomics',
+  'cl_khr_local_int32_base_atomics',
+  'cl_khr_local_int32_extended_atomics',
+  'cl_khr_byte_addressable_store',
+];
+
+eachDevice('sycl/device', (device) => {
+  checkOwnDescriptors(device);
+
+  check(
+    'relation/platform',
+    { rule: "A device's platform is the one that lists it.", spec: 'api:info-device-platform' },
+    () => expect(device.reported('platform')).to.equal('platform'),
+  );
+
+  check(
+    'relation/built_in_kernel_ids',
+    {
+      rule: 'built_in_kernel_ids and built_in_kernels count the same kernels.',
+      spec: 'api:info-device-built-in-kernel-ids',
+    },
+    () => {
+      const count = (name: string): unknown =>
+        device.reported<string[]>(name).as('the length of', ({ length }) => length);
+      expect(count('built_in_kernel_ids')).to.equal(count('built_in_kernels'));
+    },
+  );
+
+  check(
+    'relation/extensions',
+    {
+      rule: 'A device with OpenCL C 1.2 lists the 32-bit atomics, byte stores and, if it has doubles, cl_khr_fp64.',
+      spec: 'api:info-device-extensions',
+      when: 'opencl && !custom',
+    },
+    () => {
+      const language = device.opencl<string>('CL_DEVICE_OPENCL_C_VERSION');
+      if (!language || Number(/\d+\.\d/.exec(language.value)) < 1.2) unsupported('needs OpenCL C 1.2');
+      const listed = device.reported<string[]>('extensions');
+      const required = [...OPENCL_C_12_EXTENSIONS, ...(device.has('aspect-fp64') ? ['cl_khr_fp64'] : [])];
+      const lacking = required.filter((name) => !listed.value.includes(name));
+      const note = passThroughNote(device, descriptorNamed('device', 'extensions'));
+      if (lacking.length > 0)
+        fail(`${listed.description} lacks ${lacking.join(', ')}${note}`, listed, language);
+    },
+  );
+});

@@ -1,0 +1,77 @@
+// RUN: %{run} %s
+import { check, descriptorsOf, eachDevice, expect, fail, type SyclAnswer } from 'infocheck';
+import { checkDescriptors, checkMade } from '../support/objects.ts';
+
+const PROFILING = 'aspect-queue_profiling';
+
+eachDevice('sycl/event', (device) => {
+  checkMade(device, 'event', {
+    rule: 'A copy to a buffer can be submitted and waited for.',
+    spec: 'sec:event-info-descriptors',
+  });
+
+  checkDescriptors(
+    device,
+    'event',
+    { objects: ['default-event', 'event'] },
+    {
+      command_execution_status: {
+        rule: 'A default-constructed event is complete, and so is one that was waited for.',
+        judge: (answer) => expect(answer).to.equal('complete'),
+      },
+    },
+  );
+});
+
+eachDevice('sycl/profiling', (device) => {
+  const timestamp = (name: string, event = 'profiled-event'): Promise<SyclAnswer<number | string>> =>
+    device.object(event).ask(`event_profiling::${name}`);
+
+  /** Timestamps stay out of messages, which are the same in every run. */
+  const notBefore =
+    (earlier: string) =>
+    async (answer: SyclAnswer): Promise<void> => {
+      const other = await timestamp(earlier);
+      if (!other.thrown && BigInt(answer.value as string) < BigInt(other.value))
+        fail(`${answer.description} is before ${earlier}`, answer, other);
+    };
+
+  checkDescriptors(
+    device,
+    'event_profiling',
+    { objects: ['profiled-event'], when: PROFILING },
+    {
+      command_start: { rule: 'It is not before command_submit.', judge: notBefore('command_submit') },
+      command_end: { rule: 'It is not before command_start.', judge: notBefore('command_start') },
+    },
+  );
+
+  for (const descriptor of descriptorsOf('event_profiling')) {
+    const rule = `Asking for ${descriptor.name} throws errc::invalid if the queue lacks enable_profiling.`;
+    check(`throws/${descriptor.name}`, { rule, spec: 'api:event-get_profiling_info' }, async () =>
+      (await device.object('event').ask(descriptor)).expectThrown('invalid'),
+    );
+  }
+
+  check(
+    'advances/command_submit',
+    {
+      rule: 'A command that is submitted after another has ended has a later command_submit. A coarse timer may hide it.',
+      spec: 'api:info-event_profiling-command_submit',
+      when: PROFILING,
+      advisory: true,
+    },
+    async () => {
+      const [first, second] = await Promise.all([
+        timestamp('command_submit'),
+        timestamp('command_submit', 'later-event'),
+      ]);
+      if (BigInt(second.value) <= BigInt(first.value))
+        fail(
+          'command_submit is no later for a command that was submitted after another had ended',
+          first,
+          second,
+        );
+    },
+  );
+});

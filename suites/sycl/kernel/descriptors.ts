@@ -1,0 +1,133 @@
+// RUN: %{run} %s
+import { check, eachDevice, expect, fail, forEvery, show, warn, type SyclAnswer } from 'infocheck';
+import { checkDescriptors, checkMade } from '../support/objects.ts';
+
+/** Kernels in OpenCL C, with two arguments and with reqd_work_group_size(4, 2, 1). */
+const INTEROP = '(opencl && aspect-online_compiler && !custom)';
+/** Kernels in SYCL source, with no attribute and with reqd_work_group_size(1, 2, 4). */
+const SOURCE = '(sycl-compiler && takes-sycl-kernels)';
+const ANY = `${INTEROP} || ${SOURCE}`;
+
+const REQUIRED_SIZE = [1, 2, 4];
+const SPECIFIC = 'table.kernel.devicespecificinfo';
+
+eachDevice('sycl/kernel', (device) => {
+  const ifAny = (when: string, name: string): string[] => (device.has(when) ? [name] : []);
+  const objects = [...ifAny(INTEROP, 'interop-kernel'), ...ifAny(SOURCE, 'kernel')];
+  const isZero = (answer: SyclAnswer): unknown => expect(answer).to.equal(0);
+
+  checkMade(device, 'interop-kernel', {
+    rule: 'make_kernel takes an OpenCL kernel.',
+    spec: 'sec:opencl:interop-kernel-bundle',
+    when: INTEROP,
+  });
+  checkMade(device, 'kernel', {
+    rule: 'A kernel in SYCL source can be had from its bundle.',
+    spec: SPECIFIC,
+    when: SOURCE,
+  });
+
+  checkDescriptors(
+    device,
+    'kernel',
+    { objects, when: ANY },
+    {
+      num_args: {
+        rule: "For an OpenCL kernel it is the number of the kernel's arguments.",
+        when: INTEROP,
+        objects: ['interop-kernel'],
+        judge: (answer) => expect(answer).to.equal(2),
+      },
+    },
+  );
+
+  checkDescriptors(
+    device,
+    'kernel_device_specific',
+    { objects, when: ANY },
+    {
+      global_work_size: null,
+      work_group_size: {
+        rule: "It is from 1 to the device's max_work_group_size.",
+        judge: (answer) =>
+          expect(answer)
+            .to.be.at.least(1)
+            .and.at.most(device.reported('max_work_group_size') as never),
+      },
+      preferred_work_group_size_multiple: {
+        rule: "It is at most the kernel's work_group_size.",
+        async judge(answer, kernel) {
+          const most = await device.object(kernel).ask('kernel_device_specific::work_group_size');
+          if (!most.thrown) expect(answer).to.be.at.most(most as never);
+        },
+      },
+      compile_work_group_size: {
+        rule: 'It is {0, 0, 0} for a kernel that requires none.',
+        judge: (answer) => expect(answer).to.equal([0, 0, 0]),
+      },
+      compile_num_sub_groups: { rule: 'It is 0 for a kernel that requires none.', judge: isZero },
+      compile_sub_group_size: { rule: 'It is 0 for a kernel that requires none.', judge: isZero },
+    },
+  );
+
+  check(
+    'throws/num_args',
+    {
+      rule: 'Asking a kernel in SYCL source for num_args throws errc::invalid.',
+      spec: 'table.kernel.info',
+      when: SOURCE,
+    },
+    async () => (await device.object('kernel').ask('kernel::num_args')).expectThrown('invalid'),
+  );
+
+  check(
+    'throws/global_work_size',
+    {
+      rule: 'global_work_size throws errc::invalid, unless the device is custom or the kernel built in.',
+      spec: SPECIFIC,
+      when: ANY,
+    },
+    () =>
+      forEvery(objects, async (name) =>
+        (await device.object(name).ask('kernel_device_specific::global_work_size')).expectThrown('invalid'),
+      ),
+  );
+
+  check(
+    'required/compile_work_group_size',
+    {
+      rule: "It is the size that the kernel's reqd_work_group_size gives, and a launch accepts it.",
+      spec: SPECIFIC,
+      when: SOURCE,
+    },
+    async () => {
+      const size = await device.object('sized-kernel').ask('kernel_device_specific::compile_work_group_size');
+      const launch = await device.object('sized-launch').make();
+      if (launch.thrown) {
+        const seen = `${size.description} is ${show(size.value)} for reqd_work_group_size(${REQUIRED_SIZE.join(', ')})`;
+        fail(`${seen}, and a launch with that size ${launch.ending}`, size, launch);
+      }
+      expect(size).to.equal(REQUIRED_SIZE);
+    },
+  );
+
+  check(
+    'required-by-opencl/compile_work_group_size',
+    {
+      rule: "It is the size that an OpenCL kernel requires. It should be in SYCL's order, which is the reverse of OpenCL's.",
+      spec: 'table.syclOpenCL.mapping',
+      when: INTEROP,
+    },
+    async () => {
+      const size = await device
+        .object('sized-interop-kernel')
+        .ask('kernel_device_specific::compile_work_group_size');
+      if (show(size.value) === show(REQUIRED_SIZE.toReversed()))
+        warn(
+          `${size.description} is ${show(size.value)}, in OpenCL's order; a launch takes ${show(REQUIRED_SIZE)}`,
+          size,
+        );
+      expect(size).to.equal(REQUIRED_SIZE);
+    },
+  );
+});

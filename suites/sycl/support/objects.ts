@@ -1,0 +1,38 @@
+/** Checks for the objects that are made on a device: contexts, queues, events and kernels. */
+import { check, descriptorsOf, forEvery } from 'infocheck';
+import type { Rule, SyclAnswer, SyclDevice } from 'infocheck';
+import { checkType, judgeValue, valueRule } from './descriptors.ts';
+
+export interface Expectation extends Partial<Pick<Rule, 'rule' | 'when'>> {
+  /** In place of the usual objects. */
+  objects?: string[];
+  judge?(answer: SyclAnswer, object: string): unknown;
+}
+
+/** Declares that an object can be made. */
+export function checkMade(device: SyclDevice, name: string, rule: Rule): void {
+  check(`made/${name}`, rule, async () => (await device.object(name).make()).value);
+}
+
+/** Declares the type and value checks of a namespace's descriptors. Null stands for one that has no value. */
+export function checkDescriptors(
+  device: SyclDevice,
+  namespace: string,
+  usual: Pick<Expectation, 'when'> & { objects: string[] },
+  expectations: Record<string, Expectation | null>,
+): void {
+  for (const descriptor of descriptorsOf(namespace)) {
+    checkType(device, descriptor);
+    if (expectations[descriptor.name] === null) continue;
+    const { objects, judge, ...more } = { ...usual, ...expectations[descriptor.name] };
+    check(`value/${descriptor.name}`, valueRule(descriptor, more), () =>
+      forEvery(objects, async (name) => {
+        const answer = await device.object(name).ask(descriptor);
+        await forEvery(
+          [() => judgeValue(answer, descriptor, device), () => judge?.(answer, name) ?? answer.value],
+          (one) => one(),
+        );
+      }),
+    );
+  }
+}
