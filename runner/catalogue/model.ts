@@ -51,6 +51,10 @@ export interface Query extends QueryTraits {
   aliases: string[];
   /** The features with which a driver must answer. */
   when: string;
+  /** Where this holds, no published text binds the answer, so a fault in it is a warning. */
+  advisory?: string;
+  /** The requirements that its type and its answering cover. */
+  covers?: string[];
   /** Outside of this, the answer's bytes are unspecified. */
   definedWhen?: string;
   /** Why infocheck cannot ask it. */

@@ -1,11 +1,18 @@
 import { openclLink } from '../../runner/catalogue/links.ts';
 import type { FeatureEntry, Limit, OpenclCatalogue, Query, TypeEntry } from '../../runner/catalogue/model.ts';
+import { featuresIn } from '../../runner/lit/expression.ts';
 import { allowedBy } from './allowed.ts';
 import { dataModule, readSchemas, referencedName, type GeneratedFiles, type Schema } from './schema-files.ts';
 import { ValidatorSet } from './validators.ts';
 
 function mapValues<T>(schemas: Record<string, Schema>, change: (schema: Schema) => T): Record<string, T> {
   return Object.fromEntries(Object.entries(schemas).map(([name, schema]) => [name, change(schema)]));
+}
+
+/** The page of the extension that a query's gate starts with, if the API specification leaves it out. */
+function extensionPage(gate: string, names: Schema): string | undefined {
+  const page = names.$defs.extension['x-pages'][featuresIn(gate)[0]?.split('-')[0] ?? ''];
+  return page && `https://registry.khronos.org/OpenCL/extensions/${page}`;
 }
 
 function typeEntry(schema: Schema): TypeEntry {
@@ -70,10 +77,12 @@ export function generateOpenclCatalogue(): GeneratedFiles {
     value: Number(schema['x-value']),
     aliases: schema['x-aliases'] ?? [],
     when: schema['x-when'],
+    advisory: schema['x-advisory'],
+    covers: schema['x-covers'],
     definedWhen: schema['x-defined-when'],
     unaskable: schema['x-unaskable'] ?? file['x-unaskable'],
     type: typeSpelling(schema),
-    link: openclLink(schema['x-link'] ?? name),
+    link: openclLink(schema['x-link'] ?? extensionPage(schema['x-when'], names) ?? name),
     schema: { validator: validators.add(schema), allowed: allowedByType(typeSpelling(schema), types) },
     limits: (schema['x-limits'] ?? []).map(limit),
     volatile: schema['x-volatile'],

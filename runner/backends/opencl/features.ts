@@ -7,7 +7,7 @@ import {
   satisfies,
   versions,
 } from '../../catalogue/opencl.ts';
-import { evaluate, type Truth } from '../../lit/expression.ts';
+import { evaluate, featuresIn, type Truth } from '../../lit/expression.ts';
 import type { DeviceRecord, Value } from '../../report/model.ts';
 import type { Features } from '../subject.ts';
 
@@ -22,6 +22,20 @@ type NameVersion = { name: string; version: string };
 export function compareVersions(a: string, b: string): number {
   const [left, right] = [a.split('.'), b.split('.')];
   return [0, 1, 2].map((part) => Number(left[part] ?? 0) - Number(right[part] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** The queries whose answers can settle a feature expression about a device, or about a platform. */
+export function queriesBehind(expression: string, prefix = 'CL_DEVICE'): string[] {
+  const behind = (name: string): string[] => {
+    if (name.startsWith(OF_PLATFORM)) return queriesBehind(name.slice(OF_PLATFORM.length), 'CL_PLATFORM');
+    if (VERSION.test(name)) return [`${prefix}_VERSION`];
+    if (LANGUAGE_FEATURE.test(name)) return ['CL_DEVICE_OPENCL_C_FEATURES'];
+    const [, extension, revision] = EXTENSION.exec(name) ?? [];
+    if (extension) return [`${prefix}_EXTENSIONS${revision ? '_WITH_VERSION' : ''}`];
+    const { query, otherwise = 'false' } = features[name] ?? {};
+    return query ? [query] : queriesBehind(otherwise, prefix);
+  };
+  return [...new Set(featuresIn(expression).flatMap(behind))];
 }
 
 export class OpenclFeatures implements Features {
@@ -72,6 +86,7 @@ export class OpenclFeatures implements Features {
 
   private derive(name: string): Truth {
     if (name === 'opencl' || name === 'opencl-1.0+') return true;
+    if (name === 'imported') return this.record.importedFrom !== undefined;
     if (name.startsWith(OF_PLATFORM)) return (this.platform ?? this).has(name.slice(OF_PLATFORM.length));
     const [, version, orLater] = VERSION.exec(name) ?? [];
     if (version) return this.hasVersion(version, Boolean(orLater));

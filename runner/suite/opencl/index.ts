@@ -9,5 +9,7 @@ export type { FunctionName } from '../../backends/opencl/functions.ts';
 export { CALL_SHAPES, SHORT_CALLS, type CallName } from '../../backends/opencl/query-calls.ts';
 export { answerType, constantValue, POINTER_BYTES } from '../../catalogue/c-types.ts';
 export type { Limit, Query } from '../../catalogue/model.ts';
+export { compareVersions, queriesBehind } from '../../backends/opencl/features.ts';
+export { extensions as registeredExtensions, languageFeatures } from '../../catalogue/opencl.ts';
 export { queries, queriesOf, queryNamed, satisfies } from '../../catalogue/opencl.ts';
 export type { QueryName, QueryValues } from '../../catalogue/opencl.ts';

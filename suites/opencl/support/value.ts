@@ -62,7 +62,7 @@ export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot
     fail(`${answer.description} is ${show(value)}; expected ${query.schema.allowed}`, answer);
   }
   const broken = query.limits.filter(
-    ({ when = 'true', validator }) => owner.has(when) && !satisfies(validator, value),
+    ({ when = 'true', validator }) => !satisfies(validator, value) && owner.has(when),
   );
   if (broken.length > 0) {
     await forEvery(broken, (limit) =>
@@ -88,7 +88,8 @@ export function valueRule(query: Query, more: Partial<Rule> = {}): Rule {
   return {
     rule: [type, ...limits, ...(more.rule ? [more.rule] : [])].join('\n'),
     spec: query.link,
+    advisory: query.advisory,
     when: more.when ? `(${query.when}) && (${more.when})` : query.when,
-    covers: [...(more.covers ?? []), ...TYPE_REQUIREMENTS, ...query.limits.flatMap(({ covers }) => covers)],
+    covers: [...TYPE_REQUIREMENTS, ...[more, query, ...query.limits].flatMap(({ covers }) => covers ?? [])],
   };
 }
