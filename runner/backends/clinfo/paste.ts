@@ -1,0 +1,44 @@
+/** Takes off what terminals, mail programs and logs put around clinfo's lines. */
+import { stripVTControlCharacters } from 'node:util';
+
+export interface Paste {
+  /** With no indentation, which a paste does not keep. Trailing spaces may be part of a value. */
+  lines: string[];
+  /** Runs of spaces became one, as they do in HTML. */
+  isCollapsed: boolean;
+}
+
+const FIRST_LINE =
+  /(?:Number of platforms|#PLATFORMS)(\s+)\d+(\s*)$|(?:Platform|Device) Name(\s+)[^\s:]|(?:\[[^[\]]{0,64}\]\s+)?CL_(?:PLATFORM|DEVICE)_NAME\s/;
+const LONGEST_PREFIX = 200;
+
+/** Matches what stands before the first line, such as `> ` or a time, with any digits and spacing. */
+function prefixPattern(prefix: string): RegExp {
+  const pattern = prefix
+    .trim()
+    .replace(/[^\w\s]/g, '\\$&')
+    .replace(/\d+/g, '\\d{1,20}')
+    .replace(/\s+/g, '\\s{0,20}');
+  return new RegExp(`^${pattern}`);
+}
+
+/** Undefined if no line could be the first of a dump. */
+export function readPaste(text: string): Paste | undefined {
+  if (!/Number.of.platforms|#PLATFORMS|(?:Platform|Device).Name|CL_(?:PLATFORM|DEVICE)_NAME/.test(text))
+    return undefined;
+  const lines = stripVTControlCharacters(text)
+    .replaceAll('\u00a0', ' ')
+    .split(/\r{0,2}\n|\r/);
+  const start = (line: string): RegExpExecArray | null => FIRST_LINE.exec(line.slice(0, 2 * LONGEST_PREFIX));
+  const firstLine = lines.find((line) => start(line)?.[1]) ?? lines.find(start);
+  const first = start(firstLine ?? '');
+  if (!first) return undefined;
+  const [, gap = first[3], suffix = ''] = first;
+  const prefix = prefixPattern(first.input.slice(0, first.index));
+  const bare = (line: string): string =>
+    (suffix && line.endsWith(suffix) ? line.slice(0, -suffix.length) : line)
+      .trimStart()
+      .replace(prefix, '')
+      .trimStart();
+  return { lines: lines.map(bare), isCollapsed: gap === ' ' };
+}

@@ -1,0 +1,61 @@
+/** Makes of a dump the records that a live run would have made, less their evidence. */
+import { answerType, statusName } from '../../catalogue/c-types.ts';
+import type { Query } from '../../catalogue/model.ts';
+import type { DeviceRecord, Value } from '../../report/model.ts';
+import { assignIds, identify } from '../opencl/identity.ts';
+import { START_UP_KEY } from '../opencl/recipe.ts';
+import { OpenclSubject } from '../opencl/subject.ts';
+import { emptyRecord } from '../records.ts';
+import { errorIn, type Dump, type Entry } from './dump.ts';
+import { readValue } from './values.ts';
+
+type Imported = DeviceRecord & { partialValues?: Record<string, Value> };
+
+/** People blank out identifiers before they post, and clinfo has no form for some vendors' answers. */
+function isMissed({ type, name }: Query): boolean {
+  const { form } = answerType(type).element;
+  return form !== 'bytes' && !/_(?:AMD|ARM|INTEL|NV)$|_PCI_/.test(name);
+}
+
+function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: string[]): DeviceRecord {
+  const record: Imported = { ...emptyRecord('opencl', kind), importedFrom: 'clinfo' };
+  const read = new Set<Query>();
+  const unread = new Map<Query, number>();
+  for (const { query, text, line, isPartial, isQuoted } of entries) {
+    if (read.has(query) || query.object !== kind) continue;
+    const error = errorIn(text ?? '');
+    const value = error || text === undefined ? undefined : readValue(query, text, isQuoted);
+    if (error) record.errors[query.name] = statusName(error.status);
+    else if (value !== undefined)
+      (isPartial ? (record.partialValues ??= {}) : record.values)[query.name] = value;
+    if (error || value !== undefined) read.add(query);
+    else if (!unread.has(query)) unread.set(query, line);
+  }
+  for (const [query, line] of unread) {
+    if (!read.has(query) && isMissed(query))
+      problems.push(`line ${line}: ${query.name} is damaged, and was not read`);
+  }
+  return record;
+}
+
+export function recordsOf({ platforms, isInOrder, gaps }: Dump): {
+  records: DeviceRecord[];
+  problems: string[];
+} {
+  const problems = [...gaps];
+  const subjects = platforms.flatMap(({ entries, devices, deviceCount }, index) => {
+    const platform = new OpenclSubject(recordOf('platform', entries, problems));
+    if (deviceCount !== undefined) platform.record.evidence[START_UP_KEY] = { deviceCount };
+    if (isInOrder) platform.record.index = `${index}`;
+    identify(platform, 'unnamed platform');
+    const ownDevices = devices.map((deviceEntries, deviceIndex) => {
+      const device = new OpenclSubject(recordOf('device', deviceEntries, problems), platform);
+      if (isInOrder) device.record.index = `${index}:${deviceIndex}`;
+      identify(device, 'unnamed device');
+      return device;
+    });
+    return [platform, ...ownDevices];
+  });
+  assignIds(subjects);
+  return { records: subjects.map(({ record }) => record), problems };
+}
