@@ -13,6 +13,9 @@ declare global {
       /** Names more evidence that the assertion rests on. */
       given(...evidence: Citable[]): Assertion;
     }
+    interface NumberComparer {
+      (limit: Citable): Assertion;
+    }
   }
 }
 

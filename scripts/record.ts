@@ -1,0 +1,39 @@
+/**
+ * `npm run record [NAME...]` makes the recordings and baselines in fixtures/ from the installed drivers.
+ * `npm run record NAME=REPORT` takes in a report from another machine.
+ */
+import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../runner/paths.ts';
+import { parseReport } from '../runner/report/json.ts';
+import { DRIVER_NAMES, driver, type DriverName } from '../test/support/drivers.ts';
+
+/** The values that tell one machine from another of its kind. */
+const IDENTIFYING = ['CL_DEVICE_UUID', 'CL_DRIVER_UUID'];
+
+function infocheck(args: string[], env: Record<string, string> = {}): void {
+  const command = [join(PACKAGE_ROOT, 'bin/infocheck.js'), '--quiet', ...args];
+  spawnSync(process.execPath, command, { stdio: ['ignore', 'ignore', 'inherit'], env: { ...process.env, ...env } });
+}
+
+function anonymous(path: string): string {
+  const text = readFileSync(path, 'utf8');
+  const uuids = parseReport(text, path).devices.flatMap(({ values }) => IDENTIFYING.flatMap((query) => values[query] ?? []));
+  return [...new Set(uuids)].reduce<string>(
+    (edited, uuid, index) => (/^0*$/.test(String(uuid)) ? edited : edited.replaceAll(String(uuid), String(index + 1).padStart(32, 'a'))),
+    text,
+  );
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : DRIVER_NAMES;
+for (const [name = '', report] of wanted.map((argument) => argument.split('='))) {
+  const recording = join(PACKAGE_ROOT, 'fixtures/recordings', `${name}.json`);
+  if (!report) {
+    const { icd, env } = driver(name as DriverName);
+    infocheck(['--icd', icd, '--json', recording], env);
+  }
+  writeFileSync(recording, anonymous(report ?? recording));
+  infocheck(['--from', recording, '--baseline', join(PACKAGE_ROOT, 'fixtures/baselines', `${name}.txt`), '--update-baseline']);
+  console.log(`Recorded ${name}. Give each new line of its baseline a reason.`);
+}
