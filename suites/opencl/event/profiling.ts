@@ -103,7 +103,7 @@ eachDevice('opencl/profiling', (device) => {
     () =>
       forEvery([written, wasRead], async (event) => {
         const times = await Promise.all(stages().map((stage) => timeOf(event, stage)));
-        times.slice(1).forEach((time, previous) => expect(time).to.be.at.least(times[previous] as never));
+        times.slice(1).forEach((time, previous) => expect(time).to.be.at.least(times[previous]));
       }),
   );
 
@@ -130,7 +130,7 @@ eachDevice('opencl/profiling', (device) => {
     async () => {
       const [start, end] = await Promise.all([timeOf(wasRead, 'START'), timeOf(wasRead, 'END')]);
       if (resolution() <= FINE_RESOLUTION)
-        expect(end, `${TRANSFER_BYTES} bytes were read`).to.be.above(start as never);
+        expect(end, `${TRANSFER_BYTES} bytes were read`).to.be.above(start);
       const most = ((await read.call.result()).seconds ?? 0) * 2e9 + 2 * resolution() + SLACK;
       if (nanosecondsBetween(start, end) > most)
         warn('the read took far longer than its blocking call', start, end);
@@ -154,8 +154,8 @@ eachDevice('opencl/profiling', (device) => {
       const latest: Timestamp = (await after.result()).output();
       await forEvery(stages(), async (stage) => {
         const time = await timeOf(command.event.after(finish), stage);
-        if (nanosecondsBetween(time, earliest) > SLACK) expect(time).to.be.at.least(earliest as never);
-        if (nanosecondsBetween(latest, time) > SLACK) expect(time).to.be.at.most(latest as never);
+        if (nanosecondsBetween(time, earliest) > SLACK) expect(time).to.be.at.least(earliest);
+        if (nanosecondsBetween(latest, time) > SLACK) expect(time).to.be.at.most(latest);
       });
     },
   );

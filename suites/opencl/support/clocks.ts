@@ -29,8 +29,8 @@ export async function expectAdvance(
 ): Promise<void> {
   const passed = ((await pause.result()).seconds ?? 0) * 1e9;
   const least = passed / 2 - 2 * resolution;
-  if (least <= 0) return void expect(later).to.be.at.least(earlier as never);
-  expect(later, 'time has passed').to.be.above(earlier as never);
+  if (least <= 0) return void expect(later).to.be.at.least(earlier);
+  expect(later, 'time has passed').to.be.above(earlier);
   if (nanosecondsBetween(earlier, later) < least)
     warn(
       `${later.description} advanced far less than the time that passed; it counts nanoseconds`,

@@ -20,6 +20,8 @@ export interface ObjectChecks extends Omit<ErrorChecks, 'handle'> {
   specimens: Specimen[];
   /** In place of all the object's queries. */
   queries?: readonly Query[];
+  /** Queries that do not follow the common protocol, whose checks the suite file declares itself. */
+  except?: QueryName[];
   /** An anchor for the function that makes such objects. Without it, another file checks that they can be made. */
   creation?: string;
   /** The requirements that each query's answers cover; `all` is for every query. */
@@ -80,7 +82,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): void {
       () => collection.one(specimen),
     );
   }
-  for (const query of queries) {
+  for (const query of queries.filter(({ name }) => !checks.except?.includes(name as QueryName))) {
     const requirements = [...(covers[query.name as QueryName] ?? []), ...(covers.all ?? [])];
     const rule = valueRule(query, {
       when,

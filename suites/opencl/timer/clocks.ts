@@ -62,8 +62,8 @@ eachDevice('opencl/timer', (device) => {
         timeOf(bothAfter, 1),
         timeOf(hostAfter),
       ]);
-      expect(second).to.be.at.least(first as never);
-      expect(fourth).to.be.at.least(third as never);
+      expect(second).to.be.at.least(first);
+      expect(fourth).to.be.at.least(third);
       await expectAdvance(
         [second, third],
         pause,

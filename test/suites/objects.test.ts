@@ -1,0 +1,152 @@
+import { expect } from 'chai';
+import { queries } from '../../runner/catalogue/opencl.ts';
+import type { Report } from '../../runner/report/model.ts';
+import { runReport, unexpected } from '../support/cli.ts';
+import { driver, need, type DriverName } from '../support/drivers.ts';
+import { faultyDriver, REPAIRS } from '../support/faulty-driver.ts';
+import { idsDeclaredIn, replayOne } from '../support/replay.ts';
+import { CONTEXTS_AND_QUEUES } from './objects/contexts-and-queues.ts';
+import { EVENTS } from './objects/events.ts';
+import type { Scenario } from './objects/scenario.ts';
+import { SUB_DEVICES } from './objects/sub-devices.ts';
+
+const FOLDERS = ['context', 'queue', 'sub-device', 'event', 'semaphore', 'timer', 'platform/enumeration'];
+const AREAS = '(context|queue|device-queue|sub-device|event|profiling|semaphore|timer|platform/enumeration)';
+const QUERIED = '(context|queue|sub-device|event|profiling)';
+
+const ALL_OBJECTS: Scenario[] = [
+  {
+    title: 'objects that accept a short buffer, and any name',
+    faults: [
+      { call: 'clGet[CDE]*Info', shortBuffer: 'untouched' },
+      ...[0, 0x902].map((query) => ({ call: 'clGet[CDE]*Info', query, answer: 0 }) as const),
+    ],
+    fails: {
+      [`${QUERIED}/protocol(-of-list)?/.*`]: /expected CL_INVALID_VALUE/,
+      [`${QUERIED}/error/(unknown|foreign)-name`]: /is CL_SUCCESS/,
+    },
+  },
+  {
+    title: 'objects with no references, and times that cannot be read',
+    faults: [
+      ...['CONTEXT', 'QUEUE', 'EVENT'].map((object) => ({
+        query: `CL_${object}_REFERENCE_COUNT`,
+        answer: 0,
+      })),
+      { call: 'clGetEventProfilingInfo', status: 'CL_PROFILING_INFO_NOT_AVAILABLE' },
+    ],
+    fails: {
+      '(context|queue|event)/value/.*_COUNT': /is 0; expected at least 1/,
+      'profiling/value/.*': /expected CL_SUCCESS/,
+    },
+  },
+];
+
+/** The loader answers these, so only an edited recording can break them. */
+const LOADER_ERRORS = [
+  'platform/enumeration/error/platform-outputs',
+  ...['context', 'queue', 'event', 'profiling'].map((object) => `${object}/error/null-handle`),
+];
+
+const NEVER_FAILING = [
+  // A driver may refuse it.
+  'opencl/sub-device/create/whole',
+  // The faulty driver cannot count the references to a semaphore that it made up.
+  'opencl/semaphore/history/CL_SEMAPHORE_REFERENCE_COUNT_KHR',
+];
+
+const whole = (pattern: string) => `^opencl/(${pattern})$`;
+
+function judged(report: Report, pattern: string) {
+  const found = report.results.filter(
+    ({ id, status }) => id.match(whole(pattern)) && status !== 'UNSUPPORTED',
+  );
+  expect(found, pattern).not.to.have.length(0);
+  return found;
+}
+
+describe('the suites for contexts, queues, sub-devices, events and timers', () => {
+  const seenToFail = new Set<string>();
+  const run = async ({ icd, env }: { icd: string; env: object }, pattern: string, args: string[] = []) =>
+    (await runReport(['--icd', icd, '--filter', whole(pattern), ...args], { env: { ...env } })).report;
+
+  for (const scenario of [...CONTEXTS_AND_QUEUES, ...SUB_DEVICES, ...EVENTS, ...ALL_OBJECTS]) {
+    const { title, wraps = 'pocl-3.1', faults, fails, crashes = {}, warns = {}, passes = [] } = scenario;
+    it(`finds ${title}`, async function () {
+      need(this, 'faulty-driver', wraps);
+      const { icd, env } = faultyDriver([...REPAIRS, ...faults], { wraps });
+      const patterns = [...Object.keys({ ...fails, ...crashes, ...warns }), ...passes];
+      const report = await run({ icd, env: { ...env, ...scenario.env } }, patterns.join('|'), scenario.args);
+      for (const [status, expected] of Object.entries({ FAIL: fails, CRASH: crashes, WARN: warns })) {
+        for (const [pattern, message] of Object.entries(expected)) {
+          const results = judged(report, pattern);
+          // With two devices, a fault may show on one alone.
+          for (const id of new Set(results.map(({ id }) => id))) {
+            const own = results.filter((result) => result.id === id);
+            const result = own.find((one) => one.status === status) ?? own[0]!;
+            expect(`${result.status} ${result.message}`, id)
+              .to.match(message)
+              .and.match(RegExp(`^${status}`));
+            expect(result.citations ?? [], id).not.to.have.length(0);
+            if (status !== 'WARN') seenToFail.add(id);
+          }
+        }
+      }
+      for (const result of passes.flatMap((pattern) => judged(report, pattern)))
+        expect(result.status, `${result.id}: ${result.message}`).to.equal('PASS');
+    });
+  }
+
+  it('finds errors that the loader does not give', async function () {
+    need(this, 'pocl-3.1');
+    const recording = await run(driver('pocl-3.1'), LOADER_ERRORS.join('|'));
+    for (const id of LOADER_ERRORS.map((name) => `opencl/${name}`)) {
+      expect((await replayOne(recording, id)).status, id).to.equal('PASS');
+      const { status } = await replayOne(recording, id, (records) => {
+        for (const record of Object.values(records))
+          record.evidence = JSON.parse(
+            JSON.stringify(record.evidence).replace(/"status":-\d+/g, '"status":-59'),
+          );
+      });
+      expect(status, id).to.equal('FAIL');
+      seenToFail.add(id);
+    }
+  });
+
+  const REAL_FAULTS: Partial<Record<DriverName, string[]>> = {
+    'pocl-7.1': [
+      'platform/enumeration/error/device-type',
+      'profiling/error/foreign-name',
+      'profiling/error/unknown-name',
+      'sub-device/context/CL_CONTEXT_DEVICES',
+    ],
+    'intel-2026': ['device-queue/default/per-context', 'queue/value/CL_QUEUE_DEVICE_DEFAULT'],
+    clover: [],
+  };
+  for (const [name, faults] of Object.entries(REAL_FAULTS) as [DriverName, string[]][]) {
+    it(`finds the real faults of ${name}, and no others`, async function () {
+      need(this, name);
+      const report = await run(driver(name), `${AREAS}/.*`);
+      expect(report.results.some(({ status }) => status === 'PASS')).to.equal(true);
+      expect(unexpected(report).map(({ id }) => id.replace('opencl/', ''))).to.have.members(faults);
+    });
+  }
+
+  it("says why it cannot ask about another API's objects", async function () {
+    need(this, 'faulty-driver');
+    const faulty = faultyDriver([
+      { query: 'CL_DEVICE_EXTENSIONS', append: ' cl_khr_gl_sharing cl_khr_d3d11_sharing' },
+    ]);
+    const { results } = await run(faulty, '.*/value/CL_(GL_MIPMAP_LEVEL|CONTEXT_D3D11_.*)');
+    expect(results.map(({ status }) => status)).to.deep.equal(['UNSUPPORTED', 'UNSUPPORTED']);
+    for (const { message } of results) expect(message).to.match(/OpenGL texture|Direct3D device/);
+  });
+
+  it('has seen every check fail', async function () {
+    need(this, 'faulty-driver', 'pocl-7.1', 'intel-2026');
+    const unaskable = queries.filter(({ unaskable }) => unaskable).map(({ name }) => name);
+    const declared = await idsDeclaredIn(...FOLDERS.map((folder) => `opencl/${folder}`));
+    const unseen = declared.filter((id) => !seenToFail.has(id) && !unaskable.includes(id.split('/').at(-1)!));
+    expect(unseen).to.have.members(NEVER_FAILING);
+  });
+});
