@@ -103,7 +103,7 @@ eachDevice('opencl/profiling', (device) => {
     () =>
       forEvery([written, wasRead], async (event) => {
         const times = await Promise.all(stages().map((stage) => timeOf(event, stage)));
-        times.slice(1).forEach((time, previous) => expect(time).to.be.at.least(times[previous]));
+        times.slice(1).forEach((time, previous) => expect(time).to.be.at.least(times[previous] as Timestamp));
       }),
   );
 
