@@ -5,4 +5,8 @@ if (version[0] < 20 || (version[0] === 20 && version[1] < 19)) {
   console.error('infocheck: needs Node.js 20.19 or later, and this is ' + process.version);
   process.exit(2);
 }
+if (!require('fs').existsSync(__dirname + '/../dist/main.cjs')) {
+  console.error('infocheck: this copy has not been built. In its folder, run: npm ci && npm run build');
+  process.exit(2);
+}
 require('./load-bundle.cjs')('main');

@@ -1,1 +1,12 @@
+const CHANNEL_FD = 3;
+
+try {
+  require('koffi');
+} catch (error) {
+  // Told apart from a crash, which would be blamed on the driver.
+  const cause = error.message.split('\n')[0];
+  const cannotStart = `koffi, through which infocheck calls OpenCL, does not load on ${process.platform}-${process.arch} (${cause}). Install infocheck again, with its optional dependencies`;
+  require('node:fs').writeSync(CHANNEL_FD, `${JSON.stringify({ cannotStart })}\n`);
+  process.exit(2);
+}
 require('./load-bundle.cjs')('probe');

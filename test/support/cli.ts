@@ -55,6 +55,14 @@ export function run(program: string, args: string[], options?: RunOptions): Prom
   return start(program, args, options).outcome;
 }
 
+/** Gives the standard output of a program that must succeed. */
+export async function mustRun(program: string, args: string[], options?: RunOptions): Promise<string> {
+  const { status, stdout, stderr } = await run(program, args, options);
+  if (status !== 0)
+    throw new Error(`${program} ${args.join(' ')}: exit status ${status}\n${stdout}${stderr}`);
+  return stdout;
+}
+
 export function infocheck(args: string[], options?: RunOptions): Promise<Outcome> {
   return run(process.execPath, [BIN, ...args], options);
 }

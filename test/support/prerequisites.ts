@@ -38,6 +38,9 @@ export const CONDA = {
   'sycl-2025.1.0': syclRuntime('2025.1.0'),
   'sycl-2025.2.0': syclRuntime('2025.2.0'),
   'sycl-2025.3.2': syclRuntime('2025.3.2'),
+  'node-18': { spec: 'nodejs=18', folder: 'node-18', file: 'bin/node' },
+  'node-20.19': { spec: 'nodejs=20.19', folder: 'node-20.19', file: 'bin/node' },
+  'node-newest': { spec: 'nodejs', folder: 'node-newest', file: 'bin/node' },
   lit: { spec: 'lit', folder: 'lit', file: 'bin/lit' },
 } as const satisfies Record<string, CondaPackage>;
 
