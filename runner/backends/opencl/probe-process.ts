@@ -1,7 +1,7 @@
 /** One child process that holds a driver: its messages, its output and its end. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { messageOf, UserError } from '../../errors.ts';
@@ -21,8 +21,15 @@ export interface ProbeListener {
   onDeath(death: Death): void;
 }
 
+/** What bin/probe.cjs says in place of a greeting when the installation is broken. */
+interface Refusal {
+  cannotStart: string;
+}
+
 const PROBE = join(PACKAGE_ROOT, 'bin/probe.cjs');
-const FAREWELL_SECONDS = 5;
+const FAREWELL_SECONDS = { alone: 5, underLauncher: 60 };
+/** How long a dead probe's pipes may stay open. A daemon of the driver's could hold them for ever. */
+const DRAIN_MILLISECONDS = 1000;
 
 /** A file with no name, so that nothing is left behind however the run ends. */
 function openJournal(): number {
@@ -36,16 +43,26 @@ function openJournal(): number {
   }
 }
 
+/** The kernel ends a probe with its parent. Under a launcher that is not us, so a shell waits for our end. */
+function endGroupWithRunner(leader: ChildProcess): void {
+  const script = `read _; kill -KILL -${leader.pid}`;
+  const watchdog = spawn('/bin/sh', ['-c', script], { stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  leader.on('exit', () => watchdog.kill('SIGKILL'));
+}
+
 export class ProbeProcess {
   readonly ended: Promise<void>;
   private readonly child: ChildProcess;
   private readonly channel: Duplex;
   private readonly journal = openJournal();
+  private readonly launcher?: string;
   private deadline?: NodeJS.Timeout;
   private deadlineSeconds = 0;
   private messageCount = 0;
   private knownDeath?: Death;
+  private isGone = false;
   private isDismissed = false;
+  private isLeavingByItself = false;
 
   constructor(
     { libraries, environment, launcher }: Launch,
@@ -59,6 +76,8 @@ export class ProbeProcess {
       // In a group of its own, so that the processes that a driver starts end with it.
       detached: true,
     });
+    [this.launcher] = launcher;
+    if (this.launcher && this.child.pid) endGroupWithRunner(this.child);
     this.channel = this.child.stdio[CHANNEL_FD] as Duplex;
     this.readMessages();
     this.child.stdout?.on('data', listener.onOutput);
@@ -66,13 +85,19 @@ export class ProbeProcess {
     this.child.on('error', (error) => {
       this.knownDeath = { cause: 'killed', detail: `cannot start ${command}: ${error.message}` };
     });
-    this.child.on('exit', () => this.kill());
+    this.child.on('exit', () => this.tidyUp());
     this.ended = new Promise((resolve) => {
       this.child.on('close', (status, signal) => {
         clearTimeout(this.deadline);
         const death = this.describeDeath(status, signal);
         closeSync(this.journal);
         if (!this.isDismissed) listener.onDeath(death);
+        else if (this.launcher && status && this.isLeavingByItself) {
+          listener.onDeath({
+            cause: 'killed',
+            detail: `the launcher ${this.launcher} ended with ${death.detail}`,
+          });
+        }
         resolve();
       });
     });
@@ -97,18 +122,28 @@ export class ProbeProcess {
   /** Lets the probe exit by itself, so that a launcher such as valgrind can have its last word. */
   dismiss({ isBusy }: { isBusy: boolean }): Promise<void> {
     this.isDismissed = true;
+    this.isLeavingByItself = !isBusy;
     if (isBusy) this.kill();
     this.channel.end();
-    this.expectMessageWithin(FAREWELL_SECONDS);
+    this.expectMessageWithin(FAREWELL_SECONDS[this.launcher ? 'underLauncher' : 'alone']);
     this.deadline?.unref();
     return this.ended;
+  }
+
+  /** Ends what the dead probe started, and stops waiting for what has left its group. */
+  private tidyUp(): void {
+    this.kill();
+    this.isGone = true;
+    const closePipes = (): void => this.child.stdio.forEach((pipe) => pipe?.destroy());
+    // The pipes are read once more first, in case we were busy all the while.
+    setTimeout(() => setImmediate(closePipes), DRAIN_MILLISECONDS).unref();
   }
 
   private expire(seconds: number): void {
     const messagesBefore = this.messageCount;
     // After a busy spell of our own, the answer may be waiting unread.
     setImmediate(() => {
-      if (this.messageCount !== messagesBefore) return;
+      if (this.isGone || this.messageCount !== messagesBefore) return;
       this.knownDeath = { cause: 'timeout', detail: `no answer in ${seconds} s` };
       this.kill();
     });
@@ -127,21 +162,23 @@ export class ProbeProcess {
 
   private receive(line: string): void {
     if (this.isDismissed || this.knownDeath) return;
-    let message: Greeting | Outcome;
+    let message: Greeting | Outcome | Refusal;
     try {
-      message = JSON.parse(line);
+      message = Object(JSON.parse(line));
     } catch {
       this.knownDeath = { cause: 'crash', detail: "it wrote to a file descriptor that is not the driver's" };
       this.kill();
       return;
     }
     this.messageCount++;
-    this.listener.onMessage(message);
+    if ('cannotStart' in message) this.knownDeath = { cause: 'killed', detail: message.cannotStart };
+    else this.listener.onMessage(message);
   }
 
   private kill(): void {
     try {
-      if (this.child.pid) process.kill(-this.child.pid, 'SIGKILL');
+      // Once the probe has gone, its number may be given to another process.
+      if (this.child.pid && !this.isGone) process.kill(-this.child.pid, 'SIGKILL');
     } catch {
       // The whole group has already gone.
     }
@@ -150,9 +187,11 @@ export class ProbeProcess {
   private describeDeath(status: number | null, signal: NodeJS.Signals | null): Death {
     const entry = Buffer.alloc(JOURNAL_BYTES);
     const call = entry.toString('utf8', 0, readSync(this.journal, entry, 0, JOURNAL_BYTES, 0)).trim();
+    // A launcher that is a shell gives the signal that ended the probe as a status.
+    const isKilled = signal === 'SIGKILL' || (this.launcher && status === 128 + constants.signals.SIGKILL);
     const death: Death =
       this.knownDeath ??
-      (signal === 'SIGKILL'
+      (isKilled
         ? { cause: 'killed', detail: 'SIGKILL from outside, perhaps for lack of memory' }
         : { cause: 'crash', detail: signal ?? `exit status ${status}` });
     const [name, dataSize] = call.split(' ');

@@ -1,30 +1,23 @@
 /** Keeps one driver answering: batches its steps, restarts its probe, and confirms each crash. */
-import { maskPrivatePaths } from '../private-paths.ts';
 import type { Deadlines } from '../subject.ts';
+import { DeathToll } from './death-toll.ts';
+import { DriverOutput } from './driver-output.ts';
 import type { Greeting } from './messages.ts';
 import type { Launch } from './probe-process.ts';
 import { ProbeSession, type Job, type SessionListener } from './probe-session.ts';
-import { recipeFor, type Death, type Outcome } from './recipe.ts';
-
-const MOST_DEATHS_IN_A_ROW = 6;
-const MOST_DEATHS = 100;
-const OUTPUT_LIMIT_BYTES = 32 * 1024;
+import type { Death, Outcome } from './recipe.ts';
 
 export class Supervisor {
   readonly greeting: Promise<Greeting | Death>;
-  /** Deaths that were not the driver's doing. */
+  /** Deaths that no result shows as the driver's fault: the run could not test. */
   readonly outsideKills: Death[] = [];
   private session?: ProbeSession;
   private readonly sessions: ProbeSession[] = [];
   private waiting: Job[] = [];
   private unsent: Job[] = [];
-  /** The steps that a probe died in. */
-  private readonly fatal: Job[] = [];
-  private deathsInARow = 0;
-  private deaths = 0;
-  private abandoned?: string;
-  private printed = Buffer.alloc(0);
-  private printedBytes = 0;
+  private readonly toll = new DeathToll();
+  private readonly printed = new DriverOutput();
+  private isClosed = false;
 
   constructor(
     readonly launch: Launch,
@@ -40,21 +33,16 @@ export class Supervisor {
 
   /** What the driver has printed. */
   get output(): string {
-    const cut = this.printedBytes - this.printed.length;
-    return maskPrivatePaths(this.printed.toString()) + (cut > 0 ? `\n[${cut} more bytes]` : '');
+    return this.printed.toString();
   }
 
   async close(): Promise<void> {
-    this.abandoned ??= 'the run ended first';
+    this.isClosed = true;
     await Promise.all(this.sessions.map((session) => session.close()));
   }
 
   private start(listener: Omit<SessionListener, 'onOutput'>): ProbeSession {
-    const onOutput = (text: Buffer): void => {
-      this.printedBytes += text.length;
-      const room = OUTPUT_LIMIT_BYTES - this.printed.length;
-      if (room > 0) this.printed = Buffer.concat([this.printed, text.subarray(0, room)]);
-    };
+    const onOutput = (text: Buffer): void => this.printed.add(text);
     const session = new ProbeSession(this.launch, this.deadlines, { ...listener, onOutput });
     this.sessions.push(session);
     return session;
@@ -63,7 +51,7 @@ export class Supervisor {
   private currentSession(): ProbeSession {
     return (this.session ??= this.start({
       onOutcome: ({ ledger, key }, outcome) => {
-        if (ledger.settle(key, outcome)) this.deathsInARow = 0;
+        if (ledger.settle(key, outcome)) this.toll.noteProgress();
       },
       onDeath: (death, job) => this.recover(death, job),
     }));
@@ -71,35 +59,30 @@ export class Supervisor {
 
   private sendBatch(): void {
     const jobs = this.unsent.filter((job) => {
-      const outcome = this.outcomeWithoutAsking(job);
+      const outcome = this.isClosed
+        ? { abandoned: 'the run ended first' }
+        : this.toll.outcomeWithoutAsking(job);
       if (outcome) job.ledger.settle(job.key, outcome);
       return !outcome;
     });
     this.unsent = [];
-    this.waiting.push(...jobs);
+    for (const job of jobs) this.waiting.push(job);
     if (jobs.length > 0) this.currentSession().send(jobs);
   }
 
-  private outcomeWithoutAsking({ ledger, key }: Job): Outcome | undefined {
-    if (this.abandoned) return { abandoned: this.abandoned };
-    const fatal = this.fatal.filter((job) => job.ledger === ledger);
-    if (fatal.length === 0) return undefined;
-    const blockedBy = recipeFor(key, ledger.step).find((needed) => fatal.some((job) => job.key === needed));
-    return blockedBy === undefined ? undefined : { blockedBy };
-  }
-
   private recover(death: Death, culprit: Job | undefined): void {
-    this.session = undefined;
     if (death.cause === 'killed') this.outsideKills.push(death);
-    if (++this.deathsInARow >= MOST_DEATHS_IN_A_ROW || ++this.deaths >= MOST_DEATHS) {
-      this.abandoned ??= `the driver's process died too often, last with ${death.detail}`;
+    else if (!culprit && this.session?.isGreeted) {
+      this.outsideKills.push({
+        ...death,
+        detail: `its process ended with ${death.detail} between two calls`,
+      });
     }
+    this.session = undefined;
+    this.toll.noteDeath(death, culprit);
     const interrupted = this.waiting.filter(({ ledger, key }) => !ledger.isSettled(key));
     this.waiting = [];
-    if (culprit) {
-      this.fatal.push(culprit);
-      culprit.ledger.settleLater(culprit.key, this.confirm(death, culprit));
-    }
+    culprit?.ledger.settleLater(culprit.key, this.confirm(death, culprit));
     interrupted.forEach((job) => this.request(job));
   }
 

@@ -32,6 +32,7 @@ export interface Fault {
   flood?: { megabytes: number; to?: 'stdout' | 'stderr' };
   delayMs?: number;
   stackBytes?: number;
+  fork?: 'child' | 'daemon';
   crash?: 'segfault' | 'abort' | 'hang' | 'exit' | 'sigkill' | 'heap-overflow';
 
   // The call

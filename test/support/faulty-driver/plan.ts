@@ -66,6 +66,7 @@ function actionsOf(fault: Fault, schema: Schema | undefined): Fields[] {
     }),
     delayMs: (number) => ({ action: 'delay', number }),
     stackBytes: (number) => ({ action: 'stack', number }),
+    fork: (kind) => ({ action: 'fork', number: Number(kind === 'daemon') }),
     crash: (action) => ({ action }),
     setArgument: ({ index, value, offset }) => ({
       action: offset === undefined ? 'set-argument' : 'set-field',
