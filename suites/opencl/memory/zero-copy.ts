@@ -1,0 +1,139 @@
+// RUN: %{run} %s
+import { check, eachDevice, expect, forEvery, out, unsupported } from 'infocheck';
+import type { Call, Handle, Measurement } from 'infocheck';
+import { hostMemory, PAGE, Sequence, wordOf, wordRead } from '../support/memory-calls.ts';
+
+/** What fills the host's memory at first, what the device then writes, and what the host writes back. */
+const [INITIAL, FROM_DEVICE, FROM_HOST] = [0x11, 0x22, 0x33];
+const TIMED_SIZES = { '64KiB': 64 * 1024, '4MiB': 4 * 1024 * 1024 };
+const TIMED_MAPS = 5;
+
+/** A CL_MEM_USE_HOST_PTR buffer, and the calls that have been planned for it. */
+interface Lent {
+  calls: Sequence;
+  host: Handle;
+  buffer: Call;
+  /** Overwrites the whole buffer on the device's side, and waits for that. */
+  writeOnDevice(): void;
+}
+
+function summary(name: string, unit: string, samples: number[]): Measurement {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (index: number): number => sorted.at(index) as number;
+  const mean = samples.reduce((sum, sample) => sum + sample) / samples.length;
+  return { name, unit, better: 'lower', value: at(samples.length >> 1), min: at(0), max: at(-1), mean };
+}
+
+eachDevice('opencl/memory', (device) => {
+  function lend(name: string, size: number, misalignment = 0): Lent {
+    const memory = hostMemory(device, name, misalignment + size);
+    const host = memory.plus(misalignment);
+    const calls = new Sequence(device, memory);
+    const create = (flags: string, fill: number, role: string): Call => {
+      calls.call('memset', [host, fill, size]);
+      return calls.call('clCreateBuffer', [device.context, flags, size, host], { name: role });
+    };
+    const source = create('CL_MEM_COPY_HOST_PTR', FROM_DEVICE, 'source');
+    const buffer = create('CL_MEM_USE_HOST_PTR', INITIAL, name);
+    const writeOnDevice = (): void => {
+      calls.enqueue('clEnqueueCopyBuffer', [source, buffer, 0, 0, size]);
+      calls.finish();
+    };
+    return { calls, host, buffer, writeOnDevice };
+  }
+
+  /** A driver that shares whole pages may take another path for a pointer within one. */
+  const forBothAlignments = (name: string, judge: (lent: Lent) => Promise<void>): Promise<void> =>
+    forEvery([0, 16], (misalignment) => judge(lend(`${name}-at-${misalignment}`, PAGE, misalignment)));
+
+  check(
+    'map/pointer',
+    {
+      rule: 'Mapping a CL_MEM_USE_HOST_PTR buffer gives its host pointer plus the offset of the region.',
+      spec: 'clEnqueueMapBuffer',
+    },
+    () =>
+      forBothAlignments('mapped', async ({ calls, host, buffer }) => {
+        const map = (offset: number): Call =>
+          calls.enqueue('clEnqueueMapBuffer', [buffer, true, 'CL_MAP_READ', offset, 512]);
+        const [start, middle] = [map(0), map(1000)];
+        await calls.run();
+        expect((await start.result()).returned).to.equal(host);
+        expect((await middle.result()).returned).to.equal(host.plus(1000));
+      }),
+  );
+
+  check(
+    'map/contents',
+    {
+      rule:
+        'A CL_MEM_USE_HOST_PTR buffer starts with what its host memory holds. Once it is mapped, that memory has ' +
+        'the latest bits; once it is unmapped, the buffer has what the host wrote.',
+      spec: 'clEnqueueMapBuffer',
+    },
+    () =>
+      forBothAlignments('exchanged', async ({ calls, host, buffer, writeOnDevice }) => {
+        const last = PAGE - 4;
+        const read = (): Call =>
+          calls.enqueue('clEnqueueReadBuffer', [buffer, true, last, 4, out('cl_uint')]);
+        const initial = read();
+        writeOnDevice();
+        const region = calls.enqueue('clEnqueueMapBuffer', [
+          buffer,
+          true,
+          'CL_MAP_READ|CL_MAP_WRITE',
+          0,
+          PAGE,
+        ]);
+        const ends = [calls.peek(host), calls.peek(host.plus(last))];
+        calls.call('memset', [host, FROM_HOST, PAGE]);
+        calls.enqueue('clEnqueueUnmapMemObject', [buffer, region]);
+        const written = read();
+        await calls.run();
+        expect(await wordRead(initial), 'in a new buffer').to.equal(wordOf(INITIAL));
+        for (const end of ends)
+          expect(await wordRead(end), 'after a copy into the buffer and a map').to.equal(wordOf(FROM_DEVICE));
+        expect(await wordRead(written), 'after a write and an unmap').to.equal(wordOf(FROM_HOST));
+      }),
+  );
+
+  async function measure(label: string, size: number): Promise<Measurement[]> {
+    const { calls, host, buffer, writeOnDevice } = lend(`timed-${label}`, size);
+    const mapAndUnmap = (): Call => {
+      const map = calls.enqueue('clEnqueueMapBuffer', [buffer, true, 'CL_MAP_READ', 0, size], {
+        timed: true,
+      });
+      calls.enqueue('clEnqueueUnmapMemObject', [buffer, map]);
+      return map;
+    };
+    writeOnDevice();
+    // What host memory holds before a map is the driver's choice, and shows whether the map has to copy.
+    const unmapped = calls.peek(host.plus(size - 4), { volatile: true });
+    mapAndUnmap();
+    // A driver that copies does so only when the device has newer bits.
+    const maps = Array.from({ length: TIMED_MAPS }, () => (writeOnDevice(), mapAndUnmap()));
+    calls.finish();
+    await calls.run();
+    const results = await Promise.all(maps.map((map) => map.result()));
+    const times = results.map(({ seconds }) => 1e6 * (seconds ?? unsupported('times were not captured')));
+    const isStale = (await wordRead(unmapped)).value !== wordOf(FROM_DEVICE);
+    return [
+      summary(`map/${label}`, 'µs', times),
+      summary(`stale-until-mapped/${label}`, '%', [isStale ? 100 : 0]),
+    ];
+  }
+
+  check(
+    'map/latency',
+    {
+      rule: 'A CL_MEM_USE_HOST_PTR buffer can be mapped again and again. The times are reported, and not judged.',
+      spec: 'clEnqueueMapBuffer',
+    },
+    async () => {
+      const sizes = await Promise.all(
+        Object.entries(TIMED_SIZES).map(([label, size]) => measure(label, size)),
+      );
+      for (const measurement of sizes.flat()) device.measure(measurement);
+    },
+  );
+});

@@ -1,0 +1,85 @@
+/** Image formats: the sizes of their elements, and those that a device lists. */
+import { expect, out, struct } from 'infocheck';
+import type { Fact, Input, OpenclDevice } from 'infocheck';
+
+export type Format = { image_channel_order: string; image_channel_data_type: string };
+
+export const format = (order: string, type: string): Format => ({
+  image_channel_order: order,
+  image_channel_data_type: type,
+});
+
+export const nameOf = (one: Format): string => `${one.image_channel_order}/${one.image_channel_data_type}`;
+
+export const formatArgument = (one: Format): Input =>
+  struct(['cl_channel_order', one.image_channel_order], ['cl_channel_type', one.image_channel_data_type]);
+
+export const RGBA8 = format('CL_RGBA', 'CL_UNORM_INT8');
+
+const CHANNELS: [RegExp, number][] = [
+  [/^CL_(R|A|INTENSITY|LUMINANCE|DEPTH)$/, 1],
+  [/^CL_(RG|RA)$/, 2],
+  [/^CL_(s?RGBA|s?BGRA|ARGB|ABGR)$/, 4],
+];
+const CHANNEL_BYTES: [RegExp, number][] = [
+  [/_INT8$/, 1],
+  [/_INT16$|^CL_HALF_FLOAT$/, 2],
+  [/_INT32$|^CL_FLOAT$/, 4],
+];
+const PACKED_BYTES: [RegExp, number][] = [
+  [/_SHORT_5[56]5$/, 2],
+  [/_101010/, 4],
+];
+
+const lookUp = (table: [RegExp, number][], name: string): number =>
+  table.find(([pattern]) => pattern.test(name))?.[1] ?? 0;
+
+/** 0 where the size is not settled: padded, planar and vendors' formats. */
+export function elementSize({ image_channel_order: order, image_channel_data_type: type }: Format): number {
+  return lookUp(PACKED_BYTES, type) || lookUp(CHANNELS, order) * lookUp(CHANNEL_BYTES, type);
+}
+
+/** Far more than there are pairs of a channel order and a channel type. */
+const MOST_FORMATS = 4096;
+
+export interface Listing {
+  count: Fact<number>;
+  formats: Fact<Format[]>;
+  /** The count that came with the list. */
+  recount: Fact<number>;
+}
+
+export async function formatCount(device: OpenclDevice, flags: string, type: string): Promise<Fact<number>> {
+  const args = [device.context, flags, type, 0, null, out('cl_uint')];
+  return (await device.call('clGetSupportedImageFormats', args).result()).output<number>();
+}
+
+export async function listFormats(device: OpenclDevice, flags: string, type: string): Promise<Listing> {
+  const count = await formatCount(device, flags, type);
+  if (count.value === 0) return { count, recount: count, formats: count.as('the list of', () => []) };
+  expect(count).to.be.at.most(MOST_FORMATS);
+  const args = [
+    device.context,
+    flags,
+    type,
+    count.value,
+    out(`cl_image_format[${count.value}]`),
+    out('cl_uint'),
+  ];
+  const result = await device.call('clGetSupportedImageFormats', args).result();
+  return { count, formats: result.output<Format[]>(0), recount: result.output<number>(1) };
+}
+
+export async function readableFormats(device: OpenclDevice, type: string): Promise<Fact<Format[]>> {
+  return (await listFormats(device, 'CL_MEM_READ_ONLY', type)).formats;
+}
+
+/** A few formats of known size that between them have every channel order and channel type. */
+export function sampleOf(formats: Format[]): Format[] {
+  const seen = new Set<string>();
+  const addsSomething = (one: Format): boolean => {
+    const before = seen.size;
+    return seen.add(one.image_channel_order).add(one.image_channel_data_type).size > before;
+  };
+  return formats.filter(elementSize).filter(addsSomething);
+}
