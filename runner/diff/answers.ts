@@ -34,6 +34,16 @@ export function compareAnswers(
   return change('changes');
 }
 
+/** Pasted text loses and gains spaces. */
+export function differOnlyInSpaces(old: Answer, next: Answer): boolean {
+  const [before, after] = [old, next].map((answer) =>
+    answer.state === 'value' && typeof answer.value === 'string'
+      ? answer.value.trim().replace(/\s+/g, ' ')
+      : undefined,
+  );
+  return before !== undefined && before === after;
+}
+
 /** The ways in which a driver says "none of that". */
 function isNothing(value: Value): boolean {
   return Array.isArray(value) ? value.every(isNothing) : !value;

@@ -10,7 +10,7 @@ import {
   type NamedReport,
 } from '../report/results.ts';
 import { queriesOf } from '../report/values.ts';
-import { answerOf, compareAnswers } from './answers.ts';
+import { answerOf, compareAnswers, differOnlyInSpaces } from './answers.ts';
 import { compareChecks } from './checks.ts';
 import { hostDifference } from './hosts.ts';
 import type { Change, Diff, Kind, PairDiff, Side } from './model.ts';
@@ -135,9 +135,12 @@ function checkChanges(old: DeviceResults, next: DeviceResults, comparison: Compa
   const changedParams = Object.keys({ ...oldParams, ...newParams }).filter(
     (name) => oldParams[name] !== newParams[name],
   );
+  const isMixed = old.record.importedFrom !== next.record.importedFrom;
   const ran = ({ record, results }: DeviceResults, { report }: NamedReport): Result[] =>
     results.filter((result) => {
       const status = ownStatus(result);
+      // A dump shows no sizes or statuses, so its pass says less than a live driver's.
+      if (record.importedFrom && isMixed) return isFault(status);
       if (status === 'UNRESOLVED') return report.complete;
       if (status !== 'UNSUPPORTED') return true;
       // These say what the run was told or given, and nothing about the driver.
@@ -165,6 +168,7 @@ function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comp
   const { tally, traitsOf } = comparison;
   const isAbsenceTelling =
     [old, next].every(wasAskedInFull) && askedAlike(comparison.old.report, comparison.new.report);
+  const hasDump = [old, next].some(({ record }) => record.importedFrom);
   const hostNote = hostDifference(old, next);
   return [...new Set([...queriesOf(old.record), ...queriesOf(next.record)])].sort().flatMap((query) => {
     const traits = traitsOf(next.record.backend, query);
@@ -176,6 +180,7 @@ function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comp
       return [];
     }
     tally.compared++;
+    if (hasDump && differOnlyInSpaces(before, after)) return [];
     const changes = compareAnswers(query, before, after, traits);
     if (
       changes.length === 0 ||

@@ -135,8 +135,16 @@ describe('comparing checks', () => {
     ]) {
       const diff = compare(old, next, { failOn: 'any' });
       expect(diff.regressions).to.equal(0);
-      expect(diff.notes).to.include('Not compared: 1 check that only old.json ran.');
+      expect(diff.notes[0]).to.match(/^Not compared: \d checks? that only old.json ran/);
     }
+  });
+
+  it('trusts the failures of a dump, and neither its passes nor its spaces', () => {
+    const dump = (status) => checking(status, answering('OpenCL 3.0', { importedFrom: 'clinfo' }));
+    const live = (status) => checking(status, answering('OpenCL  3.0 '));
+    expect(rows(dump('PASS'), live('FAIL'))).to.deep.equal([]);
+    expect(rows(live('PASS'), dump('FAIL'))).to.deep.equal(['failures: PASS → FAIL']);
+    expect(rows(dump('PASS'), dump('FAIL'))).to.deep.equal(['failures: PASS → FAIL']);
   });
 
   it('has a problem with an incomplete report, and with reports that share nothing', () => {
