@@ -1,4 +1,4 @@
-/** The backend's C++ and shell sources as text that the runner carries, with the part that the catalogue decides. */
+/** The probe's sources as text that the runner carries, with the part that the catalogue decides. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Descriptor, SyclCatalogue } from '../../runner/catalogue/sycl-model.ts';
@@ -50,6 +50,5 @@ export function generateSyclProbe(
   };
   return {
     'sycl-probe.ts': dataModule(sources, 'Record<string, string>', ''),
-    'sycl-build-once.ts': dataModule(readFileSync(join(SOURCES, '../build-once.sh'), 'utf8'), 'string', ''),
   };
 }

@@ -11,6 +11,7 @@ import type { Toolchain } from './toolchain.ts';
 
 const HEADER_FOLDERS = ['sycl', 'AdaptiveCpp', 'hipSYCL'];
 const ERROR_LINES_SHOWN = 20;
+const MOST_SECONDS = 900;
 
 /** A descriptor that the headers declare and the library lacks then costs its own result, not the build. */
 const LATE_BINDING = '-Wl,--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy';
@@ -45,12 +46,18 @@ async function compileIn(folder: string, toolchain: Toolchain, signal: AbortSign
   const [compiler = '', ...args] = commandOf(toolchain);
   // In a group of its own, so that an interruption ends the compiler's passes too.
   const child = spawn(compiler, args, { cwd: folder, stdio: ['ignore', 'ignore', 'pipe'], detached: true });
+  let messages = '';
   const stop = (): unknown => child.pid && child.exitCode === null && process.kill(-child.pid);
   signal.addEventListener('abort', stop);
-  let messages = '';
+  const deadline = setTimeout(() => {
+    messages += `error: it did not end in ${MOST_SECONDS} s`;
+    stop();
+  }, MOST_SECONDS * 1000);
+
   child.stderr.setEncoding('utf8').on('data', (text: string) => (messages += text));
   child.on('error', (error) => (messages += error.message));
   const status = await new Promise((resolve) => child.on('close', resolve));
+  clearTimeout(deadline);
   signal.removeEventListener('abort', stop);
   if (status === 0 && existsSync(join(folder, 'probe'))) return;
   const lines = messages.trim().split('\n');

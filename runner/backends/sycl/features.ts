@@ -46,6 +46,8 @@ const DERIVED: Record<string, (subject: SyclSubject) => Truth> = {
     subject.features.holds('!custom') &&
     (subject.features.holds('!opencl') ||
       Boolean(subject.recorded(keyOf(OPENCL, 'CL_DEVICE_IL_VERSION'))?.value)),
+  'opencl-sub-groups': (subject) =>
+    Boolean(subject.recorded(keyOf(OPENCL, 'CL_DEVICE_MAX_NUM_SUB_GROUPS'))?.value),
   'partition-equally': ({ record }) => includes(record.values.partition_properties, 'partition_equally'),
   'partition-by-counts': ({ record }) => includes(record.values.partition_properties, 'partition_by_counts'),
   'partition-by-affinity': ({ record }) =>

@@ -1,6 +1,6 @@
 /** The SYCL backend on this machine: a probe for each OpenCL driver, and one for the runtime's other backends. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { REVISION_PARAM, revisionOf } from '../../catalogue/sycl.ts';
 import { messageOf, UserError } from '../../errors.ts';
@@ -11,11 +11,13 @@ import type { Backend, BackendOptions, Subject } from '../subject.ts';
 import { buildProbe } from './build.ts';
 import { failureOf, platformsOf, unstarted, type FoundPlatform } from './platforms.ts';
 import { Prober } from './prober.ts';
-import { buildSubstitutions } from './substitutions.ts';
+import { sharedSubstitutions } from './substitutions.ts';
 import { findToolchain } from './toolchain.ts';
 
-/** Without it, the configuration file of Intel's compiler hides other vendors' OpenCL devices. */
-const ALL_OPENCL_DEVICES = { SYCL_DEVICE_ALLOWLIST: 'BackendName:opencl' };
+/** The configuration file of Intel's compiler hides other vendors' OpenCL devices. */
+const UNHIDDEN = { SYCL_CONFIG_FILE_NAME: devNull };
+
+const RUNTIME = 'the SYCL runtime';
 
 function makeScratch(): string {
   try {
@@ -50,6 +52,7 @@ export class LiveSycl implements Backend {
   private found: FoundPlatform[] = [];
   private scratch?: string;
   private building?: Promise<string>;
+  private others?: Promise<FoundPlatform[]>;
 
   constructor(private readonly options: BackendOptions) {
     this.subjects = this.findSubjects();
@@ -74,10 +77,13 @@ export class LiveSycl implements Backend {
     const toolchain = findToolchain(options);
     const scratch = (this.scratch = makeScratch());
     await (this.building = buildProbe(toolchain, scratch, this.stop.signal));
-    this.found = await (explicit.length > 0 ? this.onNamedDrivers(explicit) : this.onThisMachine(scratch));
+    this.found = await (explicit.length > 0 ? this.onNamedDrivers(explicit) : this.onThisMachine());
 
     const ids = new RecordIds();
-    const building = buildSubstitutions(toolchain, scratch);
+    const shared = sharedSubstitutions(toolchain, {
+      ...UNHIDDEN,
+      ...(explicit.length > 0 && this.showing(explicit)),
+    });
     return this.found.flatMap(({ platform, devices }) => {
       platform.record.id = ids.next('sycl', `${platform.backend ?? ''} ${platform.record.name}`);
       for (const { record, substitutions = {} } of devices) {
@@ -85,7 +91,7 @@ export class LiveSycl implements Backend {
           id: ids.next(platform.record.id, record.name),
           platform: platform.record.id,
         });
-        Object.assign(substitutions, building);
+        Object.assign(substitutions, shared);
       }
       return [platform, ...devices];
     });
@@ -102,14 +108,28 @@ export class LiveSycl implements Backend {
     return found;
   }
 
-  private async onThisMachine(emptyFolder: string): Promise<FoundPlatform[]> {
+  /** Makes either loader show these drivers alone. */
+  private showing(drivers: Driver[]): Record<string, string> {
+    const [first, second] = drivers;
+    if (first && !second) return isolating(first.library);
+    const folder = mkdtempSync(join(this.scratch as string, 'vendors-'));
+    drivers.forEach(({ library }, index) => writeFileSync(join(folder, `${index}.icd`), `${library}\n`));
+    return { OCL_ICD_VENDORS: folder, OCL_ICD_FILENAMES: '' };
+  }
+
+  /** The platforms that the runtime has without any OpenCL driver. */
+  private onOtherBackends(): Promise<FoundPlatform[]> {
+    return (this.others ??= this.probe(RUNTIME, { ...UNHIDDEN, ...this.showing([]) }));
+  }
+
+  private async onThisMachine(): Promise<FoundPlatform[]> {
     // Only a process that sees all drivers can tell the order in which applications get them.
     const [overview, others, ...onDrivers] = await Promise.all([
-      this.probe('the SYCL runtime', {}),
-      this.probe('the SYCL runtime', { OCL_ICD_VENDORS: emptyFolder, OCL_ICD_FILENAMES: '' }),
+      this.probe(RUNTIME, {}),
+      this.onOtherBackends(),
       ...registeredDrivers(process.env).map((driver) => this.onDriver(driver)),
     ]);
-    const found = [...others.filter(({ platform }) => platform.backend !== 'opencl'), ...onDrivers.flat()];
+    const found = [...others, ...onDrivers.flat()];
     const trouble = overview[0]?.platform.trouble;
     if (trouble) this.unnumbered = `the SYCL runtime did not start with all drivers at once: ${trouble}`;
     for (const [index, seen] of trouble ? [] : overview.entries()) {
@@ -127,8 +147,10 @@ export class LiveSycl implements Backend {
       if (!backend) this.openclBackends.push((backend = openOpencl({ ...this.options, icds: [library] })));
       return backend.subjects;
     };
-    const seen = await this.probe(label, { ...isolating(library), ...ALL_OPENCL_DEVICES }, openclSubjects);
-    const found = seen.filter(({ platform }) => platform.backend === 'opencl' || platform.trouble);
+    const seen = await this.probe(label, { ...isolating(library), ...UNHIDDEN }, openclSubjects);
+    const isMixed = seen.some(({ platform }) => platform.backend !== 'opencl' && !platform.trouble);
+    const others = isMixed ? (await this.onOtherBackends()).map(likeness) : [];
+    const found = seen.filter((one) => !others.includes(likeness(one)));
     if (found.length > 0) return found;
     // A runtime passes over a driver that does not load as it does one that has no device.
     const failure = await openclSubjects().then(

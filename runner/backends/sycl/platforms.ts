@@ -7,7 +7,7 @@ import { counterpartAt, openclAnswers } from './counterparts.ts';
 import { START_UP_KEY, type Greeting, type Outcome, type StartUp } from './evidence.ts';
 import type { Prober } from './prober.ts';
 import { SyclSubject } from './subject.ts';
-import { runSubstitutions } from './substitutions.ts';
+import { runSubstitution } from './substitutions.ts';
 
 /** What is asked before devices are selected. The name and version come first. */
 const IDENTITY = {
@@ -72,7 +72,7 @@ export function platformsOf(
       .reduce((sum, { backend, deviceCount }) => sum + (backend === listed.backend ? deviceCount : 0), 0);
     const devices = Array.from({ length: listed.deviceCount }, (_, index) => {
       const device = make(index, platform);
-      device.substitutions = runSubstitutions(prober.settings, `${device.backend}:${firstNumber + index}`);
+      device.substitutions = runSubstitution(prober.settings, `${device.backend}:${firstNumber + index}`);
       return device;
     });
     await Promise.all([platform, ...devices].map(identify));

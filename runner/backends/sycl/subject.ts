@@ -56,7 +56,8 @@ export class SyclSubject implements Subject {
     if (!this.runtime || this.trouble) return;
     const { kind, evidence } = this.record;
     const isDue = ({ name, when = 'true' }: Descriptor): boolean =>
-      !skippedIds.has(`sycl/${kind}/value/${name}`) && this.features.holds(when) === true;
+      !['value', 'throws'].some((aspect) => skippedIds.has(`sycl/${kind}/${aspect}/${name}`)) &&
+      this.features.holds(when) === true;
     const aspects = ASPECTS.filter((aspect) => !skippedIds.has(`sycl/${kind}/aspect/${aspect}`));
     const [openclAnswers] = await Promise.all([
       this.runtime.openclAnswers(),

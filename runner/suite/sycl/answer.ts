@@ -78,3 +78,18 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     if (!this.isDeclared) unsupported(`the implementation does not declare ${this.description}`);
   }
 }
+
+/** OpenCL's own answer, which has neither field if it was not captured. Its faults are the OpenCL suites' to find. */
+export interface OpenclAnswer<T = Value> {
+  fact?: Fact<T>;
+  error?: string;
+}
+
+export function openclAnswer<T>(
+  query: string,
+  step: string,
+  { value, thrown, message }: Outcome = {},
+): OpenclAnswer<T> {
+  if (value === undefined) return { error: message ?? thrown };
+  return { fact: new Fact(`the OpenCL driver's ${query}`, value as T, [{ step, facet: 'value' }]) };
+}

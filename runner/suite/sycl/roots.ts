@@ -7,10 +7,10 @@ import type { Descriptor } from '../../catalogue/sycl-model.ts';
 import { conforms, descriptorNamed, fullName, REVISION_PARAM, revisionOf } from '../../catalogue/sycl.ts';
 import type { Truth } from '../../lit/expression.ts';
 import type { Value } from '../../report/model.ts';
-import { Fact } from '../fact.ts';
+import type { Fact } from '../fact.ts';
 import { param } from '../params.ts';
 import { unresolved, unsupported, Verdict } from '../verdict.ts';
-import { SyclAnswer } from './answer.ts';
+import { openclAnswer, SyclAnswer, type OpenclAnswer } from './answer.ts';
 
 /** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
 export function syclRevision(): number | undefined {
@@ -48,6 +48,12 @@ export class SyclObject {
   async hasAspect(aspect: string): Promise<SyclAnswer<boolean>> {
     await this.expectMade();
     return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`);
+  }
+
+  /** What the native object behind it says to OpenCL itself. */
+  async askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
+    const question = `${OPENCL}(${query})`;
+    return openclAnswer(query, keyOf(this.name, question), await this.subject.observe(this.name, question));
   }
 
   protected async question<T = Value>(
@@ -114,16 +120,9 @@ export class SyclRoot extends SyclObject {
     return this.question(`type(${fullName(descriptor)})`, `info::${fullName(descriptor)}`);
   }
 
-  /** What the same platform or device said to OpenCL itself, where it gave a value. */
-  opencl<T = Value>(query: string): Fact<T> | undefined {
-    const step = keyOf(OPENCL, query);
-    const value = this.subject.recorded(step)?.value;
-    return value === undefined ? undefined : new Fact(query, value as T, [{ step, facet: 'value' }]);
-  }
-
-  /** The error that OpenCL itself gave in place of a value, if any. */
-  openclError(query: string): string | undefined {
-    return this.subject.recorded(keyOf(OPENCL, query))?.thrown;
+  override askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
+    const key = keyOf(OPENCL, query);
+    return Promise.resolve(openclAnswer(query, key, this.subject.recorded(key)));
   }
 
   /** An object that is made on this platform or device. */

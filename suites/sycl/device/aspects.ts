@@ -1,5 +1,6 @@
 // RUN: %{run} %s
-import { ASPECTS, check, eachDevice, expect, fail, unsupported, type Fact } from 'infocheck';
+import { ASPECTS, check, eachDevice, expect, fail, type Fact } from 'infocheck';
+import { openclFact } from '../support/opencl.ts';
 
 const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'];
 
@@ -33,8 +34,6 @@ const anchorOf = (aspect: string): string => `api:aspect-${aspect.replaceAll('_'
 
 eachDevice('sycl/device', (device) => {
   const has = async (aspect: string): Promise<Fact<boolean>> => (await device.hasAspect(aspect)).fact;
-  const opencl = (query: string): Fact =>
-    device.opencl(query) ?? unsupported(`needs the OpenCL driver's answer to ${query}`);
 
   for (const aspect of ASPECTS) {
     const rule = `aspect::${aspect} is declared, and has() is true exactly when info::device::aspects lists it.`;
@@ -95,7 +94,7 @@ eachDevice('sycl/device', (device) => {
       `aspect/${aspect}/opencl`,
       { rule, spec: 'table.extensionsupport', when: 'opencl', advisory },
       async () => {
-        const listed = opencl('CL_DEVICE_EXTENSIONS').as(
+        const listed = (await openclFact(device, 'CL_DEVICE_EXTENSIONS')).as(
           `whether ${extensions.join(' with ')} is in`,
           (text) => extensions.every((name) => String(text).split(' ').includes(name)),
         );
@@ -110,10 +109,10 @@ eachDevice('sycl/device', (device) => {
       `aspect/${aspect}/opencl`,
       { rule, spec: anchorOf(aspect), when: `opencl && aspect-${aspect}` },
       async () => {
-        const [claim, theirs] = [await has(aspect), opencl(query)];
+        const [claim, theirs] = [await has(aspect), await openclFact(device, query)];
         if (![theirs.value].flat().includes(needed))
           fail(
-            `${claim.description} is true, but the OpenCL driver's ${query} does not say ${needed}`,
+            `${claim.description} is true, but ${theirs.description} does not say ${needed}`,
             claim,
             theirs,
           );

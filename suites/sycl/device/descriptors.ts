@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 import { check, descriptorNamed, eachDevice, expect, fail, unsupported } from 'infocheck';
 import { checkOwnDescriptors } from '../support/descriptors.ts';
-import { passThroughNote } from '../support/opencl.ts';
+import { openclFact, passThroughNote } from '../support/opencl.ts';
 
 const OPENCL_C_12_EXTENSIONS = [
   'cl_khr_global_int32_base_atomics',
@@ -40,13 +40,17 @@ eachDevice('sycl/device', (device) => {
       spec: 'api:info-device-extensions',
       when: 'opencl && !custom',
     },
-    () => {
-      const language = device.opencl<string>('CL_DEVICE_OPENCL_C_VERSION');
-      if (!language || Number(/\d+\.\d/.exec(language.value)) < 1.2) unsupported('needs OpenCL C 1.2');
+    async () => {
+      const language = await openclFact<string>(device, 'CL_DEVICE_OPENCL_C_VERSION');
+      if (Number(/\d+\.\d/.exec(language.value)) < 1.2) unsupported('needs OpenCL C 1.2');
       const listed = device.reported<string[]>('extensions');
       const required = [...OPENCL_C_12_EXTENSIONS, ...(device.has('aspect-fp64') ? ['cl_khr_fp64'] : [])];
       const lacking = required.filter((name) => !listed.value.includes(name));
-      const note = passThroughNote(device, descriptorNamed('device', 'extensions'));
+      const note = await passThroughNote(
+        device.answer('extensions'),
+        device,
+        descriptorNamed('device', 'extensions'),
+      );
       if (lacking.length > 0)
         fail(`${listed.description} lacks ${lacking.join(', ')}${note}`, listed, language);
     },

@@ -27,6 +27,12 @@ eachDevice('sycl/profiling', (device) => {
   const timestamp = (name: string, event = 'profiled-event'): Promise<SyclAnswer<number | string>> =>
     device.object(event).ask(`event_profiling::${name}`);
 
+  checkMade(device, 'profiled-event', {
+    rule: 'A command can be submitted to a queue with enable_profiling.',
+    spec: 'api:aspect-queue-profiling',
+    when: PROFILING,
+  });
+
   /** Timestamps stay out of messages, which are the same in every run. */
   const notBefore =
     (earlier: string) =>

@@ -1,6 +1,8 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, forEvery, show, warn, type SyclAnswer } from 'infocheck';
+import { check, descriptorsOf, eachDevice, expect, fail, forEvery, show, unsupported, warn } from 'infocheck';
+import type { Fact, SyclAnswer } from 'infocheck';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
+import { checkAgainstOpencl } from '../support/opencl.ts';
 
 /** Kernels in OpenCL C, with two arguments and with reqd_work_group_size(4, 2, 1). */
 const INTEROP = '(opencl && aspect-online_compiler && !custom)';
@@ -69,6 +71,15 @@ eachDevice('sycl/kernel', (device) => {
       compile_sub_group_size: { rule: 'It is 0 for a kernel that requires none.', judge: isZero },
     },
   );
+
+  for (const descriptor of descriptorsOf('kernel_device_specific')) {
+    const kernel = device.object('interop-kernel');
+    const read = async (): Promise<Fact> => {
+      const answer = await kernel.ask(descriptor);
+      return answer.thrown ? unsupported(`needs an answer to ${descriptor.name}`) : answer.fact;
+    };
+    checkAgainstOpencl(kernel, descriptor, read, INTEROP);
+  }
 
   check(
     'throws/num_args',

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { ASPECTS, check, eachDriver, eachPlatform, expect, fail } from 'infocheck';
+import { ASPECTS, check, eachDriver, eachPlatform, expect, fail, unsupported } from 'infocheck';
 import { checkOwnDescriptors } from '../support/descriptors.ts';
 
 eachDriver('sycl/platform', (platform) => {
@@ -19,7 +19,10 @@ eachPlatform('sycl/platform', (platform) => {
   check(
     'extensions-need-a-device',
     { rule: 'A platform with no device lists no extension.', spec: 'api:info-platform-extensions' },
-    () => platform.deviceCount === 0 && expect(platform.reported('extensions')).to.be.empty,
+    () => {
+      if (platform.deviceCount > 0) unsupported('it has a device');
+      expect(platform.reported('extensions')).to.equal([]);
+    },
   );
 
   for (const aspect of ASPECTS) {

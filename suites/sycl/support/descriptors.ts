@@ -88,11 +88,12 @@ export function checkOwnDescriptors(root: SyclRoot): void {
   for (const descriptor of descriptorsOf(root.name)) {
     const { name, throws, link } = descriptor;
     checkType(root, descriptor);
-    checkAgainstOpencl(root, descriptor);
+    checkAgainstOpencl(root, descriptor, () => root.reported(name));
     if (throws?.when !== 'true') {
-      check(`value/${name}`, valueRule(descriptor), () =>
-        judgeValue(root.answer(name), descriptor, root, passThroughNote(root, descriptor)),
-      );
+      check(`value/${name}`, valueRule(descriptor), async () => {
+        const answer = root.answer(name);
+        await judgeValue(answer, descriptor, root, await passThroughNote(answer, root, descriptor));
+      });
     }
     if (!throws) continue;
     const rule = `Asking a root device for ${name} throws errc::${throws.code}.`;

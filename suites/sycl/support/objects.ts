@@ -2,6 +2,7 @@
 import { check, descriptorsOf, forEvery } from 'infocheck';
 import type { Rule, SyclAnswer, SyclDevice } from 'infocheck';
 import { checkType, judgeValue, valueRule } from './descriptors.ts';
+import { passThroughNote } from './opencl.ts';
 
 export interface Expectation extends Partial<Pick<Rule, 'rule' | 'when'>> {
   /** In place of the usual objects. */
@@ -27,9 +28,12 @@ export function checkDescriptors(
     const { objects, judge, ...more } = { ...usual, ...expectations[descriptor.name] };
     check(`value/${descriptor.name}`, valueRule(descriptor, more), () =>
       forEvery(objects, async (name) => {
-        const answer = await device.object(name).ask(descriptor);
+        const object = device.object(name);
+        const answer = await object.ask(descriptor);
+        const hasCounterpart = device.has(`opencl && ${descriptor.opencl?.when ?? 'true'}`);
+        const note = hasCounterpart ? await passThroughNote(answer, object, descriptor) : '';
         await forEvery(
-          [() => judgeValue(answer, descriptor, device), () => judge?.(answer, name) ?? answer.value],
+          [() => judgeValue(answer, descriptor, device, note), () => judge?.(answer, name) ?? answer.value],
           (one) => one(),
         );
       }),

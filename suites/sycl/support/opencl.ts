@@ -1,7 +1,7 @@
 /** Holds a descriptor against the OpenCL query that means the same. */
 import { isDeepStrictEqual } from 'node:util';
 import { check, fail, show, syclEnums, unsupported } from 'infocheck';
-import type { Counterpart, Descriptor, SyclRoot, Value } from 'infocheck';
+import type { Counterpart, Descriptor, Fact, SyclAnswer, SyclObject, Value } from 'infocheck';
 
 type Reading = (answer: Value, descriptor: Descriptor) => Value;
 
@@ -36,54 +36,72 @@ function translated(answer: Value, descriptor: Descriptor): Value {
 /** In words; empty if there is none. */
 function difference(value: Value, expected: Value, descriptor: Descriptor): string {
   if (!isSet(descriptor)) return isDeepStrictEqual(value, expected) ? '' : `is ${show(value)}`;
-  const beyond = (some: Value, others: Value): Value[] =>
-    [some].flat().filter((member) => ![others].flat().includes(member));
+  const beyond = (some: Value, others: Value): Value[] => {
+    const known = new Set([others].flat());
+    return [some].flat().filter((member) => !known.has(member));
+  };
   const [lacking, extra] = [beyond(expected, value), beyond(value, expected)];
   return [lacking.length > 0 && `lacks ${show(lacking)}`, extra.length > 0 && `has ${show(extra)}`]
     .filter(Boolean)
     .join(' and ');
 }
 
-/** Leaves out the members that OpenCL has no name for. */
+/** Leaves out the members that OpenCL has no name for, and what is the value's own check to find. */
 function comparable(value: Value, descriptor: Descriptor): Value {
   const members = syclEnums[descriptor.element];
-  if (!isSet(descriptor)) return value;
+  if (!isSet(descriptor)) return descriptor.opencl?.reading === 'at-least-one' ? value || 1 : value;
   return [value].flat().filter((member) => (members ? members[String(member)] : member !== ''));
 }
 
-/** What to add to a failure of this descriptor, if the driver gave the runtime the same. */
-export function passThroughNote(root: SyclRoot, descriptor: Descriptor): string {
-  const query = descriptor.opencl?.query;
-  if (!query) return '';
-  const [own, theirs, error] = [root.answer(descriptor.name), root.opencl(query), root.openclError(query)];
+/** What OpenCL itself says of the same object. */
+export async function openclFact<T = Value>(object: SyclObject, query: string): Promise<Fact<T>> {
+  return (
+    (await object.askOpencl<T>(query)).fact ?? unsupported(`needs the OpenCL driver's answer to ${query}`)
+  );
+}
+
+/** What to add to a failure of this answer, if the driver gave the runtime the same. */
+export async function passThroughNote(
+  own: SyclAnswer,
+  object: SyclObject,
+  descriptor: Descriptor,
+): Promise<string> {
+  if (!descriptor.opencl) return '';
+  const { query } = descriptor.opencl;
+  const { fact, error } = await object.askOpencl(query);
   const note = (how: string): string => `. This passes through from the OpenCL driver, whose ${query} ${how}`;
-  if (own.thrown) return error ? note(`gives ${error}`) : '';
-  const isSame = theirs && !difference(own.value, translated(theirs.value, descriptor), descriptor);
+  if (own.thrown) return error ? note(`fails too: ${error}`) : '';
+  if (!fact) return '';
+  const isSame = [fact.value, translated(fact.value, descriptor)].some(
+    (theirs) => !difference(own.value, theirs, descriptor),
+  );
   return isSame ? note('says the same') : '';
 }
 
-export function checkAgainstOpencl(root: SyclRoot, descriptor: Descriptor): void {
+/** `read` gives the SYCL answer of the object, which exists where `applies` holds. */
+export function checkAgainstOpencl(
+  object: SyclObject,
+  descriptor: Descriptor,
+  read: () => Fact | Promise<Fact>,
+  applies = 'opencl',
+): void {
   if (!descriptor.opencl) return;
   const { query, when, advisory } = descriptor.opencl;
   const rule = {
     rule: `On the OpenCL backend, ${descriptor.name} says what ${query} says.`,
     spec: descriptor.link,
-    when: ['opencl', when, descriptor.extension].filter(Boolean).join(' && '),
+    when: [applies, when, descriptor.extension].filter(Boolean).join(' && '),
     advisory: advisory || descriptor.extension,
   };
-  check(`opencl/${descriptor.name}`, rule, () => {
-    const own = root.reported(descriptor.name);
-    const theirs = root.opencl(query) ?? unsupported(`needs the OpenCL driver's answer to ${query}`);
+  check(`opencl/${descriptor.name}`, rule, async () => {
+    const own = await read();
+    const theirs = await openclFact(object, query);
     const found = difference(
       comparable(own.value, descriptor),
       translated(theirs.value, descriptor),
       descriptor,
     );
     if (found)
-      fail(
-        `${own.description} ${found}, but the OpenCL driver's ${query} is ${show(theirs.value)}`,
-        own,
-        theirs,
-      );
+      fail(`${own.description} ${found}, but ${theirs.description} is ${show(theirs.value)}`, own, theirs);
   });
 }

@@ -14,6 +14,7 @@ template <class Name> KernelOnDevice sourceKernel(Scope &scope) {
   return {bundle.get_kernel(id), scope.device()};
 }
 
+// A kernel exists only where something launches it.
 inline Object launchPlain(Scope &scope) {
   scope.queue().single_task<PlainKernel>([] {}).wait();
   return {};

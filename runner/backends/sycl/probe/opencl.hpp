@@ -1,6 +1,6 @@
 // Interoperability with the OpenCL backend, where the implementation has one.
 #pragma once
-#include "objects.hpp"
+#include "questions.hpp"
 
 #ifdef SYCL_BACKEND_OPENCL
 #include <algorithm>
@@ -54,11 +54,28 @@ inline KernelOnDevice interopKernel(Scope &scope, const char *name) {
   return {sycl::make_kernel<opencl>(kernel, scope.context()), scope.device()};
 }
 
+// Asks OpenCL itself about a kernel. The arguments after the query's name come before the usual three.
+#define KERNEL_QUERY(TYPE, FUNCTION, QUERY, ...)                                                         \
+  questions["opencl(" #QUERY ")"] = [](const Object &one) {                                              \
+    const auto &[kernel, device] = std::get<KernelOnDevice>(one);                                        \
+    TYPE value = 0;                                                                                      \
+    require(CL(FUNCTION)(sycl::get_native<opencl>(kernel), sycl::get_native<opencl>(device), QUERY,      \
+                         ##__VA_ARGS__, sizeof value, &value, nullptr), #FUNCTION);                      \
+    return toJson(value);                                                                                \
+  }
+
 inline bool isOpencl(sycl::backend backend) { return backend == opencl; }
 
 inline void defineInteropKernels() {
   OBJECT("interop-kernel", interopKernel(scope, "plain"));
   OBJECT("sized-interop-kernel", interopKernel(scope, "sized"));
+  KERNEL_QUERY(std::size_t, clGetKernelWorkGroupInfo, CL_KERNEL_WORK_GROUP_SIZE);
+  KERNEL_QUERY(std::size_t, clGetKernelWorkGroupInfo, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+  KERNEL_QUERY(cl_ulong, clGetKernelWorkGroupInfo, CL_KERNEL_PRIVATE_MEM_SIZE);
+#ifdef CL_VERSION_2_1
+  KERNEL_QUERY(std::size_t, clGetKernelSubGroupInfo, CL_KERNEL_MAX_NUM_SUB_GROUPS, 0, nullptr);
+  KERNEL_QUERY(std::size_t, clGetKernelSubGroupInfo, CL_KERNEL_COMPILE_NUM_SUB_GROUPS, 0, nullptr);
+#endif
 }
 #else
 inline Json openclPlace(Scope &) { return "-1"; }
