@@ -71,6 +71,8 @@ export interface FeatureEntry {
   query?: string;
   validator?: number;
   otherwise?: string;
+  /** Where this holds, a dump that lacks the query's answer means that the feature is absent. */
+  absentFromDumps?: string;
 }
 
 export interface OpenclCatalogue {

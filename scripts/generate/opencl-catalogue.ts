@@ -96,6 +96,7 @@ export function generateOpenclCatalogue(): GeneratedFiles {
     query: schema['x-query'],
     validator: schema['x-query'] && validators.add(schema),
     otherwise: schema['x-otherwise'],
+    absentFromDumps: schema['x-absent-from-dumps'],
   });
 
   const catalogue: OpenclCatalogue = {

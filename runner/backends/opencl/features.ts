@@ -35,7 +35,9 @@ export function queriesBehind(expression: string, prefix = 'CL_DEVICE'): string[
     const { query, otherwise = 'false' } = features[name] ?? {};
     return query ? [query] : queriesBehind(otherwise, prefix);
   };
-  return [...new Set(featuresIn(expression).flatMap(behind))];
+  // What comes before a pattern tells the kind of feature that it matches.
+  const names = featuresIn(expression.replace(/\{\{.+?\}\}/g, 'any'));
+  return [...new Set(names.flatMap(behind))];
 }
 
 export class OpenclFeatures implements Features {
@@ -132,13 +134,19 @@ export class OpenclFeatures implements Features {
 
   private hasCatalogued(name: string): Truth {
     if (!Object.hasOwn(features, name)) return false;
-    const { query: queryName, validator = -1, otherwise = 'false' } = features[name] ?? {};
+    const {
+      query: queryName,
+      validator = -1,
+      otherwise = 'false',
+      absentFromDumps = 'false',
+    } = features[name] ?? {};
     if (!queryName) return this.holds(otherwise);
     const query = queryNamed(queryName);
     if (query.object !== this.record.kind) return this.platform ? this.platform.has(name) : false;
     const applies = this.holds(query.when);
     if (!applies) return applies === false ? this.holds(otherwise) : undefined;
     const value = this.wellFormed(queryName);
-    return value === undefined ? undefined : satisfies(validator, value);
+    if (value !== undefined) return satisfies(validator, value);
+    return this.holds(`imported && (${absentFromDumps})`) ? false : undefined;
   }
 }

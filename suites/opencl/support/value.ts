@@ -48,7 +48,9 @@ function describeLimit({ allowed, when }: Limit): string {
 }
 
 function failLimit(answer: Answer, limit: Limit): never {
-  const message = `${answer.description} is ${show(answer.value)}; expected ${describeLimit(limit)}`;
+  // That the device is not custom, and not a dump, goes without saying.
+  const when = limit.when?.replace(/( && )?!(custom|imported)/g, '');
+  const message = `${answer.description} is ${show(answer.value)}; expected ${describeLimit({ ...limit, when })}`;
   const expected = limit.minimum === undefined ? undefined : { atLeast: limit.minimum };
   return fail(message, { citations: answer.citations.map((citation) => ({ ...citation, expected })) });
 }

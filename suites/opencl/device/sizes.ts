@@ -1,0 +1,53 @@
+// RUN: %{run} %s
+// Limits that bound each other. The minimums of single queries are in schemas/opencl/device.json.
+import { check, eachDevice, expect, queryNamed, type QueryName } from 'infocheck';
+
+const GIB = 1024 ** 3;
+
+/** Only a row with a requirement is stated by the specification; the others are common sense. */
+const AT_MOST: [smaller: QueryName, larger: QueryName, covers?: string][] = [
+  ['CL_DEVICE_PARTITION_MAX_SUB_DEVICES', 'CL_DEVICE_MAX_COMPUTE_UNITS', 'SUB-05'],
+  ['CL_DEVICE_MAX_MEM_ALLOC_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_MAX_WORK_ITEM_SIZES', 'CL_DEVICE_MAX_WORK_GROUP_SIZE'],
+  ['CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE', 'CL_DEVICE_MAX_WORK_GROUP_SIZE'],
+  ['CL_DEVICE_MAX_NUM_SUB_GROUPS', 'CL_DEVICE_MAX_WORK_GROUP_SIZE'],
+  ['CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE', 'CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE'],
+];
+
+eachDevice('opencl/device', (device) => {
+  for (const [smaller, larger, covers] of AT_MOST) {
+    const level = covers ? { covers: [covers] } : { advisory: true as const };
+    const when = `${queryNamed(smaller).when} && !custom`;
+    check(
+      `at-most/${smaller}`,
+      { rule: `${smaller} does not exceed ${larger}.`, spec: smaller, when, ...level },
+      () => {
+        const own = device.reported(smaller);
+        const size = Array.isArray(own.value)
+          ? own.as('the largest of', (sizes) => Math.max(...(sizes as number[])))
+          : own;
+        expect(size).to.be.at.most(device.reported(larger));
+      },
+    );
+  }
+
+  check(
+    'at-least/CL_DEVICE_MAX_MEM_ALLOC_SIZE',
+    {
+      rule: 'One allocation can take a quarter of global memory; from OpenCL 2.0, 1 GiB is enough.',
+      spec: 'CL_DEVICE_MAX_MEM_ALLOC_SIZE',
+      when: '!custom',
+      covers: ['MIN-05'],
+    },
+    () => {
+      const memory = device.reported('CL_DEVICE_GLOBAL_MEM_SIZE');
+      const quarter = Math.floor(Number(memory.value) / 4);
+      const least = device.has('opencl-2.0+') === false ? quarter : Math.min(quarter, GIB);
+      expect(device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE'), `global memory has ${memory.value} bytes`)
+        .given(memory)
+        .to.be.at.least(least);
+    },
+  );
+});
