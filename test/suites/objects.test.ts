@@ -22,9 +22,21 @@ const ALL_OBJECTS: Scenario[] = [
       ...[0, 0x902].map((query) => ({ call: 'clGet[CDE]*Info', query, answer: 0 }) as const),
     ],
     fails: {
-      [`${QUERIED}/protocol(-of-list)?/.*`]: /expected CL_INVALID_VALUE/,
+      [`${QUERIED}/protocol(-of-list)?/CL_.*`]: /expected CL_INVALID_VALUE/,
       [`${QUERIED}/error/(unknown|foreign)-name`]: /is CL_SUCCESS/,
     },
+  },
+  {
+    title: 'objects that mind the size of a NULL buffer, once for each entry point',
+    faults: [{ call: 'clGet[CDE]*Info', checksSizeWithoutBuffer: true }],
+    fails: { [`${QUERIED}/protocol/size-without-buffer`]: /1, NULL, &size\) is CL_INVALID_VALUE/ },
+    passes: [`${QUERIED}/protocol(-of-list)?/CL_.*`],
+  },
+  {
+    title: 'one query that minds the size of a NULL buffer, by its name',
+    faults: [{ query: 'CL_QUEUE_CONTEXT', checksSizeWithoutBuffer: true }],
+    fails: { 'queue/protocol/CL_QUEUE_CONTEXT': /1, NULL, &size\) is CL_INVALID_VALUE/ },
+    passes: ['queue/protocol/size-without-buffer'],
   },
   {
     title: 'objects with no references, and times that cannot be read',
@@ -88,7 +100,7 @@ describe('the suites for contexts, queues, sub-devices, events and timers', () =
               .to.match(message)
               .and.match(RegExp(`^${status}`));
             expect(result.citations ?? [], id).not.to.have.length(0);
-            if (status !== 'WARN') seenToFail.add(id);
+            seenToFail.add(id);
           }
         }
       }

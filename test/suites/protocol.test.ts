@@ -22,11 +22,6 @@ interface Kind {
 
 const hasBytes = (size: number) => size > 0;
 const PROTOCOL_FAULTS: Record<string, Kind> = {
-  'minds the size of a NULL buffer': {
-    fault: { checksSizeWithoutBuffer: true },
-    message: /\b1, NULL, &size\) is CL_INVALID_VALUE/,
-    shows: (size) => size > 1,
-  },
   'needs the size pointer': {
     fault: { when: ['buffer', 'null-size-pointer'], ...REFUSAL },
     message: /buffer, NULL\) is CL_INVALID_VALUE/,
@@ -95,7 +90,7 @@ describe('a fault in every query at once', () => {
   });
 
   it('is tried on scalars, strings, arrays and empty answers', () => {
-    const shapes = passing('protocol/').flatMap((id) => {
+    const shapes = passing('protocol/CL_').flatMap((id) => {
       const { name, type } = queryOf(id);
       const { isArray, element } = answerType(type);
       const shape = isArray ? 'array' : element.form === 'text' ? 'string' : 'scalar';
@@ -107,12 +102,20 @@ describe('a fault in every query at once', () => {
   for (const [title, { fault, message, shows = () => true }] of Object.entries(PROTOCOL_FAULTS)) {
     it(`fails each protocol result of a driver that ${title}`, async () => {
       const report = await run([{ call: EVERY_QUERY, ...fault }], 'protocol/');
-      const showing = passing('protocol/').filter((id) =>
+      const showing = passing('protocol/CL_').filter((id) =>
         sizesOf(queryOf(id).name).some((size) => shows(size, queryOf(id))),
       );
       expectCaught(showing, failing(report, message));
     });
   }
+
+  it('fails one result for each entry point that minds the size of a NULL buffer', async () => {
+    const report = await run([{ call: EVERY_QUERY, checksSizeWithoutBuffer: true }], 'protocol/');
+    expectCaught(
+      passing('protocol/size-without-buffer'),
+      failing(report, /\b1, NULL, &size\) is CL_INVALID_VALUE/),
+    );
+  });
 
   /** The device's answers decide what is asked of its objects, so the two are broken apart. */
   const failingInTurn = async (faults: Fault[], aspect: string, message: RegExp) => {
@@ -129,7 +132,7 @@ describe('a fault in every query at once', () => {
 
   it('fails each protocol result of a driver that leaves the last byte unwritten', async () => {
     // A name field may end in padding, and a device with such answers cannot be split.
-    const showing = passing('protocol/').filter((id) => {
+    const showing = passing('protocol/CL_').filter((id) => {
       const { name, type, definedWhen } = queryOf(id);
       if (id.includes('/sub-device/')) return false;
       return !definedWhen && answerType(type).element.form !== 'struct' && sizesOf(name).some(hasBytes);

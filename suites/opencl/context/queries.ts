@@ -2,6 +2,7 @@
 import { array, check, constantValue, eachDevice, expect, queryNamed, unsupported } from 'infocheck';
 import type { Answer, Handle, Input } from 'infocheck';
 import { listDevices, type DeviceList } from '../support/device-lists.ts';
+import { expectList } from '../support/property-lists.ts';
 import { judgeProtocol, protocolRule } from '../support/protocol.ts';
 import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
 import { checkObjects, type Made } from '../support/specimens.ts';
@@ -14,7 +15,7 @@ eachDevice('opencl/context', (device) => {
   const echoOf =
     (properties: Input[] | null) =>
     (answer: Answer): void => {
-      if (device.has('opencl-3.0+')) expect(answer).to.equal(properties ?? []);
+      if (device.has('opencl-3.0+')) expectList(answer, properties);
       else if (properties === null || properties.length === 1) expect(answer).to.be.oneOf([[], [0]]);
       else
         expect(answer).to.be.oneOf([properties, [...properties.slice(2, -1), ...properties.slice(0, 2), 0]]);
@@ -67,7 +68,7 @@ eachDevice('opencl/context', (device) => {
     device.reported('CL_DEVICE_TYPE').value.find((type) => /_(CPU|GPU|ACCELERATOR|CUSTOM)$/.test(type)) ??
     unsupported('the device reports no type');
 
-  checkObjects(device, {
+  const mindsSize = checkObjects(device, {
     object: 'context',
     creation: 'clCreateContext',
     nullHandle: ['CL_INVALID_CONTEXT', 'CALL-23'],
@@ -83,14 +84,17 @@ eachDevice('opencl/context', (device) => {
       { name: 'with-platform', make: (name) => context(name, [...platform, 0]) },
       { name: 'without-properties', make: (name) => context(name, null) },
       { name: 'with-empty-list', make: (name) => context(name, [0]) },
+      // The property is core, but means something only to a driver that shares objects with another API.
       {
         name: 'with-user-sync-last',
         when: 'opencl-1.2+',
+        advisory: true,
         make: (name) => context(name, [...platform, ...userSync, 0]),
       },
       {
         name: 'with-user-sync-first',
         when: 'opencl-1.2+',
+        advisory: true,
         make: (name) => context(name, [...userSync, ...platform, 0]),
       },
       { name: 'with-device-twice', make: (name) => context(name, [...platform, 0], [device, device]) },
@@ -117,7 +121,7 @@ eachDevice('opencl/context', (device) => {
   check(`protocol-of-list/${listed.name}`, protocolRule(listed), async () => {
     const answer = await context('with-platform', [...platform, 0]).handle.ask(listed.name, 'protocol');
     if (!answer.succeeded) unsupported('the query itself fails');
-    judgeProtocol(answer, listed, device);
+    judgeProtocol(answer, listed, device, await mindsSize());
   });
 
   checkReferenceCount(device, {

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, expect, out, type Handle } from 'infocheck';
+import { eachDevice, type Handle } from 'infocheck';
 import {
+  AN_ERROR,
   copyWord,
   enqueue,
   finished,
@@ -9,12 +10,10 @@ import {
   writeWord,
   type CommandPlan,
 } from '../support/commands.ts';
-import { PROFILING } from '../support/queues.ts';
 import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
 import { checkObjects, NOT_ASKED, type Made } from '../support/specimens.ts';
 
 const COMPLETE = 0;
-const AN_ERROR = -59;
 
 eachDevice('opencl/event', (device) => {
   const buffer = smallBuffer(device, 'event-buffer');
@@ -84,32 +83,4 @@ eachDevice('opencl/event', (device) => {
     make: (name) => userEvent(device, name).event,
     when: 'opencl-1.1+ && !custom',
   });
-
-  check(
-    'waiting/CL_EVENT_COMMAND_EXECUTION_STATUS',
-    {
-      rule: 'A command that waits for a user event is queued or submitted, and has no profiling times yet.',
-      spec: 'CL_EVENT_COMMAND_EXECUTION_STATUS',
-      when: 'opencl-1.2+ && profiling && !custom',
-    },
-    async () => {
-      // The command is cancelled rather than run, which no driver has to wait for; that may spoil its context.
-      const context = device.makeContext('context-of-held');
-      const held = device.makeQueue('held-queue', PROFILING, context);
-      const gate = device.call('clCreateUserEvent', [context], { name: 'gate' });
-      const marker = device.call(
-        'clEnqueueMarkerWithWaitList',
-        [held, 1, array('pointer', [gate]), out('pointer')],
-        { name: 'held' },
-      );
-      // Asked in one breath, since no object may be released while a command waits for a user event.
-      const [status, end] = await Promise.all([
-        marker.element(0).ask('CL_EVENT_COMMAND_EXECUTION_STATUS'),
-        marker.element(0).ask('CL_PROFILING_COMMAND_END'),
-        device.call('clSetUserEventStatus', [gate, AN_ERROR], { after: [marker] }).result(),
-      ]);
-      expect(status, 'while it waits').to.be.oneOf(['CL_QUEUED', 'CL_SUBMITTED']);
-      expect(end.status, 'while it waits').to.equal('CL_PROFILING_INFO_NOT_AVAILABLE');
-    },
-  );
 });

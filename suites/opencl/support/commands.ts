@@ -3,6 +3,8 @@ import { array, bytes, out, type Call, type CallSettings, type FunctionName } fr
 import type { Handle, Input, OpenclDevice } from 'infocheck';
 
 export const SMALL_BYTES = 256;
+/** An execution status that ends a command: CL_INVALID_OPERATION. */
+export const AN_ERROR = -59;
 
 export interface Command {
   call: Call;

@@ -63,11 +63,13 @@ function judgeCall(name: CallName, judging: Judging): void {
   }
 }
 
-/** Takes an answer that was asked with `'protocol'`. */
-export function judgeProtocol(answer: Answer, query: Query, owner: OpenclRoot): void {
+/** Takes an answer that was asked with `'protocol'`. `mindsSize` is the finding of `checkSizeWithoutBuffer`. */
+export function judgeProtocol(answer: Answer, query: Query, owner: OpenclRoot, mindsSize = false): void {
   const isDefined = !query.definedWhen || owner.has(query.definedWhen) === true;
   const judging = { answer, dataSize: answer.reportedSize ?? 0, isRepeatable: isDefined && !query.volatile };
-  for (const name of Object.keys(CALL_SHAPES) as CallName[]) judgeCall(name, judging);
+  for (const name of Object.keys(CALL_SHAPES) as CallName[]) {
+    if (!mindsSize || name !== 'size-only-small') judgeCall(name, judging);
+  }
   const { unwritten } = answer.evidence;
   if (unwritten && isDefined) {
     const call = answer.call('exact');

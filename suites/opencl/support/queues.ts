@@ -1,6 +1,7 @@
 /** The ways to make a command queue, each with what the queue must then answer. */
 import { array, expect, param, unsupported } from 'infocheck';
 import type { Answer, Call, FunctionName, Handle, OpenclDevice } from 'infocheck';
+import { expectList } from './property-lists.ts';
 import { isHeld } from './reference-counts.ts';
 import { NOT_ASKED, refused, type Made } from './specimens.ts';
 
@@ -46,7 +47,7 @@ export function queueMakers(device: OpenclDevice): QueueMakers {
       CL_QUEUE_DEVICE: device,
       CL_QUEUE_REFERENCE_COUNT: isHeld,
       CL_QUEUE_PROPERTIES: bits,
-      CL_QUEUE_PROPERTIES_ARRAY: list ?? [],
+      CL_QUEUE_PROPERTIES_ARRAY: (answer: Answer) => expectList(answer, list),
       // OpenCL 2.x names no error for it, and a custom device may choose its own.
       CL_QUEUE_SIZE: device.has('opencl-3.0+ && !custom') ? refused('CL_INVALID_COMMAND_QUEUE') : refused(),
       // Where there can be a default, queue/device-queues.ts follows its history.

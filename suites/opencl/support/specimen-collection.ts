@@ -30,6 +30,8 @@ export interface Specimen {
   when?: string;
   /** The requirements that say it can be made. */
   covers?: string[];
+  /** The specification leaves a doubt whether it can be made, so a refusal is a warning. */
+  advisory?: true;
   /** Called only where `when` holds, so it may read the device's values. */
   make(name: string): Made | Promise<Made>;
 }

@@ -2,6 +2,7 @@
 import { check, expect, forEvery, queriesOf, unsupported } from 'infocheck';
 import type { Handle, OpenclDevice, Query, QueryName } from 'infocheck';
 import { checkErrors, type ErrorChecks } from './errors.ts';
+import { checkSizeWithoutBuffer, type MindsSize } from './null-buffer.ts';
 import { judgeProtocol, protocolRule } from './protocol.ts';
 import {
   Collection,
@@ -48,7 +49,12 @@ async function judgeSpecimen(made: Made, query: Query, device: OpenclDevice): Pr
 }
 
 /** The protocol is checked once for each size of answer, since an empty list often takes another path. */
-async function judgeProtocols(specimens: Made[], query: Query, device: OpenclDevice): Promise<void> {
+async function judgeProtocols(
+  specimens: Made[],
+  query: Query,
+  device: OpenclDevice,
+  mindsSize: MindsSize,
+): Promise<void> {
   const answering = specimens.filter((made) => !(expectationOf(made, query) instanceof Refusal));
   const answers = await Promise.allSettled(answering.map(({ handle }) => handle.ask(query.name)));
   const bySize = new Map<number | undefined, Handle>();
@@ -60,13 +66,15 @@ async function judgeProtocols(specimens: Made[], query: Query, device: OpenclDev
   });
   if (bySize.size === 0) unsupported('no object answers it');
   await forEvery(bySize.values(), async (handle) =>
-    judgeProtocol(await handle.ask(query.name, 'protocol'), query, device),
+    judgeProtocol(await handle.ask(query.name, 'protocol'), query, device, await mindsSize()),
   );
 }
 
-export function checkObjects(device: OpenclDevice, checks: ObjectChecks): void {
+/** Gives the finding of `checkSizeWithoutBuffer`, for a suite's own protocol checks. */
+export function checkObjects(device: OpenclDevice, checks: ObjectChecks): MindsSize {
   const { object, specimens, when, creation, covers = {}, queries = queriesOf(object) } = checks;
   const collection = new Collection(device, specimens);
+  const firstSpecimen = async (): Promise<Made> => (await collection.all())[0] as Made;
   const askedOf = async (query: Query): Promise<Made[]> => {
     if (query.unaskable) unsupported(query.unaskable);
     const asked = (await collection.all()).filter((made) => expectationOf(made, query) !== NOT_ASKED);
@@ -78,11 +86,35 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): void {
     const rule = `An object can be made in this legal way: ${specimen.name}.`;
     check(
       `create/${specimen.name}`,
-      { rule, spec: creation, when: conditions.join(' && ') || undefined, covers: specimen.covers },
+      {
+        rule,
+        spec: creation,
+        when: conditions.join(' && ') || undefined,
+        covers: specimen.covers,
+        advisory: specimen.advisory,
+      },
       () => collection.one(specimen),
     );
   }
-  for (const query of queries.filter(({ name }) => !checks.except?.includes(name as QueryName))) {
+  const common = queries.filter(({ name }) => !checks.except?.includes(name as QueryName));
+  const mindsSize = checkSizeWithoutBuffer(
+    String(queries[0]?.entryPoint),
+    async () => {
+      const first = await firstSpecimen();
+      const isAnswered = (query: Query): boolean => {
+        const expected = expectationOf(first, query);
+        return (
+          !query.unaskable &&
+          device.has(query.when) === true &&
+          expected !== NOT_ASKED &&
+          !(expected instanceof Refusal)
+        );
+      };
+      return [first.handle, common.filter(isAnswered)];
+    },
+    when,
+  );
+  for (const query of common) {
     const requirements = [...(covers[query.name as QueryName] ?? []), ...(covers.all ?? [])];
     const rule = valueRule(query, {
       when,
@@ -93,8 +125,9 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): void {
       forEvery(await askedOf(query), (made) => judgeSpecimen(made, query, device)),
     );
     check(`protocol/${query.name}`, protocolRule(query, rule.when), async () =>
-      judgeProtocols(await askedOf(query), query, device),
+      judgeProtocols(await askedOf(query), query, device, mindsSize),
     );
   }
-  checkErrors({ ...checks, handle: async () => ((await collection.all())[0] as Made).handle });
+  checkErrors({ ...checks, handle: async () => (await firstSpecimen()).handle });
+  return mindsSize;
 }

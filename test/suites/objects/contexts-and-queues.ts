@@ -74,7 +74,7 @@ export const CONTEXTS_AND_QUEUES: Scenario[] = [
       'queue/value/CL_QUEUE_CONTEXT': /is NULL; expected context/,
       'queue/value/CL_QUEUE_DEVICE': /expected device/,
       'queue/value/CL_QUEUE_PROPERTIES': /expected \[CL_QUEUE_PROFILING_ENABLE\]/,
-      'queue/value/CL_QUEUE_PROPERTIES_ARRAY': /is \[\]; expected \[0\]/,
+      'queue/value/CL_QUEUE_PROPERTIES_ARRAY': /is \[\]; expected \[CL_QUEUE_PROPERTIES/,
       'queue/value/CL_QUEUE_SIZE': /expected CL_INVALID_COMMAND_QUEUE/,
       'queue/value/CL_QUEUE_DEVICE_DEFAULT': /is 4; expected 8/,
     },
@@ -83,7 +83,8 @@ export const CONTEXTS_AND_QUEUES: Scenario[] = [
     title: 'contexts that cannot be made',
     env: TWO_DEVICES,
     faults: [{ call: 'clCreateContext*', status: 'CL_INVALID_VALUE' }],
-    fails: { 'context/create/.*': /is CL_INVALID_VALUE/ },
+    fails: { 'context/create/(?!with-user-sync).*': /is CL_INVALID_VALUE/ },
+    warns: { 'context/create/with-user-sync-.*': /is CL_INVALID_VALUE/ },
   },
   {
     title: 'advertised queues that cannot be made',
