@@ -68,7 +68,7 @@ export function judgeProtocol(answer: Answer, query: Query, owner: OpenclRoot, m
   const isDefined = !query.definedWhen || owner.has(query.definedWhen) === true;
   const judging = { answer, dataSize: answer.reportedSize ?? 0, isRepeatable: isDefined && !query.volatile };
   for (const name of Object.keys(CALL_SHAPES) as CallName[]) {
-    if (!mindsSize || name !== 'size-only-small') judgeCall(name, judging);
+    if (!mindsSize || !name.startsWith('size-only-')) judgeCall(name, judging);
   }
   const { unwritten } = answer.evidence;
   if (unwritten && isDefined) {
