@@ -15,7 +15,9 @@ export function writeOutput(path: string, text: string): void {
     mkdirSync(dirname(path), { recursive: true });
     // Renaming over a pipe or a device, such as /dev/null, would destroy it.
     const isSpecial = existsSync(path) && !statSync(path).isFile();
-    (isSpecial ? writeFileSync : writeFileAtomic.sync)(path, text);
+    if (isSpecial) writeFileSync(path, text);
+    // The library's own write ignores a short count, so a full disk would cut the file without an error.
+    else writeFileAtomic.sync(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
   } catch (error) {
     throw new UserError(`cannot write ${path}: ${messageOf(error)}`);
   }
