@@ -37,6 +37,14 @@ export class SyclSubject implements Subject {
     return failure ?? (death && `its process ended while starting: ${death.detail}`);
   }
 
+  /** Why a shell test that failed with this output says nothing of the implementation, if that is so. */
+  whyUntestable(output: string): string | undefined {
+    const lacksKernel = !this.startUp.hasSourceKernels && /No kernel named .*was found/.test(output);
+    return lacksKernel
+      ? "it has a kernel, which the host's compiler cannot build; use --sycl-cxx"
+      : undefined;
+  }
+
   recorded(key: string): Outcome | undefined {
     return this.record.evidence[key] as Outcome | undefined;
   }

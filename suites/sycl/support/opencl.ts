@@ -14,7 +14,11 @@ function enumerators(answer: Value, { element }: Descriptor): string[] {
 const READINGS: Record<NonNullable<Counterpart['reading']>, Reading> = {
   'first-name': (answer, descriptor) => enumerators(answer, descriptor)[0] ?? answer,
   words: (answer) => String(answer).split(' ').filter(Boolean),
-  semicolons: (answer) => String(answer).split(';').filter(Boolean),
+  semicolons: (answer) =>
+    String(answer)
+      .split(';')
+      .map((name) => name.trim())
+      .filter(Boolean),
   // OpenCL's first dimension is SYCL's last.
   reversed: (answer, { element }) =>
     [answer]
@@ -46,11 +50,17 @@ function difference(value: Value, expected: Value, descriptor: Descriptor): stri
     .join(' and ');
 }
 
-/** Leaves out the members that OpenCL has no name for, and what is the value's own check to find. */
+/** Leaves out what is not OpenCL's to say: a runtime's own extensions and enumerators, and SYCL's minimums. */
 function comparable(value: Value, descriptor: Descriptor): Value {
-  const members = syclEnums[descriptor.element];
-  if (!isSet(descriptor)) return descriptor.opencl?.reading === 'at-least-one' ? value || 1 : value;
-  return [value].flat().filter((member) => (members ? members[String(member)] : member !== ''));
+  const { element, opencl } = descriptor;
+  if (!isSet(descriptor)) return opencl?.reading === 'at-least-one' ? value || 1 : value;
+  const members = syclEnums[element];
+  const isOpencls = (member: string): unknown =>
+    members ? members[member] : opencl?.reading === 'words' ? /^cl(es)?_/.test(member) : member;
+  return [value]
+    .flat()
+    .map((member) => (typeof member === 'string' ? member.trim() : member))
+    .filter((member) => isOpencls(String(member)));
 }
 
 /** What OpenCL itself says of the same object. */
@@ -96,11 +106,8 @@ export function checkAgainstOpencl(
   check(`opencl/${descriptor.name}`, rule, async () => {
     const own = await read();
     const theirs = await openclFact(object, query);
-    const found = difference(
-      comparable(own.value, descriptor),
-      translated(theirs.value, descriptor),
-      descriptor,
-    );
+    const expected = comparable(translated(theirs.value, descriptor), descriptor);
+    const found = difference(comparable(own.value, descriptor), expected, descriptor);
     if (found)
       fail(`${own.description} ${found}, but ${theirs.description} is ${show(theirs.value)}`, own, theirs);
   });

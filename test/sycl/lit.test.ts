@@ -1,0 +1,70 @@
+import { expect } from 'chai';
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, run, runReport, scratchDir } from '../support/cli.ts';
+import { need } from '../support/drivers.ts';
+import { ENV, folderWith, on } from './support.ts';
+
+const LISTS_DEVICES = `// REQUIRES: cpu && opencl
+// RUN: %{build} -o %t.out
+// RUN: %{run} %t.out >> %S/filtered
+// RUN: %{run-unfiltered-devices} %t.out >> %S/unfiltered
+#include <iostream>
+#include <sycl/device.hpp>
+int main() {
+  for (auto device : sycl::device::get_devices()) std::cout << device.get_info<sycl::info::device::name>() << "\\n";
+}
+`;
+
+describe('SYCL lit tests', () => {
+  it('run once on each device, and show compiler errors', async function () {
+    need(this, 'sycl-2025.3.2', 'g++', 'pocl-3.1', 'rusticl');
+    const folder = folderWith({
+      'lists.cpp': LISTS_DEVICES,
+      'broken.cpp': '// RUN: %{build} -o %t.out\nint main() { return undeclared; }\n',
+      'doubles.cpp': '// REQUIRES: aspect-fp64\n// RUN: %{run} true\n',
+    });
+    const env = { ...ENV, POCL_DEVICES: 'pthread basic' };
+    const { report } = await runReport([...on('2025.3.2', 'pocl-3.1', 'rusticl'), folder], { env });
+    const of = (file: string) => report.results.filter(({ id }) => id.endsWith(file));
+    const lines = (file: string) => readFileSync(join(folder, file), 'utf8').trim().split('\n');
+    const names = report.devices.filter(({ kind }) => kind === 'device').map(({ name }) => name);
+
+    expect(of('lists.cpp').map(({ status }) => status)).to.eql(['PASS', 'PASS', 'PASS']);
+    expect(lines('filtered')).to.have.members(names);
+    expect(lines('unfiltered')).to.have.members([...names, ...names, ...names]);
+    expect(of('doubles.cpp').map(({ status }) => status)).to.eql(['PASS', 'PASS', 'UNSUPPORTED']);
+    expect(of('broken.cpp')).to.have.length(3);
+    for (const { status, output } of of('broken.cpp')) {
+      expect(status).to.equal('FAIL');
+      expect(output).to.match(/compilation failed[^]*error.*undeclared/);
+    }
+  });
+
+  describe('build-once', () => {
+    /** How often the compiler runs for three devices. It writes its last argument, and then runs `more`. */
+    async function compilations(argumentsIn: (folder: string) => string[], more = '') {
+      const tools = folderWith({ cc: `#!/bin/bash\necho >> "$0.calls"\necho built > "\${@: -1}"\n${more}` });
+      const scratch = scratchDir();
+      const builds = ['0', '1', '2'].map(async (device) => {
+        const cwd = join(scratch, device);
+        mkdirSync(cwd);
+        const args = [cwd, join(tools, 'cc'), ...argumentsIn(cwd), '-o', join(cwd, 'out')];
+        await run(join(ROOT, 'bin/lit/build-once'), args, { cwd });
+        expect(readFileSync(join(cwd, 'out'), 'utf8')).to.equal('built\n');
+      });
+      await Promise.all(builds);
+      return readFileSync(join(tools, 'cc.calls')).length;
+    }
+
+    it('compiles once for all devices', async () =>
+      expect(await compilations(() => ['-O2', '-L/usr/lib'])).to.equal(1));
+
+    it('compiles again for other options, inputs of its own, or more outputs', async () => {
+      expect(await compilations((folder) => [`-DN=${folder.at(-1)}`])).to.equal(3);
+      expect(await compilations((folder) => [join(folder, 'part.o')])).to.equal(3);
+      expect(await compilations(() => ['-I.'])).to.equal(3);
+      expect(await compilations(() => [], 'touch out.d')).to.equal(3);
+    });
+  });
+});

@@ -1,0 +1,461 @@
+import { expect } from 'chai';
+import { ASPECTS, descriptors, descriptorsOf } from '../../runner/catalogue/sycl.ts';
+import type { DeviceRecord, Report, Status, Value } from '../../runner/report/model.ts';
+import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
+import { recording } from './support.ts';
+
+type Edit = (records: Editable) => void;
+
+const base = recording('icpx-2025.3');
+const seen = new Set<string>();
+
+const all =
+  (...edits: Edit[]): Edit =>
+  (records) =>
+    edits.forEach((edit) => edit(records));
+const values =
+  (changes: Record<string, Value>): Edit =>
+  ({ device }) => {
+    for (const name of Object.keys(changes)) delete device.errors[name];
+    Object.assign(device.values, changes);
+  };
+const outcome =
+  (key: string, replacement: object): Edit =>
+  ({ device }) =>
+    void (device.evidence[key] = replacement);
+const says = (key: string, value: Value) => outcome(key, { value });
+const throws = (key: string, thrown = 'errc::runtime') => outcome(key, { thrown });
+const has = (aspect: string, value: boolean) => says(`device/has(${aspect})`, value);
+const startUp =
+  (changes: object): Edit =>
+  ({ platform }) =>
+    void Object.assign(platform.evidence['start-up']!, changes);
+const eachEvidence =
+  (pattern: RegExp, change: (value: Value) => object): Edit =>
+  (records) => {
+    for (const { evidence } of Object.values(records))
+      for (const key of Object.keys(evidence).filter((one) => pattern.test(one)))
+        evidence[key] = change((evidence[key] as { value: Value }).value);
+  };
+const fails = (record: DeviceRecord, name: string, error: string) => {
+  delete record.values[name];
+  record.errors[name] = error;
+};
+
+const withImages = has('image', true);
+const onLevelZero = startUp({ backend: 'ext_oneapi_level_zero' });
+const withRevision12 = values({
+  preferred_vector_width_long_long: 4,
+  native_vector_width_long_long: 4,
+  opencl_c_version: 'OpenCL C 3.0',
+});
+const byAffinity: Edit = (records) => {
+  const { evidence } = records.device;
+  for (const key of Object.keys(evidence).filter((one) => one.startsWith('equal-part/')))
+    evidence[key.replace('equal', 'affinity')] = evidence[key];
+  all(
+    values({ partition_properties: ['partition_by_affinity_domain'], partition_affinity_domains: ['numa'] }),
+    says('affinity-part/device::partition_type_property', 'partition_by_affinity_domain'),
+    says('affinity-part/device::partition_type_affinity_domain', 'numa'),
+  )(records);
+};
+
+function other(value: Value): Value {
+  if (Array.isArray(value)) return value.length > 0 ? [] : ['CL_DEVICE_AFFINITY_DOMAIN_NUMA'];
+  if (typeof value === 'string') return `cl_other;${value.slice(20)}`;
+  return typeof value === 'number' ? value + 2 : !value;
+}
+
+/** Every check that the pattern matches is broken by the edit. */
+function breaksAll(title: string, pattern: string, edit: Edit) {
+  it(title, async () => {
+    const { results } = await replay(base, edit, pattern);
+    const unbroken = results.filter(
+      ({ status, citations }) => !['FAIL', 'WARN'].includes(status) || !citations,
+    );
+    expect(unbroken).to.eql([]);
+    expect(results).not.to.be.empty;
+    results.forEach(({ id }) => seen.add(id));
+  });
+}
+
+function gives(status: Status, id: string, message: string | undefined, ...edits: Edit[]) {
+  it(`${id}: ${status} ${message ?? ''}`, async () => {
+    const result = await replayOne(base, `sycl/${id}`, all(...edits));
+    expect(result.status, result.message).to.equal(status);
+    if (message) expect(result.message).to.include(message);
+    if (status !== 'PASS' && status !== 'UNSUPPORTED') seen.add(result.id);
+  });
+}
+
+const breaks = (id: string, message: string, ...edits: Edit[]) => gives('FAIL', id, message, ...edits);
+const allows = (id: string, ...edits: Edit[]) => gives('PASS', id, undefined, ...edits);
+
+describe('SYCL rules on edited recordings', () => {
+  it('cover 109 descriptors and 19 aspects', () => {
+    const standard = descriptors.filter(({ extension }) => !extension);
+    expect(
+      new Set(standard.map(({ object, name }) => `${object}::${name.replace(/<.*/, '')}`)).size,
+    ).to.equal(109);
+    expect(ASPECTS).to.have.length(19);
+  });
+
+  describe('types', () => {
+    breaksAll(
+      'another return_type',
+      '/type/',
+      eachEvidence(/\/type\(/, () => ({ value: { declared: ['int'], returned: ['int'] } })),
+    );
+    const type = 'device/type(device::vendor_id)';
+    breaks(
+      'device/type/vendor_id',
+      'returns long',
+      says(type, { declared: ['std::uint32_t'], returned: ['long'] }),
+    );
+    breaks('device/type/vendor_id', 'not declared', outcome(type, { absent: true }));
+    gives('UNSUPPORTED', 'device/value/vendor_id', 'does not declare', ({ device }) =>
+      fails(device, 'vendor_id', 'not declared'),
+    );
+    gives(
+      'UNSUPPORTED',
+      'device/type/reference_count',
+      'no part of SYCL',
+      outcome('device/type(device::reference_count)', { absent: true }),
+    );
+  });
+
+  describe('values', () => {
+    breaksAll('an exception in place of any value', '/value/', (records) => {
+      eachEvidence(/^(?!device\/|platform\/)[\w-]+\/\w+::/, () => ({ thrown: 'errc::runtime' }))(records);
+      for (const record of Object.values(records))
+        for (const { name } of descriptorsOf(record.kind).filter((one) => one.name !== 'device_type'))
+          fails(record, name, 'errc::runtime');
+      records.device.values.device_type = 'all';
+    });
+
+    const minimums = {
+      max_compute_units: 1,
+      max_work_item_dimensions: 3,
+      max_work_group_size: 1,
+      max_num_sub_groups: 1,
+      max_read_image_args: 128,
+      max_write_image_args: 8,
+      image2d_max_width: 8192,
+      image2d_max_height: 8192,
+      image3d_max_width: 2048,
+      image3d_max_height: 2048,
+      image3d_max_depth: 2048,
+      image_max_buffer_size: 65536,
+      max_samplers: 16,
+      max_parameter_size: 1024,
+      max_constant_buffer_size: 65536,
+      max_constant_args: 8,
+      local_mem_size: 32768,
+    };
+    const short = Object.fromEntries(Object.entries(minimums).map(([name, least]) => [name, least - 1]));
+    const statuses = async (edit: Edit) => {
+      const { results } = await replay(base, edit, `device/value/(${Object.keys(minimums).join('|')})$`);
+      return results.map(({ status }) => status);
+    };
+    it('passes each minimum, and fails one below it', async () => {
+      expect(await statuses(all(withImages, values(minimums)))).to.eql(Array(17).fill('PASS'));
+      expect(await statuses(all(withImages, values(short)))).to.eql(Array(17).fill('FAIL'));
+    });
+    it('holds a custom device without images to three of them', async () => {
+      const found = await statuses(values({ ...short, device_type: 'custom' }));
+      expect(found.filter((status) => status === 'FAIL')).to.have.length(3);
+    });
+
+    const illegal: [name: string, value: Value, message: string, status?: Status, more?: Edit][] = [
+      ['address_bits', 48, 'one of 32, 64'],
+      ['vendor_id', -1, 'expected a std::uint32_t'],
+      ['max_work_item_sizes<2>', [8, 0], 'at least 1'],
+      ['mem_base_addr_align', 32, 'at least 64'],
+      ['mem_base_addr_align', 512, 'at least 1024', 'WARN'],
+      ['native_vector_width_half', 8, '!aspect-fp16', 'FAIL', has('fp16', false)],
+      ['preferred_vector_width_double', 1, '!aspect-fp64', 'FAIL', has('fp64', false)],
+      ['half_fp_config', ['fma'], 'empty', 'FAIL', has('fp16', false)],
+      ['double_fp_config', ['fma'], 'empty', 'FAIL', has('fp64', false)],
+      ['double_fp_config', ['fma'], 'round_to_zero'],
+      ['single_fp_config', ['inf_nan'], 'round_to_nearest'],
+      ['single_fp_config', ['inf_nan', 'round_to_nearest', '0x400'], 'defines no fp_config 0x400', 'WARN'],
+      ['local_mem_type', 'none', 'one of local, global'],
+      ['atomic_memory_order_capabilities', ['relaxed', 'acquire'], 'acq_rel'],
+      ['atomic_memory_order_capabilities', ['relaxed', 'seq_cst'], 'acq_rel'],
+      ['atomic_fence_order_capabilities', ['relaxed'], 'acquire'],
+      ['atomic_memory_scope_capabilities', ['sub_group', 'work_group', 'system'], 'with device'],
+      ['atomic_fence_scope_capabilities', ['sub_group', 'work_group'], 'work_item'],
+      ['execution_capabilities', [], 'exec_kernel'],
+      ['profile', 'FULL', 'FULL_PROFILE'],
+      ['extensions', ['cl_a cl_b'], 'space'],
+      ['built_in_kernels', [''], 'none empty'],
+      ['printf_buffer_size', 1024, 'at least 1048576', 'WARN'],
+    ];
+    for (const [name, value, message, status = 'FAIL', more = all()] of illegal)
+      gives(status, `device/value/${name}`, message, values({ [name]: value }), more);
+    allows('device/value/global_mem_size', values({ global_mem_size: '18446744073709551615' }));
+    gives('UNRESOLVED', 'device/value/name', 'memory_allocation', ({ device }) =>
+      fails(device, 'name', 'errc::memory_allocation'),
+    );
+  });
+
+  describe('revisions', () => {
+    const judged = async (revision: string, id: string) => {
+      const report: Report = { ...base, selection: { params: { 'sycl-revision': revision } } };
+      return (await replayOne(report, `sycl/device/${id}`)).status;
+    };
+    for (const [revision, scope, longLong] of [
+      ['any', 'WARN', 'WARN'],
+      ['11', 'PASS', 'UNSUPPORTED'],
+      ['12', 'FAIL', 'FAIL'],
+    ]) {
+      it(`${revision}: work_item is ${scope}, and no long long is ${longLong}`, async () => {
+        expect(await judged(revision!, 'value/atomic_memory_scope_capabilities')).to.equal(scope);
+        expect(await judged(revision!, 'type/native_vector_width_long_long')).to.equal(longLong);
+      });
+    }
+  });
+
+  describe('exceptions', () => {
+    breaksAll(
+      'a value in place of any exception',
+      '/throws/',
+      all(
+        onLevelZero,
+        values({ parent_device: 'device' }),
+        eachEvidence(/^event\/event_profiling|^kernel\/.*::(num_args|global_work_size)/, () => ({
+          value: 1,
+        })),
+      ),
+    );
+    breaks('device/throws/parent_device', 'threw errc::runtime; it must throw errc::invalid', ({ device }) =>
+      fails(device, 'parent_device', 'errc::runtime'),
+    );
+    breaks('device/value/profile', 'it must return', ({ device }) =>
+      fails(device, 'profile', 'errc::invalid'),
+    );
+    allows('device/throws/profile', onLevelZero, ({ device }) => fails(device, 'profile', 'errc::invalid'));
+  });
+
+  describe('agreement with OpenCL', () => {
+    breaksAll(
+      'another answer to any query',
+      '(platform|device|kernel)/opencl/',
+      all(
+        withRevision12,
+        eachEvidence(/^opencl\/|\/opencl\(/, (value) => ({ value: other(value) })),
+      ),
+    );
+    const both = (value: number) =>
+      all(values({ local_mem_size: value }), says('opencl/CL_DEVICE_LOCAL_MEM_SIZE', value));
+    breaks('device/value/local_mem_size', 'passes through from the OpenCL driver', both(1024));
+    it('blames the runtime alone where the driver differs', async () => {
+      const { message } = await replayOne(
+        base,
+        'sycl/device/value/local_mem_size',
+        values({ local_mem_size: 1024 }),
+      );
+      expect(message).not.to.include('passes through');
+    });
+    breaks(
+      'device/value/name',
+      'fails too: CL_INVALID_VALUE',
+      throws('opencl/CL_DEVICE_NAME', 'CL_INVALID_VALUE'),
+      ({ device }) => fails(device, 'name', 'errc::runtime'),
+    );
+    gives('WARN', 'device/opencl/name', 'CL_DEVICE_NAME', values({ name: 'another' }));
+    const sizes = says('opencl/CL_DEVICE_MAX_WORK_ITEM_SIZES', [1024, 512, 64]);
+    allows(
+      'device/opencl/max_work_item_sizes<3>',
+      sizes,
+      values({ 'max_work_item_sizes<3>': [64, 512, 1024] }),
+    );
+    allows('device/opencl/max_work_item_sizes<2>', sizes, values({ 'max_work_item_sizes<2>': [512, 1024] }));
+    breaks(
+      'device/opencl/max_work_item_sizes<3>',
+      '[1024, 512, 64]',
+      sizes,
+      values({ 'max_work_item_sizes<3>': [1024, 512, 64] }),
+    );
+    allows(
+      'device/opencl/max_num_sub_groups',
+      says('opencl/CL_DEVICE_MAX_NUM_SUB_GROUPS', 0),
+      values({ max_num_sub_groups: 1 }),
+    );
+    allows(
+      'device/opencl/extensions',
+      ({ device }) => void (device.values.extensions as Value[]).push('ur_own'),
+    );
+    gives(
+      'UNSUPPORTED',
+      'device/opencl/max_samplers',
+      'image-limits',
+      values({ max_read_image_args: 0, max_samplers: 0 }),
+    );
+  });
+
+  describe('aspects', () => {
+    const flipped = eachEvidence(/^(device|platform)\/has\(/, (value) => ({ value: !value }));
+    breaksAll(
+      'the opposite of any has()',
+      'aspect/\\w+(/(device_type|is_\\w+|image_support|queue_profiling|malloc))?$|(fp\\d+|atomic64)/opencl|made/profiling-queue',
+      flipped,
+    );
+    breaks('device/aspect/fp16', 'not declared', outcome('device/has(fp16)', { absent: true }));
+    breaks('device/aspect/online_linker/implies', 'online_compiler', has('online_compiler', false));
+    breaks(
+      'device/aspect/usm_atomic_host_allocations/implies',
+      'usm_host',
+      has('usm_host_allocations', false),
+    );
+    breaks(
+      'device/aspect/usm_atomic_shared_allocations/implies',
+      'usm_shared',
+      has('usm_shared_allocations', false),
+    );
+    breaks('device/aspect/usm_host_allocations/malloc', 'it must return', throws('host-allocation/make'));
+    breaks(
+      'device/aspect/image/opencl',
+      'IMAGE_SUPPORT',
+      withImages,
+      says('opencl/CL_DEVICE_IMAGE_SUPPORT', false),
+    );
+    breaks(
+      'device/aspect/queue_profiling/opencl',
+      'PROFILING_ENABLE',
+      says('opencl/CL_DEVICE_QUEUE_PROPERTIES', []),
+    );
+  });
+
+  describe('platforms and devices', () => {
+    gives('CRASH', 'platform/starts', 'SIGSEGV', startUp({ death: { cause: 'crash', detail: 'SIGSEGV' } }));
+    breaks('platform/extensions-need-a-device', 'expected []', startUp({ deviceCount: 0 }));
+    breaks('device/relation/platform', 'another-platform', values({ platform: 'another-platform' }));
+    breaks('device/relation/built_in_kernel_ids', 'length', values({ built_in_kernels: ['one'] }));
+    breaks('device/relation/extensions', 'cl_khr_fp64', values({ extensions: [] }));
+    breaks(
+      'device/relation/partition_type_property',
+      'no_partition',
+      values({ partition_type_property: 'partition_equally' }),
+    );
+    breaks(
+      'device/relation/partition_type_affinity_domain',
+      'not_applicable',
+      values({ partition_type_affinity_domain: 'numa' }),
+    );
+    breaks(
+      'device/relation/partition_max_sub_devices',
+      'at most',
+      values({ partition_max_sub_devices: 9999 }),
+    );
+    breaks(
+      'device/relation/partition_max_sub_devices',
+      'at least 2',
+      values({ partition_max_sub_devices: 1 }),
+    );
+    breaks(
+      'device/relation/partition_affinity_domains',
+      'domain',
+      values({ partition_affinity_domains: ['numa'] }),
+    );
+  });
+
+  describe('sub-devices', () => {
+    const wrong = eachEvidence(/-part\/device::/, (value) => ({ value: other(value) }));
+    breaksAll('another answer to anything', 'partition_(equally|by_counts)/(?!made)', wrong);
+    breaksAll('another answer by affinity', 'affinity_domain/(?!made)', all(byAffinity, wrong));
+    allows('sub-device/partition_by_affinity_domain/partition_type_affinity_domain', byAffinity);
+    gives('WARN', 'sub-device/partition_equally/made', 'not listed', values({ partition_properties: [] }));
+    gives(
+      'UNRESOLVED',
+      'sub-device/partition_equally/inherits',
+      'could not be set up',
+      throws('equal-part/make'),
+    );
+  });
+
+  describe('other objects', () => {
+    breaksAll(
+      'an exception in place of any object',
+      '/made',
+      eachEvidence(/\/make$/, () => ({ thrown: 'errc::runtime' })),
+    );
+    breaks(
+      'context/value/platform',
+      'another-platform',
+      says('context/context::platform', 'another-platform'),
+    );
+    breaks('context/value/devices', 'device', says('context/context::devices', ['device-1']));
+    breaks(
+      'context/value/devices',
+      'distinct',
+      startUp({ deviceCount: 2 }),
+      says('platform-context/context::devices', ['device', 'device']),
+    );
+    breaks(
+      'context/value/atomic_memory_order_capabilities',
+      'seq_cst',
+      values({ atomic_memory_order_capabilities: ['relaxed'] }),
+    );
+    breaks('queue/value/context', 'another-context', says('queue/queue::context', 'another-context'));
+    breaks('queue/value/device', 'device-1', says('queue/queue::device', 'device-1'));
+    breaks(
+      'event/value/command_execution_status',
+      'running',
+      says('default-event/event::command_execution_status', 'running'),
+    );
+    breaks(
+      'profiling/value/command_start',
+      'before command_submit',
+      says('profiled-event/event_profiling::command_start', 1),
+    );
+    breaks(
+      'profiling/value/command_end',
+      'before command_start',
+      says('profiled-event/event_profiling::command_end', 1),
+    );
+    gives(
+      'WARN',
+      'profiling/advances/command_submit',
+      'no later',
+      says('later-event/event_profiling::command_submit', 0),
+    );
+    gives(
+      'UNSUPPORTED',
+      'queue/value/device',
+      'not captured',
+      ({ device }) => void delete device.evidence['queue/queue::device'],
+    );
+
+    const kernel = (name: string, value: Value, object = 'kernel') =>
+      says(`${object}/kernel_device_specific::${name}`, value);
+    breaks('kernel/value/num_args', 'expected 2', says('interop-kernel/kernel::num_args', 3));
+    breaks('kernel/value/work_group_size', 'max_work_group_size', kernel('work_group_size', 1 << 20));
+    breaks(
+      'kernel/value/preferred_work_group_size_multiple',
+      'at most',
+      kernel('preferred_work_group_size_multiple', 1 << 20),
+    );
+    breaks('kernel/value/max_num_sub_groups', 'at least 1', kernel('max_num_sub_groups', 0));
+    breaks('kernel/value/compile_work_group_size', '[0, 0, 0]', kernel('compile_work_group_size', [1, 1, 1]));
+    breaks('kernel/value/compile_num_sub_groups', 'expected 0', kernel('compile_num_sub_groups', 1));
+    breaks('kernel/value/compile_sub_group_size', 'expected 0', kernel('compile_sub_group_size', 8));
+    breaks('kernel/required/compile_work_group_size', 'a launch with that size threw errc::nd_range');
+    allows(
+      'kernel/required/compile_work_group_size',
+      kernel('compile_work_group_size', [1, 2, 4], 'sized-kernel'),
+      says('sized-launch/make', true),
+    );
+    breaks(
+      'kernel/required-by-opencl/compile_work_group_size',
+      '[1, 2, 4]',
+      kernel('compile_work_group_size', [0, 0, 0], 'sized-interop-kernel'),
+    );
+  });
+
+  describe('all of them', () => {
+    it('have been seen to fail', async () => {
+      expect((await idsDeclaredIn('sycl/')).filter((id) => !seen.has(id))).to.eql([]);
+    });
+  });
+});
