@@ -4,7 +4,7 @@ import type { Report } from '../../runner/report/model.ts';
 import { runReport, unexpected } from '../support/cli.ts';
 import { driver, need, type DriverName } from '../support/drivers.ts';
 import { faultyDriver, REPAIRS } from '../support/faulty-driver.ts';
-import { idsDeclaredIn, replayOne } from '../support/replay.ts';
+import { idsDeclaredIn, replay, replayOne } from '../support/replay.ts';
 import { CONTEXTS_AND_QUEUES } from './objects/contexts-and-queues.ts';
 import { EVENTS } from './objects/events.ts';
 import type { Scenario } from './objects/scenario.ts';
@@ -143,6 +143,31 @@ describe('the suites for contexts, queues, sub-devices, events and timers', () =
       expect(unexpected(report).map(({ id }) => id.replace('opencl/', ''))).to.have.members(faults);
     });
   }
+
+  it('finds nothing new in a recording that is edited to another version, profile or type', async function () {
+    need(this, 'pocl-7.1');
+    const recording = await run(driver('pocl-7.1'), `${AREAS}/.*`);
+    const known = unexpected(recording).map(({ id }) => id);
+    const edits = [
+      ...['1.0', '1.1', '1.2', '2.0', '2.2'].map((version) => ({
+        CL_DEVICE_VERSION: `OpenCL ${version} edited`,
+      })),
+      { CL_DEVICE_PROFILE: 'EMBEDDED_PROFILE' },
+      { CL_DEVICE_TYPE: ['CL_DEVICE_TYPE_CUSTOM'] },
+    ];
+    for (const values of edits) {
+      const report = await replay(
+        recording,
+        ({ device }) => Object.assign(device.values, values),
+        whole(`${AREAS}/.*`),
+      );
+      expect(report.results.some(({ status }) => status === 'PASS')).to.equal(true);
+      expect(
+        unexpected(report).filter(({ id }) => !known.includes(id)),
+        JSON.stringify(values),
+      ).to.deep.equal([]);
+    }
+  });
 
   it("says why it cannot ask about another API's objects", async function () {
     need(this, 'faulty-driver');
