@@ -82,6 +82,8 @@ export interface DeviceRecord {
   /** A merge kept this apart from the record of a worker that ran the other shards. */
   partial?: boolean;
   values: Record<string, Value>;
+  /** Bit fields of which a dump shows only some bits. They are judged, and never compared. */
+  partialValues?: Record<string, Value>;
   /** Queries that gave no value, with the error's name, `CRASH` or `TIMEOUT`. In neither map: not asked. */
   errors: Record<string, string>;
   /** What was called and what came back, by key. Each backend has its own shape. */

@@ -4,15 +4,20 @@ import type { Query } from '../../catalogue/model.ts';
 import { errorIn, type Entry } from './dump.ts';
 import type { Row } from './rows.ts';
 import { pciAddressOf } from './values.ts';
-import { BIT_WORDS, CHECKLIST_TYPES, MISPRINTED_IN_RAW, NOTHING, SHORT_OF_A_BIT, UNITS } from './wordings.ts';
+import {
+  BIT_WORDS,
+  CHECKLIST_TYPES,
+  MISPRINTED_IN_RAW,
+  NOTHING,
+  SHORT_OF_A_BIT,
+  SHOWN_AS_RANGES,
+  UNITS,
+} from './wordings.ts';
 
 const REMARKS = new RegExp(`\\([^()]*\\)|(?<=[\\d ])(?:${UNITS.join('|')})\\b`, 'g');
 const NAME_VERSION = /^(.*?) ?(0x[\da-f]{1,8}|(?<= )0) \(\d+\.\d+\.\d+\)$/;
 /** What people and pagers put in place of text that they leave out. */
 const ELISION = /\.\.\.|…|^\W*snip\W*$/i;
-
-/** Queries that are a set of bits, which the plain format shows as `0-3, 8`. */
-const RANGES = ['CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM', 'CL_DEVICE_JOB_SLOTS_ARM'];
 
 function collapsed(text: string): string {
   return text.trim().replace(/\s+/g, ' ');
@@ -68,7 +73,7 @@ function severalEntries({ queries, text, line }: Row): Entry[] {
 function plainText(query: Query, row: Row): string | undefined {
   if (query.type === 'cl_name_version[]') return nameVersionList(row);
   const text = collapsed(row.text);
-  if (RANGES.includes(query.name)) return bitsOfRanges(text);
+  if (SHOWN_AS_RANGES.includes(query.name)) return bitsOfRanges(text);
   const { element, isArray } = answerType(query.type);
   if (!['unsigned', 'signed', 'version'].includes(element.form) || NOTHING.includes(text)) return row.text;
   const numbers = text.replace(REMARKS, '');
@@ -82,6 +87,12 @@ function errorEntries({ queries, text, line }: Row, failed: Query | undefined): 
   return query ? [{ query, text, line }] : [];
 }
 
+/** A list was shortened by a person or a pager, or a mail program moved a value below its label. */
+function isMutilated({ separator }: Query, { text, below, isRaw }: Row): boolean {
+  if (text.trim() === '') return !isRaw && Boolean(below[0]);
+  return Boolean(separator) && (ELISION.test(text) || /[>$]$/.test(text.trimEnd()));
+}
+
 export function entriesOf(row: Row): Entry[] {
   const { queries, text, line } = row;
   const error = errorIn(text);
@@ -89,11 +100,11 @@ export function entriesOf(row: Row): Entry[] {
   if (queries.length > 1) return severalEntries(row);
   const [query] = queries;
   if (!query || MISPRINTED_IN_RAW.includes(query.type)) return [];
-  if (query.separator && (ELISION.test(text) || /[>$]$/.test(text.trimEnd()))) return [{ query, line }];
+  if (!row.isRaw && CHECKLIST_TYPES.includes(query.type)) return checklistEntries(query, row);
+  if (isMutilated(query, row)) return [{ query, line }];
   if (row.isRaw) {
     const isPartial = SHORT_OF_A_BIT.includes(query.name) && !text.includes('CORRECTLY_ROUNDED');
     return [{ query, text, line, isPartial }];
   }
-  if (CHECKLIST_TYPES.includes(query.type)) return checklistEntries(query, row);
   return [{ query, line, text: plainText(query, row) }];
 }

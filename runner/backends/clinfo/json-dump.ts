@@ -5,13 +5,24 @@
 import { createScanner } from 'jsonc-parser';
 import type { Query } from '../../catalogue/model.ts';
 import { findQuery } from '../../catalogue/opencl.ts';
-import { refuseTooMany, type Dump, type DumpedPlatform, type Entry } from './dump.ts';
+import { refuseTooMany, type Dump, type Entry } from './dump.ts';
 
 const KEY = /"(?:(CL_\w{1,99})"\s{0,99}:|(platforms|devices|online|offline)"\s{0,99}:\s{0,99}\[)/g;
-const END_OF_DEVICES = /\][\s>]*\}[\s>]*\]/;
+const END_OF_DEVICES = /\]\s*\}\s*\]/;
 
 /** Lists that have one key for each version of a language. */
 const REPEATING_KEYS = ['CL_DEVICE_OPENCL_C_ALL_VERSIONS', 'CL_DEVICE_ILS_WITH_VERSION'];
+
+interface Key {
+  /** A query's, or that of one of clinfo's lists. */
+  name: string;
+  line: number;
+  isFirstOfObject: boolean;
+  /** clinfo alone puts a space before the colon. */
+  isRewritten: boolean;
+  /** The text up to the next key. */
+  source: string;
+}
 
 interface Leaf {
   /** The keys that lead to it. */
@@ -45,7 +56,7 @@ function leavesOf(source: string): Leaf[] | undefined {
 
 function textOf(query: Query, leaves: Leaf[]): string {
   if (leaves[0]?.path.length === 0) return leaves[0].text;
-  const numbers = leaves.filter(({ path }) => path.at(-1) === 'raw' && path.length > 0);
+  const numbers = leaves.filter(({ path }) => path.at(-1) === 'raw');
   if (query.type !== 'cl_name_version[]') return numbers[0]?.text ?? leaves.map(({ text }) => text).join(',');
   return numbers.map(({ path, text }) => `${path[0]}:0x${Number(text).toString(16)}`).join(' ');
 }
@@ -59,7 +70,7 @@ function survivesRewriting(query: Query, leaves: Leaf[]): boolean {
   );
 }
 
-function entriesOf(query: Query, source: string, line: number, isRewritten: boolean): Entry[] {
+function entriesOf(query: Query, { source, line, isRewritten }: Key): Entry[] {
   const start = source.trimStart();
   if (start.startsWith('<')) return [{ query, line, text: start }];
   const leaves = leavesOf(source);
@@ -68,71 +79,64 @@ function entriesOf(query: Query, source: string, line: number, isRewritten: bool
 }
 
 export function looksLikeJsonDump(text: string): boolean {
-  return /"platforms"\s{0,99}:\s{0,99}\[|"CL_(?:PLATFORM|DEVICE)_NAME"\s{0,99}:/.test(text);
+  return /"(?:platforms|online)"\s{0,99}:\s{0,99}\[/.test(text);
+}
+
+function keysOf(text: string): Key[] {
+  const matches = [...text.matchAll(KEY)];
+  let line = 1;
+  return matches.map(({ 0: found, 1: query, 2: list = '', index }, place) => {
+    const before = text.slice(matches[place - 1]?.index ?? 0, index);
+    line += before.split('\n').length - 1;
+    return {
+      name: query ?? list,
+      line,
+      isFirstOfObject: before.trimEnd().endsWith('{'),
+      isRewritten: !found.endsWith('" :'),
+      source: text.slice(index + found.length, matches[place + 1]?.index),
+    };
+  });
+}
+
+/** The n-th platform's devices are in the n-th `online` list. */
+function objectsOf(keys: Key[]): { descriptions: Entry[][]; deviceLists: Entry[][][] } {
+  const [descriptions, deviceLists]: [Entry[][], Entry[][][]] = [[], []];
+  let current: Entry[] | undefined;
+  let list: string | undefined;
+  let records = 0;
+  for (const key of keys) {
+    if (!key.name.startsWith('CL_')) [list, current] = [key.name, undefined];
+    if (key.name === 'online') refuseTooMany(deviceLists.push([]));
+    const query = findQuery(key.name);
+    const owner = list === 'online' ? deviceLists.at(-1) : descriptions;
+    if (list === 'offline' || query?.object !== (list === 'online' ? 'device' : 'platform')) continue;
+    // A driver's message may stand between the brace and the name.
+    const isNextName = key.name.endsWith('_NAME') && current?.some((entry) => entry.query === query);
+    if (!current || key.isFirstOfObject || isNextName) {
+      current = [];
+      owner?.push(current);
+      refuseTooMany(++records);
+    }
+    current.push(...entriesOf(query, key));
+  }
+  return { descriptions, deviceLists };
 }
 
 export function readJsonDump(text: string): Dump {
-  const platforms: DumpedPlatform[] = [];
-  const gaps: string[] = [];
-  const lineAt = lineCounter(text);
-  const seen = { descriptions: 0, deviceLists: 0, devices: 0, lastDeviceList: -1 };
-  const platformAt = (index: number): DumpedPlatform => (platforms[index] ??= { entries: [], devices: [] });
-  let current: Entry[] | undefined;
-  let isOffline = false;
-  const keys = text.matchAll(KEY);
-  for (let key = keys.next().value, next; key; key = next) {
-    next = keys.next().value;
-    const [found, name = '', list] = key;
-    if (list) {
-      [current, isOffline] = [undefined, list === 'offline'];
-      if (list === 'online') [seen.deviceLists, seen.lastDeviceList] = [seen.deviceLists + 1, key.index];
-      continue;
-    }
-    const query = findQuery(name);
-    if (isOffline || (query?.object !== 'platform' && query?.object !== 'device')) continue;
-    const opensObject = text
-      .slice(Math.max(0, key.index - 99), key.index)
-      .trimEnd()
-      .endsWith('{');
-    if (
-      !current ||
-      opensObject ||
-      (name.endsWith('_NAME') && current.some((entry) => entry.query === query))
-    ) {
-      if (query.object === 'platform') {
-        current = platformAt(seen.descriptions++).entries;
-      } else {
-        platformAt(Math.max(0, seen.deviceLists - 1)).devices.push((current = []));
-        seen.devices++;
-      }
-    }
-    refuseTooMany(Math.max(seen.descriptions, seen.deviceLists) + seen.devices);
-    const source = text.slice(key.index + found.length, next?.index);
-    current.push(...entriesOf(query, source, lineAt(key.index), !found.endsWith('" :')));
-  }
-  const isWhole = seen.lastDeviceList >= 0 && END_OF_DEVICES.test(text.slice(seen.lastDeviceList));
-  if (!isWhole) {
-    const last = current?.at(-1);
-    if (last && last.text === undefined) current?.pop();
-    gaps.push(
-      `the dump is cut short on line ${lineAt(text.trimEnd().length)}${last ? `, at ${last.query.name}` : ''}`,
-    );
-  }
-  const counted = seen.deviceLists - Number(!isWhole);
+  const keys = keysOf(text);
+  const { descriptions, deviceLists } = objectsOf(keys);
+  const isWhole = deviceLists.length > 0 && END_OF_DEVICES.test(text.slice(text.lastIndexOf('"online"')));
+  const lastObject = deviceLists.at(-1)?.at(-1) ?? descriptions.at(-1);
+  if (!isWhole && lastObject?.at(-1)?.text === undefined) lastObject?.pop();
+  const wholeLists = deviceLists.length - Number(!isWhole);
+  const last = keys.at(-1);
   return {
-    platforms: platforms.flatMap((platform, index) =>
-      index < counted ? { ...platform, deviceCount: platform.devices.length } : platform,
-    ),
-    isInOrder: seen.descriptions >= seen.deviceLists && seen.descriptions > 0,
-    gaps,
-  };
-}
-
-/** For offsets in rising order. */
-function lineCounter(text: string): (offset: number) => number {
-  let [line, lineEnd] = [1, text.indexOf('\n')];
-  return (offset) => {
-    for (; lineEnd >= 0 && lineEnd < offset; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
-    return line;
+    platforms: Array.from({ length: Math.max(descriptions.length, deviceLists.length) }, (_, index) => ({
+      entries: descriptions[index] ?? [],
+      devices: deviceLists[index] ?? [],
+      deviceCount: index < wholeLists ? deviceLists[index]?.length : undefined,
+    })),
+    isInOrder: descriptions.length >= deviceLists.length,
+    gaps: isWhole ? [] : [`the dump is cut short on line ${last?.line}, at ${last?.name}`],
   };
 }

@@ -1,5 +1,4 @@
 /** Takes off what terminals, mail programs and logs put around clinfo's lines. */
-import { stripVTControlCharacters } from 'node:util';
 
 export interface Paste {
   /** With no indentation, which a paste does not keep. Trailing spaces may be part of a value. */
@@ -11,14 +10,24 @@ export interface Paste {
 const FIRST_LINE =
   /(?:Number of platforms|#PLATFORMS)(\s+)\d+(\s*)$|(?:Platform|Device) Name(\s+)[^\s:]|(?:\[[^[\]]{0,64}\]\s+)?CL_(?:PLATFORM|DEVICE)_NAME\s/;
 const LONGEST_PREFIX = 200;
+// Node's stripVTControlCharacters overflows the stack on a long sequence.
+const COLOUR = /\u001b\[[\d;?]{0,40}[A-Za-z]/g; // eslint-disable-line no-control-regex
 
-/** Matches what stands before the first line, such as `> ` or a time, with any digits and spacing. */
+/** Removes colours and the marks of a quoted mail, and makes plain spaces of a web page's. */
+export function plainCharacters(text: string): string {
+  return text
+    .replace(COLOUR, '')
+    .replaceAll('\u00a0', ' ')
+    .replace(/^ {0,9}(?:> ?){1,9}/gm, '');
+}
+
+/** Matches what stands before the first line, such as a log's time, with any digits and spacing. */
 function prefixPattern(prefix: string): RegExp {
   const pattern = prefix
     .trim()
     .replace(/[^\w\s]/g, '\\$&')
     .replace(/\d+/g, '\\d{1,20}')
-    .replace(/\s+/g, '\\s{0,20}');
+    .replace(/\s+/g, '\\s{1,20}');
   return new RegExp(`^${pattern}`);
 }
 
@@ -26,9 +35,7 @@ function prefixPattern(prefix: string): RegExp {
 export function readPaste(text: string): Paste | undefined {
   if (!/Number.of.platforms|#PLATFORMS|(?:Platform|Device).Name|CL_(?:PLATFORM|DEVICE)_NAME/.test(text))
     return undefined;
-  const lines = stripVTControlCharacters(text)
-    .replaceAll('\u00a0', ' ')
-    .split(/\r{0,2}\n|\r/);
+  const lines = text.split(/\r{0,2}\n|\r/);
   const start = (line: string): RegExpExecArray | null => FIRST_LINE.exec(line.slice(0, 2 * LONGEST_PREFIX));
   const firstLine = lines.find((line) => start(line)?.[1]) ?? lines.find(start);
   const first = start(firstLine ?? '');

@@ -1,7 +1,7 @@
 /** Makes of a dump the records that a live run would have made, less their evidence. */
 import { answerType, statusName } from '../../catalogue/c-types.ts';
 import type { Query } from '../../catalogue/model.ts';
-import type { DeviceRecord, Value } from '../../report/model.ts';
+import type { DeviceRecord } from '../../report/model.ts';
 import { assignIds, identify } from '../opencl/identity.ts';
 import { START_UP_KEY } from '../opencl/recipe.ts';
 import { OpenclSubject } from '../opencl/subject.ts';
@@ -9,19 +9,28 @@ import { emptyRecord } from '../records.ts';
 import { errorIn, type Dump, type Entry } from './dump.ts';
 import { readValue } from './values.ts';
 
-type Imported = DeviceRecord & { partialValues?: Record<string, Value> };
-
 /** People blank out identifiers before they post, and clinfo has no form for some vendors' answers. */
 function isMissed({ type, name }: Query): boolean {
   const { form } = answerType(type).element;
   return form !== 'bytes' && !/_(?:AMD|ARM|INTEL|NV)$|_PCI_/.test(name);
 }
 
+/**
+ * The size was answered, and then the list was refused. clinfo asks even for an empty list, with a buffer of
+ * size 0, and the specification is unclear on whether a driver may refuse that.
+ */
+function mayBeEmptyList({ query, text = '' }: Entry): boolean {
+  const { isArray, element } = answerType(query.type);
+  return isArray && element.form !== 'unsigned' && /: get CL_\w+ : error -30>/.test(text);
+}
+
 function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: string[]): DeviceRecord {
-  const record: Imported = { ...emptyRecord('opencl', kind), importedFrom: 'clinfo' };
+  const record: DeviceRecord = { ...emptyRecord('opencl', kind), importedFrom: 'clinfo' };
   const read = new Set<Query>();
   const unread = new Map<Query, number>();
-  for (const { query, text, line, isPartial, isQuoted } of entries) {
+  for (const { query, text, line, isPartial, isQuoted } of entries.filter(
+    (entry) => !mayBeEmptyList(entry),
+  )) {
     if (read.has(query) || query.object !== kind) continue;
     const error = errorIn(text ?? '');
     const value = error || text === undefined ? undefined : readValue(query, text, isQuoted);

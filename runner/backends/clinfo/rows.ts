@@ -17,13 +17,16 @@ export interface Row {
   below: string[];
 }
 
-const RAW_ROW = /^(?:\[[^[\]]{0,64}\]\s*)?(#(?:PLATFORMS|(?:OFF)?DEVICES)|CL_\w+)(?:\s+|$)/;
+/** Other programs print the same names with `:` or `=` after them. */
+const RAW_ROW = /^(?:\[[^[\]]{0,64}\]\s*)?(#(?:PLATFORMS|(?:OFF)?DEVICES)|CL_\w+)(?:\s+(?![\s:=])|\s*$)/;
 
 /** Spaces past it belong to the value. */
 const LABEL_WIDTH = 48;
 
 /** No terminal is narrower, less a word. */
 const SHORTEST_WRAPPED_LINE = 40;
+const LONGEST_WRAPPED_LINE = 500;
+const LONGEST_LIST = 20_000;
 const LIST_MEMBER = /^(?:cl(?:es)?_|CL_|__opencl|SPIR|OpenCL|\|)/;
 
 /** Longer labels first. Where spaces are as clinfo printed them, a label ends at two. */
@@ -53,7 +56,8 @@ function rowAt(text: string, line: number, plainRow: RegExp): Row | undefined {
 
 /** Whether a line is more of a list that was wrapped, and not a message or a prompt. */
 function continuesList(row: Row, line: string): boolean {
-  if (!row.queries[0]?.separator && !(row.isRaw && /\||:0x/.test(row.text.slice(0, 200)))) return false;
+  if (line.length > LONGEST_WRAPPED_LINE || row.text.length > LONGEST_LIST) return false;
+  if (!row.queries[0]?.separator && !(row.isRaw && /\||:0x/.test(row.text))) return false;
   const words = line.trimEnd().split(/ +/);
   return (
     /^(?![A-Z][a-z]+\b)[\w|:;.-]+$/.test(words[0]!) &&
@@ -63,25 +67,35 @@ function continuesList(row: Row, line: string): boolean {
   );
 }
 
+function wasWrapped(row: Row, previous: string, line: string): boolean {
+  return (previous.length >= SHORTEST_WRAPPED_LINE || row.text === '') && continuesList(row, line);
+}
+
+/** For a device queue with no properties, `--raw` of clinfo 2.2.17 and older repeats those of the line above. */
+function isLeftOver({ name, text }: Row, above: Row | undefined, lineAbove = ''): boolean {
+  return (
+    name === 'CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES' &&
+    text === above?.text &&
+    lineAbove.includes('CL_DEVICE_QUEUE_PROPERTIES')
+  );
+}
+
 export function rowsOf({ lines, isCollapsed }: Paste): Row[] {
   const plainRow = labelPattern(isCollapsed);
   const rows: Row[] = [];
   lines.forEach((line, index) => {
     const last = rows.at(-1);
     const row = rowAt(line, index + 1, plainRow);
+    if (row && isLeftOver(row, last, lines[index - 1])) return;
     // In `--raw`, a wrapped line can start with the name of a flag.
     if (row && (row.queries[0] || row.name.startsWith('#') || !last || !continuesList(last, line))) {
       rows.push(row);
     } else if (last?.below.length === 0 && wasWrapped(last, lines[index - 1]!, line)) {
-      const isNewWord = !lines[index - 1]!.endsWith(' ') && LIST_MEMBER.test(line);
+      const isNewWord = last.text !== '' && !lines[index - 1]!.endsWith(' ') && LIST_MEMBER.test(line);
       last.text += isNewWord ? ` ${line}` : line;
     } else {
       last?.below.push(line.trimEnd());
     }
   });
   return rows;
-}
-
-function wasWrapped(row: Row, previous: string, line: string): boolean {
-  return previous.length >= SHORTEST_WRAPPED_LINE && continuesList(row, line);
 }

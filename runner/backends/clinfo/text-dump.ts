@@ -1,6 +1,6 @@
 /** Groups the rows of a plain or `--raw` dump by platform and device, and finds where it is cut short. */
 import { extensions } from '../../catalogue/opencl.ts';
-import { refuseTooMany, type Dump, type DumpedPlatform } from './dump.ts';
+import { refuseTooMany, type Dump, type DumpedPlatform, type Entry } from './dump.ts';
 import { entriesOf } from './entries.ts';
 import type { Paste } from './paste.ts';
 import { rowsOf, type Row } from './rows.ts';
@@ -30,7 +30,7 @@ function countIn({ text }: Row): number | undefined {
 function listingsOf(rows: Row[]): Listing[] {
   const listings: Listing[] = [{ sections: [] }];
   let skipping: '#END' | '#OFFDEVICES' | undefined;
-  let groups = 0;
+  let records = 0;
   for (const row of rows) {
     if (row.name === '#PLATFORMS') listings.push({ platformCount: countIn(row), sections: [] });
     if (row.name === '#PLATFORMS' || (row.name === 'CL_PLATFORM_NAME' && skipping !== '#END'))
@@ -47,14 +47,15 @@ function listingsOf(rows: Row[]): Listing[] {
     if (listing.sections.length === 0 && !row.name.endsWith('_NAME')) continue;
     if (row.name === 'CL_PLATFORM_NAME' || listing.sections.length === 0) {
       listing.sections.push({ rows: [], devices: [] });
-      groups += 0.5;
+      // Each platform has two sections.
+      records += 0.5;
     }
     const section = listing.sections.at(-1)!;
     if (row.name === 'CL_DEVICE_NAME') {
       section.devices.push([]);
-      groups++;
+      records++;
     }
-    refuseTooMany(groups);
+    refuseTooMany(records);
     if (row.name === '#DEVICES') section.deviceCount = countIn(row);
     else (object === 'platform' ? section.rows : section.devices.at(-1))?.push(row);
   }
@@ -121,15 +122,20 @@ function gapsOf(platforms: Section[], { platformCount = 0 }: Listing): string[] 
 function readListing(listing: Listing): { platforms: DumpedPlatform[]; gaps: string[] } {
   const { lastRow, sections } = listing;
   const isCut = lastRow && !isWhole(lastRow, sections.at(-1)!.devices.at(-1) ?? []);
-  const entriesIn = (rows: Row[]): DumpedPlatform['entries'] =>
-    rows.filter((row) => !isCut || row !== lastRow).flatMap(entriesOf);
+  if (isCut && lastRow.name === '#DEVICES') sections.at(-1)!.deviceCount = undefined;
+  // Wherever a device stops short, its last line may be half of one.
+  const unfinished = sections.flatMap(({ devices }) => devices.filter((device) => !hasItsEnd(device)));
+  const doubtful = new Set([isCut && lastRow, ...unfinished.map((device) => device.at(-1))]);
+  const entriesIn = (rows: Row[]): Entry[] => rows.filter((row) => !doubtful.has(row)).flatMap(entriesOf);
   const platforms = platformsOf(listing);
   return {
-    platforms: platforms.map(({ rows, devices, deviceCount }) => ({
-      entries: entriesIn(rows),
-      devices: devices.map(entriesIn),
-      deviceCount,
-    })),
+    platforms: platforms
+      .map(({ rows, devices, deviceCount }) => ({
+        entries: entriesIn(rows),
+        devices: devices.map(entriesIn).filter((entries) => entries.length > 0),
+        deviceCount,
+      }))
+      .filter(({ entries, devices }) => entries.length + devices.length > 0),
     gaps: isCut
       ? [`the dump is cut short at line ${lastRow.line}, which was not read`]
       : gapsOf(platforms, listing),

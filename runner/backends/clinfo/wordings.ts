@@ -1,4 +1,4 @@
-/** clinfo's own labels and wordings, from version 2.0 to 3.0.25, misspelt ones included. */
+/** clinfo's own labels and wordings, from version 1.2 to 3.0.25, misspelt ones included. */
 
 /** Labels that give the outline of a dump, with their names in `--raw`. */
 export const HEADINGS: Record<string, string> = {
@@ -31,9 +31,10 @@ export const LABELS: Record<string, string> = {
   'Platform External semaphore import types': 'CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR',
   'Platform External semaphore export types': 'CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR',
   ...Object.fromEntries(
-    VECTOR_TYPES.map((type) => [type, `PREFERRED_VECTOR_WIDTH_${type} NATIVE_VECTOR_WIDTH_${type}`]).map(
-      ([label = '', queries = '']) => [label, queries.toUpperCase()],
-    ),
+    VECTOR_TYPES.map((type) => [
+      type,
+      `preferred_vector_width_${type} native_vector_width_${type}`.toUpperCase(),
+    ]),
   ),
   'Device Name': 'NAME',
   'Device Vendor': 'VENDOR',
@@ -140,6 +141,7 @@ export const LABELS: Record<string, string> = {
   'Global Memory cache line': 'GLOBAL_MEM_CACHELINE_SIZE',
   'Image support': 'IMAGE_SUPPORT',
   'Max number of samplers per kernel': 'MAX_SAMPLERS',
+  'Max 1D image size': 'IMAGE_MAX_BUFFER_SIZE',
   'Max size for 1D images from buffer': 'IMAGE_MAX_BUFFER_SIZE',
   'Max 1D or 2D image array size': 'IMAGE_MAX_ARRAY_SIZE',
   'Base address alignment for 2D image buffers': 'IMAGE_BASE_ADDRESS_ALIGNMENT',
@@ -180,6 +182,7 @@ export const LABELS: Record<string, string> = {
   'Terminate capability (2.x and later)': 'TERMINATE_CAPABILITY_KHR',
   'Terminate capability (2.x define)': 'TERMINATE_CAPABILITY_KHR',
   'Controlled termination caps. (ARM)': 'CONTROLLED_TERMINATION_CAPABILITIES_ARM',
+  'Prefer user sync for interops': 'PREFERRED_INTEROP_USER_SYNC',
   'Prefer user sync for interop': 'PREFERRED_INTEROP_USER_SYNC',
   'Number of simultaneous interops (Intel)': 'NUM_SIMULTANEOUS_INTEROPS_INTEL',
   'Number of simulataneous interops (Intel)': 'NUM_SIMULTANEOUS_INTEROPS_INTEL',
@@ -204,12 +207,14 @@ export const LABELS: Record<string, string> = {
   'ILs with version': 'ILS_WITH_VERSION',
   'SPIR versions': 'SPIR_VERSIONS',
   'printf() buffer size': 'PRINTF_BUFFER_SIZE',
+  'Device Built-in kernels': 'BUILT_IN_KERNELS',
   'Built-in kernels': 'BUILT_IN_KERNELS',
   'Built-in kernels with version': 'BUILT_IN_KERNELS_WITH_VERSION',
   'Motion Estimation accelerator version (Intel)': 'ME_VERSION_INTEL',
   'Device-side AVC Motion Estimation version': 'AVC_ME_VERSION_INTEL',
   'Supports texture sampler use': 'AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL',
   'Supports preemption': 'AVC_ME_SUPPORTS_PREEMPTION_INTEL',
+  'Half-precision   Floating-point support': 'HALF_FP_CONFIG',
   'Half-precision Floating-point support': 'HALF_FP_CONFIG',
   'Single-precision Floating-point support': 'SINGLE_FP_CONFIG',
   'Double-precision Floating-point support': 'DOUBLE_FP_CONFIG',
@@ -219,13 +224,14 @@ export const LABELS: Record<string, string> = {
   'Local thread execution (Intel)': '',
 };
 
-/** The words for each bit of a bit field, lowest first, by type. `|` stands between two versions' words. */
 const SVM_BITS = [
   'Coarse-grained buffer sharing',
   'Fine-grained buffer sharing',
   'Fine-grained system sharing',
   'Atomics',
 ];
+
+/** The words for each bit of a bit field, lowest first, by type. `|` stands between two versions' words. */
 export const BIT_WORDS: Record<string, string[]> = {
   cl_device_type: ['Default', 'CPU', 'GPU', 'Accelerator', 'Custom', 'All|CL_DEVICE_TYPE_ALL'],
   cl_device_fp_config: [
@@ -264,7 +270,7 @@ export const BIT_WORDS: Record<string, string[]> = {
     'kernel printf',
     'device side enqueue',
     'simultaneous use',
-    'out of order|CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR',
+    'out of order',
   ],
   cl_mutable_dispatch_fields_khr: ['Global Offset', 'Local Offset', 'Local Size', 'Arguments', 'Exec Info'],
   cl_device_terminate_capability_khr: ['Context'],
@@ -320,8 +326,7 @@ export const CONSTANT_WORDS: Record<string, Record<string, string>> = {
     equally: 'CL_DEVICE_PARTITION_EQUALLY',
     'by counts': 'CL_DEVICE_PARTITION_BY_COUNTS',
     'by affinity domain': 'CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN',
-    'by names (Intel)|CL_DEVICE_PARTITION_BY_NAMES|CL_DEVICE_PARTITION_BY_NAMES_INTEL':
-      'CL_DEVICE_PARTITION_BY_NAMES_EXT',
+    'by names (Intel)|CL_DEVICE_PARTITION_BY_NAMES': 'CL_DEVICE_PARTITION_BY_NAMES_INTEL',
   },
   cl_device_partition_property_ext: {
     None: 'CL_NONE',
@@ -355,6 +360,9 @@ export const CONSTANT_WORDS: Record<string, Record<string, string>> = {
     'DMA buffer': 'CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR',
   },
 };
+
+/** Queries that are a set of bits, which the plain format shows as `0-3, 8`. */
+export const SHOWN_AS_RANGES = ['CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM', 'CL_DEVICE_JOB_SLOTS_ARM'];
 
 /** What stands for an empty string, list or bit field. */
 export const NOTHING = ['', '(n/a)', 'none specified', 'NONE SPECIFIED'];

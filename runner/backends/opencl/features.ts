@@ -82,7 +82,7 @@ export class OpenclFeatures implements Features {
 
   /** A value that is there and of its type. */
   wellFormed(query: string): Value | undefined {
-    const value = this.record.values[query];
+    const value = this.record.partialValues?.[query] ?? this.record.values[query];
     return value !== undefined && satisfies(queryNamed(query).schema.validator, value) ? value : undefined;
   }
 

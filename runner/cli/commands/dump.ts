@@ -10,6 +10,9 @@ const WIDEST_NAME_COLUMN = 56;
 function linesOf(record: DeviceRecord, trouble: string | undefined): string[] {
   const rows = [
     ...Object.entries(record.values).map(([query, value]) => [query, valueText(value)] as const),
+    ...Object.entries(record.partialValues ?? {}).map(
+      ([query, value]) => [query, `${valueText(value)} (of the bits that clinfo shows)`] as const,
+    ),
     ...Object.entries(record.errors).map(([query, error]) => [query, `<${error}>`] as const),
   ].sort(([a], [b]) => (a < b ? -1 : 1));
   const width = Math.min(WIDEST_NAME_COLUMN, Math.max(...rows.map(([query]) => query.length)));

@@ -44,7 +44,8 @@ export abstract class OpenclRoot extends Handle {
     const query = queryNamed(name);
     if (query.object !== record.kind) throw new TypeError(`${name} is not a ${record.kind} query`);
     const key = this.subject.inventoryKey(query);
-    const [value, error] = [record.values[query.name], record.errors[query.name]];
+    const value = record.partialValues?.[query.name] ?? record.values[query.name];
+    const error = record.errors[query.name];
     if (value === undefined && error === undefined) unsupported(`${name} was not captured`);
     const evidence = judgeable(ledger.recorded(key) ?? ledger.step(key), key, ledger) as Evidence & QueryStep;
     return new Answer(key, evidence, value === undefined ? { error: error as string } : { value });
