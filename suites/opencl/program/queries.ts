@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, type Call } from 'infocheck';
+import { check, eachDevice, expect, unsupported, type Call, type Input } from 'infocheck';
 import { programSpecimens, type ProgramSpecimen } from '../support/program-specimens.ts';
 import { checkStates } from '../support/program-states.ts';
 import { fromSource } from '../support/programs.ts';
@@ -47,17 +47,23 @@ eachDevice('opencl/program-build', (device) => {
     specimens: checkStates(device, 'program-build', programSpecimens(device).map(forDevice)),
   });
 
-  check(
-    'error/other-device',
-    {
-      rule: "clGetProgramBuildInfo gives CL_INVALID_DEVICE for a device that is not the program's.",
-      spec: 'clGetProgramBuildInfo',
-      advisory: 'custom',
-    },
-    () =>
-      forEvery([null, ...device.siblings.slice(0, 1)], async (other) => {
-        const answer = await fromSource(device, 'idle', SOURCE).with(other).ask('CL_PROGRAM_BUILD_STATUS');
+  const refuses = (title: string, what: string, other: () => Input): void =>
+    check(
+      `error/${title}`,
+      {
+        rule: `clGetProgramBuildInfo gives CL_INVALID_DEVICE for ${what}.`,
+        spec: 'clGetProgramBuildInfo',
+        advisory: 'custom',
+      },
+      async () => {
+        const answer = await fromSource(device, 'idle', SOURCE).with(other()).ask('CL_PROGRAM_BUILD_STATUS');
         expect(answer.status).to.equal('CL_INVALID_DEVICE');
-      }),
+      },
+    );
+  refuses('null-device', 'a NULL device', () => null);
+  refuses(
+    'other-device',
+    "a device that is not the program's",
+    () => device.siblings[0] ?? unsupported('the platform has one device'),
   );
 });
