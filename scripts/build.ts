@@ -7,6 +7,7 @@ import { build, type BuildOptions } from 'esbuild';
 import { discoverTests } from '../runner/lit/discovery.ts';
 import { BUNDLED_SUITES, PACKAGE_ROOT } from '../runner/paths.ts';
 import { SUITE_BUILD } from '../runner/suite/compile.ts';
+import nodeBuild from '../bin/node-build.cjs';
 import { generate } from './generate.ts';
 
 const DIST = join(PACKAGE_ROOT, 'dist');
@@ -83,3 +84,4 @@ await Promise.all([
   writeBundles({ ...RUNNER_BUILD, entryPoints: { probe: 'runner/backends/opencl/probe/main.ts' } }),
   writeBundles({ ...SUITE_BUILD, logLevel: 'error', entryPoints: { suites: writeSuitesIndex() } }),
 ]);
+writeFileSync(join(DIST, 'built-with'), nodeBuild);

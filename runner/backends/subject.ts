@@ -19,6 +19,10 @@ export interface Subject {
   trouble?: string;
   /** Fills the record's values, but for the queries that the skipped result ids name. */
   takeInventory(skippedIds: ReadonlySet<string>): Promise<void>;
+  /** Whether it waits for its driver, which has deadlines of its own. */
+  isAwaitingDriver?: boolean;
+  /** Why a shell test that failed with this output says nothing of the driver, if that is so. */
+  whyUntestable?(output: string): string | undefined;
   /** What `%{run}` and its like stand for in shell commands. A saved subject has none. */
   substitutions?: Record<string, string>;
 }

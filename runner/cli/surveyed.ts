@@ -10,7 +10,8 @@ export async function withSurvey(
   { listOnly }: { listOnly: boolean },
   use: (survey: Survey, machine: Machine) => void | Promise<void>,
 ): Promise<number> {
-  const machine = new Machine({ ...machineOptions(flags, await readRecording(flags)), listOnly });
+  const recording = await readRecording(flags);
+  const machine = new Machine({ ...machineOptions(flags, recording), listOnly });
   let survey: Survey;
   try {
     survey = await machine.survey();
@@ -19,6 +20,7 @@ export async function withSurvey(
     await machine.close();
   }
   const problems = [...(survey.hasDevice ? [] : survey.troubles), ...survey.shortfalls, ...machine.problems];
+  if (recording && !recording.complete) problems.push(...recording.problems);
   complain(...problems);
   return problems.length > 0 ? EXIT.trouble : EXIT.clean;
 }

@@ -112,7 +112,9 @@ class FileRun {
       words: Object.fromEntries(Object.entries(context.params).map(([name, value]) => [`%{${name}}`, value])),
       holds: (expression) => evaluate(expression, this.features) === true,
     });
-    return this.excuse(await context.shell.run(expanded, plan.file, temporary));
+    const finding = await context.shell.run(expanded, plan.file, temporary);
+    const reason = finding.status === 'FAIL' && subject?.whyUntestable?.(finding.output ?? '');
+    return this.excuse(reason ? { ...finding, status: 'UNRESOLVED', message: reason } : finding);
   }
 
   private async runCases(): Promise<void> {

@@ -30,7 +30,7 @@ export interface SuiteRun {
 
 export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<void> {
   const { subject, file, collector, seconds, excuse } = run;
-  const { record, features } = subject;
+  const { record } = subject;
   // The bundled rules' features are checked once, by the project's tests.
   if (!isBundled(file)) {
     const conditions = declared.flatMap(({ cases }) =>
@@ -50,7 +50,7 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
     declared.map(({ root, cases }) =>
       runCases(
         { root, cases: cases.filter(({ id }) => collector.admit(record, id)) },
-        { features, seconds, onFinding },
+        { subject, seconds, onFinding },
       ),
     ),
   );

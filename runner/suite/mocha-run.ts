@@ -1,6 +1,6 @@
 /** Runs one subject's cases under mocha, and gives each a finding. */
 import { Runner } from 'mocha/lib/runner.js';
-import type { Features } from '../backends/subject.ts';
+import type { Features, Subject } from '../backends/subject.ts';
 import { evaluate } from '../lit/expression.ts';
 import type { Case, Check, Declared } from './cases.ts';
 import { advise, findingOf, type Finding } from './verdict.ts';
@@ -11,7 +11,7 @@ Object.assign(Runner, { immediately: queueMicrotask });
 const PASS: Finding = { status: 'PASS' };
 
 export interface CaseRun {
-  features: Features;
+  subject: Subject;
   /** How long a case may stay silent. */
   seconds: number;
   onFinding(finished: Case, finding: Finding): void;
@@ -39,8 +39,9 @@ function keepOnly(suite: Mocha.Suite, tests: { has(test: Mocha.Test): boolean })
 
 export async function runCases(
   { root, cases }: Declared,
-  { features, seconds, onFinding }: CaseRun,
+  { subject, seconds, onFinding }: CaseRun,
 ): Promise<void> {
+  const { features } = subject;
   const running = new Map<Mocha.Runnable, Case>();
   for (const one of cases) {
     const finding = inapplicable(one.check?.when, features);
@@ -67,6 +68,7 @@ export async function runCases(
   const runner = Object.assign(new Runner(root), { fullStackTrace: true });
   await new Promise<void>((resolve) => {
     const deadline = setTimeout(() => {
+      if (subject.isAwaitingDriver) return void deadline.refresh();
       leftover = { status: 'TIMEOUT', message: `a case of its file did not end in ${seconds} s` };
       runner.abort();
       resolve();

@@ -64,6 +64,10 @@ export class Ledger {
     return evidence;
   }
 
+  get isAwaiting(): boolean {
+    return this.awaited.size > 0;
+  }
+
   isSettled(key: string): boolean {
     return key in this.evidence || this.reserved.has(key);
   }

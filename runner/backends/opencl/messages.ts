@@ -4,6 +4,8 @@ import type { Step } from './recipe.ts';
 export const CHANNEL_FD = 3;
 /** A file in which the probe notes each call of a query before making it. It outlives a crash. */
 export const JOURNAL_FD = 4;
+/** Apart from the channel: a write to a dead probe closes its socket, with any outcomes still unread. */
+export const ORDERS_FD = 5;
 export const JOURNAL_BYTES = 64;
 
 /** The probe's first line. Its arguments are the driver libraries that the loader should have loaded. */

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { messageOf, UserError } from '../../errors.ts';
 import { PACKAGE_ROOT } from '../../paths.ts';
-import { CHANNEL_FD, JOURNAL_BYTES, type Greeting, type Order } from './messages.ts';
+import { CHANNEL_FD, JOURNAL_BYTES, ORDERS_FD, type Greeting, type Order } from './messages.ts';
 import type { Death, Outcome } from './recipe.ts';
 
 export interface Launch {
@@ -54,6 +54,7 @@ export class ProbeProcess {
   readonly ended: Promise<void>;
   private readonly child: ChildProcess;
   private readonly channel: Duplex;
+  private readonly orders: Duplex;
   private readonly journal = openJournal();
   private readonly launcher?: string;
   private deadline?: NodeJS.Timeout;
@@ -72,13 +73,14 @@ export class ProbeProcess {
     this.child = spawn(command, args, {
       // The probe needs no certificates, which would double its start-up time.
       env: { ...environment, NODE_EXTRA_CA_CERTS: undefined },
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe', this.journal],
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe', this.journal, 'pipe'],
       // In a group of its own, so that the processes that a driver starts end with it.
       detached: true,
     });
     [this.launcher] = launcher;
     if (this.launcher && this.child.pid) endGroupWithRunner(this.child);
     this.channel = this.child.stdio[CHANNEL_FD] as Duplex;
+    this.orders = (this.child.stdio.at(ORDERS_FD) as Duplex).on('error', () => undefined).resume();
     this.readMessages();
     this.child.stdout?.on('data', listener.onOutput);
     this.child.stderr?.on('data', listener.onOutput);
@@ -104,7 +106,7 @@ export class ProbeProcess {
   }
 
   send(orders: Order[]): void {
-    this.channel.write(`${JSON.stringify(orders)}\n`);
+    this.orders.write(`${JSON.stringify(orders)}\n`);
   }
 
   /** Kills the probe unless its next message comes in time. Without `seconds`, it may be silent. */
@@ -124,7 +126,7 @@ export class ProbeProcess {
     this.isDismissed = true;
     this.isLeavingByItself = !isBusy;
     if (isBusy) this.kill();
-    this.channel.end();
+    this.orders.end();
     this.expectMessageWithin(FAREWELL_SECONDS[this.launcher ? 'underLauncher' : 'alone']);
     this.deadline?.unref();
     return this.ended;

@@ -29,6 +29,10 @@ export class OpenclSubject implements Subject {
     return this.record.evidence[START_UP_KEY] ?? {};
   }
 
+  get isAwaitingDriver(): boolean {
+    return this.ledger.isAwaiting;
+  }
+
   get trouble(): string | undefined {
     const { loadError, death } = this.startUp;
     return loadError ?? (death && `its process ended while starting: ${death.detail}`);

@@ -1,6 +1,7 @@
 /** The value and protocol checks of a platform's or device's own queries. */
 import { check, queriesOf, show, unsupported, warn } from 'infocheck';
 import type { Answer, OpenclRoot, Query } from 'infocheck';
+import { checkSizeWithoutBuffer } from './null-buffer.ts';
 import { judgeProtocol, protocolRule } from './protocol.ts';
 import { judgeValue, valueRule } from './value.ts';
 
@@ -14,7 +15,9 @@ function judgeRepeat(first: Answer, later: Answer, query: Query): void {
 
 /** `covers` is the requirement that the object's core queries succeed. */
 export function checkOwnQueries(root: OpenclRoot, object: 'platform' | 'device', covers: string): void {
-  for (const query of queriesOf(object)) {
+  const queries = queriesOf(object);
+  const mindsSize = checkSizeWithoutBuffer(String(queries[0]?.entryPoint), () => [root, queries]);
+  for (const query of queries) {
     check(`value/${query.name}`, valueRule(query, { covers: [covers] }), () => {
       if (query.unaskable) unsupported(query.unaskable);
       return judgeValue(root.answer(query.name), query, root);
@@ -24,7 +27,7 @@ export function checkOwnQueries(root: OpenclRoot, object: 'platform' | 'device',
       const first = root.answer(query.name);
       if (!first.succeeded) unsupported('the query itself fails');
       const later = await root.ask(query.name, 'protocol');
-      judgeProtocol(later, query, root);
+      judgeProtocol(later, query, root, await mindsSize());
       judgeRepeat(first, later, query);
     });
   }

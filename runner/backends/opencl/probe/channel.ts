@@ -1,6 +1,6 @@
 /** The probe's end of its connection to the runner. It blocks, so no driver code runs between two steps. */
 import { readSync, writeFileSync, writeSync } from 'node:fs';
-import { CHANNEL_FD, JOURNAL_BYTES, JOURNAL_FD, type Greeting, type Order } from '../messages.ts';
+import { CHANNEL_FD, JOURNAL_BYTES, JOURNAL_FD, ORDERS_FD, type Greeting, type Order } from '../messages.ts';
 import type { Outcome } from '../recipe.ts';
 
 const chunk = Buffer.allocUnsafe(256 * 1024);
@@ -8,7 +8,7 @@ const chunk = Buffer.allocUnsafe(256 * 1024);
 /** Each list of orders that the runner sends, until it hangs up. */
 export function* orders(): Generator<Order[]> {
   let unread = Buffer.alloc(0);
-  for (let count; (count = readSync(CHANNEL_FD, chunk)) > 0;) {
+  for (let count; (count = readSync(ORDERS_FD, chunk)) > 0;) {
     unread = Buffer.concat([unread, chunk.subarray(0, count)]);
     for (let end; (end = unread.indexOf('\n')) >= 0; unread = unread.subarray(end + 1)) {
       yield JSON.parse(unread.toString('utf8', 0, end));

@@ -65,7 +65,7 @@ int main() {
   questions["make"] = [](const Object &) { return "true"; };
   questions["opencl-place"] = [](const Object &) { return openclPlace(*currentScope); };
 
-  std::FILE *in = fdopen(3, "r"), *out = fdopen(3, "w");
+  std::FILE *in = fdopen(5, "r"), *out = fdopen(3, "w");
   if (!in || !out) return EXIT_FAILURE;
   auto send = [&](const Json &message) {
     std::fprintf(out, "%s\n", message.c_str());

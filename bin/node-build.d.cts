@@ -1,0 +1,2 @@
+declare const nodeBuild: string;
+export = nodeBuild;
