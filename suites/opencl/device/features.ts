@@ -41,7 +41,7 @@ const IMPLICATIONS: Implication[] = [
     when: 'opencl-2.1+',
     given: 'cl_khr_subgroups',
     needs: ['sub-groups'],
-    spec: '_sub_groups',
+    spec: 'opencl-3.0-backwards-compatibility',
     covers: ['OPT-25'],
   },
   {

@@ -1,5 +1,5 @@
 /** Judges one answer against its query's entry in the catalogue. */
-import { advise, answerType, expect, fail, forEvery, satisfies, show, warn } from 'infocheck';
+import { advise, answerType, expect, fail, satisfies, show, warn } from 'infocheck';
 import type { Answer, Limit, OpenclRoot, Query, Rule, Value } from 'infocheck';
 
 /** What every value check covers: an extension's queries answer, and each type has its size and form. */
@@ -66,17 +66,15 @@ export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot
   const broken = query.limits.filter(
     ({ when = 'true', validator }) => !satisfies(validator, value) && owner.has(when),
   );
-  if (broken.length > 0) {
-    await forEvery(broken, (limit) =>
-      owner.has(limit.advisory ?? 'false') === false
-        ? failLimit(answer, limit)
-        : advise(() => failLimit(answer, limit)),
-    );
-  }
   const { form } = answerType(query.type).element;
   const unnamed = form === 'enum' || form === 'flags' ? unnamedIn(value) : [];
+  const isAdvice = ({ advisory = 'false' }: Limit): boolean => owner.has(advisory) !== false;
+  const binding = broken.find((limit) => !isAdvice(limit));
+  if (binding) failLimit(answer, binding);
   if (unnamed.length > 0)
     warn(`${answer.description} holds ${unnamed.join(', ')}, which no known extension defines`, answer);
+  const [advice] = broken;
+  if (advice) await advise(() => failLimit(answer, advice));
 }
 
 /** The rule of a query's value check. */
