@@ -132,7 +132,7 @@ describe('the limits on platform and device values', () => {
         ...(minimum ? [minimum - 1] : []),
         ...members.map((one) => [...list, one]),
         ...list.map((one) => list.filter((other) => other !== one)),
-        ...members,
+        ...members.flatMap((one) => [one, [one]]),
         ...SCALARS,
         ...LISTS,
       ];

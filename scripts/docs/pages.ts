@@ -1,0 +1,11 @@
+import { bundledDeclarations } from '../../runner/run/declarations.ts';
+import { queriesPage } from './queries.ts';
+import { requirementsPage } from './requirements.ts';
+
+/** The generated pages' texts, by their paths from the project's root. Needs a build. */
+export async function generatedPages(): Promise<Record<string, string>> {
+  return {
+    'docs/queries.md': queriesPage(),
+    'docs/requirements.md': requirementsPage(await bundledDeclarations()),
+  };
+}

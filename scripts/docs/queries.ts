@@ -1,0 +1,55 @@
+/** docs/queries.md: OpenCL's queries and features, and SYCL's descriptors. */
+import type { Limit, Query } from '../../runner/catalogue/model.ts';
+import { features, queries } from '../../runner/catalogue/opencl.ts';
+import type { Descriptor } from '../../runner/catalogue/sycl-model.ts';
+import { descriptors, fullName } from '../../runner/catalogue/sycl.ts';
+import { groupBy } from '../../runner/report/results.ts';
+import { code, generatedPage, table } from './markdown.ts';
+
+function describeLimit({ allowed, when, advisory }: Limit): string {
+  const level = advisory === 'true' ? ' (warns)' : advisory ? ` (warns with ${code(advisory)})` : '';
+  return `${when ? `${code(when)}: ` : ''}${allowed.replaceAll('_', '\\_')}${level}`;
+}
+
+function row(query: Query): string[] {
+  const notes = [
+    query.aliases.length > 0 && `also ${query.aliases.map(code).join(', ')}`,
+    query.unaskable && `not asked: ${query.unaskable}`,
+    query.advisory && 'undocumented: faults warn',
+    query.volatile && 'volatile',
+    ...query.limits.map(describeLimit),
+  ];
+  return [
+    `[${code(query.name)}](${query.link})`,
+    `0x${query.value.toString(16).toUpperCase().padStart(4, '0')}`,
+    code(query.type),
+    query.when === 'opencl-1.0+' ? '' : code(query.when),
+    notes.filter(Boolean).join('<br>'),
+  ];
+}
+
+function descriptorRow(descriptor: Descriptor): string[] {
+  const { type, when, extension, opencl } = descriptor;
+  return [fullName(descriptor), type, when ?? extension, opencl?.query].map((cell) =>
+    cell ? code(cell) : '',
+  );
+}
+
+export function queriesPage(): string {
+  const featureRows = Object.entries(features).map(([name, { description, query, otherwise }]) => [
+    code(name),
+    description,
+    [query, otherwise].flatMap((source) => (source ? code(source) : [])).join(', else '),
+  ]);
+  return generatedPage('Queries', [
+    `The ${queries.length} queries of \`schemas/opencl\`, by entry point, then their features and SYCL's descriptors. [The catalogue](catalogue.md) explains the entries and the feature expressions.`,
+    ...[...groupBy(queries, ({ entryPoint }) => entryPoint)].flatMap(([entryPoint, own]) => [
+      `## ${entryPoint}`,
+      table(['Query', 'Value', 'Type', 'Needs', 'Limits and notes'], own.map(row)),
+    ]),
+    '## Features',
+    table(['Feature', 'Meaning', 'Follows from'], featureRows),
+    '## SYCL descriptors',
+    table(['Descriptor', 'Type', 'Needs', 'OpenCL counterpart'], descriptors.map(descriptorRow)),
+  ]);
+}

@@ -1,0 +1,57 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { expect } from 'chai';
+import { blankSubjects } from '../../runner/backends/saved.ts';
+import { features, queries } from '../../runner/catalogue/opencl.ts';
+import { featuresIn } from '../../runner/lit/expression.ts';
+import { bundledDeclarations } from '../../runner/run/declarations.ts';
+import { readSchemas } from '../../scripts/generate/schema-files.ts';
+import { runReport } from '../support/cli.ts';
+import { DRIVER_NAMES, DRIVERS, need } from '../support/drivers.ts';
+
+describe('the OpenCL schemas', () => {
+  const ajv = new Ajv2020({ strict: false, schemas: Object.values(readSchemas('opencl')) });
+
+  it('load in a plain validator, which refuses values of the wrong type', () => {
+    for (const { $id } of Object.values(readSchemas('opencl')))
+      expect(ajv.getSchema($id), $id).to.be.a('function');
+    for (const values of [
+      { CL_DEVICE_IMAGE_SUPPORT: 2 },
+      { CL_DEVICE_LOCAL_MEM_TYPE: '0x7' },
+      { CL_DEVICE_GLOBAL_MEM_SIZE: '12' },
+    ]) {
+      expect(ajv.validate('device.json', values), JSON.stringify(values)).to.equal(false);
+    }
+  });
+
+  for (const name of DRIVER_NAMES) {
+    it(`validate the values that ${name} reports`, async function () {
+      need(this, name);
+      const { icd, env } = DRIVERS[name];
+      const { report } = await runReport(['--icd', icd, '--filter', 'value/CL_PLATFORM_NAME'], { env });
+      const records = report.devices.filter(({ backend }) => backend === 'opencl');
+      expect(records[0]?.values).to.include.keys('CL_PLATFORM_PROFILE');
+      for (const { kind, values } of records)
+        expect(ajv.validate(`${kind}.json`, values), ajv.errorsText()).to.equal(true);
+    });
+  }
+
+  it("give no two of an entry point's queries one value", () => {
+    const keys = queries.map(({ entryPoint, value }) => `${entryPoint} ${value}`);
+    expect(keys.filter((key, index) => keys.indexOf(key) !== index)).to.eql([]);
+  });
+
+  it('know every feature that a schema or a bundled check names', async () => {
+    const checks = (await bundledDeclarations()).filter(({ id }) => id.startsWith('opencl/'));
+    const expressions = [
+      ...[...checks, ...queries, ...queries.flatMap(({ limits }) => limits)].flatMap(({ when, advisory }) => [
+        when,
+        advisory,
+      ]),
+      ...queries.map(({ definedWhen }) => definedWhen),
+      ...Object.values(features).flatMap(({ otherwise, absentFromDumps }) => [otherwise, absentFromDumps]),
+    ];
+    const names = new Set(expressions.flatMap((one) => (typeof one === 'string' ? featuresIn(one) : [])));
+    const blank = blankSubjects().find(({ record }) => record.backend === 'opencl')!;
+    expect([...names].filter((name) => !blank.features.knows(name))).to.eql([]);
+  });
+});
