@@ -1,11 +1,11 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect } from 'infocheck';
 import { alignedOrigin, bufferSpecimens, svmMemory } from '../support/buffer-specimens.ts';
+import { checkCreation } from '../support/creation.ts';
 import { imageSpecimens } from '../support/image-specimens.ts';
 import { createBuffer, createSubBuffer } from '../support/memory-calls.ts';
 import { pipeSpecimens } from '../support/pipe-specimens.ts';
 import { checkReferenceCount } from '../support/reference-counts.ts';
-import { Collection } from '../support/specimen-collection.ts';
 import { checkObjects } from '../support/specimens.ts';
 
 eachDevice('opencl/memory', (device) => {
@@ -13,11 +13,9 @@ eachDevice('opencl/memory', (device) => {
 
   // That images and pipes can be made is checked in their own folders.
   for (const buffer of buffers) {
-    const { name, when } = buffer;
-    const spec = name.startsWith('sub-') ? 'clCreateSubBuffer' : 'clCreateBuffer';
-    check(`create/${name}`, { rule: `This legal object can be made: ${name}.`, spec, when }, () =>
-      new Collection(device, buffers).one(buffer),
-    );
+    checkCreation(device, buffer, {
+      spec: buffer.name.startsWith('sub-') ? 'clCreateSubBuffer' : 'clCreateBuffer',
+    });
   }
 
   checkObjects(device, {

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
 import { array, eachDevice, queryNamed, unsupported } from 'infocheck';
 import type { FunctionName, Handle, Input, QueryName } from 'infocheck';
+import { checkCreation } from '../support/creation.ts';
 import { hostMemory } from '../support/memory-calls.ts';
 import { checkObjects, type Specimen } from '../support/specimens.ts';
 
@@ -47,15 +48,21 @@ eachDevice('opencl/usm-allocation', (device) => {
     },
   });
 
+  const when = 'cl_intel_unified_shared_memory';
+  const allocations = [
+    allocation('on-device', { kind: 'DEVICE', size: 1024 }),
+    allocation('on-host', { kind: 'HOST', size: 256, flags: 'CL_MEM_ALLOC_WRITE_COMBINED_INTEL' }),
+    allocation('shared', { kind: 'SHARED', size: 4096, offset: 1000 }),
+  ];
+  const spec = queryNamed('CL_MEM_ALLOC_TYPE_INTEL').link;
+  for (const one of allocations) checkCreation(device, one, { spec, when });
+
   checkObjects(device, {
     object: 'usm-allocation',
-    when: 'cl_intel_unified_shared_memory',
-    creation: queryNamed('CL_MEM_ALLOC_TYPE_INTEL').link,
+    when,
     nullHandle: ['CL_INVALID_CONTEXT'],
     specimens: [
-      allocation('on-device', { kind: 'DEVICE', size: 1024 }),
-      allocation('on-host', { kind: 'HOST', size: 256, flags: 'CL_MEM_ALLOC_WRITE_COMBINED_INTEL' }),
-      allocation('shared', { kind: 'SHARED', size: 4096, offset: 1000 }),
+      ...allocations,
       {
         name: 'by-the-c-library',
         make: (name) => {

@@ -37,7 +37,6 @@ export function bufferSpecimens(device: OpenclDevice): Specimen[] {
     CL_MEM_TYPE: 'CL_MEM_OBJECT_BUFFER',
     CL_MEM_FLAGS: flags,
     CL_MEM_SIZE: size,
-    CL_MEM_ALLOC_BUFFER_LOCATION_INTEL: undefined,
     ...more,
   });
 
@@ -66,7 +65,6 @@ export function bufferSpecimens(device: OpenclDevice): Specimen[] {
       CL_MEM_OFFSET: origin,
       CL_MEM_ASSOCIATED_MEMOBJECT: parent.handle,
       CL_MEM_HOST_PTR: parent.host?.plus(origin) ?? null,
-      CL_MEM_ALLOC_BUFFER_LOCATION_INTEL: NOT_ASKED,
       ...more,
     },
   });

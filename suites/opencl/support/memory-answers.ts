@@ -22,7 +22,6 @@ export function newMemoryObject(device: OpenclDevice): Answers {
     CL_MEM_USES_SVM_POINTER_ARM: false,
     CL_MEM_PROPERTIES: [],
     CL_MEM_DEVICE_ADDRESS_EXT: NOT_ASKED,
-    CL_MEM_ALLOC_BUFFER_LOCATION_INTEL: NOT_ASKED,
   };
 }
 
