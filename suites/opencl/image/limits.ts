@@ -37,11 +37,16 @@ const extentsOf = (types: ImageType[]): Extent[] =>
   types.flatMap((type) => limitsOf(type).map(([dimension, limit]) => ({ type, dimension, limit })));
 
 eachDevice('opencl/image', (device) => {
-  async function smallestFormat(type: ImageType): Promise<Format> {
+  async function findSmallestFormat(type: ImageType): Promise<Format> {
     const formats = (await readableFormats(device, type)).value.filter(elementSize);
-    const [smallest] = formats.toSorted((a, b) => elementSize(a) - elementSize(b));
+    const sizes = formats.map(elementSize);
+    const smallest = formats[sizes.indexOf(Math.min(...sizes))];
     return smallest ?? unsupported(`the device lists no format for ${type}`);
   }
+
+  const smallestFormats: Partial<Record<ImageType, Promise<Format>>> = {};
+  const smallestFormat = (type: ImageType): Promise<Format> =>
+    (smallestFormats[type] ??= findSmallestFormat(type));
 
   /** The most that can be tried: an image cannot be larger than an allocation, or than is safe. */
   function mostToTry({ type, dimension }: Extent, format: Format): number {

@@ -9,7 +9,7 @@ import {
 } from '../support/image-calls.ts';
 import { RGBA8 } from '../support/image-formats.ts';
 import { imageSpecimens } from '../support/image-specimens.ts';
-import { createBuffer } from '../support/memory-calls.ts';
+import { expectNoAnswerFromBuffer } from '../support/memory-answers.ts';
 import { checkObjects } from '../support/specimens.ts';
 
 const OPTIONAL_DIMENSIONS: [Dimension, QueryName][] = [
@@ -56,9 +56,6 @@ eachDevice('opencl/image', (device) => {
       spec: 'clGetImageInfo',
       when: 'images && !custom',
     },
-    async () => {
-      const answer = await createBuffer(device, 'no-image', 'CL_MEM_READ_WRITE', 64).ask('CL_IMAGE_WIDTH');
-      expect(answer.status).to.equal('CL_INVALID_MEM_OBJECT');
-    },
+    () => expectNoAnswerFromBuffer(device, 'CL_IMAGE_WIDTH'),
   );
 });

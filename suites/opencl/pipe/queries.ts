@@ -1,6 +1,6 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, unsupported, type CallResult } from 'infocheck';
-import { createBuffer } from '../support/memory-calls.ts';
+import { check, eachDevice, unsupported, type CallResult } from 'infocheck';
+import { expectNoAnswerFromBuffer } from '../support/memory-answers.ts';
 import { expectAccepted, expectRefused, mayCreate, needsFullSize, tryOut } from '../support/memory-claims.ts';
 import { createPipe, pipeSpecimens } from '../support/pipe-specimens.ts';
 import { checkObjects } from '../support/specimens.ts';
@@ -24,12 +24,7 @@ eachDevice('opencl/pipe', (device) => {
       when: 'opencl-2.0+ && !custom',
       covers: ['OPT-11'],
     },
-    async () => {
-      const answer = await createBuffer(device, 'no-pipe', 'CL_MEM_READ_WRITE', 64).ask(
-        'CL_PIPE_PACKET_SIZE',
-      );
-      expect(answer.status).to.equal('CL_INVALID_MEM_OBJECT');
-    },
+    () => expectNoAnswerFromBuffer(device, 'CL_PIPE_PACKET_SIZE'),
   );
 
   check(

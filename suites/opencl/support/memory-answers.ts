@@ -1,5 +1,7 @@
 /** What clGetMemObjectInfo says of every new memory object, unless the way that it was made says otherwise. */
-import { expect, type Answer, type Input, type OpenclDevice } from 'infocheck';
+import { expect, queryNamed } from 'infocheck';
+import type { Answer, FunctionName, Input, OpenclDevice, QueryName } from 'infocheck';
+import { createBuffer } from './memory-calls.ts';
 import { isHeld } from './reference-counts.ts';
 import { NOT_ASKED, type Made } from './specimens.ts';
 
@@ -36,3 +38,12 @@ export function hostPointerAnswer(
 }
 
 export const takesHostPointer = (flags: string): boolean => /(USE|COPY)_HOST_PTR/.test(flags);
+
+/** Asks a buffer a query that only an image or a pipe has. */
+export async function expectNoAnswerFromBuffer(device: OpenclDevice, query: QueryName): Promise<void> {
+  const { value, type, entryPoint } = queryNamed(query);
+  const buffer = createBuffer(device, 'plain-buffer', 'CL_MEM_READ_WRITE', 64);
+  // A driver that does answer gives whatever lies in its memory.
+  const answer = await buffer.ask({ value, type, entryPoint: entryPoint as FunctionName, volatile: true });
+  expect(answer.status, `${query} of a buffer`).to.equal('CL_INVALID_MEM_OBJECT');
+}
