@@ -9,6 +9,7 @@ import {
   type Result,
   type Status,
 } from './model.ts';
+import { zeroCopyLines } from './zero-copy.ts';
 
 export interface ConsoleOptions {
   verbose?: boolean;
@@ -102,5 +103,7 @@ export function renderConsole(report: Report, options: ConsoleOptions): string {
       lines.push(RULE, `Output of ${deviceLabel(record)}:`, printableLines(record.output.trimEnd(), '    '));
   }
   if (!quiet) lines.push('', `Testing Time: ${report.seconds.toFixed(2)}s`, '', ...countsTable(report));
+  const mapping = quiet || succinct ? [] : zeroCopyLines(report);
+  if (mapping.length > 0) lines.push('', ...mapping);
   return lines.map((line) => `${line}\n`).join('');
 }
