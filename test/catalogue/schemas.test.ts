@@ -3,12 +3,13 @@ import { expect } from 'chai';
 import { blankSubjects } from '../../runner/backends/saved.ts';
 import { features, queries } from '../../runner/catalogue/opencl.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
+import { BACKENDS } from '../../runner/report/model.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { readSchemas } from '../../scripts/generate/schema-files.ts';
 import { runReport } from '../support/cli.ts';
 import { DRIVER_NAMES, DRIVERS, need } from '../support/drivers.ts';
 
-describe('the OpenCL schemas', () => {
+describe('the schemas', () => {
   const ajv = new Ajv2020({ strict: false, schemas: Object.values(readSchemas('opencl')) });
 
   it('load in a plain validator, which refuses values of the wrong type', () => {
@@ -40,18 +41,30 @@ describe('the OpenCL schemas', () => {
     expect(keys.filter((key, index) => keys.indexOf(key) !== index)).to.eql([]);
   });
 
-  it('know every feature that a schema or a bundled check names', async () => {
-    const checks = (await bundledDeclarations()).filter(({ id }) => id.startsWith('opencl/'));
+  const unknownIn = (backend: string, expressions: unknown[]) => {
+    const names = new Set(expressions.flatMap((one) => (typeof one === 'string' ? featuresIn(one) : [])));
+    const blank = blankSubjects().find(({ record }) => record.backend === backend)!;
+    return [...names].filter((name) => !blank.features.knows(name));
+  };
+
+  it('name only known features', () => {
     const expressions = [
-      ...[...checks, ...queries, ...queries.flatMap(({ limits }) => limits)].flatMap(({ when, advisory }) => [
-        when,
-        advisory,
-      ]),
-      ...queries.map(({ definedWhen }) => definedWhen),
+      ...queries.flatMap(({ when, advisory, definedWhen }) => [when, advisory, definedWhen]),
+      ...queries.flatMap(({ limits }) => limits).flatMap(({ when, advisory }) => [when, advisory]),
       ...Object.values(features).flatMap(({ otherwise, absentFromDumps }) => [otherwise, absentFromDumps]),
     ];
-    const names = new Set(expressions.flatMap((one) => (typeof one === 'string' ? featuresIn(one) : [])));
-    const blank = blankSubjects().find(({ record }) => record.backend === 'opencl')!;
-    expect([...names].filter((name) => !blank.features.knows(name))).to.eql([]);
+    expect(unknownIn('opencl', expressions)).to.eql([]);
   });
+
+  for (const backend of BACKENDS) {
+    it(`know every feature that a bundled ${backend} check names`, async () => {
+      const checks = (await bundledDeclarations()).filter(({ id }) => id.startsWith(`${backend}/`));
+      expect(
+        unknownIn(
+          backend,
+          checks.flatMap(({ when, advisory }) => [when, advisory]),
+        ),
+      ).to.eql([]);
+    });
+  }
 });
