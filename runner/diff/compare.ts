@@ -54,6 +54,10 @@ export function diffReports(
   const problems = [old, next].flatMap(({ name, report }) =>
     troublesOf(report).map((trouble) => `${name}: ${trouble}`),
   );
+  for (const [before, after] of pairing) {
+    if (isMostlyUnresolved(before) && isMostlyUnresolved(after))
+      problems.push(`neither run could test ${after.record.id}`);
+  }
   if (tally.compared === 0 && !changes.some(({ kind }) => kind === 'losses')) {
     problems.push(`${old.name} and ${next.name} have no check or query in common`);
   }
@@ -67,6 +71,12 @@ export function diffReports(
     notes: notesOf(comparison, pairs),
     pairs,
   };
+}
+
+/** Two runs that both gave up on a device agree, and show nothing by it. */
+function isMostlyUnresolved({ results }: DeviceResults): boolean {
+  const statuses = results.map(ownStatus).filter((status) => status !== 'UNSUPPORTED');
+  return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
 }
 
 function notesOf({ old, new: next, notes, tally }: Comparison, pairs: PairDiff[]): string[] {

@@ -155,6 +155,11 @@ describe('comparing checks', () => {
     expect(compare(sample([]), sample([])).problems[0]).to.include('no check or query in common');
   });
 
+  it('has a problem when both runs gave up on a device', () => {
+    const abandoned = sample([{ checks: { a: 'UNRESOLVED', b: 'UNRESOLVED', c: 'PASS' } }]);
+    expect(compare(abandoned, abandoned).problems).to.deep.equal(['neither run could test opencl/PoCL/cpu']);
+  });
+
   it('counts as regressions the kinds that --fail-on names', () => {
     const [old, next] = [
       sample([{ checks: { a: 'PASS', b: 'FAIL', c: 'PASS' } }]),
