@@ -12,6 +12,12 @@ installFromConda();
 
 const countsFile = join(scratchDir(), 'counts.json');
 const rawCoverage = ['--temp-directory', scratchDir()];
+// c8 tests a bundle's sources by their paths relative to dist/ too, and calls all lines covered if that fails.
+const measured = ['runner', 'suites'].flatMap((folder) => [
+  `--src=${folder}`,
+  `--include=${join(ROOT, folder)}/**`,
+  `--include=../${folder}/**`,
+]);
 const steps: Record<string, [string, ...string[]]> = {
   lint: ['eslint', '.'],
   format: ['prettier', '--check', '.'],
@@ -29,7 +35,7 @@ const steps: Record<string, [string, ...string[]]> = {
     '--forbid-only',
     ...(IN_CI ? ['--forbid-pending'] : []),
   ],
-  coverage: ['c8', 'report', ...rawCoverage],
+  coverage: ['c8', 'report', ...rawCoverage, ...measured],
 };
 const failedSteps = Object.keys(steps).filter((name) => !succeeds(steps[name]!));
 

@@ -15,7 +15,10 @@ done
 version=$(node -p process.versions.node)
 if ! dpkg --compare-versions "$(dpkg-query -Wf '${Version}' nodejs 2>/dev/null)" ge "$version"; then
   mkdir -p "$layers/nodejs/DEBIAN" "$layers/nodejs/usr/bin"
-  cp "$(node -p process.execPath)" "$layers/nodejs/usr/bin/node"
+  # A copy can be run by other users; a link serves a Node that finds its libraries beside itself.
+  node=$(node -p process.execPath)
+  cp "$node" "$layers/nodejs/usr/bin/node"
+  "$layers/nodejs/usr/bin/node" --version || ln -sf "$node" "$layers/nodejs/usr/bin/node"
   printf '%s\n' 'Package: nodejs' "Version: $version" "Architecture: $(dpkg --print-architecture)" \
     'Maintainer: none' 'Description: the Node that runs the tests' >"$layers/nodejs/DEBIAN/control"
   dpkg-deb -Znone --build "$layers/nodejs" "$layers/nodejs.deb"
