@@ -2,7 +2,15 @@ import { expect } from 'chai';
 import { resultOf, runReport, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { faultyDriver, REPAIRS, type Fault } from '../support/faulty-driver.ts';
-import { checkDriver, processesNaming, QUERIES_ONLY, spoilt, statuses, VICTIM } from './support.ts';
+import {
+  checkDriver,
+  processesNaming,
+  QUERIES_ONLY,
+  SHORT_DEADLINE,
+  spoilt,
+  statuses,
+  VICTIM,
+} from './support.ts';
 
 const PROTOCOL = `opencl/device/protocol/${VICTIM}`;
 
@@ -50,7 +58,7 @@ describe('a driver that misbehaves in one query', () => {
   }
 
   it('loses only that query to a hang', async () => {
-    const { status, result } = await withFault({ crash: 'hang' }, ['--timeout', '5']);
+    const { status, result } = await withFault({ crash: 'hang' }, SHORT_DEADLINE);
     expect([status, result.status]).to.deep.equal([1, 'TIMEOUT']);
   });
 
@@ -98,12 +106,18 @@ describe('a driver that misbehaves in one query', () => {
     }
   });
 
-  it('loses only that query to a crash on each of many objects', async () => {
-    const query = 'CL_CONTEXT_REFERENCE_COUNT';
-    const { report } = await checkDriver(spoilt({ query, crash: 'segfault' }));
-    expect(unexpected(report).filter(({ id }) => !id.includes(query))).to.deep.equal([]);
-    expect(resultOf(report, `opencl/context/value/${query}`).status).to.equal('CRASH');
-  });
+  const onManyObjects = [
+    ['segfault', 'CRASH', []],
+    ['hang', 'TIMEOUT', SHORT_DEADLINE],
+  ] as const;
+  for (const [crash, expected, args] of onManyObjects) {
+    it(`loses only that query to a ${crash} on each of many objects`, async () => {
+      const query = 'CL_CONTEXT_REFERENCE_COUNT';
+      const { report } = await checkDriver(spoilt({ query, crash }), [...args]);
+      expect(unexpected(report).filter(({ id }) => !id.includes(query))).to.deep.equal([]);
+      expect(resultOf(report, `opencl/context/value/${query}`).status).to.equal(expected);
+    });
+  }
 
   it('is given up, with a whole report, when every query crashes', async () => {
     const { status, report } = await checkDriver(spoilt({ call: 'clGetContextInfo', crash: 'segfault' }));

@@ -5,7 +5,7 @@ import type { Report } from '../../runner/report/model.ts';
 import { infocheck, resultOf, runReport, scratchDir, unexpected } from '../support/cli.ts';
 import { driver, need, registered, type Driver } from '../support/drivers.ts';
 import type { Fault } from '../support/faulty-driver.ts';
-import { checkDriver, expectNothingLeft, QUERIES_ONLY, spoilt, statuses } from './support.ts';
+import { checkDriver, expectNothingLeft, QUERIES_ONLY, SHORT_DEADLINE, spoilt, statuses } from './support.ts';
 
 describe('a driver that fails to start', () => {
   const bystander = driver('rusticl');
@@ -43,7 +43,7 @@ describe('a driver that fails to start', () => {
     it(`costs only its own results: ${fault.crash} in ${fault.call}`, async () => {
       const { status, report } = await besideAnother(
         spoilt(fault),
-        fault.crash === 'hang' ? ['--timeout', '5'] : [],
+        fault.crash === 'hang' ? SHORT_DEADLINE : [],
       );
       expect(status).to.equal(1);
       expect(resultOf(report, 'opencl/platform/starts').status).to.equal(expected);

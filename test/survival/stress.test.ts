@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { infocheck, resultOf, runReport, scratchDir, unexpected } from '../support/cli.ts';
+import { BIN, infocheck, resultOf, run, runReport, scratchDir, unexpected } from '../support/cli.ts';
 import { driver, need } from '../support/drivers.ts';
 import { checkDriver, QUERIES_ONLY, spoilt, statuses } from './support.ts';
 
@@ -56,6 +56,25 @@ describe('under stress', () => {
       (one) => one.id.endsWith('value/CL_DEVICE_NAME') && one.status === 'PASS',
     );
     expect(new Set(passed.map(({ device }) => device)).size).to.equal(100);
+  });
+
+  it('a write that runs out of room leaves the old report whole', async () => {
+    const folder = scratchDir();
+    const file = join(folder, 'report.json');
+    writeFileSync(file, 'old');
+    // A limit on file size stops a write part of the way, as a full disk does.
+    const limited = ['-c', 'trap "" XFSZ; ulimit -f 16; exec "$@"', 'sh', process.execPath, BIN];
+    const { status, stderr } = await run(
+      'sh',
+      [...limited, '--icd', pocl.icd, ...QUERIES_ONLY, '--json', file],
+      {
+        env: { NODE_V8_COVERAGE: '' },
+      },
+    );
+    expect(status).to.equal(2);
+    expect(stderr).to.include(`cannot write ${file}`);
+    expect(readFileSync(file, 'utf8')).to.equal('old');
+    expect(readdirSync(folder)).to.deep.equal(['report.json']);
   });
 
   it('an output or temporary folder that cannot be written is named', async () => {

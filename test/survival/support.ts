@@ -15,6 +15,9 @@ export const QUERIES_ONLY = [
   '^opencl/(platform|device|context)/(starts|shown-by|value/|protocol/)',
 ];
 
+/** It is the deadline of start-up too, which a busy machine must still meet. */
+export const SHORT_DEADLINE = ['--timeout', '6'];
+
 export const spoilt = (...faults: Fault[]) => faultyDriver([...REPAIRS, ...faults]);
 
 export function statuses(report: Report): Record<string, string> {
