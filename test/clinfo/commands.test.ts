@@ -88,6 +88,10 @@ describe('the outline of a clinfo dump', () => {
     ]);
   });
 
+  it('keeps the devices of a platform whose second name was wrapped', () => {
+    expect(idsIn(whole.replace('Lab\nNumber', 'La\nb\nNumber'))).to.deep.equal(idsIn(whole));
+  });
+
   it('skips offline devices', () => {
     expect(idsIn(`${whole}Number of offine devices (AMD)   1\n  Device Name   Absent\n`)).to.deep.equal(
       idsIn(whole),
@@ -108,6 +112,10 @@ describe('the outline of a clinfo dump', () => {
     [
       whole.replace(/.*Device Extensions.*/, 'NULL platform behavior'),
       'the device on line 7 stops at line 7',
+    ],
+    [
+      `${plainDump([], 'cl_a cl_b')}  Device Extensions with Version   cl_a  0x1 (0.0.1)\n  \n\`\`\`\n`,
+      'the dump is cut short at line 10, which was not read',
     ],
     [plainDump([], 'cl_khr_icd cl_khr_fp6'), 'the dump is cut short at line 8, which was not read'],
   ];

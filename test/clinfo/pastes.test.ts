@@ -78,7 +78,9 @@ for (const format of FORMATS) {
       'single spaces': (text) => text.replace(/ +/g, ' '),
       ...(format !== 'json' && {
         'extensions wrapped at a column': eachLine((line) =>
-          /(EXTENSIONS|Extensions) {2}/.test(line) ? line.replace(/.{80}(?=.)/g, '$&\n') : line,
+          /(EXTENSIONS|Extensions|FP_CONFIG|C_FEATURES) {2}/.test(line)
+            ? line.replace(/.{80}(?=.)/g, '$&\n')
+            : line,
         ),
         'extensions wrapped at words': eachLine((line) =>
           /(EXTENSIONS|Extensions) {2}/.test(line) ? line.replace(/(.{40,72}\S) +(?=\S)/g, '$1\n') : line,

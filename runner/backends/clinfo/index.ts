@@ -62,7 +62,7 @@ function readDump(pasted: string): Dump {
   const json = looksLikeJsonDump(text) ? readJsonDump(text) : undefined;
   const paste = json?.platforms.length ? undefined : readPaste(text);
   const dump = paste ? readTextDump(paste) : json;
-  if (dump?.platforms.length) return dump;
+  if (dump?.platforms.some(({ entries, devices }) => entries.length + devices.length > 0)) return dump;
   refuseIfAmong(LOOKALIKES, text);
   throw new UserError('neither an infocheck report nor the output of clinfo');
 }

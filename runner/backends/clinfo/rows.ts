@@ -1,4 +1,5 @@
 /** Finds the labelled lines of the plain and `--raw` formats among whatever else a paste holds. */
+import { answerType } from '../../catalogue/c-types.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { findQuery } from '../../catalogue/opencl.ts';
 import type { Paste } from './paste.ts';
@@ -23,10 +24,9 @@ const RAW_ROW = /^(?:\[[^[\]]{0,64}\]\s*)?(#(?:PLATFORMS|(?:OFF)?DEVICES)|CL_\w+
 /** Spaces past it belong to the value. */
 const LABEL_WIDTH = 48;
 
-/** No terminal is narrower, less a word. */
-const SHORTEST_WRAPPED_LINE = 40;
 const LONGEST_WRAPPED_LINE = 500;
 const LONGEST_LIST = 20_000;
+const RAW_LIST_PART = /\w:0x|\| CL_/;
 const LIST_MEMBER = /^(?:cl(?:es)?_|CL_|__opencl|SPIR|OpenCL|\|)/;
 
 /** Longer labels first. Where spaces are as clinfo printed them, a label ends at two. */
@@ -54,10 +54,17 @@ function rowAt(text: string, line: number, plainRow: RegExp): Row | undefined {
   return { name, queries, isRaw: Boolean(raw), text: value, line, below: [] };
 }
 
+function isList({ queries: [query], isRaw }: Row): boolean {
+  if (!query || !isRaw) return Boolean(query?.separator);
+  const { isArray, element } = answerType(query.type);
+  return Boolean(query.separator) || isArray || element.form === 'flags';
+}
+
 /** Whether a line is more of a list that was wrapped, and not a message or a prompt. */
 function continuesList(row: Row, line: string): boolean {
   if (line.length > LONGEST_WRAPPED_LINE || row.text.length > LONGEST_LIST) return false;
-  if (!row.queries[0]?.separator && !(row.isRaw && /\||:0x/.test(row.text))) return false;
+  if (!isList(row)) return false;
+  if (row.isRaw && RAW_LIST_PART.test(line)) return true;
   const words = line.trimEnd().split(/ +/);
   return (
     /^(?![A-Z][a-z]+\b)[\w|:;.-]+$/.test(words[0]!) &&
@@ -67,8 +74,10 @@ function continuesList(row: Row, line: string): boolean {
   );
 }
 
-function wasWrapped(row: Row, previous: string, line: string): boolean {
-  return (previous.length >= SHORTEST_WRAPPED_LINE || row.text === '') && continuesList(row, line);
+/** A line is wrapped in the middle of a word, or at a space that may be lost. */
+function joined(text: string, line: string): string {
+  const isNewWord = /\S$/.test(text) && (LIST_MEMBER.test(line) || /:0x[\da-f]{6}$/.test(text));
+  return isNewWord ? `${text} ${line}` : text + line;
 }
 
 /** For a device queue with no properties, `--raw` of clinfo 2.2.17 and older repeats those of the line above. */
@@ -90,9 +99,8 @@ export function rowsOf({ lines, isCollapsed }: Paste): Row[] {
     // In `--raw`, a wrapped line can start with the name of a flag.
     if (row && (row.queries[0] || row.name.startsWith('#') || !last || !continuesList(last, line))) {
       rows.push(row);
-    } else if (last?.below.length === 0 && wasWrapped(last, lines[index - 1]!, line)) {
-      const isNewWord = last.text !== '' && !lines[index - 1]!.endsWith(' ') && LIST_MEMBER.test(line);
-      last.text += isNewWord ? ` ${line}` : line;
+    } else if (last?.below.length === 0 && continuesList(last, line)) {
+      last.text = joined(last.text, line);
     } else {
       last?.below.push(line.trimEnd());
     }

@@ -64,12 +64,15 @@ function listingsOf(rows: Row[]): Listing[] {
 
 /** Gives each description the devices of the next section that has the same name. */
 function platformsOf({ sections, platformCount }: Listing): Section[] {
-  const nameOf = ({ rows }: Section): string | undefined => rows[0]?.text.trim();
+  const nameOf = ({ rows }: Section): string => rows[0]?.text.trim() ?? '';
   const platforms: Section[] = [];
   const waiting: Section[] = [];
   for (const section of sections) {
     const isDescription = section.rows.length > 1;
-    const index = isDescription ? -1 : waiting.findIndex((one) => nameOf(one) === nameOf(section));
+    const named = waiting.findIndex((one) => nameOf(one) === nameOf(section));
+    // A name that a paste has wrapped or edited still stands in its place.
+    const isSurplus = platforms.length >= (platformCount ?? Infinity) && waiting.length > 0;
+    const index = isDescription ? -1 : Math.max(named, isSurplus ? 0 : -1);
     const { devices, deviceCount } = section;
     if (index >= 0) Object.assign(waiting.splice(index, 1)[0]!, { devices, deviceCount });
     else platforms.push(section);
@@ -93,9 +96,10 @@ function isWhole(row: Row, device: Row[]): boolean {
   if (!hasItsEnd(device) || device.at(-1) !== row) return false;
   const names = (device.find(({ name }) => name === EXTENSIONS)?.text ?? '').trim().split(/\s+/);
   if (row.name === VERSIONED_EXTENSIONS) {
-    const listed = entriesOf(row)[0]?.text?.split(':').length ?? 0;
-    const isFollowedByBlankLine = rest[0] === '' && rest.length > 1;
-    return listed > new Set(names).size || isFollowedByBlankLine || row.text.startsWith('<');
+    const listed = new Set(entriesOf(row)[0]?.text?.split(/:\w+ ?/));
+    // With some loaders, `--raw` ends with nothing but a blank line.
+    const isAtEnd = row.isRaw && rest[0] === '' && rest.length > 1;
+    return isAtEnd || row.text.startsWith('<') || names.every((name) => listed.has(name));
   }
   const last = names.at(-1)!;
   return extensions.includes(last) || !extensions.some((name) => name.startsWith(last));
