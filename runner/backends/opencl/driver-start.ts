@@ -1,4 +1,5 @@
 import type { BackendOptions } from '../subject.ts';
+import { Lanes } from './lanes.ts';
 import type { Greeting } from './messages.ts';
 import { preloadsFor } from './preloads.ts';
 import type { Death } from './recipe.ts';
@@ -6,6 +7,7 @@ import { Supervisor } from './supervisor.ts';
 
 export interface StartedProbe {
   supervisor: Supervisor;
+  lanes: Lanes;
   greeting: Greeting | Death;
   /** What was added to the environment. */
   settings: Record<string, string>;
@@ -37,13 +39,17 @@ export class ProbeStarter {
 
   private async startWith(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
     const { launcher, deadlines } = this.options;
-    const supervisor = new Supervisor(
-      { libraries, launcher, environment: { ...process.env, ...settings } },
-      deadlines,
-    );
-    this.supervisors.push(supervisor);
+    const supervise = (): Supervisor => {
+      const started = new Supervisor(
+        { libraries, launcher, environment: { ...process.env, ...settings } },
+        deadlines,
+      );
+      this.supervisors.push(started);
+      return started;
+    };
+    const supervisor = supervise();
     const greeting = await supervisor.greeting;
     if ('loaderError' in greeting) this.loaderError = greeting.loaderError;
-    return { supervisor, greeting, settings };
+    return { supervisor, lanes: new Lanes(supervisor, supervise), greeting, settings };
   }
 }

@@ -1,6 +1,6 @@
 /** The steps of one platform or device, keyed by content, with what is known of each. */
 import { createHash } from 'node:crypto';
-import { isReference, symbolOf, type Evidence, type Outcome, type Step } from './recipe.ts';
+import { isReference, prerequisitesOf, symbolOf, type Evidence, type Outcome, type Step } from './recipe.ts';
 
 const HASH_DIGITS = 10;
 
@@ -29,6 +29,7 @@ export class Ledger {
     string,
     { evidence: Promise<Evidence>; resolve(evidence: Evidence): void }
   >();
+  private readonly lanes = new Map<string, string | undefined>();
   private readonly reserved = new Set<string>();
 
   /** Without `request` the ledger is a replay: it knows only the evidence that it is given. */
@@ -47,6 +48,18 @@ export class Ledger {
     const step = this.steps.get(key) ?? this.recorded(key);
     if (!step) throw new TypeError(`${key} belongs to another device`);
     return step;
+  };
+
+  /** A step's own lane, or else that of its first prerequisite with one. */
+  readonly laneOf = (key: string): string | undefined => {
+    if (!this.lanes.has(key)) {
+      const step = this.step(key);
+      this.lanes.set(
+        key,
+        ('lane' in step && step.lane) || prerequisitesOf(step).map(this.laneOf).find(Boolean),
+      );
+    }
+    return this.lanes.get(key);
   };
 
   recorded(key: string): Evidence | undefined {

@@ -24,7 +24,7 @@ function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): str
 async function subjectsOf(found: FoundPlatform): Promise<OpenclSubject[]> {
   const { probe, position, index, label } = found;
   const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
-    const record = {
+    const record: DeviceRecord = {
       ...emptyRecord('opencl', platform ? 'device' : 'platform'),
       name: label,
       host: thisHost(),
@@ -34,7 +34,7 @@ async function subjectsOf(found: FoundPlatform): Promise<OpenclSubject[]> {
     return new OpenclSubject(
       record,
       platform,
-      scope && ((ledger, key) => probe?.supervisor.request({ scope, ledger, key })),
+      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key }, record.type === 'cpu')),
     );
   };
   if (position === undefined) return [make(found.startUp)];
@@ -63,8 +63,7 @@ export function openOpencl(options: BackendOptions): Backend {
     shortfalls: [],
     async close() {
       await Promise.all(starter.supervisors.map((supervisor) => supervisor.close()));
-      for (const [record, { probe }] of owners)
-        if (probe?.supervisor.output) record.output = probe.supervisor.output;
+      for (const [record, { probe }] of owners) if (probe?.lanes.output) record.output = probe.lanes.output;
       const kills = starter.supervisors.flatMap(({ outsideKills }) => outsideKills);
       problems.push(...new Set(kills.map(({ detail }) => `could not test a driver: ${detail}`)));
     },

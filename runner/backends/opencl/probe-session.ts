@@ -22,6 +22,8 @@ export interface SessionListener {
 export class ProbeSession {
   readonly greeting: Promise<Greeting | Death>;
   isGreeted = false;
+  /** How many steps it has carried out. */
+  answered = 0;
   private readonly process: ProbeProcess;
   private readonly sent = new Map<Ledger, Set<string>>();
   private readonly unanswered: Job[] = [];
@@ -39,6 +41,7 @@ export class ProbeSession {
         const job = this.isGreeted ? this.unanswered.shift() : undefined;
         this.isGreeted = true;
         this.setDeadline();
+        if (job) this.answered++;
         if (job) listener.onOutcome(job, message as Outcome);
         else greet(message as Greeting);
       },

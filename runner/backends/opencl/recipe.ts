@@ -43,6 +43,8 @@ export interface CallOptions {
   mayFail?: boolean;
   /** It returns this many bytes of memory, in which addresses are named by their offset. */
   extent?: number;
+  /** It and all that needs it may run in a process of this name, where its prerequisites are made again. */
+  lane?: string;
   /** Record how long it took. */
   timed?: boolean;
 }
@@ -150,16 +152,18 @@ export function symbolOf({ ref, output, element, offset }: Reference): string {
   return `${ref}${part}${offset ? `+${offset}` : ''}`;
 }
 
-function referencesIn(argument: Argument): string[] {
-  if (typeof argument !== 'object' || argument === null) return [];
-  if ('ref' in argument) return isRoot(argument.ref) ? [] : [argument.ref];
-  if ('of' in argument) return argument.of.flatMap(referencesIn);
-  return 'struct' in argument ? argument.struct.flatMap(([, value]) => referencesIn(value)) : [];
+function addReferences(argument: Argument, keys: string[]): void {
+  if (typeof argument !== 'object' || argument === null) return;
+  if ('ref' in argument && !isRoot(argument.ref)) keys.push(argument.ref);
+  else if ('of' in argument) for (const element of argument.of) addReferences(element, keys);
+  else if ('struct' in argument) for (const [, value] of argument.struct) addReferences(value, keys);
 }
 
 /** The keys of the steps that must have run just before. */
-export function prerequisitesOf(step: Step): string[] {
-  return [...step.args.flatMap(referencesIn), ...(step.after ?? [])];
+export function prerequisitesOf({ args, after }: Step): string[] {
+  const keys: string[] = [];
+  for (const argument of args) addReferences(argument, keys);
+  return after ? keys.concat(after) : keys;
 }
 
 /** The keys of a step's recipe in the order of their calls, less those in `done`, to which they are added. */

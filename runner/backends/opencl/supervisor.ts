@@ -5,7 +5,7 @@ import { DriverOutput } from './driver-output.ts';
 import type { Greeting } from './messages.ts';
 import type { Launch } from './probe-process.ts';
 import { ProbeSession, type Job, type SessionListener } from './probe-session.ts';
-import type { Death, Outcome } from './recipe.ts';
+import { recipeFor, type Death, type Outcome } from './recipe.ts';
 
 export class Supervisor {
   readonly greeting: Promise<Greeting | Death>;
@@ -78,11 +78,16 @@ export class Supervisor {
         detail: `its process ended with ${death.detail} between two calls`,
       });
     }
+    const wasAlone =
+      culprit && this.session?.answered === recipeFor(culprit.key, culprit.ledger.step).length - 1;
     this.session = undefined;
     this.toll.noteDeath(death, culprit);
     const interrupted = this.waiting.filter(({ ledger, key }) => !ledger.isSettled(key));
     this.waiting = [];
-    culprit?.ledger.settleLater(culprit.key, this.confirm(death, culprit));
+    culprit?.ledger.settleLater(
+      culprit.key,
+      wasAlone ? Promise.resolve({ death }) : this.confirm(death, culprit),
+    );
     interrupted.forEach((job) => this.request(job));
   }
 

@@ -57,7 +57,9 @@ eachDevice('opencl/program', (device) => {
       spec: 'clSetProgramSpecializationConstant',
     },
     async () => {
-      const call = device.call('clSetProgramSpecializationConstant', [idle(), 0, 4, array('cl_uint', [0])]);
+      const call = device.call('clSetProgramSpecializationConstant', [idle(), 0, 4, array('cl_uint', [0])], {
+        lane: 'unadvertised',
+      });
       // Such a device can only offer a program that is not from IL, which is an error of its own.
       expect((await call.result()).status)
         .given(device.reported('CL_DEVICE_IL_VERSION'))

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, type Call, type Handle } from 'infocheck';
+import { array, check, eachDevice, expect, forEvery, type Call, type Handle } from 'infocheck';
 import { DEVICE_QUEUE, queueWithList, TAKES_LISTS } from '../support/queues.ts';
 
 const DEFAULT_QUEUE = `${DEVICE_QUEUE}|CL_QUEUE_ON_DEVICE_DEFAULT`;
@@ -109,7 +109,12 @@ eachDevice('opencl/device-queue', (device) => {
       covers: ['QUE-15'],
     },
     async () => {
-      const creation = queueWithList(device, 'on-device', ['CL_QUEUE_PROPERTIES', DEVICE_QUEUE, 0]);
+      const properties = array('cl_queue_properties', ['CL_QUEUE_PROPERTIES', DEVICE_QUEUE, 0]);
+      const creation = device.call(
+        'clCreateCommandQueueWithProperties',
+        [device.context, device, properties],
+        { lane: 'unadvertised' },
+      );
       expect((await creation.result()).status)
         .given(device.reported('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES'))
         .to.equal('CL_INVALID_QUEUE_PROPERTIES');

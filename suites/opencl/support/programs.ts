@@ -48,6 +48,7 @@ export function fromSource(
 ): Call {
   return device.call('clCreateProgramWithSource', [context, 1, array('pointer', [text(source)]), null], {
     name,
+    lane: 'builds',
   });
 }
 
@@ -140,6 +141,7 @@ export function plain(device: OpenclDevice): Program {
   const lengths = array('size_t', [0, cut.length, measured.length]);
   const created = device.call('clCreateProgramWithSource', [device.context, 3, strings, lengths], {
     name: 'plain',
+    lane: 'builds',
   });
   return building(
     device,
