@@ -87,6 +87,7 @@ function claimOf(device: OpenclDevice, query: QueryName, condition: string): Cla
 
 eachDevice('opencl/compiler', (device) => {
   const agrees = async (witness: Witness, claim: Claim): Promise<void> => {
+    if (device.has('opencl-1.1+') === undefined) unsupported('needs the version, which decides the language');
     const program = await built(device, showcase(device));
     expectAgreement(witness, await setUp(() => lookUp(device, program, witness.kernel)), claim);
   };

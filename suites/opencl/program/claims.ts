@@ -1,6 +1,7 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, expect, forEvery, param, text, unsupported } from 'infocheck';
+import { array, check, eachDevice, expect, forEvery, text, unsupported } from 'infocheck';
 import type { Call, Citable } from 'infocheck';
+import { isFullSize } from '../support/memory-claims.ts';
 import { builtInKernel, builtInKernels, builtInProgram } from '../support/built-in-kernels.ts';
 import {
   building,
@@ -34,7 +35,7 @@ eachDevice('opencl/program', (device) => {
       forEvery(spirvVersions(device), async (version) => {
         const [created, claim] = [fromIl(device, version), device.reported('CL_DEVICE_IL_VERSION')];
         await gives(created, 'CL_SUCCESS', claim);
-        if (param('full-size') === 'true' && device.has('compiler'))
+        if (isFullSize() && device.has('compiler'))
           await gives(building(device, created, '', '').build, 'CL_SUCCESS', claim);
       }),
   );

@@ -1,16 +1,22 @@
 /** Programs in each state, with what clGetProgramInfo and clGetProgramBuildInfo must say of them. */
-import { expect, unsupported, warn } from 'infocheck';
+import { expect, unsupported } from 'infocheck';
 import type { Answer, Handle, OpenclDevice, QueryName } from 'infocheck';
 import { lookUp } from './macros.ts';
+import {
+  COMPILED_OBJECT,
+  echoOf,
+  kernels,
+  mentionsTheError,
+  NEVER_BUILT,
+  NO_BINARY,
+} from './program-answers.ts';
+import { sourceOrNothing, specimenOf, WITHOUT_KERNELS, type Answers } from './program-answers.ts';
 import { reloaded } from './program-binaries.ts';
-import { building, built, compiled, expectBuilt, failing, FAILURE_TEXT, fromSource } from './programs.ts';
-import { linking, needsFullSize, plain, setUp, showcase, type Program } from './programs.ts';
-import { isHeld } from './reference-counts.ts';
+import { building, built, compiled, expectBuilt, failing, fromSource } from './programs.ts';
+import { linking, needsFullSize, plain, setUp, showcase } from './programs.ts';
 import { GLOBAL_VARIABLE_BYTES } from './showcase-source.ts';
-import { NOT_ASKED, refused, type Made, type Specimen } from './specimens.ts';
+import { NOT_ASKED, type Made, type Specimen } from './specimens.ts';
 import { fromIl, IL_KERNEL, spirvModule, spirvVersions } from './il-programs.ts';
-
-type Answers = NonNullable<Made['answers']>;
 
 export interface ProgramSpecimen extends Specimen {
   /** Queries whose answer in this state is a rule of its own, with a result of its own. */
@@ -20,79 +26,9 @@ export interface ProgramSpecimen extends Specimen {
 const KERNEL_QUERIES: QueryName[] = ['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'];
 const BINARY_QUERIES: QueryName[] = ['CL_PROGRAM_BINARY_SIZES', 'CL_PROGRAM_BINARY_TYPE'];
 const UNBUILT_SOURCE = 'kernel void never_built(void) {}\n';
-const NO_EXECUTABLE = refused('CL_INVALID_PROGRAM_EXECUTABLE');
-const WITHOUT_KERNELS: Answers = {
-  CL_PROGRAM_NUM_KERNELS: NO_EXECUTABLE,
-  CL_PROGRAM_KERNEL_NAMES: NO_EXECUTABLE,
-  CL_PROGRAM_NUM_HOST_PIPES_INTEL: NOT_ASKED,
-  CL_PROGRAM_HOST_PIPE_NAMES_INTEL: NOT_ASKED,
-  CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: NOT_ASKED,
-};
-const NEVER_BUILT: Answers = {
-  CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_NONE',
-  CL_PROGRAM_BUILD_OPTIONS: '',
-  CL_PROGRAM_BUILD_LOG: '',
-};
-const NO_BINARY: Answers = {
-  CL_PROGRAM_BINARY_SIZES: [0],
-  CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_NONE',
-};
-
-function hasBinary(answer: Answer): void {
-  expect(answer).to.have.lengthOf(1);
-  expect(answer).not.to.equal([0]);
-}
-
-function mentionsTheError(answer: Answer): void {
-  if (!String(answer.value).includes(FAILURE_TEXT))
-    warn(`${answer.description} lacks the text of the #error that ended the build`, answer);
-}
-
-const sourceOrNothing = (source: string): Answers => ({
-  CL_PROGRAM_SOURCE: (answer: Answer) => {
-    expect(answer).to.be.oneOf([...new Set(['', source])]);
-    // The specification says "a null string", which some read as no bytes at all.
-    if (answer.reportedSize === 0) warn(`${answer.description} has no bytes, not even a NUL`, answer.size);
-  },
-});
 
 export function programSpecimens(device: OpenclDevice): ProgramSpecimen[] {
-  /** Constructors exist in OpenCL 2.2 alone; elsewhere CL_FALSE may be the answer in any state. */
-  const constructors = (answers: Answers): Answers => {
-    const isUnbuilt = answers.CL_PROGRAM_NUM_KERNELS === NO_EXECUTABLE;
-    const expected = !isUnbuilt ? false : device.has('opencl-2.2') ? NO_EXECUTABLE : NOT_ASKED;
-    return {
-      CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: expected,
-      CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: expected,
-    };
-  };
-  const made = (handle: Handle, answers: Answers): Made => ({
-    handle,
-    answers: {
-      CL_PROGRAM_REFERENCE_COUNT: isHeld,
-      CL_PROGRAM_CONTEXT: device.context,
-      CL_PROGRAM_NUM_DEVICES: 1,
-      CL_PROGRAM_DEVICES: [device],
-      CL_PROGRAM_BINARY_SIZES: hasBinary,
-      CL_PROGRAM_IL: '',
-      CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_SUCCESS',
-      CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_EXECUTABLE',
-      ...(device.has('opencl-3.0+ && !global-variables') && {
-        CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: 0,
-      }),
-      ...constructors(answers),
-      ...answers,
-    },
-  });
-  const echoOf = ({ source, options }: Program): Answers => ({
-    CL_PROGRAM_SOURCE: source,
-    CL_PROGRAM_BUILD_OPTIONS: options,
-  });
-  const kernels = (names: string[]): Answers => ({
-    CL_PROGRAM_NUM_KERNELS: names.length,
-    CL_PROGRAM_KERNEL_NAMES: (answer: Answer) =>
-      expect(answer.fact.as('the names in', (list) => String(list).split(';'))).to.have.members(names),
-  });
+  const made = (handle: Handle, answers: Answers): Made => specimenOf(device, handle, answers);
   /** Of the kernels in a source, those that the preprocessor has left. */
   const kernelsIn = async (handle: Handle, source: string): Promise<string[]> => {
     const declared = source.match(/(?<=^kernel .*void )\w+/gm) ?? [];
@@ -103,10 +39,6 @@ export function programSpecimens(device: OpenclDevice): ProgramSpecimen[] {
     needsFullSize('linking, which some drivers never cache,');
     const handle = linking(device, name, await built(device, compiled(device)), options);
     return made(handle, { CL_PROGRAM_SOURCE: NOT_ASKED, CL_PROGRAM_BUILD_OPTIONS: options, ...answers });
-  };
-  const COMPILED_OBJECT: Answers = {
-    ...WITHOUT_KERNELS,
-    CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT',
   };
   const unbuilt: Answers = {
     ...WITHOUT_KERNELS,

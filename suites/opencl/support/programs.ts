@@ -1,8 +1,9 @@
 /** The handful of programs that all checks share. Calls that are alike are made once, whichever file asks. */
-import { array, expect, languageFeatures, param, text, unresolved, unsupported } from 'infocheck';
+import { array, expect, languageFeatures, text, unresolved, unsupported } from 'infocheck';
 import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
 import { ABOVE_OPENCL_2_0, asMacroValue, defined, equals, LANGUAGE_EXTENSIONS } from './macros.ts';
 import { otherFeatures, sourceOf, type Witness } from './macros.ts';
+import { isFullSize } from './memory-claims.ts';
 import { showcaseKernels } from './showcase-source.ts';
 
 export interface Program {
@@ -20,7 +21,7 @@ export const PLAIN_KERNEL = 'plain';
 export const FAILURE_TEXT = 'this_build_must_fail';
 
 export function needsFullSize(what: string): void {
-  if (param('full-size') !== 'true') unsupported(`${what} needs --param full-size=true`);
+  if (!isFullSize()) unsupported(`${what} needs --param full-size=true`);
 }
 
 /** A fault in something that a check only builds on is another check's finding. */
