@@ -3,8 +3,8 @@ import { check, eachDevice, expect, forEvery, unsupported } from 'infocheck';
 import type { Fact, OpenclDevice } from 'infocheck';
 import { expectAgreement, lookUp, sourceOf, type Witness } from '../support/macros.ts';
 import {
-  built,
   compiled,
+  expectBuilt,
   LANGUAGE_VERSIONS,
   languageWitness,
   needsFullSize,
@@ -46,11 +46,9 @@ eachDevice('opencl/compiler', (device) => {
     because: string,
     evidence: Fact<unknown>,
   ): Promise<void> => {
-    expect((await one.build.result()).status, because)
-      .given(evidence)
-      .to.equal('CL_SUCCESS');
+    const handle = await expectBuilt(device, one, evidence);
     if (!witness) return;
-    const found = await setUp(async () => lookUp(device, await built(device, one), witness.kernel));
+    const found = await setUp(() => lookUp(device, handle, witness.kernel));
     expectAgreement(witness, found, { holds: true, because: `${because} and was asked for`, evidence });
   };
 

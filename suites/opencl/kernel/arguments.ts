@@ -1,7 +1,16 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, forEvery, unsupported } from 'infocheck';
 import { lookUp } from '../support/macros.ts';
-import { built, kernelOf, plain, PLAIN_KERNEL, showcase } from '../support/programs.ts';
+import {
+  built,
+  expectBuilt,
+  kernelOf,
+  needsFullSize,
+  plain,
+  PLAIN_KERNEL,
+  program,
+  showcase,
+} from '../support/programs.ts';
 import { SIGNATURES, type Signature } from '../support/showcase-source.ts';
 import { checkObjects, NOT_ASKED, type Specimen } from '../support/specimens.ts';
 
@@ -49,6 +58,26 @@ eachDevice('opencl/kernel-argument', (device) => {
           'CL_INVALID_ARG_INDEX',
         ),
       );
+    },
+  );
+
+  check(
+    'error/no-arguments',
+    {
+      ...common,
+      rule: 'A kernel without arguments builds with -cl-kernel-arg-info, and index 0 gives CL_INVALID_ARG_INDEX.',
+      advisory: 'custom',
+    },
+    async () => {
+      needsFullSize('a build of its own');
+      const bare = program(device, 'bare', 'kernel void bare(void) {}\n', '-cl-kernel-arg-info');
+      await expectBuilt(device, bare);
+      const answer = await (
+        await kernelOf(device, bare, 'bare')
+      )
+        .with(0)
+        .ask('CL_KERNEL_ARG_ADDRESS_QUALIFIER');
+      expect(answer.status).to.equal('CL_INVALID_ARG_INDEX');
     },
   );
 

@@ -53,10 +53,10 @@ eachDevice('opencl/kernel', (device) => {
     nullHandle: ['CL_INVALID_KERNEL'],
     specimens: [
       { name: 'plain', make: () => named(plain(device), PLAIN_KERNEL, 1) },
-      { name: 'without-arguments', make: () => named(showcase(device), 'nothing', 0) },
+      { name: 'without-arguments', make: () => named(plain(device), 'nothing', 0) },
       { name: 'with-arguments', make: () => named(showcase(device), 'takes_pointers', 5) },
       { name: 'with-required-size', make: () => named(showcase(device), 'sized', 1, sizeAttribute()) },
-      { name: 'with-hints', make: () => named(showcase(device), 'hinted', 0, HINTS) },
+      { name: 'with-hints', make: () => named(showcase(device), 'hinted', 1, HINTS) },
       {
         name: 'cloned',
         when: 'opencl-2.1+',
@@ -71,7 +71,7 @@ eachDevice('opencl/kernel', (device) => {
         name: 'with-all-of-its-program',
         make: async (name) => {
           const program = plain(device);
-          const args = [await built(device, program), 2, out('cl_kernel[2]'), null];
+          const args = [await built(device, program), 3, out('cl_kernel[3]'), null];
           const madeBy = device.call('clCreateKernelsInProgram', args, { name });
           const answers = { CL_KERNEL_CONTEXT: device.context, CL_KERNEL_PROGRAM: program.created };
           return { handle: madeBy.element(), madeBy, answers };

@@ -49,7 +49,7 @@ export const ABOVE_OPENCL_2_0: Witness = { condition: '__OPENCL_VERSION__ > 200'
 export const asMacroValue = (version: string): number => Math.round(Number(version) * 100);
 
 export function sourceOf({ condition, kernel }: Witness): string {
-  return `#if ${condition}\nkernel void ${kernel}(void) {}\n#endif\n`;
+  return `#if ${condition}\nkernel void ${kernel}(int unused) {}\n#endif\n`;
 }
 
 /** Tries to create a kernel that the program may not have. */

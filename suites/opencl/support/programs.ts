@@ -1,6 +1,6 @@
 /** The handful of programs that all checks share. Calls that are alike are made once, whichever file asks. */
-import { array, expect, languageFeatures, text, unresolved, unsupported } from 'infocheck';
-import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
+import { array, expect, languageFeatures, show, text, unresolved, unsupported } from 'infocheck';
+import type { Call, Citable, Handle, Input, OpenclDevice } from 'infocheck';
 import { ABOVE_OPENCL_2_0, asMacroValue, defined, equals, LANGUAGE_EXTENSIONS } from './macros.ts';
 import { otherFeatures, sourceOf, type Witness } from './macros.ts';
 import { isFullSize } from './memory-claims.ts';
@@ -64,16 +64,28 @@ export function program(device: OpenclDevice, name: string, source: string, opti
   return building(device, fromSource(device, name, source), source, options);
 }
 
+/** The log's first error. Paths are left out, since those of temporary files differ between runs. */
+async function firstError(device: OpenclDevice, program: Handle): Promise<string> {
+  const answer = await program
+    .with(device)
+    .ask('CL_PROGRAM_BUILD_LOG')
+    .catch(() => undefined);
+  const log = answer?.succeeded ? answer.value : '';
+  return (/.*(error|fatal).*/i.exec(log)?.[0] ?? log).replace(/\S*\/\S*/g, '...').trim();
+}
+
 /** Fails the case unless it was built. */
 export async function expectBuilt(
   device: OpenclDevice,
   { created, build, handle }: Program,
+  ...claims: Citable[]
 ): Promise<Handle> {
   await succeeds(created);
-  // The log differs between runs, so it goes into the report's evidence and not into a message.
-  if (!(await build.result()).succeeded)
-    await Promise.allSettled([handle.with(device).ask('CL_PROGRAM_BUILD_LOG')]);
-  await succeeds(build);
+  const { succeeded, status } = await build.result();
+  if (!succeeded)
+    expect(status, `the log says ${show(await firstError(device, handle))}`)
+      .given(...claims)
+      .to.equal('CL_SUCCESS');
   return handle;
 }
 
@@ -134,7 +146,7 @@ export function showcase(device: OpenclDevice): Program {
 export function plain(device: OpenclDevice): Program {
   const parts = [
     `kernel void ${PLAIN_KERNEL}(global int *out)`,
-    ' { *out = ANSWER; }\n',
+    ' { *out = ANSWER; }\nkernel void nothing(void) {}\n',
     sourceOf(languageWitness('1.2')),
   ];
   const [whole, cut, measured] = parts as [string, string, string];

@@ -1,4 +1,7 @@
-/** The kernels of the one large program, which most checks share because each build is costly. */
+/**
+ * The kernels of the one large program, which most checks share because each build is costly.
+ * Each has an argument: with -cl-kernel-arg-info, some compilers fail on a kernel that has none.
+ */
 
 /** A kernel's parameter, with the endings of the names that clGetKernelArgInfo must give for it. */
 export type Parameter = [
@@ -86,9 +89,8 @@ export function showcaseKernels(requiredSize: number[]): string {
   );
   return `${PRELUDE}typedef struct { int first, second; } Pair;
 ${SIGNATURES.map(declare).join('')}
-kernel void nothing(void) {}
 kernel __attribute__((reqd_work_group_size(${requiredSize.join()}))) void sized(global int *unused) {}
-kernel ${HINTS.map((hint) => `__attribute__((${hint}))`).join(' ')} void hinted(void) {}
+kernel ${HINTS.map((hint) => `__attribute__((${hint}))`).join(' ')} void hinted(int unused) {}
 kernel void observe(global uchar4 *seen) {
   for (uint d = 0; d < get_work_dim(); d++)
     if (get_global_id(d) != get_global_size(d) - 1) return;

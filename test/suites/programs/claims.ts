@@ -39,7 +39,7 @@ export const CLAIMS: Planted[] = [
       'program/unadvertised/linker': /expected CL_LINKER_NOT_AVAILABLE/,
       'program/unadvertised/(release-callback|specialization)': /is CL_SUCCESS/,
       'program/claim/CL_DEVICE_BUILT_IN_KERNELS': /invented/,
-      'compiler/language/3.1': /3.1 is reported/,
+      'compiler/language/3.1': /expected CL_SUCCESS/,
       'compiler/macro/other-features': /has __opencl_c_invented/,
       'compiler/macro/__ENDIAN_LITTLE__': /is false, but/,
     },
@@ -54,6 +54,7 @@ export const CLAIMS: Planted[] = [
       { call: 'clSetKernelArg', argument: { index: 2, atLeast: 100_000 }, status: 'CL_OUT_OF_RESOURCES' },
       { call: 'clSetKernelArg', ...where(2, 1016), status: 'CL_INVALID_ARG_SIZE' },
       { call: 'clSetKernelArg', ...where(1, 8), status: 'CL_INVALID_ARG_INDEX' },
+      inSource('bare(void) {}', 'bare(void) { no_such_name; }'),
       { call: 'clEnqueueWriteBuffer', setArgument: { index: 3, value: 0 } },
     ],
     finds: {
@@ -63,6 +64,7 @@ export const CLAIMS: Planted[] = [
       'kernel/claim/CL_DEVICE_MAX_PARAMETER_SIZE': /is CL_INVALID_ARG_SIZE/,
       'kernel/claim/CL_DEVICE_MAX_(.*_ARGS|SAMPLERS)': /is CL_INVALID_ARG_INDEX/,
       'kernel/claim/CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE': /what the kernel found/,
+      'kernel-argument/error/no-arguments': /the log says "error: \.\.\. .*no_such_name/,
       'compiler/unadvertised/language': /CL2.0/,
     },
   },
@@ -82,7 +84,7 @@ export const CLAIMS: Planted[] = [
     finds: {
       'compiler/language/(1.2|3.0)': /finds __OPENCL_C_VERSION__ == \d+ false/,
       'compiler/language/1.1': /is CL_INVALID_COMPILER_OPTIONS/,
-      'compiler/language/CL_DEVICE_CXX.*': /C\+\+ for OpenCL 9.0 is reported/,
+      'compiler/language/CL_DEVICE_CXX.*': /CLC\+\+|9.0 is reported/,
       'compiler/macro/__(OPENCL_VERSION|EMBEDDED_PROFILE|IMAGE_SUPPORT)__': /but the compiler finds/,
       'compiler/unadvertised/int64': /cles_khr_int64 is not listed/,
       'program/claim/CL_DEVICE_IL_VERSION': /expected CL_SUCCESS/,
