@@ -80,7 +80,7 @@ eachDevice('opencl/kernel', (device) => {
   );
   refusal(
     'CL_DEVICE_MAX_WORK_ITEM_SIZES',
-    'A work-group that is one item too long in a dimension is refused.',
+    'A work-group that is one item too long in a dimension gives CL_INVALID_WORK_ITEM_SIZE.',
     async () => {
       const { value: most } = await kernelMaximum(device);
       await forEvery(itemSizes().entries(), ([dimension, items]) =>
