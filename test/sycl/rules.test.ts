@@ -186,6 +186,7 @@ describe('SYCL rules on edited recordings', () => {
       ['atomic_memory_scope_capabilities', ['sub_group', 'work_group', 'system'], 'with device'],
       ['atomic_fence_scope_capabilities', ['sub_group', 'work_group'], 'work_item'],
       ['execution_capabilities', [], 'exec_kernel'],
+      ['is_endian_little', false, 'byte order'],
       ['profile', 'FULL', 'FULL_PROFILE'],
       ['extensions', ['cl_a cl_b'], 'space'],
       ['built_in_kernels', [''], 'none empty'],
@@ -219,7 +220,7 @@ describe('SYCL rules on edited recordings', () => {
   describe('exceptions', () => {
     breaksAll(
       'a value in place of any exception',
-      '/throws/',
+      '/throws/(?!incompatible)',
       all(
         onLevelZero,
         values({ parent_device: 'device' }),
@@ -233,6 +234,14 @@ describe('SYCL rules on edited recordings', () => {
     );
     breaks('device/value/profile', 'it must return', ({ device }) =>
       fails(device, 'profile', 'errc::invalid'),
+    );
+    gives(
+      'WARN',
+      'kernel/throws/incompatible-device',
+      'returned',
+      startUp({ deviceCount: 2 }),
+      says('foreign-kernel/make', true),
+      says('foreign-kernel/kernel_device_specific::work_group_size', 1),
     );
     allows('device/throws/profile', onLevelZero, ({ device }) => fails(device, 'profile', 'errc::invalid'));
   });

@@ -105,6 +105,22 @@ eachDevice('sycl/kernel', (device) => {
   );
 
   check(
+    'throws/incompatible-device',
+    {
+      rule: 'A device that a kernel is not compatible with gives errc::invalid. That should hold for one that an OpenCL kernel was not built for.',
+      spec: SPECIFIC,
+      when: INTEROP,
+      advisory: true,
+    },
+    () => {
+      if (device.deviceCount < 2) unsupported('the platform has one device');
+      return forEvery(descriptorsOf('kernel_device_specific'), async (descriptor) =>
+        (await device.object('foreign-kernel').ask(descriptor)).expectThrown('invalid'),
+      );
+    },
+  );
+
+  check(
     'required/compile_work_group_size',
     {
       rule: "It is the size that the kernel's reqd_work_group_size gives, and a launch accepts it.",

@@ -54,6 +54,12 @@ inline KernelOnDevice interopKernel(Scope &scope, const char *name) {
   return {sycl::make_kernel<opencl>(kernel, scope.context()), scope.device()};
 }
 
+// The kernel with a device of its platform that it was not built for.
+inline KernelOnDevice foreignKernel(Scope &scope) {
+  sycl::device sibling = scope.platform.get_devices().at(scope.deviceIndex == 0 ? 1 : 0);
+  return {scope.get<KernelOnDevice>("interop-kernel").kernel, sibling};
+}
+
 // Asks OpenCL itself about a kernel. The arguments after the query's name come before the usual three.
 #define KERNEL_QUERY(TYPE, FUNCTION, QUERY, ...)                                                         \
   questions["opencl(" #QUERY ")"] = [](const Object &one) {                                              \
@@ -69,6 +75,7 @@ inline bool isOpencl(sycl::backend backend) { return backend == opencl; }
 inline void defineInteropKernels() {
   OBJECT("interop-kernel", interopKernel(scope, "plain"));
   OBJECT("sized-interop-kernel", interopKernel(scope, "sized"));
+  OBJECT("foreign-kernel", foreignKernel(scope));
   KERNEL_QUERY(std::size_t, clGetKernelWorkGroupInfo, CL_KERNEL_WORK_GROUP_SIZE);
   KERNEL_QUERY(std::size_t, clGetKernelWorkGroupInfo, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
   KERNEL_QUERY(cl_ulong, clGetKernelWorkGroupInfo, CL_KERNEL_PRIVATE_MEM_SIZE);
