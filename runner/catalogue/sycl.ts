@@ -1,17 +1,28 @@
 import { UserError } from '../errors.ts';
-import catalogue from './generated/sycl-descriptors.ts';
-import validators from './generated/sycl-validators.cjs';
+import syclEnums from './generated/sycl-enums.ts';
 import type { Descriptor } from './sycl-model.ts';
 
-export const { descriptors, enums: syclEnums } = catalogue;
+export { syclEnums };
 
 export const ASPECTS = Object.keys(syclEnums.aspect ?? {});
 
 export const REVISION_PARAM = 'sycl-revision';
 const REVISIONS = ['11', '12'];
 
+let tables: typeof import('./sycl-tables.ts') | undefined;
+
+/** Must come before any use of descriptors. A run without SYCL never loads them. */
+export async function loadSyclCatalogue(): Promise<void> {
+  tables ??= await import('./sycl-tables.ts');
+}
+
+function loaded(): NonNullable<typeof tables> {
+  if (!tables) throw new TypeError("use SYCL's descriptors inside a factory for SYCL");
+  return tables;
+}
+
 export function descriptorsOf(object: string): Descriptor[] {
-  return descriptors.filter((descriptor) => descriptor.object === object);
+  return loaded().descriptors.filter((descriptor) => descriptor.object === object);
 }
 
 /** Such as `device::name`. */
@@ -26,7 +37,7 @@ export function descriptorNamed(object: string, name: string): Descriptor {
 }
 
 export function conforms({ validator }: { validator: number }, value: unknown): boolean {
-  return validators[`v${validator}`]?.(value) ?? false;
+  return loaded().validators[`v${validator}`]?.(value) ?? false;
 }
 
 /** The revision of SYCL 2020 that the parameter names. Undefined stands for any of them. */

@@ -12,6 +12,7 @@ import { BUNDLED_SUITES, PACKAGE_ROOT } from '../paths.ts';
 import { mochaFunctions } from './cases.ts';
 import { SUITE_BUILD, type PROVIDED_MODULES } from './compile.ts';
 import { collectFactories, type Factory } from './factories.ts';
+import { prepareViews } from './views.ts';
 
 /** The bundled files by name: the text that was built, and a function that evaluates it. */
 type Prebuilt = Record<string, [text: string, evaluate: () => void]>;
@@ -60,7 +61,9 @@ const loaded = new Map<string, Promise<Factory[]>>();
 
 async function load(file: TestFile): Promise<Factory[]> {
   Object.assign(globalThis, mochaFunctions);
-  return collectFactories(prebuiltFor(file) ?? (await compile(file)));
+  const factories = collectFactories(prebuiltFor(file) ?? (await compile(file)));
+  await prepareViews(factories);
+  return factories;
 }
 
 /** Evaluates a file once, however many devices it is run on. */

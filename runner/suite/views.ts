@@ -1,6 +1,7 @@
 /** Hands each factory the platform or device in the form of its backend. */
 import type { Subject } from '../backends/subject.ts';
 import { openclLink, syclLink } from '../catalogue/links.ts';
+import { loadSyclCatalogue } from '../catalogue/sycl.ts';
 import { registerFactory, type Factory } from './factories.ts';
 import { openclView, type OpenclDevice, type OpenclPlatform } from './opencl/roots.ts';
 import { syclView, type SyclDevice, type SyclRoot } from './sycl/roots.ts';
@@ -38,6 +39,11 @@ export const eachPlatform = registration('platform') as Registration<'platform'>
 
 /** Like `eachPlatform`, and also for a driver that did not start. */
 export const eachDriver = registration('driver') as Registration<'platform'>;
+
+/** Loads what these factories' backends need before they can run. */
+export async function prepareViews(factories: Factory[]): Promise<void> {
+  if (factories.some(({ backend }) => backend === 'sycl')) await loadSyclCatalogue();
+}
 
 export function specificationLink(backend: string, spec: string | undefined): string | undefined {
   return spec && BACKEND_PARTS[backend as keyof Views]?.link(spec);

@@ -61,9 +61,15 @@ export function generateSyclCatalogue(): GeneratedFiles {
     ),
     enums: enumsIn(types.$defs),
   };
-  const imports = "import type { SyclCatalogue } from '../sycl-model.ts';";
+  const part = (name: keyof SyclCatalogue): string =>
+    dataModule(
+      catalogue[name],
+      `SyclCatalogue['${name}']`,
+      "import type { SyclCatalogue } from '../sycl-model.ts';",
+    );
   return {
-    'sycl-descriptors.ts': dataModule(catalogue, 'SyclCatalogue', imports),
+    'sycl-descriptors.ts': part('descriptors'),
+    'sycl-enums.ts': part('enums'),
     ...validators.files('sycl-validators'),
     ...generateSyclProbe(catalogue, spelling),
   };

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { ASPECTS, descriptors, descriptorsOf } from '../../runner/catalogue/sycl.ts';
+import { descriptors } from '../../runner/catalogue/sycl-tables.ts';
+import { ASPECTS } from '../../runner/catalogue/sycl.ts';
 import type { DeviceRecord, Report, Status, Value } from '../../runner/report/model.ts';
 import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
 import { recording } from './support.ts';
@@ -128,7 +129,9 @@ describe('SYCL rules on edited recordings', () => {
     breaksAll('an exception in place of any value', '/value/', (records) => {
       eachEvidence(/^(?!device\/|platform\/)[\w-]+\/\w+::/, () => ({ thrown: 'errc::runtime' }))(records);
       for (const record of Object.values(records))
-        for (const { name } of descriptorsOf(record.kind).filter((one) => one.name !== 'device_type'))
+        for (const { name } of descriptors.filter(
+          (one) => one.object === record.kind && one.name !== 'device_type',
+        ))
           fails(record, name, 'errc::runtime');
       records.device.values.device_type = 'all';
     });

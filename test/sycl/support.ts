@@ -4,7 +4,7 @@ import type { Report } from '../../runner/report/model.ts';
 import { condaPrefix, DRIVERS, type DriverName } from '../support/drivers.ts';
 import { CACHE, ROOT, scratchDir } from '../support/paths.ts';
 
-export type Version = '2025.1.0' | '2025.2.0' | '2025.3.2';
+export type Version = '2025.1.0' | '2025.3.2';
 
 /** Compiled probes outlive the tests, outside the user's own cache. */
 export const ENV = { XDG_CACHE_HOME: CACHE, RUSTICL_ENABLE: 'llvmpipe' };

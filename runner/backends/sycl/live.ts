@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { REVISION_PARAM, revisionOf } from '../../catalogue/sycl.ts';
+import { loadSyclCatalogue, REVISION_PARAM, revisionOf } from '../../catalogue/sycl.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { explicitDrivers, isolating, registeredDrivers, type Driver } from '../opencl/icd-registry.ts';
 import { openOpencl } from '../opencl/live.ts';
@@ -76,7 +76,10 @@ export class LiveSycl implements Backend {
     const explicit = explicitDrivers(options.icds);
     const toolchain = findToolchain(options);
     const scratch = (this.scratch = makeScratch());
-    await (this.building = buildProbe(toolchain, scratch, this.stop.signal));
+    await Promise.all([
+      (this.building = buildProbe(toolchain, scratch, this.stop.signal)),
+      loadSyclCatalogue(),
+    ]);
     this.found = await (explicit.length > 0 ? this.onNamedDrivers(explicit) : this.onThisMachine());
 
     const ids = new RecordIds();

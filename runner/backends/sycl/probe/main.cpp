@@ -1,5 +1,5 @@
 // Asks a SYCL implementation what the runner tells it to, and writes what came back. It judges nothing.
-// On descriptor 3 it greets, reads JSON lists of "PLATFORM DEVICE OBJECT QUESTION", and answers each in a line.
+// It greets on descriptor 3, reads JSON lists of "PLATFORM DEVICE OBJECT QUESTION" from 5, and answers each on 3.
 #include "dpcpp.hpp"
 #include "catalogue.inc"
 #include "kernels.hpp"
