@@ -2,7 +2,8 @@
 import type { Limit, Query } from '../../runner/catalogue/model.ts';
 import { features, queries } from '../../runner/catalogue/opencl.ts';
 import type { Descriptor } from '../../runner/catalogue/sycl-model.ts';
-import { descriptors, fullName } from '../../runner/catalogue/sycl.ts';
+import { descriptors } from '../../runner/catalogue/sycl-tables.ts';
+import { fullName } from '../../runner/catalogue/sycl.ts';
 import { groupBy } from '../../runner/report/results.ts';
 import { code, generatedPage, table } from './markdown.ts';
 

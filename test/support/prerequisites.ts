@@ -36,7 +36,6 @@ export const CONDA = {
   'intel-2025': intelRuntime('2025.3.2'),
   'intel-2026': intelRuntime('2026.2.0'),
   'sycl-2025.1.0': syclRuntime('2025.1.0'),
-  'sycl-2025.2.0': syclRuntime('2025.2.0'),
   'sycl-2025.3.2': syclRuntime('2025.3.2'),
   'node-18': { spec: 'nodejs=18', folder: 'node-18', file: 'bin/node' },
   'node-20.19': { spec: 'nodejs=20.19', folder: 'node-20.19', file: 'bin/node' },

@@ -1,9 +1,13 @@
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../paths.ts';
 import type { BackendOptions } from '../subject.ts';
 import { Lanes } from './lanes.ts';
 import type { Greeting } from './messages.ts';
 import { preloadsFor } from './preloads.ts';
 import type { Death } from './recipe.ts';
 import { Supervisor } from './supervisor.ts';
+
+const PROBE = join(PACKAGE_ROOT, 'bin/probe.cjs');
 
 export interface StartedProbe {
   supervisor: Supervisor;
@@ -41,7 +45,11 @@ export class ProbeStarter {
     const { launcher, deadlines } = this.options;
     const supervise = (): Supervisor => {
       const started = new Supervisor(
-        { libraries, launcher, environment: { ...process.env, ...settings } },
+        {
+          program: [process.execPath, PROBE, ...libraries],
+          launcher,
+          environment: { ...process.env, ...settings },
+        },
         deadlines,
       );
       this.supervisors.push(started);

@@ -5,18 +5,18 @@ import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { messageOf, UserError } from '../../errors.ts';
-import { PACKAGE_ROOT } from '../../paths.ts';
-import { CHANNEL_FD, JOURNAL_BYTES, ORDERS_FD, type Greeting, type Order } from './messages.ts';
-import type { Death, Outcome } from './recipe.ts';
+import { CHANNEL_FD, JOURNAL_BYTES, ORDERS_FD } from './messages.ts';
+import type { Death } from './recipe.ts';
 
 export interface Launch {
-  libraries: string[];
+  /** With its arguments. It must end when its parent does. */
+  program: string[];
   environment: NodeJS.ProcessEnv;
   launcher: string[];
 }
 
-export interface ProbeListener {
-  onMessage(message: Greeting | Outcome): void;
+export interface ProbeListener<Message> {
+  onMessage(message: Message): void;
   onOutput(text: Buffer): void;
   onDeath(death: Death): void;
 }
@@ -26,7 +26,6 @@ interface Refusal {
   cannotStart: string;
 }
 
-const PROBE = join(PACKAGE_ROOT, 'bin/probe.cjs');
 const FAREWELL_SECONDS = { alone: 5, underLauncher: 60 };
 /** How long a dead probe's pipes may stay open. A daemon of the driver's could hold them for ever. */
 const DRAIN_MILLISECONDS = 1000;
@@ -50,7 +49,7 @@ function endGroupWithRunner(leader: ChildProcess): void {
   leader.on('exit', () => watchdog.kill('SIGKILL'));
 }
 
-export class ProbeProcess {
+export class ProbeProcess<Message extends object, Order> {
   readonly ended: Promise<void>;
   private readonly child: ChildProcess;
   private readonly channel: Duplex;
@@ -66,10 +65,10 @@ export class ProbeProcess {
   private isLeavingByItself = false;
 
   constructor(
-    { libraries, environment, launcher }: Launch,
-    private readonly listener: ProbeListener,
+    { program, environment, launcher }: Launch,
+    private readonly listener: ProbeListener<Message>,
   ) {
-    const [command = '', ...args] = [...launcher, process.execPath, PROBE, ...libraries];
+    const [command = '', ...args] = [...launcher, ...program];
     this.child = spawn(command, args, {
       // The probe needs no certificates, which would double its start-up time.
       env: { ...environment, NODE_EXTRA_CA_CERTS: undefined },
@@ -164,7 +163,7 @@ export class ProbeProcess {
 
   private receive(line: string): void {
     if (this.isDismissed || this.knownDeath) return;
-    let message: Greeting | Outcome | Refusal;
+    let message: Message | Refusal;
     try {
       message = Object(JSON.parse(line));
     } catch {

@@ -24,7 +24,7 @@ export class ProbeSession {
   isGreeted = false;
   /** How many steps it has carried out. */
   answered = 0;
-  private readonly process: ProbeProcess;
+  private readonly process: ProbeProcess<Greeting | Outcome, Order>;
   private readonly sent = new Map<Ledger, Set<string>>();
   private readonly unanswered: Job[] = [];
 

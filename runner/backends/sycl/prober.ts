@@ -26,7 +26,7 @@ export class Prober {
   readonly greeting: Promise<Greeting | Outcome>;
   /** Deaths that were not the runtime's doing. */
   readonly outsideKills: Death[] = [];
-  private process?: ProbeProcess;
+  private process?: ProbeProcess<Outcome, string>;
   private readonly jobs: Job[] = [];
   private greet?: (greeting: Greeting | Outcome) => void;
   /** Of the current process, its greeting included. */
@@ -72,10 +72,10 @@ export class Prober {
     const environment = { ...process.env, ONEAPI_DEVICE_SELECTOR: undefined, ...this.settings };
     this.messageCount = 0;
     this.process = new ProbeProcess(
-      { libraries: [], launcher: [...this.options.launcher, this.program], environment },
+      { program: [this.program], launcher: this.options.launcher, environment },
       {
         onOutput: (text) => (this.printed = (this.printed + text).slice(0, OUTPUT_LIMIT_CHARACTERS)),
-        onMessage: (message) => this.receive(masked(message as Outcome)),
+        onMessage: (message) => this.receive(masked(message)),
         onDeath: (death) => this.recover(death),
       },
     );
@@ -84,7 +84,7 @@ export class Prober {
   }
 
   private send(jobs: Job[]): void {
-    if (jobs.length > 0) this.process?.send(jobs.map(({ order }) => order.join(' ')) as never);
+    if (jobs.length > 0) this.process?.send(jobs.map(({ order }) => order.join(' ')));
   }
 
   private setDeadline(): void {

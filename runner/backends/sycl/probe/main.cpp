@@ -4,8 +4,10 @@
 #include "catalogue.inc"
 #include "kernels.hpp"
 #include "opencl.hpp"
+#include <csignal>
 #include <cstdlib>
 #include <sstream>
+#include <sys/prctl.h>
 
 template <> Members<sycl::backend> members() {
   Members<sycl::backend> all;
@@ -57,6 +59,8 @@ Json answer(const std::string &order) {
 }
 
 int main() {
+  // A probe that hangs must not outlive the runner.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   defineObjects();
   defineInteropKernels();
   defineSourceKernels();
