@@ -61,6 +61,12 @@ describe('SYCL on a real runtime', () => {
     expect(report.devices.map(({ index }) => index)).to.eql(['0', '0:0', '1', '1:0', undefined]);
   });
 
+  it('says so when the runtime shows nothing with all drivers at once, as it does beside Clover', async () => {
+    const env = { ...ENV, ...registered(DRIVERS['pocl-3.1'], DRIVERS.clover) };
+    const { stdout } = await infocheck(['list', ...on('2025.3.2')], { env });
+    expect(stdout).to.include('Portable Computing Language').and.to.include('shows applications no platform');
+  });
+
   it('exits 2 for a driver with no device, and for an unknown revision', async () => {
     const empty = await infocheck(on('2025.3.2', 'clover'), { env: ENV });
     expect(empty)

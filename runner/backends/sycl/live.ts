@@ -135,6 +135,8 @@ export class LiveSycl implements Backend {
     const found = [...others, ...onDrivers.flat()];
     const trouble = overview[0]?.platform.trouble;
     if (trouble) this.unnumbered = `the SYCL runtime did not start with all drivers at once: ${trouble}`;
+    if (overview.length === 0 && found.length > 0)
+      this.unnumbered = 'the SYCL runtime shows applications no platform when all drivers are registered';
     for (const [index, seen] of trouble ? [] : overview.entries()) {
       const same = found.find((one) => !one.platform.record.index && likeness(one) === likeness(seen));
       if (same) setIndex(same, index);
