@@ -61,10 +61,9 @@ describe('SYCL on a real runtime', () => {
     expect(report.devices.map(({ index }) => index)).to.eql(['0', '0:0', '1', '1:0', undefined]);
   });
 
-  it('says so when the runtime shows nothing with all drivers at once, as it does beside Clover', async () => {
-    const env = { ...ENV, ...registered(DRIVERS['pocl-3.1'], DRIVERS.clover) };
-    const { stdout } = await infocheck(['list', ...on('2025.3.2')], { env });
-    expect(stdout).to.include('Portable Computing Language').and.to.include('shows applications no platform');
+  it("numbers the system's drivers, although the runtime's own loader looks elsewhere", async () => {
+    const { stdout } = await infocheck(['list', ...on('2025.3.2')], { env: ENV });
+    expect(stdout).to.match(/^\d+ {2}Portable Computing Language/m);
   });
 
   it('exits 2 for a driver with no device, and for an unknown revision', async () => {

@@ -4,11 +4,12 @@ import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadSyclCatalogue, REVISION_PARAM, revisionOf } from '../../catalogue/sycl.ts';
 import { messageOf, UserError } from '../../errors.ts';
-import { explicitDrivers, isolating, registeredDrivers, type Driver } from '../opencl/icd-registry.ts';
+import { explicitDrivers, isolating, type Driver } from '../opencl/icd-registry.ts';
 import { openOpencl } from '../opencl/live.ts';
 import { RecordIds } from '../records.ts';
 import type { Backend, BackendOptions, Subject } from '../subject.ts';
 import { buildProbe } from './build.ts';
+import { installedDrivers, vendorsOf } from './drivers.ts';
 import { failureOf, platformsOf, unstarted, type FoundPlatform } from './platforms.ts';
 import { Prober } from './prober.ts';
 import { sharedSubstitutions } from './substitutions.ts';
@@ -80,13 +81,15 @@ export class LiveSycl implements Backend {
       (this.building = buildProbe(toolchain, scratch, this.stop.signal)),
       loadSyclCatalogue(),
     ]);
-    this.found = await (explicit.length > 0 ? this.onNamedDrivers(explicit) : this.onThisMachine());
+    const ownVendors = vendorsOf(toolchain);
+    const drivers = explicit.length > 0 ? explicit : installedDrivers(ownVendors);
+    const withAllDrivers = { ...UNHIDDEN, ...((explicit.length > 0 || ownVendors) && this.showing(drivers)) };
+    this.found = await (explicit.length > 0
+      ? this.onNamedDrivers(drivers)
+      : this.onThisMachine(drivers, withAllDrivers));
 
     const ids = new RecordIds();
-    const shared = sharedSubstitutions(toolchain, {
-      ...UNHIDDEN,
-      ...(explicit.length > 0 && this.showing(explicit)),
-    });
+    const shared = sharedSubstitutions(toolchain, withAllDrivers);
     return this.found.flatMap(({ platform, devices }) => {
       platform.record.id = ids.next('sycl', `${platform.backend ?? ''} ${platform.record.name}`);
       for (const { record, substitutions = {} } of devices) {
@@ -125,18 +128,16 @@ export class LiveSycl implements Backend {
     return (this.others ??= this.probe(RUNTIME, { ...UNHIDDEN, ...this.showing([]) }));
   }
 
-  private async onThisMachine(): Promise<FoundPlatform[]> {
+  private async onThisMachine(drivers: Driver[], settings: Record<string, string>): Promise<FoundPlatform[]> {
     // Only a process that sees all drivers can tell the order in which applications get them.
     const [overview, others, ...onDrivers] = await Promise.all([
-      this.probe(RUNTIME, {}),
+      this.probe(RUNTIME, settings),
       this.onOtherBackends(),
-      ...registeredDrivers(process.env).map((driver) => this.onDriver(driver)),
+      ...drivers.map((driver) => this.onDriver(driver)),
     ]);
     const found = [...others, ...onDrivers.flat()];
     const trouble = overview[0]?.platform.trouble;
     if (trouble) this.unnumbered = `the SYCL runtime did not start with all drivers at once: ${trouble}`;
-    if (overview.length === 0 && found.length > 0)
-      this.unnumbered = 'the SYCL runtime shows applications no platform when all drivers are registered';
     for (const [index, seen] of trouble ? [] : overview.entries()) {
       const same = found.find((one) => !one.platform.record.index && likeness(one) === likeness(seen));
       if (same) setIndex(same, index);
