@@ -18,10 +18,14 @@ import { isFromConda } from './prerequisites.ts';
 
 export type { Fault };
 
-/** Hides PoCL 3.1's own faults. Put it first: `faultyDriver([...REPAIRS, fault])`. */
+/**
+ * Hides PoCL 3.1's crashes and its wrong device value; for its other faults a test needs a filter.
+ * Put it first: `faultyDriver([...REPAIRS, fault])`.
+ */
 export const REPAIRS: Fault[] = [
   { query: 'CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES', width: 8 },
   { query: 'CL_CONTEXT_PROPERTIES', correctProtocol: true },
+  { call: 'clSetProgramSpecializationConstant', status: 'CL_INVALID_OPERATION' },
 ];
 
 export interface FaultyDriverOptions {
