@@ -14,14 +14,22 @@ const IDENTIFYING = ['CL_DEVICE_UUID', 'CL_DRIVER_UUID'];
 
 function infocheck(args: string[], env: Record<string, string> = {}): void {
   const command = [join(PACKAGE_ROOT, 'bin/infocheck.js'), '--quiet', ...args];
-  spawnSync(process.execPath, command, { stdio: ['ignore', 'ignore', 'inherit'], env: { ...process.env, ...env } });
+  spawnSync(process.execPath, command, {
+    stdio: ['ignore', 'ignore', 'inherit'],
+    env: { ...process.env, ...env },
+  });
 }
 
 function anonymous(path: string): string {
   const text = readFileSync(path, 'utf8');
-  const uuids = parseReport(text, path).devices.flatMap(({ values }) => IDENTIFYING.flatMap((query) => values[query] ?? []));
+  const uuids = parseReport(text, path).devices.flatMap(({ values }) =>
+    IDENTIFYING.flatMap((query) => values[query] ?? []),
+  );
   return [...new Set(uuids)].reduce<string>(
-    (edited, uuid, index) => (/^0*$/.test(String(uuid)) ? edited : edited.replaceAll(String(uuid), String(index + 1).padStart(32, 'a'))),
+    (edited, uuid, index) =>
+      /^0*$/.test(String(uuid))
+        ? edited
+        : edited.replaceAll(String(uuid), String(index + 1).padStart(32, 'a')),
     text,
   );
 }
@@ -34,6 +42,12 @@ for (const [name = '', report] of wanted.map((argument) => argument.split('=')))
     infocheck(['--icd', icd, '--json', recording], env);
   }
   writeFileSync(recording, anonymous(report ?? recording));
-  infocheck(['--from', recording, '--baseline', join(PACKAGE_ROOT, 'fixtures/baselines', `${name}.txt`), '--update-baseline']);
+  infocheck([
+    '--from',
+    recording,
+    '--baseline',
+    join(PACKAGE_ROOT, 'fixtures/baselines', `${name}.txt`),
+    '--update-baseline',
+  ]);
   console.log(`Recorded ${name}. Give each new line of its baseline a reason.`);
 }

@@ -1,4 +1,4 @@
-import type { BackendName } from '../report/model.ts';
+import type { BackendName, DeviceRecord } from '../report/model.ts';
 import { openOpencl } from './opencl/live.ts';
 import type { Backend, BackendOptions } from './subject.ts';
 
@@ -24,7 +24,8 @@ function deferred(opening: Promise<Backend>): Backend {
 }
 
 /** Starts a backend's child processes at once; its subjects follow. */
-export function openLive(name: BackendName, options: BackendOptions): Backend {
+export function openBackend(name: BackendName, options: BackendOptions, recording?: DeviceRecord[]): Backend {
+  if (recording) return deferred(import('./saved.ts').then(({ openSaved }) => openSaved(recording, name)));
   if (name === 'opencl') return openOpencl(options);
   return deferred(import('./sycl/live.ts').then(({ LiveSycl }) => new LiveSycl(options)));
 }

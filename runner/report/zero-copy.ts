@@ -5,8 +5,6 @@ import type { DeviceRecord, Measurement, Report } from './model.ts';
 /** A time that grows this many times over, and by this many microseconds, is taken for a copy. */
 const GROWTH = { factor: 8, microseconds: 40 };
 
-const FIGURE = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 });
-
 function family({ measurements = [] }: DeviceRecord, name: string): Measurement[] {
   return measurements.filter((measurement) => measurement.name.startsWith(`${name}/`));
 }
@@ -35,7 +33,7 @@ function claims({ values }: DeviceRecord): string {
 export function zeroCopyLines({ devices }: Report): string[] {
   return devices.flatMap((record) => {
     const times = family(record, 'map').map(
-      ({ name, value, unit }) => `${name.slice('map/'.length)} in ${FIGURE.format(value)} ${unit}`,
+      ({ name, value, unit }) => `${name.slice('map/'.length)} in ${Number(value.toPrecision(2))} ${unit}`,
     );
     if (times.length === 0 || family(record, 'stale-until-mapped').length === 0) return [];
     return [`${record.name}: ${conclusion(record)}`, `  maps ${times.join(', ')}; ${claims(record)}`].map(

@@ -44,7 +44,8 @@ export class CallWriter {
   /** The variable that holds a step's handle, and with a suffix its status, outputs and answers. */
   variableOf(key: string): string {
     if (isRoot(key)) return key.replace(/^device-(\d+)$/, 'devices[$1]');
-    const stem = 'ask' in this.stepAt(key) ? 'query' : identifier(withoutHash(key).replace(/^cl/, '')).toLowerCase();
+    const stem =
+      'ask' in this.stepAt(key) ? 'query' : identifier(withoutHash(key).replace(/^cl/, '')).toLowerCase();
     // The number keeps it apart from its namesakes, and from C's own words.
     if (!this.variables.has(key)) this.variables.set(key, `${stem}${this.variables.size + 1}`);
     return this.variables.get(key) as string;
@@ -58,7 +59,9 @@ export class CallWriter {
       this.call(earlier, step);
       if (step.mayFail || cited.has(earlier)) continue;
       const hasHandle = signatureOf(step.call).result === 'ptr';
-      const succeeded = hasHandle ? `${this.variableOf(earlier)} != NULL` : `${this.variableOf(earlier)}_status == 0`;
+      const succeeded = hasHandle
+        ? `${this.variableOf(earlier)} != NULL`
+        : `${this.variableOf(earlier)}_status == 0`;
       this.statements.push(`set_up("${step.call}", ${succeeded});`);
     }
   }

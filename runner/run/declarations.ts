@@ -19,7 +19,7 @@ export async function bundledDeclarations(): Promise<Declaration[]> {
     const factories = await loadFactories(file);
     for (const subject of blankSubjects()) {
       for (const { id, check, test } of declareFor(subject, file, factories).flatMap(({ cases }) => cases)) {
-        const { rule = test.title, spec, when, advisory, covers } = check ?? {};
+        const { rule = test?.title ?? '', spec, when, advisory, covers } = check?.rule ?? {};
         const link = specificationLink(subject.record.backend, spec);
         declarations.push({ id, rule, when, advisory, covers, link, file: file.name });
       }

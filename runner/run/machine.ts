@@ -1,6 +1,5 @@
 /** The backends of one command, live or saved, and the subjects that the user selected from them. */
-import { openLive } from '../backends/index.ts';
-import { openSaved } from '../backends/saved.ts';
+import { openBackend } from '../backends/index.ts';
 import type { Backend, BackendOptions, Subject } from '../backends/subject.ts';
 import { BACKENDS, type BackendName, type DeviceRecord } from '../report/model.ts';
 import { select, type DeviceFilters, type Selected } from './selection.ts';
@@ -33,7 +32,7 @@ export class Machine {
   /** Starts the probes. */
   constructor(private readonly options: MachineOptions) {
     for (const name of backendsOf(options)) {
-      const backend = options.recording ? openSaved(options.recording, name) : openLive(name, options);
+      const backend = openBackend(name, options, options.recording);
       // Its failure is taken up by `survey`, which may come later.
       backend.subjects.catch(() => undefined);
       this.backends.set(name, backend);

@@ -1,6 +1,7 @@
 /** Which platforms and devices the user asked for. */
 import type { Subject } from '../backends/subject.ts';
-import type { DeviceIdentity, DeviceRecord, DeviceType } from '../report/model.ts';
+import type { Section } from '../baseline/index.ts';
+import type { BackendName, DeviceIdentity, DeviceRecord, DeviceType } from '../report/model.ts';
 
 export interface DeviceFilters {
   platform: string[];
@@ -15,7 +16,7 @@ export interface Selected {
   shortfalls: string[];
 }
 
-export function mentions(name: string, text: string): boolean {
+function mentions(name: string, text: string): boolean {
   return name.toLowerCase().includes(text.toLowerCase());
 }
 
@@ -56,4 +57,20 @@ export function select(all: Subject[], filters: DeviceFilters): Selected {
         .map((wanted) => `--${flag} ${JSON.stringify(wanted)} matches no device`),
     ),
   };
+}
+
+/** Whether a baseline's section speaks of something that this run was asked to test. */
+export function isWithinSelection(
+  section: Section,
+  backends: BackendName[],
+  filters: DeviceFilters,
+): boolean {
+  const { platform, device, type } = filters;
+  return (
+    backends.includes(section.backend as BackendName) &&
+    (platform.length === 0 || platform.some((text) => mentions(section.platform, text))) &&
+    (type.length === 0 || (section.type !== undefined && type.includes(section.type))) &&
+    // `--device` itself must yield a device, and says nothing of the others.
+    device.length === 0
+  );
 }

@@ -34,7 +34,7 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
   // The bundled rules' features are checked once, by the project's tests.
   if (!isBundled(file)) {
     const conditions = declared.flatMap(({ cases }) =>
-      cases.flatMap(({ check }) => [check?.when, check?.advisory]),
+      cases.flatMap(({ check }) => [check?.rule.when, check?.rule.advisory]),
     );
     refuseUnknownFeatures(
       conditions.filter((condition) => typeof condition === 'string'),
@@ -43,7 +43,7 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
   }
   const onFinding = ({ id, check }: Case, finding: Finding): void => {
     const isQuiet = finding.status === 'PASS' || finding.status === 'UNSUPPORTED';
-    const link = isQuiet ? undefined : specificationLink(record.backend, check?.spec);
+    const link = isQuiet ? undefined : specificationLink(record.backend, check?.rule.spec);
     collector.add(record, id, { ...excuse(finding), ...(link && { link }) });
   };
   await Promise.all(

@@ -20,16 +20,17 @@ export interface Rule {
   covers?: string[];
 }
 
-export interface Check extends Rule {
+export interface Check {
+  rule: Rule;
   judge(): unknown;
+  title: string;
+  /** Where its mocha test goes if it is run. Most checks of a device are not. */
+  suite: Mocha.Suite;
 }
 
-export interface Case {
-  id: string;
-  test: Mocha.Test;
-  /** Absent for a plain `it`. */
-  check?: Check;
-}
+export type Case = { id: string } & (
+  { check: Check; test?: undefined } | { check?: undefined; test: Mocha.Test }
+);
 
 export interface Declared {
   root: Mocha.Suite;
@@ -48,13 +49,30 @@ const MOCHA_FUNCTIONS = [
 ] as const;
 type MochaFunctions = Pick<Mocha.MochaGlobals, (typeof MOCHA_FUNCTIONS)[number]>;
 
-let declaring: MochaFunctions | undefined;
-const checks = new WeakMap<Mocha.Test, Check>();
+/** The factory that is running. */
+interface Declaring {
+  functions: MochaFunctions;
+  /** The `describe` that is open. */
+  suite: Mocha.Suite;
+  checks: Check[];
+}
 
-function current(name: string): MochaFunctions {
+let declaring: Declaring | undefined;
+
+function current(name: string): Declaring {
   if (!declaring)
     throw new TypeError(`call ${name}() inside eachDevice() or eachPlatform(), and before any await`);
   return declaring;
+}
+
+/** Makes a `describe`'s body note its suite, for the checks in it. */
+function opening(body: unknown, state: Declaring): unknown {
+  if (typeof body !== 'function') return body;
+  return function (this: Mocha.Suite): void {
+    state.suite = this;
+    body.call(this);
+    state.suite = this.parent ?? this;
+  };
 }
 
 function forwarder(name: keyof MochaFunctions): unknown {
@@ -62,7 +80,9 @@ function forwarder(name: keyof MochaFunctions): unknown {
   const to =
     (variant?: string) =>
     (...args: unknown[]): unknown => {
-      const functions = current(name) as unknown as Forwarded;
+      const state = current(name);
+      const functions = state.functions as unknown as Forwarded;
+      if (name === 'describe' || name === 'context') args[1] = opening(args[1], state);
       return (variant ? (functions[name] as unknown as Forwarded)[variant] : functions[name])?.(...args);
     };
   return Object.assign(to(), { skip: to('skip'), only: to('only') });
@@ -79,10 +99,8 @@ export const mochaFunctions = Object.fromEntries(
  */
 export function check(title: string, rule: Rule, judge: () => unknown): void {
   if (typeof judge !== 'function') throw new TypeError(`check('${title}') needs a rule and a function`);
-  checks.set(
-    current('check').it(title, () => undefined),
-    { ...rule, judge },
-  );
+  const { suite, checks } = current('check');
+  checks.push({ rule, judge, title, suite });
 }
 
 /** `filePart` keeps apart the cases of different files that have one title. */
@@ -93,17 +111,18 @@ export function declareCases(factory: Factory, subject: Subject, filePart?: stri
   bddInterface(root);
   const functions = {} as Mocha.MochaGlobals;
   root.emit('pre-require', functions, '', { options: { forbidOnly: true } } as Mocha);
-  declaring = functions;
+  const checks: Check[] = [];
+  declaring = { functions, suite: root, checks };
   try {
     if (factory.declare(subject) instanceof Promise)
       throw new TypeError('a factory must not be async; its cases may');
   } finally {
     declaring = undefined;
   }
-  const cases: Case[] = [];
-  root.eachTest((test) => {
-    const parts = [factory.prefix, filePart ?? '', ...test.titlePath()].filter(Boolean);
-    cases.push({ id: parts.map(idPart).join('/'), test, check: checks.get(test) });
-  });
+  const prefix = [factory.prefix, ...(filePart ? [filePart] : [])].map(idPart).join('/');
+  const idOf = (suite: Mocha.Suite, title: string): string =>
+    `${prefix}/${suite === root ? idPart(title) : [...suite.titlePath(), title].filter(Boolean).map(idPart).join('/')}`;
+  const cases: Case[] = checks.map((one) => ({ id: idOf(one.suite, one.title), check: one }));
+  root.eachTest((test) => cases.push({ id: idOf(test.parent ?? root, test.title), test }));
   return { root, cases };
 }

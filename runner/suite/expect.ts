@@ -22,6 +22,7 @@ declare global {
 const LONGEST_SHOWN = 200;
 const { Assertion, util } = chai;
 chai.config.truncateThreshold = LONGEST_SHOWN;
+chai.config.useProxy = false;
 
 /** A value as a message shows it. */
 export function show(value: unknown): string {

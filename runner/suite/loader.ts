@@ -39,6 +39,8 @@ function prebuiltFor({ path, text }: TestFile): (() => void) | undefined {
 }
 
 async function compile({ path }: TestFile): Promise<() => void> {
+  // Chai's slow guard against misspelt assertions is for files that no type checker has seen.
+  chai.config.useProxy = true;
   const { build } = await import('esbuild');
   const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
   const define = { 'import.meta': JSON.stringify(meta) };

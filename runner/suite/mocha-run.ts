@@ -1,5 +1,6 @@
 /** Runs one subject's cases under mocha, and gives each a finding. */
 import { Runner } from 'mocha/lib/runner.js';
+import { Test } from 'mocha/lib/test.js';
 import type { Features, Subject } from '../backends/subject.ts';
 import { evaluate } from '../lit/expression.ts';
 import type { Case, Check, Declared } from './cases.ts';
@@ -18,7 +19,7 @@ export interface CaseRun {
 }
 
 /** Why a check cannot be run with these features, if it cannot. */
-export function inapplicable(when: string | undefined, features: Features): Finding | undefined {
+function inapplicable(when: string | undefined, features: Features): Finding | undefined {
   const applies = when === undefined || evaluate(when, features);
   if (applies) return undefined;
   return {
@@ -27,9 +28,24 @@ export function inapplicable(when: string | undefined, features: Features): Find
   };
 }
 
-async function judge(check: Check, features: Features): Promise<void> {
-  const { advisory = 'false' } = check;
-  await (advisory === true || evaluate(advisory, features) !== false ? advise(check.judge) : check.judge());
+async function judge({ rule, judge: body }: Check, features: Features): Promise<void> {
+  const { advisory = 'false' } = rule;
+  await (advisory === true || evaluate(advisory, features) !== false ? advise(body) : body());
+}
+
+/** Starts a check now, and gives the mocha test that takes up its ending. */
+function started(check: Check, features: Features): Mocha.Test {
+  const test = new Test(check.title, () => undefined);
+  check.suite.addTest(test);
+  if (test.isPending()) return test;
+  const judging = judge(check, features);
+  test.fn = () => judging;
+  // Most have passed before their turn, and mocha sets a timer for every promise that it is given.
+  judging.then(
+    () => (test.fn = () => undefined),
+    () => undefined,
+  );
+  return test;
 }
 
 function keepOnly(suite: Mocha.Suite, tests: { has(test: Mocha.Test): boolean }): void {
@@ -44,17 +60,9 @@ export async function runCases(
   const { features } = subject;
   const running = new Map<Mocha.Runnable, Case>();
   for (const one of cases) {
-    const finding = inapplicable(one.check?.when, features);
-    if (finding) {
-      onFinding(one, finding);
-      continue;
-    }
-    running.set(one.test, one);
-    if (!one.check || one.test.isPending()) continue;
-    const started = judge(one.check, features);
-    // Mocha takes up the failure when the test's turn comes.
-    started.catch(() => undefined);
-    one.test.fn = () => started;
+    const finding = inapplicable(one.check?.rule.when, features);
+    if (finding) onFinding(one, finding);
+    else running.set(one.check ? started(one.check, features) : one.test, one);
   }
   if (running.size === 0) return;
   keepOnly(root, running);

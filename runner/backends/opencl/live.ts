@@ -1,56 +1,15 @@
 /** The OpenCL backend on this machine's drivers. */
-import { quote } from 'shlex';
-import { queryNamed } from '../../catalogue/opencl.ts';
 import type { DeviceRecord } from '../../report/model.ts';
-import { emptyRecord, thisHost } from '../records.ts';
 import type { Backend, BackendOptions } from '../subject.ts';
 import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
 import { ProbeStarter } from './driver-start.ts';
-import { assignIds, identify, IDENTITY } from './identity.ts';
-import type { Scope } from './messages.ts';
-import { START_UP_KEY, type StartUp } from './recipe.ts';
-import { OpenclSubject } from './subject.ts';
+import { assignIds } from './identity.ts';
+import type { OpenclSubject } from './subject.ts';
 
 const ADVICE = [
   'Install a driver, such as PoCL for the CPU (apt-get install pocl-opencl-icd),',
   'or name one that is not registered: --icd LIBRARY.',
 ].join('\n');
-
-function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): string {
-  const settings = { ...probe?.settings, INFOCHECK_PLATFORM: position, INFOCHECK_DEVICE: deviceIndex };
-  return ['env', ...Object.entries(settings).map(([name, value]) => quote(`${name}=${value}`))].join(' ');
-}
-
-async function subjectsOf(found: FoundPlatform): Promise<OpenclSubject[]> {
-  const { probe, position, index, label } = found;
-  const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
-    const record: DeviceRecord = {
-      ...emptyRecord('opencl', platform ? 'device' : 'platform'),
-      name: label,
-      host: thisHost(),
-    };
-    record.evidence[START_UP_KEY] = startUp;
-    if (index !== undefined) record.index = [index, ...(scope?.slice(1) ?? [])].join(':');
-    return new OpenclSubject(
-      record,
-      platform,
-      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key }, record.type === 'cpu')),
-    );
-  };
-  if (position === undefined) return [make(found.startUp)];
-  const platform = make(found.startUp, [position]);
-  const devices = Array.from({ length: found.startUp.deviceCount ?? 0 }, (_, deviceIndex) => {
-    const device = make({ deviceIndex }, [position, deviceIndex], platform);
-    device.substitutions = { '%{run}': runPrefix(found, deviceIndex) };
-    return device;
-  });
-  const named = [platform, ...devices].map(async (subject) => {
-    await subject.ask(IDENTITY[subject.platform ? 'device' : 'platform'].map(queryNamed));
-    identify(subject, subject.platform ? 'unnamed device' : label);
-    return subject;
-  });
-  return Promise.all(named);
-}
 
 export function openOpencl(options: BackendOptions): Backend {
   const starter = new ProbeStarter(options);
@@ -70,7 +29,11 @@ export function openOpencl(options: BackendOptions): Backend {
   };
 
   async function findSubjects(): Promise<OpenclSubject[]> {
-    const { platforms, explicit, unnumbered } = await discoverPlatforms(options, starter);
+    // The catalogue loads while the drivers do.
+    const [{ platforms, explicit, unnumbered }, { subjectsOf }] = await Promise.all([
+      discoverPlatforms(options, starter),
+      import('./live-subjects.ts'),
+    ]);
     backend.unnumbered = unnumbered;
     if (starter.loaderError) {
       backend.advice = `The OpenCL loader did not open (${starter.loaderError}); Debian's is ocl-icd-libopencl1.\n${ADVICE}`;

@@ -1,14 +1,15 @@
 /** The default command: runs tests, gates them on a baseline, and writes the reports. */
 import { join } from 'node:path';
-import { skippedIds, type Section } from '../../baseline/index.ts';
+import { isatty } from 'node:tty';
+import type { Section } from '../../baseline/index.ts';
 import { EXIT } from '../../errors.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
-import { isWithinSelection } from '../../run/coverage.ts';
 import { backendsOf } from '../../run/machine.ts';
+import { isWithinSelection } from '../../run/selection.ts';
 import { runTests, type Run, type RunOptions } from '../../run/run.ts';
 import { printableLines } from '../../terminal.ts';
 import { complain } from '../complain.ts';
-import { baselineOf, conclude, type GateFlags } from '../gate.ts';
+import type { GateFlags } from '../gate.ts';
 import { readRecording } from '../machine-options.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
 import { runOptions, type RunFlags } from '../run-options.ts';
@@ -35,15 +36,22 @@ async function runWithProgress(options: RunOptions, isShown: boolean): Promise<R
 }
 
 export async function runCheck(paths: string[], flags: CheckFlags): Promise<number> {
-  const baseline = baselineOf(flags);
+  // Loaded only now if it is needed now, since it would delay the probes.
+  const gating = (): Promise<typeof import('../gate.ts')> => import('../gate.ts');
+  const isGated = flags.baseline !== undefined || flags.updateBaseline || flags.allowFixes;
+  const baseline = isGated ? (await gating()).baselineOf(flags) : undefined;
   const recording = await readRecording(flags);
   const outputs = outputsOf(flags);
   const hasConsole = !takesStandardOutput(Object.values(outputs));
   const print = (text: string): unknown => hasConsole && process.stdout.write(text);
   const options = runOptions(paths, flags, recording);
-  if (baseline) options.skippedIds = (record, platform) => skippedIds(baseline, record, platform);
+  if (baseline)
+    options.skippedIds = (await import('../../baseline/index.ts')).skippedIds.bind(null, baseline);
 
-  const run = await runWithProgress(options, hasConsole && process.stdout.isTTY && !flags.quiet);
+  const [run, { conclude }] = await Promise.all([
+    runWithProgress(options, hasConsole && isatty(1) && !flags.quiet),
+    gating(),
+  ]);
   const { survey, report } = run;
   if (recording && !recording.complete) {
     report.complete = false;

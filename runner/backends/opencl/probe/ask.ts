@@ -10,7 +10,8 @@ import type { Objects } from './objects.ts';
 import { clearPadding, scrub } from './scrub.ts';
 
 const PROTOCOL_CALLS = Object.keys(CALL_SHAPES).slice(2) as CallName[];
-const CONCURRENT_CALLS = 8;
+/** As many as Node has worker threads. */
+const CONCURRENT_CALLS = 4;
 const UNWRITTEN_SHOWN = 8;
 const UNTOUCHED = 0xcd;
 const sizeSlot = allocate(POINTER_BYTES);

@@ -1,0 +1,47 @@
+/** The subjects of a platform that a probe has found. */
+import { quote } from 'shlex';
+import { queryNamed } from '../../catalogue/opencl.ts';
+import type { DeviceRecord } from '../../report/model.ts';
+import { emptyRecord, thisHost } from '../records.ts';
+import type { FoundPlatform } from './discovery.ts';
+import { identify, IDENTITY } from './identity.ts';
+import type { Scope } from './messages.ts';
+import { START_UP_KEY, type StartUp } from './recipe.ts';
+import { OpenclSubject } from './subject.ts';
+
+function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): string {
+  const settings = { ...probe?.settings, INFOCHECK_PLATFORM: position, INFOCHECK_DEVICE: deviceIndex };
+  return ['env', ...Object.entries(settings).map(([name, value]) => quote(`${name}=${value}`))].join(' ');
+}
+
+/** The platform, then its devices, each with its name. */
+export async function subjectsOf(found: FoundPlatform): Promise<OpenclSubject[]> {
+  const { probe, position, index, label } = found;
+  const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
+    const record: DeviceRecord = {
+      ...emptyRecord('opencl', platform ? 'device' : 'platform'),
+      name: label,
+      host: thisHost(),
+    };
+    record.evidence[START_UP_KEY] = startUp;
+    if (index !== undefined) record.index = [index, ...(scope?.slice(1) ?? [])].join(':');
+    return new OpenclSubject(
+      record,
+      platform,
+      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key }, record.type === 'cpu')),
+    );
+  };
+  if (position === undefined) return [make(found.startUp)];
+  const platform = make(found.startUp, [position]);
+  const devices = Array.from({ length: found.startUp.deviceCount ?? 0 }, (_, deviceIndex) => {
+    const device = make({ deviceIndex }, [position, deviceIndex], platform);
+    device.substitutions = { '%{run}': runPrefix(found, deviceIndex) };
+    return device;
+  });
+  const named = [platform, ...devices].map(async (subject) => {
+    await subject.ask(IDENTITY[subject.platform ? 'device' : 'platform'].map(queryNamed));
+    identify(subject, subject.platform ? 'unnamed device' : label);
+    return subject;
+  });
+  return Promise.all(named);
+}

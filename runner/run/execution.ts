@@ -1,0 +1,113 @@
+/** Finds the tests, and runs each file on the machine's subjects. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { emptyRecord } from '../backends/records.ts';
+import type { Subject } from '../backends/subject.ts';
+import { UserError } from '../errors.ts';
+import { discoverTests, type TestFile } from '../lit/discovery.ts';
+import { BUNDLED_SUITES } from '../paths.ts';
+import { suggestion } from '../suggest.ts';
+import { setParams } from '../suite/params.ts';
+import { Collector } from './collector.ts';
+import { unmetRequirements } from './coverage.ts';
+import { fileFinding, fileId, runFile } from './file-run.ts';
+import { backendsOf, Machine, type Survey } from './machine.ts';
+import { isBundled, planFile, type FilePlan } from './plan.ts';
+import type { RunOptions } from './run.ts';
+import { ShellTests } from './shell-tests.ts';
+
+function paramsOf(files: TestFile[], given: Record<string, string>): Record<string, string> {
+  const defaults: Record<string, string> = Object.assign({}, ...files.map(({ config }) => config.params));
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(defaults, name));
+  // A user's own files may read any parameter.
+  if (unknown !== undefined && files.length > 0 && files.every(isBundled)) {
+    const names = Object.keys(defaults);
+    throw new UserError(
+      `unknown --param ${unknown}${suggestion(unknown, names) || `; there are: ${names.join(', ')}`}`,
+    );
+  }
+  return { ...defaults, ...given };
+}
+
+export class Execution {
+  survey?: Survey;
+  readonly problems: string[] = [];
+  readonly host = emptyRecord('host', 'host');
+  readonly collector: Collector;
+  private readonly shell: ShellTests;
+
+  /** Without `machine`, one is opened if a test needs a device. */
+  constructor(
+    private readonly options: RunOptions,
+    private machine?: Machine,
+  ) {
+    this.collector = new Collector(options.selection, options.progress, options.showTests);
+    this.shell = new ShellTests(options.jobs, options.fileSeconds);
+  }
+
+  async run(): Promise<void> {
+    const { options, collector, host, shell } = this;
+    const backends: string[] = backendsOf(options);
+    const files = discoverTests(
+      options.paths.length > 0 ? options.paths : [BUNDLED_SUITES],
+      ({ backend }) => !backend || backends.includes(backend),
+    );
+    if (files.length === 0) throw new UserError(`found no test file for --backend ${backends.join(', ')}`);
+    const params = paramsOf(files, options.params);
+    setParams(params);
+    const plans = files.flatMap((file) => this.plan(file));
+    if (plans.some(({ usesDevice }) => usesDevice)) this.machine ??= new Machine(options);
+    const [subjects] = await Promise.all([this.prepareSubjects(), this.preload(plans)]);
+    const context = { subjects, host, collector, shell, params, fileSeconds: options.fileSeconds };
+    const runs: Promise<void>[] = [];
+    for (const plan of plans) {
+      runs.push(runFile(plan, context));
+      // The drivers work on one file's questions while the next file declares its own.
+      if (plan.isSuite) await nextTurn();
+    }
+    await Promise.all(runs);
+    if (collector.matched === 0 && this.survey?.hasDevice !== false) {
+      this.problems.push(collector.describeEmptiness());
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.machine?.close(), this.shell.close()]);
+    this.problems.push(...(this.machine?.problems ?? []), ...this.collector.problems);
+  }
+
+  private plan(file: TestFile): FilePlan[] {
+    try {
+      return [planFile(file)];
+    } catch (error) {
+      const id = fileId(file, this.host);
+      if (this.collector.admit(this.host, id)) this.collector.add(this.host, id, fileFinding(error));
+      return [];
+    }
+  }
+
+  /** Loads the bundled suites while the drivers start. */
+  private async preload(plans: FilePlan[]): Promise<void> {
+    const files = plans.filter(({ isSuite, file }) => isSuite && isBundled(file)).map(({ file }) => file);
+    if (files.length === 0) return;
+    const { loadFactories } = await import('./suite-tests.ts');
+    await Promise.allSettled(files.map(loadFactories));
+  }
+
+  private async prepareSubjects(): Promise<Subject[]> {
+    this.survey = await this.machine?.survey();
+    const subjects = this.survey?.subjects ?? [];
+    await Promise.all(
+      subjects.map((subject) => {
+        const skipped =
+          this.options.skippedIds?.(subject.record, subject.platform?.record) ?? new Set<string>();
+        this.collector.skipped.set(subject.record, skipped);
+        return subject.takeInventory(skipped);
+      }),
+    );
+    this.problems.push(
+      ...(this.survey?.shortfalls ?? []),
+      ...unmetRequirements(this.options.require, subjects),
+    );
+    return subjects;
+  }
+}
