@@ -5,6 +5,7 @@ import type { Subject } from '../backends/subject.ts';
 import { UserError } from '../errors.ts';
 import { discoverTests, type TestFile } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
+import { stopOptimising } from '../short-run.ts';
 import { suggestion } from '../suggest.ts';
 import { setParams } from '../suite/params.ts';
 import { Collector } from './collector.ts';
@@ -14,6 +15,8 @@ import { backendsOf, Machine, type Survey } from './machine.ts';
 import { isBundled, planFile, type FilePlan } from './plan.ts';
 import type { RunOptions } from './run.ts';
 import { ShellTests } from './shell-tests.ts';
+
+const MOST_SUBJECTS_OF_A_SHORT_RUN = 20;
 
 function paramsOf(files: TestFile[], given: Record<string, string>): Record<string, string> {
   const defaults: Record<string, string> = Object.assign({}, ...files.map(({ config }) => config.params));
@@ -57,6 +60,7 @@ export class Execution {
     const plans = files.flatMap((file) => this.plan(file));
     if (plans.some(({ usesDevice }) => usesDevice)) this.machine ??= new Machine(options);
     const [subjects] = await Promise.all([this.prepareSubjects(), this.preload(plans)]);
+    if (files.every(isBundled) && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) stopOptimising();
     const context = { subjects, host, collector, shell, params, fileSeconds: options.fileSeconds };
     const runs: Promise<void>[] = [];
     for (const plan of plans) {
