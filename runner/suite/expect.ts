@@ -90,6 +90,8 @@ const COMPARISONS: Record<string, Comparison> = {
 };
 
 function compare(assertion: object, fact: Fact<unknown>, method: string, given: unknown): void {
+  if (method === 'oneOf' && Array.isArray(given) && given.length === 1)
+    return compare(assertion, fact, 'equal', given[0]);
   const { holds, wording, relation, expectation } = COMPARISONS[method] as Comparison;
   const other = factIn(given);
   const decode = (expected: unknown): unknown => fact.options.decodeExpected?.(expected) ?? expected;

@@ -10,7 +10,16 @@ import { EVENTS } from './objects/events.ts';
 import type { Scenario } from './objects/scenario.ts';
 import { SUB_DEVICES } from './objects/sub-devices.ts';
 
-const FOLDERS = ['context', 'queue', 'sub-device', 'event', 'semaphore', 'timer', 'platform/enumeration'];
+const FOLDERS = [
+  'context',
+  'queue',
+  'device-queue',
+  'sub-device',
+  'event',
+  'semaphore',
+  'timer',
+  'platform/enumeration',
+];
 const AREAS = '(context|queue|device-queue|sub-device|event|profiling|semaphore|timer|platform/enumeration)';
 const QUERIED = '(context|queue|sub-device|event|profiling)';
 
@@ -33,10 +42,25 @@ const ALL_OBJECTS: Scenario[] = [
     passes: [`${QUERIED}/protocol(-of-list)?/CL_.*`],
   },
   {
+    title: 'objects that refuse two NULL outputs, once for each entry point',
+    faults: [{ call: 'clGetC*Info', when: ['null-buffer', 'null-size-pointer'], status: 'CL_INVALID_VALUE' }],
+    fails: { 'queue/protocol/size-without-buffer': /0, NULL, NULL\) is CL_INVALID_VALUE/ },
+    passes: ['queue/protocol/CL_.*'],
+  },
+  {
     title: 'one query that minds the size of a NULL buffer, by its name',
     faults: [{ query: 'CL_QUEUE_CONTEXT', checksSizeWithoutBuffer: true }],
     fails: { 'queue/protocol/CL_QUEUE_CONTEXT': /1, NULL, &size\) is CL_INVALID_VALUE/ },
     passes: ['queue/protocol/size-without-buffer'],
+  },
+  {
+    title: 'a reference count that never moves, but only a warning in one that starts higher',
+    faults: [
+      { query: 'CL_CONTEXT_REFERENCE_COUNT', answer: 2 },
+      { query: 'CL_QUEUE_REFERENCE_COUNT', add: 1 },
+    ],
+    fails: { 'context/history/.*_COUNT': /is 2; expected not 2/ },
+    warns: { 'queue/history/.*_COUNT': /is 2; expected 1/ },
   },
   {
     title: 'objects with no references, and times that cannot be read',

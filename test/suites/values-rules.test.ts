@@ -41,7 +41,7 @@ describe("the rules on a platform's and a device's own answers", () => {
     for (const { id } of results) {
       const alone = (records: Editable) =>
         reshape(records, { version: '1.1', extensions: [id.split('/').at(-1)!] });
-      expectBroken(await replayOne(recording, id, alone));
+      expectBroken(await replayOne(recording, id, alone), id.endsWith('/cl_khr_gl_event') ? 'WARN' : 'FAIL');
     }
   });
 

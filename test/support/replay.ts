@@ -1,9 +1,13 @@
 /** Judges edited recordings in this process, which is quick enough to break each rule in turn. */
+import { setMaxListeners } from 'node:events';
 import { runOptions } from '../../runner/cli/run-options.ts';
 import type { DeviceRecord, Report } from '../../runner/report/model.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { runTests } from '../../runner/run/run.ts';
 import { runReport } from './cli.ts';
+
+// Each run in this process adds listeners of its own.
+setMaxListeners(0);
 
 const recordings = new Map<string, Promise<Report>>();
 

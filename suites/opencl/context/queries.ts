@@ -68,7 +68,7 @@ eachDevice('opencl/context', (device) => {
     device.reported('CL_DEVICE_TYPE').value.find((type) => /_(CPU|GPU|ACCELERATOR|CUSTOM)$/.test(type)) ??
     unsupported('the device reports no type');
 
-  const mindsSize = checkObjects(device, {
+  const refusedCalls = checkObjects(device, {
     object: 'context',
     creation: 'clCreateContext',
     nullHandle: ['CL_INVALID_CONTEXT', 'CALL-23'],
@@ -121,8 +121,27 @@ eachDevice('opencl/context', (device) => {
   check(`protocol-of-list/${listed.name}`, protocolRule(listed), async () => {
     const answer = await context('with-platform', [...platform, 0]).handle.ask(listed.name, 'protocol');
     if (!answer.succeeded) unsupported('the query itself fails');
-    judgeProtocol(answer, listed, device, await mindsSize());
+    judgeProtocol(answer, listed, device, await refusedCalls());
   });
+
+  check(
+    'claim/CL_DEVICE_AVAILABLE',
+    {
+      rule: 'While a device is not available, clCreateContext refuses it with CL_DEVICE_NOT_AVAILABLE.',
+      spec: 'clCreateContext',
+      when: '!custom',
+    },
+    async () => {
+      const before = device.reported('CL_DEVICE_AVAILABLE');
+      if (before.value) unsupported('the device is available');
+      const creation = device.makeContext('while-unavailable');
+      const { status } = await creation.result();
+      if (status.value === 'CL_DEVICE_NOT_AVAILABLE') return;
+      const after = await device.after(creation).ask('CL_DEVICE_AVAILABLE');
+      if (after.value) unsupported('the device became available');
+      expect(status, 'the device is not available').given(before, after).to.equal('CL_DEVICE_NOT_AVAILABLE');
+    },
+  );
 
   checkReferenceCount(device, {
     query: 'CL_CONTEXT_REFERENCE_COUNT',

@@ -45,12 +45,16 @@ const DEPENDENCIES: Record<string, [covers: string, ...needs: string[]]> = {
 /** Only the registry's XML states what vendors' extensions need. */
 const REGISTRY = 'https://github.com/KhronosGroup/OpenCL-Docs/blob/main/xml/cl.xml';
 
+/** Its text names no other extension, and drivers list it without one. */
+const DISPUTED = 'cl_khr_gl_event';
+
 const ROWS = Object.entries(DEPENDENCIES).map(([extension, [covers, ...needs]]) => ({
   id: extension,
   given: extension,
   needs: needs.map((need) => need.replace(/\bcl_\w+/g, '$& || platform-$&')),
   spec: /^cl_(khr|ext)_/.test(extension) ? extension : REGISTRY,
   covers: [covers],
+  advisory: extension === DISPUTED || undefined,
 }));
 
 eachDevice('opencl/device/dependency', (device) => checkImplications(device, ROWS));

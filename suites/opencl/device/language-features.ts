@@ -111,6 +111,14 @@ const IMPLICATIONS: Implication[] = [
     needs: ['3d_image_writes', 'read_write_images'].map(macro),
     ...COMPATIBLE,
   },
+  // No program in OpenCL C 2.0 can do without these two parts of the language.
+  {
+    id: 'CL_DEVICE_OPENCL_C_ALL_VERSIONS/2.0',
+    given: 'lists-opencl-c-2.0',
+    needs: ['generic-address-space', 'global-variables'],
+    spec: 'CL_DEVICE_OPENCL_C_ALL_VERSIONS',
+    covers: ['DEV-29'],
+  },
   // Whether "all optional features" takes in those that were optional before OpenCL C 3.0 is disputed.
   {
     id: 'CL_DEVICE_OPENCL_C_VERSION/3.0',

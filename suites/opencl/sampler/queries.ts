@@ -1,6 +1,16 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, queryNamed, type Call, type Handle, type Input } from 'infocheck';
+import {
+  array,
+  check,
+  eachDevice,
+  queryNamed,
+  type Answer,
+  type Call,
+  type Handle,
+  type Input,
+} from 'infocheck';
 import { expectRefused } from '../support/memory-claims.ts';
+import { expectList } from '../support/property-lists.ts';
 import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
 import { checkObjects, type Made, type Specimen } from '../support/specimens.ts';
 
@@ -15,12 +25,16 @@ eachDevice('opencl/sampler', (device) => {
   const create = (name: string, settings: Settings = {}, context: Handle = device.context): Call =>
     device.call('clCreateSampler', [context, ...Object.values({ ...DEFAULTS, ...settings })], { name });
 
-  const answersOf = (settings: Settings | null, context: Handle, properties: Input[]): Made['answers'] => ({
+  const answersOf = (
+    settings: Settings | null,
+    context: Handle,
+    properties: Input[] | null,
+  ): Made['answers'] => ({
     ...DEFAULTS,
     ...settings,
     CL_SAMPLER_REFERENCE_COUNT: isHeld,
     CL_SAMPLER_CONTEXT: context,
-    CL_SAMPLER_PROPERTIES: properties,
+    CL_SAMPLER_PROPERTIES: (answer: Answer) => expectList(answer, properties),
   });
 
   const fromArguments = (
@@ -32,7 +46,7 @@ eachDevice('opencl/sampler', (device) => {
     when,
     make: () => {
       const context = inAnotherContext ? device.makeContext('another-context') : device.context;
-      return { handle: create(name, settings, context), answers: answersOf(settings, context, []) };
+      return { handle: create(name, settings, context), answers: answersOf(settings, context, null) };
     },
   });
 
@@ -48,7 +62,7 @@ eachDevice('opencl/sampler', (device) => {
       const args = [device.context, list && array('cl_sampler_properties', list)];
       return {
         handle: device.call('clCreateSamplerWithProperties', args, { name }),
-        answers: answersOf(settings, device.context, list ?? []),
+        answers: answersOf(settings, device.context, list),
       };
     },
   });

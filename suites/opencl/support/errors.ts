@@ -31,6 +31,10 @@ const FOREIGN = [
   'CL_PROGRAM_SOURCE',
 ];
 
+/** The specification has no anchor for a vendor's function, so its extension's page stands in. */
+export const entryPointSpec = ({ entryPoint, link }: Query): string =>
+  /(Info|KHR|EXT)$/.test(entryPoint) ? entryPoint : link;
+
 async function expectRefusal(handle: Handle, query: OwnQuery | string, status: string): Promise<void> {
   const answer = await handle.ask(query);
   // It is asked with a buffer and without, and both must be refused.
@@ -41,7 +45,7 @@ async function expectRefusal(handle: Handle, query: OwnQuery | string, status: s
 export function checkErrors({ object, handle, when, nullHandle, creationOnly = [] }: ErrorChecks): void {
   const [first] = queriesOf(object) as [Query];
   const entryPoint = first.entryPoint as OwnQuery['entryPoint'];
-  const common = { spec: first.entryPoint, when };
+  const common = { spec: entryPointSpec(first), when };
   const refusesAll = async (values: number[]): Promise<void> => {
     const asked = await handle();
     await forEvery(values, (value) =>

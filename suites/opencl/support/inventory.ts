@@ -16,7 +16,7 @@ function judgeRepeat(first: Answer, later: Answer, query: Query): void {
 /** `covers` is the requirement that the object's core queries succeed. */
 export function checkOwnQueries(root: OpenclRoot, object: 'platform' | 'device', covers: string): void {
   const queries = queriesOf(object);
-  const mindsSize = checkSizeWithoutBuffer(String(queries[0]?.entryPoint), () => [root, queries]);
+  const refusedCalls = checkSizeWithoutBuffer(String(queries[0]?.entryPoint), () => [root, queries]);
   for (const query of queries) {
     check(`value/${query.name}`, valueRule(query, { covers: [covers] }), () => {
       if (query.unaskable) unsupported(query.unaskable);
@@ -27,7 +27,7 @@ export function checkOwnQueries(root: OpenclRoot, object: 'platform' | 'device',
       const first = root.answer(query.name);
       if (!first.succeeded) unsupported('the query itself fails');
       const later = await root.ask(query.name, 'protocol');
-      judgeProtocol(later, query, root, await mindsSize());
+      judgeProtocol(later, query, root, await refusedCalls());
       judgeRepeat(first, later, query);
     });
   }

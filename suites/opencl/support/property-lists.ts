@@ -1,6 +1,9 @@
 import { expect, warn, type Answer, type Input } from 'infocheck';
 
-/** A list of properties comes back as it was given, and a NULL list as an empty answer. */
+/**
+ * A list of properties comes back as it was given, and a NULL list as an empty answer.
+ * Memory objects do not use this: for them the Khronos tests settle that a lone 0 comes back.
+ */
 export function expectList(answer: Answer, given: Input[] | null): void {
   // A list of no properties has no values to give back, except perhaps its terminator.
   if (given?.length === 1 && answer.succeeded && (answer.value as unknown[]).length === 0)

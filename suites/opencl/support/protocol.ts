@@ -1,6 +1,7 @@
 /** The size protocol that every clGet*Info function shares. */
 import { CALL_SHAPES, expect, fail, SHORT_CALLS, warn } from 'infocheck';
 import type { Answer, CallName, OpenclRoot, Query, Rule } from 'infocheck';
+import { inBytes } from './wording.ts';
 
 const CL_INVALID_VALUE = -30;
 const REQUIREMENTS = ['CALL-08', 'CALL-09', 'CALL-10', 'CALL-11', 'CALL-12', 'CALL-13', 'CALL-14', 'CALL-15'];
@@ -36,19 +37,21 @@ function judgeCall(name: CallName, judging: Judging): void {
   if (overrun) {
     const call = answer.call(name);
     fail(
-      `${call.description} wrote ${overrun} bytes outside its buffer; it must write none`,
+      `${call.description} wrote ${inBytes(overrun)} outside its buffer; it must write none`,
       call.cite('guard'),
     );
   }
   if (status === undefined || refusesEmptyBuffer(name, judging)) return;
   if (SHORT_CALLS.includes(name)) {
     if (status === CL_INVALID_VALUE) return;
-    expect(answer.call(name).statusFact, `the answer needs ${dataSize} bytes`).to.equal('CL_INVALID_VALUE');
+    expect(answer.call(name).statusFact, `the answer needs ${inBytes(dataSize)}`).to.equal(
+      'CL_INVALID_VALUE',
+    );
   }
   if (status !== 0) expect(answer.call(name).statusFact).to.equal('CL_SUCCESS');
   if (CALL_SHAPES[name].hasSizePointer && size !== dataSize) {
     const call = answer.call(name);
-    const fault = size === undefined ? 'left the size unwritten' : `reported ${size} bytes`;
+    const fault = size === undefined ? 'left the size unwritten' : `reported ${inBytes(size)}`;
     fail(
       `${call.description} ${fault}; the answer has ${dataSize}`,
       call.cite('size', { oneOf: [dataSize] }),
@@ -63,12 +66,17 @@ function judgeCall(name: CallName, judging: Judging): void {
   }
 }
 
-/** Takes an answer that was asked with `'protocol'`. `mindsSize` is the finding of `checkSizeWithoutBuffer`. */
-export function judgeProtocol(answer: Answer, query: Query, owner: OpenclRoot, mindsSize = false): void {
+/** Takes an answer that was asked with `'protocol'`. `refusedCalls` is the finding of `checkSizeWithoutBuffer`. */
+export function judgeProtocol(
+  answer: Answer,
+  query: Query,
+  owner: OpenclRoot,
+  refusedCalls: CallName[] = [],
+): void {
   const isDefined = !query.definedWhen || owner.has(query.definedWhen) === true;
   const judging = { answer, dataSize: answer.reportedSize ?? 0, isRepeatable: isDefined && !query.volatile };
   for (const name of Object.keys(CALL_SHAPES) as CallName[]) {
-    if (!mindsSize || !name.startsWith('size-only-')) judgeCall(name, judging);
+    if (!refusedCalls.includes(name)) judgeCall(name, judging);
   }
   const { unwritten } = answer.evidence;
   if (unwritten && isDefined) {

@@ -1,4 +1,4 @@
-/** Reference counts are stale on return and drivers add their own, so only a count under the references held is a failure. */
+/** Reference counts are stale on return and drivers add their own, so only a count under the references held, or one that never moves, fails. */
 import {
   advise,
   check,
@@ -28,7 +28,7 @@ export interface CountedObject {
 export function checkReferenceCount(device: OpenclDevice, counted: CountedObject): void {
   const { query, retain, release, make, when, covers } = counted;
   const rule =
-    "An object's count is never under the references that the application holds. " +
+    "An object's count is never under the references that the application holds, and is no constant. " +
     `An idle object's should start at 1; ${retain} should add 1 and ${release} take 1.`;
   check(`history/${query}`, { rule, spec: retain, when, covers }, async () => {
     const object = await make('counted');
@@ -39,6 +39,8 @@ export function checkReferenceCount(device: OpenclDevice, counted: CountedObject
     if (!fresh.succeeded || fresh.value === 0) unsupported(`needs an answer to ${query}`);
     expect(retained, `after ${retain}`).to.be.at.least(2);
     expect(released, `after ${release}`).to.be.at.least(1);
+    if (released.value === fresh.value)
+      expect(retained, `after ${retain}`).given(fresh, released).not.to.equal(fresh.value);
     await advise(() => {
       expect(fresh, 'a new object').to.equal(1);
       expect(retained, `after ${retain}`).to.equal(2);

@@ -1,8 +1,8 @@
 /** Checks every query of one kind of object on its specimens. */
 import { check, expect, forEvery, queriesOf, unsupported } from 'infocheck';
 import type { Handle, OpenclDevice, Query, QueryName } from 'infocheck';
-import { checkErrors, type ErrorChecks } from './errors.ts';
-import { checkSizeWithoutBuffer, type MindsSize } from './null-buffer.ts';
+import { checkErrors, entryPointSpec, type ErrorChecks } from './errors.ts';
+import { checkSizeWithoutBuffer, type RefusedCalls } from './null-buffer.ts';
 import { judgeProtocol, protocolRule } from './protocol.ts';
 import {
   Collection,
@@ -38,7 +38,6 @@ async function judgeSpecimen(made: Made, query: Query, device: OpenclDevice): Pr
   const answer = await made.handle.ask(query.name);
   if (expected instanceof Refusal) {
     if (expected.statuses.length === 0) expect(answer.status).not.to.equal('CL_SUCCESS');
-    else if (expected.statuses.length === 1) expect(answer.status).to.equal(expected.statuses[0]);
     else expect(answer.status).to.be.oneOf(expected.statuses);
     return;
   }
@@ -53,7 +52,7 @@ async function judgeProtocols(
   specimens: Made[],
   query: Query,
   device: OpenclDevice,
-  mindsSize: MindsSize,
+  refusedCalls: RefusedCalls,
 ): Promise<void> {
   const answering = specimens.filter((made) => !(expectationOf(made, query) instanceof Refusal));
   const answers = await Promise.allSettled(answering.map(({ handle }) => handle.ask(query.name)));
@@ -66,12 +65,12 @@ async function judgeProtocols(
   });
   if (bySize.size === 0) unsupported('no object answers it');
   await forEvery(bySize.values(), async (handle) =>
-    judgeProtocol(await handle.ask(query.name, 'protocol'), query, device, await mindsSize()),
+    judgeProtocol(await handle.ask(query.name, 'protocol'), query, device, await refusedCalls()),
   );
 }
 
 /** Gives the finding of `checkSizeWithoutBuffer`, for a suite's own protocol checks. */
-export function checkObjects(device: OpenclDevice, checks: ObjectChecks): MindsSize {
+export function checkObjects(device: OpenclDevice, checks: ObjectChecks): RefusedCalls {
   const { object, specimens, when, creation, covers = {}, queries = queriesOf(object) } = checks;
   const collection = new Collection(device, specimens);
   const firstSpecimen = async (): Promise<Made> => (await collection.all())[0] as Made;
@@ -97,8 +96,8 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): MindsS
     );
   }
   const common = queries.filter(({ name }) => !checks.except?.includes(name as QueryName));
-  const mindsSize = checkSizeWithoutBuffer(
-    String(queries[0]?.entryPoint),
+  const refusedCalls = checkSizeWithoutBuffer(
+    entryPointSpec(queries[0] as Query),
     async () => {
       const first = await firstSpecimen();
       const isAnswered = (query: Query): boolean => {
@@ -125,9 +124,9 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): MindsS
       forEvery(await askedOf(query), (made) => judgeSpecimen(made, query, device)),
     );
     check(`protocol/${query.name}`, protocolRule(query, rule.when), async () =>
-      judgeProtocols(await askedOf(query), query, device, mindsSize),
+      judgeProtocols(await askedOf(query), query, device, refusedCalls),
     );
   }
   checkErrors({ ...checks, handle: async () => (await firstSpecimen()).handle });
-  return mindsSize;
+  return refusedCalls;
 }

@@ -1,6 +1,7 @@
 /** Judges one answer against its query's entry in the catalogue. */
 import { advise, answerType, expect, fail, satisfies, show, warn } from 'infocheck';
 import type { Answer, Limit, OpenclRoot, Query, Rule, Value } from 'infocheck';
+import { inBytes } from './wording.ts';
 
 /** What every value check covers: an extension's queries answer, and each type has its size and form. */
 const TYPE_REQUIREMENTS = [
@@ -21,9 +22,9 @@ function judgeSize(answer: Answer, query: Query): void {
   // A dump has values and no sizes.
   if (reported === undefined) return;
   if (size !== undefined && reported !== size)
-    expect(answer.size, `a ${query.type} has ${size} bytes`).to.equal(size);
+    expect(answer.size, `a ${query.type} has ${inBytes(size)}`).to.equal(size);
   if (reported % element.width !== 0) {
-    const message = `${answer.description} has ${reported} bytes; each ${element.name} has ${element.width}`;
+    const message = `${answer.description} has ${inBytes(reported)}; each ${element.name} has ${element.width}`;
     fail(message, answer.call('size-only').cite('size', { multipleOf: element.width }));
   }
   if (element.form !== 'text') return;
@@ -32,7 +33,7 @@ function judgeSize(answer: Answer, query: Query): void {
   if (end !== reported - 1) {
     const fault = end < 0 ? 'has no NUL' : `has its NUL at offset ${end}`;
     fail(
-      `${answer.description} ${fault} in ${reported} bytes; the NUL must be the last`,
+      `${answer.description} ${fault} in ${inBytes(reported)}; the NUL must be the last`,
       answer.call('exact').cite('terminator'),
     );
   }

@@ -63,7 +63,7 @@ export const IMAGES: Scenario[] = [
       'sampler/value/CL_SAMPLER_NORMALIZED_COORDS': /is false; expected true/,
       'sampler/value/CL_SAMPLER_ADDRESSING_MODE': /expected CL_ADDRESS_REPEAT/,
       'sampler/value/CL_SAMPLER_FILTER_MODE': /expected CL_FILTER_LINEAR/,
-      'sampler/value/CL_SAMPLER_PROPERTIES': /is \[\]; expected \[0\]/,
+      'sampler/value/CL_SAMPLER_PROPERTIES': /is \[\]; expected \[.+, 0\]/,
     },
   },
   {

@@ -19,6 +19,20 @@ const QUEUE_EXTENSIONS: Fault[] = [
 
 export const CONTEXTS_AND_QUEUES: Scenario[] = [
   {
+    title: 'a device that works although it is not available',
+    faults: [{ query: 'CL_DEVICE_AVAILABLE', answer: false }],
+    fails: { 'context/claim/CL_DEVICE_AVAILABLE': /is CL_SUCCESS; expected CL_DEVICE_NOT_AVAILABLE/ },
+  },
+  {
+    title: 'no fault in a device that is truly not available',
+    faults: [
+      { query: 'CL_DEVICE_AVAILABLE', answer: false },
+      { call: 'clCreateContext', status: 'CL_DEVICE_NOT_AVAILABLE' },
+    ],
+    fails: {},
+    passes: ['context/claim/CL_DEVICE_AVAILABLE'],
+  },
+  {
     title: 'enumeration that contradicts the answers',
     faults: [
       { query: 'CL_DEVICE_TYPE', answer: ['CL_DEVICE_TYPE_GPU'] },

@@ -228,6 +228,11 @@ export const BREAKAGES: Breakage[] = [
   ['device/needs/cl_ext_image_unsigned_10x6_12x4_14x2', having('cl_ext_image_unsigned_10x6_12x4_14x2'), []],
   ['device/needs/CL_DEVICE_OPENCL_C_VERSION/2.0', BARE, [set('OPENCL_C_VERSION', 'OpenCL C 3.0 ')]],
   [
+    'device/needs/CL_DEVICE_OPENCL_C_ALL_VERSIONS/2.0',
+    BARE,
+    [set('OPENCL_C_ALL_VERSIONS', [{ name: 'OpenCL C', version: '2.0.0' }])],
+  ],
+  [
     'device/needs/CL_DEVICE_OPENCL_C_VERSION/2.0-images',
     RICH,
     [set('OPENCL_C_VERSION', 'OpenCL C 2.0 '), noFeature('read_write_images')],

@@ -1,0 +1,1 @@
+export const inBytes = (count: number): string => (count === 1 ? '1 byte' : `${count} bytes`);
