@@ -32,7 +32,7 @@ const ALL_OBJECTS: Scenario[] = [
     ],
     fails: {
       [`${QUERIED}/protocol(-of-list)?/CL_.*`]: /expected CL_INVALID_VALUE/,
-      [`${QUERIED}/error/(unknown|foreign)-name`]: /is CL_SUCCESS/,
+      [`${QUERIED}/error/(unknown|foreign)-name.*`]: /is CL_SUCCESS/,
     },
   },
   {
@@ -152,8 +152,7 @@ describe('the suites for contexts, queues, sub-devices, events and timers', () =
   const REAL_FAULTS: Partial<Record<DriverName, string[]>> = {
     'pocl-7.1': [
       'platform/enumeration/error/device-type',
-      'profiling/error/foreign-name',
-      'profiling/error/unknown-name',
+      'profiling/error/unknown-name-without-buffer',
       'sub-device/context/CL_CONTEXT_DEVICES',
     ],
     'intel-2026': ['device-queue/default/per-context', 'queue/value/CL_QUEUE_DEVICE_DEFAULT'],

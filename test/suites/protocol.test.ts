@@ -86,7 +86,7 @@ describe('a fault in every query at once', () => {
 
   before(async function () {
     need(this, 'faulty-driver');
-    sound = await run([], '(value/|protocol/|error/(unknown|foreign)-name)');
+    sound = await run([], '(value/|protocol/|error/(unknown|foreign)-name.*)');
   });
 
   it('is tried on scalars, strings, arrays and empty answers', () => {
@@ -177,7 +177,7 @@ describe('a fault in every query at once', () => {
   }
 
   it('fails each name check of a driver that answers any name, or gives the wrong error', async () => {
-    const names = 'error/(unknown|foreign)-name';
+    const names = 'error/(unknown|foreign)-name.*';
     for (const action of [{ answer: 0 }, { status: 'CL_INVALID_OPERATION' }] as const) {
       const report = await run([{ call: EVERY_QUERY, when: 'refused', ...action }], names);
       expectCaught(passing(names), failing(report, /expected CL_INVALID_VALUE/));

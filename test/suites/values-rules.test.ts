@@ -5,6 +5,7 @@ import { resultOf, runReport } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { faultyDriver } from '../support/faulty-driver.ts';
 import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
+import { listing } from './objects/scenario.ts';
 import { BREAKAGES, set } from './values/breakages.ts';
 import { OWN_CHECKS, poclRecording, reshape, setExtensions } from './values/shapes.ts';
 
@@ -140,6 +141,13 @@ describe("the rules on a platform's and a device's own answers", () => {
     expectBroken(resultOf(twins, `opencl/platform/distinct/${uuid}`), 'WARN');
   });
 
+  it('fails each listed extension whose functions are missing', async () => {
+    const ids = await idsDeclaredIn('opencl/device/extension-functions');
+    const { icd, env } = faultyDriver(listing(...ids.map((id) => id.split('/').at(-1)!)));
+    const { report } = await runReport(['--icd', icd, '--filter', '/functions/'], { env });
+    for (const id of ids) expectBroken(resultOf(report, id));
+  });
+
   it('has seen every rule broken', async () => {
     const files = await idsDeclaredIn(
       'opencl/device/',
@@ -147,7 +155,7 @@ describe("the rules on a platform's and a device's own answers", () => {
       'opencl/platform/queries',
     );
     // test/suites/protocol.test.ts breaks the call protocol and the errors, which all objects share.
-    const shared = /\/protocol\/|\/error\/(unknown-name|foreign-name|null-handle)/;
+    const shared = /\/protocol\/|\/error\/(unknown-name.*|foreign-name|null-handle)/;
     expect(files.filter((id) => !broken.has(id) && !shared.test(id))).to.have.members([
       'opencl/platform/value/CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR',
       'opencl/device/value/CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR',

@@ -7,8 +7,6 @@ import { kernelOf, requiredSize, showcase } from '../support/programs.ts';
 import { LOCAL_VARIABLE_BYTES } from '../support/showcase-source.ts';
 import { checkObjects, NOT_ASKED, refused, type Made } from '../support/specimens.ts';
 
-const LOCAL_ARGUMENT_BYTES = 768;
-
 eachDevice('opencl/kernel-work-group', (device) => {
   const kernel = (name: string, as?: string): ReturnType<typeof kernelOf> =>
     kernelOf(device, showcase(device), name, as);
@@ -61,8 +59,18 @@ eachDevice('opencl/kernel-work-group', (device) => {
         name: 'with-local-argument',
         make: async (name) => {
           const object = await kernel('uses_local', name);
-          const given = object.after(...withArguments(device, object, [[LOCAL_ARGUMENT_BYTES, null]], 1));
-          return made(given.with(device), { CL_KERNEL_LOCAL_MEM_SIZE: localBytesFrom(LOCAL_ARGUMENT_BYTES) });
+          // So much that no rounding gives a kernel without local memory the same answer.
+          const size = 4 * Math.floor(device.number('CL_DEVICE_LOCAL_MEM_SIZE') / 8);
+          if (size === 0) unsupported('the device has no local memory');
+          const given = object.after(...withArguments(device, object, [[size, null]], 1));
+          return made(given.with(device), {
+            CL_KERNEL_LOCAL_MEM_SIZE: async (answer: Answer) => {
+              localBytesFrom(size)(answer);
+              expect(answer).to.be.above(
+                await (await kernel('observe')).with(device).ask('CL_KERNEL_LOCAL_MEM_SIZE'),
+              );
+            },
+          });
         },
       },
       {

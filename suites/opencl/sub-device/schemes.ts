@@ -132,6 +132,22 @@ eachDevice('opencl/sub-device', (device) => {
   );
 
   check(
+    'claim/CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
+    {
+      rule: 'A device that lists affinity domains takes them, also where it does not list their scheme.',
+      spec: 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
+      when: `${HAS_PARTITIONING} && !partition-by-affinity`,
+      covers: ['SUB-09'],
+    },
+    () =>
+      expectStatus(
+        [BY_AFFINITY, affinityDomains(device)[0] ?? unsupported('it lists no domain'), 0],
+        'CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
+        ['CL_SUCCESS', 'CL_DEVICE_PARTITION_FAILED'],
+      ),
+  );
+
+  check(
     'unadvertised/affinity-domain',
     {
       rule: 'An affinity domain that the device does not list is refused.',

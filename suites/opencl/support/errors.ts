@@ -5,6 +5,8 @@ import {
   forEvery,
   queriesOf,
   queryNamed,
+  type Answer,
+  type AnswerCall,
   type Handle,
   type OwnQuery,
   type Query,
@@ -35,22 +37,21 @@ const FOREIGN = [
 export const entryPointSpec = ({ entryPoint, link }: Query): string =>
   /(Info|KHR|EXT)$/.test(entryPoint) ? entryPoint : link;
 
-async function expectRefusal(handle: Handle, query: OwnQuery | string, status: string): Promise<void> {
-  const answer = await handle.ask(query);
-  // It is asked with a buffer and without, and both must be refused.
-  for (const name of Object.keys(answer.evidence.calls ?? {}).reverse())
-    expect(answer.call(name).statusFact).to.equal(status);
+/** A query that fails is asked with a buffer and without. */
+function callsOf(answer: Answer<unknown>): AnswerCall[] {
+  return Object.keys(answer.evidence.calls ?? {}).map((name) => answer.call(name));
 }
 
 export function checkErrors({ object, handle, when, nullHandle, creationOnly = [] }: ErrorChecks): void {
   const [first] = queriesOf(object) as [Query];
   const entryPoint = first.entryPoint as OwnQuery['entryPoint'];
   const common = { spec: entryPointSpec(first), when };
-  const refusesAll = async (values: number[]): Promise<void> => {
+  const refusesAll = async (values: number[], hasBuffer = true): Promise<void> => {
     const asked = await handle();
-    await forEvery(values, (value) =>
-      expectRefusal(asked, { value, type: 'unspecified', entryPoint }, 'CL_INVALID_VALUE'),
-    );
+    await forEvery(values, async (value) => {
+      const calls = callsOf(await asked.ask({ value, type: 'unspecified', entryPoint }));
+      expect((calls.at(hasBuffer ? -1 : 0) as AnswerCall).statusFact).to.equal('CL_INVALID_VALUE');
+    });
   };
 
   check(
@@ -61,6 +62,16 @@ export function checkErrors({ object, handle, when, nullHandle, creationOnly = [
       covers: ['CALL-20'],
     },
     () => refusesAll(UNASSIGNED),
+  );
+  // Apart, so that a driver which looks at the name only when it has a buffer hides no other fault.
+  check(
+    'error/unknown-name-without-buffer',
+    {
+      ...common,
+      rule: `${entryPoint} refuses an unassigned name also when only the size is asked for.`,
+      covers: ['CALL-20'],
+    },
+    () => refusesAll(UNASSIGNED, false),
   );
   check(
     'error/foreign-name',
@@ -79,6 +90,9 @@ export function checkErrors({ object, handle, when, nullHandle, creationOnly = [
   check(
     'error/null-handle',
     { ...common, rule: `${entryPoint} gives ${status} for a NULL handle.`, covers: covers ? [covers] : [] },
-    async () => expectRefusal((await handle()).askedAs(null), first.name, status),
+    async () => {
+      const answer = await (await handle()).askedAs(null).ask(first.name);
+      for (const call of callsOf(answer)) expect(call.statusFact).to.equal(status);
+    },
   );
 }

@@ -1,1 +1,1 @@
-export const inBytes = (count: number): string => (count === 1 ? '1 byte' : `${count} bytes`);
+export const inBytes = (count: number | string): string => (count === 1 ? '1 byte' : `${count} bytes`);

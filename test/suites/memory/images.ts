@@ -76,7 +76,7 @@ export const IMAGES: Scenario[] = [
     fails: {
       '(image|sampler)/protocol/CL_.*': /expected CL_INVALID_VALUE/,
       '(image|sampler)/protocol/size-without-buffer': /is CL_INVALID_VALUE/,
-      '(image|sampler|memory)/error/(unknown|foreign)-name': /is CL_SUCCESS/,
+      '(image|sampler|memory)/error/(unknown|foreign)-name.*': /is CL_SUCCESS/,
       'image/error/buffer-handle': /is CL_SUCCESS/,
       'sampler/value/CL_SAMPLER_REFERENCE_COUNT': /is 0; expected at least 1/,
     },

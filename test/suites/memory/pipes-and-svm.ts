@@ -23,7 +23,7 @@ export const PIPES_AND_SVM: Scenario[] = [
       'pipe/value/CL_PIPE_PROPERTIES': /is \[0\]; expected \[\]/,
       'pipe/protocol/CL_.*': /expected CL_INVALID_VALUE/,
       'pipe/protocol/size-without-buffer': /is CL_INVALID_VALUE/,
-      'pipe/error/(.*-name|buffer-handle)': /is CL_SUCCESS/,
+      'pipe/error/(.*-name.*|buffer-handle)': /is CL_SUCCESS/,
       'pipe/claim/.*/exceeded': /is CL_SUCCESS; expected CL_INVALID_PIPE_SIZE/,
     },
     passes: ['pipe/claim/.*/reached'],

@@ -17,6 +17,11 @@ const ofParts = (fault: Fault, rootAnswer: Fault['answer']): Fault[] => [
 
 const SCENARIOS: Scenario[] = [
   {
+    title: 'an affinity domain of a device that cannot be split by one',
+    faults: [{ query: 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN', answer: ['CL_DEVICE_AFFINITY_DOMAIN_NUMA'] }],
+    fails: { 'sub-device/claim/.*_DOMAIN': /is CL_INVALID_VALUE/ },
+  },
+  {
     title: 'sub-devices that answer as their root does',
     faults: [
       { query: 'CL_DEVICE_PARENT_DEVICE', answer: pointer(0n) },

@@ -67,7 +67,7 @@ export const ANSWERS: Planted[] = [
       'kernel-argument/error/not-asked-for': /is CL_KERNEL_ARG_ADDRESS_LOCAL/,
       'kernel-work-group/value/CL_KERNEL_WORK_GROUP_SIZE': /is 8192; expected at most 4096/,
       'kernel-work-group/value/.*_COMPILE_WORK_GROUP_SIZE': /is \[2, 3, 4\]/,
-      'kernel-work-group/value/.*_LOCAL_MEM_SIZE': /expected at least 768/,
+      'kernel-work-group/value/.*_LOCAL_MEM_SIZE': /is 512; expected at least \d+/,
       'kernel-work-group/value/.*_MULTIPLE': /is 0/,
       'kernel-work-group/value/.*_PRIVATE_MEM_SIZE': /has 8 bytes/,
       'kernel-work-group/value/.*_GLOBAL_WORK_SIZE': /expected CL_INVALID_VALUE/,
@@ -181,7 +181,7 @@ export const ANSWERS: Planted[] = [
     finds: {
       [`${OBJECTS}/protocol/(?!.*(INTEL|ARM|_GROUP_COUNT|KERNEL_GLOBAL_WORK_SIZE)$).*`]:
         /is CL_INVALID_VALUE; expected CL_SUCCESS/,
-      [`${OBJECTS}/error/(unknown|foreign)-name`]: /is CL_SUCCESS/,
+      [`${OBJECTS}/error/(unknown|foreign)-name.*`]: /is CL_SUCCESS/,
       'kernel-sub-group/value/.*_COUNT_FOR_NDRANGE': /is 9; expected 1/,
       'command-buffer/value/.*_REFERENCE_COUNT_KHR': /is 0/,
     },
