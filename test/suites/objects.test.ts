@@ -48,6 +48,20 @@ const ALL_OBJECTS: Scenario[] = [
     passes: ['queue/protocol/CL_.*'],
   },
   {
+    title: 'one query that refuses two NULL outputs, by its name',
+    faults: [
+      { query: 'CL_QUEUE_CONTEXT', when: ['null-buffer', 'null-size-pointer'], status: 'CL_INVALID_VALUE' },
+    ],
+    fails: { 'queue/protocol/CL_QUEUE_CONTEXT': /NULL, NULL\) is CL_INVALID_VALUE/ },
+  },
+  {
+    title: 'a crash at every unknown name, at the cost of one result',
+    faults: [{ call: 'clGetEventInfo', when: 'refused', crash: 'abort' }],
+    fails: {},
+    crashes: { 'event/error/unknown-name': /SIGABRT/ },
+    passes: ['event/error/(foreign-name|.*-without-buffer|null-handle)', 'queue/(value|error)/.*'],
+  },
+  {
     title: 'one query that minds the size of a NULL buffer, by its name',
     faults: [{ query: 'CL_QUEUE_CONTEXT', checksSizeWithoutBuffer: true }],
     fails: { 'queue/protocol/CL_QUEUE_CONTEXT': /1, NULL, &size\) is CL_INVALID_VALUE/ },

@@ -14,7 +14,7 @@ const AREAS = '(program|kernel|compiler|command-buffer|mutable-command)[a-z-]*/.
 
 const POCL_FAULTS: Findings = {
   'command-buffer/protocol/CL_(?!.*CONTEXT).*': /expected CL_INVALID_VALUE/,
-  'command-buffer/value/.*_PROPERTIES_ARRAY_KHR': /has 1 bytes/,
+  'command-buffer/value/.*_PROPERTIES_ARRAY_KHR': /has 1 byte;/,
   'command-buffer/value/CL_COMMAND_BUFFER_QUEUES_KHR': /unknown-address/,
   'compiler/macro/(cl_khr_depth_images|__opencl_c_atomic_scope_all_devices)': /but the compiler finds/,
   'kernel/form/CL_KERNEL_ATTRIBUTES': /__attribute__/,

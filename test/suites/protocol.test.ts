@@ -27,12 +27,8 @@ const PROTOCOL_FAULTS: Record<string, Kind> = {
     message: /buffer, NULL\) is CL_INVALID_VALUE/,
     shows: hasBytes,
   },
-  'refuses two NULL outputs': {
-    fault: { when: ['null-buffer', 'null-size-pointer'], ...REFUSAL },
-    message: /NULL, NULL\) is CL_INVALID_VALUE/,
-  },
   'refuses a larger buffer': { fault: { when: 'larger-buffer', ...REFUSAL }, message: /expected CL_SUCCESS/ },
-  "reports the buffer's size": { fault: { reportedSize: 'buffer' }, message: /reported \d+ bytes/ },
+  "reports the buffer's size": { fault: { reportedSize: 'buffer' }, message: /reported \d+ bytes?;/ },
   'reports no size with a buffer': {
     fault: { when: 'buffer', reportedSize: 'unwritten' },
     message: /left the size unwritten/,

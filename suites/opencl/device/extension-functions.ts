@@ -8,7 +8,6 @@ const FUNCTIONS: Record<string, string[]> = {
   cl_khr_create_command_queue: ['clCreateCommandQueueWithPropertiesKHR'],
   cl_khr_external_memory: ['clEnqueueAcquireExternalMemObjectsKHR', 'clEnqueueReleaseExternalMemObjectsKHR'],
   cl_khr_external_semaphore: ['clGetSemaphoreHandleForTypeKHR'],
-  cl_khr_il_program: ['clCreateProgramWithILKHR'],
   cl_khr_semaphore: ['clEnqueueSignalSemaphoresKHR', 'clEnqueueWaitSemaphoresKHR'],
   cl_khr_suggested_local_work_size: ['clGetKernelSuggestedLocalWorkSizeKHR'],
   cl_khr_terminate_context: ['clTerminateContextKHR'],

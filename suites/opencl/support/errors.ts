@@ -5,6 +5,7 @@ import {
   forEvery,
   queriesOf,
   queryNamed,
+  unsupported,
   type Answer,
   type AnswerCall,
   type Handle,
@@ -46,10 +47,17 @@ export function checkErrors({ object, handle, when, nullHandle, creationOnly = [
   const [first] = queriesOf(object) as [Query];
   const entryPoint = first.entryPoint as OwnQuery['entryPoint'];
   const common = { spec: entryPointSpec(first), when };
+  const ask = async (value: number): Promise<Answer<unknown>> =>
+    (await handle()).ask({ value, type: 'unspecified', entryPoint });
   const refusesAll = async (values: number[], hasBuffer = true): Promise<void> => {
-    const asked = await handle();
+    // A driver that dies of one unknown name dies of all, and so many deaths would end the run.
+    await ask(0).catch((error: { status?: string }) => {
+      const isDeath = error.status === 'CRASH' || error.status === 'TIMEOUT';
+      if (isDeath && !(values === UNASSIGNED && hasBuffer)) unsupported('an unknown name ends the driver');
+      throw error;
+    });
     await forEvery(values, async (value) => {
-      const calls = callsOf(await asked.ask({ value, type: 'unspecified', entryPoint }));
+      const calls = callsOf(await ask(value));
       expect((calls.at(hasBuffer ? -1 : 0) as AnswerCall).statusFact).to.equal('CL_INVALID_VALUE');
     });
   };
