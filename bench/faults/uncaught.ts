@@ -1,0 +1,24 @@
+/** Faults that a default run does not fail, by the reason. They count as misses. */
+import { refuses, says, type Plant } from './plant.ts';
+
+export const UNCAUGHT: Record<string, Plant[]> = {
+  'not forbidden, so a warning': [
+    says('CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE', 0),
+    says('CL_DEVICE_GLOBAL_MEM_SIZE', 2 ** 28),
+    says('CL_DEVICE_MAX_WORK_GROUP_SIZE', 8192),
+    says('CL_DEVICE_SVM_CAPABILITIES', 10),
+    { query: 'CL_PROGRAM_BINARY_SIZES', add: 8 },
+  ],
+  'true of this driver': [
+    says('CL_CONTEXT_NUM_DEVICES', 1),
+    { query: 'CL_DEVICE_SVM_CAPABILITIES', xor: ['CL_DEVICE_SVM_FINE_GRAIN_SYSTEM'] },
+  ],
+  'too large to try by default': [
+    says('CL_DEVICE_IMAGE_MAX_BUFFER_SIZE', 2 ** 31),
+    says('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 2 ** 32),
+    says('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 2 ** 34),
+    says('CL_DEVICE_LOCAL_MEM_SIZE', 2 ** 26),
+  ],
+  'no check runs a native kernel': [says('CL_DEVICE_EXECUTION_CAPABILITIES', ['CL_EXEC_KERNEL'])],
+  'its result fails already': [refuses('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES')],
+};
