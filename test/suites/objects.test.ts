@@ -59,7 +59,7 @@ const ALL_OBJECTS: Scenario[] = [
     faults: [{ call: 'clGetEventInfo', when: 'refused', crash: 'abort' }],
     fails: {},
     crashes: { 'event/error/unknown-name': /SIGABRT/ },
-    passes: ['event/error/(foreign-name|.*-without-buffer|null-handle)', 'queue/(value|error)/.*'],
+    passes: ['event/error/null-handle', 'queue/(value|error)/.*'],
   },
   {
     title: 'one query that minds the size of a NULL buffer, by its name',

@@ -49,18 +49,18 @@ export function checkErrors({ object, handle, when, nullHandle, creationOnly = [
   const common = { spec: entryPointSpec(first), when };
   const ask = async (value: number): Promise<Answer<unknown>> =>
     (await handle()).ask({ value, type: 'unspecified', entryPoint });
-  const refusesAll = async (values: number[], hasBuffer = true): Promise<void> => {
-    // A driver that dies of one unknown name dies of all, and so many deaths would end the run.
-    await ask(0).catch((error: { status?: string }) => {
-      const isDeath = error.status === 'CRASH' || error.status === 'TIMEOUT';
-      if (isDeath && !(values === UNASSIGNED && hasBuffer)) unsupported('an unknown name ends the driver');
-      throw error;
-    });
-    await forEvery(values, async (value) => {
+  const refusesAll = (values: number[], hasBuffer = true): Promise<void> =>
+    forEvery(values, async (value) => {
       const calls = callsOf(await ask(value));
       expect((calls.at(hasBuffer ? -1 : 0) as AnswerCall).statusFact).to.equal('CL_INVALID_VALUE');
     });
-  };
+  // A driver that dies of one unknown name dies of all, and so many deaths in a row would end the run.
+  const survivesOne = (): Promise<unknown> =>
+    ask(0).catch((error: { status?: string }) => {
+      if (error.status === 'CRASH' || error.status === 'TIMEOUT')
+        unsupported('an unknown name ends the driver');
+      throw error;
+    });
 
   check(
     'error/unknown-name',
@@ -79,7 +79,7 @@ export function checkErrors({ object, handle, when, nullHandle, creationOnly = [
       rule: `${entryPoint} refuses an unassigned name also when only the size is asked for.`,
       covers: ['CALL-20'],
     },
-    () => refusesAll(UNASSIGNED, false),
+    () => survivesOne().then(() => refusesAll(UNASSIGNED, false)),
   );
   check(
     'error/foreign-name',
@@ -88,7 +88,8 @@ export function checkErrors({ object, handle, when, nullHandle, creationOnly = [
       rule: `${entryPoint} gives CL_INVALID_VALUE for another function's query, or a property that only creation takes.`,
       covers: ['CALL-21'],
     },
-    () => {
+    async () => {
+      await survivesOne();
       const foreign = FOREIGN.map(queryNamed).filter((query) => query.object !== object);
       return refusesAll([...foreign.map(({ value }) => value), ...creationOnly]);
     },
