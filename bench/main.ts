@@ -1,4 +1,4 @@
-/** `npm run bench`. docs/performance.md has the method. */
+/** `npm run bench`. docs/comparison.md has the method. */
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { timeCommands } from './commands.ts';

@@ -1,11 +1,10 @@
-import colors from 'picocolors';
 import { webLink } from '../report/results.ts';
-import { printable } from '../terminal.ts';
+import { colours, printable } from '../terminal.ts';
 import type { Diff } from './model.ts';
 import { outlineOf, verdictOf, type Row } from './outline.ts';
 
-export function renderDiffText(diff: Diff, { verbose = false, color = false } = {}): string {
-  const { bold, dim, green, red } = colors.createColors(color);
+export function renderDiffText(diff: Diff, { verbose = false } = {}): string {
+  const { bold, dim, green, red } = colours;
   const rowLines = ({ subject, lines, message, link, folded = [] }: Row, isRegression: boolean): string[] => {
     const isOneLine = lines.length === 1;
     const details = [

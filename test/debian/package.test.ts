@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createProgram } from '../../runner/cli/program.ts';
 import { committedCopy, USER_SUITE } from '../support/checkout.ts';
-import { infocheck, mustRun, run, scratchDir } from '../support/cli.ts';
+import { mustRun, run, scratchDir } from '../support/cli.ts';
 import { driver, need, registered, skip } from '../support/drivers.ts';
 import { faultyDriver } from '../support/faulty-driver.ts';
 
@@ -25,11 +25,6 @@ describe('the Debian package', function () {
     if ((await run('unshare', ['--mount', '--net', 'true'])).status !== 0) skip(this, 'needs root');
 
     const checkout = await committedCopy();
-    if (!existsSync(join(checkout, BASELINE))) {
-      const args = ['--icd', driver('pocl-3.1').icd, '--baseline', BASELINE, '--update-baseline'];
-      await infocheck(args, { cwd: checkout });
-      await mustRun('git', ['add', BASELINE], { cwd: checkout });
-    }
     const folder = scratchDir();
     const made = (suffix: string) =>
       join(

@@ -24,9 +24,7 @@ export async function runDiff(oldPath: string, newPath: string, options: DiffOpt
   const next = { name: inputName(newPath), report: await loadJudgedReport(newPath) };
   const diff = diffReports(old, next, { traitsOf, failOn, pairs: options.pair ?? [] });
   if (!takesStandardOutput([json, markdown, html])) {
-    process.stdout.write(
-      renderDiffText(diff, { verbose, color: process.stdout.isTTY && process.stdout.hasColors() }),
-    );
+    process.stdout.write(renderDiffText(diff, { verbose }));
   }
   await writeOutputs([
     [json, () => `${JSON.stringify(diff, null, 2)}\n`],

@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { parseReport } from '../../runner/report/json.ts';
+import type { Declaration } from '../../runner/run/declarations.ts';
+import { recordedDrivers, type RecordedDriver } from './known-faults.ts';
+import { code, generatedPage, table } from './markdown.ts';
+
+const INTRODUCTION = `What a default run finds in the drivers that are recorded in \`fixtures/recordings\`. Each id links to
+its rule in the specification; \`infocheck explain ID\` states the rule, and
+\`infocheck repro ID --from fixtures/recordings/NAME.json\` writes a program that shows an OpenCL fault.
+A *flake* is a fault whose result differs from run to run, such as an answer from uninitialised memory.`;
+
+function section(
+  { name, recording, faults }: RecordedDriver,
+  links: Map<string, string | undefined>,
+): string {
+  const { devices } = parseReport(readFileSync(recording, 'utf8'), recording);
+  const versions = devices
+    .filter(({ kind, id }) => kind === 'device' || !devices.some(({ platform }) => platform === id))
+    .map((record) =>
+      `${devices.find(({ id }) => id === record.platform)?.name ?? record.name} ${record.version ?? ''}`.trim(),
+    );
+  const rows = faults.map(({ id, listing, reason = '' }) => {
+    const link = links.get(id);
+    return [link ? `[${code(id)}](${link})` : code(id), listing.toLowerCase(), reason];
+  });
+  return [
+    `## ${name}`,
+    `${versions.join('; ')}.`,
+    rows.length > 0 ? table(['Result', 'Kind', 'Fault'], rows) : 'None.',
+  ].join('\n\n');
+}
+
+export function faultsPage(declarations: Declaration[]): string {
+  const links = new Map(declarations.map(({ id, link }) => [id, link]));
+  return generatedPage('Faults found in real drivers', [
+    INTRODUCTION,
+    ...recordedDrivers().map((driver) => section(driver, links)),
+  ]);
+}
