@@ -7,7 +7,7 @@ import type { Case, Check, Declared } from './cases.ts';
 import { advise, findingOf, type Finding } from './verdict.ts';
 
 // Mocha yields to the event loop four times a test, which would be most of a run's time.
-Object.assign(Runner, { immediately: queueMicrotask });
+Object.assign(Runner, { immediately: (next: () => void) => void Promise.resolve().then(next) });
 
 const PASS: Finding = { status: 'PASS' };
 

@@ -1,16 +1,14 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../paths.ts';
 import type { BackendOptions } from '../subject.ts';
 import { Lanes } from './lanes.ts';
 import type { Greeting } from './messages.ts';
 import { preloadsFor } from './preloads.ts';
 import type { Death } from './recipe.ts';
-import { Supervisor } from './supervisor.ts';
 
 const PROBE = join(PACKAGE_ROOT, 'bin/probe.cjs');
 
 export interface StartedProbe {
-  supervisor: Supervisor;
   lanes: Lanes;
   greeting: Greeting | Death;
   /** What was added to the environment. */
@@ -25,39 +23,37 @@ function troubledLibraries(greeting: Greeting | Death, libraries: string[]): str
 
 /** Starts probes, and remembers them so that all can be stopped. */
 export class ProbeStarter {
-  readonly supervisors: Supervisor[] = [];
+  readonly started: Lanes[] = [];
   /** Why the system's OpenCL library could not be opened. */
   loaderError?: string;
 
   constructor(private readonly options: BackendOptions) {}
 
+  async close(): Promise<void> {
+    await Promise.all(this.started.map((lanes) => lanes.close()));
+  }
+
   /** Tries once more, with the drivers' own runtime libraries, if one of them does not come up. */
   async start(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
-    const first = await this.startWith(libraries, settings);
-    const troubled = troubledLibraries(first.greeting, libraries);
-    const preloads = troubled.length > 0 && (await preloadsFor(troubled));
+    // A driver from outside the system is likely to need them, and looking costs less than a failed start.
+    const foreign = libraries.filter((library) => isAbsolute(library) && !/^(\/usr)?\/lib/.test(library));
+    const first = await this.startWith(libraries, { ...settings, ...preloadsFor(foreign) });
+    const troubled = troubledLibraries(first.greeting, libraries).filter(
+      (library) => !foreign.includes(library),
+    );
+    const preloads = troubled.length > 0 && preloadsFor([...foreign, ...troubled]);
     if (!preloads) return first;
-    void first.supervisor.close();
+    void first.lanes.close();
     return this.startWith(libraries, { ...settings, ...preloads });
   }
 
   private async startWith(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
     const { launcher, deadlines } = this.options;
-    const supervise = (): Supervisor => {
-      const started = new Supervisor(
-        {
-          program: [process.execPath, PROBE, ...libraries],
-          launcher,
-          environment: { ...process.env, ...settings },
-        },
-        deadlines,
-      );
-      this.supervisors.push(started);
-      return started;
-    };
-    const supervisor = supervise();
-    const greeting = await supervisor.greeting;
+    const program = [process.execPath, PROBE, ...libraries];
+    const lanes = new Lanes({ program, launcher, environment: { ...process.env, ...settings } }, deadlines);
+    this.started.push(lanes);
+    const greeting = await lanes.greeting;
     if ('loaderError' in greeting) this.loaderError = greeting.loaderError;
-    return { supervisor, lanes: new Lanes(supervisor, supervise), greeting, settings };
+    return { lanes, greeting, settings };
   }
 }

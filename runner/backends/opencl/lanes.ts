@@ -2,28 +2,48 @@
  * The probes of one driver, by lane. Builds have a lane so that they overlap with everything else, and calls that
  * drivers often leave unimplemented have one so that a crash there costs no other object.
  */
+import type { Deadlines } from '../subject.ts';
+import type { Greeting } from './messages.ts';
+import type { Launch } from './probe-process.ts';
 import type { Job } from './probe-session.ts';
-import type { Supervisor } from './supervisor.ts';
+import type { Death } from './recipe.ts';
+import { Supervisor } from './supervisor.ts';
+
+const MAIN_LANE = '';
 
 export class Lanes {
-  private readonly others = new Map<string, Supervisor>();
+  readonly greeting: Promise<Greeting | Death>;
+  private readonly supervisors = new Map<string, Supervisor>();
 
   constructor(
-    private readonly main: Supervisor,
-    private readonly startAnother: () => Supervisor,
-  ) {}
+    private readonly launch: Launch,
+    private readonly deadlines: Deadlines,
+  ) {
+    this.greeting = this.supervisorOf(MAIN_LANE).greeting;
+  }
 
-  /** Only a CPU is sure to serve two processes at once: a GPU may be set to take one. */
-  request(job: Job, isCpu: boolean): void {
-    const lane = isCpu ? job.ledger.laneOf(job.key) : undefined;
-    if (lane === undefined) return this.main.request(job);
-    if (!this.others.has(lane)) this.others.set(lane, this.startAnother());
-    this.others.get(lane)?.request(job);
+  request(job: Job, mayUseLanes: boolean): void {
+    this.supervisorOf((mayUseLanes && job.ledger.laneOf(job.key)) || MAIN_LANE).request(job);
   }
 
   /** What the driver has printed. */
   get output(): string {
-    const others = [...this.others].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, supervisor]) => supervisor);
-    return [this.main, ...others].map(({ output }) => output).join('');
+    return [...this.supervisors.keys()]
+      .sort()
+      .map((lane) => this.supervisorOf(lane).output)
+      .join('');
+  }
+
+  get outsideKills(): Death[] {
+    return [...this.supervisors.values()].flatMap(({ outsideKills }) => outsideKills);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.supervisors.values()].map((supervisor) => supervisor.close()));
+  }
+
+  private supervisorOf(lane: string): Supervisor {
+    if (!this.supervisors.has(lane)) this.supervisors.set(lane, new Supervisor(this.launch, this.deadlines));
+    return this.supervisors.get(lane) as Supervisor;
   }
 }

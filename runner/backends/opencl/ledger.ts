@@ -1,5 +1,5 @@
 /** The steps of one platform or device, keyed by content, with what is known of each. */
-import { createHash } from 'node:crypto';
+import { hash as digestOf } from 'node:crypto';
 import { isReference, prerequisitesOf, symbolOf, type Evidence, type Outcome, type Step } from './recipe.ts';
 
 const HASH_DIGITS = 10;
@@ -12,8 +12,7 @@ export function withoutHash(symbol: string): string {
 }
 
 function keyOf(step: Step): string {
-  const hash = (): string =>
-    createHash('sha1').update(JSON.stringify(step)).digest('hex').slice(0, HASH_DIGITS);
+  const hash = (): string => digestOf('sha1', JSON.stringify(step)).slice(0, HASH_DIGITS);
   if (!('ask' in step)) return `${step.name ?? step.call}-${hash()}`;
   const [owner = null] = step.args;
   const aspect = step.ask === 'value' ? '' : `/${step.ask}`;

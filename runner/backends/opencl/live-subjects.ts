@@ -15,8 +15,10 @@ function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): str
 }
 
 /** The platform, then its devices, each with its name. */
-export async function subjectsOf(found: FoundPlatform): Promise<OpenclSubject[]> {
+export async function subjectsOf(found: FoundPlatform, sharesCores: boolean): Promise<OpenclSubject[]> {
   const { probe, position, index, label } = found;
+  // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
+  const mayUseLanes = ({ type }: DeviceRecord): boolean => type === 'cpu' && !sharesCores;
   const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
     const record: DeviceRecord = {
       ...emptyRecord('opencl', platform ? 'device' : 'platform'),
@@ -28,7 +30,7 @@ export async function subjectsOf(found: FoundPlatform): Promise<OpenclSubject[]>
     return new OpenclSubject(
       record,
       platform,
-      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key }, record.type === 'cpu')),
+      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key }, mayUseLanes(record))),
     );
   };
   if (position === undefined) return [make(found.startUp)];

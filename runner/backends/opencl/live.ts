@@ -1,4 +1,5 @@
 /** The OpenCL backend on this machine's drivers. */
+import { availableParallelism } from 'node:os';
 import type { DeviceRecord } from '../../report/model.ts';
 import type { Backend, BackendOptions } from '../subject.ts';
 import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
@@ -21,9 +22,9 @@ export function openOpencl(options: BackendOptions): Backend {
     problems,
     shortfalls: [],
     async close() {
-      await Promise.all(starter.supervisors.map((supervisor) => supervisor.close()));
+      await starter.close();
       for (const [record, { probe }] of owners) if (probe?.lanes.output) record.output = probe.lanes.output;
-      const kills = starter.supervisors.flatMap(({ outsideKills }) => outsideKills);
+      const kills = starter.started.flatMap(({ outsideKills }) => outsideKills);
       problems.push(...new Set(kills.map(({ detail }) => `could not test a driver: ${detail}`)));
     },
   };
@@ -43,7 +44,10 @@ export function openOpencl(options: BackendOptions): Backend {
       if (!own.some(({ startUp }) => startUp.deviceCount))
         backend.shortfalls.push(`--icd ${label} gives no device`);
     }
-    const groups = await Promise.all(platforms.map(subjectsOf));
+    // With a driver for each core, more probes would only add work.
+    const sharesCores =
+      platforms.filter(({ startUp }) => startUp.deviceCount).length >= Math.max(2, availableParallelism());
+    const groups = await Promise.all(platforms.map((found) => subjectsOf(found, sharesCores)));
     groups.forEach(
       ([platform], index) => platform && owners.set(platform.record, platforms[index] as FoundPlatform),
     );

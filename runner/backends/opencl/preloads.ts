@@ -1,31 +1,25 @@
 /**
  * Node has loaded the system's libstdc++, and no sanitizer, before it opens a driver. A C program would have
- * got the ones that the driver was linked with, so a probe that fails without them is given them first.
+ * got the ones that the driver was linked with, so the probe is given those first.
  */
-import { execFile } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
-import { promisify } from 'node:util';
 
 const SANITIZER = /^lib(asan|clang_rt\.asan)/;
 const CXX_RUNTIME = /^libstdc\+\+/;
 
-/** The paths of the libraries that the dynamic linker would load with these. */
-async function linkedWith(libraries: string[]): Promise<string[]> {
+/** The paths of the libraries that the dynamic linker would load with this one. */
+function linkedWith(library: string): string[] {
   // Listing a harmless program with the library preloaded finds it by name as dlopen does.
-  const listings = libraries.map((library) =>
-    promisify(execFile)('/bin/sh', [], {
-      env: { ...process.env, LD_TRACE_LOADED_OBJECTS: '1', LD_PRELOAD: library },
-      timeout: 10_000,
-    }).catch((failure: { stdout?: string }) => ({ stdout: failure.stdout ?? '' })),
-  );
-  const lines = (await Promise.all(listings)).map(({ stdout }) => stdout).join('\n');
+  const env = { ...process.env, LD_TRACE_LOADED_OBJECTS: '1', LD_PRELOAD: library };
+  const lines = spawnSync('/bin/sh', { env, encoding: 'utf8', timeout: 10_000 }).stdout ?? '';
   return [...lines.matchAll(/ => (\/.*) \(0x/g)].map(([, path = '']) => path);
 }
 
 /** What to add to the probe's environment so that these drivers load, if anything could help. */
-export async function preloadsFor(libraries: string[]): Promise<Record<string, string> | undefined> {
-  const linked = await linkedWith(libraries);
+export function preloadsFor(libraries: string[]): Record<string, string> | undefined {
+  const linked = libraries.flatMap(linkedWith);
   const named = (pattern: RegExp): string[] => linked.filter((path) => pattern.test(basename(path)));
   const [sanitizer] = named(SANITIZER);
   const newestRuntime = named(CXX_RUNTIME)

@@ -20,7 +20,7 @@ export class Supervisor {
   private isClosed = false;
 
   constructor(
-    readonly launch: Launch,
+    private readonly launch: Launch,
     private readonly deadlines: Deadlines,
   ) {
     this.greeting = this.currentSession().greeting;

@@ -18,6 +18,8 @@ function root(subject: OpenclSubject, ref: string): Handle {
 }
 
 export abstract class OpenclRoot extends Handle {
+  private readonly facts = new Map<string, Fact>();
+
   constructor(protected readonly subject: OpenclSubject) {
     const origin = subject.record.kind;
     super(subject.ledger, { reference: { ref: origin }, earlier: [], origin });
@@ -53,10 +55,12 @@ export abstract class OpenclRoot extends Handle {
 
   /** A value that another rule builds on. If it is missing or ill-formed, that is its own query's failure. */
   reported<Name extends QueryName>(name: Name): Fact<QueryValues[Name]> {
-    if (this.subject.features.wellFormed(queryNamed(name).name) === undefined) {
-      unsupported(`needs an answer to ${name}`);
+    if (!this.facts.has(name)) {
+      if (this.subject.features.wellFormed(queryNamed(name).name) === undefined)
+        unsupported(`needs an answer to ${name}`);
+      this.facts.set(name, this.answer(name).fact);
     }
-    return this.answer(name).fact as Fact<QueryValues[Name]>;
+    return this.facts.get(name) as Fact<QueryValues[Name]>;
   }
 
   /** A reported integer as a number. */
@@ -100,6 +104,9 @@ export class OpenclPlatform extends OpenclRoot {
 }
 
 export class OpenclDevice extends OpenclRoot {
+  private sharedContext?: Call;
+  private sharedQueue?: Call;
+
   /** For its values. In a call that is made for this device, pass `platformHandle`. */
   get platform(): OpenclPlatform {
     return new OpenclPlatform(this.subject.platform ?? unsupported('the platform was not captured'));
@@ -121,12 +128,12 @@ export class OpenclDevice extends OpenclRoot {
 
   /** A context of this device alone, shared by all cases. */
   get context(): Call {
-    return this.makeContext('context');
+    return (this.sharedContext ??= this.makeContext('context'));
   }
 
   /** An in-order queue on `context`, shared by all cases. */
   get queue(): Call {
-    return this.makeQueue('queue');
+    return (this.sharedQueue ??= this.makeQueue('queue'));
   }
 
   makeContext(name: string, devices: Handle[] = [this]): Call {
@@ -143,8 +150,13 @@ export class OpenclDevice extends OpenclRoot {
   }
 }
 
+const views = new WeakMap<Subject, OpenclPlatform | OpenclDevice>();
+
 export function openclView(subject: Subject): OpenclPlatform | OpenclDevice {
   if (!(subject instanceof OpenclSubject))
     throw new TypeError(`${subject.record.id} is not an OpenCL subject`);
-  return subject.record.kind === 'platform' ? new OpenclPlatform(subject) : new OpenclDevice(subject);
+  const view =
+    views.get(subject) ?? new (subject.record.kind === 'platform' ? OpenclPlatform : OpenclDevice)(subject);
+  views.set(subject, view);
+  return view;
 }
