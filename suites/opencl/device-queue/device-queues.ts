@@ -14,13 +14,24 @@ eachDevice('opencl/device-queue', (device) => {
   const deviceQueue = (name: string, bits: string, context: Handle): Call =>
     queueWithList(device, name, listOf(bits), context);
 
+  const queuesOf = (context: Handle, theDefault: Call): Handle[] => [
+    theDefault,
+    device.makeQueue('beside-default', 0, context).after(theDefault),
+  ];
+
   // A driver may wrongly share one default among all contexts. So that no verdict then depends on which
   // check ran first, these steps form one history, which starts once a host queue was asked for the default.
   const history = async (): Promise<Record<'context' | 'first' | 'again' | 'elsewhere', Call>> => {
     const context = device.makeContext('context-with-default');
     const start = device.has('opencl-2.1+') ? [await device.queue.ask('CL_QUEUE_DEVICE_DEFAULT')] : [];
     const first = deviceQueue('default', DEFAULT_QUEUE, context.after(...start));
-    const again = deviceQueue('default-again', DEFAULT_QUEUE, context.after(first));
+    const besideIt = device.has('opencl-2.1+')
+      ? await Promise.allSettled(
+          queuesOf(context, first).map((queue) => queue.ask('CL_QUEUE_DEVICE_DEFAULT')),
+        )
+      : [];
+    const answered = besideIt.flatMap((ending) => (ending.status === 'fulfilled' ? ending.value : []));
+    const again = deviceQueue('default-again', DEFAULT_QUEUE, context.after(first, ...answered));
     const otherContext = device.makeContext('other-context-with-default');
     const elsewhere = deviceQueue('other-default', DEFAULT_QUEUE, otherContext.after(again));
     return { context, first, again, elsewhere };
@@ -84,7 +95,7 @@ eachDevice('opencl/device-queue', (device) => {
     },
     async () => {
       const { context, first, elsewhere } = await history();
-      const queues = [first, device.makeQueue('beside-default', 0, context).after(first)];
+      const queues = queuesOf(context, first);
       const before = await Promise.all(queues.map((queue) => queue.ask('CL_QUEUE_DEVICE_DEFAULT')));
       for (const answer of before) expect(answer).to.equal(first);
       if (!device.has('replaceable-device-queue') || device.number('CL_DEVICE_MAX_ON_DEVICE_QUEUES') < 2)

@@ -51,7 +51,14 @@ eachDevice('opencl/profiling', (device) => {
 
   const stages = (): (typeof STAGES)[number][] =>
     STAGES.filter((stage) => stage !== 'COMPLETE' || device.has('opencl-2.0+'));
+  const askTimes = (event: Handle): Promise<unknown>[] =>
+    stages().map((stage) => event.ask(`CL_PROFILING_COMMAND_${stage}`));
+  // Asked together, so that all come from one run of the history even if something else ends the driver's process.
+  let asked: Promise<unknown> | undefined;
+  const askHistory = (): Promise<unknown> =>
+    (asked ??= Promise.allSettled([written, wasRead].flatMap(askTimes)));
   const timeOf = async (event: Handle, stage: (typeof STAGES)[number]): Promise<Timestamp> => {
+    await askHistory();
     const answer = await event.ask(`CL_PROFILING_COMMAND_${stage}`);
     return answer.succeeded ? answer.fact : unsupported(`needs an answer to CL_PROFILING_COMMAND_${stage}`);
   };
@@ -62,7 +69,9 @@ eachDevice('opencl/profiling', (device) => {
     when,
     creation: 'clGetEventProfilingInfo',
     nullHandle: ['CL_INVALID_EVENT'],
-    specimens: [{ name: 'profiled', make: () => ({ handle: written, madeBy: write.call }) }],
+    specimens: [
+      { name: 'profiled', make: () => askHistory().then(() => ({ handle: written, madeBy: write.call })) },
+    ],
   });
 
   const expectNoTimes = (event: Handle): Promise<void> =>
@@ -146,10 +155,11 @@ eachDevice('opencl/profiling', (device) => {
     },
     async () => {
       const before = readBothClocks(device, device.after(queue));
-      if (!(await before.result()).succeeded) unsupported('the timers cannot be read');
       const command = enqueue(device, queue, copyWord(smallBuffer(device, 'clocked')), { after: [before] });
       const finish = device.call('clFinish', [queue], { after: [command.call] });
       const after = readBothClocks(device, device.after(finish));
+      await Promise.allSettled([after.result(), ...askTimes(command.event.after(finish))]);
+      if (!(await before.result()).succeeded) unsupported('the timers cannot be read');
       const earliest: Timestamp = (await before.result()).output();
       const latest: Timestamp = (await after.result()).output();
       await forEvery(stages(), async (stage) => {

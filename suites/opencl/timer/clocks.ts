@@ -24,6 +24,8 @@ eachDevice('opencl/timer', (device) => {
   const bothAfter = readBothClocks(device, device.after(pause));
   const hostAfter = readHostClock(device.after(bothAfter));
   const needsTimers = async (): Promise<void> => {
+    // The last reading brings all the others, from one process.
+    await hostAfter.result().catch(() => undefined);
     for (const call of [hostBefore, bothBefore])
       if (!(await call.result()).succeeded) unsupported('the timers cannot be read');
   };
@@ -38,7 +40,7 @@ eachDevice('opencl/timer', (device) => {
     },
     () => {
       const claim = device.platform.reported('CL_PLATFORM_HOST_TIMER_RESOLUTION');
-      return forEvery([hostBefore, readBothClocks(device)], async (call) =>
+      return forEvery([readHostClock(device.after(device.context)), readBothClocks(device)], async (call) =>
         expect((await call.result()).status, `the resolution is ${claim.value}`).to.equal(
           claim.value === 0 ? 'CL_INVALID_OPERATION' : 'CL_SUCCESS',
         ),

@@ -48,8 +48,10 @@ export function call(target: NativeFunction, key: string, step: CallStep, object
   if (step.timed) outcome.seconds = Number(elapsed) / 1e9;
   if (result === 'ptr') {
     const address = BigInt(returned ?? 0);
-    objects.remember(key, address, step.extent);
-    outcome.returned = objects.symbolAt(address) ?? null;
+    // A driver frees a mapping unseen, so its address must not stand for it afterwards.
+    const isMapping = step.call.startsWith('clEnqueueMap');
+    objects.remember(key, address, { extent: step.extent, isNamed: !isMapping });
+    outcome.returned = objects.symbolAt(address) ?? (address ? key : null);
   }
   objects.outputs.set(key, outputs);
   if (outcome.status !== 0) return outcome;

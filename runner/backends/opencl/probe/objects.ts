@@ -27,9 +27,9 @@ export class Objects {
     platform.devices.forEach((handle, index) => this.remember(`device-${index}`, handle));
   }
 
-  remember(key: string, address: Address, extent?: number): void {
+  remember(key: string, address: Address, { extent = 0, isNamed = true } = {}): void {
     this.returned.set(key, address);
-    this.name(address, key);
+    if (isNamed) this.name(address, key);
     if (extent && address) this.extents.push({ start: address, end: address + BigInt(extent), symbol: key });
   }
 
