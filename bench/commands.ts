@@ -50,7 +50,7 @@ function timeManyDevices(): void {
   const commands = {
     diff: (path: string): Invocation => infocheck('diff', path, path),
     merge: (path: string): Invocation =>
-      infocheck('merge', path, RECORDING, '-q', '--json', join(newFolder(), 'merged')),
+      infocheck('merge', path, RECORDING, '--json', join(newFolder(), 'merged')),
   };
   for (const [name, command] of Object.entries(commands)) {
     const time = timeOf(command(whole));

@@ -11,9 +11,13 @@ export const colours = picocolors.createColors(
 // eslint-disable-next-line no-control-regex -- these are the characters to neutralise
 const CONTROLS = /[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** A driver's or user's text as one line that cannot move the cursor, change colours or reorder itself. */
 export function printable(text: string): string {
-  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(CONTROLS, unicodeEscape);
 }
 
 export function printableLines(text: string, indent = ''): string {

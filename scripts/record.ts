@@ -9,9 +9,6 @@ import { PACKAGE_ROOT } from '../runner/paths.ts';
 import { parseReport } from '../runner/report/json.ts';
 import { DRIVER_NAMES, driver, type DriverName } from '../test/support/drivers.ts';
 
-/** The values that tell one machine from another of its kind. */
-const IDENTIFYING = ['CL_DEVICE_UUID', 'CL_DRIVER_UUID'];
-
 function infocheck(args: string[], env: Record<string, string> = {}): void {
   const command = [join(PACKAGE_ROOT, 'bin/infocheck.js'), '--quiet', ...args];
   spawnSync(process.execPath, command, {
@@ -20,18 +17,16 @@ function infocheck(args: string[], env: Record<string, string> = {}): void {
   });
 }
 
+/** Replaces each device's UUID, which tells one machine from another, wherever it stands. */
 function anonymous(path: string): string {
   const text = readFileSync(path, 'utf8');
-  const uuids = parseReport(text, path).devices.flatMap(({ values }) =>
-    IDENTIFYING.flatMap((query) => values[query] ?? []),
-  );
-  return [...new Set(uuids)].reduce<string>(
-    (edited, uuid, index) =>
-      /^0*$/.test(String(uuid))
-        ? edited
-        : edited.replaceAll(String(uuid), String(index + 1).padStart(32, 'a')),
-    text,
-  );
+  const uuids = parseReport(text, path).devices.map(({ values }) => String(values.CL_DEVICE_UUID ?? 0));
+  return uuids
+    .filter((uuid) => /[^0]/.test(uuid))
+    .reduce(
+      (edited, uuid, index) => edited.replaceAll(uuid, String(index + 1).padStart(uuid.length, 'a')),
+      text,
+    );
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : DRIVER_NAMES;

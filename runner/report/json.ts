@@ -1,3 +1,4 @@
+import { unicodeEscape } from '../terminal.ts';
 import { validate } from '../catalogue/generated/report-validator.js';
 import { messageOf, UserError } from '../errors.ts';
 import { REPORT_FORMAT, type DeviceRecord, type Report } from './model.ts';
@@ -78,7 +79,8 @@ export function renderJson({ format, devices, results, ...summary }: Report): st
     `"devices": ${block('[]', devices.map(renderDevice), 1)}`,
     `"results": ${listBlock(results, 1)}`,
   ];
-  return `${block('{}', fields, 0)}\n`;
+  // One character outside ASCII would slow the reading of the whole file.
+  return `${block('{}', fields, 0)}\n`.replace(/[\x7f-\uffff]/g, unicodeEscape);
 }
 
 function renderDevice({ values, errors, evidence, measurements, ...identity }: DeviceRecord): string {

@@ -103,7 +103,9 @@ export function reproducer(result: Result, record: DeviceRecord, platform: Devic
     ...writer.statements,
     '',
     'puts(faulty ? "The fault is present." : "The fault is gone.");',
-    'return faulty;',
+    'fflush(stdout);',
+    '/* The objects are still alive, and a driver may crash if it is unloaded now. */',
+    '_exit(faulty);',
   ];
   const main = ['int main(int argc, char **argv) {', ...body.map((line) => line && `  ${line}`), '}'].join(
     '\n',
