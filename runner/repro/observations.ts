@@ -1,5 +1,5 @@
 /** Writes, for one citation, the C that makes the call, shows expected and actual, and tells whether it holds. */
-import { answeringCall, readAnswer } from '../backends/opencl/answers.ts';
+import { answeringCall, offeredSize, readAnswer } from '../backends/opencl/answers.ts';
 import { describeStep } from '../backends/opencl/describe.ts';
 import { CALL_SHAPES, type CallName } from '../backends/opencl/query-calls.ts';
 import type { CallStep, Evidence, QueryStep } from '../backends/opencl/recipe.ts';
@@ -41,7 +41,7 @@ function observeQuery(
   const ask = (which: CallName): string => writer.ask(key, step, which);
   const dataSize = `${writer.variableOf(key)}_size`;
   const recorded = step.calls?.[name];
-  const what = describeStep(step, name, Number(step.calls?.['size-only']?.size ?? 0));
+  const what = describeStep(step, name, offeredSize(step));
   const type = answerType(step.type);
   const text = (answer: string): string =>
     `render(${answer}.bytes, ${dataSize}, "${layoutOf(type.element)}")`;

@@ -3,6 +3,7 @@ import { answerType, statusName } from '../../catalogue/c-types.ts';
 import { decode } from '../../catalogue/decode.ts';
 import type { Query } from '../../catalogue/model.ts';
 import type { Value } from '../../report/model.ts';
+import { assumedSize } from './query-calls.ts';
 import type { Argument, Outcome, QueryStep } from './recipe.ts';
 
 export type Askable = Pick<Query, 'name' | 'entryPoint' | 'value' | 'type' | 'volatile'>;
@@ -27,6 +28,12 @@ export function queryStep(
 /** The call that gives a query's answer. An empty answer needs no buffer. */
 export function answeringCall({ calls = {} }: Outcome): 'exact' | 'size-only' {
   return calls.exact && calls['size-only']?.size !== 0 ? 'exact' : 'size-only';
+}
+
+/** The size from which the probe worked out the buffers of a query's calls. */
+export function offeredSize({ calls, type }: Outcome & QueryStep): number {
+  const { status, size } = calls?.['size-only'] ?? {};
+  return Number(size ?? assumedSize(answerType(type).size, Boolean(status)));
 }
 
 /** A query's decoded value, or the name of what went wrong. */

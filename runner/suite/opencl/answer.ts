@@ -1,5 +1,5 @@
 /** What a driver said to one info query. */
-import { answeringCall, readAnswer } from '../../backends/opencl/answers.ts';
+import { answeringCall, offeredSize, readAnswer } from '../../backends/opencl/answers.ts';
 import type { Evidence, QueryCall, QueryStep } from '../../backends/opencl/recipe.ts';
 import { answerType, statusName } from '../../catalogue/c-types.ts';
 import type { Citation, Value } from '../../report/model.ts';
@@ -90,7 +90,7 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   call(name: string): AnswerCall {
     const call = this.evidence.calls?.[name] ?? unsupported(`the ${name} call was not captured`);
     const shape = name.startsWith('thread-') ? 'no-size-pointer' : name;
-    const description = describeStep(this.evidence, shape, this.reportedSize);
+    const description = describeStep(this.evidence, shape, offeredSize(this.evidence));
     const place = { step: this.key, call: name };
     return {
       ...call,

@@ -104,10 +104,11 @@ eachDevice('opencl/device-queue', (device) => {
       const change = device.call('clSetDefaultDeviceCommandQueue', [context, device, replacement], {
         after: [...before, elsewhere],
       });
+      const asked = queues.map((queue) => queue.after(change).ask('CL_QUEUE_DEVICE_DEFAULT'));
+      // With nothing between the change and the questions, no other check can disturb the default.
+      await Promise.allSettled(asked);
       expect((await change.result()).status).to.equal('CL_SUCCESS');
-      await forEvery(queues, async (queue) =>
-        expect(await queue.after(change).ask('CL_QUEUE_DEVICE_DEFAULT')).to.equal(replacement),
-      );
+      await forEvery(asked, async (answer) => expect(await answer).to.equal(replacement));
     },
   );
 
