@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../runner/paths.ts';
-import { parseReport, renderJson } from '../runner/report/json.ts';
+import { parseReport } from '../runner/report/json.ts';
+import { renderJson } from '../runner/report/render-json.ts';
 import { DRIVERS, locate } from '../test/support/drivers.ts';
 import { largeReport } from './large-reports.ts';
 import { medians, type Invocation } from './timing.ts';

@@ -1,4 +1,4 @@
-import type { Value } from '../report/model.ts';
+import type { Value } from './value.ts';
 import type { AnswerType, CType } from './c-types.ts';
 
 /** Stands for the words of an answer that held addresses: their symbols or texts, by byte offset. */

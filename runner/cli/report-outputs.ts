@@ -14,7 +14,7 @@ export type Output = [path: string | undefined, render: () => string | Promise<s
 
 export function writeReportOutputs(report: Report, { json, junit, tap, html }: ReportOutputs): Promise<void> {
   return writeOutputs([
-    [json, async () => (await import('../report/json.ts')).renderJson(report)],
+    [json, async () => (await import('../report/render-json.ts')).renderJson(report)],
     [junit, async () => (await import('../report/junit.ts')).renderJunit(report)],
     [tap, async () => (await import('../report/tap.ts')).renderTap(report)],
     [html, async () => (await import('../report/html/index.tsx')).renderHtml(report)],

@@ -1,7 +1,6 @@
-import { unicodeEscape } from '../terminal.ts';
 import { validate } from '../catalogue/generated/report-validator.js';
 import { messageOf, UserError } from '../errors.ts';
-import { REPORT_FORMAT, type DeviceRecord, type Report } from './model.ts';
+import { REPORT_FORMAT, type Report } from './model.ts';
 
 /** Whether text is meant as a report, even a damaged one. A clinfo dump has neither of these keys. */
 export function looksLikeReport(text: string): boolean {
@@ -70,46 +69,4 @@ function brokenReference({ devices, results, selection: { shard } }: Report): st
     checks.add(id);
   }
   return undefined;
-}
-
-/** One value, evidence entry or result a line, so that a line diff of two reports can be read. */
-export function renderJson({ format, devices, results, ...summary }: Report): string {
-  const fields = [
-    ...fieldLines({ format, ...summary }),
-    `"devices": ${block('[]', devices.map(renderDevice), 1)}`,
-    `"results": ${listBlock(results, 1)}`,
-  ];
-  // One character outside ASCII would slow the reading of the whole file.
-  return `${block('{}', fields, 0)}\n`.replace(/[\x7f-\uffff]/g, unicodeEscape);
-}
-
-function renderDevice({ values, errors, evidence, measurements, ...identity }: DeviceRecord): string {
-  const fields = [
-    ...fieldLines(identity),
-    ...Object.entries({ values, errors, evidence }).map(
-      ([name, map]) => `"${name}": ${block('{}', fieldLines(map, Object.keys(map).sort()), 3)}`,
-    ),
-    ...(measurements ? [`"measurements": ${listBlock(measurements, 3)}`] : []),
-  ];
-  return block('{}', fields, 2);
-}
-
-function fieldLines(fields: Record<string, unknown>, keys = Object.keys(fields)): string[] {
-  return keys
-    .filter((key) => fields[key] !== undefined)
-    .map((key) => `${JSON.stringify(key)}: ${JSON.stringify(fields[key])}`);
-}
-
-function listBlock(items: object[], depth: number): string {
-  return block(
-    '[]',
-    items.map((item) => JSON.stringify(item)),
-    depth,
-  );
-}
-
-function block(brackets: '[]' | '{}', lines: string[], depth: number): string {
-  if (lines.length === 0) return brackets;
-  const indent = `\n${' '.repeat(depth)}`;
-  return `${brackets[0]}${indent} ${lines.join(`,${indent} `)}${indent}${brackets[1]}`;
 }

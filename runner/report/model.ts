@@ -1,5 +1,9 @@
 /** The JSON report, which is also the recording that `--from` and `diff` read. See schemas/report.json. */
 
+import type { Value } from '../catalogue/value.ts';
+
+export type { Value };
+
 export const REPORT_FORMAT = 1;
 
 export const BACKENDS = ['opencl', 'sycl'] as const;
@@ -20,9 +24,6 @@ export function failsTheRun(status: Status): boolean {
 /** What a baseline can say of a check. */
 export const LISTINGS = ['FAIL', 'CRASH', 'TIMEOUT', 'UNRESOLVED', 'PASS', 'FLAKE', 'SKIP'] as const;
 export type Listing = (typeof LISTINGS)[number];
-
-/** A decoded answer. An integer above 2^53 - 1 is a decimal string. */
-export type Value = null | boolean | number | string | Value[] | { [field: string]: Value };
 
 export interface Report {
   format: typeof REPORT_FORMAT;

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { parseReport, renderJson } from '../../runner/report/json.ts';
+import { parseReport } from '../../runner/report/json.ts';
+import { renderJson } from '../../runner/report/render-json.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
 import { fullSample, HOST, sample } from './samples.ts';
 
