@@ -1,5 +1,8 @@
-/** Runs a file's commands in one bash, with pipefail, until one fails. */
-import { spawn } from 'node:child_process';
+/**
+ * Runs a file's commands in one bash, with pipefail, until one fails.
+ * A small shell that stays alive starts that bash, since starting a process from Node takes longer than most tests.
+ */
+import { spawn, type ChildProcess } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { quote } from 'shlex';
 import { PACKAGE_ROOT } from '../paths.ts';
@@ -7,61 +10,90 @@ import type { Command } from './directives.ts';
 
 const OUTPUT_LIMIT_CHARACTERS = 64 * 1024;
 const TOOLS = join(PACKAGE_ROOT, 'bin/lit');
-/** Ends the whole group when the runner's end of descriptor 3 closes, even if the runner is killed. */
-const WATCHDOG = '(read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & disown; exec 3<&-';
+/** Follows a script's output, with its exit status. */
+const END_MARK = `infocheck-${Math.random().toString(36).slice(2)}`;
+const END = new RegExp(`${END_MARK} (\\d+)\\n`);
+const END_CHARACTERS = END_MARK.length + ' 255\n'.length;
+
+const STARTER = `
+# Ends the whole group when the runner's end of descriptor 3 closes, even if the runner is killed.
+trap '' TERM
+(read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 &
+exec 3<&-
+trap : TERM
+while IFS= read -r -d '' script; do
+  "$BASH" --norc -c "$script" </dev/null 2>&1
+  status=$?
+  kill -TERM 0
+  echo "${END_MARK} $status"
+done`;
 
 export interface ShellOptions {
   folder: string;
   environment: Record<string, string>;
   seconds: number;
-  signal: AbortSignal;
 }
 
 export interface ShellOutcome {
   /** The exit status, or what ended the shell. */
-  ending: number | NodeJS.Signals | 'timeout';
+  ending: number | 'timeout' | 'killed';
   /** Each command that was started, with what it printed. */
   output: string;
 }
 
-function scriptOf(commands: Command[]): string {
+function scriptOf(commands: Command[], { folder, environment }: ShellOptions): string {
+  const settings = Object.entries(environment).map(([name, value]) => `export ${quote(`${name}=${value}`)}`);
   const steps = commands.map(
     ({ line, text }) =>
       `printf '%s\\n' ${quote(`RUN: at line ${line}: ${text}`)}; eval ${quote(text)} || exit`,
   );
-  return [WATCHDOG, 'set -o pipefail', 'exec 2>&1', ...steps].join('\n');
+  const start = [`cd ${quote(folder)} || exit`, `PATH=${quote(TOOLS + delimiter)}$PATH`, 'set -o pipefail'];
+  return [...settings, ...start, ...steps].join('\n').replaceAll('\0', '');
 }
 
-export function runInShell(commands: Command[], options: ShellOptions): Promise<ShellOutcome> {
-  const environment = { ...process.env, ...options.environment };
-  const shell = spawn('bash', ['--norc', '-c', scriptOf(commands)], {
-    cwd: options.folder,
-    env: { ...environment, PATH: [TOOLS, environment.PATH].join(delimiter) },
-    stdio: ['ignore', 'pipe', 'ignore', 'pipe'],
-    detached: true,
-  });
-  const endGroup = (): void => void shell.stdio[3]?.destroy();
-  let output = '';
-  let cut = 0;
-  let timedOut = false;
-  shell.stdout?.setEncoding('utf8').on('data', (text: string) => {
-    const room = OUTPUT_LIMIT_CHARACTERS - output.length;
-    output += text.slice(0, room);
-    cut += Math.max(0, text.length - room);
-  });
-  const deadline = setTimeout(() => {
-    timedOut = true;
-    endGroup();
-  }, options.seconds * 1000);
-  options.signal.addEventListener('abort', endGroup);
-  shell.on('exit', endGroup);
-  return new Promise((resolve, reject) => {
-    shell.on('error', reject);
-    shell.on('close', (status, signal) => {
-      clearTimeout(deadline);
-      options.signal.removeEventListener('abort', endGroup);
-      const ending = timedOut ? 'timeout' : (status ?? signal ?? 'SIGKILL');
-      resolve({ ending, output: cut ? `${output}\n[${cut} more characters]` : output });
+/** Runs one script at a time. What a script leaves running is ended with it. */
+export class Shell {
+  isAlive = true;
+  private readonly starter: ChildProcess;
+  private readonly ended: Promise<unknown>;
+  private onText?: (text: string) => void;
+
+  constructor() {
+    this.starter = spawn('bash', ['--norc', '-c', STARTER], {
+      stdio: ['pipe', 'pipe', 'ignore', 'pipe'],
+      detached: true,
     });
-  });
+    this.starter.stdin?.on('error', () => undefined);
+    this.starter.stdout?.setEncoding('utf8').on('data', (text: string) => this.onText?.(text));
+    this.ended = new Promise((resolve, reject) => this.starter.on('exit', resolve).on('error', reject));
+    this.starter.on('exit', () => void this.close());
+  }
+
+  async run(commands: Command[], options: ShellOptions): Promise<ShellOutcome> {
+    let head = '';
+    let tail = '';
+    let length = 0;
+    let deadline: NodeJS.Timeout | undefined;
+    const ending = await new Promise<ShellOutcome['ending']>((resolve, reject) => {
+      this.onText = (text) => {
+        head += text.slice(0, OUTPUT_LIMIT_CHARACTERS - head.length);
+        length += text.length;
+        const [, status] = END.exec(tail + text) ?? [];
+        tail = (tail + text).slice(-END_CHARACTERS);
+        if (status) resolve(Number(status));
+      };
+      deadline = setTimeout(() => resolve('timeout'), options.seconds * 1000);
+      this.ended.then(() => resolve('killed'), reject);
+      this.starter.stdin?.write(`${scriptOf(commands, options)}\0`);
+    }).finally(() => clearTimeout(deadline));
+    if (ending === 'timeout') await this.close();
+    const cut = length - head.length;
+    return { ending, output: cut > 0 ? `${head}\n[${cut} more characters]` : head.replace(END, '') };
+  }
+
+  async close(): Promise<void> {
+    this.isAlive = false;
+    this.starter.stdio[3]?.destroy();
+    await this.ended.catch(() => undefined);
+  }
 }

@@ -7,7 +7,7 @@ import { maskPrivatePaths } from '../backends/private-paths.ts';
 import { messageOf, UserError } from '../errors.ts';
 import type { Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
-import { runInShell } from '../lit/shell.ts';
+import { Shell } from '../lit/shell.ts';
 import type { Finding } from '../suite/verdict.ts';
 
 /** What a shell returns when it finds no such command, or cannot run it. */
@@ -20,8 +20,8 @@ export interface ShellFinding extends Finding {
 
 export class ShellTests {
   private readonly limit: LimitFunction;
-  private readonly running = new Set<Promise<unknown>>();
-  private readonly stop = new AbortController();
+  private readonly shells: Shell[] = [];
+  private readonly idle: Shell[] = [];
   private scratch?: string;
   private runs = 0;
 
@@ -43,36 +43,29 @@ export class ShellTests {
   }
 
   run(commands: Command[], file: TestFile, temporary: string): Promise<ShellFinding> {
-    return this.limit(() => {
-      const finding = this.runNow(commands, file, join(temporary, '..'));
-      this.running.add(finding);
-      return finding.finally(() => this.running.delete(finding));
-    });
+    return this.limit(() => this.runNow(commands, file, join(temporary, '..')));
   }
 
   async close(): Promise<void> {
     this.limit.clearQueue();
-    this.stop.abort();
-    await Promise.allSettled(this.running);
+    await Promise.all(this.shells.map((shell) => shell.close()));
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
   }
 
   private async runNow(commands: Command[], { config }: TestFile, folder: string): Promise<ShellFinding> {
     mkdirSync(folder, { recursive: true });
-    const { seconds, stop } = this;
-    const outcome = await runInShell(commands, {
-      folder,
-      seconds,
-      environment: config.environment,
-      signal: stop.signal,
-    });
+    const { seconds } = this;
+    const shell = this.idle.pop() ?? new Shell();
+    if (!this.shells.includes(shell)) this.shells.push(shell);
+    const outcome = await shell.run(commands, { folder, seconds, environment: config.environment });
+    if (shell.isAlive) this.idle.push(shell);
     const { ending } = outcome;
     if (ending === 0) return { status: 'PASS' };
     const output = maskPrivatePaths(outcome.output.replaceAll(folder, '%T'));
     const place = `RUN at line ${[...output.matchAll(/RUN: at line (\d+):/g)].at(-1)?.[1] ?? commands[0]?.line}`;
     if (ending === 'timeout')
       return { status: 'TIMEOUT', message: `${place} did not end in ${seconds} s`, output };
-    const how = typeof ending === 'number' ? `exit status ${ending}` : ending;
+    const how = typeof ending === 'number' ? `exit status ${ending}` : 'the death of its shell';
     return {
       status: 'FAIL',
       message: `${place} ended with ${how}`,
