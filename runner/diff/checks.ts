@@ -2,12 +2,17 @@ import type { Result, Status } from '../report/model.ts';
 import { isFault, isSuccess, ownStatus } from '../report/results.ts';
 import type { CheckChange, Kind } from './model.ts';
 
+/** A check of how a missing feature is refused stops applying when the device gains that feature. */
+const NEEDS_AN_ABSENCE = /^needs .*!(?!custom)/;
+
 /** Compares the checks' own statuses: a baseline changes nothing in the driver. */
 export function compareChecks(oldResult: Result, newResult: Result): CheckChange | undefined {
   const [old, next] = [ownStatus(oldResult), ownStatus(newResult)];
   if (old === next) return undefined;
   const { message, link } = isToldByOld({ old, new: next }) ? oldResult : newResult;
-  return { kind: kindOf(old, next), about: 'check', id: newResult.id, old, new: next, message, link };
+  const kind =
+    next === 'UNSUPPORTED' && NEEDS_AN_ABSENCE.test(newResult.message ?? '') ? 'changes' : kindOf(old, next);
+  return { kind, about: 'check', id: newResult.id, old, new: next, message, link };
 }
 
 /** Whether the old result's message is the one that explains a change. */

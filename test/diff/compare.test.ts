@@ -116,6 +116,13 @@ describe('comparing checks', () => {
     });
   }
 
+  it('sees no loss when a check stops applying because a feature was gained', () => {
+    const needing = (when) =>
+      rows(checking('PASS'), checking({ status: 'UNSUPPORTED', message: `needs ${when}` }, answering(8)));
+    expect(needing('opencl-3.0+ && !sub-groups')).to.include('changes: PASS → UNSUPPORTED');
+    expect(needing('images && !custom')).to.include('losses: PASS → UNSUPPORTED');
+  });
+
   it('looks through a baseline', () => {
     const known = checking({ status: 'XFAIL', actual: 'FAIL', listed: 'FAIL' });
     expect(rows(checking('FAIL'), known)).to.deep.equal([]);
