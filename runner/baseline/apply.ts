@@ -6,11 +6,10 @@ import {
   type Result,
   type Status,
 } from '../report/model.ts';
-import { isFault, isSuccess, ownStatus } from '../report/results.ts';
+import { identityOf, isFault, isSuccess, ownStatus } from '../report/results.ts';
 import type { Baseline } from './file.ts';
 import { sectionHeader, type Section } from './section.ts';
 import {
-  identityOf,
   isCovered,
   isJudgedBySuite,
   listedLines,

@@ -1,5 +1,5 @@
 import type { DeviceIdentity, DeviceRecord, Report, Result } from '../report/model.ts';
-import { byDevice, groupBy } from '../report/results.ts';
+import { byDevice, groupBy, identityOf } from '../report/results.ts';
 import type { Baseline, Block, Entry, Line } from './file.ts';
 import { covers, narrowness, type Section } from './section.ts';
 
@@ -14,11 +14,6 @@ export interface Subject {
 
 export interface ListedLine extends Line {
   entry: Entry;
-}
-
-export function identityOf(record: DeviceRecord, platform: DeviceRecord | undefined): DeviceIdentity {
-  const { backend, kind, name, type, version } = record;
-  return { backend, platform: kind === 'platform' ? name : (platform?.name ?? ''), name, type, version };
 }
 
 export function subjectsOf(report: Pick<Report, 'devices' | 'results'>): Subject[] {

@@ -1,5 +1,5 @@
 /** Ways of looking at a report that its writers, the baseline and the diff share. */
-import type { DeviceRecord, Report, Result, Status } from './model.ts';
+import type { DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -40,6 +40,11 @@ export function byDevice({ devices, results }: Pick<Report, 'devices' | 'results
     platform: records.get(record.platform),
     results: owned.get(record.id) ?? [],
   }));
+}
+
+export function identityOf(record: DeviceRecord, platform: DeviceRecord | undefined): DeviceIdentity {
+  const { backend, kind, name, type, version } = record;
+  return { backend, platform: kind === 'platform' ? name : (platform?.name ?? ''), name, type, version };
 }
 
 /** The status before any baseline or `XFAIL:` line had its say. */

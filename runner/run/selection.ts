@@ -1,7 +1,8 @@
 /** Which platforms and devices the user asked for. */
 import type { Subject } from '../backends/subject.ts';
 import type { Section } from '../baseline/index.ts';
-import type { BackendName, DeviceIdentity, DeviceRecord, DeviceType } from '../report/model.ts';
+import type { BackendName, DeviceIdentity, DeviceType } from '../report/model.ts';
+import { identityOf } from '../report/results.ts';
 
 export interface DeviceFilters {
   platform: string[];
@@ -31,10 +32,6 @@ const MATCHERS: { [Flag in keyof DeviceFilters]: (subject: Subject, wanted: stri
   type: ({ features }, type) => features.has(type) === true,
 };
 
-function identityOf({ backend, name, type, version }: DeviceRecord, platform?: Subject): DeviceIdentity {
-  return { backend, platform: platform?.record.name ?? '', name, type, version };
-}
-
 export function select(all: Subject[], filters: DeviceFilters): Selected {
   const flags = Object.keys(MATCHERS) as (keyof DeviceFilters)[];
   const passes = (subject: Subject, flag: keyof DeviceFilters): boolean =>
@@ -50,7 +47,7 @@ export function select(all: Subject[], filters: DeviceFilters): Selected {
     subjects: all.filter(isKept),
     leftOut: all
       .filter((one) => isDevice(one) && !devices.has(one))
-      .map((one) => identityOf(one.record, one.platform)),
+      .map((one) => identityOf(one.record, one.platform?.record)),
     shortfalls: flags.flatMap((flag) =>
       filters[flag]
         .filter((wanted) => ![...devices].some((device) => MATCHERS[flag](device, wanted)))
