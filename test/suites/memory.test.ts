@@ -1,7 +1,6 @@
 import { expect } from 'chai';
 import { queries } from '../../runner/catalogue/opencl.ts';
-import type { Report } from '../../runner/report/model.ts';
-import { runReport, unexpected } from '../support/cli.ts';
+import { faultsIn, idsMatching, runReport } from '../support/cli.ts';
 import { driver, need, type Driver, type DriverName } from '../support/drivers.ts';
 import { faultyDriver, type Fault } from '../support/faulty-driver.ts';
 import { idsDeclaredIn, replayOne } from '../support/replay.ts';
@@ -53,9 +52,6 @@ const LEGAL: Record<string, Fault[]> = {
     { call: 'clGetSupportedImageFormats', answer: 0 },
   ],
 };
-
-const idsMatching = (pattern: string) => `^opencl/(${pattern})$`;
-const faultsIn = (report: Report) => unexpected(report).map(({ id }) => id.replace('opencl/', ''));
 
 async function run({ icd, env }: Driver, pattern: string, args: string[] = []) {
   return (await runReport(['--icd', icd, '--filter', idsMatching(pattern), ...args], { env })).report;

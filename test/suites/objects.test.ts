@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { queries } from '../../runner/catalogue/opencl.ts';
 import type { Report } from '../../runner/report/model.ts';
-import { runReport, unexpected } from '../support/cli.ts';
+import { faultsIn, idsMatching, runReport, unexpected } from '../support/cli.ts';
 import { driver, need, type DriverName } from '../support/drivers.ts';
 import { faultyDriver, REPAIRS } from '../support/faulty-driver.ts';
 import { idsDeclaredIn, replay, replayOne } from '../support/replay.ts';
@@ -105,11 +105,9 @@ const NEVER_FAILING = [
   'opencl/semaphore/history/CL_SEMAPHORE_REFERENCE_COUNT_KHR',
 ];
 
-const whole = (pattern: string) => `^opencl/(${pattern})$`;
-
 function judged(report: Report, pattern: string) {
   const found = report.results.filter(
-    ({ id, status }) => id.match(whole(pattern)) && status !== 'UNSUPPORTED',
+    ({ id, status }) => id.match(idsMatching(pattern)) && status !== 'UNSUPPORTED',
   );
   expect(found, pattern).not.to.have.length(0);
   return found;
@@ -118,7 +116,7 @@ function judged(report: Report, pattern: string) {
 describe('the suites for contexts, queues, sub-devices, events and timers', () => {
   const seenToFail = new Set<string>();
   const run = async ({ icd, env }: { icd: string; env: object }, pattern: string, args: string[] = []) =>
-    (await runReport(['--icd', icd, '--filter', whole(pattern), ...args], { env: { ...env } })).report;
+    (await runReport(['--icd', icd, '--filter', idsMatching(pattern), ...args], { env: { ...env } })).report;
 
   for (const scenario of [...CONTEXTS_AND_QUEUES, ...SUB_DEVICES, ...EVENTS, ...ALL_OBJECTS]) {
     const { title, wraps = 'pocl-3.1', faults, fails, crashes = {}, warns = {}, passes = [] } = scenario;
@@ -177,7 +175,7 @@ describe('the suites for contexts, queues, sub-devices, events and timers', () =
       need(this, name);
       const report = await run(driver(name), `${AREAS}/.*`);
       expect(report.results.some(({ status }) => status === 'PASS')).to.equal(true);
-      expect(unexpected(report).map(({ id }) => id.replace('opencl/', ''))).to.have.members(faults);
+      expect(faultsIn(report)).to.have.members(faults);
     });
   }
 
@@ -196,7 +194,7 @@ describe('the suites for contexts, queues, sub-devices, events and timers', () =
       const report = await replay(
         recording,
         ({ device }) => Object.assign(device.values, values),
-        whole(`${AREAS}/.*`),
+        idsMatching(`${AREAS}/.*`),
       );
       expect(report.results.some(({ status }) => status === 'PASS')).to.equal(true);
       expect(

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import type { Evidence } from '../../runner/backends/opencl/recipe.ts';
 import type { Report } from '../../runner/report/model.ts';
-import { resultOf, runReport, unexpected } from '../support/cli.ts';
+import { idsMatching, resultOf, runReport, unexpected } from '../support/cli.ts';
 import { driver, need, type Driver } from '../support/drivers.ts';
 import { faultyDriver } from '../support/faulty-driver.ts';
 import { idsDeclaredIn, replay, type Editable } from '../support/replay.ts';
@@ -34,7 +34,6 @@ const OUT_OF_REACH = [
   /protocol\/CL_KERNEL_GLOBAL_WORK_SIZE/,
 ];
 
-const whole = (pattern: string) => `^opencl/(${pattern})$`;
 const evidenceOf = ({ device }: Editable) => Object.values(device.evidence!) as Evidence[];
 
 describe('the suites of programs, kernels, the compiler and command buffers', () => {
@@ -42,9 +41,9 @@ describe('the suites of programs, kernels, the compiler and command buffers', ()
   let pocl: Report;
 
   const run = async ({ icd, env }: Driver, patterns: string[], ...more: string[]) =>
-    (await runReport(['--icd', icd, '--filter', whole(patterns.join('|')), ...more], { env })).report;
+    (await runReport(['--icd', icd, '--filter', idsMatching(patterns.join('|')), ...more], { env })).report;
   const matching = ({ results }: Report, pattern: string) => {
-    const found = results.filter(({ id }) => id.match(whole(pattern)));
+    const found = results.filter(({ id }) => id.match(idsMatching(pattern)));
     expect(found, pattern).not.to.have.length(0);
     return found;
   };
@@ -105,7 +104,7 @@ describe('the suites of programs, kernels, the compiler and command buffers', ()
           step.status ? { status: 0, returned: 'kernel' } : { status: -46, returned: null },
         );
     };
-    expectFindings(await replay(pocl, flip, whole(macros)), { [macros]: /but the compiler finds/ });
+    expectFindings(await replay(pocl, flip, idsMatching(macros)), { [macros]: /but the compiler finds/ });
   });
 
   it('finds a feature that its query denies although the list and the compiler have it', async () => {
@@ -118,7 +117,7 @@ describe('the suites of programs, kernels, the compiler and command buffers', ()
         CL_DEVICE_DOUBLE_FP_CONFIG: [],
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: [],
       });
-    expectFindings(await replay(pocl, deny, whole(Object.keys(finds).join())), finds);
+    expectFindings(await replay(pocl, deny, idsMatching(Object.keys(finds).join())), finds);
   });
 
   it("finds a foreign or NULL handle that is accepted, and a second device's program that is refused", async () => {
@@ -136,12 +135,12 @@ describe('the suites of programs, kernels, the compiler and command buffers', ()
     };
     const intel = await run(driver('intel-2026'), ['(kernel-sub-group|mutable-command)/error/null-handle']);
     expectFindings(
-      await replay(intel, accept, whole('(kernel-sub-group|mutable-command)/error/null-handle')),
+      await replay(intel, accept, idsMatching('(kernel-sub-group|mutable-command)/error/null-handle')),
       {
         '.*/null-handle': /is CL_SUCCESS/,
       },
     );
-    const filter = whole(
+    const filter = idsMatching(
       '(program.*|kernel(?!-sub).*|command-buffer)/(error/(null-handle|other-device)|create/for-two-devices)',
     );
     expectFindings(await replay(pocl, accept, filter), finds);
@@ -154,7 +153,7 @@ describe('the suites of programs, kernels, the compiler and command buffers', ()
         records.device.values.CL_DEVICE_TYPE = ['CL_DEVICE_TYPE_CUSTOM'];
         for (const step of evidenceOf(records)) if (step.call === 'clEnqueueNDRangeKernel') step.status = -5;
       },
-      whole('kernel/claim/CL_DEVICE_MAX_WORK_ITEM_SIZES|program/unadvertised/il'),
+      idsMatching('kernel/claim/CL_DEVICE_MAX_WORK_ITEM_SIZES|program/unadvertised/il'),
     );
     expect(report.results.map(({ status }) => status)).to.deep.equal(['WARN', 'WARN']);
   });

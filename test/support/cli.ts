@@ -90,3 +90,13 @@ export function resultOf(report: Report, id: string, device?: string): Result {
 export function unexpected(report: Report): Result[] {
   return report.results.filter((result) => failsTheRun(result.status));
 }
+
+/** The ids of those results, without their backend. */
+export function faultsIn(report: Report): string[] {
+  return unexpected(report).map(({ id }) => id.replace('opencl/', ''));
+}
+
+/** A filter for the OpenCL ids that match `pattern` whole. */
+export function idsMatching(pattern: string): string {
+  return `^opencl/(${pattern})$`;
+}
