@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', 'coverage', '.cache', 'runner/catalogue/generated', 'debian/infocheck'] },
+  { ignores: ['dist', 'coverage', '.cache', 'runner/generated', 'debian/infocheck'] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.mocha } } },

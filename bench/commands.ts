@@ -1,8 +1,8 @@
 /** The other commands, on small and large inputs. */
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../runner/paths.ts';
-import { parseReport } from '../runner/report/json.ts';
+import { loadRecording } from '../runner/cli/recording.ts';
 import { renderJson } from '../runner/report/render-json.ts';
 import { DRIVERS, locate } from '../test/support/drivers.ts';
 import { largeReport } from './large-reports.ts';
@@ -10,6 +10,7 @@ import { medians, type Invocation } from './timing.ts';
 import { contender, infocheck, newFolder, printRow, seconds, withDrivers } from './workbench.ts';
 
 const RECORDING = join(PACKAGE_ROOT, 'fixtures/recordings/pocl-3.1.json');
+const real = await loadRecording(RECORDING);
 const FAULT = 'opencl/device/value/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES';
 const RUN_FILES = 1000;
 const pocl = withDrivers(DRIVERS['pocl-3.1'].icd);
@@ -42,7 +43,6 @@ function timeOneDevice(): void {
 }
 
 function timeManyDevices(): void {
-  const real = parseReport(readFileSync(RECORDING, 'utf8'), RECORDING);
   const [whole = '', hundred = '', thousand = ''] = [
     largeReport(real, 100),
     largeReport(real, 100, { evidence: false }),

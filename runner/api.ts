@@ -1,12 +1,13 @@
 /** The public module: all that a suite file imports from `infocheck`. docs/writing-tests.md describes it. */
 
-export { eachDevice, eachDriver, eachPlatform } from './suite/views.ts';
-export { check, type Rule } from './suite/cases.ts';
-export { expect, show } from './suite/expect.ts';
-export { Fact } from './suite/fact.ts';
-export { advise, fail, forEvery, unresolved, unsupported, warn, type Citable } from './suite/verdict.ts';
-export { param } from './suite/params.ts';
-export type { Measurement, Value } from './report/model.ts';
+export { eachDevice, eachDriver, eachPlatform } from './run/views.ts';
+export { check, type Rule } from './core/suite/cases.ts';
+export { expect } from './core/suite/expect.ts';
+export { show } from './core/suite/show.ts';
+export { Fact } from './core/suite/fact.ts';
+export { advise, fail, forEvery, unresolved, unsupported, warn, type Citable } from './core/suite/verdict.ts';
+export { param } from './core/suite/params.ts';
+export type { Abi, Measurement, Value } from './report/model.ts';
 
-export * from './suite/opencl/index.ts';
-export * from './suite/sycl/index.ts';
+export * from './opencl/suite/index.ts';
+export * from './sycl/suite/index.ts';

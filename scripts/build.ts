@@ -1,12 +1,12 @@
 /** Builds dist/: the runner, the probe and the bundled suites, each one file with its V8 code cache. */
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, type BuildOptions } from 'esbuild';
 import { discoverTests } from '../runner/lit/discovery.ts';
 import { BUNDLED_SUITES, PACKAGE_ROOT } from '../runner/paths.ts';
-import { SUITE_BUILD } from '../runner/suite/compile.ts';
+import { SUITE_BUILD } from '../runner/run/suite-build.ts';
 import nodeBuild from '../bin/node-build.cjs';
 import { generate } from './generate.ts';
 
@@ -23,14 +23,19 @@ const RUNNER_BUILD: BuildOptions = {
   define: { 'import.meta.dirname': '__dirname' },
 };
 
-/** Writes a module that gives each bundled file's text, and a function that evaluates it. */
+/** Writes a module that can evaluate each bundled file, and that holds the texts which it was built from. */
 function writeSuitesIndex(): string {
-  const entries = discoverTests([BUNDLED_SUITES], () => true)
+  const evaluators = discoverTests([BUNDLED_SUITES], () => true)
     .filter(({ name }) => name.endsWith('.ts'))
-    .map(({ name, text }) => [name, text, `../../../suites/${name}`].map((part) => JSON.stringify(part)))
-    .map(([name, text, path]) => `${name}: [${text}, () => require(${path})]`);
-  const index = 'runner/catalogue/generated/suites.cjs';
-  writeFileSync(index, `module.exports = { ${entries.join(',\n')} };`);
+    .map(({ name }) => `${JSON.stringify(name)}: () => require(${JSON.stringify(`../../suites/${name}`)})`);
+  const sources = readdirSync(BUNDLED_SUITES, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => [name, readFileSync(join(BUNDLED_SUITES, name), 'utf8')]);
+  const index = 'runner/generated/suites.cjs';
+  writeFileSync(
+    index,
+    `module.exports.sources = ${JSON.stringify(Object.fromEntries(sources))};\nmodule.exports.evaluators = { ${evaluators} };`,
+  );
   return index;
 }
 
@@ -81,7 +86,7 @@ generate();
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   writeRunner(),
-  writeBundles({ ...RUNNER_BUILD, entryPoints: { probe: 'runner/backends/opencl/probe/main.ts' } }),
+  writeBundles({ ...RUNNER_BUILD, entryPoints: { probe: 'runner/opencl/probe/main.ts' } }),
   writeBundles({ ...SUITE_BUILD, logLevel: 'error', entryPoints: { suites: writeSuitesIndex() } }),
 ]);
 writeFileSync(join(DIST, 'built-with'), nodeBuild);

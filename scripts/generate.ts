@@ -7,7 +7,7 @@ import { generateSyclCatalogue } from './generate/sycl-catalogue.ts';
 
 export function generate(): void {
   const files = { ...generateOpenclCatalogue(), ...generateSyclCatalogue(), ...generateReportValidator() };
-  const folder = join(import.meta.dirname, '../runner/catalogue/generated');
+  const folder = join(import.meta.dirname, '../runner/generated');
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);

@@ -6,7 +6,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../runner/paths.ts';
-import { parseReport } from '../runner/report/json.ts';
+import { readReport } from '../runner/cli/recording.ts';
 import { DRIVER_NAMES, driver, type DriverName } from '../test/support/drivers.ts';
 
 function infocheck(args: string[], env: Record<string, string> = {}): void {
@@ -18,9 +18,11 @@ function infocheck(args: string[], env: Record<string, string> = {}): void {
 }
 
 /** Replaces each device's UUID, which tells one machine from another, wherever it stands. */
-function anonymous(path: string): string {
+async function anonymous(path: string): Promise<string> {
   const text = readFileSync(path, 'utf8');
-  const uuids = parseReport(text, path).devices.map(({ values }) => String(values.CL_DEVICE_UUID ?? 0));
+  const uuids = (await readReport(text, path)).devices.map(({ values }) =>
+    String(values.CL_DEVICE_UUID ?? 0),
+  );
   return uuids
     .filter((uuid) => /[^0]/.test(uuid))
     .reduce(
@@ -36,7 +38,7 @@ for (const [name = '', report] of wanted.map((argument) => argument.split('=')))
     const { icd, env } = driver(name as DriverName);
     infocheck(['--icd', icd, '--json', recording], env);
   }
-  writeFileSync(recording, anonymous(report ?? recording));
+  writeFileSync(recording, await anonymous(report ?? recording));
   infocheck([
     '--from',
     recording,

@@ -1,13 +1,13 @@
 /** The end of a run or a merge: the baseline, the console, the output files and the exit status. */
-import { parseBaseline } from '../baseline/file.ts';
+import { parseBaseline } from '../report/baseline/file.ts';
 import {
   applyBaseline,
   baselineLines,
   readBaseline,
   unmatchedSections,
   updatedBaseline,
-} from '../baseline/index.ts';
-import type { Baseline, Section } from '../baseline/index.ts';
+} from '../report/baseline/index.ts';
+import type { Baseline, Section } from '../report/baseline/index.ts';
 import { EXIT, UserError } from '../errors.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
 import { STANDARD_INPUT } from '../report/input-file.ts';

@@ -11,5 +11,5 @@ export async function loadJudgedReport(path: string): Promise<Report> {
     import('./run-options.ts'),
   ]);
   const { report } = await runTests(runOptions([], {}, recording));
-  return { ...recording, devices: report.devices, results: report.results };
+  return { ...recording, queries: report.queries, devices: report.devices, results: report.results };
 }

@@ -1,5 +1,5 @@
 import { split } from 'shlex';
-import type { Deadlines } from '../backends/subject.ts';
+import type { Deadlines } from '../core/backend.ts';
 import { messageOf, UserError } from '../errors.ts';
 import type { Report } from '../report/model.ts';
 import type { MachineOptions } from '../run/machine.ts';
@@ -16,7 +16,7 @@ function launcherWords(command = ''): string[] {
 }
 
 export async function readRecording({ from }: DeviceFlags): Promise<Report | undefined> {
-  return from === undefined ? undefined : (await import('./recording.ts')).loadRecording(from);
+  return from === undefined ? undefined : (await import('./recording.ts')).loadReplayable(from);
 }
 
 export function machineOptions(flags: DeviceFlags, recording?: Report): MachineOptions {
@@ -24,11 +24,13 @@ export function machineOptions(flags: DeviceFlags, recording?: Report): MachineO
   return {
     backends: backend,
     filters: { platform, device, type },
-    recording: recording?.devices,
+    recording,
     icds: icd,
     launcher: launcherWords(flags.launcher),
     deadlines: timeout ? { startUp: timeout, query: timeout, work: timeout } : DEFAULT_DEADLINES,
     params: { ...recording?.selection.params, ...flags.param },
+    agent: flags.agent,
+    syclFlags: flags.syclFlags,
     syclCxx,
     syclRoot,
   };

@@ -1,5 +1,6 @@
 /** The entry point of the `infocheck` command. */
 import { setMaxListeners } from 'node:events';
+import { catchStrayErrors } from '../core/suite/stray-errors.ts';
 import { EXIT, UserError } from '../errors.ts';
 import { complain } from './complain.ts';
 import { runProgram } from './program.ts';
@@ -28,10 +29,8 @@ function fail(error: unknown): number {
   return EXIT.trouble;
 }
 
-// Node's own status for these is 1, which would read as a driver's failure. Mocha takes those of its tests.
-process.on('uncaughtException', (error) => {
-  if (process.listenerCount('uncaughtException') === 1) exit(fail(error));
-});
+// Node's own status for these is 1, which would read as a driver's failure.
+catchStrayErrors((error) => exit(fail(error)));
 
 void runProgram(process.argv.slice(2))
   .catch(fail)

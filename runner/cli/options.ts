@@ -1,10 +1,11 @@
 /** The flags that several commands share, and their reading. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { BACKENDS, DEVICE_TYPES, type BackendName, type DeviceType } from '../report/model.ts';
+import { BACKEND_NAMES } from '../backends.ts';
+import { DEVICE_TYPES, type DeviceType } from '../report/model.ts';
 import { suggestion } from '../suggest.ts';
 
 export interface DeviceFlags {
-  backend?: BackendName[];
+  backend?: string[];
   platform?: string[];
   device?: string[];
   type?: DeviceType[];
@@ -13,6 +14,9 @@ export interface DeviceFlags {
   launcher?: string;
   timeout?: number;
   param?: Record<string, string>;
+  agent?: string;
+  schema?: string[];
+  syclFlags?: string;
   syclCxx?: string;
   syclRoot?: string;
 }
@@ -64,7 +68,7 @@ function parameter(text: string, earlier: Record<string, string> = {}): Record<s
 export function withDeviceFlags(command: Command, { saved = true } = {}): Command {
   command
     .optionsGroup('Choosing devices:')
-    .option('--backend <name>', 'opencl (the default) or sycl; repeatable', repeatedChoice(BACKENDS))
+    .option('--backend <name>', 'opencl (the default) or sycl; repeatable', repeatedChoice(BACKEND_NAMES))
     .option('--platform <text>', 'platforms whose name holds this text; repeatable', repeated)
     .option('--device <text|P:D>', 'devices whose name holds this text, or by index; repeatable', repeated)
     .option('--type <type>', `${DEVICE_TYPES.join(', ')}; repeatable`, repeatedChoice(DEVICE_TYPES))
@@ -75,9 +79,16 @@ export function withDeviceFlags(command: Command, { saved = true } = {}): Comman
     );
   if (saved) {
     const from = new Option('--from <file>', 'use a saved report or a clinfo dump in place of drivers');
-    command.addOption(from.conflicts(['icd', 'launcher']));
+    command.addOption(from.conflicts(['icd', 'launcher', 'agent']));
   }
   return command
+    .option('--agent <command>', 'reach the drivers through the agent that this command starts')
+    .option(
+      '--schema <file>',
+      'add the queries and limits of this file to the catalogue; repeatable',
+      repeated,
+    )
+    .option('--sycl-flags <text>', 'more flags for compiling and linking the SYCL probe')
     .option('--sycl-cxx <compiler>', 'the SYCL compiler')
     .option('--sycl-root <folder>', 'the prefix of a SYCL runtime, with include/ and lib/')
     .optionsGroup('Running:')

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { relative } from 'node:path';
-import { maskPrivatePaths } from '../backends/private-paths.ts';
+import { maskPrivatePaths } from '../private-paths.ts';
 import { UserError } from '../errors.ts';
 import type { Report, Selection } from '../report/model.ts';
-import type { RunOptions } from '../run/run.ts';
+import type { RunOptions } from '../run/options.ts';
 import { machineOptions } from './machine-options.ts';
 import type { DeviceFlags } from './options.ts';
 

@@ -1,15 +1,24 @@
-import { validate } from '../catalogue/generated/report-validator.js';
+import { validate } from '../generated/report-validator.js';
 import { messageOf, UserError } from '../errors.ts';
 import { REPORT_FORMAT, type Report } from './model.ts';
+import { restoreQueryFacts } from './stated-once.ts';
 
 /** Whether text is meant as a report, even a damaged one. A clinfo dump has neither of these keys. */
 export function looksLikeReport(text: string): boolean {
   return /^\s*\{/.test(text) && /"(?:format"\s*:\s*\d|results"\s*:\s*\[)/.test(text);
 }
 
-export function parseReport(text: string, fileName: string): Report {
+/** Brings a report of an earlier format, which has the shape of today's, up to date in place. */
+export type Migration = (report: Report) => Promise<void>;
+
+export async function parseReport(text: string, fileName: string, migrate: Migration): Promise<Report> {
   try {
-    return checked(parseJson(text.trim()));
+    const data = parseJson(text.trim());
+    const isOld = formatOf(data) === 1;
+    const report = checked(isOld ? { ...data, format: REPORT_FORMAT } : data);
+    if (isOld) await migrate(report);
+    else restoreQueryFacts(report);
+    return report;
   } catch (error) {
     throw new UserError(
       `${fileName}: ${error instanceof RangeError ? 'a value is nested too deeply' : messageOf(error)}`,
@@ -33,7 +42,7 @@ function parseJson(text: string): object {
   }
 }
 
-function checked(data: object): Report {
+function formatOf(data: object): number {
   const format = 'format' in data ? data.format : undefined;
   if (typeof format !== 'number') throw new Error('not an infocheck report: it has no "format" number');
   if (format > REPORT_FORMAT) {
@@ -41,6 +50,10 @@ function checked(data: object): Report {
       `report format ${format} is newer than this infocheck reads (${REPORT_FORMAT}): upgrade infocheck`,
     );
   }
+  return format;
+}
+
+function checked(data: object): Report {
   const fault = validate(data) ? brokenReference(data) : schemaFault();
   if (fault) throw new Error(`not a valid infocheck report: ${fault}`);
   return data as Report;

@@ -7,7 +7,7 @@ import {
   type Result,
   type Selection,
 } from './model.ts';
-import { byDevice, compareText, groupBy, type NamedReport } from './results.ts';
+import { byDevice, compareText, countEntries, groupBy, isIntact, type NamedReport } from './results.ts';
 import { missingShards, runsOf } from './shards.ts';
 
 /** Shards of one run become that run. Other reports keep their own devices, renumbered where ids repeat. */
@@ -30,6 +30,7 @@ export function mergeReports(inputs: NamedReport[]): Report {
     problems: [...missing, ...problems, ...interruptions],
     selection: commonSelection(reports.map(({ selection }) => selection)),
     seconds: Number(reports.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3)),
+    queries: Object.assign({}, ...reports.map(({ queries }) => queries)),
     devices: runs.flatMap(({ devices }) => devices),
     results: runs.flatMap(({ results }) => results),
   };
@@ -61,6 +62,7 @@ function joinRecords(first: DeviceRecord, second: DeviceRecord): DeviceRecord {
     errors: Object.fromEntries(errors),
     evidence: { ...second.evidence, ...first.evidence },
   };
+  joined.entryCount = isIntact(first) && isIntact(second) ? countEntries(joined) : undefined;
   if (second.measurements) {
     const byName = groupBy([...(first.measurements ?? []), ...second.measurements], ({ name }) => name);
     joined.measurements = [...byName.values()].map(([measurement]) => measurement!);

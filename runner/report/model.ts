@@ -1,13 +1,14 @@
 /** The JSON report, which is also the recording that `--from` and `diff` read. See schemas/report.json. */
 
-import type { Value } from '../catalogue/value.ts';
+import type { Failure } from './failure.ts';
+import type { QueryFacts } from './traits.ts';
+import type { Value } from './value.ts';
 
 export type { Value };
 
-export const REPORT_FORMAT = 1;
+export const REPORT_FORMAT = 2;
 
 export const BACKENDS = ['opencl', 'sycl'] as const;
-export type BackendName = (typeof BACKENDS)[number];
 
 export const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'] as const;
 export type DeviceType = (typeof DEVICE_TYPES)[number];
@@ -35,6 +36,8 @@ export interface Report {
   problems: string[];
   selection: Selection;
   seconds: number;
+  /** What a reader must know of each query that the records name, so that it needs no catalogue. */
+  queries: Record<string, QueryFacts>;
   devices: DeviceRecord[];
   /** Sorted by device, in the order of `devices`, then by id. */
   results: Result[];
@@ -67,7 +70,8 @@ export interface DeviceIdentity {
 /** A device, a platform, or the host, which owns the results of files that use no device. */
 export interface DeviceRecord {
   id: string;
-  backend: BackendName | 'host';
+  /** A name in the registry of backends, or `host`. */
+  backend: string;
   kind: 'platform' | 'device' | 'host';
   name: string;
   /** The id of a device's platform. */
@@ -80,6 +84,8 @@ export interface DeviceRecord {
   /** Absent when the answers were asked by infocheck itself. */
   importedFrom?: 'clinfo';
   host?: Host;
+  /** As the probe found it. A dump does not tell. */
+  abi?: Abi;
   /** A merge kept this apart from the record of a worker that ran the other shards. */
   partial?: boolean;
   values: Record<string, Value>;
@@ -89,9 +95,19 @@ export interface DeviceRecord {
   errors: Record<string, string>;
   /** What was called and what came back, by key. Each backend has its own shape. */
   evidence: Record<string, unknown>;
+  /** How many values, errors and entries of evidence it was made with, so that a loss can be noticed. */
+  entryCount?: number;
   measurements?: Measurement[];
   /** What the driver printed. */
   output?: string;
+}
+
+/** How the process that held the driver lays out its data. */
+export interface Abi {
+  /** As Node names architectures: `x64`, `ia32`, `arm64`, `s390x`. */
+  arch: string;
+  pointerBytes: number;
+  byteOrder: 'little' | 'big';
 }
 
 export interface Host {
@@ -124,6 +140,14 @@ export interface Result {
   listed?: Listing;
   message?: string;
   link?: string;
+  /** Of a check that does not apply: the feature expression that does not hold. */
+  needs?: string;
+  /** What went wrong, as data. The first is the one that the message tells of. */
+  failures?: Failure[];
+  /** The failures in a few words, by which a baseline knows the fault that it excuses. */
+  mark?: string;
+  /** The evidence that the check needs was not captured, so this is the verdict that the report had recorded. */
+  notJudgedAgain?: boolean;
   /** The evidence behind a result that is not a pass. */
   citations?: Citation[];
   /** What a file's shell commands printed. */

@@ -1,8 +1,9 @@
 import { version } from '../../package.json';
 import { REPORT_FORMAT, type Report } from './model.ts';
+import { countEntries } from './results.ts';
 
 type Content = Pick<Report, 'selection' | 'devices' | 'results'> &
-  Partial<Pick<Report, 'complete' | 'problems'>>;
+  Partial<Pick<Report, 'complete' | 'problems' | 'queries'>>;
 
 function sortedByKey<T>(map: Record<string, T>): Record<string, T> {
   const keys = Object.keys(map).sort();
@@ -12,7 +13,7 @@ function sortedByKey<T>(map: Record<string, T>): Record<string, T> {
 /** The report of work that began at `start`, a reading of `performance.now()`. */
 export function newReport(
   start: number,
-  { complete = true, problems = [], selection, devices, results }: Content,
+  { complete = true, problems = [], queries = {}, selection, devices, results }: Content,
 ): Report {
   return {
     format: REPORT_FORMAT,
@@ -21,8 +22,13 @@ export function newReport(
     problems,
     selection,
     seconds: Math.round(performance.now() - start) / 1000,
+    queries,
     // Evidence arrives in an order that depends on timing.
-    devices: devices.map((record) => ({ ...record, evidence: sortedByKey(record.evidence) })),
+    devices: devices.map((record) => ({
+      ...record,
+      evidence: sortedByKey(record.evidence),
+      entryCount: selection.replayed ? record.entryCount : countEntries(record),
+    })),
     results,
   };
 }

@@ -1,6 +1,7 @@
 /** Writes a report with one value, piece of evidence or result a line, so that it reads well in a diff. */
 import { unicodeEscape } from '../terminal.ts';
 import type { DeviceRecord, Report } from './model.ts';
+import { withoutQueryFacts } from './stated-once.ts';
 
 /** Text, or pieces to be joined. A report can be large, so it is joined only once. */
 type Pieces = string | Pieces[];
@@ -20,26 +21,51 @@ function block(brackets: '[]' | '{}', lines: Pieces[], depth: number): Pieces {
   return pieces;
 }
 
-function fieldLines(fields: Record<string, unknown>, keys = Object.keys(fields)): Pieces[] {
-  return keys.filter((key) => fields[key] !== undefined).map((key) => [json(key), ': ', json(fields[key])]);
+function fieldLines(
+  fields: Record<string, unknown>,
+  keys = Object.keys(fields),
+  saved = (value: unknown) => value,
+): Pieces[] {
+  return keys
+    .filter((key) => fields[key] !== undefined)
+    .map((key) => [json(key), ': ', json(saved(fields[key]))]);
 }
 
-function renderDevice({ values, errors, evidence, measurements, ...identity }: DeviceRecord): Pieces {
+function sortedMap(
+  name: string,
+  map: Record<string, unknown>,
+  depth: number,
+  saved?: (value: unknown) => unknown,
+): Pieces {
+  return [`"${name}": `, block('{}', fieldLines(map, Object.keys(map).sort(), saved), depth)];
+}
+
+function renderDevice(
+  { values, errors, evidence, measurements, ...identity }: DeviceRecord,
+  queries: Report['queries'],
+): Pieces {
   const fields = [
     ...fieldLines(identity),
-    ...Object.entries({ values, errors, evidence }).map(([name, map]) => [
-      `"${name}": `,
-      block('{}', fieldLines(map, Object.keys(map).sort()), 3),
-    ]),
+    sortedMap('values', values, 3),
+    sortedMap('errors', errors, 3),
+    sortedMap('evidence', evidence, 3, (entry) => withoutQueryFacts(entry, queries)),
     ...(measurements ? [['"measurements": ', block('[]', measurements.map(json), 3)]] : []),
   ];
   return block('{}', fields, 2);
 }
 
-export function renderJson({ format, devices, results, ...summary }: Report): string {
+export function renderJson({ format, queries, devices, results, ...summary }: Report): string {
   const fields = [
     ...fieldLines({ format, ...summary }),
-    ['"devices": ', block('[]', devices.map(renderDevice), 1)],
+    sortedMap('queries', queries, 1),
+    [
+      '"devices": ',
+      block(
+        '[]',
+        devices.map((record) => renderDevice(record, queries)),
+        1,
+      ),
+    ],
     ['"results": ', block('[]', results.map(json), 1)],
   ];
   const texts: string[] = [];

@@ -47,6 +47,15 @@ export function identityOf(record: DeviceRecord, platform: DeviceRecord | undefi
   return { backend, platform: kind === 'platform' ? name : (platform?.name ?? ''), name, type, version };
 }
 
+export function countEntries({ values, errors, evidence }: DeviceRecord): number {
+  return [values, errors, evidence].reduce((count, map) => count + Object.keys(map).length, 0);
+}
+
+/** Whether a record still holds all that it was made with. */
+export function isIntact(record: DeviceRecord): boolean {
+  return record.entryCount === countEntries(record);
+}
+
 /** The status before any baseline or `XFAIL:` line had its say. */
 export function ownStatus(result: Result): Status {
   return result.actual ?? result.status;

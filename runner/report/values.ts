@@ -1,4 +1,4 @@
-import type { QueryTraits } from '../catalogue/traits.ts';
+import type { QueryTraits } from './traits.ts';
 import { printable } from '../terminal.ts';
 import type { DeviceRecord, Value } from './model.ts';
 

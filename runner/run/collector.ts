@@ -1,8 +1,12 @@
 /** Decides which result ids are run, and gathers their results. */
 import { createHash } from 'node:crypto';
 import type { DeviceRecord, Result, Selection } from '../report/model.ts';
+import { failuresOf } from '../core/failures.ts';
+import type { Subject } from '../core/subject.ts';
+import { markOf } from '../report/mark.ts';
+import type { RecordedResults } from './recorded.ts';
 import { suggestion } from '../suggest.ts';
-import type { Finding } from '../suite/verdict.ts';
+import type { Conclusion } from '../core/suite/verdict.ts';
 
 export interface Progress {
   /** Called whenever either count has grown. */
@@ -25,6 +29,7 @@ export class Collector {
   /** With `listOnly`, every id is noted and none is run. */
   constructor(
     private readonly selection: Selection,
+    private readonly recorded: RecordedResults,
     private readonly progress?: Progress,
     private readonly listOnly = false,
   ) {
@@ -38,7 +43,7 @@ export class Collector {
     return !this.filter && !this.filterOut && !this.selection.shard;
   }
 
-  /** Whether the test is to be run. If so, its finding must follow. */
+  /** Whether the test is to be run. If so, its conclusion must follow. */
   admit(record: DeviceRecord, id: string, { always = false } = {}): boolean {
     this.offered.add(id);
     if (!always && (this.filter?.test(id) === false || this.filterOut?.test(id))) return false;
@@ -59,15 +64,43 @@ export class Collector {
     return false;
   }
 
-  add(record: DeviceRecord, id: string, finding: Finding & Pick<Result, 'link'>): void {
-    this.admitted.get(record)?.set(id, { id, device: record.id, ...finding });
+  add(
+    record: DeviceRecord,
+    id: string,
+    { further = [], isNotCaptured, ...conclusion }: Conclusion,
+    subject?: Subject,
+  ): void {
+    const failures = failuresOf(
+      conclusion.actual ?? conclusion.status,
+      [conclusion.citations ?? [], ...further],
+      subject,
+    );
+    const fresh: Result = {
+      id,
+      device: record.id,
+      ...conclusion,
+      ...(failures && { failures, mark: markOf(failures) }),
+    };
+    const recorded = isNotCaptured
+      ? this.recorded.verdictOf(record, id)
+      : this.recorded.upheldAgainst(record, fresh);
+    this.admitted.get(record)?.set(id, recorded ?? fresh);
     this.progress?.update(++this.finished, this.total);
   }
 
   /** For what happened to a whole file, which no filter may hide. */
-  addForFile(record: DeviceRecord, id: string, finding: Finding): void {
+  addForFile(record: DeviceRecord, id: string, conclusion: Conclusion): void {
     const isAdmitted = this.admitted.get(record)?.has(id) || this.admit(record, id, { always: true });
-    if (isAdmitted) this.add(record, id, finding);
+    if (isAdmitted) this.add(record, id, conclusion);
+  }
+
+  /** Keeps the recorded verdicts of checks that today's suites no longer declare. */
+  addUndeclared(record: DeviceRecord): void {
+    for (const id of this.recorded.idsOf(record)) {
+      const isLost = !this.admitted.get(record)?.has(id) && this.recorded.verdictOf(record, id);
+      if (isLost && this.admit(record, id))
+        this.add(record, id, { status: 'UNSUPPORTED', isNotCaptured: true });
+    }
   }
 
   idsOf(record: DeviceRecord): string[] {

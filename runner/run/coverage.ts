@@ -1,5 +1,5 @@
 /** Coverage is part of the verdict: what the user said must be there. */
-import type { Subject } from '../backends/subject.ts';
+import type { Subject } from '../core/subject.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { evaluate } from '../lit/expression.ts';
 import { refuseUnknownFeatures } from './file-features.ts';

@@ -1,9 +1,10 @@
 /** The bundled checks as they are declared, with no driver. */
-import { blankSubjects } from '../backends/saved.ts';
+import { loadBackends } from '../backends.ts';
+import { blankSubjects } from './saved.ts';
 import { discoverTests } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
-import type { Rule } from '../suite/cases.ts';
-import { specificationLink } from '../suite/views.ts';
+import type { Rule } from '../core/suite/cases.ts';
+import { specificationLink } from './views.ts';
 import { declareFor, loadFactories } from './suite-tests.ts';
 
 export interface Declaration extends Rule {
@@ -14,12 +15,15 @@ export interface Declaration extends Rule {
 }
 
 export async function bundledDeclarations(): Promise<Declaration[]> {
+  await loadBackends();
   const declarations: Declaration[] = [];
   for (const file of discoverTests([BUNDLED_SUITES], () => true).filter(({ name }) => name.endsWith('.ts'))) {
     const factories = await loadFactories(file);
     for (const subject of blankSubjects()) {
-      for (const { id, check, test } of declareFor(subject, file, factories).flatMap(({ cases }) => cases)) {
-        const { rule = test?.title ?? '', spec, when, advisory, covers } = check?.rule ?? {};
+      for (const { id, title, rule: stated } of declareFor(subject, file, factories).flatMap(
+        ({ cases }) => cases,
+      )) {
+        const { rule = title, spec, when, advisory, covers } = stated ?? {};
         const link = specificationLink(subject.record.backend, spec);
         declarations.push({ id, rule, when, advisory, covers, link, file: file.name });
       }

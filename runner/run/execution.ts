@@ -1,19 +1,22 @@
 /** Finds the tests, and runs each file on the machine's subjects. */
+import { isDeepStrictEqual } from 'node:util';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { emptyRecord } from '../backends/records.ts';
-import type { Subject } from '../backends/subject.ts';
+import { loadBackends } from '../backends.ts';
+import { emptyRecord } from '../core/records.ts';
+import type { Subject } from '../core/subject.ts';
 import { UserError } from '../errors.ts';
 import { discoverTests, type TestFile } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
 import { stopOptimising } from '../short-run.ts';
 import { suggestion } from '../suggest.ts';
-import { setParams } from '../suite/params.ts';
+import { setParams } from '../core/suite/params.ts';
 import { Collector } from './collector.ts';
 import { unmetRequirements } from './coverage.ts';
-import { fileFinding, fileId, runFile } from './file-run.ts';
+import { fileConclusion, fileId, runFile } from './file-run.ts';
 import { backendsOf, Machine, type Survey } from './machine.ts';
 import { isBundled, planFile, type FilePlan } from './plan.ts';
-import type { RunOptions } from './run.ts';
+import type { RunOptions } from './options.ts';
+import { RecordedResults } from './recorded.ts';
 import { ShellTests } from './shell-tests.ts';
 
 const MOST_SUBJECTS_OF_A_SHORT_RUN = 20;
@@ -43,7 +46,12 @@ export class Execution {
     private readonly options: RunOptions,
     private machine?: Machine,
   ) {
-    this.collector = new Collector(options.selection, options.progress, options.showTests);
+    this.collector = new Collector(
+      options.selection,
+      new RecordedResults(options.recording),
+      options.progress,
+      options.showTests,
+    );
     this.shell = new ShellTests(options.jobs, options.fileSeconds);
   }
 
@@ -59,7 +67,12 @@ export class Execution {
     setParams(params);
     const plans = files.flatMap((file) => this.plan(file));
     if (plans.some(({ usesDevice }) => usesDevice)) this.machine ??= new Machine(options);
-    const [subjects] = await Promise.all([this.prepareSubjects(), this.preload(plans)]);
+    const [subjects] = await Promise.all([
+      this.prepareSubjects(),
+      this.preload(plans),
+      // A user's file may name the features of any backend.
+      loadBackends(files.every(isBundled) && options.require.length === 0 ? backends : undefined),
+    ]);
     if (files.every(isBundled) && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) stopOptimising();
     const context = { subjects, host, collector, shell, params, fileSeconds: options.fileSeconds };
     const runs: Promise<void>[] = [];
@@ -69,6 +82,12 @@ export class Execution {
       if (plan.isSuite) await nextTurn();
     }
     await Promise.all(runs);
+    if (
+      options.paths.length === 0 ||
+      isDeepStrictEqual(options.selection.paths, options.recording?.selection.paths)
+    ) {
+      for (const record of [...subjects.map(({ record }) => record), host]) collector.addUndeclared(record);
+    }
     if (collector.matched === 0 && this.survey?.hasDevice !== false) {
       this.problems.push(collector.describeEmptiness());
     }
@@ -84,7 +103,7 @@ export class Execution {
       return [planFile(file)];
     } catch (error) {
       const id = fileId(file, this.host);
-      if (this.collector.admit(this.host, id)) this.collector.add(this.host, id, fileFinding(error));
+      if (this.collector.admit(this.host, id)) this.collector.add(this.host, id, fileConclusion(error));
       return [];
     }
   }

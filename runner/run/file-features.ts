@@ -1,6 +1,6 @@
 /** The features that a test file can name: its config's, the host's, and its device's. */
-import { blankSubjects } from '../backends/saved.ts';
-import type { Features, Subject } from '../backends/subject.ts';
+import { blankSubjects } from './saved.ts';
+import type { Features, Subject } from '../core/subject.ts';
 import type { SuiteConfig } from '../lit/config.ts';
 import { featuresIn, type Vocabulary } from '../lit/expression.ts';
 import { MalformedTest } from '../lit/malformed.ts';

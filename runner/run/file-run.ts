@@ -1,17 +1,18 @@
 /** Runs one test file on every subject that it is for, following its directives. */
-import type { Subject } from '../backends/subject.ts';
+import type { Subject } from '../core/subject.ts';
 import type { Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { evaluate, type Vocabulary } from '../lit/expression.ts';
 import { MalformedTest } from '../lit/malformed.ts';
 import { expandCommands } from '../lit/substitutions.ts';
 import type { DeviceRecord } from '../report/model.ts';
-import { idPart } from '../suite/ids.ts';
-import { findingOf, type Finding } from '../suite/verdict.ts';
+import { withStrayErrors } from '../core/suite/stray-errors.ts';
+import { idPart } from '../core/suite/ids.ts';
+import { conclusionOf, type Conclusion } from '../core/suite/verdict.ts';
 import type { Collector } from './collector.ts';
 import { featuresFor, fixedFeatures, refuseUnknownFeatures } from './file-features.ts';
-import { qualifiedName, runsOwnCases, type FilePlan } from './plan.ts';
-import type { ShellFinding, ShellTests } from './shell-tests.ts';
+import { isBundled, qualifiedName, runsOwnCases, type FilePlan } from './plan.ts';
+import type { ShellConclusion, ShellTests } from './shell-tests.ts';
 
 export interface RunContext {
   subjects: Subject[];
@@ -27,8 +28,8 @@ export function fileId(file: TestFile, { backend }: DeviceRecord): string {
 }
 
 /** Whatever is thrown outside a case is a mistake in the file, and says nothing of the driver. */
-export function fileFinding(error: unknown): Finding {
-  return { status: 'UNRESOLVED', message: findingOf(error).message };
+export function fileConclusion(error: unknown): Conclusion {
+  return { status: 'UNRESOLVED', message: conclusionOf(error).message };
 }
 
 function whyUnsupported({ requires, unsupported }: FilePlan, features: Vocabulary): string | undefined {
@@ -75,7 +76,10 @@ class FileRun {
           id,
           reason ? { status: 'UNSUPPORTED', message: reason } : await this.runShell(commands),
         );
-      if (plan.isSuite && !reason) await this.runCases();
+      if (plan.isSuite && !reason)
+        await (isBundled(plan.file)
+          ? this.runCases()
+          : withStrayErrors(this.takeStray, () => this.runCases()));
       if (
         this.expectsFailure &&
         this.hasPassed &&
@@ -87,23 +91,29 @@ class FileRun {
       }
     } catch (error) {
       this.hasResults = true;
-      context.collector.addForFile(record, id, fileFinding(error));
+      context.collector.addForFile(record, id, fileConclusion(error));
     }
   }
 
-  private readonly excuse = ({ couldNotRun, ...finding }: ShellFinding): Finding => {
-    const isFailure = finding.status === 'FAIL' || finding.status === 'CRASH';
-    this.hasFailed ||= !['PASS', 'WARN', 'UNSUPPORTED'].includes(finding.status);
-    this.hasPassed ||= finding.status === 'PASS';
-    return this.expectsFailure && isFailure && !couldNotRun
-      ? { ...finding, status: 'XFAIL', actual: finding.status }
-      : finding;
+  private readonly takeStray = (error: unknown): void => {
+    const message = `an error came from code that no case awaited: ${conclusionOf(error).message}`;
+    this.hasFailed = true;
+    this.context.collector.addForFile(this.record, this.id, { status: 'UNRESOLVED', message });
   };
 
-  private async runShell(commands: Command[]): Promise<Finding> {
+  private readonly excuse = ({ couldNotRun, ...conclusion }: ShellConclusion): Conclusion => {
+    const isFailure = conclusion.status === 'FAIL' || conclusion.status === 'CRASH';
+    this.hasFailed ||= !['PASS', 'WARN', 'UNSUPPORTED'].includes(conclusion.status);
+    this.hasPassed ||= conclusion.status === 'PASS';
+    return this.expectsFailure && isFailure && !couldNotRun
+      ? { ...conclusion, status: 'XFAIL', actual: conclusion.status }
+      : conclusion;
+  };
+
+  private async runShell(commands: Command[]): Promise<Conclusion> {
     const { plan, context, subject } = this;
     if (subject && !subject.substitutions)
-      return { status: 'UNSUPPORTED', message: 'shell commands need a live driver' };
+      return { status: 'UNSUPPORTED', message: 'shell commands need a live driver', isNotCaptured: true };
     const temporary = context.shell.temporaryFor(plan.file);
     const expanded = expandCommands(commands, {
       source: plan.file.path,
@@ -112,9 +122,9 @@ class FileRun {
       words: Object.fromEntries(Object.entries(context.params).map(([name, value]) => [`%{${name}}`, value])),
       holds: (expression) => evaluate(expression, this.features) === true,
     });
-    const finding = await context.shell.run(expanded, plan.file, temporary);
-    const reason = finding.status === 'FAIL' && subject?.whyUntestable?.(finding.output ?? '');
-    return this.excuse(reason ? { ...finding, status: 'UNRESOLVED', message: reason } : finding);
+    const conclusion = await context.shell.run(expanded, plan.file, temporary);
+    const reason = conclusion.status === 'FAIL' && subject?.whyUntestable?.(conclusion.output ?? '');
+    return this.excuse(reason ? { ...conclusion, status: 'UNRESOLVED', message: reason } : conclusion);
   }
 
   private async runCases(): Promise<void> {
@@ -150,9 +160,12 @@ export async function runFile(plan: FilePlan, context: RunContext): Promise<void
     if (!otherBackend)
       throw new MalformedTest('the file declares no case; see eachDevice() and eachPlatform()');
     const id = fileId(file, context.host);
-    const finding: Finding = { status: 'UNSUPPORTED', message: `needs --backend ${otherBackend.backend}` };
-    context.collector.addForFile(context.host, id, finding);
+    const conclusion: Conclusion = {
+      status: 'UNSUPPORTED',
+      message: `needs --backend ${otherBackend.backend}`,
+    };
+    context.collector.addForFile(context.host, id, conclusion);
   } catch (error) {
-    context.collector.addForFile(context.host, fileId(file, context.host), fileFinding(error));
+    context.collector.addForFile(context.host, fileId(file, context.host), fileConclusion(error));
   }
 }

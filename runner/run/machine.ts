@@ -1,21 +1,21 @@
 /** The backends of one command, live or saved, and the subjects that the user selected from them. */
-import { openBackend } from '../backends/index.ts';
-import type { Backend, BackendOptions, Subject } from '../backends/subject.ts';
-import { BACKENDS, type BackendName, type DeviceRecord } from '../report/model.ts';
+import { BACKEND_NAMES, BACKENDS } from '../backends.ts';
+import type { Backend, BackendOptions, Drivers } from '../core/backend.ts';
+import type { Subject } from '../core/subject.ts';
+import type { Report } from '../report/model.ts';
+import { openSaved } from './saved.ts';
 import { select, type DeviceFilters, type Selected } from './selection.ts';
 
 export interface MachineOptions extends BackendOptions {
   /** Empty for the default: OpenCL, or all that a recording holds. */
-  backends: BackendName[];
+  backends: string[];
   filters: DeviceFilters;
-  recording?: DeviceRecord[];
+  recording?: Report;
 }
 
-const TITLES: Record<BackendName, string> = { opencl: 'OpenCL', sycl: 'SYCL' };
-
-export function backendsOf({ backends, recording = [] }: MachineOptions): BackendName[] {
-  const recorded = BACKENDS.filter((name) => recording.some(({ backend }) => backend === name));
-  return [backends, recorded].find((names) => names.length > 0) ?? ['opencl'];
+export function backendsOf({ backends, recording }: MachineOptions): string[] {
+  const recorded = BACKEND_NAMES.filter((name) => recording?.devices.some(({ backend }) => backend === name));
+  return [backends, recorded].find((names) => names.length > 0) ?? BACKEND_NAMES.slice(0, 1);
 }
 
 export interface Survey extends Selected {
@@ -26,17 +26,23 @@ export interface Survey extends Selected {
 }
 
 export class Machine {
-  private readonly backends = new Map<BackendName, Backend>();
+  private readonly backends = new Map<string, Drivers>();
+  private readonly opening: Promise<Subject[]>[];
   private closing?: Promise<unknown>;
 
   /** Starts the probes. */
   constructor(private readonly options: MachineOptions) {
-    for (const name of backendsOf(options)) {
-      const backend = openBackend(name, options, options.recording);
-      // Its failure is taken up by `survey`, which may come later.
-      backend.subjects.catch(() => undefined);
-      this.backends.set(name, backend);
-    }
+    const { recording } = options;
+    this.opening = backendsOf(options).map(async (name) => {
+      const drivers = await (recording
+        ? openSaved(recording.devices, name)
+        : (BACKENDS[name] as Backend).open(options));
+      this.backends.set(name, drivers);
+      if (this.closing) await drivers.close();
+      return drivers.subjects;
+    });
+    // A failure is taken up by `survey`, which may come later.
+    for (const subjects of this.opening) subjects.catch(() => undefined);
   }
 
   get problems(): string[] {
@@ -48,16 +54,17 @@ export class Machine {
   }
 
   async survey(): Promise<Survey> {
-    const all = (await Promise.all([...this.backends.values()].map(({ subjects }) => subjects))).flat();
+    const all = (await Promise.all(this.opening)).flat();
     const selected = select(all, this.options.filters);
-    const hasDeviceIn = (subjects: Subject[], backend?: BackendName): boolean =>
+    const hasDeviceIn = (subjects: Subject[], backend?: string): boolean =>
       subjects.some(
         ({ record }) => record.kind === 'device' && record.backend === (backend ?? record.backend),
       );
     const shortfalls = [...this.backends].flatMap(([name, { advice, shortfalls: own }]) => {
-      if (!hasDeviceIn(all, name)) return [...own, `no ${TITLES[name]} device was found.\n${advice}`];
+      if (!hasDeviceIn(all, name))
+        return [...own, `no ${BACKENDS[name]?.title} device was found.\n${advice}`];
       const isUnexplained = !hasDeviceIn(selected.subjects, name) && selected.shortfalls.length === 0;
-      return isUnexplained ? [...own, `the selection holds no ${TITLES[name]} device`] : own;
+      return isUnexplained ? [...own, `the selection holds no ${BACKENDS[name]?.title} device`] : own;
     });
     const hint = this.unnumbered
       ? `no device has an index, because ${this.unnumbered}`

@@ -1,24 +1,9 @@
 /** A whole run: from options to a report. */
-import type { DeviceRecord, Report, Selection } from '../report/model.ts';
+import type { DeviceRecord, Report } from '../report/model.ts';
 import { newReport } from '../report/new-report.ts';
-import type { Progress } from './collector.ts';
-import { Machine, type MachineOptions, type Survey } from './machine.ts';
-
-export interface RunOptions extends MachineOptions {
-  /** Empty for the bundled suites. */
-  paths: string[];
-  selection: Selection;
-  require: string[];
-  jobs: number;
-  /** For the shell commands of one file. */
-  fileSeconds: number;
-  /** Note the ids, and run nothing. */
-  showTests?: boolean;
-  skippedIds?(record: DeviceRecord, platform?: DeviceRecord): ReadonlySet<string>;
-  progress?: Progress;
-  /** Settles when the user interrupts. */
-  interruption?: Promise<string>;
-}
+import { Machine, type Survey } from './machine.ts';
+import type { RunOptions } from './options.ts';
+import { queryFactsFor } from './saved.ts';
 
 export interface Run {
   report: Report;
@@ -54,7 +39,15 @@ export async function runTests(options: RunOptions): Promise<Run> {
   if (interruption) problems.push(`interrupted by ${interruption}`);
   const leftOut = execution.survey?.leftOut ?? [];
   const selection = { ...options.selection, ...(leftOut.length > 0 && { leftOut }) };
-  const report = newReport(start, { complete: !interruption, problems, selection, devices, results });
+  const queries = { ...queryFactsFor(devices), ...options.recording?.queries };
+  const report = newReport(start, {
+    complete: !interruption,
+    problems,
+    selection,
+    queries,
+    devices,
+    results,
+  });
   const ids = options.showTests
     ? [...new Set(devices.flatMap((record) => collector.idsOf(record)))].sort()
     : [];

@@ -1,7 +1,7 @@
 /** Which platforms and devices the user asked for. */
-import type { Subject } from '../backends/subject.ts';
-import type { Section } from '../baseline/index.ts';
-import type { BackendName, DeviceIdentity, DeviceType } from '../report/model.ts';
+import type { Subject } from '../core/subject.ts';
+import type { Section } from '../report/baseline/index.ts';
+import type { DeviceIdentity, DeviceType } from '../report/model.ts';
 import { identityOf } from '../report/results.ts';
 
 export interface DeviceFilters {
@@ -57,14 +57,10 @@ export function select(all: Subject[], filters: DeviceFilters): Selected {
 }
 
 /** Whether a baseline's section speaks of something that this run was asked to test. */
-export function isWithinSelection(
-  section: Section,
-  backends: BackendName[],
-  filters: DeviceFilters,
-): boolean {
+export function isWithinSelection(section: Section, backends: string[], filters: DeviceFilters): boolean {
   const { platform, device, type } = filters;
   return (
-    backends.includes(section.backend as BackendName) &&
+    backends.includes(section.backend) &&
     (platform.length === 0 || platform.some((text) => mentions(section.platform, text))) &&
     (type.length === 0 || (section.type !== undefined && type.includes(section.type))) &&
     // `--device` itself must yield a device, and says nothing of the others.

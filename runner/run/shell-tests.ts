@@ -3,17 +3,17 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { maskPrivatePaths } from '../backends/private-paths.ts';
+import { maskPrivatePaths } from '../private-paths.ts';
 import { messageOf, UserError } from '../errors.ts';
 import type { Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { Shell } from '../lit/shell.ts';
-import type { Finding } from '../suite/verdict.ts';
+import type { Conclusion } from '../core/suite/verdict.ts';
 
 /** What a shell returns when it finds no such command, or cannot run it. */
 const NOT_RUN = [126, 127];
 
-export interface ShellFinding extends Finding {
+export interface ShellConclusion extends Conclusion {
   /** The test never ran, so it cannot have failed as expected. */
   couldNotRun?: boolean;
 }
@@ -42,7 +42,7 @@ export class ShellTests {
     return join(this.scratch, String(this.runs++), `${basename(path)}.tmp`);
   }
 
-  run(commands: Command[], file: TestFile, temporary: string): Promise<ShellFinding> {
+  run(commands: Command[], file: TestFile, temporary: string): Promise<ShellConclusion> {
     return this.limit(() => this.runNow(commands, file, join(temporary, '..')));
   }
 
@@ -52,7 +52,7 @@ export class ShellTests {
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
   }
 
-  private async runNow(commands: Command[], { config }: TestFile, folder: string): Promise<ShellFinding> {
+  private async runNow(commands: Command[], { config }: TestFile, folder: string): Promise<ShellConclusion> {
     mkdirSync(folder, { recursive: true });
     const { seconds } = this;
     const shell = this.idle.pop() ?? new Shell();

@@ -1,16 +1,17 @@
 /** Runs the cases of a TypeScript suite file on one subject. */
-import type { Subject } from '../backends/subject.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Subject } from '../core/subject.ts';
 import type { TestFile } from '../lit/discovery.ts';
-import { declareCases, type Case, type Declared } from '../suite/cases.ts';
-import { appliesTo, type Factory } from '../suite/factories.ts';
-import { runCases } from '../suite/mocha-run.ts';
-import type { Finding } from '../suite/verdict.ts';
-import { specificationLink } from '../suite/views.ts';
+import { declareCases, type Case, type Declared } from '../core/suite/cases.ts';
+import { appliesTo, type Factory } from '../core/suite/factories.ts';
+import { runCases } from '../core/suite/run-cases.ts';
+import type { Conclusion } from '../core/suite/verdict.ts';
+import { specificationLink } from './views.ts';
 import type { Collector } from './collector.ts';
 import { refuseUnknownFeatures } from './file-features.ts';
 import { isBundled, qualifiedName } from './plan.ts';
 
-export { loadFactories } from '../suite/loader.ts';
+export { loadFactories } from './suite-loader.ts';
 
 export function declareFor(subject: Subject, file: TestFile, factories: Factory[]): Declared[] {
   const filePart = isBundled(file) ? undefined : qualifiedName(file).replace(/(\.test)?\.m?[jt]s$/, '');
@@ -25,7 +26,7 @@ export interface SuiteRun {
   collector: Collector;
   seconds: number;
   /** Applies the file's `XFAIL:` line. */
-  excuse(finding: Finding): Finding;
+  excuse(conclusion: Conclusion): Conclusion;
 }
 
 export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<void> {
@@ -34,24 +35,28 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
   // The bundled rules' features are checked once, by the project's tests.
   if (!isBundled(file)) {
     const conditions = declared.flatMap(({ cases }) =>
-      cases.flatMap(({ check }) => [check?.rule.when, check?.rule.advisory]),
+      cases.flatMap(({ rule }) => [rule?.when, rule?.advisory]),
     );
     refuseUnknownFeatures(
       conditions.filter((condition) => typeof condition === 'string'),
       [subject],
     );
   }
-  const onFinding = ({ id, check }: Case, finding: Finding): void => {
-    const isQuiet = finding.status === 'PASS' || finding.status === 'UNSUPPORTED';
-    const link = isQuiet ? undefined : specificationLink(record.backend, check?.rule.spec);
-    collector.add(record, id, { ...excuse(finding), ...(link && { link }) });
+  const onConclusion = ({ id, rule }: Case, conclusion: Conclusion): void => {
+    const isQuiet = conclusion.status === 'PASS' || conclusion.status === 'UNSUPPORTED';
+    const link = isQuiet ? undefined : specificationLink(record.backend, rule?.spec);
+    collector.add(record, id, { ...excuse(conclusion), ...(link && { link }) }, subject);
   };
+  const mayWait = !isBundled(file);
   await Promise.all(
-    declared.map(({ root, cases }) =>
+    declared.map((one) =>
       runCases(
-        { root, cases: cases.filter(({ id }) => collector.admit(record, id)) },
-        { subject, seconds, onFinding },
+        one,
+        one.cases.filter(({ id }) => collector.admit(record, id)),
+        { subject, seconds, mayWait, onConclusion },
       ),
     ),
   );
+  // A question that the file forgot to await may yet end in an error.
+  while (mayWait && (await nextTurn(true)) && subject.ledger.isAwaiting) await subject.ledger.drained();
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parseReport } from '../../runner/report/json.ts';
+import type { Report } from '../../runner/report/model.ts';
 import type { Declaration } from '../../runner/run/declarations.ts';
 import { recordedDrivers, type RecordedDriver } from './known-faults.ts';
 import { code, generatedPage, table } from './markdown.ts';
@@ -13,7 +13,7 @@ function section(
   { name, recording, faults }: RecordedDriver,
   links: Map<string, string | undefined>,
 ): string {
-  const { devices } = parseReport(readFileSync(recording, 'utf8'), recording);
+  const { devices }: Report = JSON.parse(readFileSync(recording, 'utf8'));
   const versions = devices
     .filter(({ kind, id }) => kind === 'device' || !devices.some(({ platform }) => platform === id))
     .map((record) =>

@@ -1,7 +1,7 @@
 /** The recordings of real drivers in fixtures/, with the faults that their baselines list. */
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readBaseline, type Entry } from '../../runner/baseline/file.ts';
+import { readBaseline, type Entry } from '../../runner/report/baseline/file.ts';
 import { PACKAGE_ROOT } from '../../runner/paths.ts';
 
 export interface KnownFault extends Entry {

@@ -1,9 +1,9 @@
 /** docs/queries.md: OpenCL's queries and features, and SYCL's descriptors. */
-import type { Limit, Query } from '../../runner/catalogue/model.ts';
-import { features, queries } from '../../runner/catalogue/opencl.ts';
-import type { Descriptor } from '../../runner/catalogue/sycl-model.ts';
-import { descriptors } from '../../runner/catalogue/sycl-tables.ts';
-import { fullName } from '../../runner/catalogue/sycl.ts';
+import type { Limit, Query } from '../../runner/opencl/catalogue/model.ts';
+import { features, queries } from '../../runner/opencl/catalogue/queries.ts';
+import type { Descriptor } from '../../runner/sycl/catalogue/model.ts';
+import { descriptors } from '../../runner/sycl/catalogue/tables.ts';
+import { fullName } from '../../runner/sycl/catalogue/descriptors.ts';
 import { groupBy } from '../../runner/report/results.ts';
 import { code, generatedPage, table } from './markdown.ts';
 

@@ -1,5 +1,11 @@
-import { openclLink } from '../../runner/catalogue/links.ts';
-import type { FeatureEntry, Limit, OpenclCatalogue, Query, TypeEntry } from '../../runner/catalogue/model.ts';
+import { openclLink } from '../../runner/opencl/catalogue/links.ts';
+import type {
+  FeatureEntry,
+  Limit,
+  OpenclCatalogue,
+  Query,
+  TypeEntry,
+} from '../../runner/opencl/catalogue/model.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
 import { allowedBy } from './allowed.ts';
 import { dataModule, readSchemas, referencedName, type GeneratedFiles, type Schema } from './schema-files.ts';
@@ -111,7 +117,7 @@ export function generateOpenclCatalogue(): GeneratedFiles {
     languageFeatures: names.$defs['language-feature'].enum,
   };
   const valueTypes = new Map(catalogue.queries.map(({ name, type }) => [name, typeScriptType(type, types)]));
-  const imports = (type: string): string => `import type { ${type} } from '../model.ts';`;
+  const imports = (type: string): string => `import type { ${type} } from '../opencl/catalogue/model.ts';`;
   return {
     'opencl-types.ts': dataModule(types, 'Record<string, TypeEntry>', imports('TypeEntry')),
     'opencl-queries.ts': dataModule(catalogue, 'OpenclCatalogue', imports('OpenclCatalogue')),

@@ -3,7 +3,7 @@ import standaloneCode from 'ajv/dist/standalone/index.js';
 import schema from '../../schemas/report.json' with { type: 'json' };
 
 const DECLARATION = `import type { ValidateFunction } from 'ajv';
-import type { Report } from '../../report/model.ts';
+import type { Report } from '../report/model.ts';
 
 export const validate: ValidateFunction<Report>;
 `;

@@ -1,5 +1,5 @@
-import { syclLink } from '../../runner/catalogue/links.ts';
-import type { Descriptor, DescriptorLimit, SyclCatalogue } from '../../runner/catalogue/sycl-model.ts';
+import { syclLink } from '../../runner/sycl/catalogue/links.ts';
+import type { Descriptor, DescriptorLimit, SyclCatalogue } from '../../runner/sycl/catalogue/model.ts';
 import { allowedBy } from './allowed.ts';
 import { dataModule, readSchemas, referencedName, type GeneratedFiles, type Schema } from './schema-files.ts';
 import { generateSyclProbe } from './sycl-probe.ts';
@@ -65,7 +65,7 @@ export function generateSyclCatalogue(): GeneratedFiles {
     dataModule(
       catalogue[name],
       `SyclCatalogue['${name}']`,
-      "import type { SyclCatalogue } from '../sycl-model.ts';",
+      "import type { SyclCatalogue } from '../sycl/catalogue/model.ts';",
     );
   return {
     'sycl-descriptors.ts': part('descriptors'),

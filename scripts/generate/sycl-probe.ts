@@ -1,10 +1,10 @@
 /** The probe's sources as text that the runner carries, with the part that the catalogue decides. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Descriptor, SyclCatalogue } from '../../runner/catalogue/sycl-model.ts';
+import type { Descriptor, SyclCatalogue } from '../../runner/sycl/catalogue/model.ts';
 import { dataModule, type GeneratedFiles } from './schema-files.ts';
 
-const SOURCES = join(import.meta.dirname, '../../runner/backends/sycl/probe');
+const SOURCES = join(import.meta.dirname, '../../runner/sycl/probe');
 
 function enumerators(type: string, members: string[]): string {
   return `template <> Members<${type}> members() {

@@ -2,8 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { baselineText, parseBaseline } from '../../runner/baseline/file.ts';
-import { applyBaseline, readBaseline, skippedIds, unmatchedSections } from '../../runner/baseline/index.ts';
+import { baselineText, parseBaseline } from '../../runner/report/baseline/file.ts';
+import {
+  applyBaseline,
+  readBaseline,
+  skippedIds,
+  unmatchedSections,
+} from '../../runner/report/baseline/index.ts';
 import { UserError } from '../../runner/errors.ts';
 import { damaged, sample, SEEDED } from '../report/samples.ts';
 import { scratchDir } from '../support/paths.ts';

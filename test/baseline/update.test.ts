@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { parseBaseline } from '../../runner/baseline/file.ts';
-import { applyBaseline, baselineLines, updatedBaseline } from '../../runner/baseline/index.ts';
+import { parseBaseline } from '../../runner/report/baseline/file.ts';
+import { applyBaseline, baselineLines, updatedBaseline } from '../../runner/report/baseline/index.ts';
 import { failsTheRun } from '../../runner/report/model.ts';
 import { HOSTILE, sample, SEEDED } from '../report/samples.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { queries } from '../../runner/catalogue/opencl.ts';
+import { queries } from '../../runner/opencl/catalogue/queries.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { generatedPages } from '../../scripts/docs/pages.ts';
 import { sections, unchecked } from '../../scripts/docs/requirements.ts';

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { answerType } from '../../runner/catalogue/c-types.ts';
-import types from '../../runner/catalogue/generated/opencl-types.ts';
-import { queries } from '../../runner/catalogue/opencl.ts';
+import { ANY_ABI, answerType } from '../../runner/opencl/catalogue/c-types.ts';
+import types from '../../runner/generated/opencl-types.ts';
+import { queries } from '../../runner/opencl/catalogue/queries.ts';
 import { need } from '../support/drivers.ts';
 import { scratchDir } from '../support/paths.ts';
 
@@ -76,7 +76,7 @@ describe('the catalogue against the installed OpenCL headers', () => {
       'cl_context_properties',
     ]);
     const pairs = declared.map(
-      (name) => [`sizeof(${name})`, BigInt(answerType(name).element.width)] as const,
+      (name) => [`sizeof(${name})`, BigInt(answerType(name, ANY_ABI).element.width)] as const,
     );
     expect(
       disagreements(

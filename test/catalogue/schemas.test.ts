@@ -1,7 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'chai';
-import { blankSubjects } from '../../runner/backends/saved.ts';
-import { features, queries } from '../../runner/catalogue/opencl.ts';
+import { blankSubjects } from '../../runner/run/saved.ts';
+import { features, queries } from '../../runner/opencl/catalogue/queries.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
 import { BACKENDS } from '../../runner/report/model.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { MAX_RECORDS } from '../../runner/backends/clinfo/dump.ts';
+import { MAX_RECORDS } from '../../runner/opencl/clinfo/dump.ts';
 import { UserError } from '../../runner/errors.ts';
 import { infocheck, resultOf, runReport, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { parseTree, type Node } from 'jsonc-parser';
-import { findConstant } from '../../runner/catalogue/c-types.ts';
-import { findQuery } from '../../runner/catalogue/opencl.ts';
-import { traitsOf } from '../../runner/catalogue/index.ts';
-import { diffReports } from '../../runner/diff/compare.ts';
+import { findConstant } from '../../runner/opencl/catalogue/c-types.ts';
+import { findQuery } from '../../runner/opencl/catalogue/queries.ts';
+import { traitsOf } from '../../runner/run/traits.ts';
+import { diffReports } from '../../runner/report/diff/compare.ts';
 import type { DeviceRecord, Report, Value } from '../../runner/report/model.ts';
 import { unexpected } from '../support/cli.ts';
 import { DRIVER_NAMES, DRIVERS, need } from '../support/drivers.ts';

@@ -1,7 +1,7 @@
 /** Dumps that the installed clinfo makes of the installed drivers. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { importDump } from '../../runner/backends/clinfo/index.ts';
+import { importDump } from '../../runner/opencl/clinfo/index.ts';
 import { run, scratchDir } from '../support/cli.ts';
 import { DRIVERS, registered, type DriverName } from '../support/drivers.ts';
 

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { BIT_WORDS, CONSTANT_WORDS, LABELS } from '../../runner/backends/clinfo/wordings.ts';
-import { answerType, constantValue } from '../../runner/catalogue/c-types.ts';
-import { findQuery } from '../../runner/catalogue/opencl.ts';
+import { BIT_WORDS, CONSTANT_WORDS, LABELS } from '../../runner/opencl/clinfo/wordings.ts';
+import { ANY_ABI, answerType, constantValue } from '../../runner/opencl/catalogue/c-types.ts';
+import { findQuery } from '../../runner/opencl/catalogue/queries.ts';
 import { plainDump, read } from './dumps.ts';
 
 const failed = (query: string, status = -30) => `<printDeviceInfo:71: get ${query} : error ${status}>`;
@@ -30,9 +30,10 @@ describe("clinfo's wordings", () => {
   it('name only queries, types and constants of the catalogue', () => {
     const names = Object.values(LABELS).flatMap((queries) => queries.match(/\w+/g) ?? []);
     expect(names.filter((name) => !findQuery(name) && !findQuery(`CL_DEVICE_${name}`))).to.deep.equal([]);
-    for (const type of Object.keys(BIT_WORDS)) expect(answerType(type).element.form).to.equal('flags');
+    for (const type of Object.keys(BIT_WORDS))
+      expect(answerType(type, ANY_ABI).element.form).to.equal('flags');
     for (const [type, words] of Object.entries(CONSTANT_WORDS)) {
-      expect(answerType(type).element.name).to.equal(type);
+      expect(answerType(type, ANY_ABI).element.name).to.equal(type);
       for (const constant of Object.values(words)) expect(constantValue(constant)).to.be.a('bigint');
     }
   });

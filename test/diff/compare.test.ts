@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { diffReports } from '../../runner/diff/compare.ts';
-import { parseFailOn } from '../../runner/diff/fail-on.ts';
-import { renderDiffMarkdown } from '../../runner/diff/markdown.ts';
-import { outlineOf } from '../../runner/diff/outline.ts';
-import { renderDiffText } from '../../runner/diff/text.ts';
+import { diffReports } from '../../runner/report/diff/compare.ts';
+import { parseFailOn } from '../../runner/report/diff/fail-on.ts';
+import { renderDiffMarkdown } from '../../runner/report/diff/markdown.ts';
+import { outlineOf } from '../../runner/report/diff/outline.ts';
+import { renderDiffText } from '../../runner/report/diff/text.ts';
 import { UserError } from '../../runner/errors.ts';
 import { fullSample, HOST, HOSTILE, sample } from '../report/samples.ts';
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { queries } from '../../runner/catalogue/opencl.ts';
+import { queries } from '../../runner/opencl/catalogue/queries.ts';
 import { faultsIn, idsMatching, runReport } from '../support/cli.ts';
 import { driver, need, type Driver, type DriverName } from '../support/drivers.ts';
 import { faultyDriver, type Fault } from '../support/faulty-driver.ts';

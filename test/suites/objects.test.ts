@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { queries } from '../../runner/catalogue/opencl.ts';
+import { queries } from '../../runner/opencl/catalogue/queries.ts';
 import type { Report } from '../../runner/report/model.ts';
 import { faultsIn, idsMatching, runReport, unexpected } from '../support/cli.ts';
 import { driver, need, type DriverName } from '../support/drivers.ts';

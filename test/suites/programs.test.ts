@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import type { Evidence } from '../../runner/backends/opencl/recipe.ts';
+import type { Evidence } from '../../runner/opencl/recipe.ts';
 import type { Report } from '../../runner/report/model.ts';
 import { idsMatching, resultOf, runReport, unexpected } from '../support/cli.ts';
 import { driver, need, type Driver } from '../support/drivers.ts';

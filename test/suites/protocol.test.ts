@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import type { Evidence, QueryStep } from '../../runner/backends/opencl/recipe.ts';
-import { answerType } from '../../runner/catalogue/c-types.ts';
-import { queryNamed } from '../../runner/catalogue/opencl.ts';
-import type { Query } from '../../runner/catalogue/model.ts';
+import type { Evidence, QueryStep } from '../../runner/opencl/recipe.ts';
+import { ANY_ABI, answerType } from '../../runner/opencl/catalogue/c-types.ts';
+import { queryNamed } from '../../runner/opencl/catalogue/queries.ts';
+import type { Query } from '../../runner/opencl/catalogue/model.ts';
 import type { Report } from '../../runner/report/model.ts';
 import { runReport } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
@@ -88,7 +88,7 @@ describe('a fault in every query at once', () => {
   it('is tried on scalars, strings, arrays and empty answers', () => {
     const shapes = passing('protocol/CL_').flatMap((id) => {
       const { name, type } = queryOf(id);
-      const { isArray, element } = answerType(type);
+      const { isArray, element } = answerType(type, ANY_ABI);
       const shape = isArray ? 'array' : element.form === 'text' ? 'string' : 'scalar';
       return sizesOf(name).map((size) => (size === 0 ? 'empty' : shape));
     });
@@ -131,7 +131,9 @@ describe('a fault in every query at once', () => {
     const showing = passing('protocol/CL_').filter((id) => {
       const { name, type, definedWhen } = queryOf(id);
       if (id.includes('/sub-device/')) return false;
-      return !definedWhen && answerType(type).element.form !== 'struct' && sizesOf(name).some(hasBytes);
+      return (
+        !definedWhen && answerType(type, ANY_ABI).element.form !== 'struct' && sizesOf(name).some(hasBytes)
+      );
     });
     expectCaught(showing, await failingInTurn([{ unwritten: 1 }], 'protocol/', /unwritten/));
   });
@@ -150,7 +152,7 @@ describe('a fault in every query at once', () => {
     it(`fails each value result of a driver whose every ${form} answer ${title}`, async () => {
       const ids = passing('value/').filter((id) => {
         const { type, definedWhen } = queryOf(id);
-        return answerType(type).element.form === form && !definedWhen;
+        return answerType(type, ANY_ABI).element.form === form && !definedWhen;
       });
       const caught = [];
       for (const areRoots of [true, false]) {

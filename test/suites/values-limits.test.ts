@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { answerType } from '../../runner/catalogue/c-types.ts';
-import { OpenclFeatures } from '../../runner/backends/opencl/features.ts';
-import type { Limit, Query } from '../../runner/catalogue/model.ts';
-import { extensions, queriesOf, satisfies } from '../../runner/catalogue/opencl.ts';
+import { ANY_ABI, answerType } from '../../runner/opencl/catalogue/c-types.ts';
+import { OpenclFeatures } from '../../runner/opencl/features.ts';
+import type { Limit, Query } from '../../runner/opencl/catalogue/model.ts';
+import { extensions, queriesOf, satisfies } from '../../runner/opencl/catalogue/queries.ts';
 import { parseReport } from '../../runner/report/json.ts';
 import { renderJson } from '../../runner/report/render-json.ts';
 import type { Report, Value } from '../../runner/report/model.ts';
@@ -127,7 +127,7 @@ describe('the limits on platform and device values', () => {
 
     /** Values of the query's type, among which some break each of its limits. */
     const candidatesFor = ({ type, schema }: Query, own: Value, { minimum }: Limit) => {
-      const members = [...answerType(type).element.members.values(), '0x1000000'];
+      const members = [...answerType(type, ANY_ABI).element.members.values(), '0x1000000'];
       const list = Array.isArray(own) ? own : [];
       const values = [
         ...(minimum ? [minimum - 1] : []),

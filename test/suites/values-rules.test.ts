@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { extensions, queriesOf } from '../../runner/catalogue/opencl.ts';
+import { extensions, queriesOf } from '../../runner/opencl/catalogue/queries.ts';
 import type { Report, Result } from '../../runner/report/model.ts';
 import { resultOf, runReport } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';

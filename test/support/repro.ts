@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
 import type { Report, Result } from '../../runner/report/model.ts';
-import { reproducer } from '../../runner/repro/program.ts';
+import { reproducer } from '../../runner/opencl/repro/program.ts';
 import { run } from './cli.ts';
 import { registered, type Driver } from './drivers.ts';
 import { folderOf } from './files.ts';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { descriptors } from '../../runner/catalogue/sycl-tables.ts';
-import { ASPECTS } from '../../runner/catalogue/sycl.ts';
+import { descriptors } from '../../runner/sycl/catalogue/tables.ts';
+import { ASPECTS } from '../../runner/sycl/catalogue/descriptors.ts';
 import type { DeviceRecord, Report, Status, Value } from '../../runner/report/model.ts';
 import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
 import { recording } from './support.ts';

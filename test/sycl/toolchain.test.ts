@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { buildProbe } from '../../runner/backends/sycl/build.ts';
-import { findToolchain } from '../../runner/backends/sycl/toolchain.ts';
+import { buildProbe } from '../../runner/sycl/build.ts';
+import { findToolchain } from '../../runner/sycl/toolchain.ts';
 import { infocheck, runReport, scratchDir, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { folderWith, icds, rootOf } from './support.ts';

@@ -1,12 +1,13 @@
 /** The default command: runs tests, gates them on a baseline, and writes the reports. */
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
-import type { Section } from '../../baseline/index.ts';
+import type { Section } from '../../report/baseline/index.ts';
 import { EXIT } from '../../errors.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
 import { backendsOf } from '../../run/machine.ts';
 import { isWithinSelection } from '../../run/selection.ts';
-import { runTests, type Run, type RunOptions } from '../../run/run.ts';
+import type { RunOptions } from '../../run/options.ts';
+import { runTests, type Run } from '../../run/run.ts';
 import { printableLines } from '../../terminal.ts';
 import { complain } from '../complain.ts';
 import type { GateFlags } from '../gate.ts';
@@ -46,7 +47,7 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
   const print = (text: string): unknown => hasConsole && process.stdout.write(text);
   const options = runOptions(paths, flags, recording);
   if (baseline)
-    options.skippedIds = (await import('../../baseline/index.ts')).skippedIds.bind(null, baseline);
+    options.skippedIds = (await import('../../report/baseline/index.ts')).skippedIds.bind(null, baseline);
 
   const [run, { conclude }] = await Promise.all([
     runWithProgress(options, hasConsole && isatty(1) && !flags.quiet),

@@ -1,8 +1,7 @@
-import { traitsOf } from '../../catalogue/index.ts';
-import { diffReports } from '../../diff/compare.ts';
-import { parseFailOn } from '../../diff/fail-on.ts';
-import { renderDiffMarkdown } from '../../diff/markdown.ts';
-import { renderDiffText } from '../../diff/text.ts';
+import { diffReports } from '../../report/diff/compare.ts';
+import { parseFailOn } from '../../report/diff/fail-on.ts';
+import { renderDiffMarkdown } from '../../report/diff/markdown.ts';
+import { renderDiffText } from '../../report/diff/text.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { inputName } from '../../report/input-file.ts';
 import type { Report } from '../../report/model.ts';
@@ -30,14 +29,14 @@ export async function runDiff(oldPath: string, newPath: string, options: DiffOpt
   const failOn = parseFailOn(options.failOn);
   const old = { name: inputName(oldPath), report: await loadWithoutEvidence(oldPath) };
   const next = { name: inputName(newPath), report: await loadWithoutEvidence(newPath) };
-  const diff = diffReports(old, next, { traitsOf, failOn, pairs: options.pair ?? [] });
+  const diff = diffReports(old, next, { failOn, pairs: options.pair ?? [] });
   if (!takesStandardOutput([json, markdown, html])) {
     process.stdout.write(renderDiffText(diff, { verbose }));
   }
   await writeOutputs([
     [json, () => `${JSON.stringify(diff, null, 2)}\n`],
     [markdown, () => renderDiffMarkdown(diff)],
-    [html, async () => (await import('../../diff/html.tsx')).renderDiffHtml(diff)],
+    [html, async () => (await import('../../report/diff/html.tsx')).renderDiffHtml(diff)],
   ]);
   if (diff.problems.length > 0) throw new UserError(diff.problems.join('; '));
   return diff.regressions > 0 ? EXIT.unexpected : EXIT.clean;

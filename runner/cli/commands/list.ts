@@ -1,4 +1,4 @@
-import type { Subject } from '../../backends/subject.ts';
+import type { Subject } from '../../core/subject.ts';
 import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
 import { withSurvey } from '../surveyed.ts';

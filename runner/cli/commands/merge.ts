@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { covers, type Section } from '../../baseline/section.ts';
+import { covers, type Section } from '../../report/baseline/section.ts';
 import { UserError } from '../../errors.ts';
 import { inputName } from '../../report/input-file.ts';
 import { mergeReports } from '../../report/merge.ts';

@@ -1,6 +1,6 @@
 import { EXIT, UserError } from '../../errors.ts';
 import type { Report, Result } from '../../report/model.ts';
-import { reproducer } from '../../repro/program.ts';
+import { reproducer } from '../../opencl/repro/program.ts';
 import { runTests } from '../../run/run.ts';
 import { readRecording } from '../machine-options.ts';
 import type { DeviceFlags } from '../options.ts';

@@ -1,10 +1,17 @@
-import type { Subject } from '../../backends/subject.ts';
+import type { Subject } from '../../core/subject.ts';
+import { loadBackends } from '../../backends.ts';
+import { queryFactsFor } from '../../run/saved.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { newReport } from '../../report/new-report.ts';
-import { measurementOf, runStream, type StreamOptions, type StreamOutcome } from '../../stream/stream.ts';
-import { streamTable } from '../../stream/table.ts';
-import { openclView, type OpenclDevice } from '../../suite/opencl/roots.ts';
-import { Verdict } from '../../suite/verdict.ts';
+import {
+  measurementOf,
+  runStream,
+  type StreamOptions,
+  type StreamOutcome,
+} from '../../opencl/stream/stream.ts';
+import { streamTable } from '../../opencl/stream/table.ts';
+import { openclView, type OpenclDevice } from '../../opencl/suite/roots.ts';
+import { Verdict } from '../../core/suite/verdict.ts';
 import type { DeviceFlags } from '../options.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
 import { withSurvey } from '../surveyed.ts';
@@ -55,7 +62,12 @@ export async function runStreamCommand(flags: StreamFlags): Promise<number> {
       status: wrongResult ? ('FAIL' as const) : ('PASS' as const),
       message: wrongResult,
     };
-    await writeReportOutputs(newReport(start, { selection, devices: records, results: [result] }), flags);
+    await loadBackends(['opencl']);
+    const queries = queryFactsFor(records);
+    await writeReportOutputs(
+      newReport(start, { selection, queries, devices: records, results: [result] }),
+      flags,
+    );
   });
   return Math.max(status, verdict);
 }

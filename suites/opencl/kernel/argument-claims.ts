@@ -85,7 +85,7 @@ eachDevice('opencl/kernel', (device) => {
       null,
     ]);
     const finished = device.call('clFinish', [device.queue], { after: [written] });
-    const args = [handleArgument(buffer.after(finished)), lastOf(words)];
+    const args = [handleArgument(device, buffer.after(finished)), lastOf(words)];
     await marks({ name: 'all-constant', kernel: 'uses_constant', args }, maximum, [buffer, written]);
     await device.call('clReleaseMemObject', [buffer], { name: 'after-use' }).result();
   });
@@ -122,7 +122,9 @@ eachDevice('opencl/kernel', (device) => {
         ...names.map((_, index) => object(index)),
         ...(fixed ? [image('CL_MEM_READ_ONLY')(0)] : []),
       ];
-      return marks({ ...plan, args: objects.map(handleArgument) }, maximum, [plan.program.build]);
+      return marks({ ...plan, args: objects.map((object) => handleArgument(device, object)) }, maximum, [
+        plan.program.build,
+      ]);
     });
   const image =
     (flags: string) =>

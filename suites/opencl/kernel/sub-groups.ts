@@ -1,15 +1,5 @@
 // RUN: %{run} %s
-import {
-  array,
-  check,
-  eachDevice,
-  expect,
-  forEvery,
-  out,
-  POINTER_BYTES,
-  queryNamed,
-  unsupported,
-} from 'infocheck';
+import { array, check, eachDevice, expect, forEvery, out, queryNamed, unsupported } from 'infocheck';
 import type { Answer, Call, Handle, Input, QueryName } from 'infocheck';
 import { kernelMaximum } from '../support/launches.ts';
 import { kernelOf, setUp, showcase } from '../support/programs.ts';
@@ -23,7 +13,7 @@ const CORE = 'opencl-2.1+ && sub-groups && compiler';
 eachDevice('opencl/kernel-sub-group', (device) => {
   const observer = (): Promise<Call> => kernelOf(device, showcase(device), 'observe');
   const given = async (input: number[], target: Input = device): Promise<Handle> =>
-    (await observer()).with(target).withInput(input.length * POINTER_BYTES, array('size_t', input));
+    (await observer()).with(target).withInput(input.length * device.abi.pointerBytes, array('size_t', input));
   const numberOf = (handle: Handle, query: QueryName): Promise<number> =>
     setUp(async () => {
       const answer = await handle.ask(query);
@@ -77,9 +67,9 @@ eachDevice('opencl/kernel-sub-group', (device) => {
       await observer(),
       device,
       queryNamed(LOCAL_SIZE).value,
-      POINTER_BYTES,
+      device.abi.pointerBytes,
       array('size_t', [count]),
-      dimensions * POINTER_BYTES,
+      dimensions * device.abi.pointerBytes,
       out('size_t[4]'),
       out('size_t'),
     ]);
@@ -119,7 +109,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
       forEvery([1, 2, 3], async (dimensions) => {
         const result = await (await localSizeFor(1, dimensions)).result();
         if (!result.succeeded) unsupported('the query itself fails');
-        expect(result.output(1)).to.equal(dimensions * POINTER_BYTES);
+        expect(result.output(1)).to.equal(dimensions * device.abi.pointerBytes);
       }),
   );
 
@@ -129,7 +119,10 @@ eachDevice('opencl/kernel-sub-group', (device) => {
     { ...common, rule: 'A query that needs a local size gives CL_INVALID_VALUE for none.', when: CORE },
     async () => {
       const kernel = (await observer()).with(device);
-      const inputs = [kernel.withInput(POINTER_BYTES, null), kernel.withInput(0, array('size_t', [1]))];
+      const inputs = [
+        kernel.withInput(device.abi.pointerBytes, null),
+        kernel.withInput(0, array('size_t', [1])),
+      ];
       const questions = inputs.flatMap((handle) => [handle.ask(SIZE), handle.ask(COUNT)]);
       await forEvery(questions, async (answer) => expect((await answer).status).to.equal('CL_INVALID_VALUE'));
     },

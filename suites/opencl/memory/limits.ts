@@ -1,5 +1,6 @@
 // RUN: %{run} %s
-import { bytes, check, eachDevice, forEvery, POINTER_BYTES, unsupported, type CallResult } from 'infocheck';
+import type { OpenclDevice } from 'infocheck';
+import { bytes, check, eachDevice, forEvery, unsupported, type CallResult } from 'infocheck';
 import { createBuffer, createSubBuffer, NO_EVENTS } from '../support/memory-calls.ts';
 import { expectAccepted, expectRefused, mayCreate, needsFullSize, tryOut } from '../support/memory-claims.ts';
 
@@ -7,7 +8,8 @@ const LARGEST = 'CL_DEVICE_MAX_MEM_ALLOC_SIZE';
 const ALIGNMENT = 'CL_DEVICE_MEM_BASE_ADDR_ALIGN';
 const TOO_LARGE = 'CL_INVALID_BUFFER_SIZE';
 /** Nearly all of the address space, so a driver that accepts it still cannot commit it. */
-const IMPOSSIBLE_SIZE = 2n ** BigInt(8 * POINTER_BYTES) - 2n ** 24n;
+const impossibleSize = (device: OpenclDevice): bigint =>
+  2n ** BigInt(8 * device.abi.pointerBytes) - 2n ** 24n;
 
 eachDevice('opencl/memory', (device) => {
   const largest = (): bigint => BigInt(device.reported(LARGEST).value);
@@ -50,7 +52,7 @@ eachDevice('opencl/memory', (device) => {
     },
     async () => {
       const size = largest() + 1n;
-      if (size > IMPOSSIBLE_SIZE) unsupported('no size_t is larger');
+      if (size > impossibleSize(device)) unsupported('no size_t is larger');
       const result = await (mayCreate(Number(size)) ? tryBuffer(size) : dryRunThatRefuses(size));
       expectRefused(device, result, TOO_LARGE, `${LARGEST} is ${largest()}`, device.reported(LARGEST));
     },
@@ -60,8 +62,8 @@ eachDevice('opencl/memory', (device) => {
     `claim/${LARGEST}/far-exceeded`,
     { rule: `A buffer as large as the address space is refused with ${TOO_LARGE}.`, spec: 'clCreateBuffer' },
     async () => {
-      if (largest() >= IMPOSSIBLE_SIZE) unsupported('no size_t is larger');
-      expectRefused(device, await tryBuffer(IMPOSSIBLE_SIZE), TOO_LARGE, `${LARGEST} is ${largest()}`);
+      if (largest() >= impossibleSize(device)) unsupported('no size_t is larger');
+      expectRefused(device, await tryBuffer(impossibleSize(device)), TOO_LARGE, `${LARGEST} is ${largest()}`);
     },
   );
 

@@ -29,7 +29,7 @@ eachPlatform('opencl/platform', (platform) => {
     return devices.length > 0 ? devices : unsupported('the platform has no device');
   };
   const fromEach = (name: QueryName): Promise<Citable[]> =>
-    Promise.all(platform.deviceHandles.map((device) => askedAgain(device, name)));
+    Promise.all(platform.deviceHandles.map((device) => askedAgain(platform, device, name)));
   /** A device without the query's extension supports nothing on the list. */
   const listsOf = (name: QueryName): Value[][] =>
     allDevices().map((one) => (one.has(queryNamed(name).when) === false ? [] : membersOf(one, name).value));

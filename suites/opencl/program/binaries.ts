@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { advise, array, check, eachDevice, expect, forEvery, out, POINTER_BYTES } from 'infocheck';
+import { advise, array, check, eachDevice, expect, forEvery, out } from 'infocheck';
 import { askBinaries, exportBinary, FILL, readNearEnd } from '../support/program-binaries.ts';
 import { built, plain, setUp, succeeds } from '../support/programs.ts';
 
@@ -16,7 +16,9 @@ eachDevice('opencl/program', (device) => {
     },
     async () => {
       const binary = await exportBinary(device, await built(device, plain(device)));
-      expect((await binary.call.result()).output(), 'the size of one pointer').to.equal(POINTER_BYTES);
+      expect((await binary.call.result()).output(), 'the size of one pointer').to.equal(
+        device.abi.pointerBytes,
+      );
       const [last, next] = await setUp(() =>
         Promise.all(
           [-8, 0].map(async (distance) => (await readNearEnd(device, binary, distance).result()).output()),
@@ -41,11 +43,13 @@ eachDevice('opencl/program', (device) => {
       await setUp(() => succeeds(call));
       const measuring = [
         askBinaries(device, program, [0, null, out('size_t')]),
-        askBinaries(device, program, [2 * POINTER_BYTES, pointers, out('size_t')]),
+        askBinaries(device, program, [2 * device.abi.pointerBytes, pointers, out('size_t')]),
       ];
-      await forEvery(measuring, async (one) => expect((await one.result()).output()).to.equal(POINTER_BYTES));
-      await succeeds(askBinaries(device, program, [POINTER_BYTES, pointers, null]));
-      await forEvery([POINTER_BYTES - 1, 0], async (size) => {
+      await forEvery(measuring, async (one) =>
+        expect((await one.result()).output()).to.equal(device.abi.pointerBytes),
+      );
+      await succeeds(askBinaries(device, program, [device.abi.pointerBytes, pointers, null]));
+      await forEvery([device.abi.pointerBytes - 1, 0], async (size) => {
         const { status } = await askBinaries(device, program, [size, pointers, null]).result();
         expect(status, 'the array is too small').to.equal('CL_INVALID_VALUE');
       });

@@ -1,5 +1,5 @@
 /** Launches kernels whose first argument takes what they saw. A CPU driver compiles anew for each local size. */
-import { array, bytes, expect, out, POINTER_BYTES, warn } from 'infocheck';
+import { array, bytes, expect, out, warn } from 'infocheck';
 import type { Call, Citable, Fact, Handle, Input, OpenclDevice } from 'infocheck';
 import { kernelOf, setUp, showcase, succeeds, type Program } from './programs.ts';
 import { OBSERVATIONS } from './showcase-source.ts';
@@ -14,7 +14,10 @@ export interface Launch {
 
 const WORDS = Object.keys(OBSERVATIONS);
 
-export const handleArgument = (handle: Handle): KernelArgument => [POINTER_BYTES, array('pointer', [handle])];
+export const handleArgument = (device: OpenclDevice, handle: Handle): KernelArgument => [
+  device.abi.pointerBytes,
+  array('pointer', [handle]),
+];
 
 export function withArguments(
   device: OpenclDevice,
@@ -54,7 +57,7 @@ export async function prepare(device: OpenclDevice, plan: LaunchPlan): Promise<P
       name: `seen-by-${name}`,
     },
   );
-  const settings = withArguments(device, kernel, [handleArgument(results), ...args]);
+  const settings = withArguments(device, kernel, [handleArgument(device, results), ...args]);
   return { kernel: kernel.after(...settings), settings, results };
 }
 

@@ -1,5 +1,5 @@
 /** CL_PROGRAM_BINARIES reads its buffer before it writes, so it is asked with plain calls. */
-import { array, out, POINTER_BYTES, queryNamed, unresolved } from 'infocheck';
+import { array, out, queryNamed, unresolved } from 'infocheck';
 import type { Call, CallSettings, Handle, Input, OpenclDevice } from 'infocheck';
 import { deviceList, setUp, succeeds } from './programs.ts';
 
@@ -33,7 +33,7 @@ export interface Exported {
 export async function exportBinary(device: OpenclDevice, program: Handle): Promise<Exported> {
   const sizes = device.call(
     'clGetProgramInfo',
-    [program, queryNamed('CL_PROGRAM_BINARY_SIZES').value, POINTER_BYTES, out('size_t'), null],
+    [program, queryNamed('CL_PROGRAM_BINARY_SIZES').value, device.abi.pointerBytes, out('size_t'), null],
     { volatile: true },
   );
   const bytes = await setUp(async () => Number((await sizes.result()).output().value));
@@ -42,7 +42,11 @@ export async function exportBinary(device: OpenclDevice, program: Handle): Promi
   const size = sizes.element();
   const memory = device.call('aligned_alloc', [1, size.plus(SLACK_BYTES)], { name: 'binary' });
   const filled = memory.after(device.call('memset', [memory, FILL, size.plus(SLACK_BYTES)]));
-  const call = askBinaries(device, program, [POINTER_BYTES, array('pointer', [filled]), out('size_t')]);
+  const call = askBinaries(device, program, [
+    device.abi.pointerBytes,
+    array('pointer', [filled]),
+    out('size_t'),
+  ]);
   return { call, memory: memory.after(call), size };
 }
 

@@ -39,10 +39,11 @@ export function expectNone(offenders: unknown[], message: string, ...evidence: C
 }
 
 /** A result can cite only its own record, so another's answer is asked again there. A dump gives nothing. */
-export function askedAgain(handle: Handle, name: string): Promise<Citable> {
-  return handle.ask(name).catch(() => ({ citations: [] }));
+export async function askedAgain(owner: OpenclRoot, handle: Handle, name: string): Promise<Citable> {
+  const nothing = { citations: [] };
+  return owner.isImported ? nothing : handle.ask(name).catch(() => nothing);
 }
 
 export function platformEvidence(device: OpenclDevice, name: string): Promise<Citable> {
-  return askedAgain(device.platformHandle, name);
+  return askedAgain(device, device.platformHandle, name);
 }

@@ -1,5 +1,5 @@
 /** Judges one answer against its query's entry in the catalogue. */
-import { advise, answerType, expect, fail, satisfies, show, warn } from 'infocheck';
+import { advise, expect, fail, satisfies, show, warn } from 'infocheck';
 import type { Answer, Limit, OpenclRoot, Query, Rule, Value } from 'infocheck';
 import { inBytes } from './wording.ts';
 
@@ -17,7 +17,7 @@ const TYPE_REQUIREMENTS = [
 const UNNAMED = /^0x[0-9A-F]+$/;
 
 function judgeSize(answer: Answer, query: Query): void {
-  const { size, element } = answerType(query.type);
+  const { size, element } = answer.type;
   const reported = answer.reportedSize;
   // A dump has values and no sizes.
   if (reported === undefined) return;
@@ -67,7 +67,7 @@ export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot
   const broken = query.limits.filter(
     ({ when = 'true', validator }) => !satisfies(validator, value) && owner.has(when),
   );
-  const { form } = answerType(query.type).element;
+  const { form } = answer.type.element;
   const unnamed = form === 'enum' || form === 'flags' ? unnamedIn(value) : [];
   const isAdvice = ({ advisory = 'false' }: Limit): boolean => owner.has(advisory) !== false;
   const binding = broken.find((limit) => !isAdvice(limit));

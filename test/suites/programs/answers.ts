@@ -1,4 +1,4 @@
-import { queryNamed } from '../../../runner/catalogue/opencl.ts';
+import { queryNamed } from '../../../runner/opencl/catalogue/queries.ts';
 import type { Fault } from '../../support/faulty-driver.ts';
 import { where, type Planted } from './planted.ts';
 

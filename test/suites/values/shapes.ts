@@ -1,8 +1,8 @@
 /** Edits a real recording into a legal device of any version and profile, which reports only the minimums. */
-import { OpenclFeatures } from '../../../runner/backends/opencl/features.ts';
-import { answerType } from '../../../runner/catalogue/c-types.ts';
-import { decode } from '../../../runner/catalogue/decode.ts';
-import { queriesOf, versions } from '../../../runner/catalogue/opencl.ts';
+import { OpenclFeatures } from '../../../runner/opencl/features.ts';
+import { ANY_ABI, answerType } from '../../../runner/opencl/catalogue/c-types.ts';
+import { decode } from '../../../runner/opencl/catalogue/decode.ts';
+import { queriesOf, versions } from '../../../runner/opencl/catalogue/queries.ts';
 import type { DeviceRecord, Report, Value } from '../../../runner/report/model.ts';
 import { CAPABILITIES } from '../../../suites/opencl/support/spirv.ts';
 import { runReport } from '../../support/cli.ts';
@@ -151,7 +151,7 @@ function extensionsOf(version: number, { isRich, isEmbedded, extensions = [] }: 
 function fitToFeatures(record: DeviceRecord, platform?: DeviceRecord) {
   const features = new OpenclFeatures(record, platform && new OpenclFeatures(platform));
   for (const { name, type, when } of queriesOf(record.kind)) {
-    const layout = answerType(type);
+    const layout = answerType(type, ANY_ABI);
     if (!features.holds(when)) delete record.values[name];
     else if (!(name in record.values)) record.values[name] = decode('00'.repeat(layout.size ?? 0), layout);
   }

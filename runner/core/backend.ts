@@ -1,0 +1,64 @@
+/** What a backend gives the rest of the runner. `runner/backends.ts` is the registry. */
+import type { DeviceRecord, Result } from '../report/model.ts';
+import type { QueryFacts } from '../report/traits.ts';
+import type { Subject } from './subject.ts';
+
+/** Its code is loaded on demand, so that a run pays only for the backends that it uses. */
+export interface Backend {
+  /** Such as `OpenCL`. */
+  title: string;
+  /** Starts its probes on this machine. */
+  open(options: BackendOptions): Promise<Drivers>;
+  load(): Promise<Judging>;
+}
+
+/** The part of a backend that needs no driver. */
+export interface Judging {
+  /** A subject with only a saved record behind it. */
+  replay(record: DeviceRecord, platform?: Subject): Subject;
+  /** A subject as a suite file sees it. */
+  viewOf(subject: Subject): unknown;
+  /** The address of an anchor in its specification. */
+  linkTo(anchor: string): string;
+  factsOf(query: string): QueryFacts | undefined;
+  /** Rewrites a record of report format 1, and its results, in place. */
+  migrate?(record: DeviceRecord, results: Result[]): void;
+}
+
+/** A backend's drivers on one machine, or in one saved report. */
+export interface Drivers {
+  /** Each platform is followed by its devices. */
+  subjects: Promise<Subject[]>;
+  /** Why the subjects have no indices. */
+  unnumbered?: string;
+  /** What to do when there is no device. */
+  advice: string;
+  /** What the user named that gave no device. */
+  shortfalls: string[];
+  /** Reasons, found so far, why the run could not test. */
+  problems: string[];
+  /** Stops every child process, and completes the records. */
+  close(): Promise<void>;
+}
+
+/** In seconds. */
+export interface Deadlines {
+  startUp: number;
+  query: number;
+  /** Builds and every other call. */
+  work: number;
+}
+
+export interface BackendOptions {
+  icds: string[];
+  launcher: string[];
+  deadlines: Deadlines;
+  params: Record<string, string>;
+  /** The command that starts the agent, where the drivers are not this process's to load. */
+  agent?: string;
+  syclFlags?: string;
+  syclCxx?: string;
+  syclRoot?: string;
+  /** Only names, types and indices are wanted. */
+  listOnly?: boolean;
+}

@@ -1,0 +1,35 @@
+/** What the evidence of every backend has in common. */
+
+/** How a probe ended in the middle of a step. */
+export interface Death {
+  cause: 'crash' | 'timeout' | 'killed';
+  /** Such as `SIGSEGV`, `exit status 0` or `no answer in 10 s`. */
+  detail: string;
+  /** Which of a query's calls. */
+  call?: string;
+  /** The size that the query had reported by then. */
+  dataSize?: number;
+  /** It did not happen again alone in a fresh process. */
+  unconfirmed?: boolean;
+}
+
+/** The ways in which a step can end without an answer. */
+export interface Unanswered {
+  death?: Death;
+  /** The key of an earlier step that failed. */
+  blockedBy?: string;
+  /** Why it was never tried. */
+  abandoned?: string;
+}
+
+/** Where a record's evidence says how its driver started. */
+export const START_UP_KEY = 'start-up';
+
+export const HASH_DIGITS = 10;
+
+const HASH = new RegExp(`-[\\da-f]{${HASH_DIGITS}}\\b`);
+
+/** A key or symbol as a message shows it. */
+export function withoutHash(symbol: string): string {
+  return symbol.replace(HASH, '');
+}

@@ -1,0 +1,95 @@
+/** Runs a factory for one subject, and gives the cases that it declares, with their ids. */
+import type { Subject } from '../subject.ts';
+import type { Factory } from './factories.ts';
+import { idPart } from './ids.ts';
+import { unsupported, type Conclusion } from './verdict.ts';
+
+/** What a check holds a driver to. `explain` prints it. */
+export interface Rule {
+  /** One sentence. */
+  rule: string;
+  /** An anchor in the backend's specification, or a whole address. */
+  spec?: string;
+  /** The features with which it applies. */
+  when?: string;
+  /** Breaking it is only a warning: always, or where these features hold. */
+  advisory?: true | string;
+  /** The version from which it is a *must*, such as `opencl-3.0`. Before that, breaking it is only a warning. */
+  mustSince?: string;
+  /** What goes wrong in an application when it is broken, as one sentence. */
+  impact?: string;
+  /** The requirements that it checks, such as `CTX-05`. */
+  covers?: string[];
+}
+
+export interface Case {
+  id: string;
+  title: string;
+  /** Only a check has these. Any other case is one of mocha's tests. */
+  rule?: Rule;
+  judge?(): unknown;
+}
+
+export interface CaseRun {
+  subject: Subject;
+  /** How long a case may stay silent. */
+  seconds: number;
+  /** The case may wait for timers or files of its own, and not only for evidence. */
+  mayWait: boolean;
+  onConclusion(finished: Case, conclusion: Conclusion): void;
+}
+
+/** What one factory has declared for one subject. */
+export class Declared {
+  readonly cases: Case[] = [];
+  /** The titles of the `describe` blocks that are open. */
+  readonly titles: string[] = [];
+  /** One of those blocks is skipped. */
+  isSkipping = false;
+  /** There once the factory has called one of mocha's functions. */
+  mochaTests?: { run(cases: Case[], run: CaseRun): Promise<void> };
+
+  constructor(private readonly prefix: string) {}
+
+  add(title: string, check?: Pick<Case, 'rule' | 'judge'>): Case {
+    const id = `${this.prefix}/${[...this.titles, title].filter(Boolean).map(idPart).join('/')}`;
+    const added = { id, title, ...check };
+    this.cases.push(added);
+    return added;
+  }
+}
+
+let declaring: Declared | undefined;
+
+/** The declarations of the factory that is running. */
+export function currentDeclarations(caller: string): Declared {
+  if (!declaring)
+    throw new TypeError(`call ${caller}() inside eachDevice() or eachPlatform(), and before any await`);
+  return declaring;
+}
+
+/**
+ * A case that states its rule. Checks start together, so that their questions reach the driver in one
+ * batch: one must not depend on another, or on a hook.
+ */
+export function check(title: string, rule: Rule, judge: () => unknown): void {
+  if (typeof judge !== 'function') throw new TypeError(`check('${title}') needs a rule and a function`);
+  const declared = currentDeclarations('check');
+  declared.add(title, {
+    rule,
+    judge: declared.isSkipping ? () => unsupported('skipped by its file') : judge,
+  });
+}
+
+/** `filePart` keeps apart the cases of different files that have one title. */
+export function declareCases(factory: Factory, subject: Subject, filePart?: string): Declared {
+  const declared = new Declared([factory.prefix, ...(filePart ? [filePart] : [])].map(idPart).join('/'));
+  declaring = declared;
+  try {
+    if (factory.declare(subject) instanceof Promise)
+      throw new TypeError('a factory must not be async; its cases may');
+  } finally {
+    declaring = undefined;
+  }
+  return declared;
+}

@@ -1,0 +1,108 @@
+/** Mocha's `describe`, `it` and hooks. Only a file that uses them pays for loading mocha. */
+import Mocha from 'mocha';
+import { currentDeclarations, type Case, type CaseRun, type Declared } from './cases.ts';
+import { conclusionOf, type Conclusion } from './verdict.ts';
+import { startWatchdog } from './watchdog.ts';
+
+const BLOCKS = ['describe', 'context'];
+const NAMES = [...BLOCKS, 'it', 'specify', 'before', 'after', 'beforeEach', 'afterEach'];
+
+type Body = (this: Mocha.Context | Mocha.Suite, done?: Mocha.Done) => unknown;
+type Declarer = ((...args: unknown[]) => unknown) & Record<'skip' | 'only', (...args: unknown[]) => unknown>;
+
+class MochaTests {
+  private readonly mocha = new Mocha({ timeout: 0, forbidOnly: true });
+  private readonly functions: Record<string, Declarer> = {};
+  private readonly tests = new Map<Case, Mocha.Test>();
+  private running?: CaseRun;
+
+  constructor(private readonly declared: Declared) {
+    this.mocha.suite.emit(Mocha.Suite.constants.EVENT_FILE_PRE_REQUIRE, this.functions, '', this.mocha);
+  }
+
+  declare(name: string, variant: 'skip' | 'only' | undefined, args: unknown[]): unknown {
+    const declarer = this.functions[name] as Declarer;
+    const wrap = (body: Body): Body => (BLOCKS.includes(name) ? this.block(body) : this.watched(body));
+    const made = (variant ? declarer[variant] : declarer)(
+      ...args.map((one) => (typeof one === 'function' ? wrap(one as Body) : one)),
+    );
+    if (made instanceof Mocha.Test) this.tests.set(this.declared.add(made.title), made);
+    return made;
+  }
+
+  async run(cases: Case[], run: CaseRun): Promise<void> {
+    this.running = run;
+    const waiting = new Map(cases.map((one) => [this.tests.get(one)?.fullTitle() ?? '', one]));
+    const titles = [...waiting.keys()].map((title) => title.replace(/\W/g, '\\$&'));
+    const finish = (title: string, conclusion: Conclusion): void => {
+      const finished = waiting.get(title);
+      if (waiting.delete(title) && finished) run.onConclusion(finished, conclusion);
+    };
+    let hookFailure: Conclusion | undefined;
+    const runner = new Mocha.Runner(this.mocha.suite).grep(new RegExp(`^(${titles.join('|')})$`), false);
+    runner.on('pass', (test) => finish(test.fullTitle(), { status: 'PASS' }));
+    runner.on('pending', (test) =>
+      finish(test.fullTitle(), { status: 'UNSUPPORTED', message: 'skipped by its file' }),
+    );
+    runner.on('fail', (test: Mocha.Runnable, error) => {
+      const conclusion = conclusionOf(error);
+      if (test instanceof Mocha.Test) return finish(test.fullTitle(), conclusion);
+      const { status, message, isNotCaptured } = conclusion;
+      hookFailure = {
+        status: status === 'UNSUPPORTED' ? status : 'UNRESOLVED',
+        message: `${test.title}: ${message}`,
+        isNotCaptured,
+      };
+    });
+    await new Promise((resolve) => runner.run(resolve));
+    runner.dispose();
+    // With no case left to carry it, a hook's failure is the file's.
+    if (hookFailure && waiting.size === 0 && !hookFailure.isNotCaptured)
+      throw new TypeError(hookFailure.message);
+    for (const title of waiting.keys())
+      finish(title, hookFailure ?? { status: 'UNRESOLVED', message: 'mocha did not reach it' });
+  }
+
+  /** Makes a `describe` lend its title to the cases in it. */
+  private block(body: Body): Body {
+    const { declared } = this;
+    return function () {
+      const { isSkipping } = declared;
+      declared.titles.push((this as Mocha.Suite).title);
+      declared.isSkipping = (this as Mocha.Suite).isPending();
+      body.call(this);
+      declared.titles.pop();
+      declared.isSkipping = isSkipping;
+    };
+  }
+
+  /** Makes a test or hook end if it stalls. */
+  private watched(body: Body): Body {
+    const start = (): ReturnType<typeof startWatchdog> => startWatchdog(this.running as CaseRun);
+    return function () {
+      const ending =
+        body.length === 0
+          ? body.call(this)
+          : new Promise((resolve, reject) => {
+              Promise.resolve(body.call(this, (error) => (error ? reject(error) : resolve(undefined)))).catch(
+                reject,
+              );
+            });
+      const { stalled, stop } = start();
+      return Promise.race([ending, stalled]).finally(stop);
+    };
+  }
+}
+
+function forwarder(name: string): Declarer {
+  const to =
+    (variant?: 'skip' | 'only') =>
+    (...args: unknown[]): unknown => {
+      const declared = currentDeclarations(name);
+      return ((declared.mochaTests ??= new MochaTests(declared)) as MochaTests).declare(name, variant, args);
+    };
+  return Object.assign(to(), { skip: to('skip'), only: to('only') });
+}
+
+/** They add to whichever factory is running. */
+export const mochaFunctions = Object.fromEntries(NAMES.map((name) => [name, forwarder(name)]));

@@ -1,0 +1,118 @@
+/** How a case ends, other than by passing. */
+import { messageOf, UserError } from '../../errors.ts';
+import { MalformedTest } from '../../lit/malformed.ts';
+import type { Citation, Result, Status } from '../../report/model.ts';
+import { isFault } from '../../report/results.ts';
+
+export interface Conclusion extends Pick<
+  Result,
+  'status' | 'message' | 'citations' | 'output' | 'actual' | 'link' | 'needs'
+> {
+  /** The citations of the case's other failures, which its message does not tell of. */
+  further?: Citation[][];
+  /** The case met evidence that a replay lacks. */
+  isNotCaptured?: boolean;
+}
+
+/** Something that a verdict can rest on. */
+export interface Citable {
+  readonly citations: Citation[];
+}
+
+export class Verdict extends Error {
+  constructor(
+    readonly status: Status,
+    message: string,
+    readonly citations: Citation[] = [],
+    readonly further: Citation[][] = [],
+  ) {
+    super(message);
+  }
+}
+
+export class NotCaptured extends Verdict {
+  constructor(what = 'its evidence') {
+    super('UNSUPPORTED', `${what} was not captured`);
+  }
+}
+
+export function notCaptured(what: string): never {
+  throw new NotCaptured(what);
+}
+
+export function citationsOf(sources: Citable[]): Citation[] {
+  return sources.flatMap(({ citations }) => citations);
+}
+
+/** Ends the case: the specification says *must*. */
+export function fail(message: string, ...evidence: Citable[]): never {
+  throw new Verdict('FAIL', message, citationsOf(evidence));
+}
+
+/** Ends the case: what was seen is disputed, only advised against, or merely odd. */
+export function warn(message: string, ...evidence: Citable[]): never {
+  throw new Verdict('WARN', message, citationsOf(evidence));
+}
+
+/** Ends the case: it does not apply. */
+export function unsupported(reason: string): never {
+  throw new Verdict('UNSUPPORTED', reason);
+}
+
+/** Ends the case: it applies, and could not be carried out. */
+export function unresolved(reason: string): never {
+  throw new Verdict('UNRESOLVED', reason);
+}
+
+const MISTAKES_IN_A_TEST = [TypeError, ReferenceError, RangeError, SyntaxError, UserError, MalformedTest];
+
+export function conclusionOf(error: unknown): Conclusion {
+  const message = messageOf(error);
+  if (error instanceof Verdict) {
+    return {
+      status: error.status,
+      message,
+      ...(error.citations.length > 0 && { citations: error.citations }),
+      ...(error.further.length > 0 && { further: error.further }),
+      ...(error instanceof NotCaptured && { isNotCaptured: true }),
+    };
+  }
+  return {
+    status: MISTAKES_IN_A_TEST.some((type) => error instanceof type) ? 'UNRESOLVED' : 'FAIL',
+    message,
+  };
+}
+
+/** Runs a judgement whose failure is only a warning. */
+export async function advise(judge: () => unknown): Promise<void> {
+  try {
+    await judge();
+  } catch (error) {
+    const { status, message = '', citations, further } = conclusionOf(error);
+    throw status === 'FAIL' ? new Verdict('WARN', message, citations, further) : error;
+  }
+}
+
+const WORST_FIRST: Status[] = ['CRASH', 'TIMEOUT', 'FAIL', 'UNRESOLVED', 'WARN', 'PASS', 'UNSUPPORTED'];
+
+/**
+ * Judges every item at once, and ends with the worst verdict: UNSUPPORTED only if no item could be judged.
+ * If the evidence of one was not captured, the others are not judged without it.
+ */
+export async function forEvery<T>(items: Iterable<T>, judge: (item: T) => unknown): Promise<void> {
+  const endings = await Promise.allSettled([...items].map(async (item) => judge(item)));
+  if (endings.length === 0) unsupported('there is nothing to check');
+  const errors = endings.flatMap((ending) => (ending.status === 'rejected' ? [ending.reason] : []));
+  const gap = errors.find((error) => error instanceof NotCaptured);
+  if (gap) throw gap;
+  const rank = ({ status }: Conclusion): number => WORST_FIRST.indexOf(status);
+  const [worst, ...others] = errors.map(conclusionOf).sort((a, b) => rank(a) - rank(b));
+  if (!worst || (worst.status === 'UNSUPPORTED' && errors.length < endings.length)) return;
+  const further = [
+    ...(worst.further ?? []),
+    ...others
+      .filter(({ status }) => status === worst.status || isFault(status))
+      .flatMap(({ citations = [], further = [] }) => [citations, ...further]),
+  ];
+  throw new Verdict(worst.status, worst.message ?? '', worst.citations, further);
+}

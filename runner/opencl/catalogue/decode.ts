@@ -1,0 +1,83 @@
+import type { Value } from '../../report/value.ts';
+import type { AnswerType, CType } from './c-types.ts';
+
+/** Stands for the words of an answer that held addresses: their symbols or texts, by byte offset. */
+export type Symbols = Record<number, string>;
+
+/** A JSON number where that is exact, else a decimal string. */
+export function integerValue(integer: bigint): number | string {
+  return integer > Number.MAX_SAFE_INTEGER ? integer.toString() : Number(integer);
+}
+
+function hexadecimal(integer: bigint): string {
+  return `0x${integer.toString(16).toUpperCase()}`;
+}
+
+function flagNames(bits: bigint, type: CType): string[] {
+  const names: string[] = [];
+  for (let bit = 1n; bit <= bits; bit <<= 1n) {
+    if (bits & bit) names.push(type.members.get(bit) ?? hexadecimal(bit));
+  }
+  return names;
+}
+
+/** Gives an integer the decoded form of its type. */
+export function decodeInteger(integer: bigint, type: CType): Value {
+  const signed = BigInt.asIntN(type.width * 8, integer);
+  switch (type.form) {
+    case 'signed':
+      return Number(signed);
+    case 'bool':
+      return integer > 1n ? integerValue(integer) : integer === 1n;
+    case 'enum':
+      return type.members.get(signed) ?? hexadecimal(BigInt.asUintN(type.width * 8, integer));
+    case 'flags':
+      return flagNames(integer, type);
+    case 'version':
+      return `${integer >> 22n}.${(integer >> 12n) & 0x3ffn}.${integer & 0xfffn}`;
+    case 'property':
+      return type.members.get(integer) ?? integerValue(integer);
+    default:
+      return integerValue(integer);
+  }
+}
+
+/** Reads as many bytes as there are, so that an answer of the wrong width still has a value. */
+function readInteger(bytes: Buffer, { byteOrder }: CType): bigint {
+  const append = (integer: bigint, byte: number): bigint => (integer << 8n) | BigInt(byte);
+  return byteOrder === 'big' ? bytes.reduce(append, 0n) : bytes.reduceRight(append, 0n);
+}
+
+function decodeElement(all: Buffer, offset: number, type: CType, symbols: Symbols): Value {
+  const bytes =
+    type.form === 'text' || type.form === 'binary' ? all : all.subarray(offset, offset + type.width);
+  switch (type.form) {
+    case 'text':
+    case 'name': {
+      const end = bytes.indexOf(0);
+      return bytes.toString('utf8', 0, end < 0 ? undefined : end);
+    }
+    case 'binary':
+    case 'bytes':
+      return bytes.toString('hex');
+    case 'handle':
+    case 'string-pointer':
+      return symbols[offset] ?? null;
+    case 'struct':
+      return Object.fromEntries(
+        type.fields.map((field) => [
+          field.name,
+          decodeElement(all, offset + field.offset, field.type, symbols),
+        ]),
+      );
+    default:
+      return symbols[offset] ?? decodeInteger(readInteger(bytes, type), type);
+  }
+}
+
+export function decode(hex: string, { element, isArray }: AnswerType, symbols: Symbols = {}): Value {
+  const bytes = Buffer.from(hex, 'hex');
+  if (!isArray) return decodeElement(bytes, 0, element, symbols);
+  const length = Math.ceil(bytes.length / element.width);
+  return Array.from({ length }, (_, index) => decodeElement(bytes, index * element.width, element, symbols));
+}

@@ -1,0 +1,70 @@
+/** Makes of a dump the records that a live run would have made, less their evidence. */
+import { ANY_ABI, answerType, statusName } from '../catalogue/c-types.ts';
+import type { Query } from '../catalogue/model.ts';
+import type { DeviceRecord } from '../../report/model.ts';
+import { assignIds, identify } from '../identity.ts';
+import { START_UP_KEY } from '../../core/evidence.ts';
+import { OpenclSubject } from '../subject.ts';
+import { emptyRecord } from '../../core/records.ts';
+import { errorIn, type Dump, type Entry } from './dump.ts';
+import { readValue } from './values.ts';
+
+/** People blank out identifiers before they post, and clinfo has no form for some vendors' answers. */
+function isMissed({ type, name }: Query): boolean {
+  const { form } = answerType(type, ANY_ABI).element;
+  return form !== 'bytes' && !/_(?:AMD|ARM|INTEL|NV)$|_PCI_/.test(name);
+}
+
+/**
+ * The size was answered, and then the list was refused. clinfo asks even for an empty list, with a buffer of
+ * size 0, and the specification is unclear on whether a driver may refuse that.
+ */
+function mayBeEmptyList({ query, text = '' }: Entry): boolean {
+  const { isArray, element } = answerType(query.type, ANY_ABI);
+  return isArray && element.form !== 'unsigned' && /: get CL_\w+ : error -30>/.test(text);
+}
+
+function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: string[]): DeviceRecord {
+  const record: DeviceRecord = { ...emptyRecord('opencl', kind), importedFrom: 'clinfo' };
+  const read = new Set<Query>();
+  const unread = new Map<Query, number>();
+  for (const { query, text, line, isPartial, isQuoted } of entries.filter(
+    (entry) => !mayBeEmptyList(entry),
+  )) {
+    if (read.has(query) || query.object !== kind) continue;
+    const error = errorIn(text ?? '');
+    const value = error || text === undefined ? undefined : readValue(query, text, isQuoted);
+    if (error) record.errors[query.name] = statusName(error.status);
+    else if (value !== undefined)
+      (isPartial ? (record.partialValues ??= {}) : record.values)[query.name] = value;
+    if (error || value !== undefined) read.add(query);
+    else if (!unread.has(query)) unread.set(query, line);
+  }
+  for (const [query, line] of unread) {
+    if (!read.has(query) && isMissed(query))
+      problems.push(`line ${line}: ${query.name} is damaged, and was not read`);
+  }
+  return record;
+}
+
+export function recordsOf({ platforms, isInOrder, gaps }: Dump): {
+  records: DeviceRecord[];
+  problems: string[];
+} {
+  const problems = [...gaps];
+  const subjects = platforms.flatMap(({ entries, devices, deviceCount }, index) => {
+    const platform = new OpenclSubject(recordOf('platform', entries, problems));
+    if (deviceCount !== undefined) platform.record.evidence[START_UP_KEY] = { deviceCount };
+    if (isInOrder) platform.record.index = `${index}`;
+    identify(platform, 'unnamed platform');
+    const ownDevices = devices.map((deviceEntries, deviceIndex) => {
+      const device = new OpenclSubject(recordOf('device', deviceEntries, problems), platform);
+      if (isInOrder) device.record.index = `${index}:${deviceIndex}`;
+      identify(device, 'unnamed device');
+      return device;
+    });
+    return [platform, ...ownDevices];
+  });
+  assignIds(subjects);
+  return { records: subjects.map(({ record }) => record), problems };
+}

@@ -1,0 +1,152 @@
+/** The features of an OpenCL platform or device, all of which follow from the values in its record. */
+import {
+  extensions,
+  features,
+  languageFeatures,
+  queryNamed,
+  satisfies,
+  versions,
+} from './catalogue/queries.ts';
+import { evaluate, featuresIn, type Truth } from '../lit/expression.ts';
+import type { DeviceRecord, Value } from '../report/model.ts';
+import type { Features } from '../core/subject.ts';
+
+const VERSION = /^opencl-(\d+\.\d+)(\+?)$/;
+const EXTENSION = /^(cl(?:es)?_\w+)(?:-([\d.]+)\+)?$/;
+const LANGUAGE_FEATURE = /^__opencl_c_\w+$/;
+const OF_PLATFORM = 'platform-';
+
+type NameVersion = { name: string; version: string };
+
+/** Compares dotted numbers; missing parts count as 0. */
+export function compareVersions(a: string, b: string): number {
+  const [left, right] = [a.split('.'), b.split('.')];
+  return [0, 1, 2].map((part) => Number(left[part] ?? 0) - Number(right[part] ?? 0)).find(Boolean) ?? 0;
+}
+
+/** The queries whose answers can settle a feature expression about a device, or about a platform. */
+export function queriesBehind(expression: string, prefix = 'CL_DEVICE'): string[] {
+  const behind = (name: string): string[] => {
+    if (name.startsWith(OF_PLATFORM)) return queriesBehind(name.slice(OF_PLATFORM.length), 'CL_PLATFORM');
+    if (VERSION.test(name)) return [`${prefix}_VERSION`];
+    if (LANGUAGE_FEATURE.test(name)) return ['CL_DEVICE_OPENCL_C_FEATURES'];
+    const [, extension, revision] = EXTENSION.exec(name) ?? [];
+    if (extension) return [`${prefix}_EXTENSIONS${revision ? '_WITH_VERSION' : ''}`];
+    const { query, otherwise = 'false' } = features[name] ?? {};
+    return query ? [query] : queriesBehind(otherwise, prefix);
+  };
+  // What comes before a pattern tells the kind of feature that it matches.
+  const names = featuresIn(expression.replace(/\{\{.+?\}\}/g, 'any'));
+  return [...new Set(names.flatMap(behind))];
+}
+
+export class OpenclFeatures implements Features {
+  private readonly settled = new Map<string, boolean>();
+  private readonly prefix: string;
+  private listed?: Set<string>;
+
+  constructor(
+    private readonly record: DeviceRecord,
+    private readonly platform?: OpenclFeatures,
+  ) {
+    this.prefix = record.kind === 'platform' ? 'CL_PLATFORM' : 'CL_DEVICE';
+  }
+
+  readonly has = (name: string): Truth => {
+    const truth = this.settled.get(name) ?? this.derive(name);
+    if (truth !== undefined) this.settled.set(name, truth);
+    return truth;
+  };
+
+  holds(expression: string): Truth {
+    return evaluate(expression, this);
+  }
+
+  knows(name: string): boolean {
+    if (name.startsWith(OF_PLATFORM)) return this.knows(name.slice(OF_PLATFORM.length));
+    const stem = EXTENSION.exec(name)?.[1] ?? name;
+    return this.vocabulary().includes(stem);
+  }
+
+  vocabulary(): string[] {
+    return [
+      'opencl',
+      ...versions.flatMap((version) => [`opencl-${version}`, `opencl-${version}+`]),
+      ...Object.keys(features),
+      ...extensions,
+      ...languageFeatures,
+      ...(this.extensionNames() ?? []),
+      ...(this.nameVersions('CL_DEVICE_OPENCL_C_FEATURES') ?? []).map(({ name }) => name),
+    ];
+  }
+
+  /** A value that is there and of its type. */
+  wellFormed(query: string): Value | undefined {
+    const value = this.record.partialValues?.[query] ?? this.record.values[query];
+    return value !== undefined && satisfies(queryNamed(query).schema.validator, value) ? value : undefined;
+  }
+
+  private derive(name: string): Truth {
+    if (name === 'opencl' || name === 'opencl-1.0+') return true;
+    if (name === 'imported') return this.record.importedFrom !== undefined;
+    if (name.startsWith(OF_PLATFORM)) return (this.platform ?? this).has(name.slice(OF_PLATFORM.length));
+    const [, version, orLater] = VERSION.exec(name) ?? [];
+    if (version) return this.hasVersion(version, Boolean(orLater));
+    const [, extension, revision] = EXTENSION.exec(name) ?? [];
+    if (extension) return this.hasExtension(extension, revision);
+    if (LANGUAGE_FEATURE.test(name)) return this.hasLanguageFeature(name);
+    return this.hasCatalogued(name);
+  }
+
+  private hasVersion(version: string, orLater: boolean): Truth {
+    const [reported] = /\d+\.\d+/.exec(String(this.record.values[`${this.prefix}_VERSION`])) ?? [];
+    if (!reported) return undefined;
+    const order = compareVersions(reported, version);
+    return orLater ? order >= 0 : order === 0;
+  }
+
+  private nameVersions(query: string): NameVersion[] | undefined {
+    return this.wellFormed(query) as NameVersion[] | undefined;
+  }
+
+  private extensionNames(): Set<string> | undefined {
+    const text = this.wellFormed(`${this.prefix}_EXTENSIONS`) as string | undefined;
+    const names = (): string[] | undefined =>
+      text?.split(/\s+/) ??
+      this.nameVersions(`${this.prefix}_EXTENSIONS_WITH_VERSION`)?.map(({ name }) => name);
+    const found = this.listed ?? names();
+    return found && (this.listed ??= new Set(found));
+  }
+
+  private hasExtension(extension: string, revision: string | undefined): Truth {
+    const isListed = this.extensionNames()?.has(extension);
+    if (!isListed || !revision) return isListed;
+    const entry = this.nameVersions(`${this.prefix}_EXTENSIONS_WITH_VERSION`)?.find(
+      ({ name }) => name === extension,
+    );
+    return entry && compareVersions(entry.version, revision) >= 0;
+  }
+
+  private hasLanguageFeature(feature: string): Truth {
+    if (this.record.kind === 'platform' || this.has('opencl-3.0+') === false) return false;
+    return this.nameVersions('CL_DEVICE_OPENCL_C_FEATURES')?.some(({ name }) => name === feature);
+  }
+
+  private hasCatalogued(name: string): Truth {
+    if (!Object.hasOwn(features, name)) return false;
+    const {
+      query: queryName,
+      validator = -1,
+      otherwise = 'false',
+      absentFromDumps = 'false',
+    } = features[name] ?? {};
+    if (!queryName) return this.holds(otherwise);
+    const query = queryNamed(queryName);
+    if (query.object !== this.record.kind) return this.platform ? this.platform.has(name) : false;
+    const applies = this.holds(query.when);
+    if (!applies) return applies === false ? this.holds(otherwise) : undefined;
+    const value = this.wellFormed(queryName);
+    if (value !== undefined) return satisfies(validator, value);
+    return this.holds(`imported && (${absentFromDumps})`) ? false : undefined;
+  }
+}

@@ -1,0 +1,51 @@
+/** The subjects of a platform that a probe has found. */
+import { quote } from 'shlex';
+import { queryNamed } from './catalogue/queries.ts';
+import type { DeviceRecord } from '../report/model.ts';
+import { START_UP_KEY } from '../core/evidence.ts';
+import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
+import type { FoundPlatform } from './discovery.ts';
+import { identify, IDENTITY } from './identity.ts';
+import type { Scope } from './messages.ts';
+import type { StartUp } from './recipe.ts';
+import { OpenclSubject } from './subject.ts';
+
+function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): string {
+  const settings = { ...probe?.settings, INFOCHECK_PLATFORM: position, INFOCHECK_DEVICE: deviceIndex };
+  return ['env', ...Object.entries(settings).map(([name, value]) => quote(`${name}=${value}`))].join(' ');
+}
+
+/** The platform, then its devices, each with its name. */
+export async function subjectsOf(found: FoundPlatform, sharesCores: boolean): Promise<OpenclSubject[]> {
+  const { probe, position, index, label } = found;
+  // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
+  const mayUseLanes = ({ type }: DeviceRecord): boolean => type === 'cpu' && !sharesCores;
+  const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
+    const record: DeviceRecord = {
+      ...emptyRecord('opencl', platform ? 'device' : 'platform'),
+      name: label,
+      host: thisHost(),
+      abi: NODE_ABI,
+    };
+    record.evidence[START_UP_KEY] = startUp;
+    if (index !== undefined) record.index = [index, ...(scope?.slice(1) ?? [])].join(':');
+    return new OpenclSubject(
+      record,
+      platform,
+      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key }, mayUseLanes(record))),
+    );
+  };
+  if (position === undefined) return [make(found.startUp)];
+  const platform = make(found.startUp, [position]);
+  const devices = Array.from({ length: found.startUp.deviceCount ?? 0 }, (_, deviceIndex) => {
+    const device = make({ deviceIndex }, [position, deviceIndex], platform);
+    device.substitutions = { '%{run}': runPrefix(found, deviceIndex) };
+    return device;
+  });
+  const named = [platform, ...devices].map(async (subject) => {
+    await subject.ask(IDENTITY[subject.platform ? 'device' : 'platform'].map(queryNamed));
+    identify(subject, subject.platform ? 'unnamed device' : label);
+    return subject;
+  });
+  return Promise.all(named);
+}

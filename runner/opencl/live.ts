@@ -1,0 +1,58 @@
+/** The OpenCL backend on this machine's drivers. */
+import { availableParallelism } from 'node:os';
+import type { DeviceRecord } from '../report/model.ts';
+import type { Drivers, BackendOptions } from '../core/backend.ts';
+import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
+import { ProbeStarter } from './driver-start.ts';
+import { assignIds } from './identity.ts';
+import type { OpenclSubject } from './subject.ts';
+
+const ADVICE = [
+  'Install a driver, such as PoCL for the CPU (apt-get install pocl-opencl-icd),',
+  'or name one that is not registered: --icd LIBRARY.',
+].join('\n');
+
+export function openOpencl(options: BackendOptions): Drivers {
+  const starter = new ProbeStarter(options);
+  const problems: string[] = [];
+  const owners = new Map<DeviceRecord, FoundPlatform>();
+  const backend: Drivers = {
+    subjects: findSubjects(),
+    advice: ADVICE,
+    problems,
+    shortfalls: [],
+    async close() {
+      await starter.close();
+      for (const [record, { probe }] of owners) if (probe?.lanes.output) record.output = probe.lanes.output;
+      const kills = starter.started.flatMap(({ outsideKills }) => outsideKills);
+      problems.push(...new Set(kills.map(({ detail }) => `could not test a driver: ${detail}`)));
+    },
+  };
+
+  async function findSubjects(): Promise<OpenclSubject[]> {
+    // The catalogue loads while the drivers do.
+    const [{ platforms, explicit, unnumbered }, { subjectsOf }] = await Promise.all([
+      discoverPlatforms(options, starter),
+      import('./live-subjects.ts'),
+    ]);
+    backend.unnumbered = unnumbered;
+    if (starter.loaderError) {
+      backend.advice = `The OpenCL loader did not open (${starter.loaderError}); Debian's is ocl-icd-libopencl1.\n${ADVICE}`;
+    }
+    for (const { label, library } of explicit) {
+      const own = platforms.filter((platform) => platform.library === library);
+      if (!own.some(({ startUp }) => startUp.deviceCount))
+        backend.shortfalls.push(`--icd ${label} gives no device`);
+    }
+    // With a driver for each core, more probes would only add work.
+    const sharesCores =
+      platforms.filter(({ startUp }) => startUp.deviceCount).length >= Math.max(2, availableParallelism());
+    const groups = await Promise.all(platforms.map((found) => subjectsOf(found, sharesCores)));
+    groups.forEach(
+      ([platform], index) => platform && owners.set(platform.record, platforms[index] as FoundPlatform),
+    );
+    assignIds(groups.flat());
+    return groups.flat();
+  }
+  return backend;
+}

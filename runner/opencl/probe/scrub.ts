@@ -1,0 +1,53 @@
+/** Turns a driver's bytes into evidence that is the same in every run, and holds no address or private path. */
+import { NODE_ABI } from '../../core/records.ts';
+import { type CType } from '../catalogue/c-types.ts';
+import type { Symbols } from '../catalogue/decode.ts';
+import { maskPrivatePaths } from '../../private-paths.ts';
+import { UNKNOWN_ADDRESS, type Bytes } from '../recipe.ts';
+import { readWord } from './memory.ts';
+import { textAt } from './native.ts';
+import type { Objects } from './objects.ts';
+
+/** Calls `visit` with the offset and type of each whole or partial field. */
+function eachField(size: number, element: CType, visit: (offset: number, type: CType) => void): void {
+  const fields = element.fields.length ? element.fields : [{ offset: 0, type: element }];
+  for (let start = 0; start < size; start += element.width) {
+    for (const { offset, type } of fields) if (start + offset < size) visit(start + offset, type);
+  }
+}
+
+/** What follows the NUL in a name field is unspecified. */
+export function clearPadding(bytes: Buffer, element: CType): void {
+  if (!element.fields.length) return;
+  eachField(bytes.length, element, (offset, { form, width }) => {
+    if (form !== 'name') return;
+    const name = bytes.subarray(offset, offset + width);
+    if (name.includes(0)) name.fill(0, name.indexOf(0));
+  });
+}
+
+function symbolFor(word: bigint, { form }: CType, objects: Objects): string | undefined {
+  if (word === 0n) return undefined;
+  if (form === 'string-pointer') return textAt(word);
+  return objects.symbolAt(word) ?? (form === 'handle' ? UNKNOWN_ADDRESS : undefined);
+}
+
+export function scrub(bytes: Buffer, element: CType, objects: Objects): Bytes {
+  if (element.form === 'text') {
+    return { bytes: Buffer.from(maskPrivatePaths(bytes.toString('latin1')), 'latin1').toString('hex') };
+  }
+  if (!['handle', 'property', 'string-pointer'].includes(element.form))
+    return { bytes: bytes.toString('hex') };
+  const copy = Buffer.from(bytes);
+  const symbols: Symbols = {};
+  eachField(copy.length, element, (offset, type) => {
+    const field = copy.subarray(offset, offset + type.width);
+    const isWhole = field.length >= NODE_ABI.pointerBytes;
+    const part = type.form !== 'property' && field.some(Boolean) ? UNKNOWN_ADDRESS : undefined;
+    const symbol = isWhole ? symbolFor(readWord(field, 0, NODE_ABI.pointerBytes), type, objects) : part;
+    if (symbol === undefined) return;
+    symbols[offset] = symbol;
+    field.fill(0);
+  });
+  return { bytes: copy.toString('hex'), ...(Object.keys(symbols).length > 0 && { symbols }) };
+}

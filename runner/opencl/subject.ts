@@ -1,0 +1,81 @@
+/** An OpenCL platform or device, whether a driver is behind it or only a record. */
+import type { Query } from './catalogue/model.ts';
+import { queriesOf } from './catalogue/queries.ts';
+import type { Failure } from '../report/failure.ts';
+import type { Abi, Citation, DeviceRecord } from '../report/model.ts';
+import type { Subject } from '../core/subject.ts';
+import { queryStep, readAnswer } from './answers.ts';
+import { OpenclFeatures } from './features.ts';
+import { Ledger } from '../core/ledger.ts';
+import { START_UP_KEY } from '../core/evidence.ts';
+import { ANY_ABI } from './catalogue/c-types.ts';
+import { failureIn } from './failures.ts';
+import { STEP_RULES, type OpenclLedger } from './keys.ts';
+import type { StartUp } from './recipe.ts';
+
+export class OpenclSubject implements Subject {
+  readonly features: OpenclFeatures;
+  readonly ledger: OpenclLedger;
+  /** Of a platform: those of its devices that are in the run. */
+  readonly devices: OpenclSubject[] = [];
+  substitutions?: Record<string, string>;
+  private readonly asked = new Set<Query>();
+
+  constructor(
+    readonly record: DeviceRecord,
+    readonly platform?: OpenclSubject,
+    request?: (ledger: OpenclLedger, key: string) => void,
+  ) {
+    this.features = new OpenclFeatures(record, platform?.features);
+    this.ledger = new Ledger(STEP_RULES, record.evidence, request && ((key) => request(this.ledger, key)));
+  }
+
+  get startUp(): StartUp {
+    return this.record.evidence[START_UP_KEY] ?? {};
+  }
+
+  get abi(): Abi {
+    return this.record.abi ?? ANY_ABI;
+  }
+
+  failureIn(citation: Citation): Failure {
+    const { step: key } = citation;
+    if (key === START_UP_KEY) return { fault: this.startUp.death?.cause === 'timeout' ? 'hang' : 'crash' };
+    const evidence = this.ledger.recorded(key) ?? this.ledger.step(key);
+    return failureIn(citation, evidence, 'ask' in evidence ? this.record.errors[evidence.query] : undefined);
+  }
+
+  get trouble(): string | undefined {
+    const { loadError, death } = this.startUp;
+    return loadError ?? (death && `its process ended while starting: ${death.detail}`);
+  }
+
+  /** The key of the evidence behind one of the record's values. */
+  inventoryKey(query: Query): string {
+    return this.ledger.define(queryStep(query, 'value', [{ ref: this.record.kind }]));
+  }
+
+  async takeInventory(skippedIds: ReadonlySet<string>): Promise<void> {
+    this.platform?.devices.push(this);
+    if (this.ledger.isReplay || this.trouble) return;
+    const { kind } = this.record;
+    const isDue = (query: Query): boolean =>
+      !this.asked.has(query) &&
+      !query.unaskable &&
+      !skippedIds.has(`opencl/${kind}/value/${query.name}`) &&
+      this.features.holds(query.when) === true;
+    // Answers bring features, and features bring more queries.
+    for (let due; (due = queriesOf(kind).filter(isDue)).length > 0;) await this.ask(due);
+  }
+
+  /** Puts the answers into the record. */
+  async ask(queries: Query[]): Promise<void> {
+    const outcomes = await Promise.all(queries.map((query) => this.ledger.observe(this.inventoryKey(query))));
+    queries.forEach((query, index) => {
+      this.asked.add(query);
+      const answer = readAnswer(outcomes[index] ?? {}, query.type, this.abi);
+      if ('value' in answer) this.record.values[query.name] = answer.value;
+      else this.record.errors[query.name] = answer.error;
+    });
+  }
+}

@@ -1,0 +1,107 @@
+/** What a driver said to one info query. */
+import { answeringCall, offeredSize, readAnswer } from '../answers.ts';
+import type { Evidence, QueryCall, QueryStep } from '../recipe.ts';
+import { answerType, statusName, type AnswerType } from '../catalogue/c-types.ts';
+import type { Abi, Citation, Value } from '../../report/model.ts';
+import { expect } from '../../core/suite/expect.ts';
+import { Fact, type HasFact } from '../../core/suite/fact.ts';
+import { notCaptured, type Citable } from '../../core/suite/verdict.ts';
+import { describeStep } from '../describe.ts';
+import { statusFact } from './evidence.ts';
+import { expectedAs } from './expected-value.ts';
+
+type Reading = ReturnType<typeof readAnswer>;
+
+/** One of the calls that were made for a query. */
+export interface AnswerCall extends QueryCall {
+  name: string;
+  description: string;
+  statusFact: Fact<string>;
+  cite(facet: Citation['facet'], expected?: Citation['expected']): Citable;
+}
+
+export class Answer<T = Value> implements HasFact<T>, Citable {
+  private readonly reading: Reading;
+
+  /** `evidence` has no calls, and `reading` is given, where only a value was recorded. */
+  constructor(
+    readonly key: string,
+    readonly evidence: Evidence & QueryStep,
+    private readonly abi: Abi,
+    reading?: Reading,
+  ) {
+    this.reading = reading ?? readAnswer(evidence, evidence.type, abi);
+  }
+
+  get description(): string {
+    return describeStep(this.evidence);
+  }
+
+  /** Its C type, laid out as the driver has it. */
+  get type(): AnswerType {
+    return answerType(this.evidence.type, this.abi);
+  }
+
+  get succeeded(): boolean {
+    return 'value' in this.reading;
+  }
+
+  /** Such as `CL_SUCCESS`. */
+  get status(): Fact<string> {
+    const status = 'error' in this.reading ? this.reading.error : 'CL_SUCCESS';
+    return statusFact(this.description, status, { step: this.key, call: answeringCall(this.evidence) });
+  }
+
+  /** The decoded value with its origin. A query that failed fails the case. */
+  get fact(): Fact<T> {
+    if (!this.succeeded) expect(this.status).to.equal('CL_SUCCESS');
+    const { value } = this.reading as { value: T };
+    return new Fact(this.description, value, this.citations, {
+      decodeExpected: expectedAs(this.type),
+    });
+  }
+
+  get value(): T {
+    return 'value' in this.reading ? (this.reading.value as T) : this.fact.value;
+  }
+
+  get citations(): Citation[] {
+    return [
+      { step: this.key, facet: this.succeeded ? 'value' : 'status', call: answeringCall(this.evidence) },
+    ];
+  }
+
+  /** The size in bytes that the driver reported, where the calls were recorded. */
+  get reportedSize(): number | undefined {
+    const { calls } = this.evidence;
+    const size = calls?.['size-only']?.size ?? calls?.exact?.size;
+    return size === undefined ? undefined : Number(size);
+  }
+
+  get size(): Fact<number> {
+    if (!this.succeeded) expect(this.status).to.equal('CL_SUCCESS');
+    const citation: Citation = { step: this.key, call: 'size-only', facet: 'size' };
+    return new Fact(`the size of ${this.description}`, this.reportedSize ?? notCaptured('its size'), [
+      citation,
+    ]);
+  }
+
+  /** What the driver wrote, with addresses zeroed. */
+  get bytes(): Buffer {
+    return Buffer.from(this.evidence.calls?.exact?.bytes ?? '', 'hex');
+  }
+
+  call(name: string): AnswerCall {
+    const call = this.evidence.calls?.[name] ?? notCaptured(`the ${name} call`);
+    const shape = name.startsWith('thread-') ? 'no-size-pointer' : name;
+    const description = describeStep(this.evidence, shape, offeredSize(this.evidence, this.abi));
+    const place = { step: this.key, call: name };
+    return {
+      ...call,
+      name,
+      description,
+      statusFact: statusFact(description, statusName(call.status), place),
+      cite: (facet, expected) => ({ citations: [{ ...place, facet, expected }] }),
+    };
+  }
+}

@@ -1,0 +1,187 @@
+/** Symbolic handles. Nothing reaches the driver until a case asks for an answer or a result. */
+import { queryStep, type Askable } from '../answers.ts';
+import { signatureOf, type FunctionName } from '../functions.ts';
+import type { OpenclSubject } from '../subject.ts';
+import {
+  argumentsOf,
+  symbolOf,
+  type CallOptions,
+  type Evidence,
+  type QueryStep,
+  type Reference,
+} from '../recipe.ts';
+import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
+import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
+import { Answer } from './answer.ts';
+import { toArgument, type Input, type Referable } from './arguments.ts';
+import { CallResult } from './call-result.ts';
+import { observe } from './evidence.ts';
+
+/** A query that the catalogue does not have. */
+export interface OwnQuery {
+  value: number;
+  /** Such as `cl_uint`, `size_t[]` or `string`. */
+  type: string;
+  /** Needed only where the object's own entry point is not meant, such as `clGetImageInfo`. */
+  entryPoint?: FunctionName;
+  volatile?: boolean;
+}
+
+/** The entry point that answers for an object, by a word in the name of the function that made it. */
+const ENTRY_POINTS: [RegExp, FunctionName][] = [
+  [/^platform/, 'clGetPlatformInfo'],
+  [/^device|SubDevices/, 'clGetDeviceInfo'],
+  [/Enqueue|Event/, 'clGetEventInfo'],
+  [/Context/, 'clGetContextInfo'],
+  [/Queue/, 'clGetCommandQueueInfo'],
+  [/CommandBuffer/, 'clGetCommandBufferInfoKHR'],
+  [/Buffer|Image|Pipe/, 'clGetMemObjectInfo'],
+  [/Sampler/, 'clGetSamplerInfo'],
+  [/Kernel(sInProgram)?$/, 'clGetKernelInfo'],
+  [/Program/, 'clGetProgramInfo'],
+  [/Semaphore/, 'clGetSemaphoreInfoKHR'],
+];
+
+/** A call or an answer that something comes after. */
+export interface Earlier {
+  readonly key: string;
+}
+
+interface HandleState {
+  reference: Reference;
+  earlier: readonly string[];
+  /** The function or root that it came from. */
+  origin: string;
+  /** A query's arguments: those before its name, if more than the handle, and those after it. */
+  leading?: Input[];
+  input?: Input[];
+}
+
+export class Handle implements Referable {
+  constructor(
+    protected readonly subject: OpenclSubject,
+    protected readonly state: HandleState,
+  ) {}
+
+  get reference(): Reference {
+    return this.state.reference;
+  }
+
+  /** How an answer that holds this handle writes it. */
+  get symbol(): string {
+    return symbolOf(this.reference);
+  }
+
+  get earlier(): readonly string[] {
+    return this.state.earlier;
+  }
+
+  /** The same object once these calls have been made. */
+  after(...calls: Earlier[]): Handle {
+    return this.changed({ earlier: [...this.earlier, ...calls.map(({ key }) => key)] });
+  }
+
+  /** For entry points that take more before the query's name, such as a device or an argument's index. */
+  with(...more: Input[]): Handle {
+    return this.changed({ leading: [...(this.state.leading ?? [this]), ...more] });
+  }
+
+  /** For `clGetKernelSubGroupInfo`: its input's size and content. */
+  withInput(size: number, input: Input): Handle {
+    return this.changed({ input: [size, input] });
+  }
+
+  /** For asking with other arguments in this handle's place, such as NULL. */
+  askedAs(...leading: Input[]): Handle {
+    return this.changed({ leading: [...leading, ...(this.state.leading?.slice(leading.length) ?? [])] });
+  }
+
+  /** An address further on. */
+  plus(offset: number): Handle {
+    return this.changed({ reference: { ...this.reference, offset: (this.reference.offset ?? 0) + offset } });
+  }
+
+  /** Asks an info query. With `how`, it is asked in every way of the call protocol, or from several threads. */
+  ask<Name extends QueryName>(query: Name, how?: QueryStep['ask']): Promise<Answer<QueryValues[Name]>>;
+  ask(query: string | OwnQuery, how?: QueryStep['ask']): Promise<Answer>;
+  async ask(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): Promise<Answer<unknown>> {
+    const askable = typeof query === 'string' ? queryNamed(query) : this.uncatalogued(query);
+    const earlier = new Set(this.earlier);
+    const [leading = [], input] = [this.state.leading ?? [this], this.state.input ?? []].map((inputs) =>
+      inputs.map((one) => toArgument(one, earlier)),
+    );
+    const step = queryStep(askable, how, leading, input);
+    checkArity(step.call, argumentsOf(step).length + 3);
+    if (earlier.size > 0) step.after = [...earlier];
+    const key = this.subject.ledger.define(step);
+    return new Answer(
+      key,
+      (await observe(this.subject.ledger, key)) as Evidence & QueryStep,
+      this.subject.abi,
+    );
+  }
+
+  protected changed(changes: Partial<HandleState>): Handle {
+    return new Handle(this.subject, { ...this.state, ...changes });
+  }
+
+  private uncatalogued({ value, type, entryPoint, volatile }: OwnQuery): Askable {
+    const own = entryPoint ?? ENTRY_POINTS.find(([origin]) => origin.test(this.state.origin))?.[1];
+    if (!Number.isInteger(value) || !answerType(String(type), ANY_ABI) || !own) {
+      throw new TypeError("ask() takes a query's name, or { value, type } and perhaps an entryPoint");
+    }
+    return { name: `0x${value.toString(16).toUpperCase()}`, value, type, volatile, entryPoint: own };
+  }
+}
+
+function checkArity(name: string, count: number): void {
+  const wanted = signatureOf(name).parameters.filter((kind) => kind !== 'status').length;
+  if (count !== wanted)
+    throw new TypeError(`${name} takes ${wanted} arguments besides errcode_ret, not ${count}`);
+}
+
+export interface CallSettings extends CallOptions {
+  /** Names the object in messages. Calls that are alike in name and arguments are one call. */
+  name?: string;
+  after?: Earlier[];
+  /** Its outputs may differ between two runs. */
+  volatile?: boolean;
+}
+
+/** A call, and the handle or address that it returns. */
+export class Call extends Handle {
+  readonly key: string;
+
+  constructor(
+    subject: OpenclSubject,
+    call: FunctionName,
+    inputs: Input[],
+    { after = [], ...settings }: CallSettings = {},
+  ) {
+    checkArity(call, inputs.length);
+    const earlier = new Set(after.map(({ key }) => key));
+    const args = inputs.map((input) => toArgument(input, earlier));
+    const key = subject.ledger.define({
+      call,
+      args,
+      ...settings,
+      ...(earlier.size > 0 && { after: [...earlier] }),
+    });
+    super(subject, { reference: { ref: key }, earlier: [], origin: call });
+    this.key = key;
+  }
+
+  async result(): Promise<CallResult> {
+    return new CallResult(this.key, await observe(this.subject.ledger, this.key), this.subject.abi);
+  }
+
+  /** The address of one of its `out()` arguments, to pass on to a later call. */
+  output(output = 0): Handle {
+    return this.changed({ reference: { ref: this.key, output } });
+  }
+
+  /** A handle or number that it stored in one of its `out()` arguments. */
+  element(element = 0, output = 0): Handle {
+    return this.changed({ reference: { ref: this.key, output, element } });
+  }
+}

@@ -1,0 +1,168 @@
+/** The platform and the device as a suite file sees them. */
+import type { FunctionName } from '../functions.ts';
+import { START_UP_KEY } from '../../core/evidence.ts';
+import type { Evidence, QueryStep, StartUp } from '../recipe.ts';
+import { OpenclSubject } from '../subject.ts';
+import type { Subject } from '../../core/subject.ts';
+import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
+import type { Truth } from '../../lit/expression.ts';
+import type { Abi, Measurement } from '../../report/model.ts';
+import type { Fact } from '../../core/suite/fact.ts';
+import { notCaptured, unsupported, Verdict } from '../../core/suite/verdict.ts';
+import { Answer } from './answer.ts';
+import { array, type Input } from './arguments.ts';
+import { judgeable } from './evidence.ts';
+import { Call, Handle, type CallSettings } from './handle.ts';
+
+function root(subject: OpenclSubject, ref: string): Handle {
+  return new Handle(subject, { reference: { ref }, earlier: [], origin: ref });
+}
+
+export abstract class OpenclRoot extends Handle {
+  private readonly facts = new Map<string, Fact>();
+
+  constructor(subject: OpenclSubject) {
+    const origin = subject.record.kind;
+    super(subject, { reference: { ref: origin }, earlier: [], origin });
+  }
+
+  /** Whether the values come from a dump, whose text a paste may have altered. */
+  get isImported(): boolean {
+    return this.subject.record.importedFrom !== undefined;
+  }
+
+  /** The width of a pointer and the byte order, as the driver has them. */
+  get abi(): Abi {
+    return this.subject.abi;
+  }
+
+  /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */
+  has(expression: string): Truth {
+    return this.subject.features.holds(expression);
+  }
+
+  /** Plans a call. Its `errcode_ret` is left out. */
+  call(name: FunctionName, args: Input[], settings?: CallSettings): Call {
+    return new Call(this.subject, name, args, settings);
+  }
+
+  /** How it answered one of its own queries when the run began, failures included. */
+  answer(name: string): Answer {
+    const { record, ledger } = this.subject;
+    const query = queryNamed(name);
+    if (query.object !== record.kind) throw new TypeError(`${name} is not a ${record.kind} query`);
+    const key = this.subject.inventoryKey(query);
+    const value = record.partialValues?.[query.name] ?? record.values[query.name];
+    const error = record.errors[query.name];
+    if (value === undefined && error === undefined) notCaptured(name);
+    const evidence = judgeable(ledger.recorded(key) ?? ledger.step(key), key, ledger) as Evidence & QueryStep;
+    return new Answer(key, evidence, this.abi, value === undefined ? { error: error as string } : { value });
+  }
+
+  /** A value that another rule builds on. If it is missing or ill-formed, that is its own query's failure. */
+  reported<Name extends QueryName>(name: Name): Fact<QueryValues[Name]> {
+    if (!this.facts.has(name)) {
+      if (this.subject.features.wellFormed(queryNamed(name).name) === undefined)
+        unsupported(`needs an answer to ${name}`);
+      this.facts.set(name, this.answer(name).fact);
+    }
+    return this.facts.get(name) as Fact<QueryValues[Name]>;
+  }
+
+  /** A reported integer as a number. */
+  number(name: QueryName): number {
+    return Number(this.reported(name).value);
+  }
+
+  /** Adds a timing to the report. */
+  measure(measurement: Measurement): void {
+    const { record } = this.subject;
+    const others = (record.measurements ?? []).filter(({ name }) => name !== measurement.name);
+    record.measurements = [...others, measurement];
+  }
+}
+
+export class OpenclPlatform extends OpenclRoot {
+  get startUp(): StartUp {
+    return this.subject.startUp;
+  }
+
+  /** Ends the case if its driver did not load, or died while it started. */
+  expectStarted(): void {
+    const { trouble, startUp } = this.subject;
+    const status = ({ crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const)[
+      startUp.death?.cause ?? 'killed'
+    ];
+    if (trouble) throw new Verdict(status, trouble, [{ step: START_UP_KEY, facet: 'survival' }]);
+  }
+
+  /** Handles of all its devices, whether or not they are in the run. */
+  get deviceHandles(): Handle[] {
+    return Array.from({ length: this.startUp.deviceCount ?? 0 }, (_, index) =>
+      root(this.subject, `device-${index}`),
+    );
+  }
+
+  /** Those of its devices that are in the run. */
+  get devices(): OpenclDevice[] {
+    return this.subject.devices.map((device) => new OpenclDevice(device));
+  }
+}
+
+export class OpenclDevice extends OpenclRoot {
+  private sharedContext?: Call;
+  private sharedQueue?: Call;
+
+  /** For its values. In a call that is made for this device, pass `platformHandle`. */
+  get platform(): OpenclPlatform {
+    return new OpenclPlatform(this.subject.platform ?? notCaptured('the platform'));
+  }
+
+  get platformHandle(): Handle {
+    return root(this.subject, 'platform');
+  }
+
+  /** The other devices of its platform. */
+  get siblings(): Handle[] {
+    const indices = Array.from(
+      { length: this.subject.platform?.startUp.deviceCount ?? 0 },
+      (_, index) => index,
+    );
+    const others = indices.filter((index) => index !== this.subject.startUp.deviceIndex);
+    return others.map((index) => root(this.subject, `device-${index}`));
+  }
+
+  /** A context of this device alone, shared by all cases. */
+  get context(): Call {
+    return (this.sharedContext ??= this.makeContext('context'));
+  }
+
+  /** An in-order queue on `context`, shared by all cases. */
+  get queue(): Call {
+    return (this.sharedQueue ??= this.makeQueue('queue'));
+  }
+
+  makeContext(name: string, devices: Handle[] = [this]): Call {
+    const properties = array('cl_context_properties', ['CL_CONTEXT_PLATFORM', this.platformHandle, 0]);
+    return this.call(
+      'clCreateContext',
+      [properties, devices.length, array('cl_device_id', devices), null, null],
+      { name },
+    );
+  }
+
+  makeQueue(name: string, properties: Input = 0, context: Handle = this.context): Call {
+    return this.call('clCreateCommandQueue', [context, this, properties], { name });
+  }
+}
+
+const views = new WeakMap<Subject, OpenclPlatform | OpenclDevice>();
+
+export function openclView(subject: Subject): OpenclPlatform | OpenclDevice {
+  if (!(subject instanceof OpenclSubject))
+    throw new TypeError(`${subject.record.id} is not an OpenCL subject`);
+  const view =
+    views.get(subject) ?? new (subject.record.kind === 'platform' ? OpenclPlatform : OpenclDevice)(subject);
+  views.set(subject, view);
+  return view;
+}

@@ -1,0 +1,111 @@
+import { BACKENDS, DEVICE_TYPES, type DeviceIdentity, type DeviceRecord, type DeviceType } from '../model.ts';
+import { printable } from '../../terminal.ts';
+
+/** Which devices the lines under a `[...]` header speak of. In a pattern, `*` stands for any text. */
+export interface Section {
+  backend: DeviceRecord['backend'];
+  /** The platform's whole name. Empty for the host. */
+  platform: string;
+  type?: DeviceType;
+  namePattern?: string;
+  versionPattern?: string;
+}
+
+const EXAMPLE = '[opencl "Portable Computing Language" type=cpu name="cpu-*" version="6.*"]';
+const KEYS = ['backend', 'platform', 'type', 'name', 'version'];
+const WORD = /\s*(?:(\w+)\s*=\s*)?("(?:[^"\\]|\\.)*"|[^\s"\]=]+)/gy;
+
+export function parseSection(line: string): Section {
+  const words = [...line.slice(1).matchAll(WORD)];
+  const rest = line.slice(1 + words.reduce((length, [word]) => length + word.length, 0));
+  if (!/^\s*\]\s*(?:#.*)?$/.test(rest)) throw new Error(`a section looks like ${EXAMPLE}`);
+  const fields = new Map<string, string>();
+  const bare: string[] = [];
+  for (const [, name, word] of words) {
+    const key = name?.toLowerCase();
+    if (key === undefined && fields.size > 0)
+      throw new Error(`put quotes around a value that holds a space, as in ${EXAMPLE}`);
+    if (key === undefined) bare.push(unquoted(word!));
+    else if (!KEYS.includes(key)) throw new Error(`a section has no "${key}", only ${KEYS.join(', ')}`);
+    else if (fields.has(key)) throw new Error(`the section gives "${key}" twice`);
+    else fields.set(key, unquoted(word!));
+  }
+  const backend = oneOf(
+    [...BACKENDS, 'host'] as const,
+    fields.get('backend') ?? bare.shift() ?? '',
+    'backend',
+  );
+  if (fields.has('platform')) bare.push(fields.get('platform')!);
+  if (bare.length === 0 && backend !== 'host')
+    throw new Error(`the section names no platform, as ${EXAMPLE} does`);
+  const type = fields.get('type');
+  return {
+    backend,
+    platform: bare.join(' ').trim(),
+    type: type === undefined ? undefined : oneOf(DEVICE_TYPES, type, 'device type'),
+    namePattern: fields.get('name'),
+    versionPattern: fields.get('version'),
+  };
+}
+
+function unquoted(word: string): string {
+  try {
+    return word.startsWith('"') ? (JSON.parse(word) as string) : word;
+  } catch {
+    throw new Error(`${word} is not a JSON string: write a backslash as \\\\`);
+  }
+}
+
+function oneOf<Name extends string>(names: readonly Name[], text: string, what: string): Name {
+  const name = names.find((candidate) => candidate === text.toLowerCase());
+  if (!name) throw new Error(`unknown ${what} "${text}": use ${names.join(', ')}`);
+  return name;
+}
+
+export function sectionHeader({ backend, platform, type, namePattern, versionPattern }: Section): string {
+  const quoted = (text: string): string => printable(JSON.stringify(text)).replaceAll('\ufffd', '\\ufffd');
+  const words = [
+    backend,
+    backend !== 'host' && quoted(platform),
+    type && `type=${type}`,
+    namePattern !== undefined && `name=${quoted(namePattern)}`,
+    versionPattern !== undefined && `version=${quoted(versionPattern)}`,
+  ];
+  return `[${words.filter(Boolean).join(' ')}]`;
+}
+
+/** Where two lines speak of one check, the section that says more wins. Lines before any section say least. */
+export function narrowness(section: Section | undefined): number {
+  if (!section) return 0;
+  return (
+    1 +
+    [section.type, section.namePattern, section.versionPattern].filter((part) => part !== undefined).length
+  );
+}
+
+export function covers(section: Section, identity: DeviceIdentity): boolean {
+  return (
+    section.backend === identity.backend &&
+    section.platform.toLowerCase() === identity.platform.trim().toLowerCase() &&
+    (section.type === undefined || section.type === identity.type) &&
+    matchesPattern(section.namePattern, identity.name) &&
+    matchesPattern(section.versionPattern, identity.version ?? '')
+  );
+}
+
+/** Not a regular expression: many stars must not make it slow. */
+function matchesPattern(pattern: string | undefined, text: string): boolean {
+  if (pattern === undefined) return true;
+  const subject = text.trim().toLowerCase();
+  const [first = '', ...parts] = pattern.trim().toLowerCase().split('*');
+  const last = parts.pop();
+  if (last === undefined) return subject === first;
+  if (!subject.startsWith(first)) return false;
+  let position = first.length;
+  for (const part of parts) {
+    const found = subject.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return subject.slice(position).endsWith(last);
+}

@@ -1,0 +1,20 @@
+import { UserError } from '../../errors.ts';
+import { KINDS, type Kind } from './model.ts';
+
+const REGRESSIONS: Kind[] = ['failures', 'losses'];
+
+const WORDS = new Map<string, Kind[]>([
+  ...KINDS.map((kind): [string, Kind[]] => [kind, [kind]]),
+  ['any', KINDS],
+  ['none', []],
+]);
+
+export function parseFailOn(list: string | undefined): Kind[] {
+  if (list === undefined) return REGRESSIONS;
+  const chosen = list.split(',').flatMap((word) => {
+    const kinds = WORDS.get(word.trim().toLowerCase());
+    if (!kinds) throw new UserError(`--fail-on: unknown kind "${word}": use ${[...WORDS.keys()].join(', ')}`);
+    return kinds;
+  });
+  return KINDS.filter((kind) => chosen.includes(kind));
+}

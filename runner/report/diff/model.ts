@@ -1,0 +1,75 @@
+import type { DeviceRecord, Status, Value } from '../model.ts';
+
+/** Worst first. These are also the words that `--fail-on` takes. */
+export const KIND_TITLES = {
+  failures: 'New failures',
+  losses: 'Lost capabilities',
+  fixes: 'Fixes',
+  gains: 'Gains',
+  changes: 'Other changes',
+  host: 'Changes that may follow from the host',
+} as const;
+export type Kind = keyof typeof KIND_TITLES;
+export const KINDS = Object.keys(KIND_TITLES) as Kind[];
+
+export interface Diff {
+  old: string;
+  new: string;
+  /** The kinds that count as a regression. */
+  failOn: Kind[];
+  regressions: number;
+  /** Why the comparison cannot be trusted to be whole. Any entry means exit status 2. */
+  problems: string[];
+  /** What was not compared, and why. */
+  notes: string[];
+  pairs: PairDiff[];
+}
+
+export type Side = Pick<DeviceRecord, 'id' | 'backend' | 'kind' | 'name' | 'version'>;
+
+/** A device or platform in both reports, or one that only one of them has. */
+export interface PairDiff {
+  old?: Side;
+  new?: Side;
+  changes: Change[];
+}
+
+export type Change = CheckChange | AnswerChange | MembersChange | PresenceChange;
+
+export interface CheckChange {
+  kind: Kind;
+  about: 'check';
+  id: string;
+  old: Status;
+  new: Status;
+  /** From the side that did not pass. */
+  message?: string;
+  link?: string;
+}
+
+export type Answer =
+  { state: 'value'; value: Value } | { state: 'failed'; error: string } | { state: 'absent' };
+
+export interface AnswerChange {
+  kind: Kind;
+  about: 'answer';
+  query: string;
+  old: Answer;
+  new: Answer;
+}
+
+/** A change in a list or a bit field. */
+export interface MembersChange {
+  kind: Kind;
+  about: 'members';
+  query: string;
+  removed: string[];
+  added: string[];
+  revised: { name: string; old: string; new: string }[];
+}
+
+export interface PresenceChange {
+  kind: Kind;
+  about: 'presence';
+  message: string;
+}

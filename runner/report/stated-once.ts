@@ -1,0 +1,23 @@
+/** A saved report states once how each query is asked. In memory, each entry of evidence is whole. */
+import type { Report } from './model.ts';
+import { ASKING_FIELDS } from './traits.ts';
+import { ownField } from './values.ts';
+
+type Entry = Record<string, unknown> | null | undefined;
+
+export function withoutQueryFacts(entry: unknown, queries: Report['queries']): unknown {
+  const facts = ownField(queries, String((entry as Entry)?.query));
+  if (!facts) return entry;
+  const short = { ...(entry as Entry) };
+  for (const field of ASKING_FIELDS) if (short[field] === facts[field]) short[field] = undefined;
+  return short;
+}
+
+export function restoreQueryFacts({ devices, queries }: Report): void {
+  for (const { evidence } of devices) {
+    for (const entry of Object.values(evidence) as Entry[]) {
+      const facts = ownField(queries, String(entry?.query));
+      if (entry && facts) for (const field of ASKING_FIELDS) entry[field] ??= facts[field];
+    }
+  }
+}

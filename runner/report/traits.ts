@@ -1,0 +1,27 @@
+/** What comparing two answers to one query needs to know about it. */
+export interface QueryTraits {
+  /** May differ between two runs on one driver. */
+  volatile?: boolean;
+  /** May follow from the host's memory or CPU. */
+  hostDependent?: boolean;
+  /** For a number, boolean, version or list of numbers: the way that is better. For a set: `more` members. */
+  better?: 'higher' | 'lower' | 'more';
+  /** The value is a set written as text, with this between its members. */
+  separator?: string;
+  /** The order of a list's entries is part of the value. */
+  ordered?: boolean;
+}
+
+/** How a query is asked. A saved report states this once, and not in each entry of its evidence. */
+export const ASKING_FIELDS = ['call', 'paramName', 'type'] as const;
+
+export interface QueryFacts extends QueryTraits {
+  /** The function that answers it. */
+  call?: string;
+  paramName?: number;
+  type?: string;
+}
+
+export function traitsIn({ volatile, hostDependent, better, separator, ordered }: QueryTraits): QueryTraits {
+  return { volatile, hostDependent, better, separator, ordered };
+}

@@ -1,0 +1,52 @@
+/** Records with no driver behind them, as `--from` gives. Their backends must have been loaded. */
+import { BACKEND_NAMES, judgingOf, loadBackends } from '../backends.ts';
+import type { Drivers } from '../core/backend.ts';
+import { emptyRecord } from '../core/records.ts';
+import type { Subject } from '../core/subject.ts';
+import type { DeviceRecord, Report } from '../report/model.ts';
+import { queriesOf } from '../report/values.ts';
+
+export function savedSubjects(records: DeviceRecord[]): Subject[] {
+  const subjects = new Map<string, Subject>();
+  for (const record of records) {
+    const subject = judgingOf(record.backend)?.replay(record, subjects.get(record.platform ?? ''));
+    if (subject) subjects.set(record.id, subject);
+  }
+  return [...subjects.values()];
+}
+
+export async function openSaved(records: DeviceRecord[], backend: string): Promise<Drivers> {
+  await loadBackends([backend]);
+  return {
+    subjects: Promise.resolve(savedSubjects(records.filter((record) => record.backend === backend))),
+    advice: 'The file given to --from holds none.',
+    problems: [],
+    shortfalls: [],
+    close: () => Promise.resolve(),
+  };
+}
+
+/** A platform and a device of each backend that have answered nothing: enough to list cases and feature names. */
+export function blankSubjects(): Subject[] {
+  return BACKEND_NAMES.flatMap((backend) =>
+    savedSubjects([
+      emptyRecord(backend, 'platform'),
+      { ...emptyRecord(backend, 'device'), platform: 'platform' },
+    ]),
+  );
+}
+
+/** What today's catalogues say of the queries that these records name. */
+export function queryFactsFor(records: DeviceRecord[]): Report['queries'] {
+  const queries: Report['queries'] = {};
+  for (const record of records) {
+    const asked = Object.values(record.evidence).flatMap(
+      (entry) => (entry as { query?: string })?.query ?? [],
+    );
+    for (const name of new Set([...queriesOf(record), ...asked])) {
+      const facts = Object.hasOwn(queries, name) ? undefined : judgingOf(record.backend)?.factsOf(name);
+      if (facts) queries[name] = facts;
+    }
+  }
+  return queries;
+}

@@ -1,7 +1,0 @@
-/** The SYCL part of the public module. */
-
-export type { SyclAnswer } from './answer.ts';
-export type { SyclDevice, SyclObject, SyclRoot } from './roots.ts';
-export { syclRevision } from './roots.ts';
-export type { Counterpart, Descriptor, DescriptorLimit } from '../../catalogue/sycl-model.ts';
-export { ASPECTS, conforms, descriptorNamed, descriptorsOf, syclEnums } from '../../catalogue/sycl.ts';

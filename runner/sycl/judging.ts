@@ -1,0 +1,20 @@
+import type { Judging } from '../core/backend.ts';
+import { traitsIn } from '../report/traits.ts';
+import { descriptorsOf, loadSyclCatalogue } from './catalogue/descriptors.ts';
+import { syclLink } from './catalogue/links.ts';
+import { SyclSubject } from './subject.ts';
+import { syclView } from './suite/roots.ts';
+
+export async function loadJudging(): Promise<Judging> {
+  await loadSyclCatalogue();
+  return {
+    replay: (record, platform) => new SyclSubject(record, platform as SyclSubject | undefined),
+    viewOf: syclView,
+    linkTo: syclLink,
+    // A platform's descriptor is compared like the device's of the same name.
+    factsOf(name) {
+      const descriptor = descriptorsOf('device').find((one) => one.name === name);
+      return descriptor && traitsIn(descriptor);
+    },
+  };
+}

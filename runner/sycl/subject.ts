@@ -1,0 +1,109 @@
+/** A SYCL platform or device, whether a runtime is behind it or only a record. */
+import { START_UP_KEY } from '../core/evidence.ts';
+import type { Descriptor } from './catalogue/model.ts';
+import { ASPECTS, descriptorsOf, fullName } from './catalogue/descriptors.ts';
+import { Ledger, type StepRules } from '../core/ledger.ts';
+import type { Failure } from '../report/failure.ts';
+import type { Citation, DeviceRecord } from '../report/model.ts';
+import type { Subject } from '../core/subject.ts';
+import { errorName, keyOf, OPENCL, type Outcome, type Question, type StartUp } from './evidence.ts';
+import { SyclFeatures } from './features.ts';
+
+export interface Runtime {
+  ask(object: string, question: string): Promise<Outcome>;
+  /** What the same platform or device says to OpenCL itself, by query. */
+  openclAnswers(): Promise<Record<string, Outcome>>;
+}
+
+/** The probe makes each object when it is first needed, so a question needs no other. */
+const QUESTION_RULES: StepRules<Question> = {
+  keyOf: ({ object, question }) => keyOf(object, question),
+  prerequisitesOf: () => [],
+};
+
+export class SyclSubject implements Subject {
+  readonly features: SyclFeatures = new SyclFeatures(this);
+  substitutions?: Record<string, string>;
+  readonly ledger: Ledger<Question, Outcome>;
+
+  constructor(
+    readonly record: DeviceRecord,
+    readonly platform?: SyclSubject,
+    private readonly runtime?: Runtime,
+  ) {
+    const request = (key: string): void => {
+      const { object, question } = this.ledger.step(key);
+      void runtime?.ask(object, question).then((outcome) => this.ledger.settle(key, outcome));
+    };
+    this.ledger = new Ledger(QUESTION_RULES, record.evidence, runtime && request);
+  }
+
+  get startUp(): StartUp {
+    return (this.platform ?? this).record.evidence[START_UP_KEY] ?? {};
+  }
+
+  /** Such as `opencl` or `level_zero`. */
+  get backend(): string | undefined {
+    return this.startUp.backend?.replace(/^ext_oneapi_/, '');
+  }
+
+  get trouble(): string | undefined {
+    const { failure, death } = this.startUp;
+    return failure ?? (death && `its process ended while starting: ${death.detail}`);
+  }
+
+  /** Why a shell test that failed with this output says nothing of the implementation, if that is so. */
+  whyUntestable(output: string): string | undefined {
+    const lacksKernel = !this.startUp.hasSourceKernels && /No kernel named .*was found/.test(output);
+    return lacksKernel
+      ? "it has a kernel, which the host's compiler cannot build; use --sycl-cxx"
+      : undefined;
+  }
+
+  recorded(key: string): Outcome | undefined {
+    return this.record.evidence[key] as Outcome | undefined;
+  }
+
+  async observe(object: string, question: string, volatile?: boolean): Promise<Outcome> {
+    return this.ledger.observe(this.ledger.define({ object, question, ...(volatile && { volatile }) }));
+  }
+
+  failureIn({ step: key, facet, expected }: Citation): Failure {
+    const { death, thrown: error, absent } = this.recorded(key) ?? {};
+    const place = key === START_UP_KEY ? {} : { call: key.slice(key.indexOf('/') + 1) };
+    if (facet === 'survival') return { fault: death?.cause === 'timeout' ? 'hang' : 'crash', ...place };
+    if (absent) return { fault: 'missing', ...place };
+    if (facet !== 'status') return { fault: 'wrong-value', ...place };
+    return error
+      ? { fault: expected ? 'wrong-error' : 'refused', ...place, error }
+      : { fault: 'accepted', ...place };
+  }
+
+  async takeInventory(skippedIds: ReadonlySet<string>): Promise<void> {
+    if (!this.runtime || this.trouble) return;
+    const { kind, evidence } = this.record;
+    const isDue = ({ name, when = 'true' }: Descriptor): boolean =>
+      !['value', 'throws'].some((aspect) => skippedIds.has(`sycl/${kind}/${aspect}/${name}`)) &&
+      this.features.holds(when) === true;
+    const aspects = ASPECTS.filter((aspect) => !skippedIds.has(`sycl/${kind}/aspect/${aspect}`));
+    const [openclAnswers] = await Promise.all([
+      this.runtime.openclAnswers(),
+      this.ask(descriptorsOf(kind).filter(isDue)),
+      ...aspects.map((aspect) => this.observe(kind, `has(${aspect})`)),
+    ]);
+    for (const [query, outcome] of Object.entries(openclAnswers)) evidence[keyOf(OPENCL, query)] = outcome;
+  }
+
+  /** Puts the answers into the record. */
+  async ask(descriptors: Descriptor[]): Promise<void> {
+    const { kind, values, errors } = this.record;
+    const outcomes = await Promise.all(
+      descriptors.map((one) => this.observe(kind, fullName(one), one.volatile)),
+    );
+    descriptors.forEach(({ name }, index) => {
+      const outcome = outcomes[index] ?? {};
+      if (outcome.value === undefined) errors[name] = errorName(outcome);
+      else values[name] = outcome.value;
+    });
+  }
+}

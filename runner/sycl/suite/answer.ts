@@ -1,0 +1,104 @@
+/** What a SYCL implementation said to one question. */
+import type { Outcome } from '../evidence.ts';
+import type { Citation, Value } from '../../report/model.ts';
+import { Fact, type HasFact } from '../../core/suite/fact.ts';
+import {
+  fail,
+  notCaptured,
+  unresolved,
+  unsupported,
+  Verdict,
+  type Citable,
+} from '../../core/suite/verdict.ts';
+
+const LACK_OF_RESOURCES = 'errc::memory_allocation';
+
+/** Ends the case unless the call returned or threw. */
+function expectSurvival({ death, abandoned }: Outcome, key: string, call: string): void {
+  if (abandoned) unresolved(abandoned);
+  if (!death) return;
+  if (death.cause === 'killed') unresolved(`could not test ${call}: ${death.detail}`);
+  if (death.unconfirmed)
+    unresolved(`the process ended with ${death.detail} in ${call}, but not when that was repeated alone`);
+  const citations: Citation[] = [{ step: key, facet: 'survival' }];
+  if (death.cause === 'timeout') throw new Verdict('TIMEOUT', `${call} hung: ${death.detail}`, citations);
+  throw new Verdict(
+    'CRASH',
+    `${call} ended the process with ${death.detail}; it must return or throw`,
+    citations,
+  );
+}
+
+export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
+  private readonly outcome: Outcome;
+
+  constructor(
+    private readonly key: string,
+    /** Such as `device.get_info<device::name>()`. */
+    readonly description: string,
+    outcome: Outcome | undefined,
+  ) {
+    this.outcome = outcome ?? notCaptured(description);
+    expectSurvival(this.outcome, key, description);
+  }
+
+  get isDeclared(): boolean {
+    return !this.outcome.absent;
+  }
+
+  /** Such as `errc::invalid`; undefined if it returned. */
+  get thrown(): string | undefined {
+    return this.outcome.thrown;
+  }
+
+  /** Such as `threw errc::invalid (its message)`. */
+  get ending(): string {
+    const { thrown, message } = this.outcome;
+    return thrown ? `threw ${thrown}${message ? ` (${message.trim()})` : ''}` : 'returned';
+  }
+
+  get citations(): Citation[] {
+    return [{ step: this.key, facet: this.thrown ? 'status' : 'value' }];
+  }
+
+  /** The value with its origin. An exception fails the case. */
+  get fact(): Fact<T> {
+    this.requireDeclared();
+    if (this.thrown === LACK_OF_RESOURCES) unresolved(`${this.description} ${this.ending}`);
+    if (this.thrown) fail(`${this.description} ${this.ending}; it must return`, this);
+    return new Fact(this.description, this.outcome.value as T, this.citations);
+  }
+
+  get value(): T {
+    return this.fact.value;
+  }
+
+  /** Fails the case unless it threw a `sycl::exception` with this code, such as `invalid`. */
+  expectThrown(code: string): void {
+    this.requireDeclared();
+    if (this.thrown !== `errc::${code}`)
+      fail(`${this.description} ${this.ending}; it must throw errc::${code}`, {
+        citations: [{ step: this.key, facet: 'status', expected: { oneOf: [`errc::${code}`] } }],
+      });
+  }
+
+  /** What an implementation lacks is the failure of its type's check alone. */
+  private requireDeclared(): void {
+    if (!this.isDeclared) unsupported(`the implementation does not declare ${this.description}`);
+  }
+}
+
+/** OpenCL's own answer, which has neither field if it was not captured. Its faults are the OpenCL suites' to find. */
+export interface OpenclAnswer<T = Value> {
+  fact?: Fact<T>;
+  error?: string;
+}
+
+export function openclAnswer<T>(
+  query: string,
+  step: string,
+  { value, thrown, message }: Outcome = {},
+): OpenclAnswer<T> {
+  if (value === undefined) return { error: message ?? thrown };
+  return { fact: new Fact(`the OpenCL driver's ${query}`, value as T, [{ step, facet: 'value' }]) };
+}

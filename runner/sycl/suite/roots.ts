@@ -1,0 +1,156 @@
+/** SYCL's platform, device and other objects as a suite file sees them. */
+import { START_UP_KEY } from '../../core/evidence.ts';
+import { keyOf, MAKE, NOT_DECLARED, OPENCL } from '../evidence.ts';
+import type { Outcome } from '../evidence.ts';
+import { SyclSubject } from '../subject.ts';
+import type { Subject } from '../../core/subject.ts';
+import type { Descriptor } from '../catalogue/model.ts';
+import { conforms, descriptorNamed, fullName, REVISION_PARAM, revisionOf } from '../catalogue/descriptors.ts';
+import type { Truth } from '../../lit/expression.ts';
+import type { Value } from '../../report/model.ts';
+import type { Fact } from '../../core/suite/fact.ts';
+import { param } from '../../core/suite/params.ts';
+import { notCaptured, unresolved, unsupported, Verdict } from '../../core/suite/verdict.ts';
+import { openclAnswer, SyclAnswer, type OpenclAnswer } from './answer.ts';
+
+/** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
+export function syclRevision(): number | undefined {
+  return revisionOf(param(REVISION_PARAM));
+}
+
+function describeCall(object: string, descriptor: Descriptor): string {
+  const member = descriptor.object === 'event_profiling' ? 'get_profiling_info' : 'get_info';
+  return `${object}.${member}<${fullName(descriptor)}>()`;
+}
+
+/** One of the objects that the probe can make. docs/sycl.md lists them. */
+export class SyclObject {
+  constructor(
+    protected readonly subject: SyclSubject,
+    readonly name: string,
+  ) {}
+
+  /** What came of making it. */
+  async make(): Promise<SyclAnswer> {
+    const answer = await this.question(MAKE, `making the ${this.name}`);
+    if (!answer.isDeclared) unsupported(`the probe cannot make a ${this.name} with this toolchain`);
+    return answer;
+  }
+
+  /** Takes a descriptor, or its name such as `queue::device`. */
+  async ask<T = Value>(what: Descriptor | string): Promise<SyclAnswer<T>> {
+    const descriptor =
+      typeof what === 'string' ? descriptorNamed(...(what.split('::') as [string, string])) : what;
+    await this.expectMade();
+    return this.question(fullName(descriptor), describeCall(this.name, descriptor), descriptor.volatile);
+  }
+
+  /** Its `has()`, for a platform or a device. */
+  async hasAspect(aspect: string): Promise<SyclAnswer<boolean>> {
+    await this.expectMade();
+    return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`);
+  }
+
+  /** What the native object behind it says to OpenCL itself. */
+  async askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
+    const question = `${OPENCL}(${query})`;
+    return openclAnswer(query, keyOf(this.name, question), await this.subject.observe(this.name, question));
+  }
+
+  protected async question<T = Value>(
+    question: string,
+    description: string,
+    volatile?: boolean,
+  ): Promise<SyclAnswer<T>> {
+    const outcome = await this.subject.observe(this.name, question, volatile);
+    return new SyclAnswer(keyOf(this.name, question), description, outcome);
+  }
+
+  /** An object that cannot be made fails its own check, and leaves those that need it unresolved. */
+  private async expectMade(): Promise<void> {
+    if (this.name === this.subject.record.kind) return;
+    const made = await this.make().catch((verdict: Verdict) =>
+      verdict.status === 'UNSUPPORTED'
+        ? unsupported(verdict.message)
+        : unresolved(`could not be set up: ${verdict.message}`),
+    );
+    if (made.thrown) unresolved(`could not be set up: ${made.description} ${made.ending}`);
+  }
+}
+
+export class SyclRoot extends SyclObject {
+  constructor(subject: SyclSubject) {
+    super(subject, subject.record.kind);
+  }
+
+  /** How many devices the platform has. */
+  get deviceCount(): number {
+    return this.subject.startUp.deviceCount ?? notCaptured('the count of devices');
+  }
+
+  /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */
+  has(expression: string): Truth {
+    return this.subject.features.holds(expression);
+  }
+
+  /** Ends the case if the runtime did not come up with its driver. */
+  expectStarted(): void {
+    const { trouble, startUp } = this.subject;
+    const status = ({ crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const)[
+      startUp.death?.cause ?? 'killed'
+    ];
+    if (trouble) throw new Verdict(status, trouble, [{ step: START_UP_KEY, facet: 'survival' }]);
+  }
+
+  /** How it answered one of its own descriptors when the run began, exceptions included. */
+  answer<T = Value>(name: string): SyclAnswer<T> {
+    const descriptor = descriptorNamed(this.name, name);
+    const key = keyOf(this.name, fullName(descriptor));
+    return new SyclAnswer(key, describeCall(this.name, descriptor), this.ownOutcome(name, key));
+  }
+
+  /** A value that another rule builds on. If it is missing or ill-formed, that is its own descriptor's failure. */
+  reported<T = Value>(name: string): Fact<T> {
+    if (!conforms(descriptorNamed(this.name, name), this.subject.record.values[name]))
+      unsupported(`needs an answer to ${name}`);
+    return this.answer<T>(name).fact;
+  }
+
+  /** The spellings of a descriptor's `return_type`, and of the type that the call returns. */
+  typeOf(descriptor: Descriptor): Promise<SyclAnswer<{ declared: string[]; returned: string[] }>> {
+    return this.question(`type(${fullName(descriptor)})`, `info::${fullName(descriptor)}`);
+  }
+
+  override askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
+    const key = keyOf(OPENCL, query);
+    return Promise.resolve(openclAnswer(query, key, this.subject.recorded(key)));
+  }
+
+  /** An object that is made on this platform or device. */
+  object(name: string): SyclObject {
+    return new SyclObject(this.subject, name);
+  }
+
+  /** The record's values and errors come first, and the evidence adds the details. */
+  private ownOutcome(name: string, key: string): Outcome | undefined {
+    const { values, errors } = this.subject.record;
+    const [value, error, recorded] = [values[name], errors[name], this.subject.recorded(key)];
+    if (value !== undefined) return { value };
+    if (error === undefined) return undefined;
+    if (error === NOT_DECLARED) return { absent: true };
+    return recorded?.death || recorded?.abandoned || recorded?.thrown === error
+      ? recorded
+      : { thrown: error };
+  }
+}
+
+export class SyclDevice extends SyclRoot {
+  get platform(): SyclRoot {
+    return new SyclRoot(this.subject.platform ?? notCaptured('the platform'));
+  }
+}
+
+export function syclView(subject: Subject): SyclRoot {
+  if (!(subject instanceof SyclSubject)) throw new TypeError(`${subject.record.id} is not a SYCL subject`);
+  return subject.record.kind === 'platform' ? new SyclRoot(subject) : new SyclDevice(subject);
+}
