@@ -1,10 +1,12 @@
-// `npm start`, `npm test` and npm's `prepare` step. Plain JavaScript, because a fresh checkout has nothing installed.
+// `npm start`, `npm test`, `npm run test:all` and npm's `prepare` step.
+// Plain JavaScript, because a fresh checkout has nothing installed.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, realpathSync, statSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 const ROOT = join(import.meta.dirname, '..');
 const BIN = join(ROOT, 'bin/infocheck.js');
+const SELF_TEST = join(ROOT, 'scripts/self-test/main.ts');
 const SOURCES = ['runner', 'suites', 'schemas', 'scripts'];
 const DEMO = join(ROOT, 'fixtures/recordings/pocl-3.1.json');
 const CLEAN_INSTALL = ['ci', '--ignore-scripts', '--no-audit', '--no-fund'];
@@ -81,12 +83,14 @@ if (script === 'prepare') {
   npm(['run', 'build:package']);
   // The variable is set within that inner `npm install`, which still needs its link.
   if (!process.env._PACOTE_NO_PREPARE_) undoGlobalLinkToClone();
+} else if (script === 'test:all') {
+  process.exitCode = node('--import', 'tsx', SELF_TEST, '--all');
 } else if (args.length > 0) {
   process.chdir(process.env.INIT_CWD ?? '.');
   process.argv = [process.execPath, BIN, ...args];
   await import(BIN);
 } else if (script === 'test') {
-  process.exitCode = node('--import', 'tsx', join(ROOT, 'scripts/self-test/main.ts'));
+  process.exitCode = node('--import', 'tsx', SELF_TEST);
 } else {
   process.exitCode = node(BIN, '--backend', 'opencl', '--skip-if-no-device');
   if (process.exitCode === NO_DEVICE) {

@@ -3,10 +3,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import which from 'which';
-import { IN_CI } from '../../test/support/drivers.ts';
 import { CONDA, condaPrefix, DEBIAN, locate } from '../../test/support/prerequisites.ts';
 import type { CondaName, DebianName } from '../../test/support/prerequisites.ts';
 import { succeeds } from './command.ts';
+
+export const IN_CI = process.env.CI === 'true';
 
 const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
 

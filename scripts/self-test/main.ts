@@ -1,16 +1,26 @@
-/** The project's own checks: what `npm test` runs when it has no arguments. */
+/**
+ * The project's own checks. `npm test` runs the quick tier, which installs nothing and skips a test
+ * whose driver is absent. `npm run test:all` passes `--all`.
+ */
 import { existsSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { IN_CI } from '../../test/support/drivers.ts';
 import { ROOT, scratchDir } from '../../test/support/paths.ts';
-import { succeeds } from './command.ts';
-import { installFromConda, installFromDebian } from './install.ts';
-
-process.env.PATH = [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
-installFromDebian();
-installFromConda();
+import { succeeds, type Command } from './command.ts';
+import { IN_CI, installFromConda, installFromDebian } from './install.ts';
 
 const countsFile = join(scratchDir(), 'counts.json');
+const mocha: Command = [
+  'mocha',
+  'test/**/*.test.ts',
+  '--parallel',
+  `--jobs=${availableParallelism()}`,
+  `--reporter=${join(import.meta.dirname, 'reporter.ts')}`,
+  `--reporter-option=counts=${countsFile}`,
+  '--fail-zero',
+  '--forbid-only',
+];
+
 const rawCoverage = ['--temp-directory', scratchDir()];
 // c8 tests a bundle's sources by their paths relative to dist/ too, and calls all lines covered if that fails.
 const measured = ['runner', 'suites'].flatMap((folder) => [
@@ -18,25 +28,23 @@ const measured = ['runner', 'suites'].flatMap((folder) => [
   `--include=${join(ROOT, folder)}/**`,
   `--include=../${folder}/**`,
 ]);
-const steps: Record<string, [string, ...string[]]> = {
+const collectCoverage: Command = ['c8', ...rawCoverage, '--reporter=none', '--check-coverage=false'];
+
+const QUICK: Record<string, Command> = { tests: [...mocha, '--ignore=test/**/*.slow.test.ts'] };
+const ALL: Record<string, Command> = {
   lint: ['eslint', '.'],
   format: ['prettier', '--check', '.'],
   types: ['tsc'],
-  tests: [
-    'c8',
-    ...rawCoverage,
-    '--reporter=none',
-    '--check-coverage=false',
-    'mocha',
-    'test/**/*.test.ts',
-    `--reporter=${join(import.meta.dirname, 'reporter.ts')}`,
-    `--reporter-option=counts=${countsFile}`,
-    '--fail-zero',
-    '--forbid-only',
-    ...(IN_CI ? ['--forbid-pending'] : []),
-  ],
+  tests: [...collectCoverage, ...mocha, ...(IN_CI ? ['--forbid-pending'] : [])],
   coverage: ['c8', 'report', ...rawCoverage, ...measured],
 };
+
+process.env.PATH = [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
+const steps = process.argv.includes('--all') ? ALL : QUICK;
+if (steps === ALL) {
+  installFromDebian();
+  installFromConda();
+}
 const failedSteps = Object.keys(steps).filter((name) => !succeeds(steps[name]!));
 
 const { passes, failures, pending }: Mocha.Stats = existsSync(countsFile)

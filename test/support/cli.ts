@@ -26,7 +26,8 @@ export interface Outcome {
 
 /** Leaves out what `npm test` and the user's own set-up would otherwise pass down. */
 function environment(added: RunOptions['env']): NodeJS.ProcessEnv {
-  const inherited = /^(NODE_EXTRA_CA_CERTS|INIT_CWD|FORCE_COLOR|OCL_ICD_.*|npm_(?!config_).*)$/;
+  const inherited =
+    /^(NODE_EXTRA_CA_CERTS|INIT_CWD|FORCE_COLOR|OCL_ICD_.*|POCL_DEVICES|LP_CL|RUSTICL_ENABLE|npm_(?!config_).*)$/;
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name))),
     ...added,

@@ -1,4 +1,4 @@
-/** What the tests need beyond npm's packages. `npm test` installs from these tables. */
+/** What the tests need beyond npm's packages. `npm run test:all` installs from these tables. */
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
@@ -11,6 +11,7 @@ export const DEBIAN = {
   'pocl-3.1': { apt: 'pocl-opencl-icd', file: 'libpocl.so.2.10.0' },
   rusticl: { apt: 'mesa-opencl-icd', file: 'libRusticlOpenCL.so.1' },
   clover: { apt: 'mesa-opencl-icd', file: 'libMesaOpenCL.so.1' },
+  'clover-llvmpipe': { apt: 'mesa-opencl-icd', file: 'libMesaOpenCL.so.1' },
   oclgrind: { apt: 'oclgrind', file: 'oclgrind/liboclgrind-rt-icd.so' },
   loader: { apt: 'ocl-icd-opencl-dev', file: 'libOpenCL.so' },
   headers: { apt: 'opencl-headers', file: 'include/CL/cl_icd.h' },
