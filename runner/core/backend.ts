@@ -21,8 +21,30 @@ export interface Judging {
   /** The address of an anchor in its specification. */
   linkTo(anchor: string): string;
   factsOf(query: string): QueryFacts | undefined;
+  /** Writes a standalone program that shows a fault. */
+  reproduce?(fault: FaultToShow): Promise<Reproducer>;
   /** Rewrites a record of report format 1, and its results, in place. */
   migrate?(record: DeviceRecord, results: Result[]): void;
+}
+
+/** One result, or the results of one finding. */
+export interface FaultToShow {
+  title: string;
+  results: Result[];
+  record: DeviceRecord;
+  /** The record itself, for a platform's result. */
+  platform: DeviceRecord;
+  /** The file names, without folders, of what `--icd` named. */
+  libraries: string[];
+}
+
+/** It exits 1 while the fault is there, 0 once the answer is right, and 2 when it cannot tell. */
+export interface Reproducer {
+  /** The extension of its file. */
+  language: 'c' | 'cpp';
+  source: string;
+  /** Builds and runs it, once it is saved as `repro.c` or `repro.cpp`. */
+  command: string;
 }
 
 /** A backend's drivers on one machine, or in one saved report. */

@@ -8,15 +8,23 @@ import { renderDiffMarkdown } from '../../runner/report/diff/markdown.ts';
 import { UserError } from '../../runner/errors.ts';
 import { renderHtml } from '../../runner/report/html/index.tsx';
 import { MAX_FILE_MIB, readInputFile } from '../../runner/report/input-file.ts';
-import { looksLikeReport, parseReport } from '../../runner/report/json.ts';
+import { readReport } from '../../runner/cli/recording.ts';
+import { FAULTS } from '../../runner/report/failure.ts';
+import { looksLikeReport } from '../../runner/report/json.ts';
 import { renderJson } from '../../runner/report/render-json.ts';
 import { renderJunit } from '../../runner/report/junit.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
-import { BACKENDS, DEVICE_TYPES, LISTINGS, STATUSES } from '../../runner/report/model.ts';
+import { DEVICE_TYPES, LISTINGS, STATUSES } from '../../runner/report/model.ts';
 import { renderTap } from '../../runner/report/tap.ts';
 import schema from '../../schemas/report.json' with { type: 'json' };
 import { scratchDir } from '../support/paths.ts';
 import { damaged, fullSample, HOSTILE, mistyped, SEEDED } from './samples.ts';
+
+async function refusalOf(text) {
+  const error = await readReport(text, 'a.json').catch((thrown) => thrown);
+  expect(error).to.be.instanceOf(UserError);
+  return error.message;
+}
 
 describe('the JSON report', () => {
   const text = renderJson(fullSample());
@@ -26,8 +34,8 @@ describe('the JSON report', () => {
     return JSON.stringify(report);
   };
 
-  it('reads back as it was written, whatever text it holds', () => {
-    expect(parseReport(renderJson(fullSample(HOSTILE)), 'a.json')).to.deep.equal(fullSample(HOSTILE));
+  it('reads back as it was written, whatever text it holds', async () => {
+    expect(await readReport(renderJson(fullSample(HOSTILE)), 'a.json')).to.deep.equal(fullSample(HOSTILE));
   });
 
   it('changes one line for one changed value, whatever order the values came in', () => {
@@ -44,8 +52,8 @@ describe('the JSON report', () => {
     expect(changed).to.deep.equal(['    "CL_DEVICE_MAX_SAMPLERS": 8,']);
   });
 
-  it('takes a report with only the required fields', () => {
-    const report = parseReport(
+  it('takes a report with only the required fields', async () => {
+    const report = await readReport(
       '{"format":1,"devices":[{"id":"a","backend":"sycl","name":"A","values":{}}],"results":[]}',
       'a.json',
     );
@@ -56,7 +64,7 @@ describe('the JSON report', () => {
   it('has the same names in its schema as in its type', () => {
     expect(schema.$defs.status.enum).to.deep.equal(STATUSES);
     expect(schema.$defs.deviceType.enum).to.deep.equal(DEVICE_TYPES);
-    expect(schema.$defs.backend.enum).to.deep.equal([...BACKENDS, 'host']);
+    expect(schema.$defs.failure.properties.fault.enum).to.deep.equal(FAULTS);
     expect(schema.$defs.result.properties.listed.enum).to.deep.equal(LISTINGS);
   });
 
@@ -72,7 +80,7 @@ describe('the JSON report', () => {
     ['the file is empty', ' \n'],
     ['not a JSON object', '<testsuites/>'],
     ['no "format" number', '{"name": "a package"}'],
-    ['format 2 is newer', '{"format": 2}'],
+    ['format 3 is newer', '{"format": 3}'],
     ['not valid JSON on line 3', text.replace('"version"', 'version')],
     ["required property 'devices'", '{"format": 1}'],
     ['/results/0/status must be equal to one of the allowed values (PASS,', text.replace('CRASH', 'BROKEN')],
@@ -83,25 +91,24 @@ describe('the JSON report', () => {
     ['shard 3 of 2', edited((report) => (report.selection.shard = { index: 3, count: 2 }))],
     ['nested too deeply', text.replace('"18446744073709551615"', '['.repeat(1e5) + ']'.repeat(1e5))],
   ]) {
-    it(`names the file and says: ${cause}`, () => {
-      expect(() => parseReport(input, 'a.json'))
-        .to.throw(UserError, /^a\.json: /)
-        .with.property('message')
-        .that.includes(cause);
+    it(`names the file and says: ${cause}`, async () => {
+      expect(await refusalOf(input))
+        .to.match(/^a\.json: /)
+        .and.include(cause);
     });
   }
 
-  it('is called truncated wherever it is cut', () => {
+  it('is called truncated wherever it is cut', async () => {
     for (let length = 1; length < text.trimEnd().length; length++) {
-      expect(() => parseReport(text.slice(0, length), 'a.json')).to.throw(UserError, 'truncated');
+      expect(await refusalOf(text.slice(0, length))).to.include('truncated');
     }
   });
 
-  it('is either refused with a message or usable by every reader, however it is damaged', () => {
-    const property = fc.property(fc.oneof(damaged(text), mistyped(fullSample())), (input) => {
+  it('is either refused with a message or usable by every reader, however it is damaged', async () => {
+    const property = fc.asyncProperty(fc.oneof(damaged(text), mistyped(fullSample())), async (input) => {
       let report;
       try {
-        report = parseReport(input, 'a.json');
+        report = await readReport(input, 'a.json');
       } catch (error) {
         expect(error)
           .to.be.instanceOf(UserError)
@@ -114,15 +121,15 @@ describe('the JSON report', () => {
         { name: 'b', report: fullSample() },
       ];
       const merged = mergeReports([a, b]);
-      expect(parseReport(renderJson(merged), 'merged').results).to.have.length(
+      expect((await readReport(renderJson(merged), 'merged')).results).to.have.length(
         report.results.length + b.report.results.length,
       );
       for (const render of [renderHtml, renderJunit, renderTap, baselineLines])
         expect(render(report)).to.be.a('string');
-      const diff = diffReports(a, b, { traitsOf: () => ({ better: 'higher' }), failOn: [], pairs: [] });
+      const diff = diffReports(a, b, { failOn: [], pairs: [] });
       expect(renderDiffMarkdown(diff)).to.include('infocheck');
     });
-    fc.assert(property, SEEDED);
+    await fc.assert(property, SEEDED);
   });
 });
 

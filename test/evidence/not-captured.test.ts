@@ -1,0 +1,97 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { readReport } from '../../runner/cli/recording.ts';
+import { failsTheRun } from '../../runner/report/model.ts';
+import { renderJson } from '../../runner/report/render-json.ts';
+import { countEntries } from '../../runner/report/results.ts';
+import { infocheck, resultOf, runReport } from '../support/cli.ts';
+import { folderOf } from '../support/files.ts';
+import { fileOf, frozenText, judgedAgain, recording } from './saved.ts';
+
+const CRASH = 'opencl/context/protocol/CL_CONTEXT_PROPERTIES';
+
+describe('evidence that was not captured', () => {
+  it('leaves the recorded verdict standing when a specimen has been renamed', async () => {
+    const renamed = fileOf(frozenText('opencl').replaceAll('without-properties', 'plain'));
+    const { report, status } = await runReport(['--from', renamed, '--filter', '^opencl/context/']);
+    expect(resultOf(report, CRASH)).to.include({ status: 'CRASH', notJudgedAgain: true });
+    expect(resultOf(report, 'opencl/context/create/plain')).to.include({
+      status: 'PASS',
+      notJudgedAgain: true,
+    });
+    expect(resultOf(report, 'opencl/context/create/without-properties').status).to.equal('UNSUPPORTED');
+    expect(status).to.equal(1);
+  });
+
+  it('is damage where a result cites it, for all that needs the evidence', async () => {
+    const saved = JSON.parse(frozenText('sycl'));
+    for (const record of saved.devices) record.evidence = {};
+    const file = fileOf(JSON.stringify(saved));
+    const { status, stderr } = await infocheck(['--from', file]);
+    expect(stderr).to.match(/is damaged: it lacks the evidence .*, which sycl\/.* cites/);
+    expect(status).to.equal(2);
+    expect((await infocheck(['diff', file, file])).status).to.equal(0);
+  });
+
+  it('cannot be caught by a suite and taken for an answer', async () => {
+    const folder = folderOf({
+      'own.ts': `// RUN: %{run} %s
+        import { check, eachDevice, expect, forEvery } from 'infocheck';
+        eachDevice('opencl/own', (device) => {
+          const missing = () => device.ask({ value: 0x4abc, type: 'cl_uint' });
+          const shared = missing().catch(() => 'swallowed');
+          it('caught', () => missing().catch(() => {}));
+          it('shared', () => shared);
+          it('with a callback', (done) => void missing().then(() => done(), () => done()));
+          it('captured', async () => expect((await device.ask('CL_DEVICE_NAME')).status).to.equal('CL_SUCCESS'));
+          check('one of two', { rule: '' }, () => forEvery([missing, () => {}], (ask) => ask()));
+          describe('hooked', () => {
+            before(missing);
+            it('after the hook', () => {});
+          });
+        });`,
+    });
+    const { report } = await runReport([folder, '--from', fileOf(frozenText('opencl'))]);
+    const passed = report.results.filter(({ status }) => status !== 'UNSUPPORTED').map(({ id }) => id);
+    expect(report.results).to.have.length(6);
+    expect(passed).to.eql(['opencl/own/own/captured']);
+  });
+
+  for (const name of ['pocl-3.1', 'sycl-2025.3.2']) {
+    it(`never turns a failure of ${name} into anything better, whatever is taken away`, async () => {
+      const whole = await recording(name);
+      const failures = whole.results.filter(({ status }) => failsTheRun(status));
+      const filter = `^(${failures.map(({ id }) => id.replace(/\W/g, '\\$&')).join('|')})$`;
+      expect(failures).to.not.eql([]);
+      const loss = fc.record({
+        salt: fc.nat(),
+        oneIn: fc.constantFrom(1, 3, 20, 200),
+        map: fc.constantFrom('evidence', 'values'),
+      });
+      const property = fc.asyncProperty(loss, async ({ salt, oneIn, map }) => {
+        const devices = whole.devices.map((record) => {
+          const kept = Object.entries(record[map]).filter((_, index) => (index * 7919 + salt) % oneIn !== 0);
+          return { ...record, [map]: Object.fromEntries(kept) };
+        });
+        const again = await judgedAgain({ ...whole, devices }, filter);
+        for (const { id, device, status } of failures)
+          expect(resultOf(again, id, device).status, id).to.equal(status);
+      });
+      await fc.assert(property, { seed: 3, numRuns: 15 });
+    });
+  }
+
+  it('does not keep a failure that a whole record no longer shows', async () => {
+    const saved = await recording('pocl-3.1');
+    const id = 'opencl/device/value/CL_DEVICE_NAME';
+    resultOf(saved, id).status = 'FAIL';
+    expect(resultOf(await judgedAgain(saved, id), id).status).to.equal('PASS');
+  });
+
+  it('is still missed after the report has been saved again', async () => {
+    const saved = await recording('pocl-3.1');
+    delete saved.devices[1].values.CL_DEVICE_VENDOR;
+    const again = await readReport(renderJson(await judgedAgain(saved, CRASH)), 'again.json');
+    expect(again.devices[1].entryCount).to.equal(countEntries(again.devices[1]) + 1);
+  });
+});

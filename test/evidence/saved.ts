@@ -1,0 +1,28 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { readReport } from '../../runner/cli/recording.ts';
+import { runOptions } from '../../runner/cli/run-options.ts';
+import type { Report } from '../../runner/report/model.ts';
+import { runTests } from '../../runner/run/run.ts';
+import { ROOT, scratchDir } from '../support/paths.ts';
+
+/** The text of a whole report as the release of format 1 wrote it. */
+export function frozenText(backend: 'opencl' | 'sycl') {
+  return gunzipSync(readFileSync(join(ROOT, `fixtures/formats/1-${backend}.json.gz`))).toString();
+}
+
+export function recording(name: string) {
+  return readReport(readFileSync(join(ROOT, `fixtures/recordings/${name}.json`), 'utf8'), name);
+}
+
+export function fileOf(text: string) {
+  const path = join(scratchDir(), 'report.json');
+  writeFileSync(path, text);
+  return path;
+}
+
+/** Judges a report again in this process. */
+export async function judgedAgain(report: Report, filter?: string, paths: string[] = []) {
+  return (await runTests(runOptions(paths, { filter }, report))).report;
+}
