@@ -1,6 +1,6 @@
 /** `lit.cfg.json`: the settings of a folder of tests, on top of those of the folders above it. */
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UserError } from '../errors.ts';
 import { suggestion } from '../suggest.ts';
@@ -17,6 +17,8 @@ export interface SuiteConfig {
   suffixes: string[];
   /** Names of files and folders that are not tests. */
   excludes: string[];
+  /** The absolute paths of files with more catalogue entries. */
+  schemas: string[];
   /** Features that are present (true), or known and absent (false). */
   features: Record<string, boolean>;
   substitutions: Record<string, string>;
@@ -40,6 +42,7 @@ const SETTINGS: Record<string, [isValid: (value: unknown) => boolean, wanted: st
   features: [isMapOf('boolean'), 'an object of booleans'],
   substitutions: [isMapOf('string'), 'an object of strings'],
   environment: [isMapOf('string'), 'an object of strings'],
+  schemas: [isTextList, 'a list of strings'],
   params: [isMapOf('string'), 'an object of strings'],
 };
 
@@ -68,6 +71,7 @@ function defaults(root: string): SuiteConfig {
     name: '',
     suffixes: ['.ts', '.mts', '.js', '.mjs', '.test', '.c', '.cpp'],
     excludes: ['Inputs', 'node_modules', 'support'],
+    schemas: [],
     features: {},
     substitutions: {},
     environment: {},
@@ -84,6 +88,7 @@ export function configWithin(folder: string, outer: SuiteConfig): SuiteConfig {
     ...outer,
     ...own,
     excludes: [...outer.excludes, ...(own.excludes ?? [])],
+    schemas: [...outer.schemas, ...(own.schemas ?? []).map((file) => resolve(folder, file))],
     features: { ...outer.features, ...own.features },
     substitutions: { ...outer.substitutions, ...own.substitutions },
     environment: { ...outer.environment, ...own.environment },
