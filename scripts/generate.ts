@@ -1,12 +1,18 @@
 /** Derives code from schemas/: the catalogue's tables, TypeScript types and compiled validators. */
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { generateLitConfigValidator } from './generate/lit-config.ts';
 import { generateOpenclCatalogue } from './generate/opencl-catalogue.ts';
 import { generateReportValidator } from './generate/report-validator.ts';
 import { generateSyclCatalogue } from './generate/sycl-catalogue.ts';
 
 export function generate(): void {
-  const files = { ...generateOpenclCatalogue(), ...generateSyclCatalogue(), ...generateReportValidator() };
+  const files = {
+    ...generateOpenclCatalogue(),
+    ...generateSyclCatalogue(),
+    ...generateReportValidator(),
+    ...generateLitConfigValidator(),
+  };
   const folder = join(import.meta.dirname, '../runner/generated');
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);

@@ -1,15 +1,17 @@
+import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'chai';
 import { blankSubjects } from '../../runner/run/saved.ts';
 import { features, queries } from '../../runner/opencl/catalogue/queries.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
-import { BACKENDS } from '../../runner/report/model.ts';
+import { BACKEND_NAMES, loadBackends } from '../../runner/backends.ts';
+import { loadRecording } from '../../runner/cli/recording.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { readSchemas } from '../../scripts/generate/schema-files.ts';
-import { runReport } from '../support/cli.ts';
-import { DRIVER_NAMES, DRIVERS, need } from '../support/drivers.ts';
+import { ROOT } from '../support/paths.ts';
 
 describe('the schemas', () => {
+  before(() => loadBackends());
   const ajv = new Ajv2020({ strict: false, schemas: Object.values(readSchemas('opencl')) });
 
   it('load in a plain validator, which refuses values of the wrong type', () => {
@@ -24,12 +26,10 @@ describe('the schemas', () => {
     }
   });
 
-  for (const name of DRIVER_NAMES) {
-    it(`validate the values that ${name} reports`, async function () {
-      need(this, name);
-      const { icd, env } = DRIVERS[name];
-      const { report } = await runReport(['--icd', icd, '--filter', 'value/CL_PLATFORM_NAME'], { env });
-      const records = report.devices.filter(({ backend }) => backend === 'opencl');
+  for (const name of ['pocl-3.1', 'pocl-7.1', 'rusticl', 'oclgrind', 'intel-2026', 'nvidia-h100']) {
+    it(`validate the values that ${name} reported`, async () => {
+      const { devices } = await loadRecording(join(ROOT, `fixtures/recordings/${name}.json`));
+      const records = devices.filter(({ backend }) => backend === 'opencl');
       expect(records[0]?.values).to.include.keys('CL_PLATFORM_PROFILE');
       for (const { kind, values } of records)
         expect(ajv.validate(`${kind}.json`, values), ajv.errorsText()).to.equal(true);
@@ -56,7 +56,7 @@ describe('the schemas', () => {
     expect(unknownIn('opencl', expressions)).to.eql([]);
   });
 
-  for (const backend of BACKENDS) {
+  for (const backend of BACKEND_NAMES) {
     it(`know every feature that a bundled ${backend} check names`, async () => {
       const checks = (await bundledDeclarations()).filter(({ id }) => id.startsWith(`${backend}/`));
       expect(

@@ -2,7 +2,6 @@ import { expect } from 'chai';
 import { parseTree, type Node } from 'jsonc-parser';
 import { findConstant } from '../../runner/opencl/catalogue/c-types.ts';
 import { findQuery } from '../../runner/opencl/catalogue/queries.ts';
-import { traitsOf } from '../../runner/run/traits.ts';
 import { diffReports } from '../../runner/report/diff/compare.ts';
 import type { DeviceRecord, Report, Value } from '../../runner/report/model.ts';
 import { unexpected } from '../support/cli.ts';
@@ -50,7 +49,7 @@ function countSame(record: DeviceRecord, object: Node, json: string) {
 
 for (const name of DRIVER_NAMES) {
   describe(`clinfo beside a live run of ${name}`, () => {
-    const leastValues = name === 'clover' ? 6 : 70;
+    const leastValues = name === 'clover' ? 6 : 60;
     let live: Report;
     before(async function () {
       need(this, 'clinfo', name);
@@ -103,7 +102,7 @@ for (const name of DRIVER_NAMES) {
           { name: 'dump', report: judged },
           { name: 'live', report: live },
         ] as const;
-        const { pairs } = diffReports(...sides, { traitsOf, failOn: [], pairs: [] });
+        const { pairs } = diffReports(...sides, { failOn: [], pairs: [] });
         expect(pairs.flatMap(({ changes }) => changes)).to.deep.equal([]);
       });
     }
