@@ -1,12 +1,15 @@
+const { writeSync } = require('node:fs');
+
 const CHANNEL_FD = 3;
 
+writeSync(CHANNEL_FD, '\n');
 try {
   require('koffi');
 } catch (error) {
   // Told apart from a crash, which would be blamed on the driver.
   const cause = error.message.split('\n')[0];
   const cannotStart = `koffi, through which infocheck calls OpenCL, does not load on ${process.platform}-${process.arch} (${cause}). Install infocheck again, with its optional dependencies`;
-  require('node:fs').writeSync(CHANNEL_FD, `${JSON.stringify({ cannotStart })}\n`);
+  writeSync(CHANNEL_FD, `${JSON.stringify({ cannotStart })}\n`);
   process.exit(2);
 }
 require('./load-bundle.cjs')('probe');

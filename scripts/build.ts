@@ -4,7 +4,6 @@ import { basename, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, type BuildOptions } from 'esbuild';
-import { discoverTests } from '../runner/lit/discovery.ts';
 import { BUNDLED_SUITES, PACKAGE_ROOT } from '../runner/paths.ts';
 import { SUITE_BUILD } from '../runner/run/suite-build.ts';
 import nodeBuild from '../bin/node-build.cjs';
@@ -24,7 +23,9 @@ const RUNNER_BUILD: BuildOptions = {
 };
 
 /** Writes a module that can evaluate each bundled file, and that holds the texts which it was built from. */
-function writeSuitesIndex(): string {
+async function writeSuitesIndex(): Promise<string> {
+  // It imports generated code.
+  const { discoverTests } = await import('../runner/lit/discovery.ts');
   const evaluators = discoverTests([BUNDLED_SUITES], () => true)
     .filter(({ name }) => name.endsWith('.ts'))
     .map(({ name }) => `${JSON.stringify(name)}: () => require(${JSON.stringify(`../../suites/${name}`)})`);
@@ -87,6 +88,6 @@ rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   writeRunner(),
   writeBundles({ ...RUNNER_BUILD, entryPoints: { probe: 'runner/opencl/probe/main.ts' } }),
-  writeBundles({ ...SUITE_BUILD, logLevel: 'error', entryPoints: { suites: writeSuitesIndex() } }),
+  writeBundles({ ...SUITE_BUILD, logLevel: 'error', entryPoints: { suites: await writeSuitesIndex() } }),
 ]);
 writeFileSync(join(DIST, 'built-with'), nodeBuild);

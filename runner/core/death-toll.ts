@@ -1,68 +1,59 @@
 /** Remembers what ended a driver's probes, and decides what is no longer worth asking. */
-import type { Death } from './evidence.ts';
-import { recipeFor } from './ledger.ts';
-import type { OpenclLedger as Ledger } from '../opencl/keys.ts';
-import type { Job } from './probe-session.ts';
-import { type Outcome, type Step } from '../opencl/recipe.ts';
+import type { Death, Unanswered } from './evidence.ts';
+import { recipeFor, type Ledger } from './ledger.ts';
+import type { Job, StepTraits } from './probe-session.ts';
 
-/** After this many different culprits with no answer between them, the driver is given up. */
-const MOST_CULPRITS_IN_A_ROW = 6;
-const MOST_DEATHS_OF_A_DEVICE = 100;
+/** After this many deaths with no answer between them, the driver must show that it still works. */
+const MOST_DEATHS_IN_A_ROW = 6;
 /** One query or call is tried on more of a device's objects until it has ended this many probes. */
-const MOST_DEATHS_BY_CAUSE: Record<Death['cause'], number> = { crash: 12, killed: 2, timeout: 2 };
+const MOST_DEATHS_OF_A_CULPRIT: Record<Death['cause'], number> = { crash: 12, killed: 2, timeout: 2 };
+/** These only keep a run on a hopeless device from taking hours. */
+const MOST_DEATHS_OF_A_DEVICE: Record<Death['cause'], number> = { crash: 600, killed: 40, timeout: 40 };
 
-interface Fatality {
-  key: string;
-  culprit: string;
-  death: Death;
-}
-
-function culpritOf(step: Step): string {
-  return 'ask' in step ? step.query : step.call;
-}
-
-/** A query's value can still be had when the calls of its protocol are fatal. */
-function aspectOf(step: Step): string {
-  return 'ask' in step ? step.ask : '';
-}
-
-export class DeathToll {
-  private readonly fatalities = new Map<Ledger, Fatality[]>();
-  private readonly inARow = new Set<string | Death>();
+export class DeathToll<Step extends object> {
+  private readonly fatalities = new Map<Ledger<Step>, { key: string; culprit: string; death: Death }[]>();
+  private inARow = 0;
+  private knownGood?: Job<Step>;
   private givenUp?: string;
 
-  noteProgress(): void {
-    this.inARow.clear();
+  constructor(private readonly traits: StepTraits<Step>) {}
+
+  /** A step that once had an answer, when it is time to ask it again. */
+  get signOfLife(): Job<Step> | undefined {
+    return this.inARow >= MOST_DEATHS_IN_A_ROW && !this.givenUp ? this.knownGood : undefined;
   }
 
-  noteDeath(death: Death, job: Job | undefined): void {
+  noteAnswer(job: Job<Step>): void {
+    this.knownGood ??= job;
+    this.inARow = 0;
+  }
+
+  noteDeath(death: Death, job: Job<Step> | undefined): void {
     const own = (job && this.fatalities.get(job.ledger)) ?? [];
-    const culprit = job && culpritOf(job.ledger.step(job.key));
-    if (job && culprit) this.fatalities.set(job.ledger, [...own, { key: job.key, culprit, death }]);
-    this.inARow.add(culprit ?? death);
-    if (this.inARow.size >= MOST_CULPRITS_IN_A_ROW || own.length >= MOST_DEATHS_OF_A_DEVICE) {
-      this.givenUp ??= `the driver's process died too often, last with ${death.detail}`;
+    if (job) {
+      const culprit = String(this.traits.culpritOf(job.ledger.step(job.key)));
+      this.fatalities.set(job.ledger, [...own, { key: job.key, culprit, death }]);
     }
+    const isLifeless = ++this.inARow > MOST_DEATHS_IN_A_ROW && (!job || this.knownGood);
+    const alike = own.filter((earlier) => earlier.death.cause === death.cause);
+    if (isLifeless || alike.length >= MOST_DEATHS_OF_A_DEVICE[death.cause])
+      this.givenUp ??= `the driver's process died too often, last with ${death.detail}`;
   }
 
-  outcomeWithoutAsking({ ledger, key }: Job): Outcome | undefined {
+  outcomeWithoutAsking({ ledger, key }: Job<Step>): Unanswered | undefined {
     if (this.givenUp) return { abandoned: this.givenUp };
     const fatalities = this.fatalities.get(ledger);
     if (!fatalities) return undefined;
     const recipe = recipeFor(key, ledger.prerequisitesAt);
     const blockedBy = recipe.find((needed) => fatalities.some((fatality) => fatality.key === needed));
     if (blockedBy) return { blockedBy };
-    for (const step of recipe.map(ledger.step)) {
-      const alike = fatalities.filter(
-        (earlier) =>
-          earlier.culprit === culpritOf(step) && aspectOf(ledger.step(earlier.key)) === aspectOf(step),
-      );
-      const last = alike.at(-1);
-      if (last && alike.length >= MOST_DEATHS_BY_CAUSE[last.death.cause]) {
+    for (const culprit of recipe.map((needed) => this.traits.culpritOf(ledger.step(needed)))) {
+      const alike = fatalities.filter((earlier) => earlier.culprit === String(culprit));
+      const last = alike.at(-1)?.death;
+      if (last && alike.length >= MOST_DEATHS_OF_A_CULPRIT[last.cause])
         return {
-          abandoned: `${last.culprit} had already ended ${alike.length} processes, last with ${last.death.detail}`,
+          abandoned: `${culprit[0]} had already ended ${alike.length} processes, last with ${last.detail}`,
         };
-      }
     }
     return undefined;
   }

@@ -1,6 +1,17 @@
 import { maskPrivatePaths } from '../private-paths.ts';
 
 const KEPT_AT_EACH_END = 16 * 1024;
+const LAST_WORDS = { lines: 3, characters: 600 };
+
+/** The end of what a process printed, less what differs from run to run. A sanitizer's summary says it all. */
+export function lastWordsIn(printed: string): string {
+  const lines = printed.match(/^SUMMARY: .*/m) ?? printed.match(/^.*\S.*/gm) ?? [];
+  return maskPrivatePaths(lines.slice(-LAST_WORDS.lines).join('\n'))
+    .replace(/^(\S*\bnode: |==\d+== ?)/gm, '')
+    .replace(/0x[\da-f]{8,}/gi, '0x...')
+    .replace(/[^\P{Cc}\n]/gu, ' ')
+    .slice(-LAST_WORDS.characters);
+}
 
 /** What a driver printed: its start, and its end, where a crash is explained. */
 export class DriverOutput {

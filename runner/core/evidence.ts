@@ -11,6 +11,10 @@ export interface Death {
   dataSize?: number;
   /** It did not happen again alone in a fresh process. */
   unconfirmed?: boolean;
+  /** The last lines that it printed, such as a failed assertion. */
+  lastWords?: string;
+  /** The library and the symbol that it died in, where the probe could tell. */
+  place?: { library: string; symbol?: string };
 }
 
 /** The ways in which a step can end without an answer. */

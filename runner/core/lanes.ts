@@ -2,64 +2,95 @@
  * The probes of one driver, by lane. Builds have a lane so that they overlap with everything else, and calls that
  * drivers often leave unimplemented have one so that a crash there costs no other object.
  */
-import type { Deadlines } from './backend.ts';
-import type { Greeting } from '../opencl/messages.ts';
-import type { Launch } from './probe-process.ts';
-import type { Job } from './probe-session.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Death } from './evidence.ts';
+import type { Job, Supervision } from './probe-session.ts';
 import { Supervisor } from './supervisor.ts';
 
 const MAIN_LANE = '';
+/** Starts the name of a lane that its steps must have, whatever the device. */
+const OWN = 'own ';
 
-export class Lanes {
+export class Lanes<Step extends object, Greeting> {
   readonly greeting: Promise<Greeting | Death>;
-  private readonly supervisors = new Map<string, Supervisor>();
+  private readonly supervisors = new Map<string, Supervisor<Step>>();
+  private readonly lanes = new Map<string, string>();
+  /** For devices that may serve one process at a time: whose turn it is, its jobs, and those that wait. */
+  private turn?: string = MAIN_LANE;
+  private running: Job<Step>[] = [];
+  private readonly queued = new Map<string, Job<Step>[]>();
+  private isClosed = false;
 
-  private readonly lanes = new Map<string, string | undefined>();
-
-  constructor(
-    private readonly launch: Launch,
-    private readonly deadlines: Deadlines,
-  ) {
-    this.greeting = this.supervisorOf(MAIN_LANE).greeting;
+  constructor(private readonly supervision: Supervision<Step>) {
+    this.greeting = this.supervisorOf(MAIN_LANE).current.greeting as Promise<Greeting | Death>;
   }
 
-  request(job: Job, mayUseLanes: boolean): void {
-    this.supervisorOf((mayUseLanes && this.laneOf(job)) || MAIN_LANE).request(job);
+  request(job: Job<Step>): void {
+    const wanted = this.laneOf(job.ledger, job.key);
+    const lane = job.sharing === 'free' || wanted.startsWith(OWN) ? wanted : MAIN_LANE;
+    if (job.sharing === 'exclusive') {
+      if (lane !== this.turn) return this.queue(lane, job);
+      this.running.push(job);
+    }
+    this.supervisorOf(lane).request(job);
   }
 
   /** What the driver has printed. */
   get output(): string {
-    return [...this.supervisors.keys()]
-      .sort()
-      .map((lane) => this.supervisorOf(lane).output)
-      .join('');
+    const lanes = [...this.supervisors.keys()].sort();
+    return lanes.map((lane) => this.supervisorOf(lane).output).join('');
   }
 
+  /** Why the run could not test. */
   get outsideKills(): Death[] {
     return [...this.supervisors.values()].flatMap(({ outsideKills }) => outsideKills);
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await Promise.all([...this.supervisors.values()].map((supervisor) => supervisor.close()));
   }
 
-  /** A step's own lane, or else that of its first prerequisite with one. */
-  private laneOf({ ledger, key }: Pick<Job, 'ledger' | 'key'>): string | undefined {
-    if (!this.lanes.has(key)) {
-      const step = ledger.step(key);
-      const inherited = (): string | undefined =>
-        ledger
-          .prerequisitesAt(key)
-          .map((one) => this.laneOf({ ledger, key: one }))
-          .find(Boolean);
-      this.lanes.set(key, ('lane' in step && step.lane) || inherited());
-    }
-    return this.lanes.get(key);
+  private queue(lane: string, job: Job<Step>): void {
+    const isFirst = this.queued.size === 0;
+    if (!this.queued.get(lane)?.push(job)) this.queued.set(lane, [job]);
+    if (isFirst) void this.passTurn();
   }
 
-  private supervisorOf(lane: string): Supervisor {
-    if (!this.supervisors.has(lane)) this.supervisors.set(lane, new Supervisor(this.launch, this.deadlines));
-    return this.supervisors.get(lane) as Supervisor;
+  /** Once the lane whose turn it is has nothing more to do, its process ends and the next lane's starts. */
+  private async passTurn(): Promise<void> {
+    do {
+      await Promise.all(this.running.splice(0).map(({ ledger, key }) => ledger.observe(key)));
+      await nextTurn();
+    } while (this.running.length > 0);
+    const leaving = this.supervisorOf(this.turn ?? MAIN_LANE);
+    this.turn = undefined;
+    await leaving.retire();
+    const jobs = [...this.queued.values()].flat();
+    [this.turn] = this.queued.keys();
+    this.queued.clear();
+    for (const job of jobs) this.request(job);
+  }
+
+  /** A process of its own comes before a lane, and a step's own choice before that of its prerequisites. */
+  private laneOf(ledger: Job<Step>['ledger'], key: string): string {
+    let chosen = this.lanes.get(key);
+    if (chosen === undefined) {
+      const { lane = MAIN_LANE, ownProcess } = this.supervision.placementOf?.(ledger.step(key)) ?? {};
+      chosen = ownProcess ? OWN + ownProcess : lane;
+      for (const needed of ledger.prerequisitesAt(key)) {
+        const inherited = this.laneOf(ledger, needed);
+        if (!chosen || (inherited.startsWith(OWN) && !chosen.startsWith(OWN))) chosen = inherited;
+      }
+      this.lanes.set(key, chosen);
+    }
+    return chosen;
+  }
+
+  private supervisorOf(lane: string): Supervisor<Step> {
+    const supervisor = this.supervisors.get(lane) ?? new Supervisor(this.supervision);
+    this.supervisors.set(lane, supervisor);
+    if (this.isClosed) void supervisor.close();
+    return supervisor;
   }
 }

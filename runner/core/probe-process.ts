@@ -1,29 +1,20 @@
-/** One child process that holds a driver: its messages, its output and its end. */
+/** A probe that is a child process of the runner. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.ts';
-import { CHANNEL_FD, JOURNAL_BYTES, ORDERS_FD } from '../opencl/messages.ts';
 import type { Death } from './evidence.ts';
+import { CHANNEL_FD, JOURNAL_BYTES, REQUESTS_FD } from './probe-channel.ts';
+import { Probe, type ProbeListener } from './probe.ts';
 
 export interface Launch {
   /** With its arguments. It must end when its parent does. */
   program: string[];
   environment: NodeJS.ProcessEnv;
   launcher: string[];
-}
-
-export interface ProbeListener<Message> {
-  onMessage(message: Message): void;
-  onOutput(text: Buffer): void;
-  onDeath(death: Death): void;
-}
-
-/** What bin/probe.cjs says in place of a greeting when the installation is broken. */
-interface Refusal {
-  cannotStart: string;
 }
 
 const FAREWELL_SECONDS = { alone: 5, underLauncher: 60 };
@@ -49,25 +40,17 @@ function endGroupWithRunner(leader: ChildProcess): void {
   leader.on('exit', () => watchdog.kill('SIGKILL'));
 }
 
-export class ProbeProcess<Message extends object, Order> {
-  readonly ended: Promise<void>;
+export class ProbeProcess<Message = object, Request = unknown> extends Probe<Message, Request> {
+  private readonly ended: Promise<void>;
   private readonly child: ChildProcess;
-  private readonly channel: Duplex;
-  private readonly orders: Duplex;
+  private readonly requests: Duplex;
   private readonly journal = openJournal();
   private readonly launcher?: string;
-  private deadline?: NodeJS.Timeout;
-  private deadlineSeconds = 0;
-  private messageCount = 0;
-  private knownDeath?: Death;
+  private hasSpoken = false;
   private isGone = false;
-  private isDismissed = false;
-  private isLeavingByItself = false;
 
-  constructor(
-    { program, environment, launcher }: Launch,
-    private readonly listener: ProbeListener<Message>,
-  ) {
+  constructor({ program, environment, launcher }: Launch, listener: ProbeListener<Message>) {
+    super(listener);
     const [command = '', ...args] = [...launcher, ...program];
     this.child = spawn(command, args, {
       // The probe needs no certificates, which would double its start-up time.
@@ -78,57 +61,44 @@ export class ProbeProcess<Message extends object, Order> {
     });
     [this.launcher] = launcher;
     if (this.launcher && this.child.pid) endGroupWithRunner(this.child);
-    this.channel = this.child.stdio[CHANNEL_FD] as Duplex;
-    this.orders = (this.child.stdio.at(ORDERS_FD) as Duplex).on('error', () => undefined).resume();
-    this.readMessages();
-    this.child.stdout?.on('data', listener.onOutput);
-    this.child.stderr?.on('data', listener.onOutput);
+    this.requests = (this.child.stdio.at(REQUESTS_FD) as Duplex).on('error', () => undefined).resume();
+    this.readMessages(this.child.stdio[CHANNEL_FD] as Duplex);
+    for (const pipe of [this.child.stdout, this.child.stderr]) pipe?.on('data', (text) => this.print(text));
     this.child.on('error', (error) => {
       this.knownDeath = { cause: 'killed', detail: `cannot start ${command}: ${error.message}` };
     });
     this.child.on('exit', () => this.tidyUp());
     this.ended = new Promise((resolve) => {
-      this.child.on('close', (status, signal) => {
-        clearTimeout(this.deadline);
-        const death = this.describeDeath(status, signal);
-        closeSync(this.journal);
-        if (!this.isDismissed) listener.onDeath(death);
-        else if (this.launcher && status && this.isLeavingByItself) {
-          listener.onDeath({
-            cause: 'killed',
-            detail: `the launcher ${this.launcher} ended with ${death.detail}`,
-          });
-        }
-        resolve();
-      });
+      this.child.on('close', (status, signal) => resolve(this.reportEnd(status, signal)));
     });
   }
 
-  send(orders: Order[]): void {
-    this.orders.write(`${JSON.stringify(orders)}\n`);
+  send(requests: Request[]): void {
+    this.requests.write(`${JSON.stringify(requests)}\n`);
   }
 
-  /** Kills the probe unless its next message comes in time. Without `seconds`, it may be silent. */
-  expectMessageWithin(seconds: number | undefined): void {
-    if (this.deadline && seconds === this.deadlineSeconds) {
-      this.deadline.refresh();
-      return;
-    }
-    clearTimeout(this.deadline);
-    this.deadlineSeconds = seconds ?? 0;
-    this.deadline =
-      seconds === undefined ? undefined : setTimeout(() => this.expire(seconds), seconds * 1000);
-  }
-
-  /** Lets the probe exit by itself, so that a launcher such as valgrind can have its last word. */
+  /** A launcher such as valgrind gets the time to have its last word. */
   dismiss({ isBusy }: { isBusy: boolean }): Promise<void> {
     this.isDismissed = true;
-    this.isLeavingByItself = !isBusy;
     if (isBusy) this.kill();
-    this.orders.end();
-    this.expectMessageWithin(FAREWELL_SECONDS[this.launcher ? 'underLauncher' : 'alone']);
-    this.deadline?.unref();
+    this.requests.end();
+    if (!this.isGone) this.expectMessageWithin(FAREWELL_SECONDS[this.launcher ? 'underLauncher' : 'alone']);
     return this.ended;
+  }
+
+  /** After a busy spell of our own, the answer may be waiting unread. */
+  protected async catchUp(): Promise<boolean> {
+    await nextTurn();
+    return !this.isGone;
+  }
+
+  protected kill(): void {
+    try {
+      // Once the probe has gone, its number may be given to another process.
+      if (this.child.pid && !this.isGone) process.kill(-this.child.pid, 'SIGKILL');
+    } catch {
+      // The whole group has already gone.
+    }
   }
 
   /** Ends what the dead probe started, and stops waiting for what has left its group. */
@@ -140,62 +110,47 @@ export class ProbeProcess<Message extends object, Order> {
     setTimeout(() => setImmediate(closePipes), DRAIN_MILLISECONDS).unref();
   }
 
-  private expire(seconds: number): void {
-    const messagesBefore = this.messageCount;
-    // After a busy spell of our own, the answer may be waiting unread.
-    setImmediate(() => {
-      if (this.isGone || this.messageCount !== messagesBefore) return;
-      this.knownDeath = { cause: 'timeout', detail: `no answer in ${seconds} s` };
-      this.kill();
-    });
-  }
-
-  private readMessages(): void {
+  private readMessages(channel: Duplex): void {
     let unread = '';
     // A probe that dies resets the channel; its death is reported when it closes.
-    this.channel.on('error', () => undefined);
-    this.channel.setEncoding('utf8').on('data', (text: string) => {
+    channel.on('error', () => undefined);
+    channel.setEncoding('utf8').on('data', (text: string) => {
+      this.hasSpoken = true;
       const lines = (unread + text).split('\n');
       unread = lines.pop() ?? '';
-      for (const line of lines) this.receive(line);
+      for (const line of lines) if (line) this.receive(line);
     });
   }
 
   private receive(line: string): void {
-    if (this.isDismissed || this.knownDeath) return;
-    let message: Message | Refusal;
+    let message: Message & { cannotStart?: string };
     try {
       message = Object(JSON.parse(line));
     } catch {
-      this.knownDeath = { cause: 'crash', detail: "it wrote to a file descriptor that is not the driver's" };
-      this.kill();
-      return;
+      this.knownDeath ??= {
+        cause: 'crash',
+        detail: "it wrote to a file descriptor that is not the driver's",
+      };
+      return this.kill();
     }
-    this.messageCount++;
-    if ('cannotStart' in message) this.knownDeath = { cause: 'killed', detail: message.cannotStart };
-    else this.listener.onMessage(message);
+    if (message.cannotStart) this.knownDeath = { cause: 'killed', detail: message.cannotStart };
+    else this.deliver(message);
   }
 
-  private kill(): void {
-    try {
-      // Once the probe has gone, its number may be given to another process.
-      if (this.child.pid && !this.isGone) process.kill(-this.child.pid, 'SIGKILL');
-    } catch {
-      // The whole group has already gone.
-    }
-  }
-
-  private describeDeath(status: number | null, signal: NodeJS.Signals | null): Death {
+  private reportEnd(status: number | null, signal: NodeJS.Signals | null): void {
+    const { launcher, listener } = this;
     const entry = Buffer.alloc(JOURNAL_BYTES);
-    const call = entry.toString('utf8', 0, readSync(this.journal, entry, 0, JOURNAL_BYTES, 0)).trim();
+    const note = entry.toString('utf8', 0, readSync(this.journal, entry, 0, JOURNAL_BYTES, 0)).trim();
+    closeSync(this.journal);
     // A launcher that is a shell gives the signal that ended the probe as a status.
-    const isKilled = signal === 'SIGKILL' || (this.launcher && status === 128 + constants.signals.SIGKILL);
-    const death: Death =
-      this.knownDeath ??
-      (isKilled
-        ? { cause: 'killed', detail: 'SIGKILL from outside, perhaps for lack of memory' }
-        : { cause: 'crash', detail: signal ?? `exit status ${status}` });
-    const [name, dataSize] = call.split(' ');
-    return name ? { ...death, call: name, dataSize: Number(dataSize) } : death;
+    const isKilled = launcher && status === 128 + constants.signals.SIGKILL;
+    const death = this.deathBy(isKilled ? 'SIGKILL' : (signal ?? `exit status ${status}`));
+    const blameLauncher = (what: string): void =>
+      listener.onDeath({ cause: 'killed', detail: `the launcher ${launcher} ${what}` });
+    if (this.isDismissed) {
+      if (launcher && status) blameLauncher(`ended with exit status ${status}`);
+    } else if (launcher && this.child.pid && !this.hasSpoken) {
+      blameLauncher(`did not start the probe: ${[death.detail, death.lastWords].filter(Boolean).join(': ')}`);
+    } else listener.onDeath({ ...death, ...(note && (JSON.parse(note) as Partial<Death>)) });
   }
 }

@@ -1,86 +1,113 @@
 /** The conversation with one probe: what it has been sent, and which step it is in. */
-import type { Death } from './evidence.ts';
-import { recipeFor } from './ledger.ts';
 import type { Deadlines } from './backend.ts';
-import type { OpenclLedger as Ledger } from '../opencl/keys.ts';
-import type { Greeting, Order, Scope } from '../opencl/messages.ts';
-import { ProbeProcess, type Launch } from './probe-process.ts';
-import { type Outcome } from '../opencl/recipe.ts';
+import type { Death } from './evidence.ts';
+import { recipeFor, type Ledger } from './ledger.ts';
+import type { Probe, ProbeListener } from './probe.ts';
+
+/** How many processes may use a device at once: one, as few as will do, or one for each lane. */
+export type Sharing = 'exclusive' | 'sparing' | 'free';
 
 /** A step of one platform's or device's ledger. */
-export interface Job {
-  scope: Scope;
-  ledger: Ledger;
+export interface Job<Step extends object> {
+  /** How the probe knows the platform or device. */
+  scope: unknown;
+  ledger: Ledger<Step>;
   key: string;
+  sharing?: Sharing;
 }
 
-export interface SessionListener {
-  onOutcome(job: Job, outcome: Outcome): void;
+/** What supervision must know of a backend's steps. */
+export interface StepTraits<Step extends object> {
+  /** What the probe is sent. */
+  requestFor(job: Job<Step>, step: Step): unknown;
+  /** A query has the shorter deadline. */
+  isQuery(step: Step): boolean;
+  /** Steps with the same culprit are likely to die alike. */
+  culpritOf(step: Step): [name: string, aspect?: string];
+  /** The process that a step, and all that needs it, may run in or must run in. */
+  placementOf?(step: Step): { lane?: string; ownProcess?: string };
+}
+
+export interface Supervision<Step extends object> extends StepTraits<Step> {
+  deadlines: Deadlines;
+  start(listener: ProbeListener): Probe;
+}
+
+export interface SessionListener<Step extends object> {
+  onOutcome(job: Job<Step>, outcome: object): void;
   onOutput(text: Buffer): void;
   /** `job` is the step that it died in, if any. */
-  onDeath(death: Death, job: Job | undefined): void;
+  onDeath(death: Death, job: Job<Step> | undefined): void;
 }
 
-export class ProbeSession {
-  readonly greeting: Promise<Greeting | Death>;
+export class ProbeSession<Step extends object> {
+  readonly greeting: Promise<object>;
   isGreeted = false;
   /** How many steps it has carried out. */
   answered = 0;
-  private readonly process: ProbeProcess<Greeting | Outcome, Order>;
-  private readonly sent = new Map<Ledger, Set<string>>();
-  private readonly unanswered: Job[] = [];
+  private readonly probe: Probe;
+  private readonly sent = new Map<Ledger<Step>, Set<string>>();
+  private readonly unanswered: Job<Step>[] = [];
 
   constructor(
-    launch: Launch,
-    private readonly deadlines: Deadlines,
-    listener: SessionListener,
+    private readonly supervision: Supervision<Step>,
+    listener: SessionListener<Step>,
   ) {
-    let greet: (greeting: Greeting | Death) => void;
+    let greet: (greeting: object) => void;
     this.greeting = new Promise((resolve) => (greet = resolve));
-    this.process = new ProbeProcess(launch, {
+    this.probe = supervision.start({
       onOutput: listener.onOutput,
       onMessage: (message) => {
         const job = this.isGreeted ? this.unanswered.shift() : undefined;
         this.isGreeted = true;
         this.setDeadline();
-        if (job) this.answered++;
-        if (job) listener.onOutcome(job, message as Outcome);
-        else greet(message as Greeting);
+        if (!job) return greet(message);
+        this.answered++;
+        listener.onOutcome(job, message);
       },
       onDeath: ({ call, dataSize, ...death }) => {
         greet(death);
         const job = this.isGreeted ? this.unanswered[0] : undefined;
-        const isQuery = job && 'ask' in job.ledger.step(job.key);
-        listener.onDeath(isQuery ? { ...death, call, dataSize } : death, job);
+        listener.onDeath(job && call && this.isQuery(job) ? { ...death, call, dataSize } : death, job);
       },
     });
-    this.process.expectMessageWithin(deadlines.startUp);
+    this.probe.expectMessageWithin(supervision.deadlines.startUp);
+  }
+
+  get isBusy(): boolean {
+    return !this.isGreeted || this.unanswered.length > 0;
   }
 
   /** Sends what the jobs' recipes hold that this probe has not had yet. */
-  send(jobs: Job[]): void {
-    const wasIdle = this.unanswered.length === 0;
-    const orders: Order[] = [];
-    for (const { scope, ledger, key } of jobs) {
+  send(jobs: Job<Step>[]): void {
+    const { isBusy } = this;
+    const requests: unknown[] = [];
+    for (const job of jobs) {
+      const { ledger } = job;
       const sent = this.sent.get(ledger) ?? new Set();
       this.sent.set(ledger, sent);
-      for (const needed of recipeFor(key, ledger.prerequisitesAt, sent)) {
-        this.unanswered.push({ scope, ledger, key: needed });
-        orders.push([scope, needed, ledger.step(needed)]);
+      for (const key of recipeFor(job.key, ledger.prerequisitesAt, sent)) {
+        const needed = key === job.key ? job : { ...job, key };
+        this.unanswered.push(needed);
+        requests.push(this.supervision.requestFor(needed, ledger.step(key)));
       }
     }
-    if (orders.length === 0) return;
-    this.process.send(orders);
-    if (wasIdle && this.isGreeted) this.setDeadline();
+    if (requests.length === 0) return;
+    if (!isBusy) this.setDeadline();
+    this.probe.send(requests);
   }
 
   close(): Promise<void> {
-    return this.process.dismiss({ isBusy: !this.isGreeted || this.unanswered.length > 0 });
+    return this.probe.dismiss(this);
+  }
+
+  private isQuery({ ledger, key }: Job<Step>): boolean {
+    return this.supervision.isQuery(ledger.step(key));
   }
 
   private setDeadline(): void {
     const [job] = this.unanswered;
-    const { query, work } = this.deadlines;
-    this.process.expectMessageWithin(job && ('ask' in job.ledger.step(job.key) ? query : work));
+    const { query, work } = this.supervision.deadlines;
+    this.probe.expectMessageWithin(job && (this.isQuery(job) ? query : work));
   }
 }

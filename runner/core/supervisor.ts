@@ -1,41 +1,47 @@
 /** Keeps one driver answering: batches its steps, restarts its probe, and confirms each crash. */
-import type { Death } from './evidence.ts';
-import { recipeFor } from './ledger.ts';
-import type { Deadlines } from './backend.ts';
 import { DeathToll } from './death-toll.ts';
 import { DriverOutput } from './driver-output.ts';
-import type { Greeting } from '../opencl/messages.ts';
-import type { Launch } from './probe-process.ts';
-import { ProbeSession, type Job, type SessionListener } from './probe-session.ts';
-import { type Outcome } from '../opencl/recipe.ts';
+import type { Death } from './evidence.ts';
+import { recipeFor } from './ledger.ts';
+import { ProbeSession, type Job, type SessionListener, type Supervision } from './probe-session.ts';
 
-export class Supervisor {
-  readonly greeting: Promise<Greeting | Death>;
+export class Supervisor<Step extends object> {
   /** Deaths that no result shows as the driver's fault: the run could not test. */
   readonly outsideKills: Death[] = [];
-  private session?: ProbeSession;
-  private readonly sessions: ProbeSession[] = [];
-  private waiting: Job[] = [];
-  private unsent: Job[] = [];
-  private readonly toll = new DeathToll();
-  private readonly printed = new DriverOutput();
+  readonly output = new DriverOutput();
+  private session?: ProbeSession<Step>;
+  private readonly sessions: ProbeSession<Step>[] = [];
+  private waiting: Job<Step>[] = [];
+  private unsent: Job<Step>[] = [];
+  private readonly toll: DeathToll<Step>;
   private isClosed = false;
 
-  constructor(
-    private readonly launch: Launch,
-    private readonly deadlines: Deadlines,
-  ) {
-    this.greeting = this.currentSession().greeting;
+  constructor(private readonly supervision: Supervision<Step>) {
+    this.toll = new DeathToll(supervision);
+  }
+
+  /** The running probe. */
+  get current(): ProbeSession<Step> {
+    return (this.session ??= this.start({
+      onOutcome: (job, outcome) => {
+        job.ledger.settle(job.key, outcome);
+        this.toll.noteAnswer(job);
+      },
+      onDeath: (death, job) => void this.recover(death, job),
+    }));
   }
 
   /** Has a step carried out, along with all others that are asked for in this turn of the event loop. */
-  request(job: Job): void {
+  request(job: Job<Step>): void {
     if (this.unsent.push(job) === 1) setImmediate(() => this.sendBatch());
   }
 
-  /** What the driver has printed. */
-  get output(): string {
-    return this.printed.toString();
+  /** Ends the running probe. A later request starts another. */
+  async retire(): Promise<void> {
+    const { session } = this;
+    this.session = undefined;
+    this.requestAgain(this.waiting.splice(0));
+    await session?.close();
   }
 
   async close(): Promise<void> {
@@ -43,20 +49,15 @@ export class Supervisor {
     await Promise.all(this.sessions.map((session) => session.close()));
   }
 
-  private start(listener: Omit<SessionListener, 'onOutput'>): ProbeSession {
-    const onOutput = (text: Buffer): void => this.printed.add(text);
-    const session = new ProbeSession(this.launch, this.deadlines, { ...listener, onOutput });
-    this.sessions.push(session);
-    return session;
+  private requestAgain(jobs: Job<Step>[]): void {
+    for (const job of jobs) if (!job.ledger.isSettled(job.key)) this.request(job);
   }
 
-  private currentSession(): ProbeSession {
-    return (this.session ??= this.start({
-      onOutcome: ({ ledger, key }, outcome) => {
-        if (ledger.settle(key, outcome)) this.toll.noteProgress();
-      },
-      onDeath: (death, job) => this.recover(death, job),
-    }));
+  private start(listener: Omit<SessionListener<Step>, 'onOutput'>): ProbeSession<Step> {
+    const onOutput = (text: Buffer): void => this.output.add(text);
+    const session = new ProbeSession(this.supervision, { ...listener, onOutput });
+    this.sessions.push(session);
+    return session;
   }
 
   private sendBatch(): void {
@@ -69,42 +70,47 @@ export class Supervisor {
     });
     this.unsent = [];
     for (const job of jobs) this.waiting.push(job);
-    if (jobs.length > 0) this.currentSession().send(jobs);
+    const { signOfLife } = this.toll;
+    if (jobs.length > 0) this.current.send(signOfLife ? [signOfLife, ...jobs] : jobs);
   }
 
-  private recover(death: Death, culprit: Job | undefined): void {
+  private async recover(death: Death, culprit: Job<Step> | undefined): Promise<void> {
     if (death.cause === 'killed') this.outsideKills.push(death);
-    else if (!culprit && this.session?.isGreeted) {
+    else if (!culprit && this.session?.isGreeted)
       this.outsideKills.push({
         ...death,
         detail: `its process ended with ${death.detail} between two calls`,
       });
-    }
     const wasAlone =
       culprit && this.session?.answered === recipeFor(culprit.key, culprit.ledger.prerequisitesAt).length - 1;
     this.session = undefined;
     this.toll.noteDeath(death, culprit);
-    const interrupted = this.waiting.filter(({ ledger, key }) => !ledger.isSettled(key));
-    this.waiting = [];
-    culprit?.ledger.settleLater(
-      culprit.key,
-      wasAlone ? Promise.resolve({ death }) : this.confirm(death, culprit),
-    );
-    interrupted.forEach((job) => this.request(job));
+    const interrupted = this.waiting.splice(0);
+    if (culprit) {
+      const confirmed =
+        wasAlone || death.cause !== 'crash' ? Promise.resolve(death) : this.confirm(death, culprit);
+      culprit.ledger.settleLater(
+        culprit.key,
+        confirmed.then((death) => ({ death })),
+      );
+      if (culprit.sharing === 'exclusive') await confirmed;
+    }
+    this.requestAgain(interrupted);
   }
 
   /** Runs the step's recipe alone in a fresh probe, since an earlier call may have done the damage. */
-  private async confirm(death: Death, culprit: Job): Promise<Outcome> {
-    if (death.cause !== 'crash') return { death };
-    let session: ProbeSession | undefined;
-    const diedAgain = await new Promise<boolean>((resolve) => {
-      session = this.start({
-        onOutcome: ({ key }) => key === culprit.key && resolve(false),
-        onDeath: (_, job) => resolve(job?.key === culprit.key),
+  private confirm(death: Death, culprit: Job<Step>): Promise<Death> {
+    return new Promise((resolve) => {
+      const unconfirmed = { ...death, unconfirmed: true };
+      const session = this.start({
+        onOutcome: ({ key }) => key === culprit.key && resolve(session.close().then(() => unconfirmed)),
+        onDeath: (again, job) => {
+          if (again.cause === 'killed') this.outsideKills.push(again);
+          // Alone, it printed nothing for other steps.
+          resolve(job?.key !== culprit.key ? unconfirmed : again.cause === 'timeout' ? death : again);
+        },
       });
       session.send([culprit]);
     });
-    void session?.close();
-    return { death: diedAgain ? death : { ...death, unconfirmed: true } };
   }
 }

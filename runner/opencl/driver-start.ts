@@ -2,14 +2,25 @@ import { isAbsolute, join } from 'node:path';
 import { PACKAGE_ROOT } from '../paths.ts';
 import type { BackendOptions } from '../core/backend.ts';
 import { Lanes } from '../core/lanes.ts';
+import { ProbeProcess } from '../core/probe-process.ts';
+import type { StepTraits } from '../core/probe-session.ts';
 import type { Greeting } from './messages.ts';
+import type { Step } from './recipe.ts';
 import { preloadsFor } from './preloads.ts';
 import type { Death } from '../core/evidence.ts';
 
 const PROBE = join(PACKAGE_ROOT, 'bin/probe.cjs');
 
+const STEP_TRAITS: StepTraits<Step> = {
+  requestFor: ({ scope, key }, step) => [scope, key, step],
+  isQuery: (step) => 'ask' in step,
+  // A query's value can still be had when the calls of its protocol are fatal.
+  culpritOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
+  placementOf: (step) => ('ask' in step ? {} : step),
+};
+
 export interface StartedProbe {
-  lanes: Lanes;
+  lanes: Lanes<Step, Greeting>;
   greeting: Greeting | Death;
   /** What was added to the environment. */
   settings: Record<string, string>;
@@ -23,7 +34,7 @@ function troubledLibraries(greeting: Greeting | Death, libraries: string[]): str
 
 /** Starts probes, and remembers them so that all can be stopped. */
 export class ProbeStarter {
-  readonly started: Lanes[] = [];
+  readonly started: Lanes<Step, Greeting>[] = [];
   /** Why the system's OpenCL library could not be opened. */
   loaderError?: string;
 
@@ -50,7 +61,12 @@ export class ProbeStarter {
   private async startWith(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
     const { launcher, deadlines } = this.options;
     const program = [process.execPath, PROBE, ...libraries];
-    const lanes = new Lanes({ program, launcher, environment: { ...process.env, ...settings } }, deadlines);
+    const launch = { program, launcher, environment: { ...process.env, ...settings } };
+    const lanes = new Lanes<Step, Greeting>({
+      ...STEP_TRAITS,
+      deadlines,
+      start: (listener) => new ProbeProcess(launch, listener),
+    });
     this.started.push(lanes);
     const greeting = await lanes.greeting;
     if ('loaderError' in greeting) this.loaderError = greeting.loaderError;

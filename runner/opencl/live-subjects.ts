@@ -3,6 +3,7 @@ import { quote } from 'shlex';
 import { queryNamed } from './catalogue/queries.ts';
 import type { DeviceRecord } from '../report/model.ts';
 import { START_UP_KEY } from '../core/evidence.ts';
+import type { Sharing } from '../core/probe-session.ts';
 import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
 import type { FoundPlatform } from './discovery.ts';
 import { identify, IDENTITY } from './identity.ts';
@@ -19,7 +20,8 @@ function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): str
 export async function subjectsOf(found: FoundPlatform, sharesCores: boolean): Promise<OpenclSubject[]> {
   const { probe, position, index, label } = found;
   // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
-  const mayUseLanes = ({ type }: DeviceRecord): boolean => type === 'cpu' && !sharesCores;
+  const sharingOf = ({ type }: DeviceRecord): Sharing =>
+    type === 'cpu' ? (sharesCores ? 'sparing' : 'free') : 'exclusive';
   const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
     const record: DeviceRecord = {
       ...emptyRecord('opencl', platform ? 'device' : 'platform'),
@@ -32,7 +34,7 @@ export async function subjectsOf(found: FoundPlatform, sharesCores: boolean): Pr
     return new OpenclSubject(
       record,
       platform,
-      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key }, mayUseLanes(record))),
+      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key, sharing: sharingOf(record) })),
     );
   };
   if (position === undefined) return [make(found.startUp)];

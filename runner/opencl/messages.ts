@@ -1,13 +1,6 @@
 /** What the runner and a probe say to each other: one JSON value a line. */
 import type { Step } from './recipe.ts';
 
-export const CHANNEL_FD = 3;
-/** A file in which the probe notes each call of a query before making it. It outlives a crash. */
-export const JOURNAL_FD = 4;
-/** Apart from the channel: a write to a dead probe closes its socket, with any outcomes still unread. */
-export const ORDERS_FD = 5;
-export const JOURNAL_BYTES = 64;
-
 /** The probe's first line. Its arguments are the driver libraries that the loader should have loaded. */
 export interface Greeting {
   /** The system's OpenCL library could not be opened. */
@@ -22,4 +15,4 @@ export interface Greeting {
 export type Scope = [platform: number, device?: number];
 
 /** The runner sends a list of these. The probe answers each with an Outcome, in order. */
-export type Order = [scope: Scope, key: string, step: Step];
+export type Request = [scope: Scope, key: string, step: Step];

@@ -46,6 +46,8 @@ export interface CallOptions {
   extent?: number;
   /** It and all that needs it may run in a process of this name, where its prerequisites are made again. */
   lane?: string;
+  /** It and all that needs it run in a process of this name, which nothing else shares, on any device. */
+  ownProcess?: string;
   /** Record how long it took. */
   timed?: boolean;
 }

@@ -40,7 +40,7 @@ class Question {
     const size = sizeArgument(this.dataSize);
     const buffer = hasBuffer ? guardedBuffer(size, this.dataSize, fill) : undefined;
     sizeSlot.bytes.fill(UNTOUCHED);
-    journal(`${name} ${this.dataSize}`);
+    journal(name, this.dataSize);
     const sizePointer = hasSizePointer ? sizeSlot.address : null;
     const status = Number(this.entryPoint(...this.leading, size, buffer?.address ?? null, sizePointer));
     const call: QueryCall = (this.calls[name] = { status });
@@ -53,7 +53,7 @@ class Question {
   }
 
   async callConcurrently(): Promise<void> {
-    journal(`exact ${this.dataSize}`);
+    journal('exact', this.dataSize);
     const buffers = Array.from({ length: CONCURRENT_CALLS }, () => allocate(this.dataSize));
     const statuses = await Promise.all(
       buffers.map(({ address }) =>

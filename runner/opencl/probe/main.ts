@@ -1,5 +1,5 @@
 /** The probe: the only process that runs a driver's code. It carries out steps and holds no verdict. */
-import type { Order, Scope } from '../messages.ts';
+import type { Request, Scope } from '../messages.ts';
 import { blocksOthers, prerequisitesOf, type Outcome } from '../recipe.ts';
 import { ask } from './ask.ts';
 import { call } from './call.ts';
@@ -16,7 +16,7 @@ function objectsOf(scope: Scope, platforms: Platform[]): Objects | undefined {
   return scopes.get(String(scope));
 }
 
-function carryOut([, key, step]: Order, objects: Objects): Outcome | Promise<Outcome> {
+function carryOut([, key, step]: Request, objects: Objects): Outcome | Promise<Outcome> {
   const blockedBy = prerequisitesOf(step).find((earlier) => objects.failed.has(earlier));
   if (blockedBy) return { blockedBy };
   const target = objects.platform.function(step.call);

@@ -31,4 +31,11 @@ describe('--launcher', () => {
     expect(status).to.equal(2);
     expect(stderr).to.include('cannot start no-such-launcher');
   });
+
+  for (const launcher of ['false', 'true', 'env --no-such-option', '/etc/passwd']) {
+    it(`is blamed, and not the driver, if it never starts the probe: ${launcher}`, async () => {
+      const { status, report } = await checkDriver(spoilt(), ['--launcher', launcher]);
+      expect([status, resultOf(report, 'opencl/platform/starts').status]).to.deep.equal([2, 'UNRESOLVED']);
+    });
+  }
 });
