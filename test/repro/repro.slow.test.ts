@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { loadRecording } from '../../runner/cli/recording.ts';
 import type { Report } from '../../runner/report/model.ts';
 import { infocheck, resultOf, runReport } from '../support/cli.ts';
 import { DRIVERS, need, type Driver } from '../support/drivers.ts';
@@ -56,7 +57,8 @@ describe('repro', () => {
       { query: 'CL_DEVICE_NAME', answer: HOSTILE },
     ]);
     sound = faultyDriver(REPAIRS);
-    ({ report } = await runReport(['--icd', faulty.icd, '--filter', '^opencl/(device|context)/']));
+    const { reportFile } = await runReport(['--icd', faulty.icd, '--filter', '^opencl/(device|context)/']);
+    report = await loadRecording(reportFile);
   });
 
   for (const id of Object.keys(FAULTS)) {
