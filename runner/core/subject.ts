@@ -1,5 +1,5 @@
 import type { Failure } from '../report/failure.ts';
-import type { Citation, DeviceRecord } from '../report/model.ts';
+import type { Citation, DeviceRecord, FeatureList } from '../report/model.ts';
 import type { Ledger } from './ledger.ts';
 
 /** The names that `REQUIRES:` lines and rules can test on one platform or device. */
@@ -10,6 +10,7 @@ export interface Features {
   knows(name: string): boolean;
   /** Every name that is worth suggesting or matching with a pattern. */
   vocabulary(): string[];
+  list?(): FeatureList;
 }
 
 /** A platform or device, live or saved, that suites can be run on. */

@@ -38,6 +38,7 @@ export interface Report {
   seconds: number;
   /** What a reader must know of each query that the records name, so that it needs no catalogue. */
   queries: Record<string, QueryFacts>;
+  schemas?: UserSchema[];
   devices: DeviceRecord[];
   /** Sorted by device, in the order of `devices`, then by id. */
   results: Result[];
@@ -51,6 +52,10 @@ export interface Selection {
   params: Record<string, string>;
   /** The files and folders that were run in place of the bundled suites. */
   paths?: string[];
+  /** What `--backend` asked for. */
+  backends?: string[];
+  /** What `--platform`, `--device` and `--type` asked for. */
+  devices?: { platform: string[]; device: string[]; type: DeviceType[] };
   /** The machine's devices that `--platform`, `--device` or `--type` left out. */
   leftOut?: DeviceIdentity[];
   /** The evidence came from `--from`, so an UNSUPPORTED may only mean that the file lacked some. */
@@ -65,6 +70,7 @@ export interface DeviceIdentity {
   name: string;
   type?: DeviceType;
   version?: string;
+  arch?: string;
 }
 
 /** A device, a platform, or the host, which owns the results of files that use no device. */
@@ -95,11 +101,31 @@ export interface DeviceRecord {
   errors: Record<string, string>;
   /** What was called and what came back, by key. Each backend has its own shape. */
   evidence: Record<string, unknown>;
+  features?: FeatureList;
+  /** The queries whose answers identify one machine, and were replaced by digests. */
+  digested?: string[];
   /** How many values, errors and entries of evidence it was made with, so that a loss can be noticed. */
   entryCount?: number;
   measurements?: Measurement[];
   /** What the driver printed. */
   output?: string;
+}
+
+/** A device's extensions and features, so that a baseline can expect them with no catalogue. */
+export interface FeatureList {
+  present: string[];
+  /** The answers that would tell are missing. */
+  unknown?: string[];
+  /** They follow from the host's CPU model, cores or memory. */
+  fromHost?: string[];
+}
+
+/** A file of a user's own catalogue entries. Its content is checked when it is used. */
+export interface UserSchema {
+  name: string;
+  schema: Record<string, unknown>;
+  /** A merge joined reports of which only some had it. */
+  partial?: boolean;
 }
 
 /** How the process that held the driver lays out its data. */
@@ -128,6 +154,8 @@ export interface Measurement {
   min: number;
   max: number;
   mean: number;
+  /** What the suite concluded from it, in words. */
+  conclusion?: string;
 }
 
 export interface Result {
@@ -138,8 +166,14 @@ export interface Result {
   actual?: Status;
   /** What the baseline said of the check. */
   listed?: Listing;
+  /** The comment on the baseline's entry. */
+  comment?: string;
+  /** Of a result that a baseline made: the feature that it expects and the device lacks. */
+  lostFeature?: string;
   message?: string;
   link?: string;
+  /** An UNSUPPORTED that follows from the run and not from the driver: a parameter, a `Skip`, missing evidence. */
+  untested?: boolean;
   /** Of a check that does not apply: the feature expression that does not hold. */
   needs?: string;
   /** What went wrong, as data. The first is the one that the message tells of. */

@@ -3,7 +3,7 @@ import { REPORT_FORMAT, type Report } from './model.ts';
 import { countEntries } from './results.ts';
 
 type Content = Pick<Report, 'selection' | 'devices' | 'results'> &
-  Partial<Pick<Report, 'complete' | 'problems' | 'queries'>>;
+  Partial<Pick<Report, 'complete' | 'problems' | 'queries' | 'schemas'>>;
 
 function sortedByKey<T>(map: Record<string, T>): Record<string, T> {
   const keys = Object.keys(map).sort();
@@ -13,7 +13,7 @@ function sortedByKey<T>(map: Record<string, T>): Record<string, T> {
 /** The report of work that began at `start`, a reading of `performance.now()`. */
 export function newReport(
   start: number,
-  { complete = true, problems = [], queries = {}, selection, devices, results }: Content,
+  { complete = true, problems = [], queries = {}, schemas, selection, devices, results }: Content,
 ): Report {
   return {
     format: REPORT_FORMAT,
@@ -23,6 +23,7 @@ export function newReport(
     selection,
     seconds: Math.round(performance.now() - start) / 1000,
     queries,
+    ...(schemas?.length && { schemas }),
     // Evidence arrives in an order that depends on timing.
     devices: devices.map((record) => ({
       ...record,

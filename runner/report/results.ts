@@ -44,7 +44,15 @@ export function byDevice({ devices, results }: Pick<Report, 'devices' | 'results
 
 export function identityOf(record: DeviceRecord, platform: DeviceRecord | undefined): DeviceIdentity {
   const { backend, kind, name, type, version } = record;
-  return { backend, platform: kind === 'platform' ? name : (platform?.name ?? ''), name, type, version };
+  const arch = (record.abi ?? platform?.abi)?.arch;
+  return {
+    backend,
+    platform: kind === 'platform' ? name : (platform?.name ?? ''),
+    name,
+    type,
+    version,
+    arch,
+  };
 }
 
 export function countEntries({ values, errors, evidence }: DeviceRecord): number {

@@ -3,7 +3,9 @@ export interface QueryTraits {
   /** May differ between two runs on one driver. */
   volatile?: boolean;
   /** May follow from the host's memory or CPU. */
-  hostDependent?: boolean;
+  hostDependent?: boolean | 'memory' | 'cores';
+  /** It tells one machine from another, so a report holds a digest of it. */
+  identifier?: 'opaque' | 'address';
   /** For a number, boolean, version or list of numbers: the way that is better. For a set: `more` members. */
   better?: 'higher' | 'lower' | 'more';
   /** The value is a set written as text, with this between its members. */
@@ -22,6 +24,13 @@ export interface QueryFacts extends QueryTraits {
   type?: string;
 }
 
-export function traitsIn({ volatile, hostDependent, better, separator, ordered }: QueryTraits): QueryTraits {
-  return { volatile, hostDependent, better, separator, ordered };
+export function traitsIn({
+  volatile,
+  hostDependent,
+  identifier,
+  better,
+  separator,
+  ordered,
+}: QueryTraits): QueryTraits {
+  return { volatile, hostDependent, identifier, better, separator, ordered };
 }

@@ -46,8 +46,9 @@ export class Collector {
   /** Whether the test is to be run. If so, its conclusion must follow. */
   admit(record: DeviceRecord, id: string, { always = false } = {}): boolean {
     this.offered.add(id);
-    if (!always && (this.filter?.test(id) === false || this.filterOut?.test(id))) return false;
-    this.matched++;
+    const matches = this.filter?.test(id) !== false && !this.filterOut?.test(id);
+    if (!matches && !always) return false;
+    if (matches) this.matched++;
     if (!this.isInShard(id)) return false;
     const ids = this.admitted.get(record) ?? new Map();
     this.admitted.set(record, ids);
@@ -60,7 +61,7 @@ export class Collector {
     ids.set(id, undefined);
     this.total++;
     if (!this.skipped.get(record)?.has(id)) return !this.listOnly;
-    this.add(record, id, { status: 'UNSUPPORTED', message: 'the baseline says to skip it' });
+    this.add(record, id, { status: 'UNSUPPORTED', message: 'the baseline says to skip it', untested: true });
     return false;
   }
 
@@ -79,6 +80,7 @@ export class Collector {
       id,
       device: record.id,
       ...conclusion,
+      ...(isNotCaptured && { untested: true }),
       ...(failures && { failures, mark: markOf(failures) }),
     };
     const recorded = isNotCaptured

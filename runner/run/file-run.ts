@@ -32,10 +32,17 @@ export function fileConclusion(error: unknown): Conclusion {
   return { status: 'UNRESOLVED', message: conclusionOf(error).message };
 }
 
-function whyUnsupported({ requires, unsupported }: FilePlan, features: Vocabulary): string | undefined {
+function whyUnsupported({ requires, unsupported }: FilePlan, features: Vocabulary): Conclusion | undefined {
   const lacking = requires.find((expression) => !evaluate(expression, features));
   const excluding = unsupported.find((expression) => evaluate(expression, features) !== false);
-  return lacking ? `needs ${lacking}` : excluding && `unsupported with ${excluding}`;
+  const needs = lacking ?? (excluding && `!(${excluding})`);
+  if (!needs) return undefined;
+  const message = lacking ? `needs ${lacking}` : `unsupported with ${excluding}`;
+  return {
+    status: 'UNSUPPORTED',
+    message,
+    ...(evaluate(needs, features) === false ? { needs } : { isNotCaptured: true }),
+  };
 }
 
 /** One file on one subject, or on the host. */
@@ -70,12 +77,7 @@ class FileRun {
     this.hasResults = hasShell || (ownsFile && reason !== undefined);
     const isAdmitted = this.hasResults && context.collector.admit(record, id);
     try {
-      if (isAdmitted)
-        context.collector.add(
-          record,
-          id,
-          reason ? { status: 'UNSUPPORTED', message: reason } : await this.runShell(commands),
-        );
+      if (isAdmitted) context.collector.add(record, id, reason ?? (await this.runShell(commands)));
       if (plan.isSuite && !reason)
         await (isBundled(plan.file)
           ? this.runCases()
@@ -163,6 +165,7 @@ export async function runFile(plan: FilePlan, context: RunContext): Promise<void
     const conclusion: Conclusion = {
       status: 'UNSUPPORTED',
       message: `needs --backend ${otherBackend.backend}`,
+      untested: true,
     };
     context.collector.addForFile(context.host, id, conclusion);
   } catch (error) {

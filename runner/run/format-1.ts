@@ -1,7 +1,7 @@
 /** The migration of report format 1. */
 import { judgingOf, loadBackends } from '../backends.ts';
 import { failuresOf } from '../core/failures.ts';
-import type { Abi, Host, Report } from '../report/model.ts';
+import type { Abi, Host, Report, Result } from '../report/model.ts';
 import { byDevice, countEntries, ownStatus } from '../report/results.ts';
 import { queryFactsFor, savedSubjects } from './saved.ts';
 
@@ -10,18 +10,35 @@ function abiOn({ arch }: Host): Abi {
   return { arch, pointerBytes: ['arm', 'ia32'].includes(arch) ? 4 : 8, byteOrder: 'little' };
 }
 
+/** Why a check was not run stood only in its message. */
+function liftReason(result: Result): void {
+  const { status, message = '' } = result;
+  if (status !== 'UNSUPPORTED') return;
+  const [, needs] = /^needs ([\w.+()!-]+(?: (?:&&|\|\|) [\w.+()!-]+)*)$/.exec(message) ?? [];
+  if (/--param|--backend|not captured|cannot tell whether|says to skip|need a live driver/.test(message))
+    result.untested = true;
+  else if (needs) result.needs = needs;
+}
+
 /** Its results get no mark: they kept only the first of their failures. */
 export async function migrateFormat1(report: Report): Promise<void> {
   await loadBackends(report.devices.map(({ backend }) => backend));
-  for (const { record, results } of byDevice(report)) {
+  const groups = byDevice(report);
+  for (const { record, results } of groups) {
     judgingOf(record.backend)?.migrate?.(record, results);
     if (record.host) record.abi ??= abiOn(record.host);
     record.entryCount = countEntries(record);
-    const [subject] = savedSubjects([record]);
+  }
+  const subjects = new Map(savedSubjects(report.devices).map((subject) => [subject.record, subject]));
+  for (const { record, results } of groups) {
+    const subject = subjects.get(record);
+    const features = record.kind === 'device' && subject?.features.list?.();
+    if (features) record.features = features;
     for (const result of results) {
       const citations = result.citations?.filter(({ step }) => Object.hasOwn(record.evidence, step)) ?? [];
       const failures = failuresOf(ownStatus(result), [citations], subject);
       if (failures) result.failures = failures;
+      liftReason(result);
     }
   }
   report.queries = queryFactsFor(report.devices);

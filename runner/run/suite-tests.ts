@@ -47,12 +47,14 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
     const link = isQuiet ? undefined : specificationLink(record.backend, rule?.spec);
     collector.add(record, id, { ...excuse(conclusion), ...(link && { link }) }, subject);
   };
+  // No filter hides a driver that did not start.
+  const always = subject.trouble !== undefined;
   const mayWait = !isBundled(file);
   await Promise.all(
     declared.map((one) =>
       runCases(
         one,
-        one.cases.filter(({ id }) => collector.admit(record, id)),
+        one.cases.filter(({ id }) => collector.admit(record, id, { always })),
         { subject, seconds, mayWait, onConclusion },
       ),
     ),

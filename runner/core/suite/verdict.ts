@@ -6,7 +6,7 @@ import { isFault } from '../../report/results.ts';
 
 export interface Conclusion extends Pick<
   Result,
-  'status' | 'message' | 'citations' | 'output' | 'actual' | 'link' | 'needs'
+  'status' | 'message' | 'citations' | 'output' | 'actual' | 'link' | 'needs' | 'untested'
 > {
   /** The citations of the case's other failures, which its message does not tell of. */
   further?: Citation[][];
@@ -30,9 +30,20 @@ export class Verdict extends Error {
   }
 }
 
-export class NotCaptured extends Verdict {
+class Untested extends Verdict {
+  constructor(reason: string) {
+    super('UNSUPPORTED', reason);
+  }
+}
+
+/** Ends the case: this run does not try it, as for want of a parameter. That says nothing of the driver. */
+export function untested(reason: string): never {
+  throw new Untested(reason);
+}
+
+export class NotCaptured extends Untested {
   constructor(what = 'its evidence') {
-    super('UNSUPPORTED', `${what} was not captured`);
+    super(`${what} was not captured`);
   }
 }
 
@@ -74,6 +85,7 @@ export function conclusionOf(error: unknown): Conclusion {
       message,
       ...(error.citations.length > 0 && { citations: error.citations }),
       ...(error.further.length > 0 && { further: error.further }),
+      ...(error instanceof Untested && { untested: true }),
       ...(error instanceof NotCaptured && { isNotCaptured: true }),
     };
   }
@@ -108,6 +120,7 @@ export async function forEvery<T>(items: Iterable<T>, judge: (item: T) => unknow
   const rank = ({ status }: Conclusion): number => WORST_FIRST.indexOf(status);
   const [worst, ...others] = errors.map(conclusionOf).sort((a, b) => rank(a) - rank(b));
   if (!worst || (worst.status === 'UNSUPPORTED' && errors.length < endings.length)) return;
+  if (worst.untested) untested(worst.message ?? '');
   const further = [
     ...(worst.further ?? []),
     ...others
