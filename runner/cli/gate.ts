@@ -1,4 +1,5 @@
 /** The end of a run or a merge: the baseline, the console, the output files and the exit status. */
+import { BACKEND_NAMES } from '../backends.ts';
 import { parseBaseline } from '../report/baseline/file.ts';
 import {
   applyBaseline,
@@ -35,7 +36,7 @@ export function baselineOf({ baseline: path, updateBaseline, allowFixes }: GateF
   if ((path === undefined && allowFixes) || ((path ?? STANDARD_INPUT) === STANDARD_INPUT && updateBaseline)) {
     throw new UserError('--update-baseline and --allow-fixes need --baseline FILE');
   }
-  return path === undefined ? undefined : readBaseline(path, { mayBeMissing: updateBaseline });
+  return path === undefined ? undefined : readBaseline(path, BACKEND_NAMES, { mayBeMissing: updateBaseline });
 }
 
 export function gate(report: Report, baseline: Baseline, flags: GateFlags, isSelected: SectionTest): Gated {
@@ -43,7 +44,7 @@ export function gate(report: Report, baseline: Baseline, flags: GateFlags, isSel
   if (updateBaseline) {
     const text = updatedBaseline(baseline, report);
     writeOutput(path, text);
-    const applied = applyBaseline(parseBaseline(text, path), report, { allowFixes });
+    const applied = applyBaseline(parseBaseline(text, path, baseline.backends), report, { allowFixes });
     return { ...applied, notes: [...applied.notes, `Updated ${path}.`] };
   }
   const unmatched = report.complete ? unmatchedSections(baseline, report.devices, isSelected) : [];

@@ -10,10 +10,10 @@ import {
   unmatchedSections,
 } from '../../runner/report/baseline/index.ts';
 import { UserError } from '../../runner/errors.ts';
-import { damaged, sample, SEEDED } from '../report/samples.ts';
+import { BACKENDS, damaged, sample, SEEDED } from '../report/samples.ts';
 import { scratchDir } from '../support/paths.ts';
 
-const parse = (text) => parseBaseline(text, 'known.txt');
+const parse = (text) => parseBaseline(text, 'known.txt', BACKENDS);
 const judge = (text, report, options?) => applyBaseline(parse(text), report, options);
 const statuses = (text, report, options?) =>
   judge(text, report, options).report.results.map(({ status }) => status);
@@ -56,15 +56,15 @@ describe('reading a baseline', () => {
 
   it('needs the file, unless it is about to write it', () => {
     const path = join(scratchDir(), 'known.txt');
-    expect(() => readBaseline(path)).to.throw(UserError, 'no such file');
-    expect(baselineText(readBaseline(path, { mayBeMissing: true }))).to.equal('');
+    expect(() => readBaseline(path, BACKENDS)).to.throw(UserError, 'no such file');
+    expect(baselineText(readBaseline(path, BACKENDS, { mayBeMissing: true }))).to.equal('');
   });
 
   it('reads comments in another encoding, and will not rewrite them', () => {
     const path = join(scratchDir(), 'known.txt');
     writeFileSync(path, Buffer.from('# é\na,Fail\n', 'latin1'));
-    expect(baselineText(readBaseline(path))).to.include('a,Fail');
-    expect(() => readBaseline(path, { mayBeMissing: true })).to.throw(UserError, 'not UTF-8');
+    expect(baselineText(readBaseline(path, BACKENDS))).to.include('a,Fail');
+    expect(() => readBaseline(path, BACKENDS, { mayBeMissing: true })).to.throw(UserError, 'not UTF-8');
   });
 
   it('either names a line or keeps every line, however it is damaged', () => {

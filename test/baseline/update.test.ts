@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { parseBaseline } from '../../runner/report/baseline/file.ts';
 import { applyBaseline, baselineLines, updatedBaseline } from '../../runner/report/baseline/index.ts';
 import { failsTheRun } from '../../runner/report/model.ts';
-import { HOSTILE, sample, SEEDED } from '../report/samples.ts';
+import { BACKENDS, HOSTILE, sample, SEEDED } from '../report/samples.ts';
 
-const update = (text, report) => updatedBaseline(parseBaseline(text, 'known.txt'), report);
-const judged = (text, report) => applyBaseline(parseBaseline(text, 'known.txt'), report).report;
+const update = (text, report) => updatedBaseline(parseBaseline(text, 'known.txt', BACKENDS), report);
+const judged = (text, report) => applyBaseline(parseBaseline(text, 'known.txt', BACKENDS), report).report;
 const unexpected = (text, report) => judged(text, report).results.filter(({ status }) => failsTheRun(status));
 
 describe('updating a baseline', () => {

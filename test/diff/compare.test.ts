@@ -8,10 +8,11 @@ import { UserError } from '../../runner/errors.ts';
 import { fullSample, HOST, HOSTILE, sample } from '../report/samples.ts';
 
 function compare(old, next, { traits = {}, pairs = [], failOn = undefined } = {}) {
+  const queries = { Q: traits, L: traits, L_WITH_VERSION: traits };
   return diffReports(
     { name: 'old.json', report: old },
-    { name: 'new.json', report: next },
-    { traitsOf: () => traits, failOn: parseFailOn(failOn), pairs },
+    { name: 'new.json', report: { ...next, queries } },
+    { failOn: parseFailOn(failOn), pairs },
   );
 }
 
@@ -118,7 +119,7 @@ describe('comparing checks', () => {
 
   it('sees no loss when a check stops applying because a feature was gained', () => {
     const needing = (when) =>
-      rows(checking('PASS'), checking({ status: 'UNSUPPORTED', message: `needs ${when}` }, answering(8)));
+      rows(checking('PASS'), checking({ status: 'UNSUPPORTED', needs: when }, answering(8)));
     expect(needing('opencl-3.0+ && !sub-groups')).to.include('changes: PASS → UNSUPPORTED');
     expect(needing('images && !custom')).to.include('losses: PASS → UNSUPPORTED');
   });

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { parseReport } from '../../runner/report/json.ts';
+import { readReport } from '../../runner/cli/recording.ts';
 import { renderJson } from '../../runner/report/render-json.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
 import { fullSample, HOST, sample } from './samples.ts';
@@ -20,15 +20,18 @@ describe('merging', () => {
       ...whole,
       selection: { ...whole.selection, shard: { index, count: 3 } },
       devices: whole.devices.map((record) =>
-        index === 2 ? record : { ...record, values: {}, evidence: {} },
+        index === 2 ? record : { ...record, values: {}, errors: {}, evidence: {}, entryCount: 0 },
       ),
       results: whole.results.filter((_, position) => position % 3 === index - 1),
     }));
     expect(merge(...shards)).to.deep.equal({ ...whole, seconds: 3 });
   });
 
-  it('keeps the devices of each machine apart, under ids that do not repeat', () => {
-    const merged = parseReport(renderJson(merge(merge(fullSample(), fullSample()), fullSample())), 'merged');
+  it('keeps the devices of each machine apart, under ids that do not repeat', async () => {
+    const merged = await readReport(
+      renderJson(merge(merge(fullSample(), fullSample()), fullSample())),
+      'merged',
+    );
     const seconds = merged.devices.filter(({ name }) => name === 'Second');
     expect(seconds.map(({ id, platform }) => [id, platform])).to.deep.equal(
       ['', '~2', '~3'].map((suffix) => [

@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import type { DeviceRecord, Report, Result, Status } from '../../runner/report/model.ts';
+import { countEntries } from '../../runner/report/results.ts';
+
+export const BACKENDS = ['opencl', 'sycl'];
 
 export const HOST = { os: 'linux', arch: 'x64', cpu: 'Zen', cores: 8, memoryBytes: 2 ** 34 };
 
@@ -17,12 +20,13 @@ type DeviceSample = Partial<DeviceRecord> & {
 /** A report of these devices, each with a platform record. Devices on one platform and version share it. */
 export function sample(devices: DeviceSample[], fields: Partial<Report> = {}): Report {
   const report: Report = {
-    format: 1,
+    format: 2,
     version: '0.1.0',
     complete: true,
     problems: [],
     selection: { params: {} },
     seconds: 1,
+    queries: {},
     devices: [],
     results: [],
     ...fields,
@@ -30,14 +34,8 @@ export function sample(devices: DeviceSample[], fields: Partial<Report> = {}): R
   const add = (record: Partial<DeviceRecord>, checks: DeviceSample['checks'] = {}) => {
     const twins = report.devices.filter(({ id }) => id.replace(/~\d+$/, '') === record.id).length;
     const id = twins ? `${record.id}~${twins + 1}` : record.id;
-    report.devices.push({
-      backend: 'opencl',
-      values: {},
-      errors: {},
-      evidence: {},
-      ...record,
-      id,
-    } as DeviceRecord);
+    const whole = { backend: 'opencl', values: {}, errors: {}, evidence: {}, ...record, id } as DeviceRecord;
+    report.devices.push({ ...whole, entryCount: countEntries(whole) });
     for (const [check, result] of Object.entries(checks)) {
       report.results.push({
         id: check,

@@ -1,11 +1,4 @@
-import {
-  BACKENDS,
-  type DeviceRecord,
-  type Listing,
-  type Report,
-  type Result,
-  type Status,
-} from '../model.ts';
+import { type DeviceRecord, type Listing, type Report, type Result, type Status } from '../model.ts';
 import { identityOf, isFault, isSuccess, ownStatus } from '../results.ts';
 import type { Baseline } from './file.ts';
 import { sectionHeader, type Section } from './section.ts';
@@ -95,7 +88,7 @@ function remarkOn(listed: Listing, own: Status, status: Status): string | undefi
 
 function strayEntries(baseline: Baseline, report: Report, subjects: Subject[]): string[] {
   const backendsRun = new Set(report.devices.map(({ backend }) => backend));
-  const backendsNotRun = BACKENDS.filter((backend) => !backendsRun.has(backend));
+  const backendsNotRun = (baseline.backends ?? []).filter((backend) => !backendsRun.has(backend));
   return baseline.blocks.flatMap((block) => {
     const covered = subjects.filter((subject) => isCovered(subject, block.section));
     if (covered.length === 0) return [];

@@ -6,6 +6,8 @@ import { parseSection, type Section } from './section.ts';
 
 export interface Baseline {
   fileName: string;
+  /** The names that a section may begin with, where the caller knows them. */
+  backends?: string[];
   newline: string;
   /** The first block is what comes before any section. */
   blocks: Block[];
@@ -51,6 +53,7 @@ const MAX_LINE_LENGTH = 4096;
 /** `mayBeMissing` is for a baseline that is about to be written. */
 export function readBaseline(
   path: string,
+  backends?: string[],
   { mayBeMissing = false }: { mayBeMissing?: boolean } = {},
 ): Baseline {
   const isNew = mayBeMissing && path !== STANDARD_INPUT && !existsSync(path);
@@ -58,10 +61,10 @@ export function readBaseline(
   if (mayBeMissing && text.includes('\ufffd')) {
     throw new UserError(`${path} is not UTF-8, and an update would damage its comments: save it as UTF-8`);
   }
-  return parseBaseline(text, inputName(path));
+  return parseBaseline(text, inputName(path), backends);
 }
 
-export function parseBaseline(content: string, fileName: string): Baseline {
+export function parseBaseline(content: string, fileName: string, backends?: string[]): Baseline {
   const texts = content.split(/\r\n|\r|\n/);
   if (texts.at(-1) === '') texts.pop();
   const blocks: Block[] = [{ lines: [] }];
@@ -73,7 +76,7 @@ export function parseBaseline(content: string, fileName: string): Baseline {
       if (text.length > MAX_LINE_LENGTH)
         throw new Error(`the line is longer than ${MAX_LINE_LENGTH} characters`);
       if (trimmed.startsWith('[')) {
-        blocks.push({ section: parseSection(trimmed), lines: [] });
+        blocks.push({ section: parseSection(trimmed, backends), lines: [] });
         earlier.clear();
       } else if (!NO_ENTRY.test(trimmed)) {
         const { id, listing } = (line.entry = parseEntry(trimmed));
@@ -87,7 +90,7 @@ export function parseBaseline(content: string, fileName: string): Baseline {
     }
     blocks.at(-1)!.lines.push(line);
   }
-  return { fileName, newline: content.includes('\r\n') ? '\r\n' : '\n', blocks };
+  return { fileName, backends, newline: content.includes('\r\n') ? '\r\n' : '\n', blocks };
 }
 
 function parseEntry(text: string): Entry {

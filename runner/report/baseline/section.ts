@@ -1,4 +1,4 @@
-import { BACKENDS, DEVICE_TYPES, type DeviceIdentity, type DeviceRecord, type DeviceType } from '../model.ts';
+import { DEVICE_TYPES, type DeviceIdentity, type DeviceRecord, type DeviceType } from '../model.ts';
 import { printable } from '../../terminal.ts';
 
 /** Which devices the lines under a `[...]` header speak of. In a pattern, `*` stands for any text. */
@@ -15,7 +15,7 @@ const EXAMPLE = '[opencl "Portable Computing Language" type=cpu name="cpu-*" ver
 const KEYS = ['backend', 'platform', 'type', 'name', 'version'];
 const WORD = /\s*(?:(\w+)\s*=\s*)?("(?:[^"\\]|\\.)*"|[^\s"\]=]+)/gy;
 
-export function parseSection(line: string): Section {
+export function parseSection(line: string, backends?: string[]): Section {
   const words = [...line.slice(1).matchAll(WORD)];
   const rest = line.slice(1 + words.reduce((length, [word]) => length + word.length, 0));
   if (!/^\s*\]\s*(?:#.*)?$/.test(rest)) throw new Error(`a section looks like ${EXAMPLE}`);
@@ -30,11 +30,8 @@ export function parseSection(line: string): Section {
     else if (fields.has(key)) throw new Error(`the section gives "${key}" twice`);
     else fields.set(key, unquoted(word!));
   }
-  const backend = oneOf(
-    [...BACKENDS, 'host'] as const,
-    fields.get('backend') ?? bare.shift() ?? '',
-    'backend',
-  );
+  const named = fields.get('backend') ?? bare.shift() ?? '';
+  const backend = backends ? oneOf([...backends, 'host'], named, 'backend') : named.toLowerCase();
   if (fields.has('platform')) bare.push(fields.get('platform')!);
   if (bare.length === 0 && backend !== 'host')
     throw new Error(`the section names no platform, as ${EXAMPLE} does`);

@@ -3,7 +3,7 @@ import { isFault, isSuccess, ownStatus } from '../results.ts';
 import type { CheckChange, Kind } from './model.ts';
 
 /** A check of how a missing feature is refused stops applying when the device gains that feature. */
-const NEEDS_AN_ABSENCE = /^needs .*!(?!custom)/;
+const NEEDS_AN_ABSENCE = /!(?!custom)/;
 
 /** Compares the checks' own statuses: a baseline changes nothing in the driver. */
 export function compareChecks(oldResult: Result, newResult: Result): CheckChange | undefined {
@@ -11,7 +11,7 @@ export function compareChecks(oldResult: Result, newResult: Result): CheckChange
   if (old === next) return undefined;
   const { message, link } = isToldByOld({ old, new: next }) ? oldResult : newResult;
   const kind =
-    next === 'UNSUPPORTED' && NEEDS_AN_ABSENCE.test(newResult.message ?? '') ? 'changes' : kindOf(old, next);
+    next === 'UNSUPPORTED' && NEEDS_AN_ABSENCE.test(newResult.needs ?? '') ? 'changes' : kindOf(old, next);
   return { kind, about: 'check', id: newResult.id, old, new: next, message, link };
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { DeviceRecord, Report, Result } from '../model.ts';
 import {
   byDevice,
@@ -139,9 +140,7 @@ function checkChanges(old: DeviceResults, next: DeviceResults, comparison: Compa
     comparison.old.report.selection.params,
     comparison.new.report.selection.params,
   ];
-  const changedParams = Object.keys({ ...oldParams, ...newParams }).filter(
-    (name) => oldParams[name] !== newParams[name],
-  );
+  const haveSameParams = isDeepStrictEqual(oldParams, newParams);
   const isMixed = old.record.importedFrom !== next.record.importedFrom;
   const ran = ({ record, results }: DeviceResults, { report }: NamedReport): Result[] =>
     results.filter((result) => {
@@ -155,7 +154,7 @@ function checkChanges(old: DeviceResults, next: DeviceResults, comparison: Compa
         !record.importedFrom &&
         !report.selection.replayed &&
         result.listed !== 'SKIP' &&
-        !changedParams.some((name) => result.message?.includes(name))
+        (haveSameParams || result.needs !== undefined)
       );
     });
   const before = new Map(ran(old, comparison.old).map((result) => [result.id, result]));

@@ -65,7 +65,7 @@ describe('infocheck diff', () => {
     for (const [content, cause] of [
       [text.slice(0, 5000), 'truncated'],
       ['{"name": "a package"}', 'report'],
-      [text.replace('"format": 1', '"format": 2'), 'newer'],
+      [text.replace('"format": 2', '"format": 99'), 'newer'],
     ]) {
       const file = join(scratchDir(), 'bad.json');
       writeFileSync(file, content);
