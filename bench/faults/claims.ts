@@ -6,8 +6,8 @@ import {
   dropsFeature,
   languages,
   says,
-  type Plant,
-} from './plant.ts';
+} from '../../test/support/faulty-driver/shorthand.ts';
+import type { Plant } from './plant.ts';
 
 export const CLAIMS: Record<string, Plant[]> = {
   claim: [

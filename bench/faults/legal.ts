@@ -1,5 +1,11 @@
 /** Unusual answers that the specification allows. None may fail a result that passes on plain PoCL. */
-import { addsExtension, dropsExtension, languages, says, type Plant } from './plant.ts';
+import {
+  addsExtension,
+  dropsExtension,
+  languages,
+  says,
+} from '../../test/support/faulty-driver/shorthand.ts';
+import type { Plant } from './plant.ts';
 
 export const LEGAL: Record<string, Plant[]> = {
   'legal text': [

@@ -1,5 +1,6 @@
 /** Faults that show in one answer or one call, by kind. */
-import { addsExtension, EMPTY, refuses, says, type Plant } from './plant.ts';
+import { addsExtension, EMPTY, refuses, says } from '../../test/support/faulty-driver/shorthand.ts';
+import type { Plant } from './plant.ts';
 
 export const MALFORMED: Record<string, Plant[]> = {
   width: [

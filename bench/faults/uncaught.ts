@@ -1,5 +1,6 @@
 /** Faults that a default run does not fail, by the reason. They count as misses. */
-import { refuses, says, type Plant } from './plant.ts';
+import { refuses, says } from '../../test/support/faulty-driver/shorthand.ts';
+import type { Plant } from './plant.ts';
 
 export const UNCAUGHT: Record<string, Plant[]> = {
   'not forbidden, so a warning': [

@@ -8,8 +8,8 @@ import {
   languages,
   NULL_HANDLE,
   says,
-  type Plant,
-} from './plant.ts';
+} from '../../test/support/faulty-driver/shorthand.ts';
+import type { Plant } from './plant.ts';
 
 export const UNTRUE: Record<string, Plant[]> = {
   contradiction: [

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
+import { readReport } from '../../runner/cli/recording.ts';
 import { ANY_ABI, answerType } from '../../runner/opencl/catalogue/c-types.ts';
 import { OpenclFeatures } from '../../runner/opencl/features.ts';
 import type { Limit, Query } from '../../runner/opencl/catalogue/model.ts';
 import { extensions, queriesOf, satisfies } from '../../runner/opencl/catalogue/queries.ts';
-import { parseReport } from '../../runner/report/json.ts';
 import { renderJson } from '../../runner/report/render-json.ts';
 import type { Report, Value } from '../../runner/report/model.ts';
 import { resultOf } from '../support/cli.ts';
@@ -38,20 +38,20 @@ describe('the limits on platform and device values', () => {
     const devices = structuredClone(recording.devices);
     const records = { platform: devices[0]!, device: devices[1]! };
     for (const edit of edits) edit(records);
-    return { ...records, saved: () => parseReport(renderJson({ ...recording, devices }), 'edited.json') };
+    return { ...records, saved: () => readReport(renderJson({ ...recording, devices }), 'edited.json') };
   };
   const as = (shape: Shape) => (records: Editable) => reshape(records, shape);
 
   for (const shape of SHAPES) {
     it(`passes ${titleOf(shape)} at its minimums, and objects one below each, after saving and reloading`, async () => {
-      const least = await replay(edited(as(shape)).saved(), undefined, OWN_CHECKS);
+      const least = await replay(await edited(as(shape)).saved(), undefined, OWN_CHECKS);
       expect(complaints(least)).to.eql([]);
       const { values } = least.devices[1]!;
       const floors = Object.entries(minimumsFor(shape)).filter(
         ([query, floor]) => floor > 0 && query in values,
       );
       const lowered = edited(as(shape), ...floors.map(([query, floor]) => set(query, floor - 1)));
-      const below = await replay(lowered.saved(), undefined, VALUE_CHECKS);
+      const below = await replay(await lowered.saved(), undefined, VALUE_CHECKS);
       // Devices made for OpenCL 1.2 move to 3.0 with the image limits that they had.
       const excused = shape.isEmbedded ? /MAX_WRITE_IMAGE|IMAGE3D/ : /MAX_WRITE_IMAGE|IMAGE2D/;
       for (const [query, floor] of floors) {
@@ -76,12 +76,16 @@ describe('the limits on platform and device values', () => {
       set('SINGLE_FP_CONFIG', []),
       set('EXECUTION_CAPABILITIES', []),
     );
-    expect(complaints(await replay(custom.saved(), undefined, OWN_CHECKS))).to.eql([]);
+    expect(complaints(await replay(await custom.saved(), undefined, OWN_CHECKS))).to.eql([]);
   });
 
   it('takes a decimal string as more than any minimum, and as not 0', async () => {
     const huge = ['LOCAL_MEM_SIZE', 'IMAGE2D_MAX_WIDTH'].map((query) => set(query, '9007199254740993'));
-    const report = await replay(edited(as({ version: '3.0' }), ...huge).saved(), undefined, VALUE_CHECKS);
+    const report = await replay(
+      await edited(as({ version: '3.0' }), ...huge).saved(),
+      undefined,
+      VALUE_CHECKS,
+    );
     expect(complaints(report).join()).to.match(
       /^opencl\/device\/value\/CL_DEVICE_IMAGE2D_MAX_WIDTH: [^,]*, \w+\) is 9007199254740993; expected 0[^,]*$/,
     );
@@ -98,8 +102,12 @@ describe('the limits on platform and device values', () => {
     ];
     const imported = ({ platform, device }: Editable) =>
       (platform.importedFrom = device.importedFrom = 'clinfo');
-    expect(complaints(await replay(edited(...pasted, imported).saved(), undefined, OWN_CHECKS))).to.eql([]);
-    expect(complaints(await replay(edited(...pasted).saved(), undefined, OWN_CHECKS))).to.have.length(4);
+    expect(complaints(await replay(await edited(...pasted, imported).saved(), undefined, OWN_CHECKS))).to.eql(
+      [],
+    );
+    expect(complaints(await replay(await edited(...pasted).saved(), undefined, OWN_CHECKS))).to.have.length(
+      4,
+    );
   });
 
   describe('every limit in the catalogue', () => {

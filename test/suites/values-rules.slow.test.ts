@@ -4,8 +4,8 @@ import type { Report, Result } from '../../runner/report/model.ts';
 import { resultOf, runReport } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { faultyDriver } from '../support/faulty-driver.ts';
+import { addsExtensions } from '../support/faulty-driver/shorthand.ts';
 import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
-import { listing } from './objects/scenario.ts';
 import { BREAKAGES, set } from './values/breakages.ts';
 import { OWN_CHECKS, poclRecording, reshape, setExtensions } from './values/shapes.ts';
 
@@ -143,7 +143,7 @@ describe("the rules on a platform's and a device's own answers", () => {
 
   it('fails each listed extension whose functions are missing', async () => {
     const ids = await idsDeclaredIn('opencl/device/extension-functions');
-    const { icd, env } = faultyDriver(listing(...ids.map((id) => id.split('/').at(-1)!)));
+    const { icd, env } = faultyDriver(addsExtensions(...ids.map((id) => id.split('/').at(-1)!)));
     const { report } = await runReport(['--icd', icd, '--filter', '/functions/'], { env });
     for (const id of ids) expectBroken(resultOf(report, id));
   });
@@ -154,7 +154,7 @@ describe("the rules on a platform's and a device's own answers", () => {
       'opencl/platform/agreement',
       'opencl/platform/queries',
     );
-    // test/suites/protocol.test.ts breaks the call protocol and the errors, which all objects share.
+    // test/suites/protocol.slow.test.ts breaks the call protocol and the errors, which all objects share.
     const shared = /\/protocol\/|\/error\/(unknown-name.*|foreign-name|null-handle)/;
     expect(files.filter((id) => !broken.has(id) && !shared.test(id))).to.have.members([
       'opencl/platform/value/CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR',

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { join } from 'node:path';
 import { loadRecording } from '../../runner/cli/recording.ts';
 import { runOptions } from '../../runner/cli/run-options.ts';
+import type { Evidence } from '../../runner/opencl/recipe.ts';
 import type { DeviceRecord, Report } from '../../runner/report/model.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { runTests } from '../../runner/run/run.ts';
@@ -24,7 +25,7 @@ export function liveRecording(driver: { name: string; icd: string; env?: Record<
     const run = runReport(['--icd', driver.icd], { env: driver.env });
     recordings.set(
       driver.name,
-      run.then(({ report }) => report),
+      run.then(({ reportFile }) => loadRecording(reportFile)),
     );
   }
   return recordings.get(driver.name)!;
@@ -35,7 +36,9 @@ export interface Editable {
   device: DeviceRecord;
 }
 
-/** `edit` gets copies. A platform's or device's own answers are judged from `values` and `errors`. */
+export const evidenceOf = ({ evidence }: DeviceRecord) => Object.values(evidence ?? {}) as Evidence[];
+
+/** `recording` comes from `loadRecording`, and `edit` gets copies. A platform's or device's own answers are judged from `values` and `errors`. */
 export async function replay(
   recording: Report,
   edit: (records: Editable) => void = () => {},

@@ -1,4 +1,5 @@
 /** Edits a real recording into a legal device of any version and profile, which reports only the minimums. */
+import { loadRecording } from '../../../runner/cli/recording.ts';
 import { OpenclFeatures } from '../../../runner/opencl/features.ts';
 import { ANY_ABI, answerType } from '../../../runner/opencl/catalogue/c-types.ts';
 import { decode } from '../../../runner/opencl/catalogue/decode.ts';
@@ -17,7 +18,8 @@ let recording: Promise<Report> | undefined;
 
 export function poclRecording() {
   recording ??= runReport(['--icd', DRIVERS['pocl-3.1'].icd, '--filter', OWN_CHECKS]).then(
-    ({ report }) => report,
+    // The recorded verdicts are those of the real device, and must not stand in for an edited one's.
+    async ({ reportFile }) => ({ ...(await loadRecording(reportFile)), results: [] }),
   );
   return recording;
 }

@@ -1,5 +1,6 @@
 import type { Fault } from '../../support/faulty-driver.ts';
-import { listing, pointer, type Scenario } from './scenario.ts';
+import { addsExtensions, NULL_HANDLE } from '../../support/faulty-driver/shorthand.ts';
+import type { Planted } from '../planted.ts';
 
 const FOUR_UNITS = { POCL_MAX_PTHREAD_COUNT: '4' };
 const DOMAINS = ['NUMA', 'L4_CACHE', 'L3_CACHE', 'L2_CACHE', 'L1_CACHE', 'NEXT_PARTITIONABLE'];
@@ -15,39 +16,42 @@ const ofParts = (fault: Fault, rootAnswer: Fault['answer']): Fault[] => [
   { query: fault.query, device: 0, answer: rootAnswer },
 ];
 
-const SCENARIOS: Scenario[] = [
+export default [
   {
     title: 'an affinity domain of a device that cannot be split by one',
+    env: FOUR_UNITS,
     faults: [{ query: 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN', answer: ['CL_DEVICE_AFFINITY_DOMAIN_NUMA'] }],
-    fails: { 'sub-device/claim/.*_DOMAIN': /is CL_INVALID_VALUE/ },
+    fails: { 'sub-device/claim/.*_DOMAIN': 'refused' },
   },
   {
     title: 'sub-devices that answer as their root does',
+    env: FOUR_UNITS,
     faults: [
-      { query: 'CL_DEVICE_PARENT_DEVICE', answer: pointer(0n) },
+      { query: 'CL_DEVICE_PARENT_DEVICE', answer: NULL_HANDLE },
       { query: 'CL_DEVICE_PARTITION_TYPE', answer: [] },
       { query: 'CL_DEVICE_REFERENCE_COUNT', answer: 1 },
       { query: 'CL_DEVICE_MAX_COMPUTE_UNITS', answer: 4 },
       { query: 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES', answer: 4 },
-      { query: 'CL_QUEUE_DEVICE', answer: pointer(0n) },
+      { query: 'CL_QUEUE_DEVICE', answer: NULL_HANDLE },
       { call: 'clCreateSubDevices', argument: { index: 3, equals: 0 }, add: 1 },
       ...ofParts({ query: 'CL_DEVICE_MAX_SAMPLERS', answer: 17 }, 16),
     ],
     fails: {
-      'sub-device/value/CL_DEVICE_PARENT_DEVICE': /is NULL; expected device/,
-      'sub-device/value/CL_DEVICE_PARTITION_TYPE': /is \[\]/,
-      'sub-device/value/CL_DEVICE_MAX_COMPUTE_UNITS': /is 4; expected .*2/,
-      'sub-device/value/CL_DEVICE_PARTITION_MAX_SUB_DEVICES': /at most 2/,
-      'sub-device/history/CL_DEVICE_REFERENCE_COUNT': /at least 2/,
-      'sub-device/equal-parts': /is 3; expected 2/,
-      'sub-device/counted-parts': /have \[4, 4\] compute units; expected \[3, 1\]/,
-      'sub-device/queue/CL_QUEUE_DEVICE': /is NULL/,
-      'sub-device/context/CL_CONTEXT_DEVICES': /is \[device\]/,
+      'sub-device/value/CL_DEVICE_PARENT_DEVICE': 'wrong-value',
+      'sub-device/value/CL_DEVICE_PARTITION_TYPE': 'wrong-value',
+      'sub-device/value/CL_DEVICE_MAX_COMPUTE_UNITS': 'wrong-value',
+      'sub-device/value/CL_DEVICE_PARTITION_MAX_SUB_DEVICES': 'wrong-value',
+      'sub-device/history/CL_DEVICE_REFERENCE_COUNT': 'wrong-value',
+      'sub-device/equal-parts': 'wrong-value',
+      'sub-device/counted-parts': 'wrong-value',
+      'sub-device/queue/CL_QUEUE_DEVICE': 'wrong-value',
+      'sub-device/context/CL_CONTEXT_DEVICES': 'wrong-value',
     },
-    warns: { 'sub-device/same-as-root': /is 17; expected 16/ },
+    warns: { 'sub-device/same-as-root': 'wrong-value' },
   },
   {
     title: 'sub-devices with answers of the wrong size',
+    env: FOUR_UNITS,
     faults: [
       ...ofParts({ query: 'CL_DEVICE_PARTITION_PROPERTIES', width: 12 }, ['CL_DEVICE_PARTITION_EQUALLY']),
       { query: 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN', width: 4 },
@@ -57,53 +61,56 @@ const SCENARIOS: Scenario[] = [
       { query: 'CL_DEVICE_VENDOR_ID', after: 2, status: 'CL_INVALID_VALUE' },
     ],
     fails: {
-      'sub-device/value/CL_DEVICE_PARTITION_PROPERTIES': /has 12 bytes/,
-      'sub-device/value/CL_DEVICE_(PARTITION_AFFINITY_DOMAIN|GLOBAL_MEM_CACHE_SIZE)': /is 4; expected 8/,
-      'sub-device/value/CL_DEVICE_BUILT_IN_KERNELS': /no NUL/,
-      'sub-device/value/CL_DEVICE_REFERENCE_COUNT': /is 8; expected 4/,
-      'sub-device/same-as-root': /CL_DEVICE_VENDOR_ID\) is CL_INVALID_VALUE/,
-      'sub-device/unadvertised/scheme': /is CL_SUCCESS/,
+      'sub-device/value/CL_DEVICE_PARTITION_PROPERTIES': 'wrong-size',
+      'sub-device/value/CL_DEVICE_(PARTITION_AFFINITY_DOMAIN|GLOBAL_MEM_CACHE_SIZE)': 'wrong-size',
+      'sub-device/value/CL_DEVICE_BUILT_IN_KERNELS': 'unterminated',
+      'sub-device/value/CL_DEVICE_REFERENCE_COUNT': 'wrong-size',
+      'sub-device/same-as-root': 'refused',
+      'sub-device/unadvertised/scheme': 'accepted',
     },
   },
   {
     title: 'limits of partitioning that are understated',
+    env: FOUR_UNITS,
     faults: [
       { query: 'CL_DEVICE_MAX_COMPUTE_UNITS', device: 0, answer: 2 },
       { query: 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES', device: 0, answer: 2 },
       { query: 'CL_DEVICE_REFERENCE_COUNT', after: 2, add: 1 },
     ],
     fails: {
-      'sub-device/limit/.*': /is CL_SUCCESS/,
-      'sub-device/root/CL_DEVICE_REFERENCE_COUNT': /after clRetainDevice.* is 2/,
+      'sub-device/limit/.*': 'accepted',
+      'sub-device/root/CL_DEVICE_REFERENCE_COUNT': 'wrong-value',
     },
   },
   {
     title: 'advertised schemes that do not work',
+    env: FOUR_UNITS,
     faults: [
       BY_AFFINITY,
       {
         query: 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
         answer: DOMAINS.map((domain) => `CL_DEVICE_AFFINITY_DOMAIN_${domain}`),
       },
-      ...listing('cl_ext_device_fission'),
+      ...addsExtensions('cl_ext_device_fission'),
       { query: 'CL_DEVICE_PARTITION_TYPES_EXT', answer: ['CL_DEVICE_PARTITION_EQUALLY_EXT'] },
       { call: 'clCreateSubDevices', status: 'CL_INVALID_VALUE' },
     ],
-    fails: {
-      'sub-device/create/(equally|by-.*)': /is CL_INVALID_VALUE/,
-    },
-    crashes: { 'sub-device/fission': /clCreateSubDevicesEXT/ },
+    fails: { 'sub-device/create/(equally|by-.*)': 'refused' },
+    crashes: { 'sub-device/fission': 'crash' },
   },
   {
     title: 'a sub-device that cannot be split as it says',
+    env: FOUR_UNITS,
     faults: [{ call: 'clCreateSubDevices', after: 1, status: 'CL_INVALID_DEVICE' }],
-    fails: { 'sub-device/create/of-a-sub-device': /is CL_INVALID_DEVICE/ },
+    fails: { 'sub-device/create/of-a-sub-device': 'refused' },
   },
   {
     title: 'affinity domains that work although they are not advertised',
+    env: FOUR_UNITS,
     faults: [BY_AFFINITY, { call: 'clCreateSubDevices', when: 'refused', status: 'CL_SUCCESS' }],
-    fails: { 'sub-device/unadvertised/affinity-domain': /is CL_SUCCESS/ },
+    fails: { 'sub-device/unadvertised/affinity-domain': 'accepted' },
   },
-];
+] satisfies Planted[];
 
-export const SUB_DEVICES = SCENARIOS.map((scenario) => ({ ...scenario, env: FOUR_UNITS }));
+// A driver may refuse it.
+export const OUT_OF_REACH = ['sub-device/create/whole'];

@@ -1,0 +1,42 @@
+import { evidenceOf } from '../../support/replay.ts';
+import { TWO_DEVICES, type Planted } from '../planted.ts';
+
+const ofType = (type: number) => ({ call: 'clGetDeviceIDs', argument: { index: 1, equals: type } }) as const;
+const [DEFAULT, ACCELERATOR, ALL] = [1, 8, 0xffffffff];
+
+export default [
+  {
+    title: 'enumeration that contradicts the answers',
+    faults: [
+      { query: 'CL_DEVICE_TYPE', answer: ['CL_DEVICE_TYPE_GPU'] },
+      { ...ofType(ACCELERATOR), status: 'CL_INVALID_VALUE' },
+      { ...ofType(DEFAULT), add: 1 },
+      { ...ofType(0), status: 'CL_INVALID_VALUE' },
+      { call: 'clGetDeviceIDs', argument: { index: 2, equals: 1 }, add: 1 },
+      { call: 'clGetDeviceIDs', argument: { index: 2, equals: 2 }, output: 3, add: 8 },
+      { ...ofType(ALL), when: 'refused', status: 'CL_SUCCESS' },
+    ],
+    fails: {
+      'platform/enumeration/CL_DEVICE_TYPE': 'refused',
+      'platform/enumeration/none-found': 'wrong-error',
+      'platform/enumeration/default': 'wrong-value',
+      'platform/enumeration/count': 'wrong-value',
+      'platform/enumeration/handles': 'wrong-value',
+      'platform/enumeration/error/device-outputs': 'accepted',
+      'platform/enumeration/error/device-type': 'wrong-error',
+    },
+  },
+  {
+    title: 'a device that asking for all leaves out',
+    env: TWO_DEVICES,
+    faults: [{ ...ofType(ALL), setArgument: { index: 1, value: DEFAULT } }],
+    fails: { 'platform/enumeration/all': 'wrong-value' },
+  },
+  {
+    title: 'missing outputs that the loader refuses with another error',
+    edit: ({ platform }) => {
+      for (const step of evidenceOf(platform)) if (step.status) step.status = -59;
+    },
+    fails: { 'platform/enumeration/error/platform-outputs': 'wrong-error' },
+  },
+] satisfies Planted[];
