@@ -13,3 +13,5 @@ try {
   process.exit(2);
 }
 require('./load-bundle.cjs')('probe');
+// A probe ends before optimised code would pay for itself. Set any earlier, the flag would void the code cache.
+require('node:v8').setFlagsFromString('--no-opt');

@@ -158,30 +158,35 @@ export type FunctionName = keyof typeof CORE | keyof typeof EXTENSIONS | keyof t
 /** A `status` parameter is `errcode_ret`. It comes last, and recipes leave it out. */
 export type ParameterKind = 'u32' | 'i32' | 'u64' | 'size' | 'ptr' | 'status';
 
-export interface Signature {
-  origin: 'core' | 'extension' | 'libc';
-  dispatchSlot?: number;
+export interface Prototype {
+  /** Such as `status(ptr u32 size ptr ptr)`. */
+  text: string;
   result: 'status' | 'ptr' | 'void';
   parameters: ParameterKind[];
 }
 
-function parse(prototype: string): Pick<Signature, 'result' | 'parameters'> {
-  const [result, ...parameters] = prototype.split(/[( )]/).filter(Boolean);
-  return { result: result as Signature['result'], parameters: parameters as ParameterKind[] };
+export interface Signature extends Prototype {
+  origin: 'core' | 'extension' | 'libc';
+  dispatchSlot?: number;
+}
+
+export function parsePrototype(text: string): Prototype {
+  const [result, ...parameters] = text.split(/[( )]/).filter(Boolean);
+  return { text, result: result as Prototype['result'], parameters: parameters as ParameterKind[] };
 }
 
 const signatures = new Map<string, Signature>([
   ...Object.entries(CORE).map(([name, [dispatchSlot, prototype]]): [string, Signature] => [
     name,
-    { origin: 'core', dispatchSlot, ...parse(prototype) },
+    { origin: 'core', dispatchSlot, ...parsePrototype(prototype) },
   ]),
   ...Object.entries(EXTENSIONS).map(([name, prototype]): [string, Signature] => [
     name,
-    { origin: 'extension', ...parse(prototype) },
+    { origin: 'extension', ...parsePrototype(prototype) },
   ]),
   ...Object.entries(C_LIBRARY).map(([name, prototype]): [string, Signature] => [
     name,
-    { origin: 'libc', ...parse(prototype) },
+    { origin: 'libc', ...parsePrototype(prototype) },
   ]),
 ]);
 

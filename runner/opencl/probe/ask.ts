@@ -1,104 +1,180 @@
-/** Makes the calls of one info query, and notes what each did to its outputs. */
-import { NODE_ABI } from '../../core/records.ts';
-import { answerType, type CType } from '../catalogue/c-types.ts';
+/** The calls of one info query, and what each did to its outputs. */
+import type { Abi } from '../../report/model.ts';
+import { answerType } from '../catalogue/c-types.ts';
 import { integerValue } from '../catalogue/decode.ts';
+import type { Prototype } from '../functions.ts';
+import { REST_OF_LIST, stopIfZero, stopUnlessZero } from '../orders.ts';
+import type { CallOrder, Operand, Order, Register, Registers, Replies } from '../orders.ts';
 import { ANSWER_LIMIT_BYTES, assumedSize, CALL_SHAPES, SHORT_CALLS, type CallName } from '../query-calls.ts';
 import { argumentsOf, type Outcome, type QueryCall, type QueryStep } from '../recipe.ts';
-import { journal } from './channel.ts';
-import { allocate, guardedBuffer, readWord } from './memory.ts';
-import { callInBackground, type NativeFunction } from './native.ts';
 import type { Objects } from './objects.ts';
+import type { Operands } from './operands.ts';
 import { clearPadding, scrub } from './scrub.ts';
 
-const PROTOCOL_CALLS = Object.keys(CALL_SHAPES).slice(2) as CallName[];
+const SHAPES = Object.keys(CALL_SHAPES) as CallName[];
 /** As many as Node has worker threads. */
-const CONCURRENT_CALLS = 4;
+const THREADS = [0, 1, 2, 3];
+/** Orders and replies know a call by its place here. */
+export const CALL_NAMES: readonly string[] = [...SHAPES, ...THREADS.map((thread) => `thread-${thread}`)];
 const UNWRITTEN_SHOWN = 8;
-const UNTOUCHED = 0xcd;
-const sizeSlot = allocate(NODE_ABI.pointerBytes);
-const UNTOUCHED_SIZE = readWord(Buffer.alloc(8, UNTOUCHED), 0, NODE_ABI.pointerBytes);
 
-class Question {
-  readonly calls: Record<string, QueryCall> = {};
-  /** What each successful call wrote. */
-  readonly written: Partial<Record<string, Buffer>> = {};
-  dataSize = 0;
-  private readonly element: CType;
-  private readonly leading: bigint[];
+const local = (register: number): Register => ({ register });
+/** The arguments of a question's list. The query's own follow. */
+const [TARGET, SIZE_IF_UNTOLD, SIZE_IF_REFUSED] = [local(0), local(1), local(2)];
+const [SLOT, BUFFER, DATA_SIZE, SIZE, STATUS] = [local(24), local(25), local(26), local(27), local(28)];
+const [DAMAGE, FIRST_STATUS, FIRST_OF_THREADS] = [local(29), local(30), 32];
+
+function untouched({ pointerBytes }: Abi): bigint {
+  return pointerBytes === 8 ? 0xcdcdcdcdcdcdcdcdn : 0xcdcdcdcdn;
+}
+
+/** The orders that ask any query through functions of one prototype. */
+function questionList(prototype: Prototype, ask: QueryStep['ask'], hasTexts: boolean, abi: Abi): Order[] {
+  const leading = prototype.parameters.slice(3).map((_, index) => local(3 + index));
+  const readBack = (buffer: Register, status: Register): Order[] => [
+    ['skip', hasTexts ? 2 : 1, status, '!=', 0n],
+    ['read', buffer, DATA_SIZE],
+    ...(hasTexts ? [['texts', buffer, DATA_SIZE] satisfies Order] : []),
+  ];
+  const call = (name: CallName): Order[] => {
+    const {
+      size: [times, plus],
+      hasBuffer,
+      hasSizePointer,
+      fill,
+    } = CALL_SHAPES[name];
+    const size = times
+      ? { ...DATA_SIZE, shift: BigInt(-Math.log2(times)), plus: BigInt(plus) }
+      : BigInt(plus);
+    const index = BigInt(CALL_NAMES.indexOf(name));
+    const orders: (Order | false)[] = [
+      ['note', index, DATA_SIZE],
+      hasBuffer && ['guard', BUFFER, size, DATA_SIZE, fill],
+      hasSizePointer && ['store', SLOT, abi.pointerBytes, untouched(abi)],
+      [
+        'call',
+        STATUS,
+        prototype,
+        TARGET,
+        ...leading,
+        size,
+        hasBuffer ? BUFFER : 0n,
+        hasSizePointer ? SLOT : 0n,
+      ],
+      hasSizePointer && ['fetch', SIZE, SLOT, abi.pointerBytes],
+      hasBuffer && ['damage', DAMAGE],
+      ['tell', index, STATUS, hasSizePointer ? SIZE : untouched(abi), hasBuffer ? DAMAGE : 0n],
+      ...(keepsBytes(name) ? readBack(BUFFER, STATUS) : []),
+    ];
+    return orders.filter((order) => order !== false);
+  };
+  const list: Order[] = [
+    ['skip', 1, SLOT, '!=', 0n],
+    ['lend', SLOT, 8n],
+    ['set', DATA_SIZE, 0n],
+    ...call('size-only'),
+    ['set', FIRST_STATUS, STATUS],
+    ['set', DATA_SIZE, SIZE_IF_REFUSED],
+    ['skip', 4, STATUS, '!=', 0n],
+    ['set', DATA_SIZE, SIZE_IF_UNTOLD],
+    ['skip', 2, SIZE, '=', untouched(abi)],
+    ['skip', REST_OF_LIST, SIZE, '>', BigInt(ANSWER_LIMIT_BYTES)],
+    ['set', DATA_SIZE, SIZE],
+    ['skip', ask === 'protocol' ? 0 : call('exact').length, DATA_SIZE, '=', 0n],
+    ...call('exact'),
+  ];
+  if (ask === 'value') return list;
+  list.push(stopUnlessZero(FIRST_STATUS));
+  if (ask === 'protocol') {
+    const whole = SHAPES.slice(2).filter((name) => !SHORT_CALLS.includes(name));
+    return [...list, ...whole.flatMap(call), stopIfZero(DATA_SIZE), ...SHORT_CALLS.flatMap(call)];
+  }
+  const threads = THREADS.map(
+    (at) => [local(FIRST_OF_THREADS + 2 * at), local(FIRST_OF_THREADS + 2 * at + 1)] as const,
+  );
+  return [
+    ...list,
+    ['note', BigInt(CALL_NAMES.indexOf('exact')), DATA_SIZE],
+    ...threads.map(([buffer]): Order => ['lend', buffer, DATA_SIZE]),
+    [
+      'together',
+      threads.map(([buffer, status]): CallOrder => [
+        'call',
+        status,
+        prototype,
+        TARGET,
+        ...leading,
+        DATA_SIZE,
+        buffer,
+        0n,
+      ]),
+    ],
+    ...threads.flatMap(([buffer, status], at): Order[] => [
+      ['tell', BigInt(SHAPES.length + at), status, untouched(abi), 0n],
+      ...readBack(buffer, status),
+    ]),
+  ];
+}
+
+function keepsBytes(name: string): boolean {
+  return CALL_SHAPES[name as CallName]?.hasBuffer !== false && !SHORT_CALLS.includes(name as CallName);
+}
+
+/** The lists that one executor keeps, so that a query costs it a single order. */
+export class Questions {
+  private readonly lists = new Map<string, Register>();
 
   constructor(
-    private readonly entryPoint: NativeFunction,
-    step: QueryStep,
-    private readonly objects: Objects,
-  ) {
-    this.element = answerType(step.type, NODE_ABI).element;
-    this.leading = argumentsOf(step).map((argument) => objects.marshal(argument));
-  }
+    private readonly abi: Abi,
+    private readonly registers: Registers,
+  ) {}
 
-  call(name: CallName): QueryCall {
-    const { sizeArgument, hasBuffer, hasSizePointer, fill } = CALL_SHAPES[name];
-    const size = sizeArgument(this.dataSize);
-    const buffer = hasBuffer ? guardedBuffer(size, this.dataSize, fill) : undefined;
-    sizeSlot.bytes.fill(UNTOUCHED);
-    journal(name, this.dataSize);
-    const sizePointer = hasSizePointer ? sizeSlot.address : null;
-    const status = Number(this.entryPoint(...this.leading, size, buffer?.address ?? null, sizePointer));
-    const call: QueryCall = (this.calls[name] = { status });
-    const reported = readWord(sizeSlot.bytes, 0, NODE_ABI.pointerBytes);
-    if (status === 0 && reported !== UNTOUCHED_SIZE) call.size = integerValue(reported);
-    if (buffer && status === 0 && !SHORT_CALLS.includes(name)) this.keepBytes(name, buffer.bytes);
-    const overrun = buffer?.damage();
-    if (overrun) call.overrun = overrun;
-    return call;
-  }
-
-  async callConcurrently(): Promise<void> {
-    journal('exact', this.dataSize);
-    const buffers = Array.from({ length: CONCURRENT_CALLS }, () => allocate(this.dataSize));
-    const statuses = await Promise.all(
-      buffers.map(({ address }) =>
-        callInBackground(this.entryPoint, [...this.leading, this.dataSize, address, null]),
-      ),
-    );
-    buffers.forEach(({ bytes }, thread) => {
-      this.calls[`thread-${thread}`] = { status: Number(statuses[thread]) };
-      this.keepBytes(`thread-${thread}`, bytes);
-    });
-  }
-
-  /** The offsets that kept the fill in two calls with different fills. */
-  unwritten(): number[] {
-    const { exact, 'no-size-pointer': other } = this.written;
-    if (!exact || !other || exact.equals(other)) return [];
-    const keptFill = (offset: number): boolean =>
-      exact[offset] === CALL_SHAPES.exact.fill && other[offset] === CALL_SHAPES['no-size-pointer'].fill;
-    return [...exact.keys()].filter(keptFill).slice(0, UNWRITTEN_SHOWN);
-  }
-
-  private keepBytes(name: string, buffer: Buffer): void {
-    const bytes = (this.written[name] = Buffer.from(buffer.subarray(0, this.dataSize)));
-    clearPadding(bytes, this.element);
-    if (name !== 'exact' && this.written.exact?.equals(bytes)) return;
-    Object.assign(this.calls[name] ?? {}, scrub(bytes, this.element, this.objects));
+  order(target: Operand, prototype: Prototype, step: QueryStep, operands: Operands, list: Order[]): void {
+    const { element, size } = answerType(step.type, this.abi);
+    const hasTexts = element.form === 'string-pointer';
+    const kind = `${prototype.text} ${step.ask} ${hasTexts}`;
+    if (!this.lists.has(kind)) {
+      const stored = this.registers.next();
+      this.lists.set(kind, stored);
+      // It comes first, since the rest of this step's list may be skipped.
+      list.unshift(['define', stored, questionList(prototype, step.ask, hasTexts, this.abi)]);
+    }
+    const args = argumentsOf(step).map((argument) => operands.of(argument, list));
+    const assumed = [BigInt(assumedSize(size, false)), BigInt(assumedSize(size, true))];
+    list.push(['run', this.lists.get(kind) as Register, target, ...assumed, ...args]);
   }
 }
 
-export function ask(
-  entryPoint: NativeFunction,
-  step: QueryStep,
-  objects: Objects,
-): Outcome | Promise<Outcome> {
-  const question = new Question(entryPoint, step, objects);
-  const { calls } = question;
-  const { status, size } = question.call('size-only');
-  if (Number(size) > ANSWER_LIMIT_BYTES) return { calls, tooLarge: true };
-  question.dataSize = Number(size ?? assumedSize(answerType(step.type, NODE_ABI).size, status !== 0));
-  if (question.dataSize > 0 || step.ask === 'protocol') question.call('exact');
-  if (status !== 0 || step.ask === 'value') return { calls };
-  if (step.ask === 'concurrently') return question.callConcurrently().then(() => ({ calls }));
-  for (const name of PROTOCOL_CALLS) {
-    if (question.dataSize > 0 || !SHORT_CALLS.includes(name)) question.call(name);
-  }
-  const unwritten = question.unwritten();
+/** The offsets that kept the fill in two calls with different fills. */
+function unwrittenIn({ exact, 'no-size-pointer': other }: Partial<Record<string, Buffer>>): number[] {
+  if (!exact || !other || exact.equals(other)) return [];
+  const keptFill = (offset: number): boolean =>
+    exact[offset] === CALL_SHAPES.exact.fill && other[offset] === CALL_SHAPES['no-size-pointer'].fill;
+  return [...exact.keys()].filter(keptFill).slice(0, UNWRITTEN_SHOWN);
+}
+
+export function readCalls(replies: Replies, step: QueryStep, objects: Objects): Outcome {
+  const { element } = answerType(step.type, objects.abi);
+  const calls: Record<string, QueryCall> = {};
+  const written: Partial<Record<string, Buffer>> = {};
+  do {
+    const name = CALL_NAMES[Number(replies.word())];
+    if (!name || name in calls || (name !== 'size-only' && !calls['size-only']))
+      throw new RangeError('a reply names a call that was not ordered');
+    const call: QueryCall = (calls[name] = { status: replies.status() });
+    const size = replies.word();
+    const overrun = Number(replies.word());
+    if (call.status === 0 && size !== untouched(objects.abi)) call.size = integerValue(size);
+    if (call.status === 0 && keepsBytes(name)) {
+      const bytes = (written[name] = replies.bytes());
+      const texts = element.form === 'string-pointer' ? replies.bytes().toString().split('\0') : undefined;
+      clearPadding(bytes, element);
+      if (name === 'exact' || !written.exact?.equals(bytes))
+        Object.assign(call, scrub(bytes, element, objects, texts));
+    }
+    if (overrun) call.overrun = overrun;
+  } while (!replies.isDone);
+  if (Number(calls['size-only']?.size) > ANSWER_LIMIT_BYTES) return { calls, tooLarge: true };
+  const unwritten = unwrittenIn(written);
   return unwritten.length ? { calls, unwritten } : { calls };
 }

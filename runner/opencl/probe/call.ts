@@ -1,67 +1,72 @@
-/** Makes one call that is not an info query, and names the objects that it gives. */
-import { NODE_ABI } from '../../core/records.ts';
+/** One call that is not an info query, and the names of the objects that it gives. */
 import { answerType } from '../catalogue/c-types.ts';
-import { signatureOf } from '../functions.ts';
+import type { Prototype } from '../functions.ts';
+import { pointersIn, stopIfZero, stopUnlessZero, type Operand, type Order, type Replies } from '../orders.ts';
 import { symbolOf, type CallStep, type Outcome } from '../recipe.ts';
-import { allocate, readWord, wordsIn } from './memory.ts';
-import type { Address, NativeFunction } from './native.ts';
-import type { Objects, Output } from './objects.ts';
+import type { Objects } from './objects.ts';
+import type { Operands, Output } from './operands.ts';
 import { scrub } from './scrub.ts';
 
-const statusSlot = allocate(4);
 /** No OpenCL status is positive, so this shows that `errcode_ret` was not written. */
-const UNWRITTEN_STATUS = 0x7fffffff;
-/** References that recipes took with clRetain and have not given back. */
-const retained = new Map<Address, number>();
+const UNWRITTEN_STATUS = 0x7fffffffn;
+const [STATUS, SLOT, START, END] = [{ register: 0 }, { register: 1 }, { register: 2 }, { register: 3 }];
 
-function trackLifetime(call: string, args: bigint[], objects: Objects): void {
-  const handle = (call === 'clSVMFree' ? args[1] : args[0]) ?? 0n;
-  const extra = retained.get(handle) ?? 0;
-  if (call.startsWith('clRetain')) retained.set(handle, extra + 1);
-  else if (!/^(clRelease|clSVMFree|free)/.test(call) || objects.platform.devices.includes(handle)) return;
-  else if (extra > 0) retained.set(handle, extra - 1);
-  else objects.forget(handle);
-}
-
-function nameHandles(key: string, outputs: Output[], objects: Objects): void {
-  outputs.forEach(({ bytes, type }, output) => {
-    if (answerType(type, NODE_ABI).element.form !== 'handle') return;
-    wordsIn(bytes).forEach((offset, element) => {
-      objects.name(readWord(bytes, offset, NODE_ABI.pointerBytes), symbolOf({ ref: key, output, element }));
-    });
-  });
-}
-
-export function call(target: NativeFunction, key: string, step: CallStep, objects: Objects): Outcome {
-  const { result, parameters } = signatureOf(step.call);
-  const outputs: Output[] = [];
-  const args = step.args.map((argument) => objects.marshal(argument, outputs));
+/** The list stops early if the steps that need this one cannot go ahead. */
+export function orderCall(
+  target: Operand,
+  prototype: Prototype,
+  key: string,
+  step: CallStep,
+  operands: Operands,
+  list: Order[],
+): void {
+  const { result, parameters } = prototype;
+  const { returned, outputs } = operands.made(key);
+  const args = step.args.map((argument) => operands.of(argument, list, outputs));
   const hasStatusParameter = parameters.at(-1) === 'status';
-  if (hasStatusParameter) args.push(statusSlot.address);
-  statusSlot.bytes.writeInt32LE(UNWRITTEN_STATUS);
+  if (hasStatusParameter) {
+    list.push(['lend', SLOT, 4n], ['store', SLOT, 4, UNWRITTEN_STATUS]);
+    args.push(SLOT);
+  }
+  if (step.timed) list.push(['clock', START]);
+  list.push(['call', returned, prototype, target, ...args]);
+  if (step.timed) list.push(['clock', END], ['tell', START, END]);
+  list.push(
+    hasStatusParameter ? ['fetch', STATUS, SLOT, 4] : ['set', STATUS, result === 'status' ? returned : 0n],
+    ['tell', STATUS, returned, args[step.call === 'clSVMFree' ? 1 : 0] ?? 0n],
+    ['skip', outputs.length, STATUS, '!=', 0n],
+    ...outputs.map(({ address, size }): Order => ['read', address, BigInt(size)]),
+  );
+  if (!step.mayFail) list.push(stopUnlessZero(STATUS), ...(result === 'ptr' ? [stopIfZero(returned)] : []));
+}
 
-  const start = process.hrtime.bigint();
-  const returned = target(...args);
-  const elapsed = process.hrtime.bigint() - start;
-
-  const outcome: Outcome = { status: result === 'status' ? Number(returned) : 0 };
-  if (hasStatusParameter) outcome.status = statusSlot.bytes.readInt32LE();
-  if (step.timed) outcome.seconds = Number(elapsed) / 1e9;
+export function readCall(
+  replies: Replies,
+  { result }: Prototype,
+  key: string,
+  step: CallStep,
+  outputs: Output[],
+  objects: Objects,
+): Outcome {
+  const [start, end] = step.timed ? [replies.word(), replies.word()] : [0n, 0n];
+  const outcome: Outcome = { status: replies.status() };
+  const [address, handle] = [replies.word(), replies.word()];
+  if (step.timed) outcome.seconds = Number(end - start) / 1e9;
   if (result === 'ptr') {
-    const address = BigInt(returned ?? 0);
     // A driver frees a mapping unseen, so its address must not stand for it afterwards.
-    const isMapping = step.call.startsWith('clEnqueueMap');
-    objects.remember(key, address, { extent: step.extent, isNamed: !isMapping });
+    if (step.extent || !step.call.startsWith('clEnqueueMap')) objects.name(address, key, step.extent);
     outcome.returned = objects.symbolAt(address) ?? (address ? key : null);
   }
-  objects.outputs.set(key, outputs);
   if (outcome.status !== 0) return outcome;
-  trackLifetime(step.call, args, objects);
-  nameHandles(key, outputs, objects);
-  if (outputs.length > 0) {
-    outcome.outputs = outputs.map(({ bytes, type }) =>
-      scrub(bytes, answerType(type, NODE_ABI).element, objects),
-    );
-  }
+  if (step.call.startsWith('clRetain')) objects.countReference(handle, 1);
+  else if (/^(clRelease|clSVMFree|free)/.test(step.call)) objects.countReference(handle, -1);
+  if (outputs.length === 0) return outcome;
+  outcome.outputs = outputs.map(({ type, size }, output) => {
+    const bytes = replies.bytes(size);
+    const { element } = answerType(type, objects.abi);
+    const handles = element.form === 'handle' ? pointersIn(bytes, objects.abi) : [];
+    handles.forEach((one, index) => objects.name(one, symbolOf({ ref: key, output, element: index })));
+    return scrub(bytes, element, objects);
+  });
   return outcome;
 }

@@ -1,41 +1,50 @@
-/** The probe: the only process that runs a driver's code. It carries out steps and holds no verdict. */
-import type { Request, Scope } from '../messages.ts';
-import { blocksOthers, prerequisitesOf, type Outcome } from '../recipe.ts';
-import { ask } from './ask.ts';
-import { call } from './call.ts';
-import { orders, send } from './channel.ts';
-import { tieToRunner } from './native.ts';
-import { Objects } from './objects.ts';
-import { findPlatforms, type Platform } from './platforms.ts';
+/** The local probe: the process that runs a driver's code. It blocks between steps, and holds no verdict. */
+import { readSync, writeFileSync, writeSync } from 'node:fs';
+import { CHANNEL_FD, JOURNAL_BYTES, JOURNAL_FD, REQUESTS_FD } from '../../core/probe-channel.ts';
+import { NODE_ABI } from '../../core/records.ts';
+import type { Request } from '../messages.ts';
+import { Replies, type Executor } from '../orders.ts';
+import { CALL_NAMES } from './ask.ts';
+import { KoffiThread } from './koffi-thread.ts';
+import { mapFile, tieToRunner } from './native.ts';
+import { Prober } from './prober.ts';
 
-const scopes = new Map<string, Objects>();
-
-function objectsOf(scope: Scope, platforms: Platform[]): Objects | undefined {
-  const platform = platforms[scope[0]];
-  if (platform && !scopes.has(String(scope))) scopes.set(String(scope), new Objects(platform, scope[1]));
-  return scopes.get(String(scope));
+/** Each request that the runner sends, until it hangs up. */
+function* requests(): Generator<Request> {
+  const chunk = Buffer.allocUnsafe(256 * 1024);
+  let unread = Buffer.alloc(0);
+  for (let count; (count = readSync(REQUESTS_FD, chunk)) > 0;) {
+    unread = Buffer.concat([unread, chunk.subarray(0, count)]);
+    for (let end; (end = unread.indexOf('\n')) >= 0; unread = unread.subarray(end + 1))
+      yield* JSON.parse(unread.toString('utf8', 0, end));
+  }
 }
 
-function carryOut([, key, step]: Request, objects: Objects): Outcome | Promise<Outcome> {
-  const blockedBy = prerequisitesOf(step).find((earlier) => objects.failed.has(earlier));
-  if (blockedBy) return { blockedBy };
-  const target = objects.platform.function(step.call);
-  if (!target) return { missing: true };
-  return 'ask' in step ? ask(target, step, objects) : call(target, key, step, objects);
+function send(message: object): void {
+  writeFileSync(CHANNEL_FD, `${JSON.stringify(message)}\n`);
+}
+
+function koffiExecutor(): Executor {
+  writeSync(JOURNAL_FD, ''.padEnd(JOURNAL_BYTES), 0);
+  const journal = mapFile(JOURNAL_FD, JOURNAL_BYTES);
+  const thread = new KoffiThread((call, dataSize) =>
+    journal.write(`{"call":"${CALL_NAMES[call]}","dataSize":${dataSize}}`.padEnd(JOURNAL_BYTES), 'latin1'),
+  );
+  return {
+    abi: NODE_ABI,
+    os: process.platform,
+    async execute(list) {
+      await thread.run(list);
+      return new Replies(thread.replies.splice(0));
+    },
+  };
 }
 
 async function serve(): Promise<void> {
   tieToRunner();
-  const { platforms, greeting } = findPlatforms(process.argv.slice(2));
-  send(greeting);
-  for (const batch of orders()) {
-    for (const order of batch) {
-      const objects = objectsOf(order[0], platforms);
-      const outcome = objects ? await carryOut(order, objects) : { abandoned: 'the platform has vanished' };
-      if (blocksOthers(order[2], outcome)) objects?.failed.add(order[1]);
-      send(outcome);
-    }
-  }
+  const prober = new Prober(koffiExecutor());
+  send(await prober.start(process.argv.slice(2)));
+  for (const request of requests()) send(await prober.carryOut(request));
   process.exit(0);
 }
 

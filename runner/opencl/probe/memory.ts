@@ -1,73 +1,74 @@
-/** Buffers that the probe lends to a driver. */
+/** The memory that one thread of orders lends to a driver through koffi. */
 import { NODE_ABI } from '../../core/records.ts';
-import { mapFenced, type Memory } from './native.ts';
+import { mapFenced, memcpy, type Memory } from './native.ts';
 
 const ALIGNMENT = 16;
 const LEAST_GUARD_BYTES = 256;
 const POOL_BYTES = 1024 * 1024;
 
-export function readWord(bytes: Buffer, offset: number, width: number): bigint {
-  return width === 8 ? bytes.readBigUInt64LE(offset) : BigInt(bytes.readUIntLE(offset, width));
+const word = new BigUint64Array(1);
+const wordBytes = new Uint8Array(word.buffer);
+
+function lowBytes(width: number): Uint8Array {
+  return NODE_ABI.byteOrder === 'big' ? wordBytes.subarray(8 - width) : wordBytes;
 }
 
-export function writeWord(bytes: Buffer, offset: number, width: number, word: bigint): void {
-  if (width === 8) bytes.writeBigUInt64LE(BigInt.asUintN(64, word), offset);
-  else bytes.writeUIntLE(Number(BigInt.asUintN(width * 8, word)), offset, width);
+export function store(address: bigint, width: number, value: bigint): void {
+  word[0] = value;
+  memcpy(address, lowBytes(width), width);
 }
 
-/** The offsets of the whole pointers in a buffer. */
-export function wordsIn(bytes: Buffer): number[] {
-  return Array.from(
-    { length: Math.floor(bytes.length / NODE_ABI.pointerBytes) },
-    (_, index) => index * NODE_ABI.pointerBytes,
-  );
+export function fetch(address: bigint, width: number): bigint {
+  word[0] = 0n;
+  memcpy(lowBytes(width), address, width);
+  return word[0];
 }
 
-function aligned(size: number): number {
-  return Math.ceil(size / ALIGNMENT) * ALIGNMENT;
+export function read(address: bigint, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(size);
+  memcpy(bytes, address, size);
+  return bytes;
 }
 
-function slice({ address, bytes }: Memory, start: number, size: number): Memory {
-  return { address: address + BigInt(start), bytes: bytes.subarray(start, start + size) };
+function withSlack(size: number): number {
+  return Math.ceil(size / ALIGNMENT) * ALIGNMENT + LEAST_GUARD_BYTES;
 }
 
-let pool: Memory | undefined;
-let poolUsed = 0;
+export class Lender {
+  private pool?: Memory;
+  private poolUsed = 0;
+  private arena?: Memory;
+  private guarded = { start: 0, size: 0, fill: 0 };
 
-/** Zeroed memory that lasts as long as the probe, since a driver may keep or fill it after the call. */
-export function allocate(size: number): Memory {
-  // The slack keeps a small overrun of one buffer out of the next.
-  const needed = aligned(size) + LEAST_GUARD_BYTES;
-  if (!pool || poolUsed + needed > pool.bytes.length) {
-    pool = mapFenced(Math.max(needed, POOL_BYTES));
-    poolUsed = 0;
+  lend(size: number): bigint {
+    // The slack keeps a small overrun of one buffer out of the next.
+    const needed = withSlack(size);
+    if (!this.pool || this.poolUsed + needed > this.pool.bytes.length) {
+      this.pool = mapFenced(Math.max(needed, POOL_BYTES));
+      this.poolUsed = 0;
+    }
+    this.poolUsed += needed;
+    return this.pool.address + BigInt(this.poolUsed - needed);
   }
-  poolUsed += needed;
-  return slice(pool, poolUsed - needed, size);
-}
 
-export interface GuardedBuffer extends Memory {
-  /** How many guard bytes no longer hold the fill. */
-  damage(): number;
-}
+  guard(size: number, room: number, fill: number): bigint {
+    const span = ALIGNMENT + withSlack(Math.max(size, room));
+    if (!this.arena || this.arena.bytes.length < span) this.arena = mapFenced(span);
+    const start = this.arena.bytes.length - span;
+    this.guarded = { start, size, fill };
+    this.arena.bytes.fill(fill, start);
+    return this.arena.address + BigInt(start + ALIGNMENT);
+  }
 
-let arena: Memory | undefined;
-
-/**
- * A buffer between guard bytes, which an inaccessible page follows. It lasts until the next one is made.
- * The guard has room for all of the data, so a driver that ignores the buffer's size is seen and survives.
- */
-export function guardedBuffer(size: number, dataSize: number, fill: number): GuardedBuffer {
-  const span = ALIGNMENT + aligned(Math.max(size, dataSize) + LEAST_GUARD_BYTES);
-  if (!arena || arena.bytes.length < span) arena = mapFenced(span);
-  const whole = slice(arena, arena.bytes.length - span, span);
-  whole.bytes.fill(fill);
-  const damage = (): number => {
-    const { bytes } = whole;
-    // What is left once the buffer is filled again is all one byte, unless a guard changed.
-    bytes.fill(fill, ALIGNMENT, ALIGNMENT + size);
-    if (bytes[0] === fill && bytes.compare(bytes, 1, span, 0, span - 1) === 0) return 0;
-    return bytes.reduce((changed, byte) => changed + Number(byte !== fill), 0);
-  };
-  return { ...slice(whole, ALIGNMENT, size), damage };
+  damage(): number {
+    const { bytes } = this.arena as Memory;
+    const { start, size, fill } = this.guarded;
+    const end = start + ALIGNMENT + size;
+    let changed = 0;
+    for (let at = start; at < start + ALIGNMENT; at++) if (bytes[at] !== fill) changed++;
+    // Bytes that equal their neighbours are all alike.
+    if (bytes[end] === fill && bytes.compare(bytes, end + 1, bytes.length, end, bytes.length - 1) === 0)
+      return changed;
+    return bytes.subarray(end).reduce((sum, byte) => sum + Number(byte !== fill), changed);
+  }
 }

@@ -1,112 +1,163 @@
 /** Finds platforms through the loader and, for those that it drops in silence, in their own libraries. */
-import { NODE_ABI } from '../../core/records.ts';
 import { constantValue } from '../catalogue/c-types.ts';
-import { signatureOf, type Signature } from '../functions.ts';
+import { parsePrototype, signatureOf } from '../functions.ts';
 import type { Greeting } from '../messages.ts';
-import { readWord, wordsIn } from './memory.ts';
-import {
-  findSymbol,
-  functionAt,
-  openLibrary,
-  pointerAt,
-  type Address,
-  type NativeFunction,
-} from './native.ts';
+import { plus, pointersIn, stopIfZero, stopUnlessZero } from '../orders.ts';
+import type { Executor, Operand, Order, Register, Registers } from '../orders.ts';
+import { storeBytes } from './operands.ts';
 
-const SYSTEM_LIBRARY =
-  process.platform === 'darwin' ? '/System/Library/Frameworks/OpenCL.framework/OpenCL' : 'libOpenCL.so.1';
+const SYSTEM_LIBRARIES: Partial<Record<string, string>> = {
+  darwin: '/System/Library/Frameworks/OpenCL.framework/OpenCL',
+};
 const TAKES_PLATFORM = /Platform(Info)?$|DeviceIDs|CreateContext/;
-const MOST_HANDLES = 65536;
-const LOOK_UP_BY_NAME: Signature = { origin: 'core', result: 'ptr', parameters: ['ptr'] };
-
-function cString(text: string): Buffer {
-  return Buffer.from(`${text}\0`);
-}
+const MOST_HANDLES = 1024;
 
 /** Calls a function that ends in `(count, handles, count_ret)` twice, to get all of its handles. */
-function enumerate(list: NativeFunction | undefined, ...leading: bigint[]): Address[] {
-  const count = Buffer.alloc(4);
-  if (list?.(...leading, 0, null, count) !== 0) return [];
-  const length = Math.min(count.readUInt32LE(), MOST_HANDLES);
-  const handles = Buffer.alloc(length * NODE_ABI.pointerBytes);
-  if (length === 0 || list(...leading, length, handles, null) !== 0) return [];
-  return wordsIn(handles)
-    .map((offset) => readWord(handles, offset, NODE_ABI.pointerBytes))
-    .filter((handle) => handle !== 0n);
+async function enumerate(
+  executor: Executor,
+  list: Order[],
+  name: string,
+  target: Operand,
+  ...leading: bigint[]
+): Promise<bigint[]> {
+  const [status, count, handles] = [{ register: 0 }, { register: 1 }, { register: 2 }];
+  const size = BigInt(MOST_HANDLES * executor.abi.pointerBytes);
+  const replies = await executor.execute([
+    ...list,
+    stopIfZero(target),
+    ['lend', handles, size],
+    ['call', status, signatureOf(name), target, ...leading, 0n, 0n, handles],
+    ['fetch', count, handles, 4],
+    ['store', handles, 4, 0n],
+    stopUnlessZero(status),
+    stopIfZero(count),
+    ['skip', 1, BigInt(MOST_HANDLES), '>', count],
+    ['set', count, BigInt(MOST_HANDLES)],
+    ['call', status, signatureOf(name), target, ...leading, count, handles, 0n],
+    stopUnlessZero(status),
+    ['tell', count],
+    ['read', handles, size],
+  ]);
+  if (replies.isDone) return [];
+  const length = Number(replies.word()) * executor.abi.pointerBytes;
+  return [
+    ...new Set(pointersIn(replies.bytes(Number(size)).subarray(0, length), executor.abi).filter(Boolean)),
+  ];
+}
+
+/** Orders a call of a function that gives another's address, unless `to` already holds one. */
+function lookUp(to: Register, finder: Operand, leading: Operand[], name: string, list: Order[]): void {
+  const text = storeBytes(Buffer.from(`${name}\0`), { register: 0 }, list);
+  const prototype = parsePrototype(leading.length > 0 ? 'ptr(ptr ptr)' : 'ptr(ptr)');
+  list.push(
+    ['skip', 2, to, '!=', 0n],
+    ['skip', 1, finder, '=', 0n],
+    ['call', to, prototype, finder, ...leading, text],
+  );
 }
 
 export class Platform {
-  readonly devices: Address[];
+  devices: bigint[] = [];
   library?: string;
-  private readonly functions = new Map<string, NativeFunction | undefined>();
+  private readonly functions = new Map<string, Register>();
 
   constructor(
-    readonly handle: Address,
+    private readonly executor: Executor,
+    private readonly registers: Registers,
+    readonly handle: bigint,
     readonly dropped: boolean,
-  ) {
+  ) {}
+
+  async findDevices(): Promise<void> {
     // Before OpenCL 3.0, CL_DEVICE_TYPE_ALL leaves out custom devices.
-    const found = ['CL_DEVICE_TYPE_ALL', 'CL_DEVICE_TYPE_CUSTOM'].flatMap((type) =>
-      enumerate(this.function('clGetDeviceIDs'), handle, constantValue(type)),
-    );
-    this.devices = [...new Set(found)];
-  }
-
-  function(name: string): NativeFunction | undefined {
-    if (!this.functions.has(name)) {
-      const signature = signatureOf(name);
-      const address = this.addressOf(name, signature);
-      this.functions.set(name, address ? functionAt(address, signature) : undefined);
+    for (const type of ['CL_DEVICE_TYPE_ALL', 'CL_DEVICE_TYPE_CUSTOM']) {
+      const list: Order[] = [];
+      const target = this.find('clGetDeviceIDs', list);
+      const found = await enumerate(
+        this.executor,
+        list,
+        'clGetDeviceIDs',
+        target,
+        this.handle,
+        constantValue(type),
+      );
+      this.devices = [...new Set([...this.devices, ...found])];
     }
-    return this.functions.get(name);
   }
 
-  private addressOf(name: string, { origin, dispatchSlot = 0 }: Signature): Address | null {
+  /** Where a function's address, or zero, is once the orders that this adds to `list` have been carried out. */
+  find(name: string, list: Order[]): Register {
+    const known = this.functions.get(name);
+    if (known) return known;
+    const address = this.registers.next();
+    this.functions.set(name, address);
+    const { origin, dispatchSlot = 0 } = signatureOf(name);
+    const { pointerBytes } = this.executor.abi;
     if (origin === 'extension') {
-      const lookUp = this.function('clGetExtensionFunctionAddressForPlatform');
-      return (lookUp?.(this.handle, cString(name)) as Address | null) ?? null;
-    }
-    // The loader's own functions work on a dropped platform too, but it may refuse the platform's handle.
-    if (this.dropped && origin === 'core' && TAKES_PLATFORM.test(name)) {
-      const table = pointerAt(this.handle);
-      return table && pointerAt(table, dispatchSlot * NODE_ABI.pointerBytes);
-    }
-    return findSymbol(name);
+      lookUp(address, this.find('clGetExtensionFunctionAddressForPlatform', list), [this.handle], name, list);
+    } else if (this.dropped && origin === 'core' && TAKES_PLATFORM.test(name)) {
+      // The loader's own functions work on a dropped platform too, but it may refuse the platform's handle.
+      list.push(
+        ['fetch', address, this.handle, pointerBytes],
+        ['skip', 1, address, '=', 0n],
+        ['fetch', address, plus(address, dispatchSlot * pointerBytes), pointerBytes],
+      );
+    } else list.push(['find', address, 0n, name]);
+    return address;
   }
 }
 
 /** The platforms that a driver library offers to any loader, or why it offers none. */
-function platformsOfLibrary(path: string): Address[] | string {
-  const library = openLibrary(path);
-  if (typeof library === 'string') return library;
-  const lookUp = findSymbol('clGetExtensionFunctionAddress', library);
-  const address =
-    findSymbol('clIcdGetPlatformIDsKHR', library) ??
-    (lookUp && (functionAt(lookUp, LOOK_UP_BY_NAME)(cString('clIcdGetPlatformIDsKHR')) as Address | null));
-  if (!address) return `${path} is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR`;
-  return enumerate(functionAt(address, signatureOf('clGetPlatformIDs')));
+async function platformsOfLibrary(
+  executor: Executor,
+  registers: Registers,
+  path: string,
+): Promise<bigint[] | string> {
+  const [library, finder, entry] = [registers.next(), registers.next(), registers.next()];
+  const list: Order[] = [
+    ['load', library, 0, path],
+    stopIfZero(library),
+    ['find', finder, library, 'clGetExtensionFunctionAddress'],
+    ['find', entry, library, 'clIcdGetPlatformIDsKHR'],
+  ];
+  lookUp(entry, finder, [], 'clIcdGetPlatformIDsKHR', list);
+  const replies = await executor.execute([...list, ['tell', entry]]);
+  const reason = replies.bytes().toString();
+  if (reason) return reason;
+  if (!replies.word()) return `${path} is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR`;
+  return enumerate(executor, [], 'clGetPlatformIDs', entry);
 }
 
-export function findPlatforms(libraries: string[]): { platforms: Platform[]; greeting: Greeting } {
-  const loader = openLibrary(SYSTEM_LIBRARY, { global: true });
-  const getPlatforms = findSymbol('clGetPlatformIDs');
-  if (typeof loader === 'string' || !getPlatforms) {
-    return { platforms: [], greeting: { loaderError: String(loader), loadErrors: {}, platforms: [] } };
-  }
-  const shown = new Set(enumerate(functionAt(getPlatforms, signatureOf('clGetPlatformIDs'))));
-  const platforms = [...shown].map((handle) => new Platform(handle, false));
+export async function findPlatforms(
+  executor: Executor,
+  registers: Registers,
+  libraries: string[],
+): Promise<{ platforms: Platform[]; greeting: Greeting }> {
+  const entry = registers.next();
+  const opened = await executor.execute([
+    ['load', entry, 1, SYSTEM_LIBRARIES[executor.os] ?? 'libOpenCL.so.1'],
+  ]);
+  const loaderError = opened.bytes().toString();
+  if (loaderError) return { platforms: [], greeting: { loaderError, loadErrors: {}, platforms: [] } };
+  const shown = await enumerate(
+    executor,
+    [['find', entry, 0n, 'clGetPlatformIDs']],
+    'clGetPlatformIDs',
+    entry,
+  );
+  const platforms = shown.map((handle) => new Platform(executor, registers, handle, false));
   const loadErrors: Greeting['loadErrors'] = {};
   for (const library of libraries) {
-    const offered = platformsOfLibrary(library);
-    if (typeof offered === 'string') {
-      loadErrors[library] = offered;
-      continue;
-    }
-    for (const handle of offered) {
-      const platform = platforms.find((known) => known.handle === handle) ?? new Platform(handle, true);
+    const offered = await platformsOfLibrary(executor, registers, library);
+    if (typeof offered === 'string') loadErrors[library] = offered;
+    for (const handle of typeof offered === 'string' ? [] : offered) {
+      const platform =
+        platforms.find((known) => known.handle === handle) ?? new Platform(executor, registers, handle, true);
       if (!platforms.includes(platform)) platforms.push(platform);
       platform.library ??= library;
     }
   }
+  for (const platform of platforms) await platform.findDevices();
   const summaries = platforms.map(({ library, dropped, devices }) => ({
     library,
     dropped,

@@ -1,11 +1,9 @@
 /** Turns a driver's bytes into evidence that is the same in every run, and holds no address or private path. */
-import { NODE_ABI } from '../../core/records.ts';
 import { type CType } from '../catalogue/c-types.ts';
 import type { Symbols } from '../catalogue/decode.ts';
 import { maskPrivatePaths } from '../../private-paths.ts';
 import { UNKNOWN_ADDRESS, type Bytes } from '../recipe.ts';
-import { readWord } from './memory.ts';
-import { textAt } from './native.ts';
+import { pointerIn } from '../orders.ts';
 import type { Objects } from './objects.ts';
 
 /** Calls `visit` with the offset and type of each whole or partial field. */
@@ -26,13 +24,14 @@ export function clearPadding(bytes: Buffer, element: CType): void {
   });
 }
 
-function symbolFor(word: bigint, { form }: CType, objects: Objects): string | undefined {
+function symbolFor(word: bigint, { form }: CType, objects: Objects, texts: string[]): string | undefined {
   if (word === 0n) return undefined;
-  if (form === 'string-pointer') return textAt(word);
+  if (form === 'string-pointer') return texts.shift() ?? UNKNOWN_ADDRESS;
   return objects.symbolAt(word) ?? (form === 'handle' ? UNKNOWN_ADDRESS : undefined);
 }
 
-export function scrub(bytes: Buffer, element: CType, objects: Objects): Bytes {
+/** `texts` are those that its string pointers lead to. */
+export function scrub(bytes: Buffer, element: CType, objects: Objects, texts: string[] = []): Bytes {
   if (element.form === 'text') {
     return { bytes: Buffer.from(maskPrivatePaths(bytes.toString('latin1')), 'latin1').toString('hex') };
   }
@@ -42,9 +41,9 @@ export function scrub(bytes: Buffer, element: CType, objects: Objects): Bytes {
   const symbols: Symbols = {};
   eachField(copy.length, element, (offset, type) => {
     const field = copy.subarray(offset, offset + type.width);
-    const isWhole = field.length >= NODE_ABI.pointerBytes;
+    const isWhole = field.length >= objects.abi.pointerBytes;
     const part = type.form !== 'property' && field.some(Boolean) ? UNKNOWN_ADDRESS : undefined;
-    const symbol = isWhole ? symbolFor(readWord(field, 0, NODE_ABI.pointerBytes), type, objects) : part;
+    const symbol = isWhole ? symbolFor(pointerIn(field, 0, objects.abi), type, objects, texts) : part;
     if (symbol === undefined) return;
     symbols[offset] = symbol;
     field.fill(0);
