@@ -2,7 +2,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import schema from '../../schemas/lit-config.json' with { type: 'json' };
 import { UserError } from '../errors.ts';
+import { validate } from '../generated/lit-config-validator.js';
 import { suggestion } from '../suggest.ts';
 
 export const CONFIG_FILE = 'lit.cfg.json';
@@ -27,24 +29,18 @@ export interface SuiteConfig {
   params: Record<string, string>;
 }
 
-const isText = (value: unknown): boolean => typeof value === 'string';
-const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
-const isMapOf =
-  (type: string) =>
-  (value: unknown): boolean =>
-    value?.constructor === Object && Object.values(value).every((entry) => typeof entry === type);
+function describeType(name: string): string {
+  const setting = schema.properties[name as keyof typeof schema.properties];
+  if ('items' in setting) return `a list of ${setting.items.type}s`;
+  return 'additionalProperties' in setting ? `an object of ${setting.additionalProperties.type}s` : `a ${setting.type}`;
+}
 
-const SETTINGS: Record<string, [isValid: (value: unknown) => boolean, wanted: string]> = {
-  name: [isText, 'a string'],
-  backend: [isText, 'a string'],
-  suffixes: [isTextList, 'a list of strings'],
-  excludes: [isTextList, 'a list of strings'],
-  features: [isMapOf('boolean'), 'an object of booleans'],
-  substitutions: [isMapOf('string'), 'an object of strings'],
-  environment: [isMapOf('string'), 'an object of strings'],
-  schemas: [isTextList, 'a list of strings'],
-  params: [isMapOf('string'), 'an object of strings'],
-};
+function schemaFault(): string {
+  const { instancePath, params } = validate.errors![0]!;
+  const [unknown, name] = [params.additionalProperty, instancePath.split('/')[1]];
+  if (unknown !== undefined) return `unknown setting "${unknown}"${suggestion(unknown, Object.keys(schema.properties))}`;
+  return name ? `"${name}" must be ${describeType(name)}` : 'expected an object of settings';
+}
 
 function readSettings(path: string): Partial<SuiteConfig> {
   const text = new TextDecoder().decode(readFileSync(path));
@@ -55,13 +51,7 @@ function readSettings(path: string): Partial<SuiteConfig> {
     const line = text.slice(0, error.offset).split('\n').length;
     throw new UserError(`${path}:${line}: not valid JSON (${printParseErrorCode(error.error)})`);
   }
-  if (settings.constructor !== Object) throw new UserError(`${path}: expected an object of settings`);
-  for (const [name, value] of Object.entries(settings)) {
-    const [isValid, wanted] = (Object.hasOwn(SETTINGS, name) && SETTINGS[name]) || [];
-    if (!isValid)
-      throw new UserError(`${path}: unknown setting "${name}"${suggestion(name, Object.keys(SETTINGS))}`);
-    if (!isValid(value)) throw new UserError(`${path}: "${name}" must be ${wanted}`);
-  }
+  if (!validate(settings)) throw new UserError(`${path}: ${schemaFault()}`);
   return settings;
 }
 

@@ -7,6 +7,6 @@ export function generateLitConfigValidator(): GeneratedFiles {
   const ajv = new Ajv2020({ code: { source: true, esm: true }, messages: false });
   return {
     'lit-config-validator.js': standaloneCode(ajv, ajv.compile(schema)),
-    'lit-config-validator.d.ts': "export const validate: import('ajv').ValidateFunction;\n",
+    'lit-config-validator.d.ts': "export const validate: import('ajv').ValidateFunction<object>;\n",
   };
 }

@@ -14,7 +14,7 @@ describe('SYCL recordings', () => {
         baseline,
       ]);
       expect([status, stderr]).to.eql([0, '']);
-      expect(report.results).to.have.length(recording(name).results.length);
+      expect(report.results).to.have.length((await recording(name)).results.length);
     });
   }
 

@@ -7,7 +7,7 @@ import { recording } from './support.ts';
 
 type Edit = (records: Editable) => void;
 
-const base = recording('icpx-2025.3');
+const base = await recording('icpx-2025.3');
 const seen = new Set<string>();
 
 const all =

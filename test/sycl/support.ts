@@ -1,6 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Report } from '../../runner/report/model.ts';
+import { loadRecording } from '../../runner/cli/recording.ts';
 import { condaPrefix, DRIVERS, type DriverName } from '../support/drivers.ts';
 import { CACHE, ROOT, scratchDir } from '../support/paths.ts';
 
@@ -19,9 +19,7 @@ export function on(version: Version, ...drivers: DriverName[]) {
 
 export const recordingPath = (name: string) => join(ROOT, 'fixtures/recordings', `sycl-${name}.json`);
 
-export function recording(name: string): Report {
-  return JSON.parse(readFileSync(recordingPath(name), 'utf8'));
-}
+export const recording = (name: string) => loadRecording(recordingPath(name));
 
 /** Writes files into a new folder. Those that start with #! can be run. */
 export function folderWith(files: Record<string, string>) {

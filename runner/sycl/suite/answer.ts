@@ -2,32 +2,16 @@
 import type { Outcome } from '../evidence.ts';
 import type { Citation, Value } from '../../report/model.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
+import { died } from '../../core/suite/survival.ts';
 import {
   fail,
   notCaptured,
   unresolved,
   unsupported,
-  Verdict,
   type Citable,
 } from '../../core/suite/verdict.ts';
 
 const LACK_OF_RESOURCES = 'errc::memory_allocation';
-
-/** Ends the case unless the call returned or threw. */
-function expectSurvival({ death, abandoned }: Outcome, key: string, call: string): void {
-  if (abandoned) unresolved(abandoned);
-  if (!death) return;
-  if (death.cause === 'killed') unresolved(`could not test ${call}: ${death.detail}`);
-  if (death.unconfirmed)
-    unresolved(`the process ended with ${death.detail} in ${call}, but not when that was repeated alone`);
-  const citations: Citation[] = [{ step: key, facet: 'survival' }];
-  if (death.cause === 'timeout') throw new Verdict('TIMEOUT', `${call} hung: ${death.detail}`, citations);
-  throw new Verdict(
-    'CRASH',
-    `${call} ended the process with ${death.detail}; it must return or throw`,
-    citations,
-  );
-}
 
 export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
   private readonly outcome: Outcome;
@@ -39,7 +23,8 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     outcome: Outcome | undefined,
   ) {
     this.outcome = outcome ?? notCaptured(description);
-    expectSurvival(this.outcome, key, description);
+    if (this.outcome.abandoned) unresolved(this.outcome.abandoned);
+    if (this.outcome.death) died(this.outcome.death, key, description);
   }
 
   get isDeclared(): boolean {

@@ -1,5 +1,5 @@
 /** SYCL's platform, device and other objects as a suite file sees them. */
-import { START_UP_KEY } from '../../core/evidence.ts';
+import { expectStarted } from '../../core/suite/survival.ts';
 import { keyOf, MAKE, NOT_DECLARED, OPENCL } from '../evidence.ts';
 import type { Outcome } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';
@@ -10,7 +10,7 @@ import type { Truth } from '../../lit/expression.ts';
 import type { Value } from '../../report/model.ts';
 import type { Fact } from '../../core/suite/fact.ts';
 import { param } from '../../core/suite/params.ts';
-import { notCaptured, unresolved, unsupported, Verdict } from '../../core/suite/verdict.ts';
+import { notCaptured, unresolved, unsupported, type Verdict } from '../../core/suite/verdict.ts';
 import { openclAnswer, SyclAnswer, type OpenclAnswer } from './answer.ts';
 
 /** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
@@ -95,11 +95,7 @@ export class SyclRoot extends SyclObject {
 
   /** Ends the case if the runtime did not come up with its driver. */
   expectStarted(): void {
-    const { trouble, startUp } = this.subject;
-    const status = ({ crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const)[
-      startUp.death?.cause ?? 'killed'
-    ];
-    if (trouble) throw new Verdict(status, trouble, [{ step: START_UP_KEY, facet: 'survival' }]);
+    expectStarted(this.subject);
   }
 
   /** How it answered one of its own descriptors when the run began, exceptions included. */

@@ -1,0 +1,22 @@
+/** The verdicts on a probe that died, which are the same for every backend. */
+import type { Citation } from '../../report/model.ts';
+import { START_UP_KEY, type Death } from '../evidence.ts';
+import { unresolved, Verdict } from './verdict.ts';
+
+const STATUS_BY_CAUSE = { crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const;
+
+/** Ends the case: the probe died in the step with this key. `call` describes that step. */
+export function died(death: Death, key: string, call: string): never {
+  const { cause, detail, unconfirmed } = death;
+  if (cause === 'killed') unresolved(`could not test ${call}: ${detail}`);
+  if (unconfirmed) unresolved(`the process ended with ${detail} in ${call}, but not when that was repeated alone`);
+  const citations: Citation[] = [{ step: key, call: death.call, facet: 'survival' }];
+  const how = cause === 'timeout' ? `hung: ${detail}` : `ended the process with ${detail}; it must return`;
+  throw new Verdict(STATUS_BY_CAUSE[cause], `${call} ${how}`, citations);
+}
+
+/** Ends the case if the subject's driver did not load, or died while it started. */
+export function expectStarted({ trouble, startUp }: { trouble?: string; startUp: { death?: Death } }): void {
+  const status = STATUS_BY_CAUSE[startUp.death?.cause ?? 'killed'];
+  if (trouble) throw new Verdict(status, trouble, [{ step: START_UP_KEY, facet: 'survival' }]);
+}
