@@ -2,9 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import schema from '../../schemas/lit-config.json' with { type: 'json' };
 import { UserError } from '../errors.ts';
-import { validate } from '../generated/lit-config-validator.js';
+import { SETTING_TYPES, validate } from '../generated/lit-config-validator.js';
 import { suggestion } from '../suggest.ts';
 
 export const CONFIG_FILE = 'lit.cfg.json';
@@ -29,17 +28,12 @@ export interface SuiteConfig {
   params: Record<string, string>;
 }
 
-function describeType(name: string): string {
-  const setting = schema.properties[name as keyof typeof schema.properties];
-  if ('items' in setting) return `a list of ${setting.items.type}s`;
-  return 'additionalProperties' in setting ? `an object of ${setting.additionalProperties.type}s` : `a ${setting.type}`;
-}
-
 function schemaFault(): string {
   const { instancePath, params } = validate.errors![0]!;
   const [unknown, name] = [params.additionalProperty, instancePath.split('/')[1]];
-  if (unknown !== undefined) return `unknown setting "${unknown}"${suggestion(unknown, Object.keys(schema.properties))}`;
-  return name ? `"${name}" must be ${describeType(name)}` : 'expected an object of settings';
+  if (unknown !== undefined)
+    return `unknown setting "${unknown}"${suggestion(unknown, Object.keys(SETTING_TYPES))}`;
+  return name ? `"${name}" must be ${SETTING_TYPES[name]}` : 'expected an object of settings';
 }
 
 function readSettings(path: string): Partial<SuiteConfig> {

@@ -12,7 +12,7 @@ import type { Subject } from '../core/subject.ts';
 import { buildProbe } from './build.ts';
 import { installedDrivers, vendorsOf } from './drivers.ts';
 import { failureOf, platformsOf, unstarted, type FoundPlatform } from './platforms.ts';
-import { Prober } from './prober.ts';
+import { startProbes, type SyclProbes } from './supervision.ts';
 import { sharedSubstitutions } from './substitutions.ts';
 import { findToolchain } from './toolchain.ts';
 
@@ -49,7 +49,7 @@ export class LiveSycl implements Drivers {
   readonly problems: string[] = [];
   unnumbered?: string;
   private readonly stop = new AbortController();
-  private readonly probers: Prober[] = [];
+  private readonly started: SyclProbes[] = [];
   private readonly openclBackends: Drivers[] = [];
   private found: FoundPlatform[] = [];
   private scratch?: string;
@@ -64,11 +64,11 @@ export class LiveSycl implements Drivers {
     this.stop.abort();
     await Promise.allSettled([
       this.building,
-      ...[...this.probers, ...this.openclBackends].map((one) => one.close()),
+      ...[...this.started, ...this.openclBackends].map((one) => one.close()),
     ]);
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
-    for (const { platform, prober } of this.found) if (prober?.output) platform.record.output = prober.output;
-    const kills = this.probers.flatMap(({ outsideKills }) => outsideKills);
+    for (const { platform, probes } of this.found) if (probes?.output) platform.record.output = probes.output;
+    const kills = this.started.flatMap(({ outsideKills }) => outsideKills);
     this.problems.push(...new Set(kills.map(({ detail }) => `could not test the SYCL runtime: ${detail}`)));
   }
 
@@ -174,10 +174,10 @@ export class LiveSycl implements Drivers {
   ): Promise<FoundPlatform[]> {
     const program = await (this.building as Promise<string>);
     this.stop.signal.throwIfAborted();
-    const prober = new Prober(program, settings, this.options);
-    this.probers.push(prober);
-    const greeting = await prober.greeting;
-    if ('platforms' in greeting) return platformsOf(prober, greeting, openclSubjects);
-    return [unstarted(label, failureOf(greeting), prober)];
+    const probes = startProbes(program, settings, this.options);
+    this.started.push(probes);
+    const greeting = await probes.greeting;
+    if ('platforms' in greeting) return platformsOf(probes, settings, greeting, openclSubjects);
+    return [unstarted(label, failureOf(greeting), probes)];
   }
 }

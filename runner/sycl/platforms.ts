@@ -1,12 +1,12 @@
 /** Makes the subjects of the platforms that one probe sees. */
-import { START_UP_KEY } from '../core/evidence.ts';
+import { START_UP_KEY, type Death } from '../core/evidence.ts';
 import { descriptorNamed } from './catalogue/descriptors.ts';
 import { DEVICE_TYPES } from '../report/model.ts';
 import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import { counterpartAt, openclAnswers } from './counterparts.ts';
 import { type Greeting, type Outcome, type StartUp } from './evidence.ts';
-import type { Prober } from './prober.ts';
+import type { SyclProbes } from './supervision.ts';
 import { SyclSubject } from './subject.ts';
 import { runSubstitution } from './substitutions.ts';
 
@@ -19,17 +19,19 @@ const IDENTITY = {
 export interface FoundPlatform {
   platform: SyclSubject;
   devices: SyclSubject[];
-  prober?: Prober;
+  probes?: SyclProbes;
 }
 
-export function unstarted(name: string, startUp: StartUp, prober?: Prober): FoundPlatform {
+export function unstarted(name: string, startUp: StartUp, probes?: SyclProbes): FoundPlatform {
   const record = { ...emptyRecord('sycl', 'platform'), name, host: thisHost(), abi: NODE_ABI };
   record.evidence[START_UP_KEY] = startUp;
-  return { platform: new SyclSubject(record), devices: [], prober };
+  return { platform: new SyclSubject(record), devices: [], probes };
 }
 
-export function failureOf({ death, thrown, message }: Outcome): StartUp {
-  return death ? { death } : { failure: `platform::get_platforms() threw ${thrown}: ${message}` };
+export function failureOf(ending: Outcome | Death): StartUp {
+  return 'cause' in ending
+    ? { death: ending }
+    : { failure: `platform::get_platforms() threw ${ending.thrown}: ${ending.message}` };
 }
 
 async function identify(subject: SyclSubject): Promise<void> {
@@ -44,7 +46,8 @@ async function identify(subject: SyclSubject): Promise<void> {
 
 /** `openclSubjects` are those of the one driver that the probe sees. */
 export function platformsOf(
-  prober: Prober,
+  probes: SyclProbes,
+  settings: Record<string, string>,
   { platforms, ...implementation }: Greeting,
   openclSubjects?: () => Promise<Subject[]>,
 ): Promise<FoundPlatform[]> {
@@ -53,7 +56,7 @@ export function platformsOf(
       if (!openclSubjects || listed.backend !== 'opencl') return undefined;
       const [subjects, place] = await Promise.all([
         openclSubjects(),
-        prober.ask([position, device, 'platform', 'opencl-place']),
+        (devices[device] ?? platform).observe('platform', 'opencl-place'),
       ]);
       if (device < 0) return counterpartAt(subjects, place);
       const owner = await counterpart(-1);
@@ -64,7 +67,7 @@ export function platformsOf(
         { ...emptyRecord('sycl', owner ? 'device' : 'platform'), host: thisHost(), abi: NODE_ABI },
         owner,
         {
-          ask: (object, question) => prober.ask([position, device, object, question]),
+          request: (ledger, key) => probes.request({ scope: `${position} ${device}`, ledger, key }),
           openclAnswers: async () => openclAnswers(await counterpart(device)),
         },
       );
@@ -75,13 +78,13 @@ export function platformsOf(
     const firstNumber = platforms
       .slice(0, position)
       .reduce((sum, { backend, deviceCount }) => sum + (backend === listed.backend ? deviceCount : 0), 0);
-    const devices = Array.from({ length: listed.deviceCount }, (_, index) => {
+    const devices: SyclSubject[] = Array.from({ length: listed.deviceCount }, (_, index) => {
       const device = make(index, platform);
-      device.substitutions = runSubstitution(prober.settings, `${device.backend}:${firstNumber + index}`);
+      device.substitutions = runSubstitution(settings, `${device.backend}:${firstNumber + index}`);
       return device;
     });
     await Promise.all([platform, ...devices].map(identify));
-    return { platform, devices, prober };
+    return { platform, devices, probes };
   });
   return Promise.all(found);
 }

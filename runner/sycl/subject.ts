@@ -6,19 +6,21 @@ import { Ledger, type StepRules } from '../core/ledger.ts';
 import type { Failure } from '../report/failure.ts';
 import type { Citation, DeviceRecord } from '../report/model.ts';
 import type { Subject } from '../core/subject.ts';
-import { errorName, keyOf, OPENCL, type Outcome, type Question, type StartUp } from './evidence.ts';
+import { errorName, keyOf, MAKE, OPENCL, type Outcome, type Question, type StartUp } from './evidence.ts';
 import { SyclFeatures } from './features.ts';
 
 export interface Runtime {
-  ask(object: string, question: string): Promise<Outcome>;
+  request(ledger: Ledger<Question>, key: string): void;
   /** What the same platform or device says to OpenCL itself, by query. */
   openclAnswers(): Promise<Record<string, Outcome>>;
 }
 
-/** The probe makes each object when it is first needed, so a question needs no other. */
+const ROOTS = ['platform', 'device'];
+
 const QUESTION_RULES: StepRules<Question> = {
   keyOf: ({ object, question }) => keyOf(object, question),
-  prerequisitesOf: () => [],
+  prerequisitesOf: ({ object, question }) =>
+    question === MAKE || ROOTS.includes(object) ? [] : [keyOf(object, MAKE)],
 };
 
 export class SyclSubject implements Subject {
@@ -31,11 +33,11 @@ export class SyclSubject implements Subject {
     readonly platform?: SyclSubject,
     private readonly runtime?: Runtime,
   ) {
-    const request = (key: string): void => {
-      const { object, question } = this.ledger.step(key);
-      void runtime?.ask(object, question).then((outcome) => this.ledger.settle(key, outcome));
-    };
-    this.ledger = new Ledger(QUESTION_RULES, record.evidence, runtime && request);
+    this.ledger = new Ledger(
+      QUESTION_RULES,
+      record.evidence,
+      runtime && ((key) => runtime.request(this.ledger, key)),
+    );
   }
 
   get startUp(): StartUp {
@@ -65,6 +67,7 @@ export class SyclSubject implements Subject {
   }
 
   async observe(object: string, question: string, volatile?: boolean): Promise<Outcome> {
+    this.ledger.define({ object, question: MAKE });
     return this.ledger.observe(this.ledger.define({ object, question, ...(volatile && { volatile }) }));
   }
 

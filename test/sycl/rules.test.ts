@@ -244,7 +244,9 @@ describe('SYCL rules on edited recordings', () => {
       'returned',
       startUp({ deviceCount: 2 }),
       says('foreign-kernel/make', true),
-      says('foreign-kernel/kernel_device_specific::work_group_size', 1),
+      ...descriptors
+        .filter(({ object }) => object === 'kernel_device_specific')
+        .map(({ name }) => says(`foreign-kernel/kernel_device_specific::${name}`, 1)),
     );
     allows('device/throws/profile', onLevelZero, ({ device }) => fails(device, 'profile', 'errc::invalid'));
   });
@@ -432,12 +434,14 @@ describe('SYCL rules on edited recordings', () => {
       'no later',
       says('later-event/event_profiling::command_submit', 0),
     );
-    gives(
-      'UNSUPPORTED',
-      'queue/value/device',
-      'not captured',
-      ({ device }) => void delete device.evidence['queue/queue::device'],
-    );
+    it('keeps the recorded verdict where evidence is missing', async () => {
+      const result = await replayOne(
+        base,
+        'sycl/queue/value/device',
+        ({ device }) => void delete device.evidence['queue/queue::device'],
+      );
+      expect(result).to.include({ status: 'PASS', notJudgedAgain: true });
+    });
 
     const kernel = (name: string, value: Value, object = 'kernel') =>
       says(`${object}/kernel_device_specific::${name}`, value);

@@ -9,7 +9,8 @@ const STATUS_BY_CAUSE = { crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVE
 export function died(death: Death, key: string, call: string): never {
   const { cause, detail, unconfirmed } = death;
   if (cause === 'killed') unresolved(`could not test ${call}: ${detail}`);
-  if (unconfirmed) unresolved(`the process ended with ${detail} in ${call}, but not when that was repeated alone`);
+  if (unconfirmed)
+    unresolved(`the process ended with ${detail} in ${call}, but not when that was repeated alone`);
   const citations: Citation[] = [{ step: key, call: death.call, facet: 'survival' }];
   const how = cause === 'timeout' ? `hung: ${detail}` : `ended the process with ${detail}; it must return`;
   throw new Verdict(STATUS_BY_CAUSE[cause], `${call} ${how}`, citations);

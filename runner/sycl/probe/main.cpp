@@ -75,6 +75,8 @@ int main() {
     std::fprintf(out, "%s\n", message.c_str());
     std::fflush(nullptr);
   };
+  // An empty line tells the runner that the launcher has started the probe.
+  send("");
   send(outcomeOf(greeting));
   for (char order[256]; std::fscanf(in, "%*[^\"]\"%255[^\"]\"", order) == 1;)
     send(outcomeOf([&] { return answer(order); }));

@@ -3,13 +3,7 @@ import type { Outcome } from '../evidence.ts';
 import type { Citation, Value } from '../../report/model.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
 import { died } from '../../core/suite/survival.ts';
-import {
-  fail,
-  notCaptured,
-  unresolved,
-  unsupported,
-  type Citable,
-} from '../../core/suite/verdict.ts';
+import { fail, notCaptured, unresolved, unsupported, type Citable } from '../../core/suite/verdict.ts';
 
 const LACK_OF_RESOURCES = 'errc::memory_allocation';
 
@@ -24,6 +18,8 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
   ) {
     this.outcome = outcome ?? notCaptured(description);
     if (this.outcome.abandoned) unresolved(this.outcome.abandoned);
+    if (this.outcome.blockedBy)
+      unresolved(`could not be set up: the process ended in ${this.outcome.blockedBy}`);
     if (this.outcome.death) died(this.outcome.death, key, description);
   }
 
