@@ -34,8 +34,6 @@ export interface FaultToShow {
   record: DeviceRecord;
   /** The record itself, for a platform's result. */
   platform: DeviceRecord;
-  /** The file names, without folders, of what `--icd` named. */
-  libraries: string[];
 }
 
 /** It exits 1 while the fault is there, 0 once the answer is right, and 2 when it cannot tell. */

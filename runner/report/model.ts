@@ -1,10 +1,11 @@
 /** The JSON report, which is also the recording that `--from` and `diff` read. See schemas/report.json. */
 
+import type { Citation, Expectation } from './citation.ts';
 import type { Failure } from './failure.ts';
 import type { QueryFacts } from './traits.ts';
 import type { Value } from './value.ts';
 
-export type { Value };
+export type { Citation, Expectation, Value };
 
 export const REPORT_FORMAT = 2;
 
@@ -89,6 +90,8 @@ export interface DeviceRecord {
   version?: string;
   /** Absent when the answers were asked by infocheck itself. */
   importedFrom?: 'clinfo';
+  /** Of a platform whose driver `--icd` named and that is not installed: its file name, without the folder. */
+  library?: string;
   host?: Host;
   /** As the probe found it. A dump does not tell. */
   abi?: Abi;
@@ -187,22 +190,3 @@ export interface Result {
   /** What a file's shell commands printed. */
   output?: string;
 }
-
-/** One observation that a verdict rests on. A fault lasts for as long as all of its citations hold. */
-export interface Citation {
-  /** A key in the device's `evidence`. */
-  step: string;
-  /** Which of a query's calls. */
-  call?: string;
-  facet: 'survival' | 'status' | 'size' | 'value' | 'guard' | 'written' | 'terminator' | 'bytes';
-  /** With it, the citation holds while this is violated; without it, while the facet is as recorded. */
-  expected?: Expectation;
-}
-
-export type Expectation =
-  | { oneOf: Value[] }
-  | { noneOf: Value[] }
-  | { atLeast: number }
-  | { atMost: number }
-  | { multipleOf: number }
-  | { relation: '==' | '!=' | '>=' | '<=' | '>' | '<'; other: Citation };

@@ -1,4 +1,5 @@
 /** Runs a factory for one subject, and gives the cases that it declares, with their ids. */
+import type { Fault } from '../../report/failure.ts';
 import type { Subject } from '../subject.ts';
 import type { Factory } from './factories.ts';
 import { idPart } from './ids.ts';
@@ -18,6 +19,10 @@ export interface Rule {
   mustSince?: string;
   /** What goes wrong in an application when it is broken, as one sentence. */
   impact?: string;
+  /** The function that it judges, and what is special about the call, such as `a NULL property list`. */
+  tries?: [call: string, situation: string];
+  /** The title of its finding, by kind of fault, where the evidence would mislead. One title is one finding. */
+  titles?: Partial<Record<Fault, string>>;
   /** The requirements that it checks, such as `CTX-05`. */
   covers?: string[];
 }

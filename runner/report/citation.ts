@@ -1,0 +1,20 @@
+import type { Value } from './value.ts';
+
+/** One observation that a verdict rests on. A fault lasts for as long as all of its citations hold. */
+export interface Citation {
+  /** A key in the device's `evidence`. */
+  step: string;
+  /** Which of a query's calls. */
+  call?: string;
+  facet: 'survival' | 'status' | 'size' | 'value' | 'guard' | 'written' | 'terminator' | 'bytes';
+  /** With it, the citation holds while this is violated; without it, while the facet is as recorded. */
+  expected?: Expectation;
+}
+
+export type Expectation =
+  | { oneOf: Value[] }
+  | { noneOf: Value[] }
+  | { atLeast: number }
+  | { atMost: number }
+  | { multipleOf: number }
+  | { relation: '==' | '!=' | '>=' | '<=' | '>' | '<'; other: Citation };
