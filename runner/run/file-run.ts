@@ -114,8 +114,10 @@ class FileRun {
 
   private async runShell(commands: Command[]): Promise<Conclusion> {
     const { plan, context, subject } = this;
-    if (subject && !subject.substitutions)
-      return { status: 'UNSUPPORTED', message: 'shell commands need a live driver', isNotCaptured: true };
+    if (subject && !subject.substitutions) {
+      const message = 'shell commands need a live driver on this machine, without --from or --agent';
+      return { status: 'UNSUPPORTED', message, isNotCaptured: true };
+    }
     const temporary = context.shell.temporaryFor(plan.file);
     const expanded = expandCommands(commands, {
       source: plan.file.path,
