@@ -10,6 +10,10 @@ export interface QueryTraits {
   better?: 'higher' | 'lower' | 'more';
   /** The value is a set written as text, with this between its members. */
   separator?: string;
+  /** By member: the feature with which it no longer exists, so that losing it is no loss. */
+  withdrawn?: Record<string, string>;
+  /** What a number counts, such as `bytes` or `MHz`. */
+  unit?: string;
   /** The order of a list's entries is part of the value. */
   ordered?: boolean;
 }
@@ -24,13 +28,7 @@ export interface QueryFacts extends QueryTraits {
   type?: string;
 }
 
-export function traitsIn({
-  volatile,
-  hostDependent,
-  identifier,
-  better,
-  separator,
-  ordered,
-}: QueryTraits): QueryTraits {
-  return { volatile, hostDependent, identifier, better, separator, ordered };
+export function traitsIn(traits: QueryTraits): QueryTraits {
+  const { volatile, hostDependent, identifier, better, separator, ordered, withdrawn, unit } = traits;
+  return { volatile, hostDependent, identifier, better, separator, ordered, withdrawn, unit };
 }
