@@ -5,7 +5,8 @@ export { check, type Rule } from './core/suite/cases.ts';
 export { expect } from './core/suite/expect.ts';
 export { show } from './core/suite/show.ts';
 export { Fact } from './core/suite/fact.ts';
-export { advise, fail, forEvery, unresolved, unsupported, warn, type Citable } from './core/suite/verdict.ts';
+export { advise, fail, forEvery, unresolved, unsupported, untested, warn } from './core/suite/verdict.ts';
+export type { Citable } from './core/suite/verdict.ts';
 export { param } from './core/suite/params.ts';
 export type { Abi, Measurement, Value } from './report/model.ts';
 

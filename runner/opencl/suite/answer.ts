@@ -5,7 +5,7 @@ import { answerType, statusName, type AnswerType } from '../catalogue/c-types.ts
 import type { Abi, Citation, Value } from '../../report/model.ts';
 import { expect } from '../../core/suite/expect.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
-import { notCaptured, type Citable } from '../../core/suite/verdict.ts';
+import { notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
 import { statusFact } from './evidence.ts';
 import { expectedAs } from './expected-value.ts';
@@ -56,9 +56,12 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   get fact(): Fact<T> {
     if (!this.succeeded) expect(this.status).to.equal('CL_SUCCESS');
     const { value } = this.reading as { value: T };
-    return new Fact(this.description, value, this.citations, {
-      decodeExpected: expectedAs(this.type),
-    });
+    return new Fact(this.description, value, this.citations, { decodeExpected: expectedAs(this.type) });
+  }
+
+  /** The same for an answer that a rule only builds on: a query that failed is its own check's finding. */
+  get needed(): Fact<T> {
+    return this.succeeded ? this.fact : unsupported(`needs an answer to ${this.evidence.query}`);
   }
 
   get value(): T {

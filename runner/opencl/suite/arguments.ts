@@ -29,6 +29,8 @@ export const bytes = (data: Uint8Array): Input => ({ hex: Buffer.from(data).toSt
 /** A pointer to elements of one of the catalogue's types. */
 export const array = (type: string, elements: Input[]): Input => ({ array: type, of: elements });
 
+export const sizes = (...values: Input[]): Input => array('size_t', values);
+
 /** A pointer to fields that are laid out as C would. */
 export const struct = (...fields: [type: string, value: Input][]): Input => ({ struct: fields });
 

@@ -5,8 +5,10 @@ import { ANSWER_LIMIT_BYTES } from '../query-calls.ts';
 import type { Evidence } from '../recipe.ts';
 import type { Citation } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
+import { died } from '../../core/suite/survival.ts';
 import { unresolved, Verdict } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
+import { fallbacksOf } from './fallbacks.ts';
 
 const LACK_OF_RESOURCES = [
   'CL_OUT_OF_RESOURCES',
@@ -47,17 +49,12 @@ export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger)
       `${describeStep(evidence)} reports ${size} bytes; infocheck reads at most ${ANSWER_LIMIT_BYTES}`,
     );
   }
-  if (!death) return evidence;
-  const call = describeStep(evidence, death.call, death.dataSize);
-  if (death.cause === 'killed') unresolved(`could not test ${call}: ${death.detail}`);
-  if (death.unconfirmed) {
-    unresolved(`the process ended with ${death.detail} in ${call}, but not when that was repeated alone`);
-  }
-  const citations: Citation[] = [{ step: key, call: death.call, facet: 'survival' }];
-  if (death.cause === 'timeout') throw new Verdict('TIMEOUT', `${call} hung: ${death.detail}`, citations);
-  throw new Verdict('CRASH', `${call} ended the process with ${death.detail}; it must return`, citations);
+  if (death) died(death, key, describeStep(evidence, death.call, death.dataSize));
+  return evidence;
 }
 
-export async function observe(ledger: OpenclLedger, key: string): Promise<Evidence> {
-  return judgeable(await ledger.observe(key), key, ledger);
+/** Gives the key under which a step was carried out, and its evidence. */
+export async function observe(ledger: OpenclLedger, planned: string): Promise<[string, Evidence]> {
+  const [key, evidence] = await fallbacksOf(ledger).observe(planned);
+  return [key, judgeable(evidence, key, ledger)];
 }

@@ -1,14 +1,10 @@
-import { symbolOf } from '../recipe.ts';
 import { constantValue, type AnswerType, type CType } from '../catalogue/c-types.ts';
 import { decodeInteger } from '../catalogue/decode.ts';
-import type { Referable } from './arguments.ts';
 
 const NUMERIC_FORMS = ['unsigned', 'signed', 'bool', 'enum', 'flags', 'property'];
 
 function decodeElement(expected: unknown, type: CType): unknown {
-  if (typeof expected === 'object' && expected !== null && 'reference' in expected) {
-    return symbolOf((expected as Referable).reference);
-  }
+  if (typeof expected === 'object' && expected !== null && 'symbol' in expected) return expected.symbol;
   if (type.form === 'flags' && Array.isArray(expected)) return decodeElement(expected.join('|') || 0, type);
   if (!NUMERIC_FORMS.includes(type.form) || expected === null || typeof expected === 'object')
     return expected;

@@ -2,20 +2,17 @@
 import { queryStep, type Askable } from '../answers.ts';
 import { signatureOf, type FunctionName } from '../functions.ts';
 import type { OpenclSubject } from '../subject.ts';
-import {
-  argumentsOf,
-  symbolOf,
-  type CallOptions,
-  type Evidence,
-  type QueryStep,
-  type Reference,
-} from '../recipe.ts';
+import { argumentsOf, symbolOf } from '../recipe.ts';
+import type { CallOptions, Evidence, QueryStep, Reference } from '../recipe.ts';
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
+import type { Fact } from '../../core/suite/fact.ts';
+import type { Value } from '../../report/model.ts';
 import { Answer } from './answer.ts';
 import { toArgument, type Input, type Referable } from './arguments.ts';
 import { CallResult } from './call-result.ts';
 import { observe } from './evidence.ts';
+import { fallbacksOf } from './fallbacks.ts';
 
 /** A query that the catalogue does not have. */
 export interface OwnQuery {
@@ -69,7 +66,8 @@ export class Handle implements Referable {
 
   /** How an answer that holds this handle writes it. */
   get symbol(): string {
-    return symbolOf(this.reference);
+    const { ref } = this.reference;
+    return symbolOf({ ...this.reference, ref: fallbacksOf(this.subject.ledger).taken.get(ref) ?? ref });
   }
 
   get earlier(): readonly string[] {
@@ -113,12 +111,9 @@ export class Handle implements Referable {
     const step = queryStep(askable, how, leading, input);
     checkArity(step.call, argumentsOf(step).length + 3);
     if (earlier.size > 0) step.after = [...earlier];
-    const key = this.subject.ledger.define(step);
-    return new Answer(
-      key,
-      (await observe(this.subject.ledger, key)) as Evidence & QueryStep,
-      this.subject.abi,
-    );
+    const { ledger, abi } = this.subject;
+    const [key, evidence] = await observe(ledger, ledger.define(step));
+    return new Answer(key, evidence as Evidence & QueryStep, abi);
   }
 
   protected changed(changes: Partial<HandleState>): Handle {
@@ -146,6 +141,8 @@ export interface CallSettings extends CallOptions {
   after?: Earlier[];
   /** Its outputs may differ between two runs. */
   volatile?: boolean;
+  /** Another way to make the object. If this call fails, what needs it goes on with that one. */
+  fallback?(): Call;
 }
 
 /** A call, and the handle or address that it returns. */
@@ -156,7 +153,7 @@ export class Call extends Handle {
     subject: OpenclSubject,
     call: FunctionName,
     inputs: Input[],
-    { after = [], ...settings }: CallSettings = {},
+    { after = [], fallback, ...settings }: CallSettings = {},
   ) {
     checkArity(call, inputs.length);
     const earlier = new Set(after.map(({ key }) => key));
@@ -169,10 +166,16 @@ export class Call extends Handle {
     });
     super(subject, { reference: { ref: key }, earlier: [], origin: call });
     this.key = key;
+    if (fallback) fallbacksOf(subject.ledger).offered.set(key, () => fallback().key);
   }
 
   async result(): Promise<CallResult> {
-    return new CallResult(this.key, await observe(this.subject.ledger, this.key), this.subject.abi);
+    return new CallResult(...(await observe(this.subject.ledger, this.key)), this.subject.abi);
+  }
+
+  /** The decoded content of one of its `out()` arguments. A call that failed fails the case. */
+  async read<T = Value>(output = 0): Promise<Fact<T>> {
+    return (await this.result()).output<T>(output);
   }
 
   /** The address of one of its `out()` arguments, to pass on to a later call. */

@@ -1,6 +1,6 @@
 /** The platform and the device as a suite file sees them. */
+import { queryStep } from '../answers.ts';
 import type { FunctionName } from '../functions.ts';
-import { START_UP_KEY } from '../../core/evidence.ts';
 import type { Evidence, QueryStep, StartUp } from '../recipe.ts';
 import { OpenclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
@@ -8,7 +8,8 @@ import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queri
 import type { Truth } from '../../lit/expression.ts';
 import type { Abi, Measurement } from '../../report/model.ts';
 import type { Fact } from '../../core/suite/fact.ts';
-import { notCaptured, unsupported, Verdict } from '../../core/suite/verdict.ts';
+import { expectStarted } from '../../core/suite/survival.ts';
+import { notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
 import { Answer } from './answer.ts';
 import { array, type Input } from './arguments.ts';
 import { judgeable } from './evidence.ts';
@@ -17,6 +18,9 @@ import { Call, Handle, type CallSettings } from './handle.ts';
 function root(subject: OpenclSubject, ref: string): Handle {
   return new Handle(subject, { reference: { ref }, earlier: [], origin: ref });
 }
+
+const devicesOf = (subject: OpenclSubject, length = 0): Handle[] =>
+  Array.from({ length }, (_, index) => root(subject, `device-${index}`));
 
 export abstract class OpenclRoot extends Handle {
   private readonly facts = new Map<string, Fact>();
@@ -29,6 +33,17 @@ export abstract class OpenclRoot extends Handle {
   /** Whether the values come from a dump, whose text a paste may have altered. */
   get isImported(): boolean {
     return this.subject.record.importedFrom !== undefined;
+  }
+
+  /**
+   * A result can cite only its own record, so this asks again what another platform or device has answered.
+   * Where that cannot be done, as with a dump, there is nothing to cite.
+   */
+  async evidenceOf(other: Handle, name: string): Promise<Citable> {
+    const { ledger } = this.subject;
+    const key = ledger.define(queryStep(queryNamed(name), 'value', [other.reference]));
+    const answer = ledger.isReplay && !ledger.recorded(key) ? undefined : other.ask(name);
+    return (await answer?.catch(() => undefined)) ?? { citations: [] };
   }
 
   /** The width of a pointer and the byte order, as the driver has them. */
@@ -69,6 +84,11 @@ export abstract class OpenclRoot extends Handle {
     return this.facts.get(name) as Fact<QueryValues[Name]>;
   }
 
+  /** A reported value for what must not depend on having one, such as a kernel's source. */
+  reportedOr<Name extends QueryName>(name: Name, otherwise: QueryValues[Name]): QueryValues[Name] {
+    return (this.subject.features.wellFormed(queryNamed(name).name) ?? otherwise) as QueryValues[Name];
+  }
+
   /** A reported integer as a number. */
   number(name: QueryName): number {
     return Number(this.reported(name).value);
@@ -89,18 +109,12 @@ export class OpenclPlatform extends OpenclRoot {
 
   /** Ends the case if its driver did not load, or died while it started. */
   expectStarted(): void {
-    const { trouble, startUp } = this.subject;
-    const status = ({ crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const)[
-      startUp.death?.cause ?? 'killed'
-    ];
-    if (trouble) throw new Verdict(status, trouble, [{ step: START_UP_KEY, facet: 'survival' }]);
+    expectStarted(this.subject);
   }
 
   /** Handles of all its devices, whether or not they are in the run. */
   get deviceHandles(): Handle[] {
-    return Array.from({ length: this.startUp.deviceCount ?? 0 }, (_, index) =>
-      root(this.subject, `device-${index}`),
-    );
+    return devicesOf(this.subject, this.startUp.deviceCount);
   }
 
   /** Those of its devices that are in the run. */
@@ -124,12 +138,13 @@ export class OpenclDevice extends OpenclRoot {
 
   /** The other devices of its platform. */
   get siblings(): Handle[] {
-    const indices = Array.from(
-      { length: this.subject.platform?.startUp.deviceCount ?? 0 },
-      (_, index) => index,
-    );
-    const others = indices.filter((index) => index !== this.subject.startUp.deviceIndex);
-    return others.map((index) => root(this.subject, `device-${index}`));
+    const all = devicesOf(this.subject, this.subject.platform?.startUp.deviceCount);
+    return all.filter((_, index) => index !== this.subject.startUp.deviceIndex);
+  }
+
+  /** One of those. Without one, the case is UNSUPPORTED. */
+  get sibling(): Handle {
+    return this.siblings[0] ?? unsupported('the platform has one device');
   }
 
   /** A context of this device alone, shared by all cases. */
@@ -142,17 +157,23 @@ export class OpenclDevice extends OpenclRoot {
     return (this.sharedQueue ??= this.makeQueue('queue'));
   }
 
-  makeContext(name: string, devices: Handle[] = [this]): Call {
+  makeContext(name: string, devices: Handle[] = [this], settings?: CallSettings): Call {
     const properties = array('cl_context_properties', ['CL_CONTEXT_PLATFORM', this.platformHandle, 0]);
-    return this.call(
-      'clCreateContext',
-      [properties, devices.length, array('cl_device_id', devices), null, null],
-      { name },
-    );
+    const rest = [devices.length, array('cl_device_id', devices), null, null];
+    const fallback = (): Call => this.call('clCreateContext', [null, ...rest], { ...settings, name });
+    return this.call('clCreateContext', [properties, ...rest], { ...settings, name, fallback });
   }
 
   makeQueue(name: string, properties: Input = 0, context: Handle = this.context): Call {
-    return this.call('clCreateCommandQueue', [context, this, properties], { name });
+    const list = array('cl_queue_properties', ['CL_QUEUE_PROPERTIES', properties, 0]);
+    const withList = (): Call =>
+      this.call('clCreateCommandQueueWithProperties', [context, this, list], { name });
+    const fallback = this.has('opencl-2.0+ && platform-opencl-2.0+') ? withList : undefined;
+    return this.call('clCreateCommandQueue', [context, this, properties], { name, fallback });
+  }
+
+  makeBuffer(name: string | undefined, flags: Input, size: Input, host: Input = null): Call {
+    return this.call('clCreateBuffer', [this.context, flags, size, host], { name });
   }
 }
 

@@ -1,36 +1,20 @@
 // RUN: %{run} %s
-import { array, constantValue, eachDevice, out, type Input } from 'infocheck';
-import { commandBuffer, recordingQueue } from '../support/command-buffers.ts';
-import { prepare } from '../support/launches.ts';
-import { requiredSize } from '../support/programs.ts';
-import { checkObjects, type Made } from '../support/specimens.ts';
+import { array, checkObjects, eachDevice, out, sizes, type Input, type Made } from 'infocheck';
+import { prepare } from '../kernel/support/launches.ts';
+import { requiredSize } from '../kernel/support/sources.ts';
+import { commandBuffer, FLAGS } from './support/calls.ts';
 
 const FIELDS = 'CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR';
 
-interface Range {
-  global: number[];
-  offset?: number[];
-  local?: number[];
-}
-
 eachDevice('opencl/mutable-command', (device) => {
-  const recorded = async (
-    name: string,
-    properties: Input[] | null,
-    { global, offset, local }: Range,
-  ): Promise<Made> => {
-    const queue = recordingQueue(device, name);
-    const buffer = commandBuffer(device, name, queue, [
-      'CL_COMMAND_BUFFER_FLAGS_KHR',
-      'CL_COMMAND_BUFFER_MUTABLE_KHR',
-      0,
-    ]);
+  const recorded = async (name: string, list: Input[] | null, ...range: number[][]): Promise<Made> => {
+    const [global = [1], offset, local] = range;
+    const { buffer, queue } = commandBuffer(device, name, [FLAGS, 'CL_COMMAND_BUFFER_MUTABLE_KHR', 0]);
     const { kernel } = await prepare(device, { name: `kernel-of-${name}` });
-    const list = properties && array('cl_command_properties_khr', properties);
-    const sizes = [offset, global, local].map((size) => (size ? array('size_t', size) : null));
-    const args = [buffer, null, list, kernel, global.length, ...sizes, 0, null, null, out('pointer')];
+    const start = [buffer, null, list && array('cl_command_properties_khr', list), kernel, global.length];
+    const extents = [offset, global, local].map((size) => (size ? sizes(...size) : null));
+    const args = [...start, ...extents, 0, null, null, out('pointer')];
     const madeBy = device.call('clCommandNDRangeKernelKHR', args, { name: `command-${name}` });
-    const zeros = global.map(() => 0);
     return {
       handle: madeBy.element(),
       madeBy,
@@ -38,43 +22,44 @@ eachDevice('opencl/mutable-command', (device) => {
         CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR: queue,
         CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR: buffer,
         CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR: 'CL_COMMAND_NDRANGE_KERNEL',
-        CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: properties ?? [],
+        CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: list ?? [],
         CL_MUTABLE_DISPATCH_KERNEL_KHR: kernel,
         CL_MUTABLE_DISPATCH_DIMENSIONS_KHR: global.length,
-        CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR: offset ?? zeros,
+        CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR: offset ?? global.map(() => 0),
         CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR: global,
-        CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: local ?? zeros,
+        CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: local ?? global.map(() => 0),
       },
     };
   };
+  const updatable = (): Input =>
+    device.reported('CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR').value.join('|') || 0;
 
   checkObjects(device, {
     object: 'mutable-command',
     when: 'cl_khr_command_buffer_mutable_dispatch && compiler',
     creation: 'clCommandNDRangeKernelKHR',
     nullHandle: ['CL_INVALID_MUTABLE_COMMAND_KHR'],
-    creationOnly: [Number(constantValue(FIELDS))],
+    creationOnly: [FIELDS],
+    mustBe: {
+      CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR: 'the queue of its command buffer',
+      CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR: 'the command buffer that it was recorded in',
+      CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR: 'the type of the recorded command',
+      CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: 'the list that it was recorded with',
+      CL_MUTABLE_DISPATCH_KERNEL_KHR: 'the recorded kernel',
+      CL_MUTABLE_DISPATCH_DIMENSIONS_KHR: 'the recorded number of dimensions',
+      CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR: 'the recorded offset, or zeros for none',
+      CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR: 'the recorded global size',
+      CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: 'the recorded local size, or zeros for none',
+    },
     specimens: [
-      { name: 'with-defaults', make: (name) => recorded(name, null, { global: [1] }) },
+      { name: 'with-defaults', make: (name) => recorded(name, null) },
       {
         name: 'with-every-size',
-        make: (name) => {
-          const fields = device.reported('CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR').value.join('|') || 0;
-          return recorded(name, [FIELDS, fields, 0], {
-            global: [4, 3, 2],
-            offset: [5, 6, 7],
-            local: [1, 1, 1],
-          });
-        },
+        make: (name) => recorded(name, [FIELDS, updatable(), 0], [4, 3, 2], [5, 6, 7], [1, 1, 1]),
       },
       {
         name: 'in-two-dimensions',
-        make: (name) =>
-          recorded(name, [FIELDS, 0, 0], {
-            global: [8, 6],
-            offset: [1, 0],
-            local: requiredSize(device).slice(0, 2),
-          }),
+        make: (name) => recorded(name, [FIELDS, 0, 0], [8, 6], [1, 0], requiredSize(device).slice(0, 2)),
       },
     ],
   });

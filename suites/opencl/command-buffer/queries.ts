@@ -1,30 +1,20 @@
 // RUN: %{run} %s
-import { constantValue, eachDevice, expect, unsupported } from 'infocheck';
-import type { Answer, Call, Input } from 'infocheck';
-import { commandBuffer, recordingQueue } from '../support/command-buffers.ts';
-import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
-import { checkObjects, type Made } from '../support/specimens.ts';
+import { anyOf, checkObjects, eachDevice, unsupported, type Input, type Made } from 'infocheck';
+import { commandBuffer, FLAGS } from './support/calls.ts';
 
-const FLAGS = 'CL_COMMAND_BUFFER_FLAGS_KHR';
 const when = 'cl_khr_command_buffer';
 
 eachDevice('opencl/command-buffer', (device) => {
-  const recording = (
-    name: string,
-    properties: Input[] | null,
-    context = device.context,
-  ): Made & { handle: Call } => {
-    const queue = recordingQueue(device, name, context);
+  const recording = (name: string, list: Input[] | null, context = device.context): Made => {
+    const { buffer, queue } = commandBuffer(device, name, list, context);
     return {
-      handle: commandBuffer(device, name, queue, properties),
+      handle: buffer,
       answers: {
         CL_COMMAND_BUFFER_NUM_QUEUES_KHR: 1,
         CL_COMMAND_BUFFER_QUEUES_KHR: [queue],
         CL_COMMAND_BUFFER_CONTEXT_KHR: context,
-        CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: isHeld,
         CL_COMMAND_BUFFER_STATE_KHR: 'CL_COMMAND_BUFFER_STATE_RECORDING_KHR',
-        CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR:
-          properties ?? ((answer: Answer) => expect(answer).to.be.oneOf([[], [0]])),
+        CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR: list ?? anyOf([], [0]),
       },
     };
   };
@@ -34,7 +24,15 @@ eachDevice('opencl/command-buffer', (device) => {
     when,
     creation: 'clCreateCommandBufferKHR',
     nullHandle: ['CL_INVALID_COMMAND_BUFFER_KHR'],
-    creationOnly: [Number(constantValue(FLAGS))],
+    creationOnly: [FLAGS],
+    counted: { retain: 'clRetainCommandBufferKHR', make: (name) => recording(name, null).handle },
+    mustBe: {
+      CL_COMMAND_BUFFER_NUM_QUEUES_KHR: 'the number of queues that it was made with',
+      CL_COMMAND_BUFFER_QUEUES_KHR: 'the queues that it was made with',
+      CL_COMMAND_BUFFER_CONTEXT_KHR: 'the context of its queues',
+      CL_COMMAND_BUFFER_STATE_KHR: 'the recording state until it is finalized, and then the executable state',
+      CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR: 'the list that it was made with',
+    },
     specimens: [
       { name: 'without-properties', make: (name) => recording(name, null) },
       {
@@ -52,24 +50,14 @@ eachDevice('opencl/command-buffer', (device) => {
       },
       {
         name: 'finalized',
+        description: 'a finalized command buffer',
         make: (name) => {
           const { handle, answers } = recording(name, null);
           const madeBy = device.call('clFinalizeCommandBufferKHR', [handle]);
-          return {
-            handle: handle.after(madeBy),
-            madeBy,
-            answers: { ...answers, CL_COMMAND_BUFFER_STATE_KHR: 'CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR' },
-          };
+          const state = { CL_COMMAND_BUFFER_STATE_KHR: 'CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR' };
+          return { handle: handle.after(madeBy), madeBy, answers: { ...answers, ...state } };
         },
       },
     ],
-  });
-
-  checkReferenceCount(device, {
-    query: 'CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR',
-    retain: 'clRetainCommandBufferKHR',
-    release: 'clReleaseCommandBufferKHR',
-    when,
-    make: (name) => recording(name, null).handle,
   });
 });

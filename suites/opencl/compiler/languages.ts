@@ -1,91 +1,67 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, unsupported } from 'infocheck';
-import type { Fact, OpenclDevice } from 'infocheck';
-import { expectAgreement, lookUp, sourceOf, type Witness } from '../support/macros.ts';
-import {
-  compiled,
-  expectBuilt,
-  LANGUAGE_VERSIONS,
-  languageWitness,
-  needsFullSize,
-  plain,
-} from '../support/programs.ts';
-import { program, setUp, showcase, showcaseLanguage, type Program } from '../support/programs.ts';
+import { ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
+import type { Citable, Fact } from 'infocheck';
+import { releaseIn } from '../platform/support/lists.ts';
+import { compiled, expectBuilt, lookUp, plain, program, type Program } from '../program/support/programs.ts';
+import { ownLanguage, programTesting } from '../program/support/shared.ts';
+import { needsFullSize } from '../support/full-size.ts';
+import { expectAgreement, inLanguage, LANGUAGE_VERSIONS, sourceOf } from './support/macro-tests.ts';
+import type { MacroTest } from './support/macro-tests.ts';
 
 const ANY_KERNEL = 'kernel void any_kernel(void) {}\n';
 
-/** Before OpenCL 3.0 a device names its newest language, and has all the older ones. */
-function listing(device: OpenclDevice, version: string): [isListed: boolean, evidence: Fact<unknown>] {
-  if (device.has('opencl-3.0+')) {
-    const all = device.reported('CL_DEVICE_OPENCL_C_ALL_VERSIONS');
-    if (all.value.some((entry) => entry.version.startsWith(`${version}.`))) return [true, all];
-  }
-  const named = device.reported('CL_DEVICE_OPENCL_C_VERSION');
-  const newest =
-    /\d\.\d/.exec(named.value)?.[0] ?? unsupported('needs a version in CL_DEVICE_OPENCL_C_VERSION');
-  return [device.has('opencl-3.0+') ? version === newest : version <= newest, named];
-}
-
-/** One of the shared programs, where one is in that language. */
-function programIn(device: OpenclDevice, version: string): Program {
-  if (version === showcaseLanguage(device)) return showcase(device);
-  if (version === '1.2' && device.has('opencl-1.2+')) return plain(device);
-  if (version === '1.1' && device.has('opencl-1.2+')) return compiled(device);
-  return program(
-    device,
-    `in-${version}`,
-    ANY_KERNEL + sourceOf(languageWitness(version)),
-    `-cl-std=CL${version}`,
-  );
-}
-
 eachDevice('opencl/compiler', (device) => {
-  const speaks = async (
+  const common = { spec: 'opencl-c-version', when: 'opencl-1.1+ && compiler' };
+
+  /** Before OpenCL 3.0 a device names its newest language, and has all the older ones. */
+  function listing(version: string): [isListed: boolean, evidence: Fact<unknown>] {
+    if (device.has('opencl-3.0+')) {
+      const all = device.reported('CL_DEVICE_OPENCL_C_ALL_VERSIONS');
+      if (all.value.some((entry) => entry.version.startsWith(`${version}.`))) return [true, all];
+    }
+    const named = device.reported('CL_DEVICE_OPENCL_C_VERSION');
+    const newest = releaseIn(named.value);
+    return [device.has('opencl-3.0+') ? version === newest : version <= newest, named];
+  }
+
+  /** A program that other checks build too, where one is in that language. */
+  async function programIn(version: string): Promise<Program> {
+    if (version === ownLanguage(device)) return programTesting(device, inLanguage(version));
+    if (version === '1.2' && device.has('opencl-1.2+')) return plain(device);
+    if (version === '1.1' && device.has('opencl-1.2+')) return compiled(device);
+    const source = ANY_KERNEL + sourceOf(inLanguage(version));
+    return program(device, `in-${version}`, source, `-cl-std=CL${version}`);
+  }
+
+  async function expectLanguage(
     one: Program,
-    witness: Witness | undefined,
-    because: string,
-    evidence: Fact<unknown>,
-  ): Promise<void> => {
-    const handle = await expectBuilt(device, one, evidence);
-    if (!witness) return;
-    const found = await setUp(() => lookUp(device, handle, witness.kernel));
-    expectAgreement(witness, found, { holds: true, because: `${because} and was asked for`, evidence });
-  };
+    test: MacroTest,
+    language: string,
+    evidence: Citable,
+  ): Promise<void> {
+    const found = await lookUp(device, await expectBuilt(device, one, evidence), test.kernel);
+    expectAgreement(test, found, [true, `${language} is reported and was asked for`, evidence]);
+  }
 
   for (const version of LANGUAGE_VERSIONS) {
-    const common = { spec: 'opencl-c-version', when: 'opencl-1.1+ && compiler' };
-    check(
-      `language/${version}`,
-      {
-        ...common,
-        rule: `Where OpenCL C ${version} is reported, -cl-std=CL${version} builds a program. From 1.2, __OPENCL_C_VERSION__ shows it.`,
-        covers: ['DEV-29'],
-      },
-      () => {
-        const [isListed, evidence] = listing(device, version);
-        if (!isListed) unsupported(`the device does not report OpenCL C ${version}`);
-        const witness = version === '1.1' ? undefined : languageWitness(version);
-        return speaks(programIn(device, version), witness, `OpenCL C ${version} is reported`, evidence);
-      },
-    );
+    const rule = `Where OpenCL C ${version} is reported, -cl-std=CL${version} builds a program. From 1.2, __OPENCL_C_VERSION__ shows it.`;
+    check(`language/${version}`, { ...common, rule, covers: ['DEV-29'] }, async () => {
+      const [isListed, evidence] = listing(version);
+      if (!isListed) unsupported(`the device does not report OpenCL C ${version}`);
+      if (version === '1.1') return expectBuilt(device, await programIn(version), evidence);
+      return expectLanguage(await programIn(version), inLanguage(version), `OpenCL C ${version}`, evidence);
+    });
   }
 
   check(
     'unadvertised/language',
-    {
-      rule: 'A build in a version of OpenCL C that is not reported should fail.',
-      spec: 'opencl-c-version',
-      when: 'opencl-1.1+ && compiler',
-      advisory: true,
-    },
+    { ...common, rule: 'A build in a version of OpenCL C that is not reported should fail.', advisory: true },
     () => {
       needsFullSize('a build in each other language');
       return forEvery(LANGUAGE_VERSIONS, async (version) => {
-        const [isListed, evidence] = listing(device, version);
+        const [isListed, evidence] = listing(version);
         if (isListed) unsupported('every version is reported');
-        expect((await programIn(device, version).build.result()).status)
-          .given(evidence)
-          .not.to.equal('CL_SUCCESS');
+        await expectStatus((await programIn(version)).build, ANY_ERROR, evidence);
       });
     },
   );
@@ -103,9 +79,9 @@ eachDevice('opencl/compiler', (device) => {
       const [major, minor] = evidence.value.split('.').map(Number);
       // A cl_version has ten bits for its major number, so it holds only a part of 2021.
       const condition = `__OPENCL_CPP_VERSION__ / 100 % 1024 == ${major} && __OPENCL_CPP_VERSION__ / 10 % 10 == ${minor}`;
-      const witness = { condition, kernel: 'is_as_reported' };
-      const cxx = program(device, 'in-cxx', ANY_KERNEL + sourceOf(witness), '-cl-std=CLC++');
-      return speaks(cxx, witness, `C++ for OpenCL ${major}.${minor} is reported`, evidence);
+      const test = { condition, kernel: 'is_as_reported' };
+      const cxx = program(device, 'in-cxx', ANY_KERNEL + sourceOf(test), '-cl-std=CLC++');
+      return expectLanguage(cxx, test, `C++ for OpenCL ${major}.${minor}`, evidence);
     },
   );
 
@@ -118,11 +94,10 @@ eachDevice('opencl/compiler', (device) => {
       advisory: true,
       covers: ['EXT-16'],
     },
-    async () => {
+    () => {
       const { build } = program(device, 'with-long', 'kernel void square(global long *n) { *n *= *n; }\n');
-      expect((await build.result()).status, 'cles_khr_int64 is not listed')
-        .given(device.reported('CL_DEVICE_EXTENSIONS'))
-        .not.to.equal('CL_SUCCESS');
+      const listed = device.reported('CL_DEVICE_EXTENSIONS');
+      return expectStatus(build, ANY_ERROR, 'cles_khr_int64 is not listed', listed);
     },
   );
 });

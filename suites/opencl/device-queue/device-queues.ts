@@ -1,36 +1,34 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, expect, forEvery, type Call, type Handle } from 'infocheck';
-import { DEVICE_QUEUE, queueWithList, TAKES_LISTS } from '../support/queues.ts';
+import { about, array, check, eachDevice, expect, expectStatus, forEvery } from 'infocheck';
+import type { Call, Fact, Handle } from 'infocheck';
+import { DEVICE_QUEUE, queueWithList, TAKES_LISTS } from '../queue/support/queues.ts';
 
+const DEFAULT = 'CL_QUEUE_DEVICE_DEFAULT';
 const DEFAULT_QUEUE = `${DEVICE_QUEUE}|CL_QUEUE_ON_DEVICE_DEFAULT`;
 const QUEUE_BYTES = 16384;
 
 eachDevice('opencl/device-queue', (device) => {
-  const when = `${TAKES_LISTS} && device-queues`;
-  const listOf = (bits: string): (string | number)[] => [
-    ...['CL_QUEUE_PROPERTIES', bits],
-    ...['CL_QUEUE_SIZE', QUEUE_BYTES, 0],
-  ];
+  const common = { spec: 'CL_QUEUE_ON_DEVICE_DEFAULT', when: `${TAKES_LISTS} && device-queues` };
   const deviceQueue = (name: string, bits: string, context: Handle): Call =>
-    queueWithList(device, name, listOf(bits), context);
-
-  const queuesOf = (context: Handle, theDefault: Call): Handle[] => [
+    queueWithList(device, name, ['CL_QUEUE_PROPERTIES', bits, 'CL_QUEUE_SIZE', QUEUE_BYTES, 0], context);
+  const queuesBeside = (theDefault: Call, context: Handle): Handle[] => [
     theDefault,
     device.makeQueue('beside-default', 0, context).after(theDefault),
   ];
 
-  // A driver may wrongly share one default among all contexts. So that no verdict then depends on which
-  // check ran first, these steps form one history, which starts once a host queue was asked for the default.
+  // A driver may wrongly share one default among all contexts. So these steps are made in one order, in a process
+  // where no other check makes a device queue.
   const history = async (): Promise<Record<'context' | 'first' | 'again' | 'elsewhere', Call>> => {
-    const context = device.makeContext('context-with-default');
-    const start = device.has('opencl-2.1+') ? [await device.queue.ask('CL_QUEUE_DEVICE_DEFAULT')] : [];
+    const context = device.makeContext('context-with-default', [device], {
+      ownProcess: 'default-device-queue',
+    });
+    const canAsk = device.has('opencl-2.1+');
+    const start = canAsk ? [await device.queue.ask(DEFAULT)] : [];
     const first = deviceQueue('default', DEFAULT_QUEUE, context.after(...start));
-    const besideIt = device.has('opencl-2.1+')
-      ? await Promise.allSettled(
-          queuesOf(context, first).map((queue) => queue.ask('CL_QUEUE_DEVICE_DEFAULT')),
-        )
+    const asked = canAsk
+      ? await Promise.allSettled(queuesBeside(first, context).map((queue) => queue.ask(DEFAULT)))
       : [];
-    const answered = besideIt.flatMap((ending) => (ending.status === 'fulfilled' ? ending.value : []));
+    const answered = asked.flatMap((ending) => (ending.status === 'fulfilled' ? ending.value : []));
     const again = deviceQueue('default-again', DEFAULT_QUEUE, context.after(first, ...answered));
     const otherContext = device.makeContext('other-context-with-default');
     const elsewhere = deviceQueue('other-default', DEFAULT_QUEUE, otherContext.after(again));
@@ -40,9 +38,8 @@ eachDevice('opencl/device-queue', (device) => {
   check(
     'default/echo',
     {
-      rule: 'The default device queue reports the properties and the size that it was made with.',
-      spec: 'clGetCommandQueueInfo',
-      when,
+      ...common,
+      rule: 'The default device queue reports its properties and size.',
       covers: ['QUE-03', 'QUE-09'],
     },
     async () => {
@@ -55,63 +52,58 @@ eachDevice('opencl/device-queue', (device) => {
   check(
     'default/made-twice',
     {
-      rule: 'Making the default device queue again gives the same queue, with one more reference.',
-      spec: 'CL_QUEUE_ON_DEVICE_DEFAULT',
-      when,
+      ...common,
+      rule: 'Making the default again gives the same queue, with one more reference.',
       covers: ['QUE-12'],
     },
     async () => {
       const { first, again } = await history();
-      const { status, returned } = await again.result();
-      expect(status).to.equal('CL_SUCCESS');
-      expect(returned).to.equal(first);
+      await expectStatus(again, 'CL_SUCCESS');
+      expect((await again.result()).returned, 'the context has a default queue already').to.equal(first);
       expect(await first.after(again).ask('CL_QUEUE_REFERENCE_COUNT')).to.be.at.least(2);
     },
   );
 
   check(
     'default/per-context',
-    {
-      rule: 'Each context has a default device queue of its own.',
-      spec: 'CL_QUEUE_ON_DEVICE_DEFAULT',
-      when,
-      covers: ['QUE-01', 'QUE-12'],
-    },
+    { ...common, rule: 'Each context has a default device queue of its own.', covers: ['QUE-01', 'QUE-12'] },
     async () => {
       const { first, elsewhere } = await history();
-      const { status, returned } = await elsewhere.result();
-      expect(status).to.equal('CL_SUCCESS');
-      expect(returned).not.to.equal(first);
+      await expectStatus(elsewhere, 'CL_SUCCESS');
+      expect((await elsewhere.result()).returned, '"default" is the queue of another context').not.to.equal(
+        first,
+      );
     },
   );
 
   check(
-    'history/CL_QUEUE_DEVICE_DEFAULT',
+    `history/${DEFAULT}`,
     {
       rule: "A context's host and device queues name its default device queue, also once that is replaced.",
-      spec: 'CL_QUEUE_DEVICE_DEFAULT',
-      when: `${when} && opencl-2.1+ && platform-opencl-2.1+`,
+      spec: DEFAULT,
+      when: `${common.when} && opencl-2.1+ && platform-opencl-2.1+`,
       covers: ['QUE-11'],
     },
     async () => {
       const { context, first, elsewhere } = await history();
-      const queues = queuesOf(context, first);
-      const before = await Promise.all(queues.map((queue) => queue.ask('CL_QUEUE_DEVICE_DEFAULT')));
+      const queues = queuesBeside(first, context);
+      const before = await Promise.all(queues.map((queue) => queue.ask(DEFAULT)));
       for (const answer of before) expect(answer).to.equal(first);
       if (!device.has('replaceable-device-queue') || device.number('CL_DEVICE_MAX_ON_DEVICE_QUEUES') < 2)
         return;
+      // The replacement waits, so that it is not made while the other checks make their defaults.
+      await elsewhere.result().catch(() => undefined);
       const replacement = deviceQueue('replacement', DEVICE_QUEUE, context);
-      const change = device.call('clSetDefaultDeviceCommandQueue', [context, device, replacement], {
-        after: [...before, elsewhere],
-      });
-      const asked = queues.map((queue) => queue.after(change).ask('CL_QUEUE_DEVICE_DEFAULT'));
-      // With nothing between the change and the questions, no other check can disturb the default.
-      await Promise.allSettled(asked);
-      expect((await change.result()).status).to.equal('CL_SUCCESS');
-      await forEvery(asked, async (answer) => expect(await answer).to.equal(replacement));
+      const args = [context, device, replacement];
+      const change = device.call('clSetDefaultDeviceCommandQueue', args, { after: [...before, elsewhere] });
+      await expectStatus(change, 'CL_SUCCESS');
+      await forEvery(queues, async (queue) =>
+        expect(await queue.after(change).ask(DEFAULT)).to.equal(replacement),
+      );
     },
   );
 
+  const capabilities = (): Fact => device.reported('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES');
   check(
     'unadvertised/queue',
     {
@@ -120,16 +112,11 @@ eachDevice('opencl/device-queue', (device) => {
       when: `${TAKES_LISTS} && !device-queues && !custom`,
       covers: ['QUE-15'],
     },
-    async () => {
-      const properties = array('cl_queue_properties', ['CL_QUEUE_PROPERTIES', DEVICE_QUEUE, 0]);
-      const creation = device.call(
-        'clCreateCommandQueueWithProperties',
-        [device.context, device, properties],
-        { lane: 'unadvertised' },
-      );
-      expect((await creation.result()).status)
-        .given(device.reported('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES'))
-        .to.equal('CL_INVALID_QUEUE_PROPERTIES');
+    () => {
+      const list = array('cl_queue_properties', ['CL_QUEUE_PROPERTIES', DEVICE_QUEUE, 0]);
+      const args = [device.context, device, list];
+      const creation = device.call('clCreateCommandQueueWithProperties', args, { lane: 'unadvertised' });
+      return expectStatus(creation, 'CL_INVALID_QUEUE_PROPERTIES', capabilities());
     },
   );
 
@@ -141,16 +128,17 @@ eachDevice('opencl/device-queue', (device) => {
       when: 'opencl-3.0+ && platform-opencl-2.1+ && !replaceable-device-queue && !custom',
       covers: ['OPT-07'],
     },
-    async () => {
-      const hasDeviceQueues = device.has('device-queues');
-      const context = hasDeviceQueues ? device.makeContext('context-of-kept') : device.context;
-      const queue = hasDeviceQueues ? deviceQueue('kept', DEVICE_QUEUE, context) : device.queue;
-      const { status } = await device
-        .call('clSetDefaultDeviceCommandQueue', [context, device, queue])
-        .result();
-      expect(status)
-        .given(device.reported('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES'))
-        .to.equal('CL_INVALID_OPERATION');
+    () => {
+      const isOnDevice = device.has('device-queues');
+      // If the driver does replace the default, that must not reach the other checks.
+      const context = isOnDevice
+        ? device.makeContext('context-of-kept', [device], { ownProcess: 'replaced-default' })
+        : device.context;
+      const queue = isOnDevice ? deviceQueue('kept', DEVICE_QUEUE, context) : device.queue;
+      const change = device.call('clSetDefaultDeviceCommandQueue', [context, device, queue]);
+      return about(isOnDevice ? 'a device queue' : 'a host queue', () =>
+        expectStatus(change, 'CL_INVALID_OPERATION', capabilities()),
+      );
     },
   );
 });

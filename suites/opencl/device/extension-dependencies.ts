@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 // What each extension builds on. Another extension may be listed by the device or by its platform.
 import { eachDevice } from 'infocheck';
-import { checkImplications } from '../support/implications.ts';
+import { checkImplications, type Implication } from './support/implications.ts';
 
 const GL = 'cl_khr_gl_sharing';
 const SEMAPHORES = ['opencl-1.2+', 'cl_khr_semaphore', 'cl_khr_external_semaphore'];
@@ -48,13 +48,14 @@ const REGISTRY = 'https://github.com/KhronosGroup/OpenCL-Docs/blob/main/xml/cl.x
 /** Its text names no other extension, and drivers list it without one. */
 const DISPUTED = 'cl_khr_gl_event';
 
-const ROWS = Object.entries(DEPENDENCIES).map(([extension, [covers, ...needs]]) => ({
-  id: extension,
-  given: extension,
-  needs: needs.map((need) => need.replace(/\bcl_\w+/g, '$& || platform-$&')),
-  spec: /^cl_(khr|ext)_/.test(extension) ? extension : REGISTRY,
-  covers: [covers],
-  advisory: extension === DISPUTED || undefined,
-}));
+const ROWS = Object.entries(DEPENDENCIES).map(([extension, [covers, ...needs]]): Implication => [
+  extension,
+  needs.map((need) => need.replace(/\bcl_\w+/g, '$& || platform-$&')),
+  covers,
+  {
+    spec: /^cl_(khr|ext)_/.test(extension) ? extension : REGISTRY,
+    advisory: extension === DISPUTED || undefined,
+  },
+]);
 
-eachDevice('opencl/device/dependency', (device) => checkImplications(device, ROWS));
+eachDevice('opencl/device/dependency', (device) => checkImplications(device, {}, ROWS));

@@ -16,19 +16,15 @@ const FUNCTIONS: Record<string, string[]> = {
 
 eachDevice('opencl/device', (device) => {
   for (const [extension, names] of Object.entries(FUNCTIONS)) {
+    const rule = `Where ${extension} is listed, the platform has ${names.join(' and ')}.`;
     check(
       `functions/${extension}`,
-      {
-        rule: `Where ${extension} is listed, the platform has ${names.join(' and ')}.`,
-        spec: extension,
-        when: `${extension} && platform-opencl-1.2+`,
-      },
+      { rule, spec: extension, when: `${extension} && platform-opencl-1.2+` },
       () =>
         forEvery(names, async (name) => {
           const { returned } = await device.call(LOOK_UP, [device.platformHandle, text(name)]).result();
-          expect(returned, `${extension} is listed`)
-            .given(device.reported('CL_DEVICE_EXTENSIONS'))
-            .not.to.equal(null);
+          const claim = device.reported('CL_DEVICE_EXTENSIONS');
+          expect(returned, `${extension} is listed`).given(claim).not.to.equal(null);
         }),
     );
   }

@@ -1,9 +1,13 @@
 // RUN: %{run} %s
 // A device's versions and lists against each other.
-import { check, eachDevice, expect, queryNamed } from 'infocheck';
-import type { QueryName } from 'infocheck';
-import { checkExtensionNames, checkNumericVersion, checkVersionedList } from '../support/lists.ts';
-import { expectNone, lackingFrom, membersOf, releaseIn } from '../support/reported.ts';
+import { allOf, check, eachDevice, expect, queryNamed, type QueryName } from 'infocheck';
+import {
+  checkExtensionNames,
+  checkNumericVersion,
+  checkVersionedList,
+} from '../platform/support/list-checks.ts';
+import { expectNone, lackingFrom, membersOf, releaseIn } from '../platform/support/lists.ts';
+import type { NameVersion } from '../platform/support/lists.ts';
 
 const SUBSETS: [part: QueryName, whole: QueryName, covers: string][] = [
   [
@@ -24,65 +28,30 @@ const COUNTED: [list: QueryName, count: QueryName, covers: string][] = [
 ];
 
 eachDevice('opencl/device', (device) => {
-  checkNumericVersion(device, 'CL_DEVICE_NUMERIC_VERSION', 'CL_DEVICE_VERSION', 'DEV-07');
-  checkNumericVersion(
-    device,
-    'CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR',
-    'CL_DEVICE_OPENCL_C_VERSION',
-    'DEV-30',
-  );
+  checkNumericVersion(device, 'CL_DEVICE_NUMERIC_VERSION', 'DEV-07');
+  checkNumericVersion(device, 'CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR', 'DEV-30');
   checkExtensionNames(device, 'CL_DEVICE_EXTENSIONS');
-  checkVersionedList(device, {
-    text: 'CL_DEVICE_EXTENSIONS',
-    versioned: 'CL_DEVICE_EXTENSIONS_WITH_VERSION',
-    covers: ['EXT-02', 'EXT-03'],
-  });
-  checkVersionedList(device, {
-    text: 'CL_DEVICE_BUILT_IN_KERNELS',
-    versioned: 'CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION',
-    covers: ['DEV-14', 'DEV-15'],
-  });
-  checkVersionedList(device, {
-    text: 'CL_DEVICE_IL_VERSION',
-    versioned: 'CL_DEVICE_ILS_WITH_VERSION',
-    covers: ['DEV-17', 'DEV-18', 'OPT-20'],
-    spell: ({ name, version }) => `${name}_${releaseIn(version)}`,
-  });
+  checkVersionedList(device, 'CL_DEVICE_EXTENSIONS', ['EXT-02', 'EXT-03']);
+  checkVersionedList(device, 'CL_DEVICE_BUILT_IN_KERNELS', ['DEV-14', 'DEV-15']);
+  const spellIl = ({ name, version }: NameVersion): string => `${name}_${releaseIn(version)}`;
+  checkVersionedList(device, 'CL_DEVICE_IL_VERSION', ['DEV-17', 'DEV-18', 'OPT-20'], spellIl);
 
-  check(
-    'agrees/CL_DEVICE_OPENCL_C_ALL_VERSIONS',
-    {
-      rule: 'The list of OpenCL C versions has the one in CL_DEVICE_OPENCL_C_VERSION.',
-      spec: 'CL_DEVICE_OPENCL_C_ALL_VERSIONS',
-      when: 'opencl-3.0+ && compiler',
-      covers: ['DEV-26'],
-    },
-    () => {
-      const compatible = device.reported('CL_DEVICE_OPENCL_C_VERSION');
-      const all = device.reported('CL_DEVICE_OPENCL_C_ALL_VERSIONS');
-      const lacking = lackingFrom(
-        all.value.map(({ version }) => releaseIn(version)),
-        [releaseIn(compatible.value)],
-      );
-      expectNone(
-        lacking,
-        'CL_DEVICE_OPENCL_C_ALL_VERSIONS lacks the version in CL_DEVICE_OPENCL_C_VERSION',
-        all,
-        compatible,
-      );
-    },
-  );
+  const [ALL, NAMED] = ['CL_DEVICE_OPENCL_C_ALL_VERSIONS', 'CL_DEVICE_OPENCL_C_VERSION'] as const;
+  const rule = `${ALL} has the version in ${NAMED}.`;
+  check(`agrees/${ALL}`, { rule, spec: ALL, when: 'opencl-3.0+ && compiler', covers: ['DEV-26'] }, () => {
+    const [named, all] = [device.reported(NAMED), device.reported(ALL)];
+    const listed = all.value.map(({ version }) => releaseIn(version));
+    const lacking = lackingFrom(listed, [releaseIn(named.value)]);
+    expectNone(lacking, `${ALL} lacks the version in ${NAMED}`, all, named);
+  });
 
   for (const [part, whole, covers] of SUBSETS) {
-    const when = `${queryNamed(part).when} && ${queryNamed(whole).when}`;
-    check(
-      `agrees/${part}`,
-      { rule: `All that is in ${part} is in ${whole}.`, spec: part, when, covers: [covers] },
-      () => {
-        const [some, all] = [membersOf(device, part), membersOf(device, whole)];
-        expectNone(lackingFrom(all.value, some.value), `${whole} lacks what ${part} has`, some, all);
-      },
-    );
+    const when = allOf(queryNamed(part).when, queryNamed(whole).when);
+    const rule = `All that is in ${part} is in ${whole}.`;
+    check(`agrees/${part}`, { rule, spec: part, when, covers: [covers] }, () => {
+      const [some, all] = [membersOf(device, part), membersOf(device, whole)];
+      expectNone(lackingFrom(all.value, some.value), `${whole} lacks what ${part} has`, all, some);
+    });
   }
 
   for (const [list, count, covers] of COUNTED) {

@@ -1,9 +1,10 @@
 // RUN: %{run} %s
-import { eachDevice } from 'infocheck';
-import { checkErrors } from '../support/errors.ts';
-import { checkOwnQueries } from '../support/inventory.ts';
+import { checkRoot, eachDevice } from 'infocheck';
 
-eachDevice('opencl/device', (device) => {
-  checkOwnQueries(device, 'device', 'CALL-02');
-  checkErrors({ object: 'device', handle: () => device, nullHandle: ['CL_INVALID_DEVICE', 'CALL-22'] });
-});
+eachDevice('opencl/device', (device) =>
+  checkRoot(device, {
+    covers: ['CALL-02'],
+    nullHandle: ['CL_INVALID_DEVICE', 'CALL-22'],
+    concurrent: ['CL_DEVICE_NAME', 'CL_DEVICE_EXTENSIONS'],
+  }),
+);

@@ -1,9 +1,9 @@
 // RUN: %{run} %s
 // What a device that clGetDeviceIDs gave says about itself, its parts and its peers.
-import { check, eachDevice, expect, queryNamed } from 'infocheck';
-import { askedEveryWay, checkConcurrency, checkInapplicableQueries } from '../support/asking.ts';
-import { expectNone } from '../support/reported.ts';
+import { allOf, check, eachDevice, expect, queryNamed, unsupported, type Value } from 'infocheck';
+import { expectNone, lackingFrom } from '../platform/support/lists.ts';
 
+const UUID = 'CL_DEVICE_UUID';
 const SYNC_DEVICES = 'CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR';
 
 eachDevice('opencl/device', (device) => {
@@ -32,39 +32,23 @@ eachDevice('opencl/device', (device) => {
         .to.be.at.least(2),
   );
 
-  check(
-    `root/${SYNC_DEVICES}`,
-    {
-      rule: 'A device synchronizes with root devices of its own platform.',
-      spec: SYNC_DEVICES,
-      when: `${queryNamed(SYNC_DEVICES).when} && !imported`,
-      covers: ['LIM-12'],
-    },
-    () => {
-      const listed = device.reported(SYNC_DEVICES);
-      const roots: unknown[] = [device, ...device.siblings].map(({ symbol }) => symbol);
-      expectNone(
-        listed.value.filter((one) => !roots.includes(one)),
-        `${SYNC_DEVICES} has other than root devices`,
-        listed,
-      );
-    },
-  );
+  const rule = 'A device synchronizes with root devices of its own platform.';
+  const when = allOf(queryNamed(SYNC_DEVICES).when, '!imported');
+  check(`root/${SYNC_DEVICES}`, { rule, spec: SYNC_DEVICES, when, covers: ['LIM-12'] }, () => {
+    const listed = device.reported(SYNC_DEVICES);
+    const roots: Value[] = [device, ...device.siblings].map(({ symbol }) => symbol);
+    expectNone(lackingFrom(roots, listed.value), `${SYNC_DEVICES} has other than root devices`, listed);
+  });
 
   check(
-    'repeats/CL_DEVICE_UUID',
-    {
-      rule: "A device's UUID never changes.",
-      spec: 'CL_DEVICE_UUID',
-      when: queryNamed('CL_DEVICE_UUID').when,
-      covers: ['DEV-35'],
-    },
+    `repeats/${UUID}`,
+    { rule: "A device's UUID never changes.", spec: UUID, when: queryNamed(UUID).when, covers: ['DEV-35'] },
     async () => {
-      const later = await askedEveryWay(device, 'CL_DEVICE_UUID');
-      expect(later, 'asked again').to.equal(await device.ask('CL_DEVICE_UUID'));
+      const first = device.reported(UUID);
+      const later = await device
+        .ask(UUID, 'protocol')
+        .catch(() => unsupported(`needs the calls of protocol/${UUID}`));
+      expect(later, 'asked again').to.equal(first);
     },
   );
-
-  checkConcurrency(device, ['CL_DEVICE_NAME', 'CL_DEVICE_EXTENSIONS']);
-  checkInapplicableQueries(device, 'device');
 });

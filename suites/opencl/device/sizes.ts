@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 // Limits that bound each other. The minimums of single queries are in schemas/opencl/device.json.
-import { check, eachDevice, expect, queryNamed, type QueryName } from 'infocheck';
+import { allOf, check, eachDevice, expect, queryNamed, type QueryName } from 'infocheck';
 
 const GIB = 1024 ** 3;
 
@@ -19,18 +19,15 @@ const AT_MOST: [smaller: QueryName, larger: QueryName, covers?: string][] = [
 eachDevice('opencl/device', (device) => {
   for (const [smaller, larger, covers] of AT_MOST) {
     const level = covers ? { covers: [covers] } : { advisory: true as const };
-    const when = `${queryNamed(smaller).when} && !custom`;
-    check(
-      `at-most/${smaller}`,
-      { rule: `${smaller} does not exceed ${larger}.`, spec: smaller, when, ...level },
-      () => {
-        const own = device.reported(smaller);
-        const size = Array.isArray(own.value)
-          ? own.as('the largest of', (sizes) => Math.max(...(sizes as number[])))
-          : own;
-        expect(size).to.be.at.most(device.reported(larger));
-      },
-    );
+    const rule = `${smaller} does not exceed ${larger}.`;
+    const when = allOf(queryNamed(smaller).when, '!custom');
+    check(`at-most/${smaller}`, { rule, spec: smaller, when, ...level }, () => {
+      const own = device.reported(smaller);
+      const size = Array.isArray(own.value)
+        ? own.as('the largest of', (all) => Math.max(...(all as number[])))
+        : own;
+      expect(size).to.be.at.most(device.reported(larger));
+    });
   }
 
   check(

@@ -1,9 +1,9 @@
 // RUN: %{run} %s
 // The SPIR-V that a device lists, against what its version, features and extensions oblige it to accept.
 import { check, eachDevice, expect, unsupported } from 'infocheck';
-import { failOnFeatures } from '../support/implications.ts';
-import { expectNone } from '../support/reported.ts';
-import { CAPABILITIES, type Capability } from '../support/spirv.ts';
+import { expectNone } from '../platform/support/lists.ts';
+import { failOnFeatures } from './support/implications.ts';
+import { CAPABILITIES, type Capability } from './support/spirv-capabilities.ts';
 
 const WHEN = '(opencl-3.1+ || cl_khr_spirv_queries) && spirv && !custom';
 const [TOKENS, EXTENSIONS] = ['CL_DEVICE_SPIRV_CAPABILITIES', 'CL_DEVICE_SPIRV_EXTENSIONS'] as const;
@@ -128,36 +128,25 @@ eachDevice('opencl/device/spirv', (device) => {
         const unmet = due.filter(([, names]) => !names.every(isListed));
         if (unmet.length === 0) return;
         const lacking = unmet.flatMap(([, names]) => names).filter((name) => !isListed(name));
-        const lists = new Set(lacking.map((name) => (name.startsWith('SPV_') ? EXTENSIONS : TOKENS)));
-        await failOnFeatures(
-          device,
-          `${[...lists].join(' or ')} must list ${lacking.join(', ')}`,
-          unmet.map(([feature]) => feature).join(' || '),
-          [...lists].map((list) => device.reported(list)),
-        );
+        const lists = [...new Set(lacking.map((name) => (name.startsWith('SPV_') ? EXTENSIONS : TOKENS)))];
+        const message = `${lists.join(' or ')} must list ${lacking.join(', ')}`;
+        const evidence = lists.map((list) => device.reported(list));
+        await failOnFeatures(device, message, unmet.map(([feature]) => feature).join(' || '), evidence);
       },
     );
   }
 
-  check(
-    `enabled/${TOKENS}`,
-    {
-      rule: 'For each capability, the device lists a SPIR-V version or extension that has it.',
-      spec: TOKENS,
-      when: WHEN,
-      covers: ['SPV-07'],
-    },
-    () => {
-      const isThere = (source: string): unknown =>
-        source.startsWith('SPV_') ? isListed(source) : device.has(source);
-      const unusable = Object.entries(CAPABILITIES).filter(
-        ([name, [, ...sources]]) => sources.length > 0 && isListed(name) && !sources.some(isThere),
-      );
-      expectNone(
-        unusable.map(([name]) => name),
-        `${TOKENS} has capabilities that no listed SPIR-V version or extension has`,
-        ...([TOKENS, EXTENSIONS, 'CL_DEVICE_IL_VERSION'] as const).map((name) => device.reported(name)),
-      );
-    },
-  );
+  const rule = 'For each capability, the device lists a SPIR-V version or extension that has it.';
+  check(`enabled/${TOKENS}`, { rule, spec: TOKENS, when: WHEN, covers: ['SPV-07'] }, () => {
+    const isThere = (source: string): unknown =>
+      source.startsWith('SPV_') ? isListed(source) : device.has(source);
+    const unusable = Object.entries(CAPABILITIES).flatMap(([name, [, ...sources]]) =>
+      sources.length > 0 && isListed(name) && !sources.some(isThere) ? name : [],
+    );
+    const evidence = ([TOKENS, EXTENSIONS, 'CL_DEVICE_IL_VERSION'] as const).map((name) =>
+      device.reported(name),
+    );
+    const message = `${TOKENS} has capabilities that no listed SPIR-V version or extension has`;
+    expectNone(unusable, message, ...evidence);
+  });
 });

@@ -1,28 +1,26 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, unsupported, warn } from 'infocheck';
-import type { Call, Handle } from 'infocheck';
 import {
-  expectAdvance,
-  nanosecondsBetween,
-  pauseAfter,
-  readBothClocks,
-  type Timestamp,
-} from '../support/clocks.ts';
-import {
-  copyWord,
-  enqueue,
-  finished,
-  smallBuffer,
-  userEvent,
-  writeWord,
-  type Command,
-} from '../support/commands.ts';
-import { PROFILING } from '../support/queues.ts';
-import { checkObjects } from '../support/specimens.ts';
+  about,
+  allOf,
+  check,
+  checkObjects,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  unsupported,
+  warn,
+} from 'infocheck';
+import type { Answer, Call, Handle, Rule } from 'infocheck';
+import { PROFILING } from '../queue/support/queues.ts';
+import { expectAdvance, nanosecondsBetween, pauseAfter, readBothClocks } from '../timer/support/clocks.ts';
+import type { Timestamp } from '../timer/support/clocks.ts';
+import { copyWord, enqueue, finished, smallBuffer, userEvent, writeWord } from './support/commands.ts';
+import type { Command } from './support/commands.ts';
 
 const STAGES = ['QUEUED', 'SUBMIT', 'START', 'END', 'COMPLETE'] as const;
 /** No link moves this much within a tick of a fine timer. */
-const TRANSFER_BYTES = 2 * 2 ** 20;
+const LARGE_TRANSFER = 2 * 2 ** 20;
 const FINE_RESOLUTION = 1000;
 /** How far, in nanoseconds, two clocks that are only reasonably synchronized may be apart. */
 const SLACK = 100e6;
@@ -32,12 +30,14 @@ eachDevice('opencl/profiling', (device) => {
   const spec = 'event-profiling-info-table';
   const queue = device.makeQueue('profiled-queue', PROFILING);
 
-  const host = device.call('aligned_alloc', [4096, TRANSFER_BYTES], { name: 'host-memory' });
-  const large = device.call('clCreateBuffer', [device.context, 0, TRANSFER_BYTES, null], {
-    name: 'transferred',
-  });
+  const size = Math.min(
+    LARGE_TRANSFER,
+    Number(device.reportedOr('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 0)) || Infinity,
+  );
+  const host = device.call('aligned_alloc', [4096, size], { name: 'host-memory' });
+  const large = device.makeBuffer('transferred', 0, size);
   const transfer = (name: 'Write' | 'Read', after: Call[]): Command =>
-    enqueue(device, queue, [`clEnqueue${name}Buffer`, [large, true, 0, TRANSFER_BYTES, host]], {
+    enqueue(device, queue, [`clEnqueue${name}Buffer`, [large, true, 0, size, host]], {
       name: `profiled-${name.toLowerCase()}`,
       after,
       timed: true,
@@ -51,7 +51,7 @@ eachDevice('opencl/profiling', (device) => {
 
   const stages = (): (typeof STAGES)[number][] =>
     STAGES.filter((stage) => stage !== 'COMPLETE' || device.has('opencl-2.0+'));
-  const askTimes = (event: Handle): Promise<unknown>[] =>
+  const askTimes = (event: Handle): Promise<Answer<unknown>>[] =>
     stages().map((stage) => event.ask(`CL_PROFILING_COMMAND_${stage}`));
   // Asked together, so that all come from one run of the history even if something else ends the driver's process.
   let asked: Promise<unknown> | undefined;
@@ -59,8 +59,7 @@ eachDevice('opencl/profiling', (device) => {
     (asked ??= Promise.allSettled([written, wasRead].flatMap(askTimes)));
   const timeOf = async (event: Handle, stage: (typeof STAGES)[number]): Promise<Timestamp> => {
     await askHistory();
-    const answer = await event.ask(`CL_PROFILING_COMMAND_${stage}`);
-    return answer.succeeded ? answer.fact : unsupported(`needs an answer to CL_PROFILING_COMMAND_${stage}`);
+    return (await event.ask(`CL_PROFILING_COMMAND_${stage}`)).needed;
   };
   const resolution = (): number => device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION');
 
@@ -70,40 +69,30 @@ eachDevice('opencl/profiling', (device) => {
     creation: 'clGetEventProfilingInfo',
     nullHandle: ['CL_INVALID_EVENT'],
     specimens: [
-      { name: 'profiled', make: () => askHistory().then(() => ({ handle: written, madeBy: write.call })) },
+      {
+        name: 'profiled',
+        description: 'the event of a profiled write',
+        make: () => askHistory().then(() => ({ handle: written, madeBy: write.call })),
+      },
     ],
   });
 
+  const hasNoTimes = (what: string, condition?: string): Rule => ({
+    rule: `${what} gives CL_PROFILING_INFO_NOT_AVAILABLE.`,
+    spec: 'clGetEventProfilingInfo',
+    when: allOf(condition, '!custom'),
+  });
   const expectNoTimes = (event: Handle): Promise<void> =>
-    forEvery(stages(), async (stage) => {
-      const { status } = await event.ask(`CL_PROFILING_COMMAND_${stage}`);
-      expect(status).to.equal('CL_PROFILING_INFO_NOT_AVAILABLE');
-    });
+    forEvery(askTimes(event), (answer) => expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE'));
 
-  check(
-    'error/without-profiling',
-    {
-      rule: 'A command on a queue without profiling gives CL_PROFILING_INFO_NOT_AVAILABLE.',
-      spec: 'clGetEventProfilingInfo',
-      when: '!custom',
-    },
-    () => {
-      const plain = device.makeQueue('unprofiled-queue');
-      const command = enqueue(device, plain, writeWord(smallBuffer(device, 'unprofiled-buffer')), {
-        name: 'unprofiled',
-      });
-      return expectNoTimes(finished(device, plain, command));
-    },
-  );
-
-  check(
-    'error/user-event',
-    {
-      rule: 'A user event gives CL_PROFILING_INFO_NOT_AVAILABLE.',
-      spec: 'clGetEventProfilingInfo',
-      when: 'opencl-1.1+ && !custom',
-    },
-    () => expectNoTimes(userEvent(device, 'user-complete', 0).event),
+  check('error/without-profiling', hasNoTimes('A command on a queue without profiling'), () => {
+    const unprofiled = device.makeQueue('unprofiled-queue');
+    const plan = writeWord(smallBuffer(device, 'unprofiled-buffer'));
+    const event = finished(device, unprofiled, enqueue(device, unprofiled, plan, { name: 'unprofiled' }));
+    return about('the event of a write on a queue without profiling', () => expectNoTimes(event));
+  });
+  check('error/user-event', hasNoTimes('A user event', 'opencl-1.1+'), () =>
+    about('a completed user event', () => expectNoTimes(userEvent(device, 'user-complete', 0).event)),
   );
 
   check(
@@ -116,21 +105,12 @@ eachDevice('opencl/profiling', (device) => {
       }),
   );
 
-  check(
-    'advance',
-    {
-      rule: 'Each time of a command is later, in nanoseconds, than that of one which ended before it was queued.',
-      spec,
-      when,
-    },
-    () =>
-      forEvery(stages(), async (stage) =>
-        expectAdvance(
-          await Promise.all([timeOf(written, stage), timeOf(wasRead, stage)]),
-          pause,
-          resolution(),
-        ),
-      ),
+  const rule =
+    'Each time of a command is later, in nanoseconds, than that of one which ended before it was queued.';
+  check('advance', { rule, spec, when }, () =>
+    forEvery(stages(), async (stage) =>
+      expectAdvance(await timeOf(written, stage), await timeOf(wasRead, stage), pause, resolution()),
+    ),
   );
 
   check(
@@ -138,8 +118,8 @@ eachDevice('opencl/profiling', (device) => {
     { rule: 'A large blocking read takes some time, and no more than its call did.', spec, when },
     async () => {
       const [start, end] = await Promise.all([timeOf(wasRead, 'START'), timeOf(wasRead, 'END')]);
-      if (resolution() <= FINE_RESOLUTION)
-        expect(end, `${TRANSFER_BYTES} bytes were read`).to.be.above(start);
+      if (resolution() <= FINE_RESOLUTION && size === LARGE_TRANSFER)
+        expect(end, `${size} bytes were read`).to.be.above(start);
       const most = ((await read.call.result()).seconds ?? 0) * 2e9 + 2 * resolution() + SLACK;
       if (nanosecondsBetween(start, end) > most)
         warn('the read took far longer than its blocking call', start, end);
@@ -160,8 +140,7 @@ eachDevice('opencl/profiling', (device) => {
       const after = readBothClocks(device, device.after(finish));
       await Promise.allSettled([after.result(), ...askTimes(command.event.after(finish))]);
       if (!(await before.result()).succeeded) unsupported('the timers cannot be read');
-      const earliest: Timestamp = (await before.result()).output();
-      const latest: Timestamp = (await after.result()).output();
+      const [earliest, latest]: [Timestamp, Timestamp] = [await before.read(), await after.read()];
       await forEvery(stages(), async (stage) => {
         const time = await timeOf(command.event.after(finish), stage);
         if (nanosecondsBetween(time, earliest) > SLACK) expect(time).to.be.at.least(earliest);
@@ -178,9 +157,6 @@ eachDevice('opencl/profiling', (device) => {
       when: `${when} && opencl-3.0+ && !device-queues`,
       covers: ['OPT-06'],
     },
-    async () => {
-      const [end, complete] = await Promise.all([timeOf(written, 'END'), timeOf(written, 'COMPLETE')]);
-      expect(complete).to.equal(end);
-    },
+    async () => expect(await timeOf(written, 'COMPLETE')).to.equal(await timeOf(written, 'END')),
   );
 });

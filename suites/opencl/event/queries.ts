@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { eachDevice, type Handle } from 'infocheck';
+import { checkObjects, eachDevice, NOT_ASKED, type Answers, type Handle, type Specimen } from 'infocheck';
 import {
   AN_ERROR,
   copyWord,
@@ -8,79 +8,63 @@ import {
   smallBuffer,
   userEvent,
   writeWord,
-  type CommandPlan,
-} from '../support/commands.ts';
-import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
-import { checkObjects, NOT_ASKED, type Made } from '../support/specimens.ts';
+} from './support/commands.ts';
+import type { CommandPlan } from './support/commands.ts';
 
-const COMPLETE = 0;
+const REASON = 'CL_EVENT_COMMAND_TERMINATION_REASON_ARM';
 
 eachDevice('opencl/event', (device) => {
-  const buffer = smallBuffer(device, 'event-buffer');
-  const always = { CL_EVENT_CONTEXT: device.context, CL_EVENT_REFERENCE_COUNT: isHeld };
+  const answersOf = (queue: Handle | null, type: string, status: string | number): Answers => ({
+    CL_EVENT_CONTEXT: device.context,
+    CL_EVENT_COMMAND_QUEUE: queue,
+    CL_EVENT_COMMAND_TYPE: `CL_COMMAND_${type}`,
+    CL_EVENT_COMMAND_EXECUTION_STATUS: status,
+    [REASON]: NOT_ASKED,
+  });
 
-  const tellsReasons = (): boolean =>
-    device.has('cl_arm_controlled_kernel_termination') === true &&
-    device
-      .reported('CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM')
-      .value.includes('CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM');
+  const ofCommand = (name: string, queue: Handle, plan: CommandPlan): Specimen => ({
+    name,
+    description: `the event of a finished ${name}`,
+    make: () => {
+      const command = enqueue(device, queue, plan, { name });
+      const answers = answersOf(queue, `${name.toUpperCase()}_BUFFER`, 'CL_COMPLETE');
+      const abilities = device.reportedOr('CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM', []);
+      if (abilities.includes('CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM'))
+        answers[REASON] = 'CL_COMMAND_TERMINATION_COMPLETION_ARM';
+      return { handle: finished(device, queue, command), madeBy: command.call, answers };
+    },
+  });
 
-  const ofCommand = (name: string, queue: Handle, plan: CommandPlan, type: string): Made => {
-    const command = enqueue(device, queue, plan, { name });
-    return {
-      handle: finished(device, queue, command),
-      madeBy: command.call,
-      answers: {
-        ...always,
-        CL_EVENT_COMMAND_QUEUE: queue,
-        CL_EVENT_COMMAND_TYPE: type,
-        CL_EVENT_COMMAND_EXECUTION_STATUS: 'CL_COMPLETE',
-        CL_EVENT_COMMAND_TERMINATION_REASON_ARM: tellsReasons()
-          ? 'CL_COMMAND_TERMINATION_COMPLETION_ARM'
-          : NOT_ASKED,
-      },
-    };
-  };
+  const ofUser = (name: string, state: string, status?: number): Specimen => ({
+    name,
+    description: `a ${state} user event`,
+    when: 'opencl-1.1+',
+    make: () => {
+      const { call, event } = userEvent(device, name, status);
+      return { handle: event, madeBy: call, answers: answersOf(null, 'USER', status ?? 'CL_SUBMITTED') };
+    },
+  });
 
-  const ofUser = (name: string, status?: number): Made => {
-    const { call, event } = userEvent(device, name, status);
-    return {
-      handle: event,
-      madeBy: call,
-      answers: {
-        ...always,
-        CL_EVENT_COMMAND_QUEUE: null,
-        CL_EVENT_COMMAND_TYPE: 'CL_COMMAND_USER',
-        CL_EVENT_COMMAND_EXECUTION_STATUS: status ?? 'CL_SUBMITTED',
-        CL_EVENT_COMMAND_TERMINATION_REASON_ARM: NOT_ASKED,
-      },
-    };
-  };
-
-  const [queue, otherQueue] = [device.makeQueue('event-queue'), device.makeQueue('other-event-queue')];
   checkObjects(device, {
     object: 'event',
     when: '!custom',
     creation: 'event-objects',
     nullHandle: ['CL_INVALID_EVENT'],
+    counted: { retain: 'clRetainEvent', make: (name) => userEvent(device, name).event, when: 'opencl-1.1+' },
+    mustBe: {
+      CL_EVENT_CONTEXT: 'the context that it belongs to',
+      CL_EVENT_COMMAND_QUEUE: "its command's queue, and NULL for a user event",
+      CL_EVENT_COMMAND_TYPE: 'the type of its command',
+      CL_EVENT_COMMAND_EXECUTION_STATUS:
+        'CL_COMPLETE after clFinish; for a user event, CL_SUBMITTED or what was set',
+      [REASON]: 'completion, for a command that ended by itself',
+    },
     specimens: [
-      { name: 'write', make: (name) => ofCommand(name, queue, writeWord(buffer), 'CL_COMMAND_WRITE_BUFFER') },
-      {
-        name: 'copy',
-        make: (name) =>
-          ofCommand(name, otherQueue, copyWord(smallBuffer(device, 'copied')), 'CL_COMMAND_COPY_BUFFER'),
-      },
-      { name: 'user', when: 'opencl-1.1+', make: (name) => ofUser(name) },
-      { name: 'user-complete', when: 'opencl-1.1+', make: (name) => ofUser(name, COMPLETE) },
-      { name: 'user-failed', when: 'opencl-1.1+', make: (name) => ofUser(name, AN_ERROR) },
+      ofCommand('write', device.makeQueue('event-queue'), writeWord(smallBuffer(device, 'event-buffer'))),
+      ofCommand('copy', device.makeQueue('other-event-queue'), copyWord(smallBuffer(device, 'copied'))),
+      ofUser('user', 'new'),
+      ofUser('user-complete', 'completed', 0),
+      ofUser('user-failed', 'failed', AN_ERROR),
     ],
-  });
-
-  checkReferenceCount(device, {
-    query: 'CL_EVENT_REFERENCE_COUNT',
-    retain: 'clRetainEvent',
-    release: 'clReleaseEvent',
-    make: (name) => userEvent(device, name).event,
-    when: 'opencl-1.1+ && !custom',
   });
 });

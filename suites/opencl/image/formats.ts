@@ -1,24 +1,11 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, forEvery, type Fact, type QueryName } from 'infocheck';
-import {
-  createImage,
-  imageTypesOf,
-  IMAGE_2D,
-  IMAGE_2D_ARRAY,
-  IMAGE_3D,
-  type ImageType,
-} from '../support/image-calls.ts';
-import {
-  elementSize,
-  format,
-  formatCount,
-  listFormats,
-  nameOf,
-  readableFormats,
-  sampleOf,
-} from '../support/image-formats.ts';
-import type { Format } from '../support/image-formats.ts';
-import { expectAccepted } from '../support/memory-claims.ts';
+import { allOf, check, eachDevice, expect, expectStatus, fail, forEvery, queriesBehind } from 'infocheck';
+import type { Fact, QueryName } from 'infocheck';
+import { expectNone, lackingFrom } from '../platform/support/lists.ts';
+import { createImage, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, imageTypesOf } from './support/calls.ts';
+import type { Image, ImageType } from './support/calls.ts';
+import { elementSize, format, formatCount, listFormats, nameOf, sampleOf } from './support/formats.ts';
+import type { Format } from './support/formats.ts';
 
 const IN_ONE_KERNEL = 'CL_MEM_KERNEL_READ_AND_WRITE';
 const OPTIONAL_FEATURES = 'opencl-3.0-backwards-compatibility';
@@ -27,6 +14,8 @@ const INTEGERS = ['SIGNED', 'UNSIGNED'].flatMap((sign) => [8, 16, 32].map((bits)
 const READ_WRITE_TYPES = ['CL_UNORM_INT8', ...INTEGERS, 'CL_HALF_FLOAT', 'CL_FLOAT'];
 const BASIC_TYPES = [...READ_WRITE_TYPES, 'CL_UNORM_INT16'];
 const VERSION_2_TYPES = [...BASIC_TYPES, 'CL_SNORM_INT8', 'CL_SNORM_INT16'];
+
+const isDepth = (one: Format): boolean => one.image_channel_order === 'CL_DEPTH';
 
 const pairs = (orders: string[], types: string[]): Format[] =>
   orders.flatMap((order) => types.map((type) => format(order, type)));
@@ -48,11 +37,9 @@ eachDevice('opencl/image', (device) => {
   }
 
   async function expectListed(type: ImageType, flags: string, required: Format[]): Promise<void> {
-    const { formats, count, recount } = await listFormats(device, flags, type);
-    expect(recount).to.equal(count);
-    const listed = formats.value.map(nameOf);
-    const missing = required.map(nameOf).filter((name) => !listed.includes(name));
-    if (missing.length > 0) fail(`${formats.description} lacks ${missing.join(', ')}`, formats);
+    const formats = await listFormats(device, type, flags, true);
+    const lacking = lackingFrom(formats.value.map(nameOf), required.map(nameOf));
+    expectNone(lacking, `${formats.description} lacks`, formats);
   }
 
   check(
@@ -78,15 +65,11 @@ eachDevice('opencl/image', (device) => {
       when: 'images',
     },
     async () => {
-      const listed = await readableFormats(device, IMAGE_2D);
+      const listed = await listFormats(device, IMAGE_2D);
       await forEvery(sampleOf(listed.value), async (one) => {
-        const image = createImage(device, nameOf(one).replace('/', '-'), {
-          type: IMAGE_2D,
-          format: one,
-          width: 4,
-          height: 2,
-        });
-        expectAccepted(await image.result(), `${nameOf(one)} is listed`, listed);
+        const shape: Image = { type: IMAGE_2D, format: one, width: 4, height: 2 };
+        const image = createImage(device, nameOf(one).replace('/', '-'), shape);
+        await expectStatus(image, 'CL_SUCCESS', `${nameOf(one)} is listed`, listed);
         const [echo, size] = await Promise.all([
           image.ask('CL_IMAGE_FORMAT'),
           image.ask('CL_IMAGE_ELEMENT_SIZE'),
@@ -117,73 +100,40 @@ eachDevice('opencl/image', (device) => {
     },
   );
 
-  /** The device has `feature` exactly when one of the counts is not 0. */
-  function expectAgreement(feature: string, query: QueryName, counts: Fact<number>[]): void {
-    const claim = device.reported(query);
-    const found = counts.find(({ value }) => value > 0);
-    if (device.has(feature) && !found)
-      fail(`${query} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);
-    if (!device.has(feature) && found)
-      fail(`${query} lacks ${feature}, but ${found.description} is ${found.value}`, claim, found);
-  }
-
-  const writable3d = (): Promise<Fact<number>[]> =>
-    Promise.all(
-      ['CL_MEM_WRITE_ONLY', 'CL_MEM_READ_WRITE', IN_ONE_KERNEL].map((flags) =>
-        formatCount(device, flags, IMAGE_3D),
+  const writable3d = (): Promise<Fact<number>>[] =>
+    ['CL_MEM_WRITE_ONLY', 'CL_MEM_READ_WRITE', IN_ONE_KERNEL].map((flags) =>
+      formatCount(device, flags, IMAGE_3D),
+    );
+  const ofDepth = (): Promise<Fact<number>>[] =>
+    ['CL_MEM_READ_ONLY', 'CL_MEM_WRITE_ONLY'].map(async (flags) =>
+      (await listFormats(device, IMAGE_2D, flags)).as(
+        'the number of CL_DEPTH formats in',
+        (all) => all.filter(isDepth).length,
       ),
     );
 
-  check(
-    'formats/cl_khr_3d_image_writes',
-    {
-      rule: 'cl_khr_3d_image_writes is listed exactly when there are formats for writing to 3D images.',
-      spec: OPTIONAL_FEATURES,
-      when: 'opencl-3.0+ && !custom',
-      covers: ['EXT-10'],
-    },
-    async () => expectAgreement('cl_khr_3d_image_writes', 'CL_DEVICE_EXTENSIONS', await writable3d()),
-  );
+  for (const [feature, formats, count, covers, when] of [
+    ['cl_khr_3d_image_writes', 'formats for writing to 3D images', writable3d, 'EXT-10'],
+    ['__opencl_c_3d_image_writes', 'formats for writing to 3D images', writable3d, 'FEAT-04', 'compiler'],
+    ['cl_khr_depth_images', '2D formats with the channel order CL_DEPTH', ofDepth, 'EXT-11'],
+  ] as const) {
+    const rule = `${feature} is listed exactly when there are ${formats}.`;
+    const where = { spec: OPTIONAL_FEATURES, when: allOf('opencl-3.0+', when, '!custom'), covers: [covers] };
+    check(`formats/${feature}`, { rule, ...where }, async () => {
+      const [list] = queriesBehind(feature) as [QueryName];
+      const [counts, claim] = [await Promise.all(count()), device.reported(list)];
+      const found = counts.find(({ value }) => value > 0);
+      if (device.has(feature) && !found)
+        fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);
+      if (!device.has(feature) && found)
+        fail(`${list} lacks ${feature}, but ${found.description} is ${found.value}`, claim, found);
+    });
+  }
 
-  check(
-    'formats/__opencl_c_3d_image_writes',
-    {
-      rule: '__opencl_c_3d_image_writes is listed exactly when there are formats for writing to 3D images.',
-      spec: OPTIONAL_FEATURES,
-      when: 'opencl-3.0+ && compiler && !custom',
-      covers: ['FEAT-04'],
-    },
-    async () =>
-      expectAgreement('__opencl_c_3d_image_writes', 'CL_DEVICE_OPENCL_C_FEATURES', await writable3d()),
-  );
-
-  check(
-    'formats/cl_khr_depth_images',
-    {
-      rule: 'cl_khr_depth_images is listed exactly when there are 2D formats with the channel order CL_DEPTH.',
-      spec: OPTIONAL_FEATURES,
-      when: 'opencl-3.0+ && !custom',
-      covers: ['EXT-11'],
-    },
-    async () => {
-      const lists = await Promise.all(
-        ['CL_MEM_READ_ONLY', 'CL_MEM_WRITE_ONLY'].map((flags) => listFormats(device, flags, IMAGE_2D)),
-      );
-      const depthCount = (all: Format[]): number =>
-        all.filter((one) => one.image_channel_order === 'CL_DEPTH').length;
-      const counts = lists.map(({ formats }) => formats.as('the number of CL_DEPTH formats in', depthCount));
-      expectAgreement('cl_khr_depth_images', 'CL_DEVICE_EXTENSIONS', counts);
-    },
-  );
-
+  const rule = 'A device without images lists no format.';
   check(
     'formats/CL_DEVICE_IMAGE_SUPPORT',
-    {
-      rule: 'A device without images lists no format.',
-      spec: 'clGetSupportedImageFormats',
-      when: '!images',
-      advisory: true,
-    },
+    { rule, spec: 'clGetSupportedImageFormats', when: '!images', advisory: true },
     async () => {
       const count = await formatCount(device, 'CL_MEM_READ_ONLY', IMAGE_2D);
       expect(count, 'the device has no images').given(device.reported('CL_DEVICE_IMAGE_SUPPORT')).to.equal(0);

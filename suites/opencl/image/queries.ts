@@ -1,22 +1,14 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, type QueryName } from 'infocheck';
-import {
-  createImage,
-  imageTypesOf,
-  IMAGE_1D_BUFFER,
-  LIMITS,
-  type Dimension,
-} from '../support/image-calls.ts';
-import { RGBA8 } from '../support/image-formats.ts';
-import { imageSpecimens } from '../support/image-specimens.ts';
-import { expectNoAnswerFromBuffer } from '../support/memory-answers.ts';
-import { checkObjects } from '../support/specimens.ts';
+import { check, checkObjects, eachDevice, expect, forEvery } from 'infocheck';
+import { expectNoAnswerFromBuffer } from '../memory/support/calls.ts';
+import { createImage, IMAGE_1D_BUFFER, imageTypesOf, LIMITS } from './support/calls.ts';
+import { imageSpecimens } from './support/specimens.ts';
 
-const OPTIONAL_DIMENSIONS: [Dimension, QueryName][] = [
-  ['height', 'CL_IMAGE_HEIGHT'],
-  ['depth', 'CL_IMAGE_DEPTH'],
-  ['arraySize', 'CL_IMAGE_ARRAY_SIZE'],
-];
+const OPTIONAL_DIMENSIONS = {
+  height: 'CL_IMAGE_HEIGHT',
+  depth: 'CL_IMAGE_DEPTH',
+  arraySize: 'CL_IMAGE_ARRAY_SIZE',
+};
 
 eachDevice('opencl/image', (device) => {
   checkObjects(device, {
@@ -24,38 +16,45 @@ eachDevice('opencl/image', (device) => {
     when: 'images',
     creation: 'clCreateImage',
     nullHandle: ['CL_INVALID_MEM_OBJECT'],
+    mustBe: {
+      CL_IMAGE_FORMAT: 'the format that it was made with',
+      CL_IMAGE_ELEMENT_SIZE: 'the size of one pixel of its format',
+      CL_IMAGE_ROW_PITCH: 'the pitch that was given, or else the size of a row',
+      CL_IMAGE_SLICE_PITCH: 'the pitch that was given, or else the size of a slice; 0 if it has no slices',
+      CL_IMAGE_WIDTH: 'the width that it was made with',
+      CL_IMAGE_HEIGHT: 'the height that it was made with, and 0 for a 1D image',
+      CL_IMAGE_DEPTH: 'the depth of a 3D image, or else 0',
+      CL_IMAGE_ARRAY_SIZE: 'the size of an image array, or else 0',
+      CL_IMAGE_BUFFER: 'the buffer that it was made from, or else NULL',
+      CL_IMAGE_NUM_MIP_LEVELS: 'the number of levels that it was made with',
+      CL_IMAGE_NUM_SAMPLES: 'the number of samples that it was made with',
+    },
     specimens: imageSpecimens(device),
   });
 
-  for (const [dimension, query] of OPTIONAL_DIMENSIONS) {
-    check(
-      `unused/${query}`,
-      {
-        rule: `${query} is 0 for a type of image without that dimension, whatever its descriptor held there.`,
-        spec: query,
-        when: 'images && opencl-1.2+ && !custom',
-      },
-      () => {
-        const types = imageTypesOf(device).filter(
-          (type) => type !== IMAGE_1D_BUFFER && !(dimension in LIMITS[type]),
-        );
-        return forEvery(types, async (type) => {
-          // Applications commonly write 1 for a dimension that they do not use.
-          const shape = { width: 4, height: 1, depth: 1, arraySize: 1 };
-          const image = createImage(device, `${type}-of-ones`, { ...shape, type, format: RGBA8 });
-          expect(await image.ask(query)).to.equal(0);
+  for (const [dimension, query] of Object.entries(OPTIONAL_DIMENSIONS)) {
+    const rule = `${query} is 0 for a type of image without that dimension, whatever its descriptor held there.`;
+    check(`unused/${query}`, { rule, spec: query, when: 'images && opencl-1.2+ && !custom' }, () => {
+      const types = imageTypesOf(device).filter(
+        (type) => type !== IMAGE_1D_BUFFER && !(dimension in LIMITS[type]),
+      );
+      return forEvery(types, async (type) => {
+        // Applications commonly write 1 for a dimension that they do not use.
+        const image = createImage(device, `${type}-of-ones`, {
+          type,
+          width: 4,
+          height: 1,
+          depth: 1,
+          arraySize: 1,
         });
-      },
-    );
+        expect(await image.ask(query), 'the descriptor held 1 for this unused dimension').to.equal(0);
+      });
+    });
   }
 
   check(
     'error/buffer-handle',
-    {
-      rule: 'clGetImageInfo gives CL_INVALID_MEM_OBJECT for a buffer.',
-      spec: 'clGetImageInfo',
-      when: 'images && !custom',
-    },
+    { rule: 'A buffer gives CL_INVALID_MEM_OBJECT.', spec: 'clGetImageInfo', when: 'images && !custom' },
     () => expectNoAnswerFromBuffer(device, 'CL_IMAGE_WIDTH'),
   );
 });

@@ -1,28 +1,21 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, forEvery, unsupported } from 'infocheck';
-import type { Answer, Handle, QueryName } from 'infocheck';
+import { check, checkObjects, eachDevice, expect, fail, forEvery, refused, unsupported } from 'infocheck';
+import type { Answer, Answers, Handle, QueryName, Specimen } from 'infocheck';
 import {
   descriptorArgument,
-  imageTypesOf,
   IMAGE_1D_ARRAY,
   IMAGE_2D,
   IMAGE_3D,
+  imageTypesOf,
   limitsOf,
-} from '../support/image-calls.ts';
-import type { Dimension, Shape } from '../support/image-calls.ts';
-import {
-  elementSize,
-  formatArgument,
-  readableFormats,
-  RGBA8,
-  sampleOf,
-  type Format,
-} from '../support/image-formats.ts';
-import type { Answers } from '../support/memory-answers.ts';
-import { checkObjects, refused, type Specimen } from '../support/specimens.ts';
+} from './support/calls.ts';
+import type { Dimension, Shape } from './support/calls.ts';
+import { elementSize, formatArgument, listFormats, RGBA8, sampleOf, type Format } from './support/formats.ts';
 
+const SIZE = 'CL_IMAGE_REQUIREMENTS_SIZE_EXT';
 const WHEN = 'images && cl_ext_image_requirements_info';
 
+const WITHIN_LIMIT = "from 1 to the device's limit, and an error for a dimension that the type lacks";
 const MAXIMUMS: [Dimension, QueryName][] = [
   ['width', 'CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT'],
   ['height', 'CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT'],
@@ -38,7 +31,7 @@ const ALIGNMENTS: [QueryName, QueryName][] = [
 
 function isPowerOfTwo(answer: Answer): void {
   if (!Number.isInteger(Math.log2(Number(answer.value))))
-    fail(`${answer.description} is ${answer.value}; expected a power of two`, answer);
+    fail(`${answer.description} is ${answer.value}`, answer);
 }
 
 const POWERS_OF_TWO: Answers = {
@@ -48,26 +41,23 @@ const POWERS_OF_TWO: Answers = {
 };
 
 eachDevice('opencl/image-requirements', (device) => {
-  const requirementsOf = (format: Format | null, shape: Shape | null): Handle =>
+  const requirementsOf = (one: Format | null, shape: Shape | null): Handle =>
     device.context.with(
       null,
       'CL_MEM_READ_ONLY',
-      format && formatArgument(format),
+      one && formatArgument(one),
       shape && descriptorArgument(shape),
     );
 
-  const described = (name: string, shape: Shape): Specimen => ({
-    name,
+  const described = (shape: Shape): Specimen => ({
+    name: `descriptor-of-a-${shape.type}`,
     make: () => {
       if (!imageTypesOf(device).includes(shape.type)) unsupported(`the device has no ${shape.type}`);
       const limits = new Map(limitsOf(shape.type));
-      const size = [...limits.keys()].reduce(
-        (bytes, dimension) => bytes * (shape[dimension] ?? 1),
-        elementSize(RGBA8),
-      );
+      const pixels = [...limits.keys()].reduce((count, dimension) => count * (shape[dimension] ?? 1), 1);
       const answers: Answers = {
         ...POWERS_OF_TWO,
-        CL_IMAGE_REQUIREMENTS_SIZE_EXT: (answer: Answer) => expect(answer, 'its pixels').to.be.at.least(size),
+        [SIZE]: (answer: Answer) => expect(answer).to.be.at.least(pixels * elementSize(RGBA8)),
       };
       for (const [dimension, query] of MAXIMUMS) {
         const limit = limits.get(dimension);
@@ -83,50 +73,45 @@ eachDevice('opencl/image-requirements', (device) => {
     object: 'image-requirements',
     when: WHEN,
     nullHandle: ['CL_INVALID_CONTEXT'],
+    mustBe: {
+      ...Object.fromEntries(Object.keys(POWERS_OF_TWO).map((query) => [query, 'a power of two'])),
+      ...Object.fromEntries(MAXIMUMS.map(([, query]) => [query, WITHIN_LIMIT])),
+      [SIZE]: 'enough for the pixels, and an error without a format and a descriptor',
+    },
     specimens: [
-      described('2d', { type: IMAGE_2D, width: 64, height: 8 }),
-      described('3d', { type: IMAGE_3D, width: 128, height: 32, depth: 4 }),
-      described('1d-array', { type: IMAGE_1D_ARRAY, width: 16, arraySize: 3 }),
+      described({ type: IMAGE_2D, width: 64, height: 8 }),
+      described({ type: IMAGE_3D, width: 128, height: 32, depth: 4 }),
+      described({ type: IMAGE_1D_ARRAY, width: 16, arraySize: 3 }),
       {
-        name: 'any-image',
+        name: 'NULL-descriptor',
         make: () => ({
           handle: requirementsOf(null, null),
-          answers: { ...POWERS_OF_TWO, CL_IMAGE_REQUIREMENTS_SIZE_EXT: refused('CL_INVALID_VALUE') },
+          answers: { ...POWERS_OF_TWO, [SIZE]: refused('CL_INVALID_VALUE') },
         }),
       },
     ],
   });
 
   for (const [alignment, requirement] of ALIGNMENTS) {
-    check(
-      `claim/${alignment}`,
-      {
-        rule: `${alignment} times the largest element size is at least each format's ${requirement}.`,
-        spec: alignment,
-        when: `${WHEN} && cl_khr_image2d_from_buffer`,
-        covers: ['LIM-07'],
-      },
-      async () => {
-        const formats = (await readableFormats(device, IMAGE_2D)).value;
-        const bytes = device.number(alignment) * Math.max(...formats.map(elementSize));
-        const largest = formats.toSorted((a, b) => elementSize(b) - elementSize(a));
-        await forEvery(sampleOf(largest), async (format) => {
-          const answer = await requirementsOf(format, { type: IMAGE_2D, width: 64, height: 8 }).ask(
-            requirement,
-          );
-          if (!answer.succeeded) unsupported(`${requirement} fails`);
-          expect(answer, `${alignment} is ${device.number(alignment)} pixels`)
-            .given(device.reported(alignment))
-            .to.be.at.most(bytes);
-        });
-      },
-    );
+    const rule = `${alignment} times the largest element size is at least each format's ${requirement}.`;
+    const when = `${WHEN} && cl_khr_image2d_from_buffer`;
+    check(`claim/${alignment}`, { rule, spec: alignment, when, covers: ['LIM-07'] }, async () => {
+      const formats = (await listFormats(device, IMAGE_2D)).value.toSorted(
+        (a, b) => elementSize(b) - elementSize(a),
+      );
+      const pixels = device.reported(alignment);
+      const most = Number(pixels.value) * Math.max(...formats.map(elementSize));
+      await forEvery(sampleOf(formats), async (one) => {
+        const answer = await requirementsOf(one, { type: IMAGE_2D, width: 64, height: 8 }).ask(requirement);
+        expect(answer.needed, `${alignment} is ${pixels.value} pixels`).given(pixels).to.be.at.most(most);
+      });
+    });
   }
 });
 
 eachDevice('opencl/device-image', (device) => {
   const sized = (width: number, height: number): Specimen => ({
-    name: `${width}x${height}`,
+    name: `${width}x${height}-image`,
     make: () => ({ handle: device.with(width, height, formatArgument(RGBA8)) }),
   });
   checkObjects(device, {

@@ -1,6 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, queriesOf, unsupported } from 'infocheck';
-import { valueRule } from '../support/value.ts';
+import { check, eachDevice, queriesOf, unsupported, valueRule } from 'infocheck';
 
 // These need objects that only another API can make. They are declared so that a report shows the gap.
 for (const object of ['gl-context', 'gl-texture', 'accelerator', 'svm-pointer']) {

@@ -1,161 +1,157 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, expect, forEvery, out, queryNamed, unsupported } from 'infocheck';
-import type { Answer, Call, Handle, Input, QueryName } from 'infocheck';
-import { kernelMaximum } from '../support/launches.ts';
-import { kernelOf, setUp, showcase } from '../support/programs.ts';
-import { checkObjects, type Specimen } from '../support/specimens.ts';
+import {
+  check,
+  checkObjects,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  out,
+  queryNamed,
+  setUp,
+  sizes,
+  unsupported,
+} from 'infocheck';
+import type { Answer, Answers, Call, CallResult, Handle, Input, OwnQuery, Specimen } from 'infocheck';
+import { kernelOf } from '../program/support/shared.ts';
+import { kernelMaximum } from './support/launches.ts';
 
 const SIZE = 'CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE';
 const COUNT = 'CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE';
 const LOCAL_SIZE = 'CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT';
-const CORE = 'opencl-2.1+ && sub-groups && compiler';
+const when = 'opencl-2.1+ && sub-groups && compiler';
 
 eachDevice('opencl/kernel-sub-group', (device) => {
-  const observer = (): Promise<Call> => kernelOf(device, showcase(device), 'observe');
-  const given = async (input: number[], target: Input = device): Promise<Handle> =>
-    (await observer()).with(target).withInput(input.length * device.abi.pointerBytes, array('size_t', input));
-  const numberOf = (handle: Handle, query: QueryName): Promise<number> =>
-    setUp(async () => {
-      const answer = await handle.ask(query);
-      expect(answer).to.be.at.least(1);
-      return Number(answer.value);
-    });
-  const widest = async (): Promise<number> =>
-    Math.min(
-      (await kernelMaximum(device)).value,
-      Number(device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES').value[0]),
-    );
+  const { pointerBytes } = device.abi;
+  const kernel = (): Promise<Call> => kernelOf(device, 'observe');
+  const withLocalSize = async (local: number[], target: Input = device): Promise<Handle> =>
+    (await kernel()).with(target).withInput(local.length * pointerBytes, sizes(...local));
 
-  const forLocalSize = (name: string, shape: (most: number) => number[], target?: null): Specimen => ({
+  const specimen = (
+    name: string,
+    words: string,
+    shape: (most: number) => number[],
+    target?: null,
+  ): Specimen => ({
     name,
+    description: `a kernel, for ${words}`,
     make: async () => {
-      const local = shape(await widest());
-      const handle = await given(local, target);
-      return {
-        handle,
-        answers: {
-          // Every sub-group but the last has the largest size.
-          [COUNT]: async (answer: Answer) =>
-            expect(answer)
-              .given(await handle.ask(SIZE))
-              .to.equal(Math.ceil((local[0] as number) / (await numberOf(handle, SIZE)))),
-          CL_KERNEL_MAX_NUM_SUB_GROUPS: (answer: Answer) =>
-            expect(answer).to.be.at.most(device.reported('CL_DEVICE_MAX_NUM_SUB_GROUPS')),
-          CL_KERNEL_COMPILE_NUM_SUB_GROUPS: 0,
-          CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: 0,
+      const [widest] = device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES').value;
+      const local = shape(Math.min((await kernelMaximum(device)).value, Number(widest)));
+      const handle = await withLocalSize(local, target);
+      const answers: Answers = {
+        // Every sub-group but the last has the largest size.
+        [COUNT]: async (answer: Answer) => {
+          const size = await handle.ask(SIZE);
+          await setUp(async () => void expect(size).to.be.at.least(1));
+          expect(answer)
+            .given(size)
+            .to.equal(Math.ceil(Number(local[0]) / Number(size.value)));
         },
+        CL_KERNEL_MAX_NUM_SUB_GROUPS: (answer: Answer) =>
+          expect(answer).to.be.at.most(device.reported('CL_DEVICE_MAX_NUM_SUB_GROUPS')),
+        CL_KERNEL_COMPILE_NUM_SUB_GROUPS: 0,
+        CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: 0,
       };
+      return { handle, answers };
     },
   });
 
   checkObjects(device, {
     object: 'kernel-sub-group',
-    when: CORE,
+    when,
     nullHandle: ['CL_INVALID_KERNEL'],
     except: [LOCAL_SIZE],
-    covers: { CL_KERNEL_COMPILE_NUM_SUB_GROUPS: ['OPT-23'] },
+    mustBe: {
+      [COUNT]: 'the local size divided by the size of a sub-group, rounded up',
+      CL_KERNEL_MAX_NUM_SUB_GROUPS: "at most the device's maximum",
+      CL_KERNEL_COMPILE_NUM_SUB_GROUPS: ['0 for a kernel that demands no number', 'OPT-23'],
+      CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: '0 for a kernel that demands no size',
+    },
     specimens: [
-      forLocalSize('widest', (most) => [most]),
-      forLocalSize('of-one-item', () => [1, 1], null),
-      forLocalSize('uneven', (most) => [Math.min(most, 37), 1, 1]),
+      specimen('widest', 'its widest work-group', (most) => [most]),
+      specimen('of-one-item', 'one work-item and a NULL device', () => [1, 1], null),
+      specimen('uneven', 'a work-group of an odd size', (most) => [Math.min(most, 37), 1, 1]),
     ],
   });
 
   /** The size of this query's buffer says how many dimensions are wanted, so it has no common protocol. */
-  const localSizeFor = async (count: number, dimensions: number): Promise<Call> =>
-    device.call('clGetKernelSubGroupInfo', [
-      await observer(),
-      device,
-      queryNamed(LOCAL_SIZE).value,
-      device.abi.pointerBytes,
-      array('size_t', [count]),
-      dimensions * device.abi.pointerBytes,
-      out('size_t[4]'),
-      out('size_t'),
-    ]);
-  const padded = (first: number, rest: number, dimensions: number): number[] =>
-    [0, 1, 2, 3].map((index) => (index >= dimensions ? 0 : index === 0 ? first : rest));
+  const localSizeFor = async (count: number, dimensions: number): Promise<CallResult> => {
+    const question = [await kernel(), device, queryNamed(LOCAL_SIZE).value, pointerBytes, sizes(count)];
+    const outputs = [dimensions * pointerBytes, out('size_t[4]'), out('size_t')];
+    return device.call('clGetKernelSubGroupInfo', [...question, ...outputs]).result();
+  };
 
   check(
     `value/${LOCAL_SIZE}`,
     {
       rule: 'The local size for a count of sub-groups gives that count, and is 1 after its first dimension. For a count that cannot be had it is all 0.',
       spec: LOCAL_SIZE,
-      when: CORE,
+      when,
     },
     () =>
       forEvery([1, 2, 3], async (dimensions) => {
-        const local = (await (await localSizeFor(1, dimensions)).result()).output<number[]>();
-        const width = local.value[0] as number;
-        expect(
-          local.as('the first of', () => width),
-          'one sub-group can always be had',
-        ).to.be.at.least(1);
-        expect(local).to.equal(padded(width, 1, dimensions));
-        const count = await setUp(async () => (await (await given([width])).ask(COUNT)).fact);
+        const local = (await localSizeFor(1, dimensions)).output<number[]>();
+        const width = local.as('the first of', ([first = 0]) => first);
+        expect(width, 'one sub-group can always be had').to.be.at.least(1);
+        expect(local).to.equal([width.value, 1, 1, 1].fill(0, dimensions));
+        const count = await setUp(async () => (await (await withLocalSize([width.value])).ask(COUNT)).fact);
         expect(count, 'for the local size of one sub-group').given(local).to.equal(1);
         const tooMany = device.number('CL_DEVICE_MAX_WORK_GROUP_SIZE') + 1;
-        expect((await (await localSizeFor(tooMany, dimensions)).result()).output()).to.equal([0, 0, 0, 0]);
+        expect((await localSizeFor(tooMany, dimensions)).output()).to.equal([0, 0, 0, 0]);
       }),
   );
   check(
     `protocol/${LOCAL_SIZE}`,
-    {
-      rule: 'The reported size is that of the dimensions which the buffer has room for.',
-      spec: LOCAL_SIZE,
-      when: CORE,
-    },
+    { rule: 'The reported size is that of the dimensions which fit in the buffer.', spec: LOCAL_SIZE, when },
     () =>
       forEvery([1, 2, 3], async (dimensions) => {
-        const result = await (await localSizeFor(1, dimensions)).result();
+        const result = await localSizeFor(1, dimensions);
         if (!result.succeeded) unsupported('the query itself fails');
-        expect(result.output(1)).to.equal(dimensions * device.abi.pointerBytes);
+        expect(result.output(1)).to.equal(dimensions * pointerBytes);
       }),
   );
 
-  const common = { spec: 'clGetKernelSubGroupInfo', advisory: 'custom' };
+  const spec = 'clGetKernelSubGroupInfo';
   check(
     'error/bad-input',
-    { ...common, rule: 'A query that needs a local size gives CL_INVALID_VALUE for none.', when: CORE },
+    {
+      rule: 'A query that needs a local size gives CL_INVALID_VALUE for none.',
+      spec,
+      when: `${when} && !custom`,
+    },
     async () => {
-      const kernel = (await observer()).with(device);
-      const inputs = [
-        kernel.withInput(device.abi.pointerBytes, null),
-        kernel.withInput(0, array('size_t', [1])),
-      ];
-      const questions = inputs.flatMap((handle) => [handle.ask(SIZE), handle.ask(COUNT)]);
-      await forEvery(questions, async (answer) => expect((await answer).status).to.equal('CL_INVALID_VALUE'));
+      const asked = (await kernel()).with(device);
+      const inputs = [asked.withInput(pointerBytes, null), asked.withInput(0, sizes(1))];
+      const answers = inputs.flatMap((handle) => [handle.ask(SIZE), handle.ask(COUNT)]);
+      await forEvery(answers, (answer) => expectStatus(answer, 'CL_INVALID_VALUE'));
     },
   );
   check(
     'through-extension',
     {
-      ...common,
       rule: 'With cl_khr_subgroups, clGetKernelSubGroupInfoKHR says that one work-item makes one sub-group.',
-      when: 'cl_khr_subgroups && compiler',
+      spec,
+      when: 'cl_khr_subgroups && compiler && !custom',
     },
     async () => {
-      const query = {
-        value: queryNamed(COUNT).value,
-        type: 'size_t',
-        entryPoint: 'clGetKernelSubGroupInfoKHR',
-      } as const;
-      expect(await (await given([1])).ask(query)).to.equal(1);
+      const query: OwnQuery = { value: queryNamed(COUNT).value, type: 'size_t', entryPoint: `${spec}KHR` };
+      expect(await (await withLocalSize([1])).ask(query), COUNT).to.equal(1);
     },
   );
   check(
     'unadvertised/sub-groups',
     {
-      ...common,
       rule: 'With no sub-groups, clGetKernelSubGroupInfo gives CL_INVALID_OPERATION.',
-      when: 'opencl-3.0+ && compiler && !sub-groups',
+      spec,
+      when: 'opencl-3.0+ && compiler && !sub-groups && !custom',
       covers: ['OPT-26'],
     },
-    () =>
-      forEvery([SIZE, 'CL_KERNEL_MAX_NUM_SUB_GROUPS'], async (query) =>
-        expect((await (await given([1])).ask(query)).status)
-          .given(device.reported('CL_DEVICE_MAX_NUM_SUB_GROUPS'))
-          .to.equal('CL_INVALID_OPERATION'),
-      ),
+    async () => {
+      const [asked, claim] = [await withLocalSize([1]), device.reported('CL_DEVICE_MAX_NUM_SUB_GROUPS')];
+      await forEvery([SIZE, 'CL_KERNEL_MAX_NUM_SUB_GROUPS'], (query) =>
+        expectStatus(asked.ask(query), 'CL_INVALID_OPERATION', claim),
+      );
+    },
   );
 });

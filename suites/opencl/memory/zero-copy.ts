@@ -1,15 +1,15 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, out, unsupported } from 'infocheck';
+import { check, eachDevice, expect, forEvery, out, unsupported, untested } from 'infocheck';
 import type { Call, Handle, Measurement } from 'infocheck';
-import { hostMemory, PAGE, Sequence, wordOf, wordRead } from '../support/memory-calls.ts';
+import { hostMemory, PAGE, Sequence, wordOf } from './support/calls.ts';
 
 /** What fills the host's memory at first, what the device then writes, and what the host writes back. */
 const [INITIAL, FROM_DEVICE, FROM_HOST] = [0x11, 0x22, 0x33];
-const TIMED_SIZES = { '64KiB': 64 * 1024, '4MiB': 4 * 1024 * 1024 };
+const READ_WRITE = 'CL_MAP_READ|CL_MAP_WRITE';
 const TIMED_MAPS = 5;
 
 /** A CL_MEM_USE_HOST_PTR buffer, and the calls that have been planned for it. */
-interface Lent {
+interface HostBuffer {
   calls: Sequence;
   host: Handle;
   buffer: Call;
@@ -24,11 +24,23 @@ function summary(name: string, unit: string, samples: number[]): Measurement {
   return { name, unit, better: 'lower', value: at(samples.length >> 1), min: at(0), max: at(-1), mean };
 }
 
+type Timing = Record<'map' | 'stale', Measurement>;
+
+function conclusionOf(small: Timing, large: Timing): string {
+  const stale = [small, large].filter(({ stale }) => stale.value > 0).length;
+  if (stale > 0)
+    return `mapping copies${stale === 1 ? ' at some sizes' : ''} (host memory is stale until mapped)`;
+  // A busy machine only adds time, so the quickest maps are compared.
+  const [short = 0, long = 0] = [small.map.min, large.map.min];
+  if (long > 8 * short && long - short > 40) return 'mapping probably copies (its time grows with size)';
+  return 'zero-copy (writes show without a map)';
+}
+
 eachDevice('opencl/memory', (device) => {
-  function lend(name: string, size: number, misalignment = 0): Lent {
+  function hostBuffer(name: string, size: number, misalignment = 0): HostBuffer {
     const memory = hostMemory(device, name, misalignment + size);
     const host = memory.plus(misalignment);
-    const calls = new Sequence(device, memory);
+    const calls = new Sequence(device, [memory]);
     const create = (flags: string, fill: number, role: string): Call => {
       calls.call('memset', [host, fill, size]);
       return calls.call('clCreateBuffer', [device.context, flags, size, host], { name: role });
@@ -43,8 +55,8 @@ eachDevice('opencl/memory', (device) => {
   }
 
   /** A driver that shares whole pages may take another path for a pointer within one. */
-  const forBothAlignments = (name: string, judge: (lent: Lent) => Promise<void>): Promise<void> =>
-    forEvery([0, 16], (misalignment) => judge(lend(`${name}-at-${misalignment}`, PAGE, misalignment)));
+  const forBothAlignments = (name: string, judge: (made: HostBuffer) => Promise<void>): Promise<void> =>
+    forEvery([0, 16], (misalignment) => judge(hostBuffer(`${name}-at-${misalignment}`, PAGE, misalignment)));
 
   check(
     'map/pointer',
@@ -78,27 +90,21 @@ eachDevice('opencl/memory', (device) => {
           calls.enqueue('clEnqueueReadBuffer', [buffer, true, last, 4, out('cl_uint')]);
         const initial = read();
         writeOnDevice();
-        const region = calls.enqueue('clEnqueueMapBuffer', [
-          buffer,
-          true,
-          'CL_MAP_READ|CL_MAP_WRITE',
-          0,
-          PAGE,
-        ]);
+        const region = calls.enqueue('clEnqueueMapBuffer', [buffer, true, READ_WRITE, 0, PAGE]);
         const ends = [calls.peek(host), calls.peek(host.plus(last))];
         calls.call('memset', [host, FROM_HOST, PAGE]);
         calls.enqueue('clEnqueueUnmapMemObject', [buffer, region]);
         const written = read();
         await calls.run();
-        expect(await wordRead(initial), 'in a new buffer').to.equal(wordOf(INITIAL));
+        expect(await initial.read(), 'in a new buffer').to.equal(wordOf(INITIAL));
         for (const end of ends)
-          expect(await wordRead(end), 'after a copy into the buffer and a map').to.equal(wordOf(FROM_DEVICE));
-        expect(await wordRead(written), 'after a write and an unmap').to.equal(wordOf(FROM_HOST));
+          expect(await end.read(), 'after a copy into the buffer and a map').to.equal(wordOf(FROM_DEVICE));
+        expect(await written.read(), 'after a write and an unmap').to.equal(wordOf(FROM_HOST));
       }),
   );
 
-  async function measure(label: string, size: number): Promise<Measurement[]> {
-    const { calls, host, buffer, writeOnDevice } = lend(`timed-${label}`, size);
+  async function measure(label: string, size: number): Promise<Timing> {
+    const { calls, host, buffer, writeOnDevice } = hostBuffer(`timed-${label}`, size);
     const mapAndUnmap = (): Call => {
       const map = calls.enqueue('clEnqueueMapBuffer', [buffer, true, 'CL_MAP_READ', 0, size], {
         timed: true,
@@ -115,12 +121,12 @@ eachDevice('opencl/memory', (device) => {
     calls.finish();
     await calls.run();
     const results = await Promise.all(maps.map((map) => map.result()));
-    const times = results.map(({ seconds }) => 1e6 * (seconds ?? unsupported('times were not captured')));
-    const isStale = (await wordRead(unmapped)).value !== wordOf(FROM_DEVICE);
-    return [
-      summary(`map/${label}`, 'µs', times),
-      summary(`stale-until-mapped/${label}`, '%', [isStale ? 100 : 0]),
-    ];
+    const times = results.map(({ seconds }) => 1e6 * (seconds ?? untested('times were not captured')));
+    const isStale = (await unmapped.read()).value !== wordOf(FROM_DEVICE);
+    return {
+      map: summary(`map/${label}`, 'µs', times),
+      stale: summary(`stale-until-mapped/${label}`, '%', [isStale ? 100 : 0]),
+    };
   }
 
   check(
@@ -130,10 +136,10 @@ eachDevice('opencl/memory', (device) => {
       spec: 'clEnqueueMapBuffer',
     },
     async () => {
-      const sizes = await Promise.all(
-        Object.entries(TIMED_SIZES).map(([label, size]) => measure(label, size)),
-      );
-      for (const measurement of sizes.flat()) device.measure(measurement);
+      if (device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') < 2 ** 22) unsupported('needs a buffer of 4 MiB');
+      const [small, large] = await Promise.all([measure('64KiB', 2 ** 16), measure('4MiB', 2 ** 22)]);
+      large.map.conclusion = conclusionOf(small, large);
+      for (const measurement of [small, large].flatMap(Object.values)) device.measure(measurement);
     },
   );
 });

@@ -1,18 +1,23 @@
 // RUN: %{run} %s
-import { check, eachDevice, unsupported, type CallResult } from 'infocheck';
-import { expectNoAnswerFromBuffer } from '../support/memory-answers.ts';
-import { expectAccepted, expectRefused, mayCreate, needsFullSize, tryOut } from '../support/memory-claims.ts';
-import { createPipe, pipeSpecimens } from '../support/pipe-specimens.ts';
-import { checkObjects } from '../support/specimens.ts';
+import { check, checkObjects, eachDevice, expectStatus, unsupported } from 'infocheck';
+import { expectNoAnswerFromBuffer, tryOut } from '../memory/support/calls.ts';
+import { needsRoomFor } from '../support/full-size.ts';
+import { createPipe, pipeSpecimens } from './support/specimens.ts';
 
 const LIMIT = 'CL_DEVICE_PIPE_MAX_PACKET_SIZE';
 
 eachDevice('opencl/pipe', (device) => {
+  const spec = 'clCreatePipe';
   checkObjects(device, {
     object: 'pipe',
     when: 'pipes',
-    creation: 'clCreatePipe',
+    creation: spec,
     nullHandle: ['CL_INVALID_MEM_OBJECT'],
+    mustBe: {
+      CL_PIPE_PACKET_SIZE: 'the packet size that it was made with',
+      CL_PIPE_MAX_PACKETS: 'the number of packets that it was made with',
+      CL_PIPE_PROPERTIES: 'empty for a pipe made without properties',
+    },
     specimens: pipeSpecimens(device),
   });
 
@@ -27,50 +32,26 @@ eachDevice('opencl/pipe', (device) => {
     () => expectNoAnswerFromBuffer(device, 'CL_PIPE_PACKET_SIZE'),
   );
 
-  check(
-    'absent/pipes',
-    {
-      rule: 'Without pipe support, clCreatePipe gives CL_INVALID_OPERATION.',
-      spec: 'clCreatePipe',
-      when: 'opencl-3.0+ && !pipes',
-      covers: ['OPT-11'],
-    },
-    async () => {
-      const result = await createPipe(device, 'unsupported', 4, 4).result();
-      const claim = device.reported('CL_DEVICE_PIPE_SUPPORT');
-      expectRefused(device, result, 'CL_INVALID_OPERATION', 'the device has no pipes', claim);
-    },
-  );
+  const rule = 'Without pipe support, clCreatePipe gives CL_INVALID_OPERATION.';
+  check('absent/pipes', { rule, spec, when: 'opencl-3.0+ && !pipes && !custom', covers: ['OPT-11'] }, () => {
+    const pipe = createPipe(device, 'unsupported', 4, 4);
+    return expectStatus(pipe, 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_PIPE_SUPPORT'));
+  });
 
-  const reason = (): string => `${LIMIT} is ${device.number(LIMIT)}`;
-
-  function tryPacket(size: number): Promise<CallResult> {
+  function expectPacket(size: number, status: string): Promise<void> {
     if (size === 0 || size >= 2 ** 32) unsupported(`no packet can have ${size} bytes`);
     // A ring of one packet may take the room of two.
-    return mayCreate(2 * size) ? tryOut(device, createPipe(device, 'wide', size, 1)) : needsFullSize();
+    needsRoomFor(2 * size);
+    return expectStatus(tryOut(device, createPipe(device, 'wide', size, 1)), status, device.reported(LIMIT));
   }
-
   check(
     `claim/${LIMIT}/reached`,
-    {
-      rule: `A pipe can be made with packets of ${LIMIT} bytes.`,
-      spec: LIMIT,
-      when: 'pipes',
-      covers: ['LIM-10'],
-    },
-    async () => expectAccepted(await tryPacket(device.number(LIMIT)), reason(), device.reported(LIMIT)),
+    { rule: `A pipe can have packets of ${LIMIT} bytes.`, spec: LIMIT, when: 'pipes', covers: ['LIM-10'] },
+    () => expectPacket(device.number(LIMIT), 'CL_SUCCESS'),
   );
-
   check(
     `claim/${LIMIT}/exceeded`,
-    {
-      rule: `A packet of one byte more than ${LIMIT} is refused with CL_INVALID_PIPE_SIZE.`,
-      spec: 'clCreatePipe',
-      when: 'pipes',
-    },
-    async () => {
-      const result = await tryPacket(device.number(LIMIT) + 1);
-      expectRefused(device, result, 'CL_INVALID_PIPE_SIZE', reason(), device.reported(LIMIT));
-    },
+    { rule: `One byte more than ${LIMIT} gives CL_INVALID_PIPE_SIZE.`, spec, when: 'pipes && !custom' },
+    () => expectPacket(device.number(LIMIT) + 1, 'CL_INVALID_PIPE_SIZE'),
   );
 });

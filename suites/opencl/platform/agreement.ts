@@ -1,40 +1,45 @@
 // RUN: %{run} %s
 // A platform's answers against each other, and against those of all its devices.
-import { check, eachPlatform, fail, queryNamed, unsupported } from 'infocheck';
+import { check, eachPlatform, fail, queryNamed, unsupported, untested } from 'infocheck';
 import type { Citable, OpenclDevice, QueryName, Rule, Value } from 'infocheck';
-import { checkConcurrency, checkInapplicableQueries } from '../support/asking.ts';
 import {
   checkExtensionNames,
   checkNumericVersion,
   checkVersionedList,
   SHARED_LISTS,
-} from '../support/lists.ts';
-import { askedAgain, expectNone, lackingFrom, membersOf, repeatedIn } from '../support/reported.ts';
+} from './support/list-checks.ts';
+import { expectNone, lackingFrom, membersOf, repeatedIn } from './support/lists.ts';
+
+const COMMON_LISTS: [list: string, Partial<Rule>][] = [
+  // The rule ran the other way until OpenCL 2.0, and few drivers followed the change.
+  ['EXTENSIONS', { when: 'opencl-2.1+', advisory: true, covers: ['PLAT-08'] }],
+  ...SHARED_LISTS,
+];
+
+const SOME_DEVICE: [list: QueryName, covers: string, wanted?: string][] = [
+  ['CL_DEVICE_SEMAPHORE_TYPES_KHR', 'LIM-13', 'CL_SEMAPHORE_TYPE_BINARY_KHR'],
+  ['CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR', 'LIM-15'],
+];
 
 eachPlatform('opencl/platform', (platform) => {
-  checkNumericVersion(platform, 'CL_PLATFORM_NUMERIC_VERSION', 'CL_PLATFORM_VERSION', 'PLAT-04');
-  checkVersionedList(platform, {
-    text: 'CL_PLATFORM_EXTENSIONS',
-    versioned: 'CL_PLATFORM_EXTENSIONS_WITH_VERSION',
-    covers: ['PLAT-06', 'PLAT-07'],
-  });
+  checkNumericVersion(platform, 'CL_PLATFORM_NUMERIC_VERSION', 'PLAT-04');
+  checkVersionedList(platform, 'CL_PLATFORM_EXTENSIONS', ['PLAT-06', 'PLAT-07']);
   checkExtensionNames(platform, 'CL_PLATFORM_EXTENSIONS');
-  checkConcurrency(platform, ['CL_PLATFORM_EXTENSIONS']);
-  checkInapplicableQueries(platform, 'platform');
 
   const allDevices = (): OpenclDevice[] => {
     const { devices, deviceHandles } = platform;
     // A paste may hold only some of them.
-    if (platform.isImported || devices.length < deviceHandles.length) unsupported('needs all its devices');
+    if (platform.isImported || devices.length < deviceHandles.length) untested('needs all its devices');
     return devices.length > 0 ? devices : unsupported('the platform has no device');
   };
   const fromEach = (name: QueryName): Promise<Citable[]> =>
-    Promise.all(platform.deviceHandles.map((device) => askedAgain(platform, device, name)));
+    Promise.all(platform.deviceHandles.map((device) => platform.evidenceOf(device, name)));
   /** A device without the query's extension supports nothing on the list. */
   const listsOf = (name: QueryName): Value[][] =>
     allDevices().map((one) => (one.has(queryNamed(name).when) === false ? [] : membersOf(one, name).value));
 
-  const checkCommon = (own: QueryName, ofDevices: QueryName, more: Omit<Rule, 'rule'>): void => {
+  for (const [list, more] of COMMON_LISTS) {
+    const [own, ofDevices] = [`CL_PLATFORM_${list}`, `CL_DEVICE_${list}`] as [QueryName, QueryName];
     const rule = `${own} lists all that every device lists in ${ofDevices}.`;
     check(`common/${own}`, { rule, spec: own, when: queryNamed(own).when, ...more }, async () => {
       const common = listsOf(ofDevices).reduce((sofar, list) => sofar.filter((one) => list.includes(one)));
@@ -43,34 +48,18 @@ eachPlatform('opencl/platform', (platform) => {
       if (lacking.length === 0) return;
       expectNone(lacking, `${own} lacks what every device has`, members, ...(await fromEach(ofDevices)));
     });
-  };
-  // The rule ran the other way until OpenCL 2.0, and few drivers followed the change.
-  checkCommon('CL_PLATFORM_EXTENSIONS', 'CL_DEVICE_EXTENSIONS', {
-    when: 'opencl-2.1+',
-    advisory: true,
-    covers: ['PLAT-08'],
-  });
-  for (const [list, covers] of SHARED_LISTS) {
-    checkCommon(`CL_PLATFORM_${list}`, `CL_DEVICE_${list}`, { covers: [covers] });
   }
 
-  const checkSomeDevice = (
-    name: QueryName,
-    wanted: string,
-    isWanted: (member: Value) => boolean,
-    covers: string,
-  ): void => {
+  for (const [name, covers, wanted] of SOME_DEVICE) {
     const { when: extension } = queryNamed(name);
-    const rule = `With ${extension}, at least one device of the platform lists ${wanted} in ${name}.`;
+    const what = `${wanted ?? 'a handle type'} in ${name}`;
+    const rule = `With ${extension}, at least one device of the platform lists ${what}.`;
     check(`some-device/${name}`, { rule, spec: name, covers: [covers] }, async () => {
       if (!allDevices().some((device) => device.has(extension))) unsupported(`no device has ${extension}`);
-      if (!listsOf(name).flat().some(isWanted))
-        fail(`no device lists ${wanted} in ${name}; one must`, ...(await fromEach(name)));
+      const isListed = listsOf(name).some((list) => (wanted ? list.includes(wanted) : list.length > 0));
+      if (!isListed) fail(`no device lists ${what}; one must`, ...(await fromEach(name)));
     });
-  };
-  const BINARY = 'CL_SEMAPHORE_TYPE_BINARY_KHR';
-  checkSomeDevice('CL_DEVICE_SEMAPHORE_TYPES_KHR', BINARY, (type) => type === BINARY, 'LIM-13');
-  checkSomeDevice('CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR', 'a handle type', () => true, 'LIM-15');
+  }
 
   check(
     'distinct/CL_DEVICE_UUID',

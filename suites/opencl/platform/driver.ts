@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDriver, fail, unsupported, type Citable } from 'infocheck';
+import { check, eachDriver, fail, unsupported, untested, type Citable } from 'infocheck';
 
 const START_UP: Citable = { citations: [{ step: 'start-up', facet: 'survival' }] };
 
@@ -8,7 +8,7 @@ eachDriver('opencl/platform', (platform) => {
     'starts',
     { rule: 'The driver loads, and lists its platforms and devices.', spec: 'clGetPlatformIDs' },
     () => {
-      if (platform.isImported) unsupported('a dump does not show it');
+      if (platform.isImported) untested('a dump does not show it');
       platform.expectStarted();
     },
   );

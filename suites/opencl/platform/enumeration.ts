@@ -1,7 +1,7 @@
 // RUN: %{run} %s
-import { check, eachPlatform, expect, fail, forEvery, out, show, unsupported } from 'infocheck';
+import { check, eachPlatform, expect, expectStatus, fail, forEvery, out, show, unsupported } from 'infocheck';
 import type { Fact, Handle, Input } from 'infocheck';
-import { listDevices, type DeviceList } from '../support/device-lists.ts';
+import { listDevices, type DeviceList } from './support/devices.ts';
 
 const CUSTOM = 'CL_DEVICE_TYPE_CUSTOM';
 const ALL = '0xFFFFFFFF';
@@ -12,10 +12,8 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     listDevices(platform, platform, type, platform.deviceHandles.length + 1, slots);
   const devices = (): Handle[] =>
     platform.deviceHandles.length > 0 ? platform.deviceHandles : unsupported('the platform has no device');
-  const typeOf = async (device: Handle): Promise<Fact<string[]>> => {
-    const answer = await device.ask('CL_DEVICE_TYPE');
-    return answer.succeeded ? answer.fact : unsupported('needs an answer to CL_DEVICE_TYPE');
-  };
+  const typeOf = async (device: Handle): Promise<Fact<string[]>> =>
+    (await device.ask('CL_DEVICE_TYPE')).needed;
   const types = (): string[] => [
     ...['CL_DEVICE_TYPE_CPU', 'CL_DEVICE_TYPE_GPU', 'CL_DEVICE_TYPE_ACCELERATOR'],
     ...(platform.has('opencl-1.2+') ? [CUSTOM] : []),
@@ -23,11 +21,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
 
   check(
     'CL_DEVICE_TYPE',
-    {
-      rule: 'Asking for a type finds exactly the devices that report that type.',
-      spec,
-      covers: ['ENUM-01'],
-    },
+    { rule: 'Asking for a type finds exactly the devices that report that type.', spec, covers: ['ENUM-01'] },
     () =>
       forEvery(devices(), (device) =>
         forEvery(types(), async (type) => {
@@ -45,9 +39,9 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     { rule: 'A type that no device has gives CL_DEVICE_NOT_FOUND.', spec, covers: ['ENUM-10'] },
     () =>
       forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT', ALL], async (type) => {
-        const { status, symbols } = await list(type);
+        const { result, symbols } = await list(type);
         if (symbols.length > 0) unsupported('the platform has a device of each type');
-        expect(status, 'no device was found').to.equal('CL_DEVICE_NOT_FOUND');
+        await expectStatus(result, 'CL_DEVICE_NOT_FOUND', 'no device was found');
       }),
   );
 
@@ -107,11 +101,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
 
   check(
     'handles',
-    {
-      rule: 'Each device is listed once, under the same handle in every call.',
-      spec,
-      covers: ['ENUM-06'],
-    },
+    { rule: 'Each device is listed once, under the same handle in every call.', spec, covers: ['ENUM-06'] },
     async () => {
       const known = devices().map(({ symbol }) => symbol);
       const all = await list(ALL);
@@ -122,11 +112,9 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
   );
 
   // Where there is no device, a second error applies, and either may be given.
-  const expectError = async (args: Input[], error: string): Promise<void> => {
-    const { status } = await platform.call(spec, [platform, ...args]).result();
-    const hasDevices = platform.deviceHandles.length > 0;
-    expect(status).to.be.oneOf(hasDevices ? [error] : [error, 'CL_DEVICE_NOT_FOUND']);
-  };
+  const others = platform.deviceHandles.length > 0 ? [] : ['CL_DEVICE_NOT_FOUND'];
+  const expectError = (args: Input[], error: string): Promise<void> =>
+    expectStatus(platform.call(spec, [platform, ...args]), [error, ...others]);
   const uselessOutputs = (type: string): Input[][] => [
     [0, out(type), out('cl_uint')],
     [1, null, null],
@@ -157,8 +145,8 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     },
     () => {
       if (platform.startUp.droppedByLoader) unsupported('the loader answers, and it lacks this platform');
-      return forEvery(uselessOutputs('cl_platform_id'), async (args) =>
-        expect((await platform.call('clGetPlatformIDs', args).result()).status).to.equal('CL_INVALID_VALUE'),
+      return forEvery(uselessOutputs('cl_platform_id'), (args) =>
+        expectStatus(platform.call('clGetPlatformIDs', args), 'CL_INVALID_VALUE'),
       );
     },
   );

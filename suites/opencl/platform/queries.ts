@@ -1,10 +1,7 @@
 // RUN: %{run} %s
-import { eachPlatform } from 'infocheck';
-import { checkErrors } from '../support/errors.ts';
-import { checkOwnQueries } from '../support/inventory.ts';
+import { checkRoot, eachPlatform } from 'infocheck';
 
-eachPlatform('opencl/platform', (platform) => {
-  checkOwnQueries(platform, 'platform', 'CALL-01');
-  // What a NULL platform means is left to the implementation.
-  checkErrors({ object: 'platform', handle: () => platform });
-});
+// What a NULL platform means is left to the implementation.
+eachPlatform('opencl/platform', (platform) =>
+  checkRoot(platform, { covers: ['CALL-01'], concurrent: ['CL_PLATFORM_EXTENSIONS'] }),
+);

@@ -1,29 +1,32 @@
 // RUN: %{run} %s
-import { advise, array, check, eachDevice, expect, forEvery, out } from 'infocheck';
-import { askBinaries, exportBinary, FILL, readNearEnd } from '../support/program-binaries.ts';
-import { built, plain, setUp, succeeds } from '../support/programs.ts';
+import { advise, array, check, eachDevice, expect, expectStatus, forEvery, out, setUp } from 'infocheck';
+import type { Call, Fact, Input } from 'infocheck';
+import { NO_EVENTS, wordOf } from '../memory/support/calls.ts';
+import { askBinaries, exportBinary, FILL, SLACK_BYTES } from './support/binaries.ts';
+import { built, plain } from './support/programs.ts';
 
-const UNTOUCHED = [FILL * 0x01010101, FILL * 0x01010101];
+const UNTOUCHED = [wordOf(FILL), wordOf(FILL)];
 
 eachDevice('opencl/program', (device) => {
   const common = { spec: 'CL_PROGRAM_BINARIES', when: 'compiler' };
+  const { pointerBytes } = device.abi;
 
   check(
     'value/CL_PROGRAM_BINARIES',
     {
       ...common,
-      rule: 'The binary is written where the caller points, and has the size in CL_PROGRAM_BINARY_SIZES.',
+      rule: 'The binary is written where the caller points, at the size in CL_PROGRAM_BINARY_SIZES.',
     },
     async () => {
-      const binary = await exportBinary(device, await built(device, plain(device)));
-      expect((await binary.call.result()).output(), 'the size of one pointer').to.equal(
-        device.abi.pointerBytes,
-      );
-      const [last, next] = await setUp(() =>
-        Promise.all(
-          [-8, 0].map(async (distance) => (await readNearEnd(device, binary, distance).result()).output()),
-        ),
-      );
+      const { call, memory, size } = await exportBinary(device, await built(device, plain(device)));
+      expect(await call.read(), 'the size of one pointer').to.equal(pointerBytes);
+      // Only a buffer can be read at an offset that is not known yet.
+      const copy = device.makeBuffer(undefined, 'CL_MEM_COPY_HOST_PTR', size.plus(SLACK_BYTES), memory);
+      const fromEnd = (distance: number): Promise<Fact> => {
+        const args = [device.queue, copy, true, size.plus(distance), 8, out('cl_uint[2]'), ...NO_EVENTS];
+        return device.call('clEnqueueReadBuffer', args, { volatile: distance < 0 }).read();
+      };
+      const [last, next] = await setUp(() => Promise.all([-8, 0].map(fromEnd)));
       expect(next, 'the bytes after the binary must be left alone').to.equal(UNTOUCHED);
       await advise(() => expect(last, "the binary's last bytes should be written").not.to.equal(UNTOUCHED));
     },
@@ -37,22 +40,21 @@ eachDevice('opencl/program', (device) => {
       covers: ['CALL-08', 'CALL-10', 'CALL-13', 'CALL-14'],
     },
     async () => {
-      const program = await built(device, plain(device));
-      const { call, memory } = await exportBinary(device, program);
+      const handle = await built(device, plain(device));
+      const { call, memory } = await exportBinary(device, handle);
+      await setUp(() => expectStatus(call, 'CL_SUCCESS'));
       const pointers = array('pointer', [memory, null]);
-      await setUp(() => succeeds(call));
-      const measuring = [
-        askBinaries(device, program, [0, null, out('size_t')]),
-        askBinaries(device, program, [2 * device.abi.pointerBytes, pointers, out('size_t')]),
-      ];
-      await forEvery(measuring, async (one) =>
-        expect((await one.result()).output()).to.equal(device.abi.pointerBytes),
+      const ask = (...tail: Input[]): Call => askBinaries(device, handle, ...tail);
+      const measuring = [ask(0, null, out('size_t')), ask(2 * pointerBytes, pointers, out('size_t'))];
+      await forEvery(measuring, async (one) => expect(await one.read()).to.equal(pointerBytes));
+      await expectStatus(ask(pointerBytes, pointers, null), 'CL_SUCCESS');
+      await forEvery([pointerBytes - 1, 0], (size) =>
+        expectStatus(
+          ask(size, pointers, null),
+          'CL_INVALID_VALUE',
+          'the array for CL_PROGRAM_BINARIES is too small',
+        ),
       );
-      await succeeds(askBinaries(device, program, [device.abi.pointerBytes, pointers, null]));
-      await forEvery([device.abi.pointerBytes - 1, 0], async (size) => {
-        const { status } = await askBinaries(device, program, [size, pointers, null]).result();
-        expect(status, 'the array is too small').to.equal('CL_INVALID_VALUE');
-      });
     },
   );
 });

@@ -1,28 +1,28 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, expect, forEvery, text, unsupported } from 'infocheck';
-import type { Call, Citable } from 'infocheck';
-import { isFullSize } from '../support/memory-claims.ts';
-import { builtInKernel, builtInKernels, builtInProgram } from '../support/built-in-kernels.ts';
 import {
-  building,
-  built,
-  compiled,
-  fromSource,
-  linking,
-  plain,
+  about,
+  array,
+  check,
+  eachDevice,
+  expectStatus,
+  forEvery,
   setUp,
-  succeeds,
-} from '../support/programs.ts';
-import { fromIl, spirvVersions } from '../support/il-programs.ts';
-
-async function gives(call: Call, status: string, claim: Citable): Promise<void> {
-  expect((await call.result()).status)
-    .given(claim)
-    .to.equal(status);
-}
+  show,
+  text,
+  unsupported,
+} from 'infocheck';
+import type { Call, Fact, Rule } from 'infocheck';
+import { isFullSize } from '../support/full-size.ts';
+import { builtInKernel, builtInKernels, builtInProgram } from './support/built-in-kernels.ts';
+import { building, built, compiled, expectBuilt, fromSource, linking, plain } from './support/programs.ts';
+import { fromIl, spirvVersions } from './support/spirv.ts';
 
 eachDevice('opencl/program', (device) => {
-  const idle = (): Call => fromSource(device, 'kept', 'kernel void kept(void) {}\n');
+  const unbuilt = (): Call => fromSource(device, 'kept', 'kernel void kept(void) {}\n');
+  const onUnbuilt = (...expectation: Parameters<typeof expectStatus>): Promise<void> =>
+    about('a program that was never built', () => expectStatus(...expectation));
+  const ils = (): Fact => device.reported('CL_DEVICE_IL_VERSION');
+  const builtIns = (): Fact => device.reported('CL_DEVICE_BUILT_IN_KERNELS');
 
   check(
     'claim/CL_DEVICE_IL_VERSION',
@@ -33,57 +33,41 @@ eachDevice('opencl/program', (device) => {
     },
     () =>
       forEvery(spirvVersions(device), async (version) => {
-        const [created, claim] = [fromIl(device, version), device.reported('CL_DEVICE_IL_VERSION')];
-        await gives(created, 'CL_SUCCESS', claim);
+        await expectStatus(fromIl(device, version), 'CL_SUCCESS', ils());
         if (isFullSize() && device.has('compiler'))
-          await gives(building(device, created, '', '').build, 'CL_SUCCESS', claim);
+          await expectBuilt(device, building(device, fromIl(device, version)), ils());
       }),
   );
 
-  const withoutIl = { when: 'opencl-3.0+ && !il-programs', advisory: 'custom', covers: ['OPT-22'] };
-  check(
-    'unadvertised/il',
-    {
-      ...withoutIl,
-      rule: 'With no IL, clCreateProgramWithIL gives CL_INVALID_OPERATION.',
-      spec: 'clCreateProgramWithIL',
-    },
-    () => gives(fromIl(device, '1.0'), 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_IL_VERSION')),
+  const withoutIl = (spec: string): Rule => ({
+    rule: `With no IL, ${spec} gives CL_INVALID_OPERATION.`,
+    spec,
+    when: 'opencl-3.0+ && !il-programs && !custom',
+    covers: ['OPT-22'],
+  });
+  check('unadvertised/il', withoutIl('clCreateProgramWithIL'), () =>
+    expectStatus(fromIl(device, '1.0'), 'CL_INVALID_OPERATION', ils()),
   );
-  check(
-    'unadvertised/specialization',
-    {
-      ...withoutIl,
-      rule: 'With no IL, clSetProgramSpecializationConstant gives CL_INVALID_OPERATION.',
-      spec: 'clSetProgramSpecializationConstant',
-    },
-    async () => {
-      const call = device.call('clSetProgramSpecializationConstant', [idle(), 0, 4, array('cl_uint', [0])], {
-        lane: 'unadvertised',
-      });
-      // Such a device can only offer a program that is not from IL, which is an error of its own.
-      expect((await call.result()).status)
-        .given(device.reported('CL_DEVICE_IL_VERSION'))
-        .to.be.oneOf(['CL_INVALID_OPERATION', 'CL_INVALID_PROGRAM']);
-    },
-  );
+  check('unadvertised/specialization', withoutIl('clSetProgramSpecializationConstant'), () => {
+    const args = [unbuilt(), 0, 4, array('cl_uint', [0])];
+    const call = device.call('clSetProgramSpecializationConstant', args, { lane: 'unadvertised' });
+    // Such a device can only offer a program that is not from IL, which is an error of its own.
+    return onUnbuilt(call, ['CL_INVALID_OPERATION', 'CL_INVALID_PROGRAM'], ils());
+  });
 
   check(
     'unadvertised/release-callback',
     {
       rule: 'From OpenCL 3.0 no program has destructors, so clSetProgramReleaseCallback gives CL_INVALID_OPERATION.',
       spec: 'clSetProgramReleaseCallback',
-      when: 'opencl-3.0+',
-      advisory: 'custom',
+      when: 'opencl-3.0+ && !custom',
       covers: ['OPT-28'],
     },
-    // The program is never released, so what stands in for the callback is never called.
-    () =>
-      gives(
-        device.call('clSetProgramReleaseCallback', [idle(), text('callback'), null]),
-        'CL_INVALID_OPERATION',
-        device.reported('CL_DEVICE_VERSION'),
-      ),
+    () => {
+      // The program is never released, so what stands in for the callback is never called.
+      const call = device.call('clSetProgramReleaseCallback', [unbuilt(), text('callback'), null]);
+      return onUnbuilt(call, 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_VERSION'));
+    },
   );
 
   const builtIn = { spec: 'clCreateProgramWithBuiltInKernels', when: 'built-in-kernels' };
@@ -92,37 +76,31 @@ eachDevice('opencl/program', (device) => {
     { ...builtIn, rule: 'A program can be made of each listed built-in kernel.' },
     () =>
       forEvery(builtInKernels(device), (name) =>
-        gives(builtInProgram(device, name), 'CL_SUCCESS', device.reported('CL_DEVICE_BUILT_IN_KERNELS')),
+        expectStatus(builtInProgram(device, name), 'CL_SUCCESS', `${show(name)} is listed`, builtIns()),
       ),
   );
   check(
     'built-in-kernel-objects',
     {
       ...builtIn,
-      rule: 'A kernel object should come of such a program, which needs no build.',
+      rule: 'A program of built-in kernels should give kernel objects without a build.',
       advisory: true,
     },
     () =>
       forEvery(builtInKernels(device), async (name) => {
         if (!(await setUp(() => builtInProgram(device, name).result())).succeeded)
           unsupported('needs the program');
-        await succeeds(builtInKernel(device, name));
+        await expectStatus(builtInKernel(device, name), 'CL_SUCCESS');
       }),
   );
   check(
     'unadvertised/built-in-kernel',
     {
       ...builtIn,
-      rule: 'A built-in kernel that is not listed is refused with CL_INVALID_VALUE.',
-      when: 'opencl-1.2+',
-      advisory: 'custom',
+      rule: 'An unlisted built-in kernel gives CL_INVALID_VALUE.',
+      when: 'opencl-1.2+ && !custom',
     },
-    () =>
-      gives(
-        builtInProgram(device, 'no.such.kernel'),
-        'CL_INVALID_VALUE',
-        device.reported('CL_DEVICE_BUILT_IN_KERNELS'),
-      ),
+    () => expectStatus(builtInProgram(device, 'no.such.kernel'), 'CL_INVALID_VALUE', builtIns()),
   );
 
   check(
@@ -130,14 +108,13 @@ eachDevice('opencl/program', (device) => {
     {
       rule: 'With no compiler, building or compiling a source gives CL_COMPILER_NOT_AVAILABLE.',
       spec: 'clBuildProgram',
-      when: '!compiler',
-      advisory: 'custom',
+      when: '!compiler && !custom',
       covers: ['DEV-34'],
     },
     () =>
-      forEvery(device.has('opencl-1.2+') ? [plain, compiled] : [plain], (program) =>
-        gives(
-          program(device).build,
+      forEvery(device.has('opencl-1.2+') ? [plain, compiled] : [plain], (one) =>
+        expectStatus(
+          one(device).build,
           'CL_COMPILER_NOT_AVAILABLE',
           device.reported('CL_DEVICE_COMPILER_AVAILABLE'),
         ),
@@ -148,22 +125,15 @@ eachDevice('opencl/program', (device) => {
     {
       rule: 'With no linker, clLinkProgram gives CL_LINKER_NOT_AVAILABLE.',
       spec: 'clLinkProgram',
-      when: 'opencl-1.2+ && !linker',
-      advisory: 'custom',
+      when: 'opencl-1.2+ && !linker && !custom',
       covers: ['DEV-34'],
     },
     async () => {
       const claim = device.reported('CL_DEVICE_LINKER_AVAILABLE');
-      if (device.has('compiler'))
-        return gives(
-          linking(device, 'linked', await built(device, compiled(device)), ''),
-          'CL_LINKER_NOT_AVAILABLE',
-          claim,
-        );
+      const input = device.has('compiler') ? await built(device, compiled(device)) : unbuilt();
       // With no compiler either there is no object to link, which is an error of its own.
-      expect((await linking(device, 'linked', idle(), '').result()).status)
-        .given(claim)
-        .to.be.oneOf(['CL_LINKER_NOT_AVAILABLE', 'CL_INVALID_OPERATION', 'CL_INVALID_PROGRAM']);
+      const others = device.has('compiler') ? [] : ['CL_INVALID_OPERATION', 'CL_INVALID_PROGRAM'];
+      await expectStatus(linking(device, 'linked', input), ['CL_LINKER_NOT_AVAILABLE', ...others], claim);
     },
   );
 });

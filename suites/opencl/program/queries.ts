@@ -1,12 +1,10 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, unsupported, type Call, type Input } from 'infocheck';
-import { programSpecimens, type ProgramSpecimen } from '../support/program-specimens.ts';
-import { checkStates } from '../support/program-states.ts';
-import { fromSource } from '../support/programs.ts';
-import { checkReferenceCount } from '../support/reference-counts.ts';
-import { checkObjects } from '../support/specimens.ts';
+import { check, checkObjects, eachDevice, expectStatus, type Call } from 'infocheck';
+import { fromSource } from './support/programs.ts';
+import { programSpecimens } from './support/specimens.ts';
 
 const SOURCE = 'kernel void idle(void) {}\n';
+const NEEDS_EXECUTABLE = 'or CL_INVALID_PROGRAM_EXECUTABLE while it has no executable';
 
 eachDevice('opencl/program', (device) => {
   checkObjects(device, {
@@ -14,56 +12,58 @@ eachDevice('opencl/program', (device) => {
     creation: 'clBuildProgram',
     nullHandle: ['CL_INVALID_PROGRAM'],
     except: ['CL_PROGRAM_BINARIES'],
-    covers: {
-      CL_PROGRAM_IL: ['OPT-21'],
-      CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: ['OPT-27'],
-      CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: ['OPT-27'],
+    counted: { retain: 'clRetainProgram', make: (name) => fromSource(device, name, SOURCE) },
+    mustBe: {
+      CL_PROGRAM_CONTEXT: 'the context that it was made in',
+      CL_PROGRAM_NUM_DEVICES: 'the number of its devices',
+      CL_PROGRAM_DEVICES: 'the devices that it was made for',
+      CL_PROGRAM_SOURCE: 'its source strings joined, or empty if it was not made from source',
+      CL_PROGRAM_IL: ['the IL that it was made from, or else empty', 'OPT-21'],
+      CL_PROGRAM_BINARY_SIZES: 'one size for each device, which is 0 exactly where there is no binary',
+      CL_PROGRAM_NUM_KERNELS: `the number of its kernels, ${NEEDS_EXECUTABLE}`,
+      CL_PROGRAM_KERNEL_NAMES: `the names of its kernels between semicolons, ${NEEDS_EXECUTABLE}`,
+      CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: ['CL_FALSE for a program without constructors', 'OPT-27'],
+      CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: ['CL_FALSE for a program without destructors', 'OPT-27'],
     },
-    specimens: checkStates(device, 'program', programSpecimens(device)),
-  });
-
-  checkReferenceCount(device, {
-    query: 'CL_PROGRAM_REFERENCE_COUNT',
-    retain: 'clRetainProgram',
-    release: 'clReleaseProgram',
-    make: (name) => fromSource(device, name, SOURCE),
+    specimens: programSpecimens(device),
   });
 });
 
 eachDevice('opencl/program-build', (device) => {
-  const forDevice = (specimen: ProgramSpecimen): ProgramSpecimen => ({
-    ...specimen,
-    make: async (name) => {
-      const { handle, answers } = await specimen.make(name);
-      const madeBy = 'result' in handle ? (handle as Call) : undefined;
-      return { handle: handle.with(device), madeBy, answers };
-    },
-  });
-
   checkObjects(device, {
     object: 'program-build',
     nullHandle: ['CL_INVALID_PROGRAM'],
-    covers: { CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: ['OPT-14'] },
-    specimens: checkStates(device, 'program-build', programSpecimens(device).map(forDevice)),
+    mustBe: {
+      CL_PROGRAM_BUILD_STATUS: 'the outcome of the last build, compile or link, or CL_BUILD_NONE before any',
+      CL_PROGRAM_BUILD_OPTIONS: 'the options of the last build, compile or link',
+      CL_PROGRAM_BUILD_LOG: 'the log of the last build, or empty before any',
+      CL_PROGRAM_BINARY_TYPE: 'the type of the binary that it has, if any',
+      CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: [
+        'enough for its global variables, or 0 without support for them',
+        'OPT-14',
+      ],
+    },
+    specimens: programSpecimens(device).map((specimen) => ({
+      ...specimen,
+      make: async (name) => {
+        const { handle, answers } = await specimen.make(name);
+        return {
+          handle: handle.with(device),
+          madeBy: 'result' in handle ? (handle as Call) : undefined,
+          answers,
+        };
+      },
+    })),
   });
 
-  const refuses = (title: string, what: string, other: () => Input): void =>
-    check(
-      `error/${title}`,
-      {
-        rule: `clGetProgramBuildInfo gives CL_INVALID_DEVICE for ${what}.`,
-        spec: 'clGetProgramBuildInfo',
-        advisory: 'custom',
-      },
-      async () => {
-        const answer = await fromSource(device, 'idle', SOURCE).with(other()).ask('CL_PROGRAM_BUILD_STATUS');
-        expect(answer.status).to.equal('CL_INVALID_DEVICE');
-      },
-    );
-  refuses('null-device', 'a NULL device', () => null);
-  refuses(
-    'other-device',
-    "a device that is not the program's",
-    () => device.siblings[0] ?? unsupported('the platform has one device'),
-  );
+  for (const [title, what, other] of [
+    ['null-device', 'a NULL device', () => null],
+    ['other-device', "a device that is not the program's", () => device.sibling],
+  ] as const) {
+    const rule = `clGetProgramBuildInfo gives CL_INVALID_DEVICE for ${what}.`;
+    check(`error/${title}`, { rule, spec: 'clGetProgramBuildInfo', when: '!custom' }, () => {
+      const answer = fromSource(device, 'idle', SOURCE).with(other()).ask('CL_PROGRAM_BUILD_STATUS');
+      return expectStatus(answer, 'CL_INVALID_DEVICE', `asked of an unbuilt program, for ${what}`);
+    });
+  }
 });

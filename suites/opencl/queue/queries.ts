@@ -1,90 +1,146 @@
 // RUN: %{run} %s
-import { constantValue, eachDevice } from 'infocheck';
-import { DEVICE_QUEUE, OUT_OF_ORDER, PROFILING, queueMakers, TAKES_LISTS } from '../support/queues.ts';
-import { checkReferenceCount } from '../support/reference-counts.ts';
-import { checkObjects, type Specimen } from '../support/specimens.ts';
+import {
+  allOf,
+  ANY_ERROR,
+  array,
+  checkObjects,
+  eachDevice,
+  NOT_ASKED,
+  refused,
+  show,
+  unsupported,
+} from 'infocheck';
+import type { Answers, Handle, Input, Made, Specimen } from 'infocheck';
+import { sameList } from '../context/support/property-lists.ts';
+import { needsRoomFor } from '../support/full-size.ts';
+import { DEVICE_QUEUE, OUT_OF_ORDER, PROFILING, queueWithList, TAKES_LISTS } from './support/queues.ts';
 
 const PROPERTIES = 'CL_QUEUE_PROPERTIES';
-const [HIGH, LOW] = [1, 4];
-const SMALL_DEVICE_QUEUE = 8192;
+const HIGH_PRIORITY = ['CL_QUEUE_PRIORITY_KHR', 1];
+const LOW_THROTTLE = ['CL_QUEUE_THROTTLE_KHR', 4];
+
+const ADVERTISED: [name: string, bits: string, when: string][] = [
+  ['profiling', PROFILING, 'profiling'],
+  ['out-of-order', OUT_OF_ORDER, 'out-of-order-queues'],
+  ['out-of-order-profiling', `${OUT_OF_ORDER}|${PROFILING}`, 'profiling && out-of-order-queues'],
+];
+
+const valueIn = (list: Input[] | null, property: string): Input | undefined =>
+  list?.includes(property) ? list[list.indexOf(property) + 1] : undefined;
 
 eachDevice('opencl/queue', (device) => {
-  const { plain, fromBits, fromList, onDevice, inFamily, inSharedContext } = queueMakers(device);
+  const queue = (handle: Handle, list: Input[] | null, more: Answers = {}): Made => ({
+    handle,
+    answers: {
+      CL_QUEUE_CONTEXT: device.context,
+      CL_QUEUE_DEVICE: device,
+      CL_QUEUE_PROPERTIES: valueIn(list, PROPERTIES) ?? 0,
+      CL_QUEUE_PROPERTIES_ARRAY: sameList(list),
+      // OpenCL 2.x names no error for it.
+      CL_QUEUE_SIZE: refused(device.has('opencl-3.0+ && !custom') ? 'CL_INVALID_COMMAND_QUEUE' : ANY_ERROR),
+      // Where there can be a default, the checks of device queues follow it.
+      CL_QUEUE_DEVICE_DEFAULT: device.has('device-queues') === false ? null : NOT_ASKED,
+      ...more,
+    } as Answers,
+  });
 
-  const advertised: [name: string, bits: string, when: string][] = [
-    ['profiling', PROFILING, 'profiling'],
-    ['out-of-order', OUT_OF_ORDER, 'out-of-order-queues'],
-    ['out-of-order-profiling', `${OUT_OF_ORDER}|${PROFILING}`, 'profiling && out-of-order-queues'],
-  ];
-  const hints: [name: string, hint: string, level: number][] = [
-    ['priority', 'CL_QUEUE_PRIORITY_KHR', HIGH],
-    ['throttle', 'CL_QUEUE_THROTTLE_KHR', LOW],
-  ];
+  const fromList = (name: string, list: Input[] | null, when?: string): Specimen => ({
+    name,
+    description: `a queue made with the property list ${show(list)}`,
+    when: allOf(TAKES_LISTS, when),
+    make: () => queue(queueWithList(device, name, list), list),
+  });
 
-  const hostQueues: Specimen[] = [
-    { name: 'plain', make: plain },
-    { name: 'null-list', when: TAKES_LISTS, make: (name) => fromList(name, null) },
-    { name: 'empty-list', when: TAKES_LISTS, make: (name) => fromList(name, [0]) },
-    { name: 'list-with-no-bits', when: TAKES_LISTS, make: (name) => fromList(name, [PROPERTIES, 0, 0]) },
-    ...advertised.flatMap(([title, bits, when]): Specimen[] => [
-      { name: title, when, covers: ['QUE-14'], make: (name) => fromBits(name, bits) },
+  // A context may allow only one device queue, so each gets a context of its own.
+  const onDevice = (name: string, list: Input[]): Specimen => ({
+    ...fromList(name, list, 'device-queues'),
+    covers: ['QUE-14'],
+    make: () => {
+      const given = valueIn(list, 'CL_QUEUE_SIZE') as number | undefined;
+      if (!given) needsRoomFor(device.number('CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE'));
+      const context = device.makeContext(`context-${name}`);
+      const size = given ?? device.reported('CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE');
+      return queue(queueWithList(device, name, list, context), list, {
+        CL_QUEUE_CONTEXT: context,
+        CL_QUEUE_SIZE: size,
+      });
+    },
+  });
+
+  const specimens: Specimen[] = [
+    {
+      name: 'plain',
+      description: 'a queue made without properties',
+      make: () => queue(device.queue, null, { CL_QUEUE_DEVICE_DEFAULT: null }),
+    },
+    fromList('null-list', null),
+    fromList('empty-list', [0]),
+    fromList('list-with-no-bits', [PROPERTIES, 0, 0]),
+    ...ADVERTISED.flatMap(([name, bits, when]): Specimen[] => [
       {
-        name: `list-with-${title}`,
-        when: `${TAKES_LISTS} && ${when}`,
+        name,
+        description: `a queue made with ${bits}`,
+        when,
         covers: ['QUE-14'],
-        make: (name) => fromList(name, [PROPERTIES, bits, 0]),
+        make: () => queue(device.makeQueue(name, bits), null, { CL_QUEUE_PROPERTIES: bits }),
       },
+      { ...fromList(`list-with-${name}`, [PROPERTIES, bits, 0], when), covers: ['QUE-14'] },
     ]),
-    ...hints.map(([title, hint, level]): Specimen => ({
-      name: `list-with-${title}`,
-      when: `${TAKES_LISTS} && cl_khr_${title}_hints`,
-      make: (name) => fromList(name, [hint, level, PROPERTIES, 0, 0]),
-    })),
+    fromList('list-with-priority', [...HIGH_PRIORITY, PROPERTIES, 0, 0], 'cl_khr_priority_hints'),
+    fromList('list-with-throttle', [...LOW_THROTTLE, PROPERTIES, 0, 0], 'cl_khr_throttle_hints'),
     {
       name: 'through-extension',
+      description: 'a queue made by clCreateCommandQueueWithPropertiesKHR',
       when: 'cl_khr_create_command_queue && profiling',
-      make: (name) => fromList(name, [PROPERTIES, PROFILING, 0], 'clCreateCommandQueueWithPropertiesKHR'),
+      make: (name) => {
+        const list = [PROPERTIES, PROFILING, 0];
+        const args = [device.context, device, array('cl_queue_properties', list)];
+        return queue(device.call('clCreateCommandQueueWithPropertiesKHR', args, { name }), list);
+      },
     },
-    { name: 'in-last-family', when: `${TAKES_LISTS} && cl_intel_command_queue_families`, make: inFamily },
-    { name: 'in-context-of-two-devices', make: inSharedContext },
-  ];
-
-  const deviceQueue = (name: string, list: (string | number)[]): Specimen => ({
-    name,
-    when: `${TAKES_LISTS} && device-queues`,
-    covers: ['QUE-14'],
-    make: () => onDevice(name, list),
-  });
-  const deviceQueues = [
-    deviceQueue('on-device', [PROPERTIES, DEVICE_QUEUE, 0]),
-    deviceQueue('on-device-with-size', [
-      ...['CL_QUEUE_SIZE', SMALL_DEVICE_QUEUE],
-      ...[PROPERTIES, `${DEVICE_QUEUE}|${PROFILING}`, 0],
-    ]),
+    {
+      name: 'in-last-family',
+      when: `${TAKES_LISTS} && cl_intel_command_queue_families`,
+      make: (name) => {
+        const families = device.reported('CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL').value;
+        const { count } = families.at(-1) ?? unsupported('the device lists no queue family');
+        const own = {
+          CL_QUEUE_FAMILY_INTEL: families.length - 1,
+          CL_QUEUE_INDEX_INTEL: Math.max(Number(count) - 1, 0),
+        };
+        const list = [...Object.entries(own).flat(), 0];
+        return queue(queueWithList(device, name, list), list, own);
+      },
+    },
+    {
+      name: 'in-context-of-two-devices',
+      description: "a queue on its context's second device",
+      make: (name) => {
+        const context = device.makeContext('with-two-devices', [device.sibling, device]);
+        return queue(device.makeQueue(name, 0, context), null, { CL_QUEUE_CONTEXT: context });
+      },
+    },
+    onDevice('on-device', [PROPERTIES, DEVICE_QUEUE, 0]),
+    onDevice('on-device-with-size', ['CL_QUEUE_SIZE', 8192, PROPERTIES, `${DEVICE_QUEUE}|${PROFILING}`, 0]),
   ];
 
   checkObjects(device, {
     object: 'queue',
     creation: 'clCreateCommandQueueWithProperties',
     nullHandle: ['CL_INVALID_COMMAND_QUEUE', 'CALL-24'],
-    creationOnly: hints.map(([, hint]) => Number(constantValue(hint))),
-    covers: {
-      all: ['CALL-04'],
-      CL_QUEUE_CONTEXT: ['QUE-01'],
-      CL_QUEUE_DEVICE: ['QUE-02'],
-      CL_QUEUE_PROPERTIES: ['QUE-03'],
-      CL_QUEUE_PROPERTIES_ARRAY: ['QUE-05', 'QUE-06', 'QUE-07'],
-      CL_QUEUE_SIZE: ['QUE-08', 'QUE-09', 'QUE-10'],
-      CL_QUEUE_DEVICE_DEFAULT: ['QUE-11', 'OPT-05'],
+    creationOnly: ['CL_QUEUE_PRIORITY_KHR', 'CL_QUEUE_THROTTLE_KHR'],
+    covers: ['CALL-04'],
+    counted: { retain: 'clRetainCommandQueue', make: (name) => device.makeQueue(name), covers: ['QUE-04'] },
+    mustBe: {
+      CL_QUEUE_CONTEXT: ['the context that it was made in', 'QUE-01'],
+      CL_QUEUE_DEVICE: ['the device that it was made for', 'QUE-02'],
+      CL_QUEUE_PROPERTIES: ['the bits that it was made with', 'QUE-03'],
+      CL_QUEUE_PROPERTIES_ARRAY: ['the list that it was made with, if any', 'QUE-05', 'QUE-06', 'QUE-07'],
+      CL_QUEUE_SIZE: ["a device queue's size, and an error for a host queue", 'QUE-08', 'QUE-09', 'QUE-10'],
+      CL_QUEUE_DEVICE_DEFAULT: ['NULL while there is no default device queue', 'QUE-11', 'OPT-05'],
+      CL_QUEUE_FAMILY_INTEL: 'the family that it was made in',
+      CL_QUEUE_INDEX_INTEL: 'the index that it was made with',
     },
-    specimens: [...hostQueues, ...deviceQueues],
-  });
-
-  checkReferenceCount(device, {
-    query: 'CL_QUEUE_REFERENCE_COUNT',
-    retain: 'clRetainCommandQueue',
-    release: 'clReleaseCommandQueue',
-    make: (name) => device.makeQueue(name),
-    covers: ['QUE-04'],
+    specimens,
   });
 });

@@ -1,7 +1,6 @@
 // RUN: %{run} %s
-import { array, eachDevice, unsupported, type Call, type Input } from 'infocheck';
-import { checkReferenceCount, isHeld } from '../support/reference-counts.ts';
-import { checkObjects, type Made } from '../support/specimens.ts';
+import { array, checkObjects, eachDevice, unsupported, type Call, type Input, type Made } from 'infocheck';
+import { NO_EVENTS } from '../memory/support/calls.ts';
 
 const BINARY = 'CL_SEMAPHORE_TYPE_BINARY_KHR';
 const TYPE = ['CL_SEMAPHORE_TYPE_KHR', BINARY];
@@ -25,7 +24,6 @@ eachDevice('opencl/semaphore', (device) => {
     handle: await create(name, list),
     answers: {
       CL_SEMAPHORE_CONTEXT_KHR: device.context,
-      CL_SEMAPHORE_REFERENCE_COUNT_KHR: isHeld,
       CL_SEMAPHORE_PROPERTIES_KHR: list,
       CL_SEMAPHORE_TYPE_KHR: BINARY,
       CL_SEMAPHORE_PAYLOAD_KHR: 0,
@@ -40,8 +38,18 @@ eachDevice('opencl/semaphore', (device) => {
     when,
     creation: 'clCreateSemaphoreWithPropertiesKHR',
     nullHandle: ['CL_INVALID_SEMAPHORE_KHR'],
+    counted: { retain: 'clRetainSemaphoreKHR', make: (name) => create(name, [...TYPE, 0]) },
+    mustBe: {
+      CL_SEMAPHORE_CONTEXT_KHR: 'the context that it was made in',
+      CL_SEMAPHORE_PROPERTIES_KHR: 'the list that it was made with',
+      CL_SEMAPHORE_TYPE_KHR: 'the type that it was made as',
+      CL_SEMAPHORE_PAYLOAD_KHR: '0 until it is signalled, and then 1',
+      CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: 'the devices that can use it',
+      CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: 'the handle types that it was made with',
+      CL_SEMAPHORE_EXPORTABLE_KHR: 'true exactly if it was made with a handle type to export',
+    },
     specimens: [
-      { name: 'binary', make: (name) => semaphore(name, [...TYPE, 0]) },
+      { name: 'binary', description: 'a binary semaphore', make: (name) => semaphore(name, [...TYPE, 0]) },
       {
         name: 'with-device',
         when: 'cl_khr_semaphore-0.9.1+',
@@ -49,31 +57,23 @@ eachDevice('opencl/semaphore', (device) => {
       },
       {
         name: 'exportable',
+        description: 'an exportable semaphore',
         when: 'cl_khr_external_semaphore',
         make(name) {
           const [handleType] = device.reported('CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR').value;
           if (!handleType) return unsupported('the device exports no semaphores');
-          return semaphore(
-            name,
-            [...TYPE, 'CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR', handleType, 0, 0],
-            [handleType],
-          );
+          const list = [...TYPE, 'CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR', handleType, 0, 0];
+          return semaphore(name, list, [handleType]);
         },
       },
       {
         name: 'signalled',
+        description: 'a signalled semaphore',
         async make(name) {
           const { handle, answers } = await semaphore(name, [...TYPE, 0]);
           const queue = device.makeQueue('signalling-queue');
-          const signal = device.call('clEnqueueSignalSemaphoresKHR', [
-            queue,
-            1,
-            array('pointer', [handle]),
-            null,
-            0,
-            null,
-            null,
-          ]);
+          const args = [queue, 1, array('pointer', [handle]), null, ...NO_EVENTS];
+          const signal = device.call('clEnqueueSignalSemaphoresKHR', args);
           return {
             handle: handle.after(device.call('clFinish', [queue], { after: [signal] })),
             madeBy: signal,
@@ -82,13 +82,5 @@ eachDevice('opencl/semaphore', (device) => {
         },
       },
     ],
-  });
-
-  checkReferenceCount(device, {
-    query: 'CL_SEMAPHORE_REFERENCE_COUNT_KHR',
-    retain: 'clRetainSemaphoreKHR',
-    release: 'clReleaseSemaphoreKHR',
-    make: (name) => create(name, [...TYPE, 0]),
-    when,
   });
 });

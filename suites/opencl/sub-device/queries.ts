@@ -1,8 +1,9 @@
 // RUN: %{run} %s
-import { advise, eachDevice, expect, queryNamed, unsupported } from 'infocheck';
-import type { Answer, Input } from 'infocheck';
+import { advise, checkObjects, eachDevice, expect, queryNamed, unsupported } from 'infocheck';
+import type { Answer, Input, Made, Specimen } from 'infocheck';
 import {
   affinityDomains,
+  anyPartition,
   BY_AFFINITY,
   BY_COUNTS,
   byCounts,
@@ -14,10 +15,8 @@ import {
   NEXT_DOMAIN,
   partition,
   partSizes,
-  type Partition,
-} from '../support/partitions.ts';
-import { isHeld } from '../support/reference-counts.ts';
-import { checkObjects, type Made, type Specimen } from '../support/specimens.ts';
+} from './support/partitions.ts';
+import type { Partition } from './support/partitions.ts';
 
 /** The queries whose answers are a sub-device's own. */
 const OWN_QUERIES = [
@@ -47,13 +46,10 @@ eachDevice('opencl/sub-device', (device) => {
           expect(answer).to.be.oneOf([list, list.slice(0, -1)]);
           return advise(() => expect(answer).to.equal(list));
         },
-        CL_DEVICE_REFERENCE_COUNT: isHeld,
         CL_DEVICE_MAX_COMPUTE_UNITS: (answer: Answer) =>
           sizes ? expect(answer).to.be.oneOf(sizes) : expect(answer).to.be.within(1, computeUnits(device)),
         CL_DEVICE_PARTITION_MAX_SUB_DEVICES: (answer: Answer) =>
-          expect(answer, 'at most its compute units').to.be.at.most(
-            Math.max(...(sizes ?? [computeUnits(device)])),
-          ),
+          expect(answer).to.be.at.most(Math.max(...(sizes ?? [computeUnits(device)]))),
       },
     };
   };
@@ -69,6 +65,7 @@ eachDevice('opencl/sub-device', (device) => {
 
   const byDomain = (domain: string): Specimen => ({
     name: domain.replace('CL_DEVICE_AFFINITY_DOMAIN', 'by').toLowerCase().replaceAll('_', '-'),
+    description: `a sub-device of a split by ${domain}`,
     when: 'partition-by-affinity',
     covers: ['SUB-10'],
     async make(name) {
@@ -88,15 +85,25 @@ eachDevice('opencl/sub-device', (device) => {
     queries: OWN_QUERIES.map((name) => ({ ...queryNamed(name), limits: [] })),
     when: `${HAS_PARTITIONING} && (partition-equally || partition-by-counts || partition-by-affinity)`,
     creation: 'clCreateSubDevices',
-    covers: {
-      CL_DEVICE_PARENT_DEVICE: ['SUB-11'],
-      CL_DEVICE_PARTITION_TYPE: ['SUB-12', 'SUB-13'],
-      CL_DEVICE_MAX_COMPUTE_UNITS: ['SUB-14'],
-      CL_DEVICE_PARTITION_MAX_SUB_DEVICES: ['SUB-05'],
+    counted: {
+      retain: 'clRetainDevice',
+      make: async (name) => (await anyPartition(device, name)).call.element(0),
+      covers: ['SUB-15'],
+    },
+    mustBe: {
+      CL_DEVICE_PARENT_DEVICE: ['the device that it was split from', 'SUB-11'],
+      CL_DEVICE_PARTITION_TYPE: [
+        'the list that it was made with, naming the domain used',
+        'SUB-12',
+        'SUB-13',
+      ],
+      CL_DEVICE_MAX_COMPUTE_UNITS: ['the number that the split gave it', 'SUB-14'],
+      CL_DEVICE_PARTITION_MAX_SUB_DEVICES: ['at most its compute units', 'SUB-05'],
     },
     specimens: [
       {
         name: 'equally',
+        description: 'a sub-device of an equal split',
         when: 'partition-equally',
         covers: ['SUB-10'],
         make(name) {
@@ -106,6 +113,7 @@ eachDevice('opencl/sub-device', (device) => {
       },
       {
         name: 'by-counts',
+        description: 'a sub-device of a split by counts',
         when: 'partition-by-counts',
         covers: ['SUB-10'],
         make(name) {
@@ -115,11 +123,13 @@ eachDevice('opencl/sub-device', (device) => {
       },
       {
         name: 'whole',
+        description: 'a sub-device with all the compute units',
         when: 'partition-equally',
         make: async () => first(await whole(), [computeUnits(device)]),
       },
       {
         name: 'of-a-sub-device',
+        description: 'a sub-device of a sub-device',
         when: 'partition-equally',
         covers: ['SUB-10'],
         async make(name) {

@@ -1,6 +1,19 @@
 // RUN: %{run} %s
-import { advise, array, check, eachDevice, expect, fail, forEvery, out, show, unsupported } from 'infocheck';
-import type { Input, QueryName } from 'infocheck';
+import {
+  advise,
+  array,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  fail,
+  forEvery,
+  out,
+  show,
+  unsupported,
+} from 'infocheck';
+import type { Input, QueryName, Rule } from 'infocheck';
+import { lackingFrom } from '../platform/support/lists.ts';
 import {
   affinityDomains,
   BY_AFFINITY,
@@ -13,21 +26,21 @@ import {
   NEXT_DOMAIN,
   partition,
   partSizes,
-} from '../support/partitions.ts';
+} from './support/partitions.ts';
+
+const MOST = 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES';
+const DOMAINS = 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN';
+const [FAILED, TOO_MANY] = ['CL_DEVICE_PARTITION_FAILED', 'CL_INVALID_DEVICE_PARTITION_COUNT'];
 
 eachDevice('opencl/sub-device', (device) => {
   const spec = 'clCreateSubDevices';
-  const expectStatus = async (list: Input[], claim: QueryName, statuses: string[]): Promise<void> => {
-    const { status } = await partition(device, 'attempt', list).call.result();
-    const claimed = device.reported(claim);
-    const judge = (): unknown =>
-      expect(status, `${claim} is ${show(claimed.value)}`)
-        .given(claimed)
-        .to.be.oneOf(statuses);
+  const expectSplit = async (list: Input[], claim: QueryName, ...statuses: string[]): Promise<void> => {
+    const result = await partition(device, 'attempt', list).call.result();
+    const judge = (): Promise<void> => expectStatus(result, statuses, device.reported(claim));
     // Where a refusal is due, it is also true that the device could not be split.
-    const isRefused = status.value === 'CL_DEVICE_PARTITION_FAILED' && !statuses.includes('CL_SUCCESS');
-    await (isRefused ? advise(judge) : judge());
+    await (result.status.value === FAILED && !statuses.includes('CL_SUCCESS') ? advise(judge) : judge());
   };
+  const where = (condition: string): Partial<Rule> => ({ spec, when: `${HAS_PARTITIONING} && ${condition}` });
   const ones = (count: number): Input[] => byCounts(Array<number>(count).fill(1));
 
   check(
@@ -41,13 +54,8 @@ eachDevice('opencl/sub-device', (device) => {
     async () => {
       const { each } = partSizes(device);
       const { call, list } = partition(device, 'equally', [EQUALLY, each, 0]);
-      const countOnly = device.call(spec, [
-        device,
-        array('cl_device_partition_property', list),
-        0,
-        null,
-        out('cl_uint'),
-      ]);
+      const properties = array('cl_device_partition_property', list);
+      const countOnly = device.call(spec, [device, properties, 0, null, out('cl_uint')]);
       const [made, counted] = await Promise.all([call.result(), countOnly.result()]);
       if (!made.succeeded) unsupported('the split itself fails');
       for (const count of [made.output(1), counted.output()])
@@ -81,87 +89,64 @@ eachDevice('opencl/sub-device', (device) => {
   );
 
   check(
-    'limit/CL_DEVICE_PARTITION_MAX_SUB_DEVICES',
+    `limit/${MOST}`,
     {
-      rule: 'The most sub-devices can be made, and one more gives CL_INVALID_DEVICE_PARTITION_COUNT.',
-      spec,
-      when: `${HAS_PARTITIONING} && partition-by-counts`,
+      ...where('partition-by-counts'),
+      rule: `The most sub-devices can be made, and one more gives ${TOO_MANY}.`,
       covers: ['SUB-10'],
     },
     async () => {
-      const claim = 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES';
-      const most = device.number(claim);
+      const most = device.number(MOST);
       if (most > computeUnits(device)) unsupported('it exceeds the compute units');
-      if (most >= 2) await expectStatus(ones(most), claim, ['CL_SUCCESS']);
-      await expectStatus(ones(most + 1), claim, ['CL_INVALID_DEVICE_PARTITION_COUNT']);
+      if (most >= 2) await expectSplit(ones(most), MOST, 'CL_SUCCESS');
+      await expectSplit(ones(most + 1), MOST, TOO_MANY);
     },
   );
 
   check(
     'limit/CL_DEVICE_MAX_COMPUTE_UNITS',
     {
-      rule: 'Asking for more compute units than there are gives CL_INVALID_DEVICE_PARTITION_COUNT.',
-      spec,
-      when: `${HAS_PARTITIONING} && partition-by-counts`,
+      ...where('partition-by-counts'),
+      rule: `Asking for more compute units than there are gives ${TOO_MANY}.`,
     },
-    () =>
-      expectStatus(byCounts([computeUnits(device), 1]), 'CL_DEVICE_MAX_COMPUTE_UNITS', [
-        'CL_INVALID_DEVICE_PARTITION_COUNT',
-      ]),
+    () => expectSplit(byCounts([computeUnits(device), 1]), 'CL_DEVICE_MAX_COMPUTE_UNITS', TOO_MANY),
   );
 
   check(
     'unadvertised/scheme',
     {
+      ...where('!(partition-equally && partition-by-counts && partition-by-affinity)'),
       rule: 'A scheme that the device does not list is refused with CL_INVALID_VALUE.',
-      spec,
-      when: `${HAS_PARTITIONING} && !(partition-equally && partition-by-counts && partition-by-affinity)`,
     },
     async () => {
       // The other errors apply too where the driver knows a scheme, and this device is too small for it.
-      const refusals = ['CL_INVALID_VALUE', 'CL_DEVICE_PARTITION_FAILED'];
-      const attempts: [feature: string, list: Input[], statuses: string[]][] = [
-        ['partition-equally', [EQUALLY, 1, 0], refusals],
-        ['partition-by-counts', ones(1), [...refusals, 'CL_INVALID_DEVICE_PARTITION_COUNT']],
-        ['partition-by-affinity', [BY_AFFINITY, NEXT_DOMAIN, 0], refusals],
-      ];
+      const refuses = (list: Input[], ...others: string[]): Promise<void> =>
+        expectSplit(list, 'CL_DEVICE_PARTITION_PROPERTIES', 'CL_INVALID_VALUE', FAILED, ...others);
       // In turn, so that a driver without the function dies once.
-      for (const [feature, list, statuses] of attempts)
-        if (!device.has(feature)) await expectStatus(list, 'CL_DEVICE_PARTITION_PROPERTIES', statuses);
+      if (!device.has('partition-equally')) await refuses([EQUALLY, 1, 0]);
+      if (!device.has('partition-by-counts')) await refuses(ones(1), TOO_MANY);
+      if (!device.has('partition-by-affinity')) await refuses([BY_AFFINITY, NEXT_DOMAIN, 0]);
     },
   );
 
   check(
-    'claim/CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
+    `claim/${DOMAINS}`,
     {
+      ...where('!partition-by-affinity'),
       rule: 'A device that lists affinity domains takes them, also where it does not list their scheme.',
-      spec: 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
-      when: `${HAS_PARTITIONING} && !partition-by-affinity`,
+      spec: DOMAINS,
       covers: ['SUB-09'],
     },
-    () =>
-      expectStatus(
-        [BY_AFFINITY, affinityDomains(device)[0] ?? unsupported('it lists no domain'), 0],
-        'CL_DEVICE_PARTITION_AFFINITY_DOMAIN',
-        ['CL_SUCCESS', 'CL_DEVICE_PARTITION_FAILED'],
-      ),
+    () => {
+      const domain = affinityDomains(device)[0] ?? unsupported('it lists no domain');
+      return expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_SUCCESS', FAILED);
+    },
   );
 
-  check(
-    'unadvertised/affinity-domain',
-    {
-      rule: 'An affinity domain that the device does not list is refused.',
-      spec,
-      when: `${HAS_PARTITIONING} && partition-by-affinity`,
-    },
-    () =>
-      forEvery(
-        MEMORY_DOMAINS.filter((domain) => !affinityDomains(device).includes(domain)),
-        (domain) =>
-          expectStatus([BY_AFFINITY, domain, 0], 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN', [
-            'CL_INVALID_VALUE',
-            'CL_DEVICE_PARTITION_FAILED',
-          ]),
-      ),
+  const rule = 'An affinity domain that the device does not list is refused.';
+  check('unadvertised/affinity-domain', { ...where('partition-by-affinity'), rule }, () =>
+    forEvery(lackingFrom(affinityDomains(device), MEMORY_DOMAINS), (domain) =>
+      expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
+    ),
   );
 });

@@ -1,8 +1,18 @@
 // RUN: %{run} %s
-import { advise, array, check, eachDevice, expect, forEvery, out, queriesOf, unsupported } from 'infocheck';
+import {
+  advise,
+  array,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  out,
+  queriesOf,
+  unsupported,
+} from 'infocheck';
 import type { Query, QueryName } from 'infocheck';
-import { anyPartition, computeUnits, HAS_PARTITIONING } from '../support/partitions.ts';
-import { checkReferenceCount } from '../support/reference-counts.ts';
+import { anyPartition, computeUnits, HAS_PARTITIONING } from './support/partitions.ts';
 
 /** The specification names five answers that may differ; the others here follow from those or from the split. */
 const MAY_DIFFER =
@@ -29,8 +39,8 @@ eachDevice('opencl/sub-device', (device) => {
       await forEvery(queriesOf('device').filter(isShared), async ({ name }) => {
         const root = device.reported(name as QueryName);
         const answer = await part.ask(name);
-        expect(answer.status).to.equal('CL_SUCCESS');
-        await advise(() => expect(answer).to.equal(root));
+        await expectStatus(answer, 'CL_SUCCESS', 'on a sub-device');
+        await advise(() => expect(answer, 'on a sub-device').to.equal(root));
       });
     },
   );
@@ -46,16 +56,17 @@ eachDevice('opencl/sub-device', (device) => {
     async () => {
       const { call } = await anyPartition(device, 'used');
       const made = await call.result();
-      const parts = (made.succeeded && made.output(1).value === 1 ? [0] : [0, 1]).map((part) =>
-        call.element(part),
+      const parts = [call.element(0), call.element(1)].slice(
+        0,
+        made.succeeded && made.output(1).value === 1 ? 1 : 2,
       );
       const context = device.makeContext('context-of-parts', parts);
       const [devices, count] = await Promise.all([
         context.ask('CL_CONTEXT_DEVICES'),
         context.ask('CL_CONTEXT_NUM_DEVICES'),
       ]);
-      expect(devices).to.be.oneOf([parts, parts.toReversed()]);
-      expect(count).to.equal(parts.length);
+      expect(devices, 'on a context of sub-devices').to.be.oneOf([parts, parts.toReversed()]);
+      expect(count, 'on a context of sub-devices').to.equal(parts.length);
     },
   );
 
@@ -71,19 +82,10 @@ eachDevice('opencl/sub-device', (device) => {
       const part = (await anyPartition(device, 'used')).call.element(0);
       const context = device.makeContext('context-of-part', [part]);
       const queue = device.call('clCreateCommandQueue', [context, part, 0], { name: 'queue-on-part' });
-      expect((await queue.result()).status).to.equal('CL_SUCCESS');
-      expect(await queue.ask('CL_QUEUE_DEVICE')).to.equal(part);
+      await expectStatus(queue, 'CL_SUCCESS', 'on a sub-device');
+      expect(await queue.ask('CL_QUEUE_DEVICE'), 'on the queue of a sub-device').to.equal(part);
     },
   );
-
-  checkReferenceCount(device, {
-    query: 'CL_DEVICE_REFERENCE_COUNT',
-    retain: 'clRetainDevice',
-    release: 'clReleaseDevice',
-    make: async (name) => (await anyPartition(device, name)).call.element(0),
-    when,
-    covers: ['SUB-15'],
-  });
 
   check(
     'root/CL_DEVICE_REFERENCE_COUNT',
@@ -99,7 +101,7 @@ eachDevice('opencl/sub-device', (device) => {
       let root = device.after();
       for (const change of ['clRetainDevice', 'clReleaseDevice'] as const) {
         const call = device.call(change, [root]);
-        expect((await call.result()).status).to.equal('CL_SUCCESS');
+        await expectStatus(call, 'CL_SUCCESS');
         const count = await device.after(call).ask(query);
         expect(count, `after ${change}`).to.equal(before);
         root = device.after(count);
@@ -121,7 +123,7 @@ eachDevice('opencl/sub-device', (device) => {
         unsupported('the device cannot be split equally');
       const list = array('cl_device_partition_property_ext', [scheme, each, 0]);
       const call = device.call('clCreateSubDevicesEXT', [device, list, 3, out('cl_device_id[3]'), null]);
-      expect((await call.result()).status).to.equal('CL_SUCCESS');
+      await expectStatus(call, 'CL_SUCCESS');
       const part = call.element(0);
       expect(await part.ask('CL_DEVICE_PARENT_DEVICE_EXT')).to.equal(device);
       expect(await part.ask('CL_DEVICE_MAX_COMPUTE_UNITS')).to.equal(each);

@@ -1,44 +1,39 @@
 // RUN: %{run} %s
-import { array, bytes, check, eachDevice, expect, forEvery, out, show } from 'infocheck';
-import type { Call, Fact, FunctionName, Handle, Input, Value } from 'infocheck';
-import {
-  allocateSvm,
-  hostMemory,
-  NO_EVENTS,
-  PAGE,
-  Sequence,
-  wordOf,
-  wordRead,
-} from '../support/memory-calls.ts';
-import { expectRefused } from '../support/memory-claims.ts';
+import { array, bytes, check, eachDevice, expect, expectStatus, forEvery, out, show } from 'infocheck';
+import type { Call, Fact } from 'infocheck';
+import type { CommandPlan } from '../event/support/commands.ts';
+import { hostMemory, NO_EVENTS, PAGE, Sequence, svmMemory, wordOf } from '../memory/support/calls.ts';
 
-const CAPABILITIES = 'CL_DEVICE_SVM_CAPABILITIES';
 const COARSE = 'CL_MEM_READ_WRITE';
 const FINE = `${COARSE}|CL_MEM_SVM_FINE_GRAIN_BUFFER`;
 const ATOMIC = `${FINE}|CL_MEM_SVM_ATOMICS`;
 const [FROM_HOST, FROM_DEVICE] = [0x44, 0x55];
 const WITHOUT_SVM = { spec: 'opencl-3.0-backwards-compatibility', when: 'opencl-3.0+ && !svm' };
 
+const BUFFERS: [kind: string, when: string, flags: string, needsMap: boolean][] = [
+  ['COARSE_GRAIN_BUFFER', 'svm-coarse-buffer', COARSE, true],
+  ['FINE_GRAIN_BUFFER', 'svm-fine-buffer', FINE, false],
+];
+const ABSENT: [kind: string, when: string, flags: string, advisory?: string][] = [
+  ['FINE_GRAIN_BUFFER', 'svm && !svm-fine-buffer', FINE, 'svm-fine-system'],
+  ['ATOMICS', 'svm && !svm-atomics', ATOMIC],
+];
+
 eachDevice('opencl/svm', (device) => {
-  const claim = (): Fact<Value> => device.reported(CAPABILITIES);
-  const reason = (): string => `${CAPABILITIES} is ${show(claim().value)}`;
+  const spec = 'clSVMAlloc';
+  const claim = (): Fact => device.reported('CL_DEVICE_SVM_CAPABILITIES');
 
-  const allocation = (flags: string): Call => allocateSvm(device, 'shared', flags, PAGE);
-
-  async function allocate(flags: string): Promise<Call> {
-    const { returned } = await allocation(flags).result();
-    expect(returned, reason()).given(claim()).not.to.equal(null);
-    return allocation(flags);
-  }
-
-  async function expectNoAllocation(flags: string): Promise<void> {
-    const { returned } = await allocation(flags).result();
-    expect(returned, reason()).given(claim()).to.equal(null);
+  async function expectAllocation(flags: string, isDue = true): Promise<Call> {
+    const memory = svmMemory(device, 'shared', flags, PAGE);
+    const reason = `CL_DEVICE_SVM_CAPABILITIES is ${show(claim().value)}`;
+    const address = expect((await memory.result()).returned, reason).given(claim());
+    (isDue ? address.not : address).to.equal(null);
+    return memory;
   }
 
   /** The host writes and a command reads; then a command writes and the host reads. */
   async function expectShared(memory: Call, { needsMap = false } = {}): Promise<void> {
-    const calls = new Sequence(device, memory);
+    const calls = new Sequence(device, [memory]);
     const onHost = (access: () => Call): Call => {
       if (needsMap) calls.enqueue('clEnqueueSVMMap', [true, 'CL_MAP_READ|CL_MAP_WRITE', memory, PAGE]);
       const call = access();
@@ -51,70 +46,36 @@ eachDevice('opencl/svm', (device) => {
     calls.finish();
     const filled = onHost(() => calls.peek(memory.plus(PAGE - 4)));
     await calls.run();
-    expect(await wordRead(copied), 'after the host wrote').to.equal(wordOf(FROM_HOST));
-    expect(await wordRead(filled), 'after clEnqueueSVMMemFill').to.equal(wordOf(FROM_DEVICE));
+    expect(await copied.read(), 'after the host wrote').to.equal(wordOf(FROM_HOST));
+    expect(await filled.read(), 'after clEnqueueSVMMemFill').to.equal(wordOf(FROM_DEVICE));
   }
 
-  check(
-    'claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER',
-    {
-      rule: 'clSVMAlloc gives memory that commands and, while it is mapped, the host share.',
-      spec: 'clSVMAlloc',
-      when: 'svm-coarse-buffer',
-    },
-    async () => expectShared(await allocate(COARSE), { needsMap: true }),
-  );
-
-  check(
-    'claim/CL_DEVICE_SVM_FINE_GRAIN_BUFFER',
-    {
-      rule: 'clSVMAlloc gives fine-grained memory that commands and the host share without a map.',
-      spec: 'clSVMAlloc',
-      when: 'svm-fine-buffer',
-    },
-    async () => expectShared(await allocate(FINE)),
-  );
-
+  for (const [kind, when, flags, needsMap] of BUFFERS) {
+    const rule = `Commands and the host share what clSVMAlloc gives, ${needsMap ? 'through' : 'without'} a map.`;
+    check(`claim/CL_DEVICE_SVM_${kind}`, { rule, spec, when }, async () =>
+      expectShared(await expectAllocation(flags), { needsMap }),
+    );
+  }
   check(
     'claim/CL_DEVICE_SVM_FINE_GRAIN_SYSTEM',
     {
       rule: "Commands and the host share the C library's memory without a map.",
-      spec: CAPABILITIES,
+      spec: 'CL_DEVICE_SVM_CAPABILITIES',
       when: 'svm-fine-system',
     },
     () => expectShared(hostMemory(device, 'system', PAGE)),
   );
-
   check(
     'claim/CL_DEVICE_SVM_ATOMICS',
-    {
-      rule: 'clSVMAlloc gives fine-grained memory with CL_MEM_SVM_ATOMICS.',
-      spec: 'clSVMAlloc',
-      when: 'svm-atomics && svm-fine-buffer',
-    },
-    () => allocate(ATOMIC),
+    { rule: 'clSVMAlloc takes CL_MEM_SVM_ATOMICS.', spec, when: 'svm-atomics && svm-fine-buffer' },
+    () => expectAllocation(ATOMIC),
   );
-
-  check(
-    'absent/CL_DEVICE_SVM_FINE_GRAIN_BUFFER',
-    {
-      rule: 'Without fine-grained sharing, clSVMAlloc gives NULL for CL_MEM_SVM_FINE_GRAIN_BUFFER.',
-      spec: 'clSVMAlloc',
-      when: 'svm && !svm-fine-buffer',
-      advisory: 'svm-fine-system',
-    },
-    () => expectNoAllocation(FINE),
-  );
-
-  check(
-    'absent/CL_DEVICE_SVM_ATOMICS',
-    {
-      rule: 'Without SVM atomics, clSVMAlloc gives NULL for CL_MEM_SVM_ATOMICS.',
-      spec: 'clSVMAlloc',
-      when: 'svm && !svm-atomics',
-    },
-    () => expectNoAllocation(ATOMIC),
-  );
+  for (const [kind, when, flags, advisory] of ABSENT) {
+    const rule = `Without CL_DEVICE_SVM_${kind}, clSVMAlloc gives NULL for CL_MEM_SVM_${kind}.`;
+    check(`absent/CL_DEVICE_SVM_${kind}`, { rule, spec, when, advisory }, () =>
+      expectAllocation(flags, false),
+    );
+  }
 
   check(
     'absent/allocation',
@@ -125,38 +86,39 @@ eachDevice('opencl/svm', (device) => {
     },
     async () => {
       // A driver that does allocate would really free.
-      await expectNoAllocation(COARSE);
+      await expectAllocation(COARSE, false);
       const memory = hostMemory(device, 'not-freed', PAGE);
-      const calls = new Sequence(device, memory);
+      const calls = new Sequence(device, [memory]);
       calls.call('memset', [memory, FROM_HOST, PAGE]);
       calls.call('clSVMFree', [device.context, memory]);
-      const kept = calls.peek(memory);
+      const word = calls.peek(memory);
       await calls.run();
-      expect(await wordRead(kept), 'after clSVMFree').to.equal(wordOf(FROM_HOST));
+      expect(await word.read(), 'after clSVMFree').to.equal(wordOf(FROM_HOST));
     },
   );
 
-  /** Arguments with which each command does no harm if a driver carries it out. */
-  const commandsOn = (memory: Handle): [FunctionName, Input[]][] => [
-    ['clEnqueueSVMFree', [0, null, null, null]],
-    ['clEnqueueSVMMemcpy', [true, memory, memory.plus(64), 4]],
-    ['clEnqueueSVMMemFill', [memory, bytes(Uint8Array.of(0)), 1, 4]],
-    ['clEnqueueSVMMap', [true, 'CL_MAP_READ', memory, 4]],
-    ['clEnqueueSVMUnmap', [memory]],
-    ['clEnqueueSVMMigrateMem', [1, array('pointer', [memory]), null, 0]],
-  ];
-
+  const rule = 'Without SVM, each clEnqueueSVM function gives CL_INVALID_OPERATION.';
   check(
     'absent/commands',
-    {
-      ...WITHOUT_SVM,
-      rule: 'Without SVM, each clEnqueueSVM function gives CL_INVALID_OPERATION.',
-      covers: ['OPT-03'],
+    { ...WITHOUT_SVM, rule, when: `${WITHOUT_SVM.when} && !custom`, covers: ['OPT-03'] },
+    () => {
+      const memory = hostMemory(device, 'not-shared', PAGE);
+      // With these arguments, no command does harm if a driver carries it out.
+      const commands: CommandPlan[] = [
+        ['clEnqueueSVMFree', [0, null, null, null]],
+        ['clEnqueueSVMMemcpy', [true, memory, memory.plus(64), 4]],
+        ['clEnqueueSVMMemFill', [memory, bytes(Uint8Array.of(0)), 1, 4]],
+        ['clEnqueueSVMMap', [true, 'CL_MAP_READ', memory, 4]],
+        ['clEnqueueSVMUnmap', [memory]],
+        ['clEnqueueSVMMigrateMem', [1, array('pointer', [memory]), null, 0]],
+      ];
+      return forEvery(commands, ([name, args]) =>
+        expectStatus(
+          device.call(name, [device.queue, ...args, ...NO_EVENTS]),
+          'CL_INVALID_OPERATION',
+          claim(),
+        ),
+      );
     },
-    () =>
-      forEvery(commandsOn(hostMemory(device, 'not-shared', PAGE)), async ([command, args]) => {
-        const result = await device.call(command, [device.queue, ...args, ...NO_EVENTS]).result();
-        expectRefused(device, result, 'CL_INVALID_OPERATION', reason(), claim());
-      }),
   );
 });

@@ -1,22 +1,16 @@
 // RUN: %{run} %s
-import {
-  check,
-  eachDevice,
-  expect,
-  forEvery,
-  out,
-  unsupported,
-  type Call,
-  type Handle,
-  type Input,
-} from 'infocheck';
-import { expectAdvance, pauseAfter, readBothClocks, type Timestamp } from '../support/clocks.ts';
+import { check, eachDevice, expect, expectStatus, forEvery, out, unsupported } from 'infocheck';
+import type { Call, Handle } from 'infocheck';
+import { expectAdvance, pauseAfter, readBothClocks, type Timestamp } from './support/clocks.ts';
+
+const RESOLUTION = 'CL_PLATFORM_HOST_TIMER_RESOLUTION';
 
 eachDevice('opencl/timer', (device) => {
+  const spec = 'clGetDeviceAndHostTimer';
   const when = 'platform-opencl-2.1+ && opencl-2.1+ && host-timer && !custom';
+  const covers = ['PLAT-11'];
   const readHostClock = (subject: Handle): Call =>
     device.call('clGetHostTimer', [subject, out('cl_ulong')], { volatile: true });
-  const timeOf = async (call: Call, output = 0): Promise<Timestamp> => (await call.result()).output(output);
 
   const hostBefore = readHostClock(device);
   const bothBefore = readBothClocks(device, device.after(hostBefore));
@@ -31,83 +25,47 @@ eachDevice('opencl/timer', (device) => {
   };
 
   check(
-    'CL_PLATFORM_HOST_TIMER_RESOLUTION',
+    RESOLUTION,
     {
       rule: 'Both timer functions succeed if the resolution is above 0, and give CL_INVALID_OPERATION if it is 0.',
-      spec: 'CL_PLATFORM_HOST_TIMER_RESOLUTION',
+      spec: RESOLUTION,
       when: 'platform-opencl-2.1+ && opencl-2.1+ && (host-timer || platform-opencl-3.0+) && !custom',
       covers: ['PLAT-11', 'OPT-19'],
     },
     () => {
-      const claim = device.platform.reported('CL_PLATFORM_HOST_TIMER_RESOLUTION');
-      return forEvery([readHostClock(device.after(device.context)), readBothClocks(device)], async (call) =>
-        expect((await call.result()).status, `the resolution is ${claim.value}`).to.equal(
-          claim.value === 0 ? 'CL_INVALID_OPERATION' : 'CL_SUCCESS',
-        ),
+      const { value } = device.platform.reported(RESOLUTION);
+      return forEvery([readHostClock(device.after(device.context)), readBothClocks(device)], (call) =>
+        expectStatus(call, value === 0 ? 'CL_INVALID_OPERATION' : 'CL_SUCCESS', `the resolution is ${value}`),
       );
     },
   );
 
-  check(
-    'host-clock',
-    {
-      rule: 'The host clock advances in nanoseconds, and both timer functions read the same one.',
-      spec: 'clGetHostTimer',
-      when,
-      covers: ['PLAT-11'],
-    },
-    async () => {
-      await needsTimers();
-      const [first, second, third, fourth] = await Promise.all([
-        timeOf(hostBefore),
-        timeOf(bothBefore, 1),
-        timeOf(bothAfter, 1),
-        timeOf(hostAfter),
-      ]);
-      expect(second).to.be.at.least(first);
-      expect(fourth).to.be.at.least(third);
-      await expectAdvance(
-        [second, third],
-        pause,
-        device.platform.number('CL_PLATFORM_HOST_TIMER_RESOLUTION'),
-      );
-    },
-  );
+  const rule = 'The host clock advances in nanoseconds, and both timer functions read the same one.';
+  check('host-clock', { rule, spec: 'clGetHostTimer', when, covers }, async () => {
+    await needsTimers();
+    const [before, after]: [Timestamp, Timestamp] = [await bothBefore.read(1), await bothAfter.read(1)];
+    expect(before).to.be.at.least(await hostBefore.read());
+    expect(await hostAfter.read()).to.be.at.least(after);
+    await expectAdvance(before, after, pause, device.platform.number(RESOLUTION));
+  });
 
   check(
     'device-clock',
-    {
-      rule: 'The device clock advances in nanoseconds.',
-      spec: 'clGetDeviceAndHostTimer',
-      when,
-      covers: ['PLAT-11'],
-    },
+    { rule: 'The device clock advances in nanoseconds.', spec, when, covers },
     async () => {
       await needsTimers();
-      const times = await Promise.all([timeOf(bothBefore), timeOf(bothAfter)]);
-      await expectAdvance(times, pause, device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION'));
+      const resolution = device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION');
+      await expectAdvance(await bothBefore.read(), await bothAfter.read(), pause, resolution);
     },
   );
 
-  check(
-    'error/null-output',
-    {
-      rule: 'The timer functions give CL_INVALID_VALUE for a NULL output.',
-      spec: 'clGetDeviceAndHostTimer',
-      when,
-    },
-    async () => {
-      await needsTimers();
-      const both = (...outputs: Input[]): Call =>
-        device.call('clGetDeviceAndHostTimer', [device, ...outputs]);
-      const calls = [
-        device.call('clGetHostTimer', [device, null]),
-        both(null, out('cl_ulong')),
-        both(out('cl_ulong'), null),
-      ];
-      await forEvery(calls, async (call) =>
-        expect((await call.result()).status).to.equal('CL_INVALID_VALUE'),
-      );
-    },
-  );
+  check('error/null-output', { rule: 'A NULL output gives CL_INVALID_VALUE.', spec, when }, async () => {
+    await needsTimers();
+    const calls = [
+      device.call('clGetHostTimer', [device, null]),
+      device.call(spec, [device, null, out('cl_ulong')]),
+      device.call(spec, [device, out('cl_ulong'), null]),
+    ];
+    await forEvery(calls, (call) => expectStatus(call, 'CL_INVALID_VALUE'));
+  });
 });

@@ -1,0 +1,129 @@
+/** Checks every query of one kind of object on its specimens. */
+import { check } from '../../../core/suite/cases.ts';
+import { expect } from '../../../core/suite/expect.ts';
+import { forEvery, unsupported } from '../../../core/suite/verdict.ts';
+import type { Query } from '../../catalogue/model.ts';
+import { queriesOf, type QueryName } from '../../catalogue/queries.ts';
+import type { Answer } from '../answer.ts';
+import type { OpenclDevice } from '../roots.ts';
+import { expectStatus, setUp } from '../status.ts';
+import { about, allOf, reworded } from '../wording.ts';
+import { checkErrors, type ErrorChecks } from './errors.ts';
+import { checkEntryPoint, entryPointSpec, protocolRule, type ProtocolJudge } from './protocol.ts';
+import { checkReferenceCount, type CountedObject } from './reference-count.ts';
+import { NOT_ASKED, Refusal, SpecimenSet } from './specimens.ts';
+import type { Expected, Made, ReadySpecimen, Specimen } from './specimens.ts';
+import { judgeValue, valueRule } from './value.ts';
+
+export interface ObjectChecks extends ErrorChecks {
+  /** The first should be one that every device can make. */
+  specimens: Specimen[];
+  /** An anchor for the function that makes them. With it, each specimen gets a check that it can be made. */
+  creation?: string;
+  /** By query: what its answer must be, in words, and the requirements that say so. */
+  mustBe?: Partial<Record<QueryName, string | [words: string, ...covers: string[]]>>;
+  /** The requirements that every query's value check covers. */
+  covers?: string[];
+  /** With this, the reference count is followed through a retain and a release. */
+  counted?: CountedObject;
+  /** In place of all the object's queries. */
+  queries?: readonly Query[];
+  /** Queries that do not follow the common protocol, whose checks the suite file declares itself. */
+  except?: QueryName[];
+}
+
+const isCount = ({ name }: Query): boolean => name.includes('_REFERENCE_COUNT');
+
+function expectationOf({ answers }: Made, query: Query): Expected | undefined {
+  const expected = answers?.[query.name as QueryName];
+  return expected === undefined && isCount(query)
+    ? (answer: Answer) => expect(answer).to.be.at.least(1)
+    : expected;
+}
+
+const isAsked = (specimen: ReadySpecimen, query: Query): boolean =>
+  expectationOf(specimen, query) !== NOT_ASKED && !specimen.separately?.includes(query.name);
+
+const isAnswered = (specimen: ReadySpecimen, query: Query): boolean =>
+  isAsked(specimen, query) && !(expectationOf(specimen, query) instanceof Refusal);
+
+/** One specimen for each size of answer, since an empty list often takes another path through a driver. */
+async function oneOfEachSize(specimens: ReadySpecimen[], query: Query): Promise<ReadySpecimen[]> {
+  const answering = specimens.filter((specimen) => isAnswered(specimen, query));
+  const answers = await Promise.all(
+    answering.map(({ handle }) => handle.ask(query.name).catch(() => undefined)),
+  );
+  // A volatile text has no size to go by.
+  const sizes = answers.map((answer) => answer?.succeeded && (query.volatile || answer.reportedSize));
+  const chosen = answering.filter(
+    (_, index) => answers[index]?.succeeded && sizes.indexOf(sizes[index]) === index,
+  );
+  return chosen.length > 0 ? chosen : unsupported('no object answers it');
+}
+
+/** Gives the judge of the protocol, for a suite's own checks of it. */
+export function checkObjects(device: OpenclDevice, checks: ObjectChecks): ProtocolJudge {
+  const { object, when, mustBe = {}, except = [], queries: all = queriesOf(object) } = checks;
+  if (!all[0]) throw new TypeError(`the catalogue has no query of ${object}`);
+  const queries = all.filter(({ name }) => !except.includes(name as QueryName));
+  const specimens = new SpecimenSet(device, object, checks.specimens);
+  const first = async (): Promise<ReadySpecimen> => (await specimens.all())[0] as ReadySpecimen;
+  const askedOf = async (query: Query): Promise<ReadySpecimen[]> => {
+    if (query.unaskable) unsupported(query.unaskable);
+    const asked = (await specimens.all()).filter((specimen) => isAsked(specimen, query));
+    return asked.length > 0 ? asked : unsupported('no object that this device can make must answer it');
+  };
+  const statementOf = (query: Query): string[] =>
+    [mustBe[query.name as QueryName] ?? (isCount(query) ? 'at least 1' : [])].flat();
+
+  const judge = (specimen: ReadySpecimen, query: Query): Promise<void> =>
+    about(specimen.description, async () => {
+      const [expected, answer] = [expectationOf(specimen, query), await specimen.handle.ask(query.name)];
+      if (expected instanceof Refusal) return expectStatus(answer, expected.status);
+      if (expected === undefined || !answer.succeeded) return judgeValue(answer, query, device);
+      const [words] = statementOf(query);
+      const compare = (): unknown =>
+        typeof expected === 'function' ? expected(answer) : expect(answer).to.equal(expected);
+      const explain = (message: string): string => (words ? `${message}. It must be ${words}` : message);
+      const judgements = [() => judgeValue(answer, query, device), () => reworded(compare, explain)];
+      if (!specimen.separately?.includes(query.name)) return forEvery(judgements, (one) => one());
+      // A rule of the specimen's own comes first, since it may allow what the query's type does not.
+      for (const one of judgements.toReversed()) await one();
+    });
+
+  for (const specimen of checks.specimens) {
+    const { name, creation: spec = checks.creation, separately = [] } = specimen;
+    const [description, applies] = [specimens.describe(specimen), allOf(when, specimen.when)];
+    const rule = { ...specimen, rule: `It is legal to make ${description}.`, spec, when: applies };
+    if (spec) check(`create/${name}`, rule, () => about(description, () => specimens.one(specimen)));
+    for (const query of queries.filter((one) => separately.includes(one.name as QueryName))) {
+      const rule = `For ${description}, ${query.name} must be ${statementOf(query)[0] ?? 'as specified'}.`;
+      check(
+        `when-${name}/${query.name}`,
+        { rule, spec: query.link, when: allOf(query.when, applies) },
+        async () => judge(await setUp(() => specimens.one(specimen)), query),
+      );
+    }
+  }
+
+  const judgeProtocol = checkEntryPoint(device, { spec: entryPointSpec(all[0]), when }, async () => {
+    const specimen = await first();
+    const askable = queries.filter((query) => !query.unaskable && device.has(query.when));
+    return [specimen.handle, askable.filter((query) => isAnswered(specimen, query))];
+  });
+  for (const query of queries) {
+    const [words, ...covers] = statementOf(query);
+    const more = { when, rule: words && `It must be ${words}.`, covers: covers.concat(checks.covers ?? []) };
+    check(`value/${query.name}`, valueRule(query, more), async () =>
+      forEvery(await askedOf(query), (specimen) => judge(specimen, query)),
+    );
+    check(`protocol/${query.name}`, protocolRule(query, when), async () =>
+      forEvery(await oneOfEachSize(await askedOf(query), query), ({ handle, description }) =>
+        about(description, () => judgeProtocol(handle, query)),
+      ),
+    );
+  }
+  checkErrors(checks, first);
+  if (checks.counted) checkReferenceCount(device, String(all.find(isCount)?.name), checks.counted, when);
+  return judgeProtocol;
+}

@@ -1,0 +1,74 @@
+/** The checks of a platform's or device's own queries. */
+import { check } from '../../../core/suite/cases.ts';
+import { show } from '../../../core/suite/show.ts';
+import { fail, forEvery, unsupported, warn } from '../../../core/suite/verdict.ts';
+import type { Query } from '../../catalogue/model.ts';
+import { queriesOf, type QueryName } from '../../catalogue/queries.ts';
+import type { Answer } from '../answer.ts';
+import type { OpenclRoot } from '../roots.ts';
+import { expectStatus } from '../status.ts';
+import { checkErrors, type ErrorChecks } from './errors.ts';
+import { checkEntryPoint, protocolRule } from './protocol.ts';
+import { judgeValue, valueRule } from './value.ts';
+
+export interface RootChecks extends Pick<ErrorChecks, 'nullHandle'> {
+  /** The requirements that its core queries succeed. */
+  covers?: string[];
+  /** Queries to ask from several threads at once. */
+  concurrent: QueryName[];
+}
+
+function checkConcurrency(root: OpenclRoot, name: QueryName): void {
+  const rule = `Threads that ask for ${name} at the same time all get the answer that one thread gets.`;
+  const where = { spec: 'shared-opencl-objects', when: 'platform-opencl-1.1+', covers: ['CALL-25'] };
+  check(`concurrent/${name}`, { rule, ...where }, async () => {
+    root.reported(name);
+    const alone = (await root.ask(name, 'protocol').catch(() => undefined))?.call('no-size-pointer');
+    if (alone?.status !== 0 || alone.bytes !== undefined) unsupported('the call is faulty in one thread');
+    const answer = await root.ask(name, 'concurrently');
+    const threads = Object.keys(answer.evidence.calls ?? {}).filter((call) => call.startsWith('thread-'));
+    await forEvery(threads, async (thread) => {
+      const { statusFact, bytes, description, cite } = answer.call(thread);
+      await expectStatus({ status: statusFact }, 'CL_SUCCESS', 'among other threads');
+      if (bytes !== undefined)
+        fail(`${description} gave other bytes among other threads than alone`, cite('bytes'));
+    });
+  });
+}
+
+/** Checks the value and the protocol of every query of a platform or device, and the errors of their function. */
+export function checkRoot(root: OpenclRoot, { covers, nullHandle, concurrent }: RootChecks): void {
+  const object = root.symbol;
+  const queries = queriesOf(object);
+  const spec = queries[0]?.entryPoint;
+  const judgeProtocol = checkEntryPoint(root, { spec }, async () => [root, queries]);
+  const answerTo = ({ name, unaskable }: Query): Answer =>
+    unaskable ? unsupported(unaskable) : root.answer(name);
+  for (const query of queries) {
+    check(`value/${query.name}`, valueRule(query, { covers }), () =>
+      judgeValue(answerTo(query), query, root),
+    );
+    check(`protocol/${query.name}`, { ...protocolRule(query), advisory: query.advisory }, async () => {
+      const first = answerTo(query);
+      if (!first.succeeded) unsupported('the query itself fails');
+      const later = await judgeProtocol(root, query);
+      // Nothing says that an answer stays the same, but applications ask once and keep it.
+      if (query.volatile || !later.succeeded || !first.reportedSize) return;
+      if (first.evidence.calls?.exact?.bytes !== later.evidence.calls?.exact?.bytes)
+        warn(`${first.description} was ${show(first.value)}, and later ${show(later.value)}`, first, later);
+    });
+  }
+  for (const name of concurrent) checkConcurrency(root, name);
+  checkErrors({ object, nullHandle }, async () => ({ handle: root }));
+
+  const rule =
+    'A query of a later version, or of an unlisted extension, is answered or gives CL_INVALID_VALUE.';
+  check('error/inapplicable-name', { rule, spec, when: '!custom && !imported', covers: ['CALL-20'] }, () => {
+    // A vendor's value may mean something else to another vendor's driver.
+    const standard = queries.filter(({ when, unaskable }) => !unaskable && /opencl-|cl_khr_/.test(when));
+    const inapplicable = standard.filter(({ when }) => root.has(when) === false);
+    return forEvery(inapplicable, ({ name }) =>
+      expectStatus(root.ask(name), ['CL_SUCCESS', 'CL_INVALID_VALUE']),
+    );
+  });
+}

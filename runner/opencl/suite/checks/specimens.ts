@@ -1,0 +1,106 @@
+/** Specimens: objects of one kind that are made in several ways, each with what it must answer. */
+import type { Rule } from '../../../core/suite/cases.ts';
+import { expect } from '../../../core/suite/expect.ts';
+import { unsupported, Verdict } from '../../../core/suite/verdict.ts';
+import type { QueryName } from '../../catalogue/queries.ts';
+import type { Answer } from '../answer.ts';
+import { Call, type Handle } from '../handle.ts';
+import type { OpenclDevice } from '../roots.ts';
+import { expectStatus } from '../status.ts';
+
+/** The query must fail with this status. */
+export class Refusal {
+  constructor(readonly status: string) {}
+}
+
+export const refused = (status: string): Refusal => new Refusal(status);
+
+/** The specification leaves open what this specimen answers, or whether it does. */
+export const NOT_ASKED = Symbol('not asked');
+
+/** The value itself (a handle, a number, a name, flags joined by `|`, a list), or a function that judges it. */
+export type Expected =
+  ((answer: Answer) => unknown) | object | string | number | boolean | null | typeof NOT_ASKED;
+
+/** A query that is not named must succeed, with any value of its type. */
+export type Answers = Partial<Record<QueryName, Expected>>;
+
+export const anyOf =
+  (...allowed: unknown[]): Expected =>
+  (answer: Answer) =>
+    expect(answer).to.be.oneOf(allowed);
+
+export interface Made {
+  handle: Handle;
+  /** The call that must succeed for there to be a specimen, where that is not the handle itself. */
+  madeBy?: Call;
+  answers?: Answers;
+}
+
+/** Its `when`, `covers`, `advisory` and `mustSince` are those of the check that it can be made. */
+export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
+  /** How it is made, as a part of an id. */
+  name: string;
+  /** What it is, for messages, such as `a queue with profiling`. By default, the words of its name. */
+  description?: string;
+  /** An anchor for the function that makes it, in place of the one for its whole kind. */
+  creation?: string;
+  /** Queries whose answer for this specimen is a rule of its own, and so gets a result of its own. */
+  separately?: QueryName[];
+  /** Called only where `when` holds, so it may read the device's values. */
+  make(name: string): Made | Promise<Made>;
+}
+
+export interface ReadySpecimen extends Made {
+  description: string;
+  separately?: string[];
+}
+
+/** The specimens of one kind on one device, each made at most once. */
+export class SpecimenSet {
+  private readonly made = new Map<Specimen, Promise<ReadySpecimen>>();
+  private ready?: Promise<ReadySpecimen[]>;
+
+  constructor(
+    private readonly device: OpenclDevice,
+    private readonly object: string,
+    private readonly specimens: Specimen[],
+  ) {}
+
+  describe({ name, description }: Specimen): string {
+    const words = /^(with|without|from|in|for)-/.test(name) ? `${this.object} made ${name}` : name;
+    return description ?? `${/^[aeiou]/.test(words) ? 'an' : 'a'} ${words.replace(/(?<!sub)-/g, ' ')}`;
+  }
+
+  one(specimen: Specimen): Promise<ReadySpecimen> {
+    if (!this.made.has(specimen)) this.made.set(specimen, this.make(specimen));
+    return this.made.get(specimen) as Promise<ReadySpecimen>;
+  }
+
+  /** Those that could be made. One that could not is its own check's failure, and costs no other. */
+  all(): Promise<ReadySpecimen[]> {
+    return (this.ready ??= this.makeAll());
+  }
+
+  private async make(specimen: Specimen): Promise<ReadySpecimen> {
+    const made = await specimen.make(specimen.name);
+    const result = await (made.madeBy ?? (made.handle instanceof Call ? made.handle : undefined))?.result();
+    if (result && !result.succeeded) {
+      await expectStatus(result, 'CL_SUCCESS');
+      expect(result.returned).not.to.equal(null);
+    }
+    return { ...made, description: this.describe(specimen), separately: specimen.separately };
+  }
+
+  private async makeAll(): Promise<ReadySpecimen[]> {
+    const applicable = this.specimens.filter(({ when }) => !when || this.device.has(when));
+    const endings = await Promise.allSettled(applicable.map((specimen) => this.one(specimen)));
+    const made = endings.flatMap((ending) => (ending.status === 'fulfilled' ? ending.value : []));
+    if (made.length > 0) return made;
+    const reasons = endings.flatMap((ending) => (ending.status === 'rejected' ? ending.reason : []));
+    const failure = reasons.find(({ status }) => status !== 'UNSUPPORTED');
+    if (failure)
+      throw new Verdict('UNRESOLVED', `no such object could be made: ${failure.message}`, failure.citations);
+    return unsupported(reasons[0]?.message ?? 'the device can make no such object');
+  }
+}

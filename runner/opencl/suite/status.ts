@@ -1,0 +1,48 @@
+/** The one way to hold a call or a query to a status. */
+import { expect } from '../../core/suite/expect.ts';
+import { Fact } from '../../core/suite/fact.ts';
+import { show } from '../../core/suite/show.ts';
+import { advise, Verdict, type Citable } from '../../core/suite/verdict.ts';
+import { Call } from './handle.ts';
+
+/** Stands for every status but CL_SUCCESS. */
+export const ANY_ERROR = 'any error';
+
+type Returned = { status: Fact<string> };
+
+/**
+ * `because` holds the answers that promise this status, and perhaps a sentence that says so. A driver that pleads a
+ * lack of resources leaves the case UNRESOLVED; against its own promise, that is a warning.
+ */
+export async function expectStatus(
+  call: Call | Returned | Promise<Returned>,
+  expected: string | readonly string[],
+  ...because: (string | Citable)[]
+): Promise<void> {
+  const { status } = await (call instanceof Call ? call.result() : call);
+  const allowed = [expected].flat();
+  if (expected === ANY_ERROR ? status.value !== 'CL_SUCCESS' : allowed.includes(status.value)) return;
+  const claims = because.filter((reason) => typeof reason !== 'string');
+  const remark = because.find((reason) => typeof reason === 'string') ?? claimIn(claims[0]);
+  const judge = (fact: Fact<string>): unknown => {
+    const assertion = expect(fact, remark).given(...claims);
+    return expected === ANY_ERROR ? assertion.not.to.equal('CL_SUCCESS') : assertion.to.be.oneOf(allowed);
+  };
+  if (!status.options.isInconclusive || claims.length === 0) return void judge(status);
+  await advise(() => judge(new Fact(status.description, status.value, status.citations)));
+}
+
+function claimIn(claim: Citable | undefined): string | undefined {
+  if (!(claim instanceof Fact)) return undefined;
+  return `${/CL_\w+(?=\)$)/.exec(claim.description)?.[0] ?? claim.description} is ${show(claim.value)}`;
+}
+
+/** Runs work that a check only builds on. A fault there is another check's finding, and leaves this one UNRESOLVED. */
+export async function setUp<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Verdict) || !['FAIL', 'CRASH', 'TIMEOUT'].includes(error.status)) throw error;
+    throw new Verdict('UNRESOLVED', `could not be set up: ${error.message}`, error.citations);
+  }
+}

@@ -1,0 +1,27 @@
+/** Helpers for the words of messages and rules. */
+import { Verdict } from '../../core/suite/verdict.ts';
+
+export const inBytes = (count: number | string): string => (count === 1 ? '1 byte' : `${count} bytes`);
+
+/** Runs a judgement, and changes the message of a fault that it finds. */
+export async function reworded<T>(judge: () => T, reword: (message: string) => string): Promise<Awaited<T>> {
+  try {
+    return await judge();
+  } catch (error) {
+    if (!(error instanceof Verdict) || error.status === 'UNSUPPORTED') throw error;
+    throw new Verdict(error.status, reword(error.message), error.citations, error.further);
+  }
+}
+
+/** Runs a judgement whose message then starts with the object in plain words, such as "on a sub-device: ". */
+export const about = <T>(object: string | undefined, judge: () => T): Promise<Awaited<T>> =>
+  reworded(judge, (message) => (object ? `on ${object}: ${message}` : message));
+
+/** Joins feature expressions with `&&`, and leaves out what goes without saying. */
+export function allOf(...conditions: (string | undefined)[]): string | undefined {
+  const terms = conditions.flatMap((one = 'true') => (one.includes('||') ? one : one.split(' && ')));
+  const telling = [...new Set(terms)].filter((term) => term !== 'true' && term !== 'opencl-1.0+');
+  const needsBrackets = (term: string): boolean =>
+    telling.length > 1 && /\|\|/.test(term.replace(/\([^()]*\)/g, ''));
+  return telling.map((term) => (needsBrackets(term) ? `(${term})` : term)).join(' && ') || undefined;
+}

@@ -1,0 +1,80 @@
+/** A macro test reads the compiler's macros without a launch: a condition guards an empty kernel, which exists or not. */
+import { fail, languageFeatures, type CallResult, type Citable, type OpenclDevice } from 'infocheck';
+
+export interface MacroTest {
+  condition: string;
+  kernel: string;
+}
+
+export const LANGUAGE_VERSIONS = ['1.1', '1.2', '2.0', '3.0', '3.1'];
+
+/** The extensions that change the OpenCL C language, and so must have a macro. */
+export const LANGUAGE_EXTENSIONS = `
+  3d_image_writes async_work_group_copy_fence byte_addressable_store depth_images
+  device_enqueue_local_arg_types extended_async_copies extended_bit_ops fp16 fp64 gl_msaa_sharing
+  global_int32_base_atomics global_int32_extended_atomics int64_base_atomics int64_extended_atomics
+  integer_dot_product kernel_clock local_int32_base_atomics local_int32_extended_atomics mipmap_image
+  mipmap_image_writes select_fprounding_mode srgb_image_writes subgroups subgroup_ballot
+  subgroup_clustered_reduce subgroup_extended_types subgroup_non_uniform_arithmetic
+  subgroup_non_uniform_vote subgroup_rotate subgroup_shuffle subgroup_shuffle_relative
+  work_group_uniform_arithmetic`
+  .trim()
+  .split(/\s+/)
+  .map((name) => `cl_khr_${name}`);
+
+const MOST_OTHER_FEATURES = 100;
+
+/** The listed features that the catalogue does not know. Only a plain identifier may reach a source. */
+export function otherFeatures(device: OpenclDevice): string[] {
+  const listed = device.reportedOr('CL_DEVICE_OPENCL_C_FEATURES', []).map(({ name }) => name);
+  return [...new Set(listed)]
+    .filter((name) => /^(__opencl_c|cl)_\w+$/.test(name))
+    .filter((name) => !languageFeatures.includes(name) && !LANGUAGE_EXTENSIONS.includes(name))
+    .slice(0, MOST_OTHER_FEATURES);
+}
+
+export const defined = (macro: string): MacroTest => ({
+  condition: `defined(${macro})`,
+  kernel: `defines_${macro}`,
+});
+
+/** Macros write version 1.2 as 120. */
+function isVersion(macro: string, version: string): MacroTest {
+  const value = Math.round(Number(version) * 100);
+  return { condition: `${macro} == ${value}`, kernel: `has_${macro}_${value}` };
+}
+
+export const inLanguage = (version: string): MacroTest => isVersion('__OPENCL_C_VERSION__', version);
+
+/** The test of `__OPENCL_VERSION__`, by the feature of the devices that must pass it. */
+export const DEVICE_VERSIONS = new Map([
+  ...['1.0', '1.1', '1.2', '2.0'].map(
+    (old) => [`opencl-${old}`, isVersion('__OPENCL_VERSION__', old)] as const,
+  ),
+  ['opencl-2.1+', { condition: '__OPENCL_VERSION__ > 200', kernel: 'is_above_2_0' }],
+] as [string, MacroTest][]);
+
+export const sourceOf = ({ condition, kernel }: MacroTest): string =>
+  `#if ${condition}\nkernel void ${kernel}(int unused) {}\n#endif\n`;
+
+/** The source of all the macro tests that the checks use. */
+export function macroTests(device: OpenclDevice): string {
+  const listed = [...LANGUAGE_EXTENSIONS, ...languageFeatures, ...otherFeatures(device)];
+  const macros = [...listed, '__IMAGE_SUPPORT__', '__ENDIAN_LITTLE__', '__EMBEDDED_PROFILE__'];
+  const tests = [...macros.map(defined), ...DEVICE_VERSIONS.values()];
+  return tests
+    .toSpliced(-1, 0, ...LANGUAGE_VERSIONS.map(inLanguage))
+    .map(sourceOf)
+    .join('');
+}
+
+/** What the device says of a macro test. `because` reads like `CL_DEVICE_IMAGE_SUPPORT is true`. */
+export type Claim = [holds: boolean, because: string, evidence: Citable];
+
+/** The compiler must agree with the device. `found` is the attempt to make the test's kernel. */
+export function expectAgreement(test: MacroTest, found: CallResult, [holds, because, evidence]: Claim): void {
+  if (found.succeeded === holds) return;
+  const expected = { oneOf: [holds ? 'CL_SUCCESS' : 'CL_INVALID_KERNEL_NAME'] };
+  const citations = found.citations.map((citation) => ({ ...citation, expected }));
+  fail(`${because}, but the compiler finds ${test.condition} ${!holds}`, { citations }, evidence);
+}

@@ -1,0 +1,10 @@
+/** Memory objects do not use this: for them the Khronos tests settle that a lone 0 comes back. */
+import { expect, warn, type Answer, type Input } from 'infocheck';
+
+/** A list of properties comes back as it was given, and a NULL list as an empty answer. */
+export const sameList = (given: Input[] | null) => (answer: Answer) => {
+  // A list of no properties has no values to give back, except perhaps its terminator.
+  if (given?.length === 1 && (answer.value as unknown[]).length === 0)
+    warn(`${answer.description} is empty; the list that was given is a lone 0`, answer);
+  expect(answer).to.equal(given ?? []);
+};

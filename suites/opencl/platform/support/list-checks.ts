@@ -1,0 +1,65 @@
+/** What platforms and devices report twice: as text, and with numeric versions. */
+import { check, expect, queryNamed, registeredExtensions } from 'infocheck';
+import type { Fact, OpenclRoot, QueryName, Rule } from 'infocheck';
+import { expectNone, lackingFrom, membersOf, releaseIn, repeatedIn, type NameVersion } from './lists.ts';
+
+/** The characters that a cl_name_version has room for. */
+const LONGEST_NAME = 63;
+
+/** `spell` says how the text writes an entry; by default, as its name. */
+export function checkVersionedList(
+  root: OpenclRoot,
+  text: QueryName,
+  covers: string[],
+  spell = ({ name }: NameVersion): string => name,
+): void {
+  const versioned = `${text.replace('IL_VERSION', 'ILS')}_WITH_VERSION` as QueryName;
+  const rule = `${versioned} has the entries of ${text}, each once, and no others.`;
+  check(`agrees/${versioned}`, { rule, spec: versioned, when: queryNamed(versioned).when, covers }, () => {
+    const entries = root.reported(versioned);
+    const names = (entries.value as NameVersion[]).map(spell);
+    expectNone(repeatedIn(names), `${versioned} must not repeat an entry, but repeats`, entries);
+    const members = membersOf(root, text);
+    const written = members.value.map((member) => String(member).slice(0, LONGEST_NAME));
+    expectNone(lackingFrom(names, written), `${versioned} lacks what ${text} lists`, entries, members);
+    expectNone(lackingFrom(written, names), `${text} lacks what ${versioned} lists`, entries, members);
+  });
+  const once = { rule: `${text} gives each name once.`, spec: text, when: queryNamed(text).when };
+  check(`no-repeats/${text}`, { ...once, advisory: true }, () => {
+    const members = membersOf(root, text);
+    expectNone(repeatedIn(members.value), `${text} repeats`, members);
+  });
+}
+
+export function checkNumericVersion(root: OpenclRoot, numeric: QueryName, ...covers: string[]): void {
+  const text = numeric.replace(/NUMERIC_|_KHR/g, '') as QueryName;
+  const rule = `${numeric} has the major and minor version of ${text}.`;
+  const versionIn = (name: QueryName): Fact =>
+    root.reported(name).as('the version in', (one) => releaseIn(String(one)));
+  check(`agrees/${numeric}`, { rule, spec: numeric, when: queryNamed(numeric).when, covers }, () =>
+    expect(versionIn(numeric)).to.equal(versionIn(text)),
+  );
+}
+
+export function checkExtensionNames(root: OpenclRoot, list: QueryName): void {
+  const rule =
+    'Extensions are named cl_TAG_NAME, or cles_khr_NAME in the embedded profile; cl_khr_ names are registered.';
+  const spec = 'naming-convention-for-optional-extensions';
+  check(`names/${list}`, { rule, spec, advisory: true, covers: ['EXT-04', 'EXT-05'] }, () => {
+    const members = membersOf(root, list);
+    const names = members.value.map(String);
+    const form = root.has('full-profile') ? /^cl_[a-z\d]+_\w+$/i : /^cl(es)?_[a-z\d]+_\w+$/i;
+    const malformed = names.filter((name) => !form.test(name));
+    expectNone(malformed, `${list} has names that are not cl_TAG_NAME`, members);
+    const khronos = names.filter((name) => name.startsWith('cl_khr_'));
+    expectNone(lackingFrom(registeredExtensions, khronos), `${list} has unregistered Khronos names`, members);
+  });
+}
+
+/** A platform has each of these lists as the intersection of its devices'. */
+export const SHARED_LISTS: [list: string, Partial<Rule>][] = [
+  ['SEMAPHORE_TYPES_KHR', { covers: ['PLAT-18'] }],
+  ['SEMAPHORE_IMPORT_HANDLE_TYPES_KHR', { covers: ['PLAT-19'] }],
+  ['SEMAPHORE_EXPORT_HANDLE_TYPES_KHR', { covers: ['PLAT-19'] }],
+  ['EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR', { covers: ['PLAT-20'] }],
+];

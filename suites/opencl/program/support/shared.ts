@@ -1,0 +1,65 @@
+/** Each build is costly, so most checks share one large program. Where it does not build, its parts are built alone. */
+import { text, type Call, type OpenclDevice } from 'infocheck';
+import { macroTests, sourceOf, type MacroTest } from '../../compiler/support/macro-tests.ts';
+import { kernelSources, PAIR, prelude, signatures } from '../../kernel/support/sources.ts';
+import { built, expectBuilt, plain, program, type Program } from './programs.ts';
+
+/** The newest version of OpenCL C that a device of its version must have. */
+export const ownLanguage = (device: OpenclDevice): string | undefined =>
+  ['3.0', '2.0', '1.2', '1.1'].find((version) => device.has(`opencl-${version}+`));
+
+function optionsOf(device: OpenclDevice, { argumentInfo = false } = {}): string {
+  const language = ownLanguage(device);
+  const option = language ? `-cl-std=CL${language}` : '';
+  return argumentInfo && device.has('opencl-1.2+') ? `${option} -cl-kernel-arg-info` : option;
+}
+
+const sharedPrograms = new WeakMap<OpenclDevice, Program>();
+
+/**
+ * Has every kernel and every macro test. Never ask for its binary: that compiles them all.
+ * Its name and its source are in the keys of saved reports, so add nothing to it lightly.
+ */
+export function sharedProgram(device: OpenclDevice): Program {
+  if (!sharedPrograms.has(device)) {
+    const source =
+      prelude(device) + PAIR + Object.values(kernelSources(device)).join('') + macroTests(device);
+    const options = optionsOf(device, { argumentInfo: true });
+    sharedPrograms.set(device, program(device, 'showcase', source, options));
+  }
+  return sharedPrograms.get(device) as Program;
+}
+
+const builds = async ({ build }: Program): Promise<boolean> =>
+  (await build.result().catch(() => undefined))?.succeeded === true;
+
+/** The smallest program that is needed to have a macro test. It may not have built. */
+export async function programTesting(device: OpenclDevice, test: MacroTest): Promise<Program> {
+  if (await builds(sharedProgram(device))) return sharedProgram(device);
+  const all = program(device, 'macro-tests', macroTests(device), optionsOf(device));
+  return (await builds(all)) ? all : program(device, test.kernel, sourceOf(test), optionsOf(device));
+}
+
+/** A built program with this kernel. A compiler that builds other programs is to blame if it cannot build this one. */
+export async function programWith(device: OpenclDevice, kernel: string): Promise<Program> {
+  if (kernel === 'plain' || kernel === 'nothing')
+    return built(device, plain(device)).then(() => plain(device));
+  if (await builds(sharedProgram(device))) return sharedProgram(device);
+  const source = prelude(device) + PAIR + kernelSources(device)[kernel];
+  const options = optionsOf(device, { argumentInfo: kernel in signatures(device) });
+  const alone = program(device, `program-of-${kernel}`, source, options);
+  if (!(await builds(alone))) await built(device, plain(device));
+  await expectBuilt(device, alone);
+  return alone;
+}
+
+/** A kernel object of its own for each `name`, so that no two checks share arguments. */
+export async function kernelOf(
+  device: OpenclDevice,
+  kernel: string,
+  name = kernel,
+  from?: Program,
+): Promise<Call> {
+  const handle = from ? await expectBuilt(device, from) : (await programWith(device, kernel)).handle;
+  return device.call('clCreateKernel', [handle, text(kernel)], { name });
+}

@@ -1,0 +1,74 @@
+/** Splits devices into sub-devices. */
+import { array, expectStatus, out, unsupported } from 'infocheck';
+import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
+
+export const EQUALLY = 'CL_DEVICE_PARTITION_EQUALLY';
+export const BY_COUNTS = 'CL_DEVICE_PARTITION_BY_COUNTS';
+export const BY_AFFINITY = 'CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN';
+export const NEXT_DOMAIN = 'CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE';
+export const MEMORY_DOMAINS = ['NUMA', 'L4_CACHE', 'L3_CACHE', 'L2_CACHE', 'L1_CACHE'].map(
+  (level) => `CL_DEVICE_AFFINITY_DOMAIN_${level}`,
+);
+/** Where clCreateSubDevices exists, and the specification fixes what it does. */
+export const HAS_PARTITIONING = 'opencl-1.2+ && platform-opencl-1.2+ && !custom';
+
+/** Bounds the recipes where a device reports an absurd number of compute units. */
+const MOST_PARTS = 4096;
+
+export interface Partition {
+  /** Its elements are the sub-devices, and output 1 is their number. */
+  call: Call;
+  list: Input[];
+  parent: Handle;
+}
+
+export function computeUnits(device: OpenclDevice): number {
+  const units = device.number('CL_DEVICE_MAX_COMPUTE_UNITS');
+  return units >= 1 && units <= MOST_PARTS ? units : unsupported(`needs 1 to ${MOST_PARTS} compute units`);
+}
+
+export function partition(
+  device: OpenclDevice,
+  name: string,
+  list: Input[],
+  parent: Handle = device,
+): Partition {
+  const room = computeUnits(device) + 1;
+  const outputs = [room, out(`cl_device_id[${room}]`), out('cl_uint')];
+  const properties = array('cl_device_partition_property', list);
+  return {
+    call: device.call('clCreateSubDevices', [parent, properties, ...outputs], { name }),
+    list,
+    parent,
+  };
+}
+
+export const byCounts = (counts: number[]): Input[] => [BY_COUNTS, ...counts, 0, 0];
+
+/** The sizes of two unequal parts, or of equal ones, of a device that can be split. */
+export function partSizes(device: OpenclDevice): { counts: number[]; each: number } {
+  const units = computeUnits(device);
+  const most = device.number('CL_DEVICE_PARTITION_MAX_SUB_DEVICES');
+  if (units < 2 || most < 2) unsupported('the device cannot be split in two');
+  return { counts: [units - 1, 1], each: units === 3 && most === 2 ? 2 : Math.floor(units / 2) };
+}
+
+/** For a split that the hardware need not allow, although its scheme is supported. */
+export async function ifPossible(attempt: Partition): Promise<Partition> {
+  const { status } = await attempt.call.result();
+  if (status.value === 'CL_DEVICE_PARTITION_FAILED') unsupported('the device cannot be split in this way');
+  await expectStatus(attempt.call, 'CL_SUCCESS');
+  return attempt;
+}
+
+export function affinityDomains(device: OpenclDevice): string[] {
+  return device.reported('CL_DEVICE_PARTITION_AFFINITY_DOMAIN').value;
+}
+
+/** Sub-devices by the first listed scheme, for rules that hold whatever the scheme. */
+export async function anyPartition(device: OpenclDevice, name: string): Promise<Partition> {
+  if (device.has('partition-equally')) return partition(device, name, [EQUALLY, partSizes(device).each, 0]);
+  if (device.has('partition-by-counts')) return partition(device, name, byCounts(partSizes(device).counts));
+  if (!device.has('partition-by-affinity')) unsupported('the device cannot be split');
+  return ifPossible(partition(device, name, [BY_AFFINITY, affinityDomains(device)[0] ?? NEXT_DOMAIN, 0]));
+}
