@@ -23,6 +23,7 @@ export interface Judging {
   factsOf(query: string): QueryFacts | undefined;
   /** Writes a standalone program that shows a fault. */
   reproduce?(fault: FaultToShow): Promise<Reproducer>;
+  inWords?: InWords;
   /** Rewrites a record of report format 1, and its results, in place. */
   migrate?(record: DeviceRecord, results: Result[]): void;
 }
@@ -44,6 +45,12 @@ export interface Reproducer {
   /** Builds and runs it, once it is saved as `repro.c` or `repro.cpp`. */
   command: string;
 }
+
+/** Gives a result's message with its objects named, and its evidence as calls and answers. */
+export type InWords = (
+  result: Pick<Result, 'message' | 'citations'>,
+  record: DeviceRecord,
+) => Pick<Result, 'message' | 'calls'>;
 
 /** A backend's drivers on one machine, or in one saved report. */
 export interface Drivers {

@@ -3,6 +3,8 @@ import type { Failure, Fault } from '../report/failure.ts';
 import type { Citation } from '../report/model.ts';
 import { answeringCall } from './answers.ts';
 import { statusName } from './catalogue/c-types.ts';
+import { findQuery } from './catalogue/queries.ts';
+import { queryAskedBy } from './describe.ts';
 import type { Evidence } from './recipe.ts';
 
 const BY_FACET: Record<Exclude<Citation['facet'], 'survival' | 'status'>, Fault> = {
@@ -20,14 +22,39 @@ function statusFault({ expected }: Citation, error: string | undefined): Fault {
   return isInvalidCall ? 'wrong-error' : 'refused';
 }
 
+function shapeOf({ facet, call = '' }: Citation, evidence: Evidence): string | undefined {
+  if (!('ask' in evidence)) return undefined;
+  const isEmpty = evidence.calls?.['size-only']?.status === 0 && evidence.calls['size-only'].size === 0;
+  if (call === 'exact') return isEmpty && facet === 'status' ? 'empty-answer' : undefined;
+  if (call === (facet === 'size' ? 'size-only' : answeringCall(evidence))) return undefined;
+  // Which of several threads met the fault is a matter of chance.
+  return call.replace(/^thread-\d+$/, 'concurrent');
+}
+
+/** The function, the query, and what the evidence itself shows to be special about the call. */
+function placeOf(citation: Citation, evidence: Evidence): Omit<Failure, 'fault'> {
+  const asked = queryAskedBy(evidence);
+  const query = asked?.name ?? ('ask' in evidence ? evidence.query : undefined);
+  const extension = /\bcl_\w+/.exec(findQuery(query ?? '')?.when ?? '')?.[0];
+  const shape = shapeOf(citation, evidence);
+  const isUnknown = 'ask' in evidence && evidence.type === 'unspecified' && !asked?.isOwn;
+  const situation = isUnknown
+    ? 'a name that is not one of its queries'
+    : query && evidence.args[0] === null && 'a NULL handle';
+  return {
+    call: evidence.call,
+    ...(query && { query }),
+    ...(shape && { shape }),
+    ...(extension && { extension }),
+    ...(situation && { situation }),
+  };
+}
+
 /** `listedError` is the record's own word on the query, which is all that a dump has. */
 export function failureIn(citation: Citation, evidence: Evidence, listedError?: string): Failure {
   const { facet, call = '' } = citation;
   const isQuery = 'ask' in evidence;
-  const isPlainCall = call === 'exact' || call === (facet === 'size' ? 'size-only' : answeringCall(evidence));
-  // Which of several threads met the fault is a matter of chance.
-  const shape = isPlainCall ? undefined : call.replace(/^thread-\d+$/, 'concurrent');
-  const place = { call: evidence.call, ...(isQuery && { query: evidence.query, ...(shape && { shape }) }) };
+  const place = placeOf(citation, evidence);
   if (facet === 'survival') {
     return {
       fault: evidence.missing ? 'missing' : evidence.death?.cause === 'timeout' ? 'hang' : 'crash',

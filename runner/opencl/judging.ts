@@ -2,6 +2,7 @@ import type { Judging } from '../core/backend.ts';
 import { traitsIn } from '../report/traits.ts';
 import { findQuery } from './catalogue/queries.ts';
 import { migrateRecord } from './format-1.ts';
+import { inWords } from './in-words.ts';
 import { openclLink } from './catalogue/links.ts';
 import { OpenclSubject } from './subject.ts';
 import { openclView } from './suite/roots.ts';
@@ -14,5 +15,6 @@ export const judging: Judging = {
     const query = findQuery(name);
     return query && { call: query.entryPoint, paramName: query.value, type: query.type, ...traitsIn(query) };
   },
+  inWords,
   migrate: migrateRecord,
 };

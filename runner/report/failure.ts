@@ -37,4 +37,12 @@ export interface Failure {
   shape?: string;
   /** The error that the call gave. */
   error?: string;
+  /** Of `blocked`: how the earlier call failed. */
+  cause?: Fault;
+  /** The extension that brings the query. */
+  extension?: string;
+  /** What is special about the call, in words, such as `a NULL property list`. */
+  situation?: string;
+  /** What the check calls this bug, where the rest would mislead. */
+  title?: string;
 }

@@ -16,6 +16,8 @@ export async function parseReport(text: string, fileName: string, migrate: Migra
     const data = parseJson(text.trim());
     const isOld = formatOf(data) === 1;
     const report = checked(isOld ? { ...data, format: REPORT_FORMAT } : data);
+    // They follow from the results, which a baseline or a merge may yet change.
+    delete (report as { findings?: unknown }).findings;
     if (isOld) await migrate(report);
     else restoreQueryFacts(report);
     return report;

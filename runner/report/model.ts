@@ -187,6 +187,19 @@ export interface Result {
   notJudgedAgain?: boolean;
   /** The evidence behind a result that is not a pass. */
   citations?: Citation[];
+  /** That evidence for people: the calls that were made, with the answers that matter. */
+  calls?: Exchange[];
+  /** Of a failure or a warning: what the check asks of a driver, and what goes wrong in an application. */
+  rule?: string;
+  impact?: string;
   /** What a file's shell commands printed. */
   output?: string;
+}
+
+export interface Exchange {
+  /** Such as `queue = clCreateCommandQueue(context, device, 0)`. */
+  call: string;
+  /** The name by which messages know the object that it made. */
+  makes?: string;
+  answer?: string;
 }

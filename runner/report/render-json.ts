@@ -1,5 +1,6 @@
 /** Writes a report with one value, piece of evidence or result a line, so that it reads well in a diff. */
 import { unicodeEscape } from '../terminal.ts';
+import { findingsOf } from './findings/index.ts';
 import type { DeviceRecord, Report } from './model.ts';
 import { withoutQueryFacts } from './stated-once.ts';
 
@@ -54,9 +55,11 @@ function renderDevice(
   return block('{}', fields, 2);
 }
 
-export function renderJson({ format, queries, devices, results, ...summary }: Report): string {
+export function renderJson(report: Report): string {
+  const { format, queries, devices, results, ...summary } = report;
   const fields = [
     ...fieldLines({ format, ...summary }),
+    ['"findings": ', block('[]', findingsOf(report).map(json), 1)],
     sortedMap('queries', queries, 1),
     [
       '"devices": ',

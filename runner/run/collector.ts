@@ -1,6 +1,8 @@
 /** Decides which result ids are run, and gathers their results. */
 import { createHash } from 'node:crypto';
 import type { DeviceRecord, Result, Selection } from '../report/model.ts';
+import { judgingOf } from '../backends.ts';
+import type { Rule } from '../core/suite/cases.ts';
 import { failuresOf } from '../core/failures.ts';
 import type { Subject } from '../core/subject.ts';
 import { markOf } from '../report/mark.ts';
@@ -70,16 +72,20 @@ export class Collector {
     id: string,
     { further = [], isNotCaptured, ...conclusion }: Conclusion,
     subject?: Subject,
+    rule?: Rule,
   ): void {
     const failures = failuresOf(
       conclusion.actual ?? conclusion.status,
       [conclusion.citations ?? [], ...further],
       subject,
+      rule,
     );
     const fresh: Result = {
       id,
       device: record.id,
       ...conclusion,
+      ...judgingOf(record.backend)?.inWords?.(conclusion, record),
+      ...(failures && rule && { rule: rule.rule, ...(rule.impact && { impact: rule.impact }) }),
       ...(isNotCaptured && { untested: true }),
       ...(failures && { failures, mark: markOf(failures) }),
     };

@@ -23,9 +23,8 @@ export async function bundledDeclarations(): Promise<Declaration[]> {
       for (const { id, title, rule: stated } of declareFor(subject, file, factories).flatMap(
         ({ cases }) => cases,
       )) {
-        const { rule = title, spec, when, advisory, covers } = stated ?? {};
-        const link = specificationLink(subject.record.backend, spec);
-        declarations.push({ id, rule, when, advisory, covers, link, file: file.name });
+        const link = specificationLink(subject.record.backend, stated?.spec);
+        declarations.push({ rule: title, ...stated, id, link, file: file.name });
       }
     }
   }

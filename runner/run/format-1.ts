@@ -38,6 +38,8 @@ export async function migrateFormat1(report: Report): Promise<void> {
       const citations = result.citations?.filter(({ step }) => Object.hasOwn(record.evidence, step)) ?? [];
       const failures = failuresOf(ownStatus(result), [citations], subject);
       if (failures) result.failures = failures;
+      const { calls } = judgingOf(record.backend)?.inWords?.(result, record) ?? {};
+      if (calls) result.calls = calls;
       liftReason(result);
     }
   }

@@ -1,37 +1,44 @@
 import { EXIT, UserError } from '../../errors.ts';
+import { FINDING_ID } from '../../report/findings/model.ts';
 import { bundledDeclarations, type Declaration } from '../../run/declarations.ts';
+import { runTests } from '../../run/run.ts';
 import { suggestion } from '../../suggest.ts';
+import { explainCheck } from '../explain/check.ts';
+import { explainFinding } from '../explain/finding.ts';
+import { explainMany } from '../explain/many.ts';
+import { readRecording } from '../machine-options.ts';
+import { runOptions, type RunFlags } from '../run-options.ts';
 
-const LABEL_WIDTH = 17;
+const MOST_IN_FULL = 4;
 
-function explanation({ id, rule, when, advisory, covers = [], link, file }: Declaration): string {
-  const level = advisory === true ? 'WARN' : advisory ? `FAIL, but WARN with ${advisory}` : 'FAIL';
-  const rows = [
-    ['Rule', rule.replaceAll('\n', `\n${' '.repeat(LABEL_WIDTH)}`)],
-    ['Applies', when ? `with ${when}` : 'always'],
-    ['If broken', level],
-    ['Requirements', covers.join(', ')],
-    ['Specification', link],
-    ['File', `suites/${file}`],
-  ];
-  const lines = rows
-    .filter(([, text]) => text)
-    .map(([label, text]) => `  ${label}:`.padEnd(LABEL_WIDTH) + text);
-  return [id, ...lines, ''].join('\n');
+function noSuchCheck(name: string, declarations: Declaration[]): UserError {
+  const names = declarations.flatMap(({ id, covers = [] }) =>
+    name.includes('/') ? id : [id.split('/').at(-1) ?? '', ...covers],
+  );
+  return new UserError(
+    `no check has the id ${name}${suggestion(name, names) || '; --show-tests prints the ids'}`,
+  );
 }
 
-/** Takes a whole id, its last part (such as a query's name), or a requirement. */
-export async function runExplain(id: string): Promise<number> {
-  const declarations = await bundledDeclarations();
-  const found = declarations.filter(
-    (one) => one.id === id || one.id.endsWith(`/${id}`) || one.covers?.includes(id),
-  );
-  if (found.length === 0) {
-    const names = declarations.map((one) => (id.includes('/') ? one.id : (one.id.split('/').at(-1) ?? '')));
-    throw new UserError(
-      `no check has the id ${id}${suggestion(id, names) || '; --show-tests prints the ids'}`,
-    );
+/** Takes a whole id, a part of one (such as a query's name), or a requirement. */
+function explainChecks(name: string, declarations: Declaration[]): string {
+  const wanted = name.toLowerCase().replace(/\/$/, '');
+  const whole = declarations.filter(({ id }) => id.toLowerCase() === wanted);
+  const isMeant = ({ id, covers = [] }: Declaration): boolean =>
+    `/${id.toLowerCase()}/`.includes(`/${wanted}/`) || covers.includes(name.toUpperCase());
+  const found = whole.length > 0 ? whole : declarations.filter(isMeant);
+  if (found.length === 0) throw noSuchCheck(name, declarations);
+  return found.length > MOST_IN_FULL ? explainMany(found) : found.map(explainCheck).join('\n');
+}
+
+export async function runExplain(id: string, paths: string[] = [], flags?: RunFlags): Promise<number> {
+  if (!FINDING_ID.test(id) || !flags) {
+    process.stdout.write(explainChecks(id, await bundledDeclarations()));
+    return EXIT.clean;
   }
-  process.stdout.write(found.map(explanation).join('\n'));
+  const { report } = await runTests(runOptions(paths, flags, await readRecording(flags)));
+  const [text, check] = explainFinding(id, report);
+  const declarations = (await bundledDeclarations()).filter((one) => one.id === check);
+  process.stdout.write([text, ...declarations.map(explainCheck)].join('\n'));
   return EXIT.clean;
 }

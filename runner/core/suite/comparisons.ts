@@ -1,6 +1,7 @@
 /** The assertions on a fact that `repro` can repeat as they stand. For the others it looks for the recorded value. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Expectation, Value } from '../../report/model.ts';
+import { show } from './show.ts';
 
 export interface Comparison {
   holds(value: unknown, operand: never): boolean;
@@ -45,3 +46,38 @@ export const COMPARISONS = new Map([
   ...named(bound('more than ', 'atLeast', 1), 'above', 'gt', 'greaterThan'),
   ...named(bound('less than ', 'atMost', -1), 'below', 'lt', 'lessThan'),
 ]);
+
+const FILLERS = /^(to|be|been|is|that|which|has|have|with|deep|same|all)$/;
+const CONSTANTS: Record<string, Value> = { true: true, false: false, null: null };
+
+/** What one of chai's other chains asks of a value, if it is one that `repro` can repeat too. */
+export function listAssertion(
+  words: string[],
+  [operand]: unknown[],
+  value: unknown,
+): { wording: string; expectation?: Expectation } | undefined {
+  const chain = words
+    .filter((word) => !FILLERS.test(word))
+    .join(' ')
+    .replace(/(include|contain)s?/, 'include');
+  const constant = Object.hasOwn(CONSTANTS, chain) ? CONSTANTS[chain] : undefined;
+  if (constant !== undefined) return { wording: show(constant), expectation: { oneOf: [constant] } };
+  if (!Array.isArray(value)) return undefined;
+  const members = (chain.endsWith('members') ? operand : [operand]) as Value[];
+  const listed = (): string => members.map(show).join(', ');
+  switch (chain) {
+    case 'members':
+      return {
+        wording: `${show(members)}${members.length > 1 ? ', in any order' : ''}`,
+      };
+    case 'include':
+    case 'include members':
+      return { wording: `it to include ${listed()}` };
+    case 'not include':
+      return { wording: `it not to include ${listed()}` };
+    case 'empty':
+      return { wording: 'an empty list', expectation: { oneOf: [[]] } };
+    default:
+      return undefined;
+  }
+}

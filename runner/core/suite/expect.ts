@@ -4,7 +4,7 @@
  */
 import { AssertionError, config, expect as chaiExpect, util } from 'chai';
 import type { Expectation } from '../../report/model.ts';
-import { COMPARISONS, type Comparison } from './comparisons.ts';
+import { COMPARISONS, listAssertion, type Comparison } from './comparisons.ts';
 import { DerivedFact, Fact, type HasFact } from './fact.ts';
 import { show } from './show.ts';
 import { citationsOf, Verdict, type Citable } from './verdict.ts';
@@ -24,6 +24,8 @@ declare global {
 
 // The wrapper refuses a misspelt assertion itself.
 config.useProxy = false;
+// Chai would cut a list after 40 characters, before the member that matters.
+config.truncateThreshold = 400;
 
 const TAKE_NUMBERS = ['within', 'closeTo', 'approximately'];
 
@@ -34,6 +36,8 @@ interface Chain {
   remark?: string;
   given: Citable[];
   words: string[];
+  /** What its last word was called with. */
+  operands: unknown[];
 }
 
 function factIn(subject: unknown): Fact<unknown> | undefined {
@@ -92,7 +96,14 @@ function step(chain: Chain, take: () => unknown, owner: object): unknown {
     return wrapped(take() as object, chain, owner);
   } catch (error) {
     if (!(error instanceof AssertionError) || (!chain.fact && chain.given.length === 0)) throw error;
-    throw failure(chain, chain.fact ? `it ${chain.words.join(' ')}` : error.message);
+    if (!chain.fact) throw failure(chain, error.message);
+    const known = listAssertion(chain.words, chain.operands, chain.fact.value);
+    const operands = chain.operands.map(show).join(' and ');
+    throw failure(
+      chain,
+      known?.wording ?? `it ${chain.words.join(' ')} ${operands}`.trimEnd(),
+      known?.expectation,
+    );
   }
 }
 
@@ -117,12 +128,13 @@ function wrapped(assertion: object, chain: Chain, owner = assertion): object {
       // A 64-bit value may be a decimal string.
       if (fact && TAKE_NUMBERS.includes(name) && typeof flag('object') === 'string')
         util.flag(assertion, 'object', Number(flag('object')));
+      if (chain.operands.length > 0) chain.words.push(chain.operands.splice(0).map(show).join(' and '));
       chain.words.push(name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
       return step(chain, () => Reflect.get(assertion, name), assertion);
     },
     apply(method, _, args: unknown[]) {
       const operands = args.map((operand) => plain(operand, chain));
-      chain.words.push(operands.map(show).join(' and '));
+      chain.operands = operands;
       return step(chain, () => Reflect.apply(method as () => unknown, owner, operands), owner);
     },
   });
@@ -130,7 +142,7 @@ function wrapped(assertion: object, chain: Chain, owner = assertion): object {
 }
 
 export const expect = Object.assign((subject: unknown, remark?: string): Chai.Assertion => {
-  const chain: Chain = { fact: factIn(subject), remark, given: [], words: [] };
+  const chain: Chain = { fact: factIn(subject), remark, given: [], words: [], operands: [] };
   return wrapped(
     chaiExpect(chain.fact ? chain.fact.value : plain(subject, chain), remark),
     chain,

@@ -1,4 +1,4 @@
-import type { Citation, Value } from '../../report/model.ts';
+import type { Citation, Expectation, Value } from '../../report/model.ts';
 import type { Citable } from './verdict.ts';
 
 export interface FactOptions {
@@ -17,6 +17,11 @@ export class Fact<T = Value> implements Citable {
     readonly citations: Citation[],
     readonly options: FactOptions = {},
   ) {}
+
+  /** Its citations, with the change that would mend the fault. */
+  expecting(expected: Expectation): Citable {
+    return { citations: this.citations.map((one) => ({ ...one, expected })) };
+  }
 
   /** Another reading of the same evidence, such as a list's length. */
   as<U>(description: string, read: (value: T) => U): Fact<U> {

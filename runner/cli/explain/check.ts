@@ -1,0 +1,45 @@
+/** A check in words. */
+import { conditionInWords } from '../../report/wording/conditions.ts';
+import { kindOfCheck } from '../../report/wording/kinds.ts';
+import type { Declaration } from '../../run/declarations.ts';
+import { labelled } from './layout.ts';
+
+/** `opencl-1.2+` among the conditions that must all hold. */
+function firstVersion(when = ''): string | undefined {
+  const required = when.replace(/\([^()]*\|\|[^()]*\)/g, '');
+  const versions = required.includes('||') ? [] : [...required.matchAll(/(?<![!\w-])opencl-(\d\.\d)\+?/g)];
+  return versions
+    .map(([, version]) => version)
+    .sort()
+    .at(-1);
+}
+
+function level({ id, when = '', advisory, mustSince }: Declaration): string {
+  if (advisory === true || advisory === 'true') return 'WARN: the rule is advice, or is disputed.';
+  const exception = advisory ? ` It is only WARN with ${conditionInWords(advisory)}.` : '';
+  if (mustSince)
+    return `FAIL from ${conditionInWords(mustSince)}, where it became a must; WARN before that.${exception}`;
+  if (!id.startsWith('opencl/'))
+    return `FAIL: it is a must${id.startsWith('sycl/') ? ' in SYCL 2020' : ''}.${exception}`;
+  const version = firstVersion(when);
+  if (version) return `FAIL: it is a must from OpenCL ${version}.${exception}`;
+  const scope = /opencl-\d|cl_/.test(when) ? 'wherever it applies' : 'in every version of OpenCL';
+  return `FAIL: it is a must ${scope}.${exception}`;
+}
+
+export function explainCheck(declaration: Declaration): string {
+  const { id, rule, when = 'true', tries, impact, covers = [], link, file } = declaration;
+  const kind = kindOfCheck(id);
+  const condition = conditionInWords(when);
+  const isNamed = tries && /^cl\w{8}/.test(tries[0]) && !/\/(value|protocol)\//.test(id);
+  return labelled(id, {
+    Rule: rule,
+    Check: isNamed ? `It tries ${tries[0]} on ${tries[1]}.` : kind?.method,
+    Applies: condition ? `With ${condition}.` : 'Always.',
+    'If broken': level(declaration),
+    Impact: impact ?? kind?.impact,
+    Requirements: [...new Set(covers)].join(', '),
+    Specification: link,
+    File: `suites/${file}`,
+  });
+}

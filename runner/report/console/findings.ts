@@ -1,0 +1,54 @@
+/** Findings on the terminal, each with its results under it. */
+import { colours, printable } from '../../terminal.ts';
+import type { FindingInFull } from '../findings/index.ts';
+import { failsTheRun, type Result } from '../model.ts';
+import { groupBy, isFault } from '../results.ts';
+import { kindOf } from '../wording/findings.ts';
+import type { ConsoleOptions, ResultPrinter } from './results.ts';
+
+/** Failures are all listed. Of warnings, and of checks that were only blocked, a few are enough. */
+const LESSER_RESULTS_SHOWN = 6;
+
+function heading({ id, title, severity, state, isUnexpected }: FindingInFull): string {
+  const kind = `${state === 'known' ? 'known ' : ''}${kindOf({ severity, state })}`;
+  const paint = isUnexpected ? colours.red : state === 'known' ? colours.dim : colours.yellow;
+  return `${colours.bold(`${paint(`${kind}:`)} ${printable(title)}`)} [${id}]`;
+}
+
+function resultLines(results: Result[], printer: ResultPrinter, options: ConsoleOptions): string[] {
+  const { verbose, showAll, succinct, quiet } = options;
+  const unexpected = results.filter(({ status }) => failsTheRun(status));
+  const others = quiet || succinct ? [] : results.filter(({ status }) => !failsTheRun(status));
+  const listed = [...unexpected, ...others];
+  const lesser = listed.filter(({ status }) => !isFault(status) && status !== 'XPASS');
+  const hidden = new Set(verbose || showAll || succinct ? [] : lesser.slice(LESSER_RESULTS_SHOWN));
+  const lines = listed.flatMap((result, index) => {
+    if (hidden.has(result)) return [];
+    const isDetailed = !succinct && (index === 0 || verbose || showAll || result.output);
+    return [`  ${printer.headline(result)}`, ...(isDetailed ? printer.details(result) : [])];
+  });
+  return hidden.size > 0 ? [...lines, `  and ${hidden.size} more; -v shows them`] : lines;
+}
+
+/** What fails the run comes first. A bug that several devices have is shown once. */
+export function findingLines(
+  findings: FindingInFull[],
+  printer: ResultPrinter,
+  options: ConsoleOptions,
+): string[] {
+  const rank = ({ isUnexpected, state }: FindingInFull): number =>
+    isUnexpected ? 0 : state === 'known' ? 2 : 1;
+  const bugs = groupBy(
+    findings.toSorted((a, b) => rank(a) - rank(b)),
+    (one) => `${one.id} ${rank(one)} ${one.title}`,
+  );
+  return [...bugs.values()].flatMap((same) => [
+    ...(options.succinct ? [] : ['']),
+    heading(same[0] as FindingInFull),
+    ...resultLines(
+      same.flatMap(({ results }) => results),
+      printer,
+      options,
+    ),
+  ]);
+}

@@ -1,0 +1,139 @@
+/** The last lines of a run: what was tested, what was found, and what to do next. */
+import { quote } from 'shlex';
+import { colours, printable } from '../../terminal.ts';
+import { findingsInFull, type FindingInFull } from '../findings/index.ts';
+import { failsTheRun, type Report } from '../model.ts';
+import { counted, groupBy, isFault, troublesOf } from '../results.ts';
+import { countsByKind, driverOf, platformsWithoutDevice } from '../wording/findings.ts';
+
+export interface VerdictOptions {
+  /** The baseline's path. */
+  baseline?: string;
+  /** The user's own flags that say which drivers were tested, such as `--icd FILE`. */
+  source?: string[];
+  quiet?: boolean;
+}
+
+const DRIVERS_SHOWN = 6;
+const LABEL_WIDTH = 10;
+
+function testedLines(report: Report): string[] {
+  const devices = report.devices.filter(({ kind }) => kind === 'device');
+  const drivers = [...groupBy(devices, (record) => driverOf(record, report))].map(([driver, own]) => {
+    const names = new Set(own.map(({ name }) => name));
+    const which =
+      own.length === 1
+        ? own[0]?.name
+        : names.size === 1
+          ? `${own.length} x ${own[0]?.name}`
+          : counted(own.length, 'device');
+    return printable(`${driver}, on ${which}`);
+  });
+  const more = drivers.length - DRIVERS_SHOWN;
+  return [
+    ...drivers.slice(0, DRIVERS_SHOWN),
+    ...(more > 0 ? [`and ${counted(more, 'more driver')}`] : []),
+    ...platformsWithoutDevice(report).map(({ name, version }) =>
+      colours.yellow(
+        printable(
+          `${name}${version ? ` (${version})` : ''} has no device, so none of its devices was tested`,
+        ),
+      ),
+    ),
+  ];
+}
+
+/** A bug that several devices have counts once. */
+function distinct(findings: FindingInFull[]): FindingInFull[] {
+  return [...groupBy(findings, ({ id }) => id).values()].map(([first]) => first as FindingInFull);
+}
+
+function baselineLine(findings: FindingInFull[], path: string): string {
+  const unexpected = distinct(findings.filter((one) => one.isUnexpected && one.state !== 'fixed'));
+  const known = distinct(findings.filter(({ state }) => state === 'known')).length;
+  const fixed = findings.flatMap(({ state, results }) => (state === 'fixed' ? results : [])).length;
+  return (
+    [
+      unexpected.length > 0 ? `${unexpected.length} new (${countsByKind(unexpected)})` : 'nothing new',
+      `${known} known`,
+      ...(fixed > 0 ? [`${counted(fixed, 'check')} fixed`] : []),
+    ].join(', ') + `, against ${printable(path)}`
+  );
+}
+
+/** The arguments that give the same results again, and so the same ids of findings. */
+function runAgain({ selection }: Report, source: string[]): string[] {
+  const { paths = [], backends = [], params, filter, filterOut } = selection;
+  const flags = {
+    '--backend': backends,
+    '--param': Object.entries(params).map(([name, value]) => `${name}=${value}`),
+    '--filter': filter === undefined ? [] : [filter],
+    '--filter-out': filterOut === undefined ? [] : [filterOut],
+  };
+  const selecting = Object.entries(flags).filter(([flag]) => !source.includes(flag));
+  return [
+    ...paths.filter((path) => !source.includes(path)),
+    ...source,
+    ...selecting.flatMap(([flag, values]) => values.flatMap((value) => [flag, value])),
+  ];
+}
+
+function nextLines(
+  findings: FindingInFull[],
+  report: Report,
+  { baseline, source = [] }: VerdictOptions,
+): string[] {
+  const command = (words: string[], purpose: string): string =>
+    `${printable(['infocheck', ...words].map(quote).join(' '))}  ${colours.dim(`# ${purpose}`)}`;
+  const unexpected = findings.filter(({ isUnexpected }) => isUnexpected);
+  const [worst] = unexpected.filter(({ state }) => state !== 'fixed');
+  const run = runAgain(report, source);
+  const [lead] = worst?.results ?? [];
+  const record = report.devices.find(({ id }) => id === lead?.device);
+  const hasProgram = lead?.calls && isFault(lead.actual ?? lead.status) && record?.backend === 'opencl';
+  const gate = ['--baseline', baseline ?? 'baseline.txt', '--update-baseline'];
+  return [
+    ...(worst && hasProgram
+      ? [command(['repro', worst.id, ...run, '-o', 'bug.c'], 'a program that shows the worst')]
+      : []),
+    ...(lead && !hasProgram && !report.selection.paths && !lead.lostFeature
+      ? [command(['explain', lead.id], 'the rule behind the worst')]
+      : []),
+    ...(unexpected.length > 0
+      ? [command([...run, ...gate], worst ? 'expect these from now on' : 'keep the fixes')]
+      : []),
+  ];
+}
+
+function outcome(report: Report): string {
+  if (troublesOf(report).length > 0) return colours.red('INCOMPLETE: not everything could be tested');
+  const failing = report.results.filter(({ status }) => failsTheRun(status)).length;
+  if (failing > 0) return colours.red(`FAILED: ${counted(failing, 'unexpected result')}`);
+  if (platformsWithoutDevice(report).length > 0)
+    return colours.yellow('PASSED, but a platform has no device');
+  return report.results.some(({ status }) => status !== 'UNSUPPORTED')
+    ? colours.green('PASSED: nothing unexpected')
+    : colours.yellow('PASSED, but no check applied');
+}
+
+export function renderVerdict(report: Report, options: VerdictOptions): string {
+  if (options.quiet) return '';
+  const findings = findingsInFull(report);
+  const bugs = distinct(findings.filter(({ state }) => state !== 'fixed'));
+  const stale = report.results.filter(({ notJudgedAgain }) => notJudgedAgain).length;
+  const rows: Record<string, string[]> = {
+    Driver: testedLines(report),
+    Findings: [bugs.length > 0 ? `${bugs.length} (${countsByKind(bugs)})` : 'none'],
+    Baseline: options.baseline === undefined ? [] : [baselineLine(findings, options.baseline)],
+    Replay:
+      stale > 0
+        ? [`${counted(stale, 'result')} not judged again, for lack of evidence; the recorded verdicts stand`]
+        : [],
+    Verdict: [colours.bold(outcome(report))],
+    Next: nextLines(findings, report, options),
+  };
+  const lines = Object.entries(rows).flatMap(([label, texts]) =>
+    texts.map((text, index) => (index === 0 ? `${label}:` : '').padEnd(LABEL_WIDTH) + text),
+  );
+  return `\n${lines.join('\n')}\n`;
+}

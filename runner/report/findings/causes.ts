@@ -1,0 +1,108 @@
+/** Names the cause of each symptom. Symptoms with one cause are one finding. */
+import { groupBy, ownStatus } from '../results.ts';
+import { isAboutAnswer, isBlocked, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
+
+/** Each symptom's cause, as a key from which a finding's id is made. */
+export type Causes = Map<Symptom, string>;
+
+export const FIXED = 'fixed';
+
+/** The faults that lie in the bytes of an answer. */
+export const OF_CONTENT = ['wrong-value', 'wrong-size', 'unwritten', 'unterminated', 'unsteady', 'overrun'];
+
+export function keyOf(...parts: (string | boolean | undefined)[]): string {
+  return parts.map((part) => part ?? '').join('|');
+}
+
+/** The answer or feature that a cause blames, if it blames one of this kind. */
+export function blamedIn(cause: string, kind: 'answer' | 'feature'): string | undefined {
+  return cause.startsWith(`${kind}|`) ? cause.slice(kind.length + 1) : undefined;
+}
+
+/** The cause as far as one symptom alone can tell. */
+export function ownCause(symptom: Symptom): string {
+  const { result, fault, call, answer, error, situation, title, family, feature, isList } = symptom;
+  if (result.status === 'XPASS') return FIXED;
+  if (isBlocked(symptom)) return call ? keyOf('blocked', call, error) : keyOf('unresolved', result.message);
+  if (title) return keyOf('title', title);
+  if (!call) return keyOf('check', result.id);
+  const shape = shapeInWords(symptom);
+  if (shape) return keyOf(fault, call, shape, error);
+  if (OF_CONTENT.includes(fault)) {
+    if (answer && !(isList && fault === 'wrong-value')) return keyOf('answer', answer);
+    return feature ? keyOf(family, feature) : keyOf('check', result.id);
+  }
+  if (!isInvalidCall(symptom)) return keyOf(fault, call, isAboutAnswer(symptom) ? answer : situation, error);
+  // The checks of queries in several states of an object are told apart by the error that they expect.
+  const isOfStates = answer && result.id.endsWith(answer);
+  const kind = isOfStates ? JSON.stringify(symptom.citation?.expected) : family;
+  return keyOf(fault, call, situation ?? kind, error);
+}
+
+function reliesOnAnswers({ fault, title, shape, suspects, result }: Symptom): boolean {
+  const isOutcome = ['wrong-value', 'accepted', 'refused'].includes(fault) || Boolean(title);
+  return isOutcome && !shape && suspects.length > 0 && result.status !== 'XPASS';
+}
+
+/** One wrong answer breaks every check that relies on it. Each blames the likeliest of those that it cites. */
+export function blameAnswers(causes: Causes): void {
+  const claims = [...causes.keys()].filter(reliesOnAnswers);
+  const doubters = new Map<string, Set<string | undefined>>();
+  const plainlyWrong = new Set<string>();
+  for (const symptom of claims.filter(({ fault }) => fault === 'wrong-value')) {
+    const { suspects, result } = symptom;
+    for (const name of suspects) {
+      doubters.set(name, (doubters.get(name) ?? new Set()).add(causes.get(symptom)));
+      const isAlone = suspects.length === 1 && causes.get(symptom) === keyOf('answer', name);
+      if (isAlone && ownStatus(result) !== 'WARN') plainlyWrong.add(name);
+    }
+  }
+  const doubt = (name: string): number =>
+    plainlyWrong.has(name) ? Infinity : (doubters.get(name)?.size ?? 0);
+  for (const symptom of claims) {
+    const likeliest = symptom.suspects.reduce((one, other) => (doubt(other) > doubt(one) ? other : one));
+    if (doubt(likeliest) > 1) causes.set(symptom, keyOf('answer', likeliest));
+  }
+}
+
+/** Checks of different kinds that disagree about one extension or feature have found one mistake. */
+export function blameFeatures(causes: Causes): void {
+  const named = [...causes.keys()].filter(
+    (one) => one.feature && ['FAIL', 'WARN'].includes(ownStatus(one.result)) && causes.get(one) !== FIXED,
+  );
+  for (const [feature, group] of groupBy(named, (one) => one.feature)) {
+    if (new Set(group.map(({ family }) => family)).size === 1) continue;
+    for (const symptom of group) causes.set(symptom, keyOf('feature', feature));
+  }
+}
+
+/** Checks that saw the very same call fail have one cause, whatever they meant to try. */
+export function blameSharedCalls(causes: Causes): void {
+  const failed = [...causes.keys()].filter(
+    (one) =>
+      one.call && !OF_CONTENT.includes(one.fault) && !isBlocked(one) && causes.get(one) === ownCause(one),
+  );
+  const same = new Map<string | undefined, string>();
+  const calls = groupBy(failed, ({ fault, citation, shape }) => keyOf(fault, citation?.step, shape));
+  for (const group of calls.values()) {
+    const [first = '', ...others] = group.map((one) => same.get(causes.get(one)) ?? ownCause(one)).sort();
+    if (group[0]?.citation && first !== FIXED) for (const other of others) same.set(other, first);
+  }
+  for (const [symptom, cause] of causes) causes.set(symptom, same.get(cause) ?? cause);
+}
+
+/** A check that could not be set up belongs with the failure of the call that it needed. */
+export function blamePrerequisites(causes: Causes): void {
+  const failed = [...causes.keys()].filter(({ fault }) =>
+    ['refused', 'crash', 'hang', 'missing'].includes(fault),
+  );
+  for (const symptom of [...causes.keys()].filter(({ fault }) => fault === 'blocked')) {
+    const { citation, call, query, error, cause } = symptom;
+    const culprit =
+      failed.find((one) => one.citation?.step === citation?.step) ??
+      failed.find(
+        (one) => one.fault === cause && one.call === call && one.query === query && one.error === error,
+      );
+    if (culprit) causes.set(symptom, causes.get(culprit) as string);
+  }
+}

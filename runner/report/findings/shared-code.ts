@@ -1,0 +1,57 @@
+/** The same mistake in many queries or functions lies in code that they share, such as a macro. */
+import { groupBy, ownStatus } from '../results.ts';
+import { FIXED, keyOf, OF_CONTENT, ownCause, type Causes } from './causes.ts';
+import { isAboutAnswer, isBlocked, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
+
+/** A cause that is believed once it shows in enough different places. */
+interface SharedCause {
+  key: string;
+  place?: string;
+  enough: number;
+}
+
+/** With fewer, separate mistakes are as likely as one. */
+const MANY = 3;
+
+/** What may lie behind a symptom's own cause and others like it, the widest first. */
+function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
+  const { fault, call, answer, type, error, situation, extension, title, result } = symptom;
+  if (!call || title || isBlocked(symptom) || cause !== ownCause(symptom) || cause === FIXED) return [];
+  const isWarning = ownStatus(result) === 'WARN';
+  const ofFunctions = (what: string): SharedCause => ({
+    key: keyOf(fault, what, error),
+    place: call,
+    enough: MANY,
+  });
+  const ofFunction = (what: string, enough: number): SharedCause => ({
+    key: keyOf(fault, call, 'several', what, error, isWarning),
+    place: cause,
+    enough,
+  });
+  const shape = shapeInWords(symptom);
+  if (shape) return [ofFunctions(shape)];
+  if (fault === 'wrong-value' || fault === 'unsteady') return [];
+  if (fault === 'wrong-size') return type ? [ofFunctions(type), ofFunction(type, MANY)] : [];
+  if (OF_CONTENT.includes(fault)) return [ofFunctions('answers'), ofFunction('answers', 2)];
+  if (fault === 'missing' && answer) return [{ key: keyOf(fault, isWarning), place: answer, enough: 2 }];
+  if (isInvalidCall(symptom)) return situation ? [ofFunctions(situation)] : [];
+  if (isAboutAnswer(symptom))
+    return [ofFunction('queries', MANY), ...(extension ? [ofFunction(extension, 2)] : [])];
+  return [...(situation ? [ofFunctions(situation)] : []), ofFunction('calls', MANY)];
+}
+
+export function blameSharedCode(causes: Causes): void {
+  const candidates = [...causes].map(([symptom, cause]) => ({ cause, shared: sharedCauses(symptom, cause) }));
+  const places = new Map<string, number>();
+  for (const [key, group] of groupBy(
+    candidates.flatMap(({ shared }) => shared),
+    (one) => one.key,
+  ))
+    places.set(key, new Set(group.map(({ place }) => place)).size);
+  const wider = new Map<string, string>();
+  for (const { cause, shared } of candidates) {
+    const believed = shared.find(({ key, enough }) => (places.get(key) ?? 0) >= enough);
+    if (believed && !wider.has(cause)) wider.set(cause, believed.key);
+  }
+  for (const [symptom, cause] of causes) causes.set(symptom, wider.get(cause) ?? cause);
+}

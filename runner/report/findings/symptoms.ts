@@ -1,0 +1,123 @@
+/** A failing or warning result, read for what grouping needs. */
+import type { Failure } from '../failure.ts';
+import { failsTheRun, type Citation, type DeviceRecord, type Report, type Result } from '../model.ts';
+import { ownStatus } from '../results.ts';
+import { ownField } from '../values.ts';
+import { deathBehind, type DeathNote } from './death.ts';
+import type { Severity } from './model.ts';
+
+export interface Symptom extends Failure {
+  result: Result;
+  /** Its id without the names of queries and extensions, which the checks of one table share. */
+  family: string;
+  /** The extension or feature that its id ends with, cut to the words that close relatives share. */
+  feature?: string;
+  /** The query or SYCL descriptor that the call asked. */
+  answer?: string;
+  /** That answer is a list of names, each of which can be wrong by itself. */
+  isList: boolean;
+  /** The answers that it rests on, lists apart. Any of them may be the wrong one. */
+  suspects: string[];
+  /** The observation that shows it. */
+  citation?: Citation;
+  death?: DeathNote;
+  /** The C type of the answer. */
+  type?: string;
+}
+
+const NAME = /^(CL_|cl_|__)\w+$/;
+const FEATURE = /\/((?:cl_|__opencl_c_)\w+)$/;
+const WORDS_OF_A_FEATURE = 4;
+const LACK_OF_RESOURCES = /OUT_OF_|ALLOCATION_FAILURE|memory_allocation/;
+
+/** The calls that one mistake spoils together have one description. */
+const SHAPES: Record<string, string | undefined> = {
+  'size-only': undefined,
+  'no-size-pointer': 'a NULL size pointer',
+  'one-larger': 'a buffer that is larger than the answer',
+  'much-larger': 'a buffer that is larger than the answer',
+  'size-only-small': 'a NULL buffer with a size other than 0',
+  'size-only-large': 'a NULL buffer with a size other than 0',
+  'no-outputs': 'a NULL buffer with a NULL size pointer',
+  'one-short': 'a buffer that is too short',
+  half: 'a buffer that is too short',
+  empty: 'a buffer that is too short',
+  'empty-answer': 'a buffer of size 0 for an empty answer',
+  concurrent: 'calls from several threads at once',
+};
+
+export function shapeInWords({ shape, fault }: Failure): string | undefined {
+  // Which two calls happen to differ says nothing of the cause.
+  if (fault === 'unsteady' && shape !== 'concurrent') return undefined;
+  return shape && ownField(SHAPES, shape);
+}
+
+export function isSymptom(result: Result): boolean {
+  return failsTheRun(result.status) || result.status === 'WARN' || result.status === 'XFAIL';
+}
+
+function descriptorIn(text = ''): string | undefined {
+  return /\w+::\w+/.exec(text)?.[0];
+}
+
+function isListQuery(name: string | undefined, { queries }: Report): boolean {
+  const { separator, better, type } = ownField(queries, name ?? '') ?? {};
+  return Boolean(separator) || (better === 'more' && Boolean(type?.endsWith('[]')));
+}
+
+function answersCitedBy({ citations = [] }: Result): string[] {
+  return citations
+    .flatMap((one) => (one.expected && 'other' in one.expected ? [one, one.expected.other] : [one]))
+    .filter(({ facet }) => facet === 'value')
+    .flatMap(({ step }) => /\/(CL_\w+)/.exec(step)?.[1] ?? descriptorIn(step) ?? []);
+}
+
+export function symptomOf(result: Result, record: DeviceRecord | undefined, report: Report): Symptom {
+  const failure = result.failures?.[0] ?? { fault: 'assertion' };
+  const answer = failure.query ?? descriptorIn(failure.call);
+  const words = FEATURE.exec(result.id)?.[1]?.match(/_*[^_]+/g);
+  return {
+    ...failure,
+    result,
+    family: result.id
+      .split('/')
+      .map((part) => (NAME.test(part) ? '*' : part))
+      .join('/'),
+    feature: words?.slice(0, WORDS_OF_A_FEATURE).join(''),
+    answer,
+    isList: isListQuery(answer, report),
+    suspects: [...new Set(answersCitedBy(result))].filter((name) => !isListQuery(name, report)),
+    citation: result.citations?.[0],
+    death: deathBehind(result, record),
+    type: ownField(report.queries, answer ?? '')?.type,
+  };
+}
+
+export function isBlocked({ result }: Symptom): boolean {
+  return ownStatus(result) === 'UNRESOLVED';
+}
+
+export function isInvalidCall({ fault }: Symptom): boolean {
+  return fault === 'accepted' || fault === 'wrong-error';
+}
+
+/** Whether the query itself is what the check tries, and not only a means to try a function. */
+export function isAboutAnswer({ answer, situation, result }: Symptom): boolean {
+  return answer !== undefined && (!situation || result.id.includes(answer));
+}
+
+/** Whether the driver did not return from the call. */
+export function isDeath(symptom: Symptom): boolean {
+  const status = ownStatus(symptom.result);
+  if (isBlocked(symptom)) return symptom.citation?.facet === 'survival' && symptom.cause !== 'missing';
+  return status === 'CRASH' || status === 'TIMEOUT';
+}
+
+export function severityOf(symptom: Symptom): Severity {
+  const { result, fault, error = '', title, feature } = symptom;
+  if (result.status === 'XPASS' || ownStatus(result) === 'WARN') return 'warning';
+  if (isDeath(symptom) || fault === 'overrun') return 'crash';
+  if (isBlocked(symptom) && (fault !== 'blocked' || LACK_OF_RESOURCES.test(error))) return 'warning';
+  // A call that only tests a claim is no invalid call, whatever its status.
+  return isInvalidCall(symptom) && !title && !feature ? 'wrong-error' : 'wrong-answer';
+}

@@ -1,0 +1,58 @@
+/** Words about findings that the console and the HTML report share. */
+import { SEVERITIES, type Finding, type Severity } from '../findings/model.ts';
+import type { DeviceRecord, Report } from '../model.ts';
+import { counted } from '../results.ts';
+
+const NOUNS: Record<Severity, [one: string, many: string]> = {
+  crash: ['crash', 'crashes'],
+  'wrong-answer': ['wrong answer', 'wrong answers'],
+  'wrong-error': ['wrong error', 'wrong errors'],
+  warning: ['warning', 'warnings'],
+};
+
+export const SEVERITY_MEANINGS: Record<Severity, string> = {
+  crash: 'a crash, a hang, or a write outside the buffer',
+  'wrong-answer': 'a valid call gets a wrong value, size or error, or a claim is untrue',
+  'wrong-error': 'an invalid call is accepted, or gets another code',
+  warning: 'disputed, only advised against, or merely odd',
+};
+
+type Sorted = Pick<Finding, 'severity' | 'state'>;
+
+export function severityNoun(severity: Severity, count = 1): string {
+  return NOUNS[severity][count === 1 ? 0 : 1];
+}
+
+/** A finding that shows no fault of its own is not called by its severity. */
+export function kindOf({ severity, state }: Sorted): string {
+  if (state === 'fixed') return 'unexpected pass';
+  return state === 'unresolved' && severity === 'warning' ? 'unresolved' : severityNoun(severity);
+}
+
+/** Such as `1 crash, 2 wrong answers`. */
+export function countsByKind(findings: Sorted[]): string {
+  const kinds = [
+    ...SEVERITIES.map((severity) => NOUNS[severity]),
+    ['unresolved', 'unresolved'],
+    ['unexpected pass', 'unexpected passes'],
+  ];
+  return kinds
+    .flatMap(([one = '', many]) => {
+      const count = findings.filter((finding) => kindOf(finding) === one).length;
+      return count > 0 ? counted(count, one, many) : [];
+    })
+    .join(', ');
+}
+
+export function platformsWithoutDevice({ devices }: Report): DeviceRecord[] {
+  const owners = new Set(devices.map(({ platform }) => platform));
+  return devices.filter(({ kind, id }) => kind === 'platform' && !owners.has(id));
+}
+
+/** The platform and the driver's version, such as `NVIDIA CUDA 580.178.04`. */
+export function driverOf(record: DeviceRecord, { devices }: Report): string {
+  const platform = devices.find(({ id }) => id === record.platform)?.name ?? '';
+  const version = record.version ?? '(version unknown)';
+  const driver = version.startsWith(platform) ? version : `${platform} ${version}`;
+  return record.importedFrom ? `${driver}, from a ${record.importedFrom} dump` : driver;
+}
