@@ -12,7 +12,7 @@ interface Requirements {
 }
 
 export const { sections, unchecked }: Requirements = JSON.parse(
-  readFileSync(join(import.meta.dirname, 'requirements.json'), 'utf8'),
+  readFileSync(join(import.meta.dirname, '../../runner/opencl/requirements.json'), 'utf8'),
 );
 
 const MOST_NAMED = 4;

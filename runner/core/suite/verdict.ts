@@ -71,8 +71,8 @@ export function unsupported(reason: string): never {
 }
 
 /** Ends the case: it applies, and could not be carried out. */
-export function unresolved(reason: string): never {
-  throw new Verdict('UNRESOLVED', reason);
+export function unresolved(reason: string, ...evidence: Citable[]): never {
+  throw new Verdict('UNRESOLVED', reason, citationsOf(evidence));
 }
 
 const MISTAKES_IN_A_TEST = [TypeError, ReferenceError, RangeError, SyntaxError, UserError, MalformedTest];
