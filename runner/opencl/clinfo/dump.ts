@@ -1,4 +1,4 @@
-/** A dump between reading and decoding. All three formats give this, with values in the words of `--raw`. */
+/** A dump between reading and decoding. Every format gives this, with values in the words of `--raw`. */
 import type { Query } from '../catalogue/model.ts';
 import { findQuery } from '../catalogue/queries.ts';
 import { UserError } from '../../errors.ts';
@@ -11,6 +11,8 @@ export interface Entry {
   /** A value, or clinfo's error in its place. Absent where a paste has damaged it. */
   text?: string;
   line: number;
+  /** A terminal cut off the end of its line. */
+  isCut?: boolean;
   /** Only some of the bits were shown. */
   isPartial?: boolean;
   /** It was in quotes, where a paste cannot alter its spaces. */

@@ -95,15 +95,18 @@ function isMutilated({ separator }: Query, { text, below, isRaw }: Row): boolean
 
 export function entriesOf(row: Row): Entry[] {
   const { queries, text, line } = row;
+  if (row.isAbsent) return [];
   const error = errorIn(text);
   if (error) return errorEntries(row, error.query);
   if (queries.length > 1) return severalEntries(row);
   const [query] = queries;
   if (!query || MISPRINTED_IN_RAW.includes(query.type)) return [];
+  if (row.isCut || row.isDamaged) return [{ query, line, isCut: row.isCut }];
   if (!row.isRaw && CHECKLIST_TYPES.includes(query.type)) return checklistEntries(query, row);
   if (isMutilated(query, row)) return [{ query, line }];
   if (row.isRaw) {
-    const isPartial = SHORT_OF_A_BIT.includes(query.name) && !text.includes('CORRECTLY_ROUNDED');
+    const isPartial =
+      row.isPartial || (SHORT_OF_A_BIT.includes(query.name) && !text.includes('CORRECTLY_ROUNDED'));
     return [{ query, text, line, isPartial }];
   }
   return [{ query, line, text: plainText(query, row) }];

@@ -2,10 +2,12 @@
 import { version } from '../../../package.json';
 import { UserError } from '../../errors.ts';
 import { REPORT_FORMAT, type Report } from '../../report/model.ts';
+import { amdRowsOf, looksLikeAmdDump } from './amd-dump.ts';
 import type { Dump } from './dump.ts';
 import { looksLikeJsonDump, readJsonDump } from './json-dump.ts';
 import { plainCharacters, readPaste } from './paste.ts';
 import { recordsOf } from './records.ts';
+import { rowsOf } from './rows.ts';
 import { readTextDump } from './text-dump.ts';
 
 const WHAT_TO_RUN =
@@ -29,22 +31,21 @@ const OWN_OUTPUTS: [RegExp, string][] = [
 /** What a text with no platform in it may be instead. The first that matches is told. */
 const LOOKALIKES: [RegExp, string][] = [
   [
-    /(?:Number of platforms|Platform Name|Device Type):\s/,
-    `this is the output of AMD's clinfo, a different program of the same name that comes with ROCm and AMD's drivers; ${WHAT_TO_RUN}`,
-  ],
-  [
     /Number of platforms {2,99}: /,
     `this is the output of a clinfo from before 2014, which is too old; ${WHAT_TO_RUN}`,
   ],
   [
-    /(?:Number of platforms|#PLATFORMS)\s{1,99}0\b|"platforms"\s{0,9}:\s{0,9}\[\s{0,9}[\]}]/,
+    /(?:Number of platforms:?|#PLATFORMS)\s{1,99}0\b|ERROR: clGetPlatformIDs\(-1001\)|"platforms"\s{0,9}:\s{0,9}\[\s{0,9}[\]}]/,
     'clinfo found no OpenCL platform on that machine, so there is nothing to judge',
   ],
   [
     /Platform #\d+: |"platforms"\s{0,9}:\s{0,9}\[\s{0,9}"/,
     `\`clinfo --list\` shows only names; ${WHAT_TO_RUN}`,
   ],
-  [/Number of platforms|#PLATFORMS|"platforms"/, 'the clinfo dump is cut short before its first platform'],
+  [
+    /^\W{0,9}(?:Number of platforms:?|#PLATFORMS)(?:\s{1,99}\d|\s{0,99}$)|"platforms"/m,
+    'the clinfo dump is cut short before its first platform',
+  ],
 ];
 
 function refuseIfAmong(kinds: [RegExp, string][], text: string): void {
@@ -61,7 +62,7 @@ function readDump(pasted: string): Dump {
   refuseIfAmong(OWN_OUTPUTS, text);
   const json = looksLikeJsonDump(text) ? readJsonDump(text) : undefined;
   const paste = json?.platforms.length ? undefined : readPaste(text);
-  const dump = paste ? readTextDump(paste) : json;
+  const dump = paste ? readTextDump(looksLikeAmdDump(text) ? amdRowsOf(paste) : rowsOf(paste)) : json;
   if (dump?.platforms.some(({ entries, devices }) => entries.length + devices.length > 0)) return dump;
   refuseIfAmong(LOOKALIKES, text);
   throw new UserError('neither an infocheck report nor the output of clinfo');

@@ -3,12 +3,14 @@
 export interface Paste {
   /** With no indentation, which a paste does not keep. Trailing spaces may be part of a value. */
   lines: string[];
+  /** The column at which each line ended. */
+  widths: number[];
   /** Runs of spaces became one, as they do in HTML. */
   isCollapsed: boolean;
 }
 
 const FIRST_LINE =
-  /(?:Number of platforms|#PLATFORMS)(\s+)\d+(\s*)$|(?:Platform|Device) Name(\s+)[^\s:]|(?:\[[^[\]]{0,64}\]\s+)?CL_(?:PLATFORM|DEVICE)_NAME\s/;
+  /(?:Number of platforms:?|#PLATFORMS)(\s+)\d+(\s*)$|(?:Platform|Device) Name(\s+)[^\s:=]|(?:Platform (?:Profile|Name)|Device Type):\s|(?:\[[^[\]]{0,64}\]\s+)?CL_(?:PLATFORM|DEVICE)_NAME\s/;
 const LONGEST_PREFIX = 200;
 // Node's stripVTControlCharacters overflows the stack on a long sequence.
 const COLOUR = /\u001b\[[\d;?]{0,40}[A-Za-z]/g; // eslint-disable-line no-control-regex
@@ -33,7 +35,9 @@ function prefixPattern(prefix: string): RegExp {
 
 /** Undefined if no line could be the first of a dump. */
 export function readPaste(text: string): Paste | undefined {
-  if (!/Number.of.platforms|#PLATFORMS|(?:Platform|Device).Name|CL_(?:PLATFORM|DEVICE)_NAME/.test(text))
+  if (
+    !/Number.of.platforms|#PLATFORMS|(?:Platform|Device).(?:Name|Type)|CL_(?:PLATFORM|DEVICE)_NAME/.test(text)
+  )
     return undefined;
   const lines = text.split(/\r{0,2}\n|\r/);
   const start = (line: string): RegExpExecArray | null => FIRST_LINE.exec(line.slice(0, 2 * LONGEST_PREFIX));
@@ -47,5 +51,6 @@ export function readPaste(text: string): Paste | undefined {
       .trimStart()
       .replace(prefix, '')
       .trimStart();
-  return { lines: lines.map(bare), isCollapsed: gap === ' ' };
+  const widths = lines.map((line) => line.trimEnd().length);
+  return { lines: lines.map(bare), widths, isCollapsed: gap === ' ' };
 }

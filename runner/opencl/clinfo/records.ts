@@ -27,8 +27,8 @@ function mayBeEmptyList({ query, text = '' }: Entry): boolean {
 function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: string[]): DeviceRecord {
   const record: DeviceRecord = { ...emptyRecord('opencl', kind), importedFrom: 'clinfo' };
   const read = new Set<Query>();
-  const unread = new Map<Query, number>();
-  for (const { query, text, line, isPartial, isQuoted } of entries.filter(
+  const unread = new Map<Query, string>();
+  for (const { query, text, line, isCut, isPartial, isQuoted } of entries.filter(
     (entry) => !mayBeEmptyList(entry),
   )) {
     if (read.has(query) || query.object !== kind) continue;
@@ -38,11 +38,11 @@ function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: strin
     else if (value !== undefined)
       (isPartial ? (record.partialValues ??= {}) : record.values)[query.name] = value;
     if (error || value !== undefined) read.add(query);
-    else if (!unread.has(query)) unread.set(query, line);
+    else if (!unread.has(query))
+      unread.set(query, `line ${line}: ${query.name} is ${isCut ? 'cut short' : 'damaged'}`);
   }
-  for (const [query, line] of unread) {
-    if (!read.has(query) && isMissed(query))
-      problems.push(`line ${line}: ${query.name} is damaged, and was not read`);
+  for (const [query, problem] of unread) {
+    if (!read.has(query) && isMissed(query)) problems.push(`${problem}, and was not read`);
   }
   return record;
 }

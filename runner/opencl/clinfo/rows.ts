@@ -16,6 +16,18 @@ export interface Row {
   line: number;
   /** The lines up to the next row, trimmed. */
   below: string[];
+  /** The column at which its first line ends. */
+  width?: number;
+  /** Its value went on over several lines. */
+  isWrapped?: boolean;
+  /** A terminal cut off the end of its line. */
+  isCut?: boolean;
+  /** Some of the lines that make up its value are missing. */
+  isDamaged?: boolean;
+  /** It shows only some of the bits. */
+  isPartial?: boolean;
+  /** It stands for a line that the dump lacks. */
+  isAbsent?: boolean;
 }
 
 /** Other programs print the same names with `:` or `=` after them. */
@@ -34,7 +46,7 @@ function labelPattern(isCollapsed: boolean): RegExp {
   const labels = [...Object.keys(HEADINGS), ...Object.keys(LABELS)]
     .sort((a, b) => b.length - a.length)
     .map((label) => label.replace(/[()+.]/g, '\\$&').replaceAll(' ', '\\s'));
-  return new RegExp(`^(${labels.join('|')})(?:\\s{${isCollapsed ? 1 : 2},}|\\t|\\s?$)`);
+  return new RegExp(`^(${labels.join('|')})(?:\\s{${isCollapsed ? 1 : 2},}|\\t|\\s?$)(?![:=]\\s|==)`);
 }
 
 function queriesOfLabel(label: string): Row['queries'] {
@@ -61,7 +73,7 @@ function isList({ queries: [query], isRaw }: Row): boolean {
 }
 
 /** Whether a line is more of a list that was wrapped, and not a message or a prompt. */
-function continuesList(row: Row, line: string): boolean {
+export function isMoreOfList(row: Row, line: string): boolean {
   if (line.length > LONGEST_WRAPPED_LINE || row.text.length > LONGEST_LIST) return false;
   if (!isList(row)) return false;
   if (row.isRaw && RAW_LIST_PART.test(line)) return true;
@@ -75,7 +87,7 @@ function continuesList(row: Row, line: string): boolean {
 }
 
 /** A line is wrapped in the middle of a word, or at a space that may be lost. */
-function joined(text: string, line: string): string {
+export function joined(text: string, line: string): string {
   const isNewWord = /\S$/.test(text) && (LIST_MEMBER.test(line) || /:0x[\da-f]{6}$/.test(text));
   return isNewWord ? `${text} ${line}` : text + line;
 }
@@ -89,7 +101,7 @@ function isLeftOver({ name, text }: Row, above: Row | undefined, lineAbove = '')
   );
 }
 
-export function rowsOf({ lines, isCollapsed }: Paste): Row[] {
+export function rowsOf({ lines, widths, isCollapsed }: Paste): Row[] {
   const plainRow = labelPattern(isCollapsed);
   const rows: Row[] = [];
   lines.forEach((line, index) => {
@@ -97,10 +109,10 @@ export function rowsOf({ lines, isCollapsed }: Paste): Row[] {
     const row = rowAt(line, index + 1, plainRow);
     if (row && isLeftOver(row, last, lines[index - 1])) return;
     // In `--raw`, a wrapped line can start with the name of a flag.
-    if (row && (row.queries[0] || row.name.startsWith('#') || !last || !continuesList(last, line))) {
-      rows.push(row);
-    } else if (last?.below.length === 0 && continuesList(last, line)) {
-      last.text = joined(last.text, line);
+    if (row && (row.queries[0] || row.name.startsWith('#') || !last || !isMoreOfList(last, line))) {
+      rows.push({ ...row, width: widths[index] });
+    } else if (last?.below.length === 0 && isMoreOfList(last, line)) {
+      Object.assign(last, { text: joined(last.text, line), isWrapped: true });
     } else {
       last?.below.push(line.trimEnd());
     }

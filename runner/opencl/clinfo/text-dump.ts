@@ -1,9 +1,8 @@
-/** Groups the rows of a plain or `--raw` dump by platform and device, and finds where it is cut short. */
-import { extensions } from '../catalogue/queries.ts';
+/** Groups the rows of a text dump by platform and device, and finds where it is cut short. */
+import { markCutLines } from './cut-lines.ts';
 import { refuseTooMany, type Dump, type DumpedPlatform, type Entry } from './dump.ts';
 import { entriesOf } from './entries.ts';
-import type { Paste } from './paste.ts';
-import { rowsOf, type Row } from './rows.ts';
+import type { Row } from './rows.ts';
 
 /** From one platform name to the next. clinfo first describes each platform, then names it above its devices. */
 interface Section {
@@ -20,6 +19,7 @@ interface Listing {
   lastRow?: Row;
 }
 
+const LEAST_LABELS = 3;
 const EXTENSIONS = 'CL_DEVICE_EXTENSIONS';
 const VERSIONED_EXTENSIONS = 'CL_DEVICE_EXTENSIONS_WITH_VERSION';
 
@@ -101,8 +101,7 @@ function isWhole(row: Row, device: Row[]): boolean {
     const isAtEnd = row.isRaw && rest[0] === '' && rest.length > 1;
     return isAtEnd || row.text.startsWith('<') || names.every((name) => listed.has(name));
   }
-  const last = names.at(-1)!;
-  return extensions.includes(last) || !extensions.some((name) => name.startsWith(last));
+  return !row.isCut;
 }
 
 function gapsOf(platforms: Section[], { platformCount = 0 }: Listing): string[] {
@@ -146,8 +145,17 @@ function readListing(listing: Listing): { platforms: DumpedPlatform[]; gaps: str
   };
 }
 
-export function readTextDump(paste: Paste): Dump {
-  const listings = listingsOf(rowsOf(paste));
+/** Other programs and prose share a label or two with clinfo. */
+function isDump({ platformCount, sections }: Listing): boolean {
+  const names = new Set(
+    sections.flatMap(({ rows, devices }) => [rows, ...devices].flat().map(({ name }) => name)),
+  );
+  return platformCount !== undefined || names.size >= LEAST_LABELS;
+}
+
+export function readTextDump(rows: Row[]): Dump {
+  markCutLines(rows);
+  const listings = listingsOf(rows).filter(isDump);
   const read = listings.map(readListing);
   return {
     platforms: read.flatMap(({ platforms }) => platforms),
