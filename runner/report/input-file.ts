@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { messageOf, UserError } from '../errors.ts';
+import { decodeText } from '../text.ts';
 
 export const STANDARD_INPUT = '-';
 
@@ -18,17 +19,26 @@ export function inputName(path: string): string {
   return path === STANDARD_INPUT ? 'standard input' : path;
 }
 
-/** A user's UTF-8 text file, without its byte order mark. */
+/** A user's text file: UTF-8, or what its byte order mark says. */
 export function readInputFile(path: string): string {
   try {
-    const bytes = path === STANDARD_INPUT ? readBounded(0) : readFile(path);
-    if (bytes.includes(0))
-      throw new Error('it holds NUL bytes, as UTF-16 and archives do; give it as UTF-8 text');
-    return new TextDecoder().decode(bytes);
+    const text = decodeText(path === STANDARD_INPUT ? readBounded(0) : readFile(path));
+    if (text.includes('\0'))
+      throw new Error(
+        'it holds NUL bytes, as archives and UTF-16 with no byte order mark do; give it as text',
+      );
+    return text;
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new UserError(`cannot read ${inputName(path)}: ${cause}`);
   }
+}
+
+/** A file that a user wrote, or copied from a web page with its code fence and its no-break spaces. */
+export function readWrittenFile(path: string): string {
+  return readInputFile(path)
+    .replace(/^ {0,9}```\w*[ \t]*$/gm, '')
+    .replaceAll('\u00a0', ' ');
 }
 
 function readFile(path: string): Buffer {

@@ -26,7 +26,7 @@ export function read(text: string) {
   return importDump(text, 'paste.txt');
 }
 
-export function saved(text: string) {
+export function saved(text: string | Buffer) {
   const file = join(scratchDir(), 'paste.txt');
   writeFileSync(file, text);
   return file;

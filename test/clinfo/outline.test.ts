@@ -30,7 +30,7 @@ describe('the outline of a clinfo dump', () => {
   });
 
   it('gives no indices to a paste that lacks its head, or that holds two runs', () => {
-    expect(idsIn(whole.slice(whole.indexOf('  Device Name')))).to.deep.equal([
+    expect(idsIn(plainDump([['Device Type', 'GPU']]).replace(/^[^]*(?= {2}Device Name)/, ''))).to.deep.equal([
       'opencl/unnamed-platform undefined',
       'opencl/unnamed-platform/bench undefined',
     ]);
@@ -56,10 +56,11 @@ describe('the outline of a clinfo dump', () => {
   }
 
   const REFUSALS: [string, RegExp][] = [
-    [
-      'Number of platforms:\t\t 1\n  Platform Name:\t\t AMD\n  Device Type:\t CL_DEVICE_TYPE_GPU\n',
-      /AMD's clinfo.*run `clinfo --json`/,
-    ],
+    ['ERROR: clGetPlatformIDs(-1001)\n', /found no OpenCL platform/],
+    ['Compute Device Name = Bench, Compute Device Vendor = Lab\n\tCL_DEVICE_NAME == "Bench"\n', /neither/],
+    ['Device Name   = Bench\nDevice Vendor   = Lab\nDevice Version   = OpenCL 1.2\n', /neither/],
+    ['Device Name is what I am asking about.\nDriver Version 535 has it.\n', /neither/],
+    ['Platform Name: Lab\nDevice Type: GPU\nName: Bench\nVersion: 2\n', /neither/],
     ['Number of platforms                               0\n', /found no OpenCL platform/],
     ['Platform #0: Lab\n `-- Device #0: Bench\n', /--list` shows only names/],
     [

@@ -103,6 +103,15 @@ for (const format of FORMATS) {
       expect(await failures(text.replace(/_PROFILE$/gm, '$& '))).to.deep.equal(expected);
     });
 
+    it('has no new failure when a terminal cuts every line at one column', async () => {
+      const failures = async (paste: string) => unexpected(await replay(read(paste))).map(({ id }) => id);
+      const expected = await failures(text);
+      for (const width of [80, 97, 120, 143, 181, 237]) {
+        const cut = eachLine((line) => line.slice(0, width).trimEnd())(text);
+        expect(expected, `at ${width}`).to.include.members(await failures(cut));
+      }
+    });
+
     it('holds only true values wherever it is cut, and says that it is cut if it lacks any', () => {
       const property = fc.property(fc.noBias(fc.nat(text.length)), (length) => {
         const cut = readOrRefuse(text.slice(0, length));

@@ -34,7 +34,9 @@ function reworded(query: Query, text: string): string {
 /** Nothing, which reads as damage, unless every bit has its line. */
 function bitsIn(lines: string[], labels: string[]): string | undefined {
   const answers = lines.map((line) => LABELLED.exec(line.replace(/\s+/g, ' ')));
-  const bits = labels.map((label) => ['No', 'Yes'].indexOf(answers.find((one) => one?.[1] === label)?.[2] ?? ''));
+  const bits = labels.map((label) =>
+    ['No', 'Yes'].indexOf(answers.find((one) => one?.[1] === label)?.[2] ?? ''),
+  );
   return bits.includes(-1) ? undefined : String(bits.reduceRight((sum, bit) => 2 * sum + bit, 0));
 }
 

@@ -15,7 +15,9 @@ function terminalWidth(rows: Row[]): number | undefined {
   // A versioned list is printed in columns, so its lines are all of one length.
   const ragged = atEdge.filter(({ queries }) => queries[0]?.type !== 'cl_name_version[]');
   const isEdge = new Set(ragged.map(({ text }) => text.trim())).size > 1 && widest >= USUAL_WIDTHS[0]!;
-  return isEdge || (ragged.length > 0 && USUAL_WIDTHS.includes(widest)) ? widest : undefined;
+  return isEdge || (atEdge.some(({ queries }) => queries[0]?.separator) && USUAL_WIDTHS.includes(widest))
+    ? widest
+    : undefined;
 }
 
 /** `versioned` has the same names in the same order, on the drivers that have it. */
