@@ -5,12 +5,14 @@ import { generateLitConfigValidator } from './generate/lit-config.ts';
 import { generateOpenclCatalogue } from './generate/opencl-catalogue.ts';
 import { generateReportValidator } from './generate/report-validator.ts';
 import { generateSyclCatalogue } from './generate/sycl-catalogue.ts';
+import { generateCatalogueValidator } from './generate/user-schemas.ts';
 
 export function generate(): void {
   const files = {
     ...generateOpenclCatalogue(),
     ...generateSyclCatalogue(),
     ...generateReportValidator(),
+    ...generateCatalogueValidator(),
     ...generateLitConfigValidator(),
   };
   const folder = join(import.meta.dirname, '../runner/generated');

@@ -1,26 +1,63 @@
+import { loadBackends } from '../backends.ts';
 import { EXIT } from '../errors.ts';
+import type { Report } from '../report/model.ts';
 import { Machine, type Survey } from '../run/machine.ts';
+import { useSchemas } from '../run/schemas.ts';
 import { complain } from './complain.ts';
 import { machineOptions, readRecording } from './machine-options.ts';
 import type { DeviceFlags } from './options.ts';
 
-/** For commands that run no test: opens the selected devices, uses them, and gives the exit status. */
-export async function withSurvey(
-  flags: DeviceFlags,
-  { listOnly }: { listOnly: boolean },
-  use: (survey: Survey, machine: Machine) => void | Promise<void>,
-): Promise<number> {
+export interface Surveyed extends Survey {
+  /** Why the subjects have no indices. */
+  unnumbered?: string;
+  /** What went wrong, besides the shortfalls of the selection. */
+  problems: string[];
+  recording?: Report;
+  schemas: Report['schemas'];
+}
+
+type Use = (survey: Survey) => Promise<unknown>;
+
+/** Opens the selected devices, uses them, and closes them. */
+async function surveyed(flags: DeviceFlags, listOnly: boolean, use: Use): Promise<Surveyed> {
   const recording = await readRecording(flags);
+  const schemas = await useSchemas({ schemaFiles: flags.schema, recording });
   const machine = new Machine({ ...machineOptions(flags, recording), listOnly });
   let survey: Survey;
   try {
     survey = await machine.survey();
-    await use(survey, machine);
+    await use(survey);
   } finally {
     await machine.close();
   }
-  const problems = [...(survey.hasDevice ? [] : survey.troubles), ...survey.shortfalls, ...machine.problems];
-  if (recording && !recording.complete) problems.push(...recording.problems);
+  const problems = [
+    ...(survey.hasDevice ? [] : survey.troubles),
+    ...machine.problems,
+    ...(recording && !recording.complete ? recording.problems : []),
+  ];
+  return { ...survey, unnumbered: machine.unnumbered, problems, recording, schemas };
+}
+
+/** The selected devices. With `withValues`, they have been asked everything, and every backend is loaded. */
+export function surveyOf(flags: DeviceFlags, { withValues }: { withValues: boolean }): Promise<Surveyed> {
+  return surveyed(flags, !withValues, async ({ subjects }) => {
+    if (withValues)
+      await Promise.all([loadBackends(), ...subjects.map((one) => one.takeInventory(new Set()))]);
+  });
+}
+
+/** Tells the problems, and gives the exit status. */
+export function endWith(problems: string[]): number {
   complain(...problems);
   return problems.length > 0 ? EXIT.trouble : EXIT.clean;
+}
+
+/** For a command that works on the open devices, and runs no test. Gives the exit status. */
+export async function withSurvey(
+  flags: DeviceFlags,
+  { listOnly }: { listOnly: boolean },
+  use: Use,
+): Promise<number> {
+  const { problems, shortfalls } = await surveyed(flags, listOnly, use);
+  return endWith([...problems, ...shortfalls]);
 }

@@ -1,5 +1,7 @@
-/** lit's boolean expressions over feature names: `!`, `&&`, `||`, parentheses and `{{patterns}}`. */
+/** lit's boolean expressions over feature names (`!`, `&&`, `||`, parentheses, `{{patterns}}`), with comparisons. */
 import { MalformedTest } from './malformed.ts';
+import { compare, COMPARISON, parseComparison, type Comparison } from './needs/comparison.ts';
+import type { Reading } from './needs/reading.ts';
 
 /** Undefined is "cannot tell", and spreads as in three-valued logic. */
 export type Truth = boolean | undefined;
@@ -8,11 +10,15 @@ export interface Vocabulary {
   has(name: string): Truth;
   /** The names that a pattern is tried on. */
   vocabulary(): string[];
+  /** Undefined if there is no query of this name. */
+  reading?(query: string): Reading | undefined;
 }
 
-type Node = { name: string } | { pattern: RegExp } | { not: Node } | { all: Node[] } | { any: Node[] };
+type Leaf = { name: string } | { pattern: RegExp } | { comparison: Comparison };
+type Node = Leaf | { not: Node } | { all: Node[] } | { any: Node[] };
 
-const TOKEN = /&&|\|\||(?:[-+=.\w]|\{\{.+?\}\})+|\S/g;
+const TOKEN = new RegExp(String.raw`&&|\|\||${COMPARISON}|(?:[-+=.\w]|\{\{.+?\}\})+|\S`, 'gi');
+const LONGEST_EXPRESSION = 4000;
 const NAME = /^[-+=.\w]|^\{\{./;
 
 function patternOf(token: string): RegExp {
@@ -27,6 +33,8 @@ function patternOf(token: string): RegExp {
 }
 
 function parse(expression: string): Node {
+  if (expression.length > LONGEST_EXPRESSION)
+    throw new MalformedTest(`an expression is longer than the limit of ${LONGEST_EXPRESSION} characters`);
   const tokens: string[] = expression.match(TOKEN) ?? [];
   const accept = (token: string): boolean => tokens[0] === token && Boolean(tokens.shift());
   const refuse = (wanted: string): never => {
@@ -45,10 +53,12 @@ function parse(expression: string): Node {
       return accept(')') ? inner : refuse(')');
     }
     const name = NAME.test(tokens[0] ?? '') ? (tokens.shift() as string) : refuse('a feature');
+    const comparison = /[\s<>=]/.test(name) && parseComparison(name);
+    if (comparison) return { comparison };
     return name.includes('{{') ? { pattern: patternOf(name) } : { name };
   };
   const whole = either();
-  return tokens.length === 0 ? whole : refuse('&& or ||');
+  return tokens.length === 0 ? whole : refuse(tokens[0]?.startsWith('=') ? '==' : '&& or ||');
 }
 
 const parsed = new Map<string, Node>();
@@ -60,8 +70,11 @@ function nodeOf(expression: string): Node {
 
 function truthOf(node: Node, features: Vocabulary): Truth {
   if ('name' in node) return node.name === 'true' || (node.name !== 'false' && features.has(node.name));
-  if ('pattern' in node)
-    return features.vocabulary().some((name) => node.pattern.test(name) && features.has(name));
+  if ('comparison' in node) return compare(node.comparison, features.reading?.(node.comparison.query));
+  if ('pattern' in node) {
+    const names = features.vocabulary().filter((name) => node.pattern.test(name));
+    return truthOf({ any: names.map((name) => ({ name })) }, features);
+  }
   if ('not' in node) {
     const truth = truthOf(node.not, features);
     return truth === undefined ? undefined : !truth;
@@ -80,13 +93,32 @@ export function evaluate(expression: string, features: Vocabulary): Truth {
   return truthOf(nodeOf(expression), features);
 }
 
-function namesOf(node: Node): string[] {
-  if ('name' in node) return ['true', 'false'].includes(node.name) ? [] : [node.name];
-  if ('pattern' in node) return [];
-  return 'not' in node ? namesOf(node.not) : ('any' in node ? node.any : node.all).flatMap(namesOf);
+function leavesOf(node: Node): Leaf[] {
+  if ('not' in node) return leavesOf(node.not);
+  return 'any' in node ? node.any.flatMap(leavesOf) : 'all' in node ? node.all.flatMap(leavesOf) : [node];
 }
 
 /** The feature names that an expression spells out. */
 export function featuresIn(expression: string): string[] {
-  return namesOf(nodeOf(expression));
+  return leavesOf(nodeOf(expression)).flatMap((leaf) =>
+    'name' in leaf && leaf.name !== 'true' && leaf.name !== 'false' ? [leaf.name] : [],
+  );
+}
+
+export function comparisonsIn(expression: string): Comparison[] {
+  return leavesOf(nodeOf(expression)).flatMap((leaf) => ('comparison' in leaf ? [leaf.comparison] : []));
+}
+
+/** The parts of `a && (b || c)` that must each hold, as they were written. */
+export function conjunctsOf(expression: string): string[] {
+  const parts: string[] = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of expression.matchAll(TOKEN)) {
+    depth += Number(token === '(') - Number(token === ')');
+    if (depth === 0 && token === '||') return [expression.trim()];
+    if (depth > 0 || token !== '&&') continue;
+    parts.push(expression.slice(start, index).trim());
+    start = index + token.length;
+  }
+  return [...parts, expression.slice(start).trim()];
 }

@@ -6,7 +6,7 @@ import type { Abi, Value } from '../report/model.ts';
 import { assumedSize } from './query-calls.ts';
 import type { Argument, Outcome, QueryStep } from './recipe.ts';
 
-export type Askable = Pick<Query, 'name' | 'entryPoint' | 'value' | 'type' | 'volatile'>;
+export type Askable = Pick<Query, 'name' | 'entryPoint' | 'value' | 'type' | 'volatile' | 'prototype'>;
 
 /** `leading` are the arguments before the query's name, and `input` those after it. */
 export function queryStep(
@@ -22,6 +22,7 @@ export function queryStep(
     query: query.name,
     paramName: query.value,
     type: query.type,
+    ...(query.prototype && { prototype: query.prototype }),
     ...(input.length > 0 && { input }),
     ...(query.volatile && { volatile: true }),
   };

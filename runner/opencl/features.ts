@@ -2,19 +2,29 @@
 import {
   extensions,
   features,
+  findQuery,
+  queriesOf,
   languageFeatures,
   queryNamed,
   satisfies,
   versions,
 } from './catalogue/queries.ts';
 import { evaluate, featuresIn, type Truth } from '../lit/expression.ts';
-import type { DeviceRecord, Value } from '../report/model.ts';
+import type { Reading } from '../lit/needs/reading.ts';
+import { HIDDEN_BITS, readingShape } from './catalogue/reading.ts';
+import type { DeviceRecord, FeatureList, Value } from '../report/model.ts';
 import type { Features } from '../core/subject.ts';
 
 const VERSION = /^opencl-(\d+\.\d+)(\+?)$/;
 const EXTENSION = /^(cl(?:es)?_\w+)(?:-([\d.]+)\+)?$/;
 const LANGUAGE_FEATURE = /^__opencl_c_\w+$/;
 const OF_PLATFORM = 'platform-';
+
+/** Features that an upgrade may turn off, or that say nothing of the driver. */
+const NO_CAPABILITY = /^(embedded-|lists-|opencl-2\.x$|imported$|luid-valid$)|-minimums$/;
+/** On a CPU device these follow from the model, the number of cores or the width of a pointer. */
+const FROM_HOST = /^(partition|global-cache$|64-bit-addresses$)/;
+const AT_LEAST = /^(.+)-([\d.]+)\+$/;
 
 type NameVersion = { name: string; version: string };
 
@@ -44,6 +54,8 @@ export class OpenclFeatures implements Features {
   private readonly settled = new Map<string, boolean>();
   private readonly prefix: string;
   private listed?: Set<string>;
+  /** A user's query may have a condition that leads back to itself. */
+  private readonly beingRead = new Set<string>();
 
   constructor(
     private readonly record: DeviceRecord,
@@ -65,7 +77,7 @@ export class OpenclFeatures implements Features {
   knows(name: string): boolean {
     if (name.startsWith(OF_PLATFORM)) return this.knows(name.slice(OF_PLATFORM.length));
     const stem = EXTENSION.exec(name)?.[1] ?? name;
-    return this.vocabulary().includes(stem);
+    return extensions.includes(stem) || Object.hasOwn(features, stem) || this.vocabulary().includes(stem);
   }
 
   vocabulary(): string[] {
@@ -80,10 +92,95 @@ export class OpenclFeatures implements Features {
     ];
   }
 
+  get system(): string | undefined {
+    return this.record.host?.os;
+  }
+
+  queryNames(): string[] {
+    return [...queriesOf('platform'), ...queriesOf('device')].map(({ name }) => name);
+  }
+
+  queriesBehind(feature: string): string[] {
+    return queriesBehind(feature, this.prefix);
+  }
+
+  reading(name: string): Reading | undefined {
+    const query = findQuery(name);
+    if (query?.object === 'platform' && this.platform) return this.platform.reading(name);
+    if (query?.object !== 'platform' && query?.object !== 'device') return undefined;
+    const reading = { ...readingShape(query), value: this.wellFormed(query.name) };
+    if (this.record.partialValues?.[query.name]) reading.hidden = HIDDEN_BITS;
+    if (reading.value !== undefined || this.beingRead.has(query.name)) return reading;
+    this.beingRead.add(query.name);
+    const applies = this.holds(query.when);
+    this.beingRead.delete(query.name);
+    if (applies === false) return { ...reading, needs: query.when };
+    return {
+      ...reading,
+      error: query.name in this.record.values ? 'ill-formed' : this.record.errors[query.name],
+    };
+  }
+
+  /** The capabilities whose loss a baseline should notice. Of anything versioned, only the highest. */
+  list(): FeatureList {
+    const catalogued = Object.keys(features).filter((name) => !NO_CAPABILITY.test(name));
+    const languageNames =
+      this.has('opencl-3.0+') === false ? [] : this.nameVersions('CL_DEVICE_OPENCL_C_FEATURES');
+    const own = this.versionAndExtensions();
+    const platform = this.platform?.versionAndExtensions();
+    const ofPlatform = (names: string[] = []): string[] => names.map((name) => OF_PLATFORM + name);
+    const holding = catalogued.filter(this.has);
+    const isOutdone = (name: string): boolean => {
+      const [, stem, version = ''] = AT_LEAST.exec(name) ?? [];
+      const others = stem ? holding.map((other) => AT_LEAST.exec(other)) : [];
+      return others.some((other) => other?.[1] === stem && compareVersions(other?.[2] ?? '', version) > 0);
+    };
+    const present = [
+      ...own.present,
+      ...ofPlatform(platform?.present),
+      ...(languageNames ?? []).map(({ name }) => name),
+      ...holding.filter((name) => !isOutdone(name)),
+    ];
+    const unknown = [
+      ...own.unknown,
+      ...ofPlatform(platform?.unknown),
+      ...(languageNames ? [] : ['__opencl_c_*']),
+      ...catalogued
+        .filter((name) => this.has(name) === undefined)
+        .map((name) => name.replace(AT_LEAST, '$1')),
+    ];
+    return {
+      present: [...new Set(present)].sort(),
+      unknown: [...new Set(unknown)].sort(),
+      fromHost: present.filter((name) => FROM_HOST.test(name)),
+    };
+  }
+
   /** A value that is there and of its type. */
   wellFormed(query: string): Value | undefined {
     const value = this.record.partialValues?.[query] ?? this.record.values[query];
     return value !== undefined && satisfies(queryNamed(query).schema.validator, value) ? value : undefined;
+  }
+
+  private versionAndExtensions(): Required<Pick<FeatureList, 'present' | 'unknown'>> {
+    const version = this.version();
+    const names = this.extensionNames();
+    const revisions = this.nameVersions(`${this.prefix}_EXTENSIONS_WITH_VERSION`);
+    const withRevision = (name: string): string => {
+      const revision = revisions?.find((entry) => entry.name === name)?.version ?? '1.0.0';
+      return revision === '1.0.0' ? name : `${name}-${revision}+`;
+    };
+    return {
+      present: [
+        ...(version ? [`opencl-${version}+`] : []),
+        ...[...(names ?? [])].filter((name) => EXTENSION.test(name)).map(withRevision),
+      ],
+      unknown: [...(version ? [] : ['opencl']), ...(names ? [] : ['cl_*', 'cles_*'])],
+    };
+  }
+
+  private version(): string | undefined {
+    return /\d+\.\d+/.exec(String(this.record.values[`${this.prefix}_VERSION`]))?.[0];
   }
 
   private derive(name: string): Truth {
@@ -99,7 +196,7 @@ export class OpenclFeatures implements Features {
   }
 
   private hasVersion(version: string, orLater: boolean): Truth {
-    const [reported] = /\d+\.\d+/.exec(String(this.record.values[`${this.prefix}_VERSION`])) ?? [];
+    const reported = this.version();
     if (!reported) return undefined;
     const order = compareVersions(reported, version);
     return orLater ? order >= 0 : order === 0;
@@ -146,6 +243,9 @@ export class OpenclFeatures implements Features {
     const applies = this.holds(query.when);
     if (!applies) return applies === false ? this.holds(otherwise) : undefined;
     const value = this.wellFormed(queryName);
+    const isPartial = Array.isArray(value) && this.record.partialValues?.[queryName] !== undefined;
+    if (isPartial && satisfies(validator, value) !== satisfies(validator, [...value, ...HIDDEN_BITS]))
+      return value.length === 0 ? false : undefined;
     if (value !== undefined) return satisfies(validator, value);
     return this.holds(`imported && (${absentFromDumps})`) ? false : undefined;
   }

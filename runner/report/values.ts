@@ -1,4 +1,5 @@
 import type { QueryTraits } from './traits.ts';
+import { withUnit } from '../lit/needs/units.ts';
 import { printable } from '../terminal.ts';
 import type { DeviceRecord, Value } from './model.ts';
 
@@ -9,6 +10,15 @@ export function valueText(value: Value): string {
   if (isNameVersion(value)) return printable(`${value.name} ${value.version}`);
   const fields = Object.entries(value).map(([name, field]) => `${printable(name)}: ${valueText(field)}`);
   return `{${fields.join(', ')}}`;
+}
+
+/** Like `valueText`, with the unit after each number. */
+export function measuredText(value: Value, unit: string | undefined): string {
+  const entries = [value].flat();
+  const areNumbers = entries.length > 0 && entries.every((entry) => /^\d+$/.test(String(entry)));
+  return unit && areNumbers
+    ? entries.map((entry) => withUnit(String(entry), unit)).join(', ')
+    : valueText(value);
 }
 
 export function isNameVersion(value: Value): value is { name: string; version: string } {

@@ -1,20 +1,17 @@
 /** Coverage is part of the verdict: what the user said must be there. */
 import type { Subject } from '../core/subject.ts';
-import { messageOf, UserError } from '../errors.ts';
-import { evaluate } from '../lit/expression.ts';
-import { refuseUnknownFeatures } from './file-features.ts';
+import { readNeeds, refuseMistakenNeed, shortfallsOf } from './needs.ts';
 
-/** One message for each `--require` that a selected device does not meet. */
-export function unmetRequirements(expressions: string[], subjects: Subject[]): string[] {
-  try {
-    refuseUnknownFeatures(expressions, subjects);
-  } catch (error) {
-    throw new UserError(`--require: ${messageOf(error).replace(/; declare.*/, '')}`);
-  }
-  const devices = subjects.filter(({ record }) => record.kind === 'device');
-  return expressions.flatMap((expression) =>
-    devices
-      .filter(({ features }) => !evaluate(expression, features))
-      .map(({ record }) => `--require ${expression} does not hold on ${record.name}`),
-  );
+/** One message for each need of `--require` that a selected device does not meet. */
+export function unmetRequirements(args: string[], subjects: Subject[]): string[] {
+  const needs = readNeeds(args);
+  for (const need of needs) refuseMistakenNeed(need, subjects);
+  return subjects
+    .filter(({ record }) => record.kind === 'device')
+    .flatMap((device) =>
+      shortfallsOf(needs, device).map(({ need, isUnknown, facts }) => {
+        const verdict = isUnknown ? 'is not known to hold' : 'does not hold';
+        return [`--require ${need} ${verdict} on ${device.record.name}`, ...facts].join('; ');
+      }),
+    );
 }

@@ -1,9 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { Schema } from '../../runner/schemas/schema.ts';
 
-/** A JSON Schema with the catalogue's annotations. */
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- checked by the catalogue's tests
-export type Schema = Record<string, any>;
+export { referencedName, type Schema } from '../../runner/schemas/schema.ts';
 
 /** File names with their contents. */
 export type GeneratedFiles = Record<string, string>;
@@ -16,10 +15,6 @@ export function readSchemas(backend: string): Record<string, Schema> {
     .sort()
     .map((file) => [basename(file, '.json'), JSON.parse(readFileSync(join(folder, file), 'utf8'))]);
   return Object.fromEntries(entries);
-}
-
-export function referencedName(schema: Schema): string {
-  return schema.$ref.split('/').at(-1);
 }
 
 /** A module whose default export is `data`. V8 parses JSON faster than the same object literal. */

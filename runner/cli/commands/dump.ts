@@ -1,33 +1,131 @@
-import { deviceLabel } from '../../report/console.ts';
-import type { DeviceRecord } from '../../report/model.ts';
-import { valueText } from '../../report/values.ts';
+import { START_UP_KEY } from '../../core/evidence.ts';
+import type { Subject } from '../../core/subject.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import type { DeviceRecord, Report } from '../../report/model.ts';
+import { newReport } from '../../report/new-report.ts';
+import { measuredText, ownField } from '../../report/values.ts';
+import type { DeviceFeatures } from '../../run/file-features.ts';
+import { queryFactsFor } from '../../run/saved.ts';
+import { suggestion } from '../../suggest.ts';
 import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
-import { withSurvey } from '../surveyed.ts';
+import { takesStandardOutput, writeReportOutputs } from '../report-outputs.ts';
+import { endWith, surveyOf, type Surveyed } from '../surveyed.ts';
+
+interface DumpFlags extends DeviceFlags {
+  queries?: string[];
+  json?: string;
+}
 
 const WIDEST_NAME_COLUMN = 56;
 
-function linesOf(record: DeviceRecord, trouble: string | undefined): string[] {
-  const rows = [
-    ...Object.entries(record.values).map(([query, value]) => [query, valueText(value)] as const),
-    ...Object.entries(record.partialValues ?? {}).map(
-      ([query, value]) => [query, `${valueText(value)} (of the bits that clinfo shows)`] as const,
-    ),
-    ...Object.entries(record.errors).map(([query, error]) => [query, `<${error}>`] as const),
-  ].sort(([a], [b]) => (a < b ? -1 : 1));
-  const width = Math.min(WIDEST_NAME_COLUMN, Math.max(...rows.map(([query]) => query.length)));
+function featuresOf(subject: Subject): DeviceFeatures {
+  return subject.features;
+}
+
+function capturedIn({ values, partialValues, errors }: DeviceRecord): string[] {
+  return Object.keys({ ...values, ...partialValues, ...errors });
+}
+
+/** A pattern as the shell writes one matches a whole name, and a regular expression any part of one. */
+function patternOf(text: string): RegExp {
+  const isGlob = /^[\w*?]+$/.test(text) && /[*?]/.test(text);
+  try {
+    return new RegExp(isGlob ? `^${text.replace(/\*+/g, '.*').replaceAll('?', '.')}$` : text, 'i');
+  } catch (error) {
+    throw new UserError(messageOf(error));
+  }
+}
+
+/** A whole name, in either case, gives that query alone, even where it has no value. */
+function queriesMatching(text: string, subjects: Subject[]): string[] {
+  const named = subjects.flatMap(
+    (subject) =>
+      (featuresOf(subject).reading?.(text) ?? featuresOf(subject).reading?.(text.toUpperCase()))?.query ?? [],
+  );
+  if (named.length > 0) return named;
+  const captured = [...new Set(subjects.flatMap(({ record }) => capturedIn(record)))];
+  const pattern = patternOf(text);
+  const matching = captured.filter((query) => pattern.test(query));
+  if (matching.length > 0 || subjects.length === 0) return matching;
+  throw new UserError(
+    `no query of the selected devices matches ${text}${suggestion(text.toUpperCase(), captured)}`,
+  );
+}
+
+function answerText(subject: Subject, query: string): string | undefined {
+  const { values, partialValues = {}, errors, kind } = subject.record;
+  const reading = featuresOf(subject).reading?.(query);
+  const [value, partial, error] = [
+    ownField(values, query),
+    ownField(partialValues, query),
+    ownField(errors, query),
+  ];
+  if (value !== undefined) return measuredText(value, reading?.unit);
+  if (partial !== undefined) return `${measuredText(partial, reading?.unit)} (of the bits that clinfo shows)`;
+  if (error !== undefined) return `<${error}>`;
+  if (!reading || reading.value !== undefined || kind !== (reading.isOfPlatform ? 'platform' : 'device'))
+    return undefined;
+  return reading.needs ? `<needs ${reading.needs}>` : '<not captured>';
+}
+
+function linesOf(subject: Subject, wanted: string[] | undefined): string[] {
+  const { record, trouble } = subject;
+  const rows = (wanted ?? capturedIn(record)).sort().flatMap((query) => {
+    const text = answerText(subject, query);
+    return text === undefined ? [] : [{ query, text }];
+  });
+  if (wanted && rows.length === 0 && !trouble) return [];
+  const width = Math.min(
+    WIDEST_NAME_COLUMN,
+    rows.reduce((most, { query }) => Math.max(most, query.length), 0),
+  );
   return [
-    `${record.backend} ${record.kind} ${deviceLabel(record)}`,
+    [record.backend, record.kind, record.index ?? [], record.name].flat().join(' '),
     ...(trouble ? [`  did not start: ${trouble}`] : []),
-    ...rows.map(([query, text]) => `  ${query.padEnd(width)}  ${text}`),
+    ...rows.map(({ query, text }) => `  ${query.padEnd(width)}  ${text}`),
     '',
   ];
 }
 
-export function runDump(flags: DeviceFlags): Promise<number> {
-  return withSurvey(flags, { listOnly: false }, async ({ subjects }) => {
-    await Promise.all(subjects.map((subject) => subject.takeInventory(new Set())));
-    const lines = subjects.flatMap(({ record, trouble }) => linesOf(record, trouble));
-    process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+function narrowed(record: DeviceRecord, wanted: string[]): DeviceRecord {
+  const only = <Field>(fields: Record<string, Field>, keys = wanted): Record<string, Field> =>
+    Object.fromEntries(Object.entries(fields).filter(([key]) => keys.includes(key)));
+  return {
+    ...record,
+    values: only(record.values),
+    partialValues: record.partialValues && only(record.partialValues),
+    errors: only(record.errors),
+    evidence: only(record.evidence, [START_UP_KEY]),
+  };
+}
+
+/** A report with no results, so that `diff` and `--from` read it too. */
+function reportOf(survey: Surveyed, wanted: string[] | undefined, problems: string[], start: number): Report {
+  const devices = survey.subjects.map(({ record }) => (wanted ? narrowed(record, wanted) : record));
+  const { leftOut, recording, schemas } = survey;
+  return newReport(start, {
+    complete: problems.length === 0,
+    problems,
+    selection: { params: {}, ...(leftOut.length > 0 && { leftOut }) },
+    queries: { ...queryFactsFor(devices), ...recording?.queries },
+    schemas,
+    devices,
+    results: [],
   });
+}
+
+export async function runDump({ queries = [], json, ...flags }: DumpFlags): Promise<number> {
+  const start = performance.now();
+  const survey = await surveyOf(flags, { withValues: true });
+  const { subjects } = survey;
+  const problems = [...survey.problems, ...survey.shortfalls];
+  const wanted =
+    queries.length > 0 ? [...new Set(queries.flatMap((text) => queriesMatching(text, subjects)))] : undefined;
+  if (!takesStandardOutput([json])) {
+    const lines = subjects.flatMap((subject) => linesOf(subject, wanted));
+    process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+  }
+  if (json !== undefined) await writeReportOutputs(reportOf(survey, wanted, problems, start), { json });
+  return endWith(problems);
 }

@@ -1,6 +1,6 @@
 /** The layout of OpenCL's C types under an ABI, and the names of their constants. */
 import type { Abi } from '../../report/model.ts';
-import types from '../../generated/opencl-types.ts';
+import bundledTypes from '../../generated/opencl-types.ts';
 import type { TypeEntry } from './model.ts';
 
 /** For what does not depend on the ABI, such as a type's members, and for a dump, which has no bytes. */
@@ -9,6 +9,7 @@ export const ANY_ABI: Abi = { arch: 'unknown', pointerBytes: 8, byteOrder: 'litt
 export interface CType extends Pick<TypeEntry, 'form'> {
   name: string;
   width: number;
+  alignment: number;
   byteOrder: Abi['byteOrder'];
   members: Map<bigint, string>;
   fields: { name: string; offset: number; type: CType }[];
@@ -22,24 +23,54 @@ export interface AnswerType {
   size?: number;
 }
 
+const UNALIGNED = ['text', 'name', 'bytes', 'binary'];
+
+let ofUsers: Record<string, TypeEntry> = {};
+let types = bundledTypes;
+let layouts = new WeakMap<Abi, Map<string, AnswerType>>();
+let constants: Map<string, string> | undefined;
+
+/** The types of users' schemas, and ours to which they add members. */
+export function userTypes(): Record<string, TypeEntry> {
+  return ofUsers;
+}
+
+export function setUserTypes(entries: Record<string, TypeEntry>): void {
+  ofUsers = entries;
+  types = { ...bundledTypes, ...entries };
+  layouts = new WeakMap();
+  constants = undefined;
+}
+
+function roundedUp(size: number, alignment: number): number {
+  return Math.ceil(size / alignment) * alignment;
+}
+
 function layOut(name: string, abi: Abi): CType {
   const entry = Object.hasOwn(types, name) ? types[name] : undefined;
   if (!entry) throw new TypeError(`${name} is not a type in schemas/opencl/types.json`);
   let width = entry.width === 'pointer' ? abi.pointerBytes : (entry.width ?? 0);
-  // No struct of the API has padding between its fields.
+  let alignment = UNALIGNED.includes(entry.form) ? 1 : width || 1;
   const fields = Object.entries(entry.fields ?? {}).map(([field, typeName]) => {
     const type = layOut(typeName, abi);
-    width += type.width;
+    alignment = Math.max(alignment, type.alignment);
+    width = roundedUp(width, type.alignment) + type.width;
     return { name: field, offset: width - type.width, type };
   });
   const members = new Map<bigint, string>();
   for (const [member, value] of Object.entries(entry.members ?? {})) {
     if (!members.has(BigInt(value))) members.set(BigInt(value), member);
   }
-  return { name, form: entry.form, width, byteOrder: abi.byteOrder, members, fields };
+  return {
+    name,
+    form: entry.form,
+    width: roundedUp(width, alignment),
+    alignment,
+    byteOrder: abi.byteOrder,
+    members,
+    fields,
+  };
 }
-
-const layouts = new WeakMap<Abi, Map<string, AnswerType>>();
 
 /** Reads `cl_uint`, `size_t[]` or `size_t[3]`. */
 export function answerType(spelling: string, abi: Abi): AnswerType {
@@ -56,8 +87,6 @@ export function answerType(spelling: string, abi: Abi): AnswerType {
   }
   return type;
 }
-
-let constants: Map<string, string> | undefined;
 
 export function findConstant(name: string): bigint | undefined {
   constants ??= new Map(Object.values(types).flatMap((type) => Object.entries(type.members ?? {})));

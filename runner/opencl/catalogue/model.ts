@@ -40,6 +40,8 @@ export interface Limit extends Constraint {
   advisory?: string;
   covers: string[];
   minimum?: number;
+  /** The name of the user's file that added it to a query of ours. */
+  source?: string;
 }
 
 export interface Query extends QueryTraits {
@@ -61,6 +63,10 @@ export interface Query extends QueryTraits {
   unaskable?: string;
   /** Such as `cl_uint`, `size_t[]` or `size_t[3]`. */
   type: string;
+  /** Such as `bytes` or `MHz`. */
+  unit?: string;
+  /** The signature of a vendor's entry point. */
+  prototype?: string;
   link: string;
   schema: Constraint;
   limits: Limit[];

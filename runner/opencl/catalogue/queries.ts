@@ -1,18 +1,35 @@
 import catalogue from '../../generated/opencl-queries.ts';
 import validators from '../../generated/opencl-validators.cjs';
-import type { Query } from './model.ts';
+import type { OpenclCatalogue, Query } from './model.ts';
 
 export type { QueryName, QueryValues } from '../../generated/opencl-values.ts';
 
-export const { queries, features, versions, extensions, languageFeatures } = catalogue;
+export const { features, versions, languageFeatures } = catalogue;
+
+/** The catalogue as it was built, without users' entries. */
+export const bundled: Readonly<Pick<OpenclCatalogue, 'queries' | 'extensions'>> = catalogue;
+
+export const queries: Query[] = [];
+export const extensions: string[] = [];
 
 const byName = new Map<string, Query>();
 const byObject = new Map<string, Query[]>();
-for (const query of queries) {
-  for (const name of [query.name, ...query.aliases]) if (!byName.has(name)) byName.set(name, query);
-  if (!byObject.has(query.object)) byObject.set(query.object, []);
-  byObject.get(query.object)?.push(query);
+
+/** The lists are changed in place, since suites hold them. */
+export function setCatalogue(content: typeof bundled, moreValidators: typeof validators = {}): void {
+  queries.splice(0, Infinity, ...content.queries);
+  extensions.splice(0, Infinity, ...content.extensions);
+  Object.assign(validators, moreValidators);
+  byName.clear();
+  byObject.clear();
+  for (const query of queries) {
+    for (const name of [query.name, ...query.aliases]) if (!byName.has(name)) byName.set(name, query);
+    if (!byObject.has(query.object)) byObject.set(query.object, []);
+    byObject.get(query.object)?.push(query);
+  }
 }
+
+setCatalogue(bundled);
 
 /** Finds a query by its name or an alias. */
 export function findQuery(name: string): Query | undefined {
@@ -21,7 +38,10 @@ export function findQuery(name: string): Query | undefined {
 
 export function queryNamed(name: string): Query {
   const query = findQuery(name);
-  if (!query) throw new TypeError(`${name} is not in the catalogue; ask it by value and type`);
+  if (!query)
+    throw new TypeError(
+      `${name} is not in the catalogue; give its schema with --schema, or ask it by value and type`,
+    );
   return query;
 }
 

@@ -1,0 +1,137 @@
+/** The part of a feature expression that compares a query's value: `CL_DEVICE_LOCAL_MEM_SIZE >= 64KiB`. */
+import { suggestion } from '../../suggest.ts';
+import { MalformedTest } from '../malformed.ts';
+import type { Kind, Reading } from './reading.ts';
+import { quantityIn, UNIT_NAMES } from './units.ts';
+
+export interface Comparison {
+  text: string;
+  query: string;
+  /** Picks one entry of a list. */
+  index?: number;
+  operator: string;
+  operand: string;
+  isQuoted: boolean;
+}
+
+type Test = (value: unknown) => boolean | undefined;
+
+const QUERY = String.raw`(?:(?:sycl::)?(?:info::)?(?:device|platform)::)?([A-Za-z_]\w*(?:<\d>)?)(?:\[(\d{1,3})\])?`;
+const OPERAND = String.raw`"([^"]*)"|'([^']*)'|([-+.:\w]+(?:\s+(?:${UNIT_NAMES.join('|')})\b)?)`;
+
+export const COMPARISON = String.raw`${QUERY}(?:\s*([<>]=?|[=!]=)\s*|\s+(has)\b\s*)(?:${OPERAND})?`;
+
+const ORDERS: Record<string, (order: number) => boolean> = {
+  '>=': (order) => order >= 0,
+  '<=': (order) => order <= 0,
+  '>': (order) => order > 0,
+  '<': (order) => order < 0,
+  '==': (order) => order === 0,
+  '!=': (order) => order !== 0,
+};
+const VERSION = /^\d+(?:\.\d+)*$/;
+const BOOLEANS = [/^(?:false|CL_FALSE|no|0)$/i, /^(?:true|CL_TRUE|yes|1)$/i];
+
+/** Undefined if the token is no comparison. */
+export function parseComparison(text: string): Comparison | undefined {
+  const [, query, index, sign, word = '', double, single, bare] =
+    new RegExp(`^${COMPARISON}$`, 'i').exec(text) ?? [];
+  if (!query) return undefined;
+  const operand = double ?? single ?? bare;
+  if (operand === undefined) throw new MalformedTest(`expected a value after ${text.trim()}`);
+  const operator = sign ?? word.toLowerCase();
+  return { text, query, index: index ? Number(index) : undefined, operator, operand, isQuoted: !bare };
+}
+
+/** Compares as many parts as `wanted` has, so that 1.2.7 equals 1.2. */
+function versionOrder(found: string, wanted: string): number {
+  const parts = found.split('.');
+  const differences = wanted.split('.').map((part, at) => Number(parts[at] ?? 0) - Number(part));
+  return differences.find(Boolean) ?? 0;
+}
+
+function kindOf(value: unknown): Kind | undefined {
+  if (typeof value === 'number' || /^\d{16,20}$/.test(String(value))) return 'number';
+  if (typeof value === 'boolean') return 'boolean';
+  return value === undefined ? undefined : typeof value === 'string' ? 'text' : 'struct';
+}
+
+function refuse({ text }: Comparison, cause: string): never {
+  throw new MalformedTest(`${text}: ${cause}`);
+}
+
+/** An entry of a versioned list is given by its name, perhaps with a version after it. */
+function isNameVersion(entry: unknown, operand: string): boolean {
+  const { name, version } = entry as Record<string, unknown>;
+  const wanted = operand.startsWith(`${name} `) ? operand.slice(`${name} `.length) : '';
+  return name === operand || (VERSION.test(wanted) && versionOrder(String(version), wanted) === 0);
+}
+
+/** How one value, or one entry of a list, stands to the operand. */
+function scalarTest(comparison: Comparison, kind: Kind | undefined, { query, unit, members }: Reading): Test {
+  const { operator, operand, isQuoted } = comparison;
+  const holds = ORDERS[operator] ?? ORDERS['==']!;
+  const isOrder = /[<>]/.test(operator);
+  if (kind === undefined) return () => undefined;
+  if (kind === 'number') {
+    const { numerator, denominator } =
+      quantityIn(operand, unit) ??
+      refuse(comparison, `${query} is a number${unit ? ` of ${unit}` : ''}, and ${operand} is not`);
+    return (value) => holds(Number(BigInt(value as number) * denominator - numerator));
+  }
+  const isVersion = VERSION.test(operand);
+  if (kind === 'version' || (kind === 'text' && !members && (isOrder || (isVersion && !isQuoted)))) {
+    if (!isVersion) refuse(comparison, `${query} can be compared with a version such as 1.2`);
+    return (value) => {
+      const [found] = /\d+(?:\.\d+)+/.exec(String(value)) ?? /\d+/.exec(String(value)) ?? [];
+      return found === undefined ? undefined : holds(versionOrder(found, operand));
+    };
+  }
+  if (isOrder) refuse(comparison, `${query} has no order; use ==, != or has`);
+  if (kind === 'struct') return (value) => holds(Number(!isNameVersion(value, operand)));
+  if (kind === 'boolean') {
+    const wanted = BOOLEANS.findIndex((words) => words.test(operand));
+    if (wanted < 0) refuse(comparison, `${query} is true or false`);
+    return (value) => holds(Number(value) - wanted);
+  }
+  const name = members ? operand.replace(/.*::/, '') : operand;
+  if (members && !members.includes(name) && !/^0x[\dA-F]+$/.test(name))
+    refuse(
+      comparison,
+      `${query} has no member ${name}${suggestion(name, members) || `; it has ${members.join(', ')}`}`,
+    );
+  return (value) => holds(Number(String(value).trim() !== name));
+}
+
+/** Throws if the comparison makes no sense for the query's type. */
+function testOf(comparison: Comparison, reading: Reading): Test {
+  const { query, value, separator, hidden, isList = Array.isArray(value) } = reading;
+  const { operator, operand, index } = comparison;
+  const kind = reading.kind ?? kindOf(Array.isArray(value) ? value[0] : value);
+  if (!isList) {
+    if (kind && index !== undefined) refuse(comparison, `${query} is not a list`);
+    if (operator !== 'has' || !kind) return scalarTest(comparison, kind, reading);
+    if (kind !== 'text') refuse(comparison, `${query} is not a list; use ==`);
+    return separator
+      ? (text) =>
+          String(text)
+            .split(separator)
+            .some((entry) => entry.trim() === operand)
+      : (text) => String(text).includes(operand);
+  }
+  const test = scalarTest(comparison, kind, reading) as (entry: unknown) => boolean;
+  const onList = (use: (list: unknown[]) => boolean | undefined): Test => use as Test;
+  if (index !== undefined) return onList((list) => index < list.length && test(list[index]));
+  if (operator === 'has')
+    return onList((list) => list.some(test) || (hidden?.includes(operand) ? undefined : false));
+  if (!/[<>]/.test(operator)) refuse(comparison, `${query} is a list; use has, or pick an entry with [0]`);
+  return onList((list) => list.length > 0 && list.every(test));
+}
+
+/** Undefined where the value is not known. A device that has no such query does not meet a need for it. */
+export function compare(comparison: Comparison, reading: Reading | undefined): boolean | undefined {
+  if (!reading) return undefined;
+  const test = testOf(comparison, reading);
+  if (reading.value !== undefined) return test(reading.value);
+  return reading.needs ? false : undefined;
+}

@@ -1,0 +1,121 @@
+/** What `--require` asks of a device, and where a device falls short of it. */
+import type { Subject } from '../core/subject.ts';
+import { messageOf, UserError } from '../errors.ts';
+import { comparisonsIn, conjunctsOf, evaluate, featuresIn } from '../lit/expression.ts';
+import type { Reading } from '../lit/needs/reading.ts';
+import { inputName, readWrittenFile } from '../report/input-file.ts';
+import type { Value } from '../report/model.ts';
+import { measuredText } from '../report/values.ts';
+import { refuseUnknownFeatures, type DeviceFeatures } from './file-features.ts';
+import { blankSubjects } from './saved.ts';
+
+export interface Need {
+  expression: string;
+  /** `--require`, or a file and a line. */
+  place: string;
+}
+
+export interface Shortfall {
+  need: string;
+  /** The device may meet it, for all that was captured. */
+  isUnknown: boolean;
+  /** The values that decide it, in words. */
+  facts: string[];
+}
+
+const MOST_NEEDS = 10_000;
+const LONGEST_VALUE = 200;
+/** Features that stand by their own names in a long list. */
+const LISTED_NAME = /^(platform-)?(cl(es)?_|__)/;
+/** A `#` outside quotes, and the rest of its line. */
+const COMMENT = /("[^"]*"|'[^']*')|#.*/g;
+
+function needsInFile(path: string): Need[] {
+  const lines = readWrittenFile(path).split(/\r*\n|\r/);
+  const needs = lines
+    .map((line, index) => ({
+      expression: line.replace(/[“”]/g, '"').replace(COMMENT, '$1').trim(),
+      place: `${inputName(path)}:${index + 1}`,
+    }))
+    .filter(({ expression }) => expression !== '');
+  if (needs.length === 0) throw new UserError(`${inputName(path)} holds no need`);
+  if (needs.length > MOST_NEEDS)
+    throw new UserError(`${inputName(path)} holds more needs than the limit of ${MOST_NEEDS}`);
+  return needs;
+}
+
+function at({ place }: Need, check: () => unknown): void {
+  try {
+    check();
+  } catch (error) {
+    throw new UserError(`${place}: ${messageOf(error).replace(/; declare.*/, '')}`, { cause: error });
+  }
+}
+
+/** Takes the arguments of `--require`: each an expression, or `@FILE` with one to a line. */
+export function readNeeds(args: string[] = []): Need[] {
+  const needs = args.flatMap((text) =>
+    text.startsWith('@') ? needsInFile(text.slice(1)) : [{ expression: text, place: '--require' }],
+  );
+  for (const need of needs) at(need, () => featuresIn(need.expression));
+  return needs;
+}
+
+/** A misspelt need would never be met, or under `!` always. Every backend must have been loaded. */
+export function refuseMistakenNeed(need: Need, subjects: Subject[]): void {
+  at(need, () => refuseUnknownFeatures([need.expression], subjects));
+}
+
+function factOf({ query, value, error, needs, unit, hidden }: Reading): string {
+  if (needs) return `${query} needs ${needs}`;
+  if (value === undefined) return error ? `${query} gave no value: ${error}` : `${query} was not captured`;
+  const text = measuredText(value as Value, unit);
+  const shown = text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}...` : text;
+  return `${query} is ${shown}${hidden ? ', of the bits that clinfo shows' : ''}`;
+}
+
+function factsBehind(need: string, features: DeviceFeatures): string[] {
+  const compared = comparisonsIn(need).map(
+    ({ query }) => features.reading?.(query) ?? `${query} is not a query of this device`,
+  );
+  const behind = featuresIn(need).flatMap((name) =>
+    (features.queriesBehind?.(name) ?? []).map((query) => {
+      const reading = features.reading?.(query);
+      const isListOfNames = reading?.value !== undefined && LISTED_NAME.test(name);
+      return isListOfNames ? `${query} ${features.has(name) ? 'has' : 'lacks'} ${name}` : reading;
+    }),
+  );
+  const facts = [...compared, ...behind].flatMap((fact) =>
+    typeof fact === 'object' ? factOf(fact) : (fact ?? []),
+  );
+  return [...new Set(facts)];
+}
+
+/** A SYCL device says nothing of `cl_khr_fp64`, whether or not it has doubles. */
+function isForAnotherBackend(need: string, { features }: { features: DeviceFeatures }): boolean {
+  const isForeign = (name: string): boolean =>
+    !features.knows(name) && blankSubjects().some((blank) => blank.features.knows(name));
+  const [names, comparisons] = [featuresIn(need), comparisonsIn(need)];
+  return (
+    names.length + comparisons.length > 0 &&
+    names.every(isForeign) &&
+    comparisons.every(({ query }) => !features.reading?.(query))
+  );
+}
+
+/** Empty if the device meets every need. */
+export function shortfallsOf(needs: Need[], device: Subject): Shortfall[] {
+  return needs
+    .flatMap(({ expression }) => conjunctsOf(expression))
+    .flatMap((need) => {
+      const truth = evaluate(need, device.features);
+      if (truth) return [];
+      if (isForAnotherBackend(need, device))
+        return { need, isUnknown: true, facts: [`the ${device.record.backend} backend does not tell`] };
+      return { need, isUnknown: truth === undefined, facts: factsBehind(need, device.features) };
+    });
+}
+
+export function describeShortfall({ need, isUnknown, facts }: Shortfall): string {
+  return `${isUnknown ? 'unknown' : 'not met'}: ${need}${facts.length > 0 ? `; ${facts.join('; ')}` : ''}`;
+}

@@ -1,0 +1,46 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { withoutAnnotations, type Schema } from './schema.ts';
+
+export type Validators = Record<string, (value: unknown) => boolean>;
+
+/** Gives each distinct schema a number, from `first` on. The build and `--schema` share it. */
+export class SchemaCompiler {
+  protected readonly ajv: Ajv2020;
+  protected readonly indices = new Map<string, number>();
+
+  constructor(
+    referenced: Schema[],
+    private readonly first = 0,
+  ) {
+    this.ajv = new Ajv2020({
+      schemas: referenced,
+      strict: false,
+      messages: false,
+      inlineRefs: false,
+      meta: false,
+      validateSchema: false,
+      // V8 can cut short the backtracking of a pattern only without the `u` flag.
+      unicodeRegExp: false,
+      code: { source: true },
+    });
+  }
+
+  readonly add = (schema: Schema): number => {
+    const keywords = withoutAnnotations(schema);
+    const content = JSON.stringify(keywords);
+    if (!this.indices.has(content)) {
+      this.indices.set(content, this.first + this.indices.size);
+      this.ajv.addSchema(keywords, `v${this.indices.get(content)}`);
+    }
+    return this.indices.get(content) as number;
+  };
+
+  /** By the names that the generated validators have. Each is compiled when it is first used. */
+  validators(): Validators {
+    const keys = [...this.indices.values()].map((index) => `v${index}`);
+    return Object.fromEntries(keys.map((key) => [key, (value) => this.ajv.validate(key, value)]));
+  }
+}
+
+/** Above the number of every validator that the build makes. */
+export const FIRST_USER_VALIDATOR = 100_000;

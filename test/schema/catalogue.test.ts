@@ -1,0 +1,170 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { expect } from 'chai';
+import { UserError } from '../../runner/errors.ts';
+import { ANY_ABI, answerType } from '../../runner/opencl/catalogue/c-types.ts';
+import { decode } from '../../runner/opencl/catalogue/decode.ts';
+import { extensions, findQuery, queryNamed, satisfies } from '../../runner/opencl/catalogue/queries.ts';
+import type { Report } from '../../runner/report/model.ts';
+import { refusePartialLimits, useSchemas } from '../../runner/run/schemas.ts';
+import { readSchemas } from '../../scripts/generate/schema-files.ts';
+import { folderOf } from '../support/files.ts';
+import { ROOT } from '../support/paths.ts';
+
+const ref = (name: string) => ({ $ref: `types.json#/$defs/${name}` });
+const schemaOf = (properties: object, more = {}) => ({
+  'x-entry-point': 'clGetDeviceInfo',
+  properties,
+  ...more,
+});
+const withQuery = (entry: object, more = {}) =>
+  schemaOf({ CL_X: { 'x-value': '0x4F00', ...ref('cl_uint'), ...entry } }, more);
+const withType = (type: object) => withQuery({ $ref: '#/$defs/t' }, { $defs: { t: type } });
+const bits = (...anyOf: object[]) => ({ 'x-form': 'flags', 'x-width': 8, items: { anyOf } });
+
+function use(schema: object | string) {
+  const text = typeof schema === 'string' ? schema : JSON.stringify(schema, null, 1);
+  return useSchemas({ schemaFiles: [join(folderOf({ 'mine.json': text }), 'mine.json')] });
+}
+
+const MISTAKES: [object | string, RegExp][] = [
+  ['{\n"properties": {\n,}', /mine.json:3: not valid JSON/],
+  ['{ "properties": { "A": {},\n"A": {} } }', /:2: "A" is given twice/],
+  ['['.repeat(100_000), /nested deeper than the limit/],
+  [' '.repeat(2 ** 22), /limit of 2 MiB/],
+  ['[]', /must be a JSON object/],
+  [{ properties: {} }, /needs "x-entry-point"/],
+  [
+    withQuery({ 'x-limits': [{ minimun: 4 }] }),
+    /mine.json:9: properties\/CL_X\/x-limits\/0\/minimun: unknown keyword; did you mean minimum/,
+  ],
+  [withQuery({ 'x-value': '4F00' }), /x-value: it must be a whole number/],
+  [withQuery({ 'x-value': '0x1002' }), /already CL_DEVICE_MAX_COMPUTE_UNITS/],
+  [withQuery(ref('cl_unit')), /\$ref: unknown type cl_unit; did you mean/],
+  [withQuery({ $ref: undefined }), /needs a type/],
+  [withQuery({ 'x-when': 'gpu &&' }), /x-when: expected a feature/],
+  [withQuery({ 'x-when': 'imges' }), /unknown feature imges; did you mean images/],
+  [withQuery({ 'x-limits': [{ 'x-when': 'gpu' }] }), /limits nothing/],
+  [withQuery({ ...ref('string'), minimum: 4 }), /minimum: it limits a number/],
+  [withQuery({ ...ref('string'), pattern: '(' }), /pattern: Invalid regular expression/],
+  [withQuery({}, { 'x-entry-point': 'clGetDevicInfo' }), /did you mean clGetDeviceInfo/],
+  [schemaOf({ 'CL_X */': {} }), /must be a name as C/],
+  [
+    schemaOf({ CL_DEVICE_LOCAL_MEM_SIZ: { minimum: 1 } }),
+    /needs "x-value"; did you mean CL_DEVICE_LOCAL_MEM_SIZE/,
+  ],
+  [schemaOf({ CL_DEVICE_NAME: ref('cl_uint') }), /already has the type string/],
+  [schemaOf({ CL_PLATFORM_NAME: { minLength: 1 } }), /is a query of clGetPlatformInfo/],
+  [schemaOf({ CL_DEVICE_TYPE: { contains: { const: 'GPU' } } }), /has no member GPU/],
+  [withType({ 'x-form': 'unsigned', 'x-width': 3 }), /"x-width" must be one of/],
+  [withType({ 'x-form': 'struct', properties: { self: { $ref: '#/$defs/t' } } }), /holds itself/],
+  [withType(bits({ const: 'CL_A_ACME', 'x-value': '0x3' })), /single bit/],
+  [withType(bits({ const: 'CL_LOCAL', 'x-value': '0x8' })), /CL_LOCAL already has the value 0x1/],
+];
+
+describe("a user's schema", () => {
+  afterEach(() => useSchemas({}));
+
+  it('has the published form, as do the bundled files and the example', () => {
+    const read = (path: string) => JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
+    const ajv = new Ajv2020({ strict: false });
+    const validate = ajv.compile(read('schemas/catalogue.json'));
+    const files = [
+      ...Object.values(readSchemas('opencl')),
+      ...Object.values(readSchemas('sycl')),
+      read('examples/acme.json'),
+    ];
+    for (const file of files.filter(({ properties }) => properties))
+      expect(
+        validate({ 'x-entry-point': 'clAny', ...file }),
+        `${file.$id}: ${JSON.stringify(validate.errors)}`,
+      ).to.equal(true);
+  });
+
+  it('may be a copy of a bundled file', async () => {
+    const before = queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.length;
+    await useSchemas({ schemaFiles: [join(ROOT, 'schemas/opencl/device.json')] });
+    expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits).to.have.length(2 * before);
+  });
+
+  it('adds queries, limits and extension names, until other schemas are used', async () => {
+    await useSchemas({ schemaFiles: [join(ROOT, 'examples/acme.json')] });
+    const count = queryNamed('CL_DEVICE_WIDGET_COUNT_ACME');
+    expect(count).to.include({ object: 'device', value: 0x4f00, type: 'cl_uint', when: 'cl_acme_widgets' });
+    expect([3, 4].map((value) => satisfies(count.limits[0]!.validator, value))).to.eql([false, true]);
+    expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.at(-1)).to.include({
+      when: 'gpu',
+      minimum: 65536,
+      source: 'acme.json',
+    });
+    expect(extensions).to.include('cl_acme_widgets');
+    await useSchemas({});
+    expect(findQuery(count.name)).to.equal(undefined);
+    expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.filter(({ source }) => source)).to.eql([]);
+  });
+
+  it('lays out a struct as C does', async () => {
+    await use(
+      withType({
+        'x-form': 'struct',
+        properties: { a: ref('cl_uint'), b: ref('cl_ulong'), c: ref('cl_bool') },
+      }),
+    );
+    const type = answerType('t', ANY_ABI);
+    expect(type.size).to.equal(24);
+    expect(decode('01000000ffffffff020000000000000001000000ffffffff', type)).to.eql({ a: 1, b: 2, c: true });
+  });
+
+  it('adds a member to one of our types', async () => {
+    await use(
+      schemaOf(
+        {},
+        { $defs: { cl_device_local_mem_type: { anyOf: [{ const: 'CL_NEAR_ACME', 'x-value': '0x7' }] } } },
+      ),
+    );
+    const { type, schema } = queryNamed('CL_DEVICE_LOCAL_MEM_TYPE');
+    expect(decode('07000000', answerType(type, ANY_ABI))).to.equal('CL_NEAR_ACME');
+    expect(['CL_NEAR_ACME', 'CL_LOCAL', '0x8'].map((value) => satisfies(schema.validator, value))).to.eql([
+      true,
+      true,
+      false,
+    ]);
+  });
+
+  it('holds a maximum against an integer above 2^53', async () => {
+    await use(withQuery({ ...ref('cl_ulong'), maximum: 10 }));
+    expect(satisfies(queryNamed('CL_X').limits[0]!.validator, '18446744073709551615')).to.equal(false);
+  });
+
+  it('cannot stall a run with a pattern', async () => {
+    await use(withQuery({ ...ref('string'), pattern: '^(a+)+$' }));
+    expect(satisfies(queryNamed('CL_X').limits[0]!.validator, `${'a'.repeat(99)}!`)).to.equal(false);
+  });
+
+  it("takes the place of a report's copy, which is checked like a file", async () => {
+    const recording = {
+      schemas: [{ name: 'acme.json', schema: withQuery({ minimun: 1 }) }],
+    } as unknown as Report;
+    const error = await useSchemas({ recording }).catch((thrown) => thrown);
+    expect(error.message).to.match(/^the report's copy of acme.json: properties\/CL_X\/minimun/);
+    expect(await useSchemas({ recording, schemaFiles: [join(ROOT, 'examples/acme.json')] })).to.have.length(
+      1,
+    );
+  });
+
+  it("does not hold a merged report's devices to limits that only some of them had", () => {
+    const partial = (schema: Record<string, unknown>) => () =>
+      refusePartialLimits([{ name: 'a.json', schema, partial: true }]);
+    expect(partial(withQuery({ minimum: 1 }))).not.to.throw();
+    expect(partial(schemaOf({ CL_DEVICE_LOCAL_MEM_SIZE: { minimum: 1 } }))).to.throw(UserError, /only some/);
+  });
+
+  for (const [schema, message] of MISTAKES) {
+    it(`is refused with ${message}`, async () => {
+      const error = await use(schema).catch((thrown) => thrown);
+      expect(error).to.be.instanceOf(UserError);
+      expect(error.message).to.match(message);
+    });
+  }
+});
