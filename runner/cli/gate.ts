@@ -1,21 +1,26 @@
 /** The end of a run or a merge: the baseline, the console, the output files and the exit status. */
 import { BACKEND_NAMES } from '../backends.ts';
-import { parseBaseline } from '../report/baseline/file.ts';
+import { UserError } from '../errors.ts';
+import type { Applied } from '../report/baseline/apply.ts';
+import { baselineText, parseBaseline } from '../report/baseline/file.ts';
 import {
   applyBaseline,
-  baselineLines,
   readBaseline,
   unmatchedSections,
   updatedBaseline,
+  type Baseline,
 } from '../report/baseline/index.ts';
-import type { Baseline, Section } from '../report/baseline/index.ts';
-import { EXIT, UserError } from '../errors.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
+import { renderVerdict } from '../report/console/verdict.ts';
+import { judge } from '../report/gate/judge.ts';
+import { exitStatusOf, verdictOn } from '../report/gate/verdict.ts';
+import { concealMachine } from '../report/identifiers.ts';
 import { STANDARD_INPUT } from '../report/input-file.ts';
-import { failsTheRun, type Report } from '../report/model.ts';
+import type { Report } from '../report/model.ts';
+import { counted } from '../report/results.ts';
 import { printableLines } from '../terminal.ts';
 import { complain } from './complain.ts';
-import { writeOutput } from './output.ts';
+import { STANDARD_OUTPUT, writeOutput } from './output.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from './report-outputs.ts';
 
 export interface GateFlags {
@@ -23,13 +28,6 @@ export interface GateFlags {
   updateBaseline?: boolean;
   allowFixes?: boolean;
 }
-
-export interface Gated {
-  report: Report;
-  notes: string[];
-}
-
-type SectionTest = (section: Section) => boolean;
 
 /** Read before any work is done, so that a mistake in it costs no time. */
 export function baselineOf({ baseline: path, updateBaseline, allowFixes }: GateFlags): Baseline | undefined {
@@ -39,43 +37,65 @@ export function baselineOf({ baseline: path, updateBaseline, allowFixes }: GateF
   return path === undefined ? undefined : readBaseline(path, BACKEND_NAMES, { mayBeMissing: updateBaseline });
 }
 
-export function gate(report: Report, baseline: Baseline, flags: GateFlags, isSelected: SectionTest): Gated {
-  const { baseline: path = '', updateBaseline, allowFixes } = flags;
-  if (updateBaseline) {
-    const text = updatedBaseline(baseline, report);
-    writeOutput(path, text);
-    const applied = applyBaseline(parseBaseline(text, path, baseline.backends), report, { allowFixes });
-    return { ...applied, notes: [...applied.notes, `Updated ${path}.`] };
+/** A section that meets no device is no problem here: one file may be built up a driver at a time. */
+async function update(report: Report, baseline: Baseline, flags: GateFlags): Promise<Applied> {
+  const { baseline: path = '' } = flags;
+  const before = applyBaseline(baseline, report, flags);
+  if (verdictOn(before.report).problems.length > 0) {
+    const refusal = `${path} was not updated, because the run did not test all that it was asked to`;
+    return { ...before, report: { ...before.report, problems: [...before.report.problems, refusal] } };
   }
-  const unmatched = report.complete ? unmatchedSections(baseline, report.devices, isSelected) : [];
-  const applied = applyBaseline(
-    baseline,
-    { ...report, problems: [...report.problems, ...unmatched] },
-    { allowFixes },
-  );
-  const lines = baselineLines(applied.report);
-  if (lines) applied.notes.push(`To expect these results, add to ${path}:\n${lines}`);
-  return applied;
+  const { withLock } = await import('./lock.ts');
+  const [text, isChanged] = await withLock(path, () => {
+    // Another update may have come first.
+    const current = baselineOf(flags)!;
+    const updated = updatedBaseline(current, report);
+    writeOutput(path, updated);
+    return [updated, updated !== baselineText(current)] as const;
+  });
+  const written = parseBaseline(text, path, BACKEND_NAMES);
+  const applied = applyBaseline(written, report, flags);
+  const [unmatched, ...more] = unmatchedSections(written, report);
+  const others = more.length > 0 ? `, nor ${counted(more.length, 'other')}` : '';
+  if (unmatched) applied.notes.push(`${unmatched}${others}. Those lines were kept.`);
+  return { ...applied, notes: [...applied.notes, `Updated ${path}${isChanged ? '' : ': nothing changed'}.`] };
 }
 
-/** Gives the exit status. The results are shown and saved even if the baseline cannot be written. */
+/**
+ * Gives the exit status. The results are shown and saved even if the baseline cannot be written.
+ * `source` holds the flags with which a next command would reach the same drivers.
+ */
 export async function conclude(
   report: Report,
   baseline: Baseline | undefined,
   flags: GateFlags & ReportOutputs & ConsoleOptions,
-  isSelected: SectionTest,
+  source: string[],
 ): Promise<number> {
   let notes: string[] = [];
   try {
-    if (baseline) ({ report, notes } = gate(report, baseline, flags, isSelected));
-  } finally {
+    if (baseline)
+      ({ report, notes } = flags.updateBaseline
+        ? await update(report, baseline, flags)
+        : judge(report, baseline, flags));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    report.problems.push(error.message);
+  }
+  concealMachine(report);
+  const verdict = verdictOn(report);
+  try {
     if (!takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html])) {
-      if (report.results.length > 0) process.stdout.write(renderConsole(report, flags));
-      if (notes.length > 0) process.stdout.write(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
+      if (report.results.length > 0) writeOutput(STANDARD_OUTPUT, renderConsole(report, flags));
+      if (notes.length > 0) writeOutput(STANDARD_OUTPUT, `\n${printableLines(notes.join('\n').trimEnd())}\n`);
+      if (report.results.length > 0)
+        writeOutput(
+          STANDARD_OUTPUT,
+          renderVerdict(report, { baseline: flags.baseline, quiet: flags.quiet, source }),
+        );
     }
-    complain(...report.problems);
+  } finally {
+    complain(...verdict.problems);
     await writeReportOutputs(report, flags);
   }
-  if (report.problems.length > 0) return EXIT.trouble;
-  return report.results.some(({ status }) => failsTheRun(status)) ? EXIT.unexpected : EXIT.clean;
+  return exitStatusOf(verdict);
 }

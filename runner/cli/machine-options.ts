@@ -29,6 +29,7 @@ export function machineOptions(flags: DeviceFlags, recording?: Report): MachineO
     launcher: launcherWords(flags.launcher),
     deadlines: timeout ? { startUp: timeout, query: timeout, work: timeout } : DEFAULT_DEADLINES,
     params: { ...recording?.selection.params, ...flags.param },
+    schemaFiles: flags.schema ?? [],
     agent: flags.agent,
     syclFlags: flags.syclFlags,
     syclCxx,

@@ -15,12 +15,16 @@ if (process.env.AUTOPKGTEST_TMP) process.env.TMPDIR = process.env.AUTOPKGTEST_TM
 // Many files run at once, each with listeners of its own.
 setMaxListeners(0);
 
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+function endIfOutputFailed(error?: NodeJS.ErrnoException | null): void {
   // A reader that has seen enough, such as `head`, does not change the verdict.
-  if (error.code === 'EPIPE') return;
+  if (!error || error.code === 'EPIPE') return;
   complain(`cannot write to standard output: ${error.message}`);
   exit(EXIT.trouble);
-});
+}
+
+process.stdout.on('error', endIfOutputFailed);
+// With nowhere to complain, the status must still not be 0 or 1.
+process.stderr.on('error', () => exit(EXIT.trouble));
 
 function fail(error: unknown): number {
   complain(
@@ -35,4 +39,9 @@ catchStrayErrors((error) => exit(fail(error)));
 void runProgram(process.argv.slice(2))
   .catch(fail)
   // A test may have left a timer behind, so the end is not left to the event loop.
-  .then((status) => process.stdout.write('', () => exit(status)));
+  .then((status) =>
+    process.stdout.write('', () => {
+      endIfOutputFailed(process.stdout.errored);
+      exit(status);
+    }),
+  );

@@ -1,24 +1,49 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { appendFileSync, fstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../errors.ts';
 
 export const STANDARD_OUTPUT = '-';
 
+const DESCRIPTOR_PATH = /^\/(?:dev\/std(out|err)|(?:dev|proc\/self)\/fd\/(\d+))$/;
+
+/** The open descriptor that a path stands for. Replacing its file would lose what others wrote there. */
+export function descriptorOf(path: string): number | undefined {
+  if (path === STANDARD_OUTPUT) return 1;
+  const [isNamed, stream, number] = DESCRIPTOR_PATH.exec(resolve(path)) ?? [];
+  if (isNamed) return number ? Number(number) : stream === 'out' ? 1 : 2;
+  try {
+    const file = statSync(path);
+    return [1, 2].find(
+      (open) => file.isFile() && fstatSync(open).ino === file.ino && fstatSync(open).dev === file.dev,
+    );
+  } catch {
+    // Writing to it will tell what is wrong with the path.
+    return undefined;
+  }
+}
+
+function writeOpen(descriptor: number, path: string, text: string): void {
+  // Node's streams for a file ignore a short count, so a full disk would cut the text without an error.
+  if (fstatSync(descriptor).isFile()) writeFileSync(descriptor, text);
+  else if (descriptor === 1) process.stdout.write(text);
+  else if (descriptor === 2) process.stderr.write(text);
+  else appendFileSync(path, text);
+}
+
 /** Replaces a file whole or leaves it as it was. */
 export function writeOutput(path: string, text: string): void {
-  if (path === STANDARD_OUTPUT) {
-    process.stdout.write(text);
-    return;
-  }
   try {
+    const descriptor = descriptorOf(path);
+    if (descriptor !== undefined) return writeOpen(descriptor, path, text);
     mkdirSync(dirname(path), { recursive: true });
     // Renaming over a pipe or a device, such as /dev/null, would destroy it.
-    const isSpecial = existsSync(path) && !statSync(path).isFile();
-    if (isSpecial) writeFileSync(path, text);
-    // The library's own write ignores a short count, so a full disk would cut the file without an error.
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, text);
+    // The library's own write ignores a short count too.
     else writeFileAtomic.sync(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
   } catch (error) {
-    throw new UserError(`cannot write ${path}: ${messageOf(error)}`);
+    throw new UserError(
+      `cannot write ${path === STANDARD_OUTPUT ? 'to standard output' : path}: ${messageOf(error)}`,
+    );
   }
 }

@@ -5,10 +5,12 @@ import { description, version } from '../../package.json';
 import { EXIT, UserError } from '../errors.ts';
 import { suggestion } from '../suggest.ts';
 import {
+  guardArguments,
   pattern,
   repeated,
   wholeNumber,
   withBaselineFlags,
+  withConsoleFlags,
   withDeviceFlags,
   withReportFlags,
 } from './options.ts';
@@ -54,13 +56,9 @@ export function createProgram(finish: (status: number) => void = () => undefined
     .option('--run-shard <number>', 'run this shard, counting from 1', wholeNumber(1))
     .option('-j, --jobs <count>', 'how many files of shell commands run at once', wholeNumber(1))
     .option('--show-tests', 'print the ids, and run nothing');
-  withReportFlags(program)
-    .option('-v, --verbose', "also show expected failures, whole logs and the drivers' output")
-    .option('-a, --show-all', 'show every result')
-    .option('-s, --succinct', 'show the ids of failures, and the counts')
-    .option('-q, --quiet', 'show nothing but failures');
+  withConsoleFlags(withReportFlags(program));
   withBaselineFlags(program)
-    .option('--require <feature>', 'exit 2 unless every selected device has it; repeatable', repeated)
+    .option('--require <need|@file>', 'exit 2 unless every selected device meets it; repeatable', repeated)
     .option('--skip-if-no-device', 'exit 77, not 2, when there is no device')
     .hook('preAction', (_, command) => {
       if (command === program) refuseMistypedCommand(program);
@@ -71,24 +69,50 @@ export function createProgram(finish: (status: number) => void = () => undefined
 
   const command = (usage: string, summary: string): Command => program.command(usage).description(summary);
 
-  withDeviceFlags(command('list', 'show the platforms and devices, with their indices')).action(
-    async (flags) => finish(await (await import('./commands/list.ts')).runList(flags)),
+  const withNeeds = (some: Command): Command =>
+    some.option('--require <need|@file>', 'what an application needs; repeatable', repeated);
+  const list = withNeeds(command('list [more...]', 'show the platforms and devices, with their indices'));
+  const from = new Option(
+    '--from <file>',
+    'list saved reports or clinfo dumps in place of drivers; repeatable',
   );
-  withDeviceFlags(command('dump', 'print every decoded value')).action(async (flags) =>
-    finish(await (await import('./commands/dump.ts')).runDump(flags)),
+  list.addOption(from.argParser(repeated).conflicts(['icd', 'launcher', 'agent']));
+  withDeviceFlags(list, { saved: false }).action(async (more, flags) => {
+    if (more.length > 0 && !flags.from) throw new UserError(`list takes files only after --from: ${more[0]}`);
+    const { runList } = await import('./commands/list.ts');
+    finish(await runList({ ...flags, from: flags.from && [...flags.from, ...more] }));
+  });
+  withDeviceFlags(
+    command('dump [query...]', 'print the decoded values').option(
+      '--json <file>',
+      'write the values as JSON, exactly; "-" is standard output',
+    ),
+  ).action(async (queries, flags) =>
+    finish(await (await import('./commands/dump.ts')).runDump({ ...flags, queries })),
   );
-  withDeviceFlags(command('select', 'print the platform and device index of the first match'), {
+  withDeviceFlags(withNeeds(command('select', 'print the platform and device index of the first match')), {
     saved: false,
   }).action(async (flags) => finish(await (await import('./commands/select.ts')).runSelect(flags)));
-  command('explain <id>', "show a check's rule, when it applies, and its link").action(async (id) =>
-    finish(await (await import('./commands/explain.ts')).runExplain(id)),
+  // A finding's id may depend on which checks ran.
+  const aboutFinding = (usage: string, summary: string): Command =>
+    command(usage, summary)
+      .option('--filter <pattern>', 'the filter of the run that gave the finding', pattern)
+      .option('--filter-out <pattern>', 'the same for the ids that it left out', pattern);
+  withDeviceFlags(
+    aboutFinding(
+      'explain <id> [path...]',
+      'say what a check, a requirement or a finding means, and why it matters',
+    ),
+  ).action(async (id, paths, flags) =>
+    finish(await (await import('./commands/explain.ts')).runExplain(id, paths, flags)),
   );
   withDeviceFlags(
-    command('repro <id> [path...]', 'write a C program that shows the fault behind an OpenCL result').option(
-      '-o, --output <file>',
-      'where to write it',
-      '-',
-    ),
+    aboutFinding(
+      'repro <id> [path...]',
+      'write a small program that shows the fault behind a finding or a result',
+    )
+      .option('-o, --output <file>', 'where to write it; a folder, for the id "all"', '-')
+      .option('--markdown', 'write a whole bug report, with the program in it'),
   ).action(async (id, paths, flags) =>
     finish(await (await import('./commands/repro.ts')).runRepro(id, paths, flags)),
   );
@@ -117,11 +141,11 @@ export function createProgram(finish: (status: number) => void = () => undefined
       finish(await (await import('./commands/diff.ts')).runDiff(older, newer, flags)),
     );
   withBaselineFlags(
-    withReportFlags(command('merge <file...>', 'join the reports of shards or machines')),
+    withConsoleFlags(withReportFlags(command('merge <file...>', 'join the reports of shards or machines'))),
   ).action(async (paths, flags) =>
     finish(await (await import('./commands/merge.ts')).runMerge(paths, flags)),
   );
-  return program;
+  return guardArguments(program);
 }
 
 /** Runs the command that the arguments name, and gives its exit status. */

@@ -1,24 +1,31 @@
+import { loadBackends } from '../backends.ts';
+import { concealMachine } from '../report/identifiers.ts';
 import { inputName, readInputFile } from '../report/input-file.ts';
 import { looksLikeReport, parseReport } from '../report/json.ts';
 import type { Report } from '../report/model.ts';
 import { refuseDamaged } from '../run/recorded.ts';
+import { queryFactsFor } from '../run/saved.ts';
 
 /** Reads what `--from` and `diff` take: a report, or a clinfo dump as a report with no results. */
 export async function loadRecording(path: string): Promise<Report> {
   const text = readInputFile(path);
   if (looksLikeReport(text) || !/\S/.test(text)) return readReport(text, inputName(path));
-  return (await import('../opencl/clinfo/index.ts')).importDump(text, inputName(path));
+  const dump = (await import('../opencl/clinfo/index.ts')).importDump(text, inputName(path));
+  await loadBackends(dump.devices.map(({ backend }) => backend));
+  return concealMachine({ ...dump, queries: queryFactsFor(dump.devices) });
 }
 
-export function readReport(text: string, fileName: string): Promise<Report> {
-  return parseReport(text, fileName, async (report) =>
-    (await import('../run/format-1.ts')).migrateFormat1(report),
+export async function readReport(text: string, fileName: string): Promise<Report> {
+  const report = await parseReport(text, fileName, async (old) =>
+    (await import('../run/format-1.ts')).migrateFormat1(old),
   );
+  return concealMachine(report);
 }
 
 /** For judging again, which needs the evidence. */
 export async function loadReplayable(path: string): Promise<Report> {
   const recording = await loadRecording(path);
   refuseDamaged(recording, inputName(path));
-  return recording;
+  // A baseline made these, and the next one will make its own.
+  return { ...recording, results: recording.results.filter(({ lostFeature }) => !lostFeature) };
 }

@@ -1,6 +1,7 @@
 import { messageOf, UserError } from '../errors.ts';
+import { concealMachine } from '../report/identifiers.ts';
 import type { Report } from '../report/model.ts';
-import { STANDARD_OUTPUT, writeOutput } from './output.ts';
+import { descriptorOf, writeOutput } from './output.ts';
 
 export interface ReportOutputs {
   json?: string;
@@ -13,6 +14,7 @@ export interface ReportOutputs {
 export type Output = [path: string | undefined, render: () => string | Promise<string>];
 
 export function writeReportOutputs(report: Report, { json, junit, tap, html }: ReportOutputs): Promise<void> {
+  concealMachine(report);
   return writeOutputs([
     [json, async () => (await import('../report/render-json.ts')).renderJson(report)],
     [junit, async () => (await import('../report/junit.ts')).renderJunit(report)],
@@ -40,5 +42,5 @@ export async function writeOutputs(outputs: Output[]): Promise<void> {
 }
 
 export function takesStandardOutput(paths: (string | undefined)[]): boolean {
-  return paths.includes(STANDARD_OUTPUT);
+  return paths.some((path) => path !== undefined && descriptorOf(path) === 1);
 }

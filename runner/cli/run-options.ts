@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { relative } from 'node:path';
-import { maskPrivatePaths } from '../private-paths.ts';
+import { relative, resolve } from 'node:path';
+import { withoutHome } from '../private-paths.ts';
 import { UserError } from '../errors.ts';
 import type { Report, Selection } from '../report/model.ts';
 import type { RunOptions } from '../run/options.ts';
@@ -19,12 +19,18 @@ export interface RunFlags extends DeviceFlags {
 
 const DEFAULT_FILE_SECONDS = 600;
 
-function shardOf({ numShards: count, runShard: index }: RunFlags): Selection['shard'] {
+export function shardOf({ numShards: count, runShard: index }: RunFlags): Selection['shard'] {
   if (count === undefined && index === undefined) return undefined;
   if (count === undefined || index === undefined)
     throw new UserError('--num-shards and --run-shard go together');
   if (index > count) throw new UserError(`--run-shard must be from 1 to ${count}`);
   return { index, count };
+}
+
+/** From outside the home folder, a relative path into it would spell its name. */
+function sharedName(path: string): string {
+  const [here, there] = [resolve(), resolve(path)].map(withoutHome) as [string, string];
+  return there.startsWith('~') && !here.startsWith('~') ? there : relative('.', path) || '.';
 }
 
 export function runOptions(paths: string[], flags: RunFlags, recording?: Report): RunOptions {
@@ -40,7 +46,7 @@ export function runOptions(paths: string[], flags: RunFlags, recording?: Report)
       shard: shardOf(flags) ?? recorded?.shard,
       params: machine.params,
       replayed: recording && true,
-      paths: paths.length > 0 ? paths.map((path) => maskPrivatePaths(relative('.', path) || '.')) : undefined,
+      paths: paths.length > 0 ? paths.map(sharedName) : undefined,
     },
     require: flags.require ?? [],
     jobs: flags.jobs ?? availableParallelism(),

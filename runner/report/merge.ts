@@ -1,11 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import { contradictions } from './gate/contradictions.ts';
+import { inheritedProblems } from './gate/coverage.ts';
 import {
   failsTheRun,
   REPORT_FORMAT,
+  type DeviceIdentity,
   type DeviceRecord,
   type Report,
   type Result,
   type Selection,
+  type UserSchema,
 } from './model.ts';
 import { byDevice, compareText, countEntries, groupBy, isIntact, type NamedReport } from './results.ts';
 import { missingShards, runsOf } from './shards.ts';
@@ -15,25 +19,34 @@ export function mergeReports(inputs: NamedReport[]): Report {
   const reports = inputs.map(({ report }) => report);
   const missing = missingShards(inputs);
   const claimId = idClaimer();
-  const runs = runsOf(inputs).map((shards) => renamed(joinShards(shards), claimId));
-  const problems = inputs.flatMap(({ name, report }) =>
-    report.problems.map((problem) => `${name}: ${problem}`),
-  );
-  const interruptions = inputs
-    .filter(({ report }) => !report.complete && report.problems.length === 0)
-    .map(({ name }) => `${name} is incomplete`);
+  const groups = runsOf(inputs);
+  const runs = groups.map((shards) => renamed(joinShards(shards.map(({ report }) => report)), claimId));
+  const problems = [...groups.flatMap(contradictions), ...inputs.flatMap(inheritedProblems)];
   if (reports.every(({ results }) => results.length === 0)) problems.push('no report holds a result');
+  const schemas = distinctSchemas(reports);
   return {
     format: REPORT_FORMAT,
     version: [...new Set(reports.map(({ version }) => version))].join(', '),
     complete: missing.length === 0 && reports.every(({ complete }) => complete),
-    problems: [...missing, ...problems, ...interruptions],
+    problems: [...missing, ...problems],
     selection: commonSelection(reports.map(({ selection }) => selection)),
     seconds: Number(reports.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3)),
     queries: Object.assign({}, ...reports.map(({ queries }) => queries)),
+    ...(schemas.length > 0 && { schemas }),
     devices: runs.flatMap(({ devices }) => devices),
     results: runs.flatMap(({ results }) => results),
   };
+}
+
+function distinctSchemas(reports: Report[]): UserSchema[] {
+  const copies = groupBy(
+    reports.flatMap(({ schemas = [] }) => schemas),
+    ({ name, schema }) => JSON.stringify([name, schema]),
+  );
+  return [...copies.values()].map((same) => ({
+    ...same[0]!,
+    ...((same.length < reports.length || same.some(({ partial }) => partial)) && { partial: true }),
+  }));
 }
 
 type Run = Pick<Report, 'devices' | 'results'>;
@@ -63,6 +76,7 @@ function joinRecords(first: DeviceRecord, second: DeviceRecord): DeviceRecord {
     evidence: { ...second.evidence, ...first.evidence },
   };
   joined.entryCount = isIntact(first) && isIntact(second) ? countEntries(joined) : undefined;
+  if (second.digested) joined.digested = [...new Set([...(first.digested ?? []), ...second.digested])].sort();
   if (second.measurements) {
     const byName = groupBy([...(first.measurements ?? []), ...second.measurements], ({ name }) => name);
     joined.measurements = [...byName.values()].map(([measurement]) => measurement!);
@@ -116,5 +130,10 @@ function commonSelection(selections: Selection[]): Selection {
     ([key, value]) =>
       key !== 'shard' && selections.every((other) => isDeepStrictEqual(other[key as keyof Selection], value)),
   );
-  return { params: {}, ...Object.fromEntries(shared) };
+  const kindOf = ({ backend, platform, type }: DeviceIdentity): string =>
+    JSON.stringify([backend, platform, type]);
+  const kinds = selections.map(({ leftOut = [] }) => new Set(leftOut.map(kindOf)));
+  // A CPU device has another name on each worker.
+  const leftOut = selections[0]?.leftOut?.filter((device) => kinds.every((left) => left.has(kindOf(device))));
+  return { params: {}, ...Object.fromEntries(shared), ...(leftOut?.length && { leftOut }) };
 }

@@ -79,10 +79,11 @@ export function isSuccess(status: Status): boolean {
 }
 
 /** The result's message, and what the baseline expected where that is why it fails. */
-export function explanationOf({ message, listed, status }: Result): string {
-  const isSurprise = status === 'XPASS' || (isFault(status) && listed !== 'PASS');
-  const expectation = listed && isSurprise ? `the baseline expects ${listed}` : undefined;
-  return [message, expectation].filter(Boolean).join('; ');
+export function explanationOf({ message, listed, status, actual }: Result): string {
+  const isOutOfSight = status === 'UNRESOLVED' && actual === 'UNSUPPORTED';
+  const isSurprise = status === 'XPASS' || isOutOfSight || (isFault(status) && listed !== 'PASS');
+  const expected = listed === status ? 'another fault' : listed;
+  return [message, listed && isSurprise && `the baseline expects ${expected}`].filter(Boolean).join('; ');
 }
 
 /** Why a report must not be taken for a clean run, whatever its results say. */

@@ -6,14 +6,22 @@ const MAX_NAMED = 20;
 
 /** What shards must have in common to add up to a whole run. */
 function jobOf(report: Report): string {
-  const { filter, filterOut, paths, shard } = report.selection;
+  const { filter, filterOut, paths, shard, params } = report.selection;
   const devices = byDevice({ devices: report.devices, results: [] })
     .filter(({ record }) => record.kind === 'device')
     // A CPU device is named after the worker that the CI system happened to pick.
-    .map(({ record: { backend, type, version, name }, platform }) =>
-      JSON.stringify([backend, platform?.name, type, version, type === 'cpu' || name]),
+    .map(({ record: { backend, type, version, name, abi }, platform }) =>
+      JSON.stringify([backend, platform?.name, type, version, abi?.arch, type === 'cpu' || name]),
     );
-  return JSON.stringify([report.version, shard?.count, filter, filterOut, paths, devices.sort()]);
+  return JSON.stringify([
+    report.version,
+    shard?.count,
+    filter,
+    filterOut,
+    paths,
+    Object.entries(params).sort(),
+    devices.sort(),
+  ]);
 }
 
 /** Workers of one model differ by a few pages of memory. */
@@ -26,24 +34,21 @@ function isShard({ report }: NamedReport): boolean {
 }
 
 /** The reports in groups whose devices are the same ones. The answers of unlike workers are never mixed. */
-export function runsOf(inputs: NamedReport[]): Report[][] {
+export function runsOf(inputs: NamedReport[]): NamedReport[][] {
   const copies = new Map<string, number>();
-  const runs = groupBy(
-    inputs.map(({ report }) => report),
-    (report) => {
-      if (!report.selection.shard) return report;
-      const machine = JSON.stringify([
-        jobOf(report),
-        report.devices.filter(({ kind }) => kind === 'device').map(hardwareOf),
-      ]);
-      // A shard's second copy belongs to a second run on the same kind of machine.
-      const shard = `${report.selection.shard.index} ${machine}`;
-      copies.set(shard, (copies.get(shard) ?? 0) + 1);
-      return `${copies.get(shard)} ${machine}`;
-    },
-  );
+  const runs = groupBy(inputs, ({ report }) => {
+    if (!report.selection.shard) return report;
+    const machine = JSON.stringify([
+      jobOf(report),
+      report.devices.filter(({ kind }) => kind === 'device').map(hardwareOf),
+    ]);
+    // A shard's second copy belongs to a second run on the same kind of machine.
+    const shard = `${report.selection.shard.index} ${machine}`;
+    copies.set(shard, (copies.get(shard) ?? 0) + 1);
+    return `${copies.get(shard)} ${machine}`;
+  });
   return [...runs.values()].map((run) =>
-    run.sort((a, b) => a.selection.shard!.index - b.selection.shard!.index),
+    run.sort((a, b) => a.report.selection.shard!.index - b.report.selection.shard!.index),
   );
 }
 
@@ -51,7 +56,7 @@ export function missingShards(inputs: NamedReport[]): string[] {
   const jobs = [...groupBy(inputs.filter(isShard), ({ report }) => jobOf(report)).values()];
   const hint =
     jobs.length > 1
-      ? ' (shards belong together when their drivers, filters and infocheck versions agree)'
+      ? ' (shards belong together when their drivers, filters, parameters and infocheck versions agree)'
       : '';
   return jobs.flatMap((shards) => {
     const { count } = shards[0]!.report.selection.shard!;

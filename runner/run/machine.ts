@@ -10,6 +10,7 @@ export interface MachineOptions extends BackendOptions {
   /** Empty for the default: OpenCL, or all that a recording holds. */
   backends: string[];
   filters: DeviceFilters;
+  schemaFiles: string[];
   recording?: Report;
 }
 

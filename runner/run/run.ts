@@ -1,9 +1,11 @@
 /** A whole run: from options to a report. */
-import type { DeviceRecord, Report } from '../report/model.ts';
+import { concealMachine } from '../report/identifiers.ts';
+import { failsTheRun, type DeviceRecord, type Report, type Result, type Selection } from '../report/model.ts';
 import { newReport } from '../report/new-report.ts';
-import { Machine, type Survey } from './machine.ts';
+import { backendsOf, Machine, type Survey } from './machine.ts';
 import type { RunOptions } from './options.ts';
 import { queryFactsFor } from './saved.ts';
+import type { DeviceFilters } from './selection.ts';
 
 export interface Run {
   report: Report;
@@ -37,8 +39,14 @@ export async function runTests(options: RunOptions): Promise<Run> {
     await execution.close();
   }
   if (interruption) problems.push(`interrupted by ${interruption}`);
-  const leftOut = execution.survey?.leftOut ?? [];
-  const selection = { ...options.selection, ...(leftOut.length > 0 && { leftOut }) };
+  const { survey } = execution;
+  for (const { record, features, trouble } of survey?.subjects ?? []) {
+    if (record.kind === 'device' && features.list) record.features = features.list();
+    // The bundled suites have a check for this. Other files may never look.
+    if (trouble && survey?.hasDevice && options.paths.length > 0 && !hasFailure(record, results))
+      problems.push(`${record.name} did not start: ${trouble}`);
+  }
+  const selection = selectionOf(options, survey);
   const queries = { ...queryFactsFor(devices), ...options.recording?.queries };
   const report = newReport(start, {
     complete: !interruption,
@@ -46,10 +54,38 @@ export async function runTests(options: RunOptions): Promise<Run> {
     selection,
     queries,
     devices,
-    results,
+    results: options.recording ? withRecordedSkips(results, options.recording) : results,
   });
   const ids = options.showTests
     ? [...new Set(devices.flatMap((record) => collector.idsOf(record)))].sort()
     : [];
-  return { report, survey: execution.survey, ids };
+  return { report: concealMachine(report), survey, ids };
+}
+
+function hasFailure({ id }: DeviceRecord, results: Result[]): boolean {
+  return results.some(({ device, status }) => device === id && failsTheRun(status));
+}
+
+/** What was asked for, so that a later merge or replay can hold the report to it. */
+function selectionOf(options: RunOptions, survey: Survey | undefined): Selection {
+  const recorded = options.recording?.selection;
+  const leftOut = [...(recorded?.leftOut ?? []), ...(survey?.leftOut ?? [])];
+  const chosen = <Flag extends keyof DeviceFilters>(flag: Flag): DeviceFilters[Flag] =>
+    (options.filters[flag].length === 0 && recorded?.devices ? recorded.devices : options.filters)[flag];
+  const devices = { platform: chosen('platform'), device: chosen('device'), type: chosen('type') };
+  return {
+    ...options.selection,
+    backends: backendsOf(options),
+    ...(Object.values(devices).flat().length > 0 && { devices }),
+    ...(leftOut.length > 0 && { leftOut }),
+  };
+}
+
+/** A check that a baseline kept from being probed still says so, lest another baseline take it for run. */
+function withRecordedSkips(results: Result[], recording: Report): Result[] {
+  const keyOf = ({ device, id }: Result): string => `${device} ${id}`;
+  const skipped = new Set(recording.results.filter(({ listed }) => listed === 'SKIP').map(keyOf));
+  return results.map((result) =>
+    result.untested && skipped.has(keyOf(result)) ? { ...result, listed: 'SKIP' } : result,
+  );
 }

@@ -1,6 +1,5 @@
 /** Which platforms and devices the user asked for. */
 import type { Subject } from '../core/subject.ts';
-import type { Section } from '../report/baseline/index.ts';
 import type { DeviceIdentity, DeviceType } from '../report/model.ts';
 import { identityOf } from '../report/results.ts';
 
@@ -39,10 +38,13 @@ export function select(all: Subject[], filters: DeviceFilters): Selected {
   const devices = new Set(all.filter((one) => isDevice(one) && flags.every((flag) => passes(one, flag))));
   const owners = new Set([...devices].map(({ platform }) => platform));
   const picksDevices = filters.device.length + filters.type.length > 0;
+  // A driver that did not start may have had a device of any type.
+  const mayHideDevice = ({ trouble }: Subject): boolean =>
+    trouble !== undefined && filters.device.length === 0;
   const isKept = (subject: Subject): boolean =>
     isDevice(subject)
       ? devices.has(subject)
-      : owners.has(subject) || (!picksDevices && passes(subject, 'platform'));
+      : owners.has(subject) || ((!picksDevices || mayHideDevice(subject)) && passes(subject, 'platform'));
   return {
     subjects: all.filter(isKept),
     leftOut: all
@@ -54,16 +56,4 @@ export function select(all: Subject[], filters: DeviceFilters): Selected {
         .map((wanted) => `--${flag} ${JSON.stringify(wanted)} matches no device`),
     ),
   };
-}
-
-/** Whether a baseline's section speaks of something that this run was asked to test. */
-export function isWithinSelection(section: Section, backends: string[], filters: DeviceFilters): boolean {
-  const { platform, device, type } = filters;
-  return (
-    backends.includes(section.backend) &&
-    (platform.length === 0 || platform.some((text) => mentions(section.platform, text))) &&
-    (type.length === 0 || (section.type !== undefined && type.includes(section.type))) &&
-    // `--device` itself must yield a device, and says nothing of the others.
-    device.length === 0
-  );
 }

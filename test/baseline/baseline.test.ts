@@ -26,6 +26,8 @@ describe('reading a baseline', () => {
     '# old Mac\ra,fail\r',
     '"a","ExpectedFail",\n,,\n',
     'a,Fail,0.25\na,Fail',
+    '"a","Fail","wrong-size","0.25" # why',
+    'Features: images, svm # why\na,Fail',
     '[opencl PoCL]\na,Fail',
     '[ OpenCL "pocl" Type = CPU name="c*u" ] # note\na,Fail',
     '[backend=opencl platform=PoCL]\na,Fail',
@@ -40,6 +42,8 @@ describe('reading a baseline', () => {
     ['\na,Broken', ':2: unknown status "Broken"'],
     ['a,Fail\na,Crash', ':2: line 1 gives a another status'],
     ['[opencl "PoCL"', 'a section looks like'],
+    ['a,Fail,wrong-sise', 'is no mark'],
+    ['features: a && b', "is no feature's name"],
     ['[opencl]', 'names no platform'],
     ['[cuda X]', 'unknown backend "cuda"'],
     ['[opencl X type=fpga]', 'unknown device type "fpga"'],
@@ -179,15 +183,54 @@ describe('judging against a baseline', () => {
   });
 
   it('demands a device for each section within the selection', () => {
+    const report = sample([{}]);
+    const bare = { ...report, devices: report.devices.slice(0, 1) };
     const baseline = parse('[opencl PoCL]\n[opencl PoCL type=gpu]\n[sycl PoCL]\n[host]');
-    const { devices } = sample([{}]);
-    const isOpenCl = ({ backend }) => backend === 'opencl';
-    expect(unmatchedSections(baseline, devices, isOpenCl)).to.deep.equal([
+    expect(unmatchedSections(baseline, report)).to.deep.equal([
       'known.txt:2: no device matches the section [opencl "PoCL" type=gpu]',
     ]);
-    expect(unmatchedSections(baseline, [devices[0]], isOpenCl)).to.have.length(2);
+    expect(unmatchedSections(baseline, bare)).to.have.length(2);
+    expect(unmatchedSections(parse('[opencl PoCL]\nopencl/platform/a,Fail'), bare)).to.deep.equal([]);
+  });
+
+  it('misses a driver under --type, unless its section is for another type', () => {
+    const missed = (text, devices, leftOut = []) => {
+      const selection = { params: {}, devices: { platform: [], device: [], type: [], ...devices }, leftOut };
+      return unmatchedSections(parse(text), sample([{}], { selection })).length > 0;
+    };
+    const cpus = { type: ['cpu'] };
+    const gpu = { backend: 'opencl', platform: 'rusticl', name: 'radeon', type: 'gpu' };
+    expect(missed('[opencl rusticl]\na,Fail', cpus)).to.equal(true);
+    expect(missed('[opencl rusticl]\nfeatures: cpu', cpus, [gpu])).to.equal(true);
+    expect(missed('[opencl rusticl name=llvmpipe*]', { device: ['llvm'] })).to.equal(true);
+    expect(missed('[opencl rusticl]\na,Fail', cpus, [gpu])).to.equal(false);
+    expect(missed('[opencl rusticl]\nfeatures: gpu', cpus)).to.equal(false);
+    expect(missed('[opencl rusticl type=gpu]', cpus)).to.equal(false);
+    expect(missed('[opencl rusticl]', { platform: ['pocl'] })).to.equal(false);
+  });
+
+  it("tells architectures apart by Node's, Debian's or uname's name, and demands only its own", () => {
+    const report = sample([failing({ abi: { arch: 'x64', pointerBytes: 8, byteOrder: 'little' } })]);
+    for (const arch of ['x64', 'amd64', 'X86_64'])
+      expect(statuses(`[opencl PoCL arch=${arch}]\na,Fail`, report)).to.deep.equal(['XFAIL']);
+    expect(statuses('[opencl PoCL arch=i386]\na,Fail', report)).to.deep.equal(['FAIL']);
     expect(
-      unmatchedSections(parse('[opencl PoCL]\nopencl/platform/a,Fail'), [devices[0]], isOpenCl),
-    ).to.deep.equal([]);
+      unmatchedSections(parse('[opencl PoCL arch=s390x]\n[opencl X arch=amd64]'), report),
+    ).to.have.length(1);
+  });
+
+  it("gives a result its entry's comment", () => {
+    const report = sample([{ checks: { a: 'FAIL', b: 'FAIL', c: 'FAIL' } }]);
+    const { results } = judge(
+      '[opencl PoCL]\n# bug 1,\n# open\na,Fail\nb,Fail # bug 2\nc,Fail',
+      report,
+    ).report;
+    expect(results.map(({ comment }) => comment)).to.deep.equal(['bug 1, open', 'bug 2', undefined]);
+  });
+
+  it('has a problem with a report that skipped what this baseline does not', () => {
+    const report = sample([{ checks: { a: { status: 'UNSUPPORTED', untested: true, listed: 'SKIP' } } }]);
+    expect(judge('a,Skip', report).report.problems).to.deep.equal([]);
+    expect(judge('', report).report.problems[0]).to.include('skipped 1 check');
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { infocheck, resultOf, runReport, scratchDir } from '../support/cli.ts';
+import { faultsIn, infocheck, resultOf, runReport, scratchDir } from '../support/cli.ts';
 import { driver, need } from '../support/drivers.ts';
 import { faultyDriver, REPAIRS } from '../support/faulty-driver.ts';
 
@@ -34,7 +34,7 @@ describe('gating PoCL on a baseline', () => {
   it('fails on a new fault, and prints its line', async () => {
     const outcome = await gate(KNOWN, faultyDriver([{ query: 'CL_DEVICE_MAX_SAMPLERS', width: 2 }]));
     expect(outcome).to.include({ status: 1, stderr: '' });
-    expect(outcome.stdout).to.include('\nopencl/device/value/CL_DEVICE_MAX_SAMPLERS,Fail\n');
+    expect(outcome.stdout).to.include('\nopencl/device/value/CL_DEVICE_MAX_SAMPLERS,Fail,wrong-size\n');
   });
 
   it('fails on a fix, unless fixes are allowed', async () => {
@@ -45,10 +45,42 @@ describe('gating PoCL on a baseline', () => {
 
   it('updates what a filtered run reached, and no more', async () => {
     const other = 'opencl/platform/value/CL_PLATFORM_NAME,Fail\n';
-    expect(await gate(KNOWN.replace(',Crash', ',Fail') + other, undefined, '--update-baseline')).to.include({
-      status: 0,
-      baseline: KNOWN + other,
-    });
+    const { status, baseline } = await gate(
+      KNOWN.replace(',Crash', ',Fail') + other,
+      undefined,
+      '--update-baseline',
+    );
+    expect(status).to.equal(0);
+    expect(baseline).to.include(`${CRASH},Crash,crash`).and.include(`${WIDTH},Fail,wrong-size\n${other}`);
+  });
+
+  it('fails when a listed fault becomes another', async () => {
+    const { baseline } = await gate(KNOWN, undefined, '--update-baseline');
+    const refusing = faultyDriver([
+      { query: 'CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES', status: 'CL_INVALID_VALUE' },
+    ]);
+    const { status, report } = await gate(baseline, refusing);
+    expect(status).to.equal(1);
+    expect(resultOf(report, WIDTH)).to.include({ status: 'FAIL', mark: 'refused:INVALID_VALUE' });
+  });
+
+  it('fails once for an extension that is dropped', async () => {
+    const { baseline } = await gate(KNOWN, undefined, '--update-baseline');
+    const queries = ['CL_DEVICE_EXTENSIONS', 'CL_DEVICE_EXTENSIONS_WITH_VERSION'];
+    const { status, report } = await gate(
+      baseline,
+      faultyDriver(queries.map((query) => ({ query, without: 'cl_khr_spir' }))),
+    );
+    expect(status).to.equal(1);
+    expect(faultsIn(report)).to.deep.equal(['expected-feature/cl_khr_spir']);
+  });
+
+  it('shares a baseline with a worker of one core', async () => {
+    const { icd } = driver('pocl-3.1');
+    const args = ['--icd', icd, '--baseline', join(scratchDir(), 'known.txt')];
+    expect((await infocheck([...args, '--update-baseline'])).status).to.equal(0);
+    const outcome = await infocheck([...args, '--allow-fixes'], { env: { POCL_MAX_PTHREAD_COUNT: '1' } });
+    expect(outcome.status, outcome.stdout).to.equal(0);
   });
 
   it('does not probe what it is told to skip', async () => {

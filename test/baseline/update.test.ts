@@ -43,7 +43,6 @@ describe('updating a baseline', () => {
       'b,Fail',
       '# about c',
       '  c,Crash # bug 1',
-      '# bug 2',
       'e,Flake',
       'f,Skip',
       '',
@@ -95,12 +94,55 @@ describe('updating a baseline', () => {
     expect(unexpected(text, report).map(({ id }) => id)).to.deep.equal(['b,Fail\nc']);
   });
 
-  const status = fc.constantFrom('PASS', 'FAIL', 'CRASH', 'UNSUPPORTED');
+  it("takes a deleted entry's comments with it, and keeps the file's and a group's", () => {
+    const fixed = sample([{ checks: { a: 'PASS', b: 'FAIL' } }]);
+    expect(update('[opencl PoCL]\n# bug 1\na,Fail # open\nb,Fail\n', fixed)).to.equal(
+      '[opencl PoCL]\nb,Fail\n',
+    );
+    expect(update('# Known faults\na,Fail\nb,Fail\n', fixed)).to.equal('# Known faults\n\nb,Fail\n');
+    expect(update('[opencl PoCL]\n# bug 1\na,Fail,overrun\nb,Fail,overrun\n', fixed)).to.equal(
+      '[opencl PoCL]\n# bug 1\nb,Fail,overrun\n',
+    );
+  });
+
+  it('deletes and narrows nothing on the word of a dump', () => {
+    const text = 'features: images\na,Fail,wrong-size\nb,Crash\nc,Fail\n';
+    const checks = { a: 'PASS', b: 'FAIL', c: { status: 'FAIL', mark: 'wrong-value' } } as const;
+    const dump = sample([{ importedFrom: 'clinfo', features: { present: [] }, checks }]);
+    expect(update(text, dump)).to.equal(text);
+    expect(judged(text, dump).results[0].status).to.equal('PASS');
+  });
+
+  it('keeps a wide entry that a driver or an architecture which is not here may need', () => {
+    const fixed = sample([
+      { abi: { arch: 'x64', pointerBytes: 8, byteOrder: 'little' }, checks: { a: 'PASS' } },
+    ]);
+    for (const text of ['a,Fail\n[opencl rusticl]\n', '[opencl PoCL]\na,Fail\n[opencl PoCL arch=s390x]\n']) {
+      expect(update(text, fixed))
+        .to.include(text)
+        .and.match(/\]\na,Pass\n$/);
+    }
+  });
+
+  it('lists a check that the driver blocks, unless it blocks most', () => {
+    const blocked = { status: 'UNRESOLVED' as const, mark: 'blocked@clBuildProgram' };
+    expect(update('', sample([{ checks: { a: blocked, b: 'PASS' } }]))).to.include('a,Unresolved,blocked@');
+    expect(update('', sample([{ checks: { a: blocked } }]))).to.equal('');
+  });
+
+  const status = fc.constantFrom(
+    'PASS',
+    'CRASH',
+    'UNSUPPORTED',
+    'FAIL',
+    ...['wrong-size', 'refused', 'refused+wrong-size'].map((mark) => ({ status: 'FAIL', mark })),
+  );
   const device = fc.record({
     on: fc.constantFrom('PoCL', 'rusticl'),
     name: fc.constantFrom('x', 'y'),
     type: fc.constantFrom('cpu', 'gpu'),
     version: fc.constantFrom('1', '2'),
+    features: fc.record({ present: fc.subarray(['images', 'svm']) }),
     checks: fc.record({ a: status, b: status }),
     platformChecks: fc.record({ p: status }),
   });
@@ -123,11 +165,11 @@ describe('updating a baseline', () => {
 });
 
 describe('the lines to paste', () => {
-  it('make the run pass when added to the baseline, and name the fixes', () => {
+  it('make the run pass when added to the baseline, and hold no removal', () => {
     const text = '[opencl PoCL]\na,Fail\nb,Fail\nfixed,Crash\n';
     const report = sample([{ checks: { a: 'FAIL', b: 'CRASH', c: 'FAIL', fixed: 'PASS' } }]);
     const lines = baselineLines(judged(text, report));
-    expect(lines).to.equal('[opencl "PoCL"]\nb,Crash\nc,Fail\n# Fixed, so remove: fixed,Crash\n');
+    expect(lines).to.equal('[opencl "PoCL"]\nb,Crash\nc,Fail\n');
     expect(unexpected(text + lines, report).map(({ id }) => id)).to.deep.equal(['fixed']);
   });
 

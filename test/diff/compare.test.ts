@@ -8,7 +8,12 @@ import { UserError } from '../../runner/errors.ts';
 import { fullSample, HOST, HOSTILE, sample } from '../report/samples.ts';
 
 function compare(old, next, { traits = {}, pairs = [], failOn = undefined } = {}) {
-  const queries = { Q: traits, L: traits, L_WITH_VERSION: traits };
+  const queries = Object.fromEntries(
+    next.devices
+      .flatMap(({ values }) => Object.keys(values))
+      .concat('Q')
+      .map((query) => [query, traits]),
+  );
   return diffReports(
     { name: 'old.json', report: old },
     { name: 'new.json', report: { ...next, queries } },
@@ -76,7 +81,7 @@ describe('comparing answers', () => {
     });
     const both = lists(['a', 'b'], ['a', 'b']);
     expect(rows(both, lists(['a'], ['a']), MORE)).to.deep.equal(['losses: - b 1.0.0']);
-    expect(rows(both, lists([], ['a']), MORE)).to.deep.equal(['losses: - a, - b', 'losses: - b 1.0.0']);
+    expect(rows(both, lists([], ['a']), MORE)).to.deep.equal(['losses: - a', 'losses: - b 1.0.0']);
   });
 
   it('keeps absent, failed and changed apart', () => {
@@ -99,15 +104,88 @@ describe('comparing answers', () => {
   });
 });
 
+describe('a difference between hosts', () => {
+  const GIB = 2 ** 30;
+  const kind = (old, next, host, hostDependent: unknown = 'memory') =>
+    rows(answering(old), answering(next, { host: { ...HOST, ...host } }), {
+      ...HIGHER,
+      hostDependent,
+    })[0].split(':')[0];
+
+  it('explains only a change of about its own size, in its own direction', () => {
+    const memory = (memoryBytes) => ({ memoryBytes });
+    expect(kind(8 * GIB, GIB, memory(16 * GIB - 4096))).to.equal('losses');
+    expect(kind(8 * GIB, 4 * GIB, memory(16 * GIB - 4096))).to.equal('losses');
+    expect(kind(8 * GIB, GIB, memory(8 * GIB))).to.equal('losses');
+    expect(kind(8 * GIB, 4 * GIB, memory(32 * GIB))).to.equal('losses');
+    expect(kind(12 * GIB, 12 * GIB - 3072, memory(16 * GIB - 4096))).to.equal('host');
+    expect(kind(14 * GIB, 6 * GIB, memory(8 * GIB))).to.equal('host');
+    expect(kind(8 * GIB, 4 * GIB, memory(14 * GIB))).to.equal('host');
+  });
+
+  it('explains only what follows from the part that differs', () => {
+    expect(kind(8 * GIB, 4 * GIB, { cores: 4, cpu: 'Xeon' })).to.equal('losses');
+    expect(kind(8, 4, { cores: 4 }, 'cores')).to.equal('host');
+    expect(kind(8, 1, { cores: 7 }, 'cores')).to.equal('losses');
+    expect(kind(8, 1, { cpu: 'Xeon' }, true)).to.equal('host');
+  });
+
+  it('does not call the width of a pointer a change', () => {
+    const device = (arch, pointerBytes, bits, most) => ({
+      abi: { arch, pointerBytes, byteOrder: 'little' },
+      values: { CL_DEVICE_ADDRESS_BITS: bits, MOST: most, Q: bits },
+    });
+    const wide = device('x64', 8, 64, '18446744073709551615');
+    expect(rows(wide, device('ia32', 4, 32, 2 ** 32 - 1), HIGHER)).to.deep.equal(['losses: 64 → 32']);
+    expect(rows(wide, device('x64', 8, 32, wide.values.MOST), HIGHER)).to.have.length(2);
+  });
+});
+
+describe('one cause', () => {
+  it('counts a lost extension once, with its checks, on its device and its platform', () => {
+    const report = (names) => {
+      const lists = (of) => ({
+        [`${of}_EXTENSIONS`]: names,
+        [`${of}_EXTENSIONS_WITH_VERSION`]: names.map((name) => at(name, '1.0.0')),
+      });
+      const status = names.includes('cl_x')
+        ? 'PASS'
+        : { status: 'UNSUPPORTED' as const, needs: 'cl_x && images' };
+      const made = sample([{ values: lists('DEVICE'), checks: { a: status, b: status } }]);
+      made.devices[0].values = lists('PLATFORM');
+      return made;
+    };
+    const diff = compare(report(['cl_x', 'cl_y']), report(['cl_y']), { traits: MORE });
+    expect(diff.regressions).to.equal(1);
+    expect(renderDiffText(diff)).to.include('Lost capabilities (1)').and.include('2 checks went');
+  });
+
+  it('takes a bit that its extension withdrew for no loss', () => {
+    const traits = { ...MORE, withdrawn: { A: 'cl_x-0.9.6+' } };
+    const atRevision = (revision) => answering([], { features: { present: [`cl_x-${revision}+`] } });
+    expect(rows(answering(['A', 'B']), atRevision('0.9.10'), traits)).to.deep.equal(
+      ['changes: - A', 'losses: - B'].reverse(),
+    );
+    expect(rows(answering(['A']), atRevision('0.9.5'), traits)).to.deep.equal(['losses: - A']);
+  });
+});
+
 describe('comparing checks', () => {
   const checking = (a, device = {}) => ({ checks: { a, same: 'PASS' }, ...device });
 
   for (const [kind, moves] of Object.entries({
-    failures: ['PASS → FAIL', 'WARN → TIMEOUT', 'UNSUPPORTED → FAIL', 'FAIL → CRASH', 'PASS → UNRESOLVED'],
-    losses: ['PASS → UNSUPPORTED'],
-    fixes: ['CRASH → PASS', 'FAIL → WARN'],
+    failures: [
+      'PASS → FAIL',
+      'WARN → TIMEOUT',
+      'UNSUPPORTED → FAIL',
+      'FAIL → CRASH',
+      'PASS → UNRESOLVED',
+      'FAIL → UNRESOLVED',
+    ],
+    losses: ['PASS → UNSUPPORTED', 'FAIL → UNSUPPORTED'],
+    fixes: ['CRASH → PASS'],
     gains: ['UNSUPPORTED → PASS'],
-    changes: ['PASS → WARN', 'CRASH → FAIL', 'FAIL → UNSUPPORTED', 'UNRESOLVED → FAIL'],
+    changes: ['PASS → WARN', 'CRASH → FAIL', 'FAIL → WARN', 'UNRESOLVED → FAIL'],
   })) {
     it(`counts ${moves.join(', ')} among the ${kind}`, () => {
       for (const move of moves) {
@@ -124,6 +202,45 @@ describe('comparing checks', () => {
     expect(needing('images && !custom')).to.include('losses: PASS → UNSUPPORTED');
   });
 
+  it('sees a known fault grow', () => {
+    const marked = (mark) => checking({ status: 'FAIL', mark });
+    expect(rows(marked('wrong-size'), marked('refused'))).to.deep.equal([
+      'failures: FAIL (wrong-size) → FAIL (refused)',
+    ]);
+    expect(rows(marked('accepted@a/b'), marked('accepted@a'))[0]).to.match(/^changes/);
+  });
+
+  it('sees a file that stops loading, the checks that went with it, and a new check that fails', () => {
+    const next = sample([{ checks: { same: 'PASS', added: 'FAIL' } }]);
+    next.devices.push({
+      id: 'host',
+      backend: 'host',
+      kind: 'host',
+      name: 'host',
+      values: {},
+      errors: {},
+      evidence: {},
+    });
+    next.results.push({ id: 'host/file/a.ts', device: 'host', status: 'UNRESOLVED' });
+    const { pairs } = compare(sample([checking('PASS')]), next);
+    expect(pairs.flatMap(({ changes }) => changes.map(({ kind, id }) => `${kind} ${id}`))).to.deep.equal([
+      'failures added',
+      'losses a',
+      'failures host/file/a.ts',
+    ]);
+  });
+
+  it('has a problem with one shard in place of a run', () => {
+    const shard = sample([checking('PASS')], { selection: { params: {}, shard: { index: 1, count: 5 } } });
+    expect(compare(sample([checking('PASS')]), shard).problems[0]).to.include('only shard 1 of 5');
+    expect(compare(shard, shard).problems).to.deep.equal([]);
+  });
+
+  it('says what changed when --fail-on counts nothing', () => {
+    const diff = compare(sample([checking('PASS')]), sample([checking('FAIL')]), { failOn: 'none' });
+    expect(renderDiffText(diff)).to.match(/\n1 difference: 1 new failure\.\n$/);
+  });
+
   it('looks through a baseline', () => {
     const known = checking({ status: 'XFAIL', actual: 'FAIL', listed: 'FAIL' });
     expect(rows(checking('FAIL'), known)).to.deep.equal([]);
@@ -136,9 +253,11 @@ describe('comparing checks', () => {
     for (const next of [
       sample([{ checks: { same: 'PASS' } }], filtered),
       sample([checking('UNSUPPORTED', { importedFrom: 'clinfo' })]),
-      sample([checking({ status: 'UNSUPPORTED', listed: 'SKIP' })]),
+      sample([checking({ status: 'UNSUPPORTED', listed: 'SKIP', untested: true })]),
       sample([checking({ status: 'UNSUPPORTED', message: 'needs --param full=1' }, answering(8))]),
-      sample([checking('UNSUPPORTED', answering(8))], { selection: { params: {}, replayed: true } }),
+      sample([checking({ status: 'UNSUPPORTED', untested: true }, answering(8))], {
+        selection: { params: { full: '1' }, replayed: true },
+      }),
       sample([checking('UNRESOLVED')], { complete: false }),
     ]) {
       const diff = compare(old, next, { failOn: 'any' });
@@ -284,7 +403,7 @@ ${heading}
         4 bytes
         https://example.org/e
 
-Lost capabilities (4)
+Lost capabilities (2)
 ${heading}
     Q
         - A
@@ -298,7 +417,7 @@ ${heading}
         was: SIGSEGV
 
 -v names every check.
-5 regressions in 6 differences.
+3 regressions in 4 differences.
 `);
     expect(renderDiffText(diff, { verbose: true })).to.include(
       'needs images\n        a\n        b\n        c\n',

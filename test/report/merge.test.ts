@@ -88,6 +88,19 @@ describe('merging', () => {
     expect(merged.results.map(({ status }) => status)).to.deep.equal(['UNRESOLVED']);
   });
 
+  it('has a problem with shards that contradict each other, in a value or only in its size', () => {
+    const answering = (index, Q, size = 4, traits = {}) => ({
+      ...shard(index, 2, { values: { Q }, evidence: { step: { query: 'Q', calls: { exact: { size } } } } }),
+      queries: { Q: traits },
+    });
+    for (const stale of [answering(2, 9), answering(2, 8, 8)])
+      expect(merge(answering(1, 8), stale).problems[0]).to.match(
+        /0.json and 1.json are not shards of one run.* Q$/,
+      );
+    for (const traits of [{ volatile: true }, { identifier: 'opaque' }])
+      expect(merge(answering(1, 8), answering(2, 9, 4, traits)).problems).to.deep.equal([]);
+  });
+
   it('has a problem when nothing was checked', () => {
     expect(merge(sample([{}])).problems).to.deep.equal(['no report holds a result']);
   });
@@ -99,7 +112,7 @@ describe('merging', () => {
     );
     expect(merged).to.deep.include({
       complete: false,
-      problems: ['0.json: no device', '1.json is incomplete'],
+      problems: ['0.json: no device', '1.json: the run is incomplete'],
     });
   });
 });

@@ -1,28 +1,56 @@
 /** The default command: runs tests, gates them on a baseline, and writes the reports. */
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
-import type { Section } from '../../report/baseline/index.ts';
 import { EXIT } from '../../errors.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
-import { backendsOf } from '../../run/machine.ts';
-import { isWithinSelection } from '../../run/selection.ts';
+import { replayProblems } from '../../report/gate/coverage.ts';
+import { exitStatusOf } from '../../report/gate/verdict.ts';
+import { inputName } from '../../report/input-file.ts';
+import { failsTheRun } from '../../report/model.ts';
 import type { RunOptions } from '../../run/options.ts';
 import { runTests, type Run } from '../../run/run.ts';
 import { printableLines } from '../../terminal.ts';
 import { complain } from '../complain.ts';
 import type { GateFlags } from '../gate.ts';
 import { readRecording } from '../machine-options.ts';
+import { refuseClashes, type NamedPath } from '../output-clashes.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
-import { runOptions, type RunFlags } from '../run-options.ts';
+import { runOptions, shardOf, type RunFlags } from '../run-options.ts';
 
 export interface CheckFlags extends RunFlags, GateFlags, ReportOutputs, ConsoleOptions {
   skipIfNoDevice?: boolean;
 }
 
-function outputsOf({ json, junit, tap, html }: CheckFlags): ReportOutputs {
+function outputsOf({ json, junit, tap, html, from, baseline }: CheckFlags): ReportOutputs {
   const artifacts = process.env.AUTOPKGTEST_ARTIFACTS;
-  const artifact = (name: string): string | undefined => (artifacts ? join(artifacts, name) : undefined);
-  return { json: json ?? artifact('infocheck.json'), junit: junit ?? artifact('infocheck.xml'), tap, html };
+  if (!artifacts) return { json, junit, tap, html };
+  json ??= join(artifacts, 'infocheck.json');
+  junit ??= join(artifacts, 'infocheck.xml');
+  const named = (paths: Record<string, string | undefined>): NamedPath[] =>
+    Object.entries(paths).flatMap(([flag, path]) => (path === undefined ? [] : [[`--${flag}`, path]]));
+  refuseClashes(named({ json, junit, tap, html }), named({ from, baseline }));
+  return { json, junit, tap, html };
+}
+
+const SOURCE_FLAGS = [
+  'icd',
+  'from',
+  'agent',
+  'launcher',
+  'schema',
+  'syclCxx',
+  'syclRoot',
+  'syclFlags',
+  'platform',
+  'device',
+  'type',
+] as const;
+
+function sourceOf(flags: CheckFlags): string[] {
+  return SOURCE_FLAGS.flatMap((flag) => {
+    const name = `--${flag.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+    return [flags[flag] ?? []].flat().flatMap((value) => [name, value]);
+  });
 }
 
 function interruption(): Promise<string> {
@@ -54,15 +82,15 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
     gating(),
   ]);
   const { survey, report } = run;
-  if (recording && !recording.complete) {
-    report.complete = false;
-    report.problems.push(
-      `${flags.from} is incomplete, and was judged as far as it goes`,
-      ...recording.problems,
-    );
+  if (recording && !flags.showTests) {
+    const saved = { name: inputName(flags.from!), report: recording };
+    report.complete &&= recording.complete;
+    report.problems.push(...replayProblems(saved, report, shardOf(flags)));
   }
   if (survey && !survey.hasDevice) {
-    if (flags.skipIfNoDevice && survey.troubles.length === 0 && report.complete) {
+    // Files that need no device may have run.
+    const hasFailure = report.results.some(({ status }) => failsTheRun(status));
+    if (flags.skipIfNoDevice && survey.troubles.length === 0 && report.complete && !hasFailure) {
       print(`Skipped: ${printableLines(survey.shortfalls.join('\n'))}\n`);
       await writeReportOutputs(report, outputs);
       return EXIT.noDevice;
@@ -72,10 +100,8 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
   if (flags.showTests) {
     print(run.ids.map((id) => `${id}\n`).join(''));
     complain(...report.problems);
-    return report.problems.length > 0 ? EXIT.trouble : EXIT.clean;
+    return exitStatusOf({ problems: report.problems, regressions: 0 });
   }
 
-  const isSelected = (section: Section): boolean =>
-    isWithinSelection(section, backendsOf(options), options.filters);
-  return conclude(report, baseline, { ...flags, ...outputs }, isSelected);
+  return conclude(report, baseline, { ...flags, ...outputs }, sourceOf(flags));
 }

@@ -2,9 +2,11 @@ import { diffReports } from '../../report/diff/compare.ts';
 import { parseFailOn } from '../../report/diff/fail-on.ts';
 import { renderDiffMarkdown } from '../../report/diff/markdown.ts';
 import { renderDiffText } from '../../report/diff/text.ts';
-import { EXIT, UserError } from '../../errors.ts';
+import { withoutHome } from '../../private-paths.ts';
+import { exitStatusOf } from '../../report/gate/verdict.ts';
 import { inputName } from '../../report/input-file.ts';
 import type { Report } from '../../report/model.ts';
+import { complain } from '../complain.ts';
 import { loadJudgedReport } from '../load-report.ts';
 import { takesStandardOutput, writeOutputs } from '../report-outputs.ts';
 
@@ -27,17 +29,17 @@ async function loadWithoutEvidence(path: string): Promise<Report> {
 export async function runDiff(oldPath: string, newPath: string, options: DiffOptions): Promise<number> {
   const { json, markdown, html, verbose } = options;
   const failOn = parseFailOn(options.failOn);
-  const old = { name: inputName(oldPath), report: await loadWithoutEvidence(oldPath) };
-  const next = { name: inputName(newPath), report: await loadWithoutEvidence(newPath) };
+  const old = { name: withoutHome(inputName(oldPath)), report: await loadWithoutEvidence(oldPath) };
+  const next = { name: withoutHome(inputName(newPath)), report: await loadWithoutEvidence(newPath) };
   const diff = diffReports(old, next, { failOn, pairs: options.pair ?? [] });
   if (!takesStandardOutput([json, markdown, html])) {
     process.stdout.write(renderDiffText(diff, { verbose }));
   }
+  complain(...diff.problems);
   await writeOutputs([
     [json, () => `${JSON.stringify(diff, null, 2)}\n`],
     [markdown, () => renderDiffMarkdown(diff)],
     [html, async () => (await import('../../report/diff/html.tsx')).renderDiffHtml(diff)],
   ]);
-  if (diff.problems.length > 0) throw new UserError(diff.problems.join('; '));
-  return diff.regressions > 0 ? EXIT.unexpected : EXIT.clean;
+  return exitStatusOf(diff);
 }

@@ -1,33 +1,38 @@
-import { resolve } from 'node:path';
-import { covers, type Section } from '../../report/baseline/section.ts';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { UserError } from '../../errors.ts';
-import { inputName } from '../../report/input-file.ts';
+import type { ConsoleOptions } from '../../report/console.ts';
+import { inputName, MAX_FILE_MIB } from '../../report/input-file.ts';
 import { mergeReports } from '../../report/merge.ts';
-import type { Report } from '../../report/model.ts';
 import type { NamedReport } from '../../report/results.ts';
 import { baselineOf, conclude, type GateFlags } from '../gate.ts';
 import { loadJudgedReport } from '../load-report.ts';
 import type { ReportOutputs } from '../report-outputs.ts';
 
-export async function runMerge(paths: string[], flags: ReportOutputs & GateFlags): Promise<number> {
+export async function runMerge(
+  paths: string[],
+  flags: ReportOutputs & GateFlags & ConsoleOptions,
+): Promise<number> {
   const baseline = baselineOf(flags);
-  const report = mergeReports(await loadEach(paths));
-  return conclude(report, baseline, flags, (section) => wasSelected(report, section));
+  refuseRepeatsAndExcess(paths);
+  const inputs: NamedReport[] = [];
+  for (const path of paths) inputs.push({ name: inputName(path), report: await loadJudgedReport(path) });
+  const whole = flags.json ?? (paths.length === 1 ? paths[0]! : 'MERGED.json');
+  return conclude(mergeReports(inputs), baseline, flags, ['--from', whole]);
 }
 
-async function loadEach(paths: string[]): Promise<NamedReport[]> {
-  const inputs = new Map<string, NamedReport>();
+/** The merged report is about as large as its inputs together, and must be readable again. */
+function refuseRepeatsAndExcess(paths: string[]): void {
+  const sizes = new Map<string, number>();
   for (const path of paths) {
-    if (inputs.has(resolve(path))) throw new UserError(`${inputName(path)} is given twice`);
-    inputs.set(resolve(path), { name: inputName(path), report: await loadJudgedReport(path) });
+    const file = existsSync(path) ? statSync(path) : undefined;
+    const name = file?.isFile() ? realpathSync(path) : path;
+    if (sizes.has(name)) throw new UserError(`${inputName(path)} is given twice`);
+    sizes.set(name, file?.size ?? 0);
   }
-  return [...inputs.values()];
-}
-
-/** Any other section that meets no device stands for a machine whose report is missing. */
-function wasSelected({ devices, selection }: Report, section: Section): boolean {
-  return (
-    devices.some(({ backend }) => backend === section.backend) &&
-    !selection.leftOut?.some((device) => covers(section, device))
-  );
+  const mebibytes = [...sizes.values()].reduce((sum, size) => sum + size, 0) / 2 ** 20;
+  if (mebibytes > MAX_FILE_MIB) {
+    throw new UserError(
+      `the files hold ${Math.ceil(mebibytes)} MiB together, and the limit for one merge is ${MAX_FILE_MIB} MiB: merge fewer at a time`,
+    );
+  }
 }

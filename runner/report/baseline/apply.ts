@@ -1,17 +1,26 @@
-import { type DeviceRecord, type Listing, type Report, type Result, type Status } from '../model.ts';
-import { identityOf, isFault, isSuccess, ownStatus } from '../results.ts';
-import type { Baseline } from './file.ts';
-import { sectionHeader, type Section } from './section.ts';
+import { passesFilters } from '../gate/coverage.ts';
+import { isWithinMark } from '../mark.ts';
+import type { DeviceRecord, Report, Result, Status } from '../model.ts';
+import { compareText, counted, identityOf, isFault, isSuccess, ownStatus } from '../results.ts';
+import { commentOn } from './edit.ts';
+import type { Baseline, Entry } from './file.ts';
+import { isFeatureId, lostFeatures } from './lost-features.ts';
 import {
+  arePeers,
   isCovered,
   isJudgedBySuite,
+  isOutOfSight,
   listedLines,
-  mayBeUnreached,
-  rulingLines,
+  rulingsFor,
   subjectsOf,
   type ListedLine,
   type Subject,
 } from './subjects.ts';
+
+export interface Applied {
+  report: Report;
+  notes: string[];
+}
 
 /** The checks that must not be probed on a device or platform. */
 export function skippedIds(
@@ -19,31 +28,10 @@ export function skippedIds(
   record: DeviceRecord,
   platformRecord?: DeviceRecord,
 ): Set<string> {
-  const lines = rulingLines(baseline, { identities: [identityOf(record, platformRecord)] });
-  return new Set([...lines].filter(([, { entry }]) => entry.listing === 'SKIP').map(([id]) => id));
-}
-
-/** One message for each section that should have met a device and did not. */
-export function unmatchedSections(
-  baseline: Baseline,
-  devices: DeviceRecord[],
-  isWithinSelection: (section: Section) => boolean,
-): string[] {
-  const subjects = subjectsOf({ devices, results: [] });
-  // A platform alone is enough only where its own checks are all that the section lists.
-  const needsDevice = (lines: ListedLine[]): boolean =>
-    lines.length === 0 || lines.some(({ entry }) => entry.id.split('/')[1] !== 'platform');
-  return baseline.blocks.flatMap((block) => {
-    const { section, lines } = block;
-    if (!section || section.backend === 'host' || !isWithinSelection(section)) return [];
-    const candidates = needsDevice(listedLines(block))
-      ? subjects.filter(({ record }) => record?.kind === 'device')
-      : subjects;
-    if (candidates.some((subject) => isCovered(subject, section))) return [];
-    return [
-      `${baseline.fileName}:${lines[0]?.number}: no device matches the section ${sectionHeader(section)}`,
-    ];
-  });
+  const rulings = [...rulingsFor(baseline, { identities: [identityOf(record, platformRecord)] })];
+  return new Set(
+    rulings.filter(([, lines]) => lines.at(-1)!.line.entry.listing === 'SKIP').map(([id]) => id),
+  );
 }
 
 /** Judges each result afresh, whatever another baseline made of it. */
@@ -51,55 +39,107 @@ export function applyBaseline(
   baseline: Baseline,
   report: Report,
   { allowFixes = false }: { allowFixes?: boolean } = {},
-): { report: Report; notes: string[] } {
+): Applied {
   const subjects = subjectsOf(report);
-  const rulings = new Map(subjects.map((subject) => [subject.record?.id, rulingLines(baseline, subject)]));
+  const rulings = new Map(subjects.map((subject) => [subject, rulingsFor(baseline, subject)]));
+  const ruledBy = (line: ListedLine, owner: Subject): Subject[] =>
+    subjects.filter(
+      (other) => arePeers(other, owner) && rulings.get(other)!.get(line.entry.id)?.at(-1)?.line === line,
+    );
   const notes: string[] = [];
-  const results = report.results.map((result) => {
-    const line = rulings.get(result.device)?.get(result.id);
-    if (isJudgedBySuite(result) || (!line && !result.listed)) return result;
-    const own = ownStatus(result);
-    const listed = line?.entry.listing;
-    const status = listed ? statusUnder(listed, own, allowFixes) : own;
-    const remark = listed && remarkOn(listed, own, status);
-    if (remark) notes.push(`${baseline.fileName}:${line.number}: ${result.id} on ${result.device} ${remark}`);
-    const judged: Result = { ...result, status, actual: own, listed };
-    if (status === own) delete judged.actual;
-    if (!listed) delete judged.listed;
-    return judged;
+  let unprobed = 0;
+  const results = subjects.flatMap((subject) => {
+    const lost = lostFeatures(baseline, subject, report);
+    const judged = [...subject.results.values()].map((result) => {
+      const { line, block } = rulings.get(subject)!.get(result.id)?.at(-1) ?? {};
+      if (isJudgedBySuite(result) || (!line && !result.listed)) return result;
+      if (result.listed === 'SKIP' && result.untested && line?.entry.listing !== 'SKIP') unprobed++;
+      if (!line || !block) return withStatus(result, ownStatus(result));
+      // A lost feature has failed the run already, and may be the cause.
+      const isHidden =
+        ownStatus(result) === 'UNSUPPORTED' &&
+        result.needs === undefined &&
+        lost.length === 0 &&
+        isOutOfSight(line.entry, ruledBy(line, subject));
+      const isDump = Boolean(subject.record?.importedFrom);
+      const status = isHidden ? 'UNRESOLVED' : statusUnder(line.entry, result, allowFixes || isDump);
+      const remark = remarkOn(line.entry, result, status, isDump);
+      if (remark)
+        notes.push(`${baseline.fileName}:${line.number}: ${result.id} on ${result.device} ${remark}`);
+      const comment = commentOn(block, line);
+      return { ...withStatus(result, status), listed: line.entry.listing, ...(comment && { comment }) };
+    });
+    return lost.length > 0 ? [...judged, ...lost].sort((a, b) => compareText(a.id, b.id)) : judged;
   });
-  return { report: { ...report, results }, notes: [...notes, ...strayEntries(baseline, report, subjects)] };
+  const gap = `the run skipped ${counted(unprobed, 'check')} that ${baseline.fileName} does not skip`;
+  return {
+    report: { ...report, results, problems: [...report.problems, ...(unprobed > 0 ? [gap] : [])] },
+    notes: [...notes, ...strayEntries(baseline, report, subjects)],
+  };
 }
 
-function statusUnder(listed: Listing, own: Status, allowFixes: boolean): Status {
-  if (listed === 'PASS') return own;
-  if (listed === 'SKIP') return 'UNSUPPORTED';
-  if (listed === 'FLAKE') return isFault(own) ? 'XFAIL' : own;
-  if (listed === own) return 'XFAIL';
-  return isSuccess(own) && !allowFixes ? 'XPASS' : own;
+function withStatus(result: Result, status: Status): Result {
+  const judged: Result = { ...result, status, actual: ownStatus(result) };
+  if (status === judged.actual) delete judged.actual;
+  delete judged.listed;
+  delete judged.comment;
+  return judged;
+}
+
+function statusUnder({ listing, mark }: Entry, result: Result, allowFixes: boolean): Status {
+  const own = ownStatus(result);
+  if (listing === 'PASS') return own;
+  if (listing === 'SKIP') return 'UNSUPPORTED';
+  if (listing === 'FLAKE' ? isFault(own) : listing === own) {
+    // A check that could not tell and names no cause is not the fault of a marked entry.
+    const isOtherCause = own === 'UNRESOLVED' && mark && !result.failures;
+    return isWithinMark(result.mark, mark) && !isOtherCause ? 'XFAIL' : own;
+  }
+  return isSuccess(own) && listing !== 'FLAKE' && !allowFixes ? 'XPASS' : own;
 }
 
 /** What the status alone does not tell. */
-function remarkOn(listed: Listing, own: Status, status: Status): string | undefined {
-  if (listed === 'PASS' || listed === 'SKIP' || listed === 'FLAKE' || status !== own) return undefined;
-  if (isSuccess(own)) return 'is fixed: the entry can go';
-  return own === 'UNRESOLVED' ? undefined : `is listed as ${listed} and is now ${own}`;
+function remarkOn(
+  { listing, mark }: Entry,
+  result: Result,
+  status: Status,
+  isDump: boolean,
+): string | undefined {
+  const own = ownStatus(result);
+  if (listing === 'PASS' || listing === 'SKIP' || status === 'XPASS' || result.untested) return undefined;
+  if (status === 'XFAIL') {
+    const isPartlyFixed = listing !== 'FLAKE' && !isDump && !isWithinMark(mark, result.mark);
+    return isPartlyFixed ? `shows only a part of its fault: ${result.mark}` : undefined;
+  }
+  if (listing === 'FLAKE' ? isFault(own) : listing === own)
+    return `is listed for the fault ${mark}, and now shows ${result.mark ?? 'another'}`;
+  if (listing === 'FLAKE' || own === 'UNRESOLVED') return undefined;
+  if (isSuccess(own)) return isDump ? undefined : 'is fixed: the entry can go';
+  return status === 'UNRESOLVED'
+    ? `is listed as ${listing}, and the driver no longer lets it be tested`
+    : `is listed as ${listing} and is now ${own}`;
+}
+
+/** Whether a check that has no result may simply not have been run. */
+function mayBeUnreached({ complete, problems, selection }: Report, id: string): boolean {
+  const { shard, paths } = selection;
+  if (!complete || problems.length > 0 || (shard && shard.count > 1) || paths?.length) return true;
+  return !passesFilters(selection, id);
 }
 
 function strayEntries(baseline: Baseline, report: Report, subjects: Subject[]): string[] {
   const backendsRun = new Set(report.devices.map(({ backend }) => backend));
   const backendsNotRun = (baseline.backends ?? []).filter((backend) => !backendsRun.has(backend));
   return baseline.blocks.flatMap((block) => {
-    const covered = subjects.filter((subject) => isCovered(subject, block.section));
+    const covered = subjects.filter((subject) => subject.record && isCovered(subject, block.section));
     if (covered.length === 0) return [];
+    const isStray = (id: string): boolean =>
+      !covered.some(({ results }) => results.has(id)) &&
+      !mayBeUnreached(report, id) &&
+      !isFeatureId(id) &&
+      (block.section !== undefined || !backendsNotRun.some((backend) => id.startsWith(`${backend}/`)));
     return listedLines(block)
-      .filter(
-        ({ entry: { id } }) => !covered.some(({ results }) => results.has(id)) && !mayBeUnreached(report, id),
-      )
-      .filter(
-        ({ entry: { id } }) =>
-          block.section || !backendsNotRun.some((backend) => id.startsWith(`${backend}/`)),
-      )
+      .filter(({ entry }) => isStray(entry.id))
       .map(({ number, entry }) => `${baseline.fileName}:${number}: ${entry.id} matches no check`);
   });
 }

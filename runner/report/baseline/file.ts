@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { messageOf, UserError } from '../../errors.ts';
 import { inputName, readInputFile, STANDARD_INPUT } from '../input-file.ts';
+import { isMark } from '../mark.ts';
 import { LISTINGS, type Listing } from '../model.ts';
 import { parseSection, type Section } from './section.ts';
 
@@ -24,11 +25,15 @@ export interface Line {
   /** Counts from 1. Absent on a line that an update added. */
   number?: number;
   entry?: Entry;
+  /** What every device of the section must have. */
+  features?: string[];
 }
 
 export interface Entry {
   id: string;
   listing: Listing;
+  /** The fault that it excuses. Without one, it excuses any fault that gives its status. */
+  mark?: string;
   comment?: string;
 }
 
@@ -46,7 +51,8 @@ const SPELLINGS = new Map<string, Listing>([
 ]);
 
 /** Spreadsheets add quotes and empty cells, and deqp-runner's results.csv a duration. */
-const ENTRY = /^"?([^\s,"]+)"?\s*,\s*"?([\w()]+)"?[\s,\d.]*(#.*)?$/;
+const ENTRY = /^"?([^\s,"]+)"?\s*,\s*"?([\w()]+)"?(?:\s*,\s*"?([A-Za-z][^\s,"#]*))?[\s,\d."]*(#.*)?$/;
+const FEATURES = /^"?features\s*[:=]([^#]*)/i;
 const NO_ENTRY = /^(?:"?#|[\s,]*$)/;
 const MAX_LINE_LENGTH = 4096;
 
@@ -78,6 +84,8 @@ export function parseBaseline(content: string, fileName: string, backends?: stri
       if (trimmed.startsWith('[')) {
         blocks.push({ section: parseSection(trimmed, backends), lines: [] });
         earlier.clear();
+      } else if (FEATURES.test(trimmed)) {
+        line.features = parseFeatures(trimmed);
       } else if (!NO_ENTRY.test(trimmed)) {
         const { id, listing } = (line.entry = parseEntry(trimmed));
         const twin = earlier.get(id);
@@ -94,12 +102,36 @@ export function parseBaseline(content: string, fileName: string, backends?: stri
 }
 
 function parseEntry(text: string): Entry {
-  const [, id, status, comment] = ENTRY.exec(text) ?? [];
+  const [, id, status, mark, comment] = ENTRY.exec(text) ?? [];
   if (!id || !status)
-    throw new Error(`expected "id,Status", a [section] or a # comment, and found: ${text.slice(0, 120)}`);
+    throw new Error(
+      `expected "id,Status", "features: NAMES", a [section] or a # comment, and found: ${text.slice(0, 120)}`,
+    );
   const listing = SPELLINGS.get(status.toUpperCase());
   if (!listing) throw new Error(`unknown status "${status}": use ${LISTINGS.map(spelling).join(', ')}`);
-  return { id, listing, comment };
+  if (mark !== undefined && !isMark(mark))
+    throw new Error(
+      `"${mark}" is no mark, such as wrong-size or accepted@one-short; a comment begins with #`,
+    );
+  return { id, listing, mark, comment };
+}
+
+function parseFeatures(text: string): string[] {
+  const names = FEATURES.exec(text)![1]!
+    .split(/[\s,"]+/)
+    .filter(Boolean);
+  const bad = names.find((name) => !canBeExpected(name));
+  if (bad) throw new Error(`"${bad}" is no feature's name; give names with spaces between them`);
+  return names;
+}
+
+export function featuresText(names: string[], comment?: string): string {
+  return ['features:', ...names, ...(comment ? [comment] : [])].join(' ');
+}
+
+/** A driver chooses the names of its extensions. */
+export function canBeExpected(name: string): boolean {
+  return /^\w[\w.+-]{0,200}$/.test(name);
 }
 
 /** As deqp-runner writes it. */
@@ -107,8 +139,8 @@ function spelling(listing: Listing): string {
   return listing[0] + listing.slice(1).toLowerCase();
 }
 
-export function entryText({ id, listing, comment }: Entry): string {
-  return `${id},${spelling(listing)}${comment ? ` ${comment}` : ''}`;
+export function entryText({ id, listing, mark, comment }: Entry): string {
+  return `${id},${spelling(listing)}${mark ? `,${mark}` : ''}${comment ? ` ${comment}` : ''}`;
 }
 
 /** An id from a report that someone edited could otherwise write lines of its own. */

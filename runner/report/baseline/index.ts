@@ -1,4 +1,4 @@
-export { applyBaseline, skippedIds, unmatchedSections } from './apply.ts';
+export { applyBaseline, skippedIds } from './apply.ts';
 export { readBaseline, type Baseline } from './file.ts';
-export type { Section } from './section.ts';
+export { unmatchedSections } from './unmatched.ts';
 export { baselineLines, updatedBaseline } from './update.ts';

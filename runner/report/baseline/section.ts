@@ -1,5 +1,6 @@
 import { DEVICE_TYPES, type DeviceIdentity, type DeviceRecord, type DeviceType } from '../model.ts';
 import { printable } from '../../terminal.ts';
+import { canonicalArch } from './arch.ts';
 
 /** Which devices the lines under a `[...]` header speak of. In a pattern, `*` stands for any text. */
 export interface Section {
@@ -9,10 +10,12 @@ export interface Section {
   type?: DeviceType;
   namePattern?: string;
   versionPattern?: string;
+  /** As Node names it. */
+  arch?: string;
 }
 
 const EXAMPLE = '[opencl "Portable Computing Language" type=cpu name="cpu-*" version="6.*"]';
-const KEYS = ['backend', 'platform', 'type', 'name', 'version'];
+const KEYS = ['backend', 'platform', 'type', 'name', 'version', 'arch'];
 const WORD = /\s*(?:(\w+)\s*=\s*)?("(?:[^"\\]|\\.)*"|[^\s"\]=]+)/gy;
 
 export function parseSection(line: string, backends?: string[]): Section {
@@ -35,13 +38,16 @@ export function parseSection(line: string, backends?: string[]): Section {
   if (fields.has('platform')) bare.push(fields.get('platform')!);
   if (bare.length === 0 && backend !== 'host')
     throw new Error(`the section names no platform, as ${EXAMPLE} does`);
-  const type = fields.get('type');
+  const [type, arch] = [fields.get('type'), fields.get('arch')];
+  if (arch !== undefined && !/^[\w-]+$/.test(arch))
+    throw new Error(`"${arch}" is no architecture's name, such as arm64`);
   return {
     backend,
     platform: bare.join(' ').trim(),
     type: type === undefined ? undefined : oneOf(DEVICE_TYPES, type, 'device type'),
     namePattern: fields.get('name'),
     versionPattern: fields.get('version'),
+    arch: arch && canonicalArch(arch),
   };
 }
 
@@ -59,11 +65,19 @@ function oneOf<Name extends string>(names: readonly Name[], text: string, what: 
   return name;
 }
 
-export function sectionHeader({ backend, platform, type, namePattern, versionPattern }: Section): string {
+export function sectionHeader({
+  backend,
+  platform,
+  type,
+  namePattern,
+  versionPattern,
+  arch,
+}: Section): string {
   const quoted = (text: string): string => printable(JSON.stringify(text)).replaceAll('\ufffd', '\\ufffd');
   const words = [
     backend,
     backend !== 'host' && quoted(platform),
+    arch && `arch=${arch.replace(/[^\w-]/g, '_')}`,
     type && `type=${type}`,
     namePattern !== undefined && `name=${quoted(namePattern)}`,
     versionPattern !== undefined && `version=${quoted(versionPattern)}`,
@@ -76,7 +90,9 @@ export function narrowness(section: Section | undefined): number {
   if (!section) return 0;
   return (
     1 +
-    [section.type, section.namePattern, section.versionPattern].filter((part) => part !== undefined).length
+    [section.arch, section.type, section.namePattern, section.versionPattern].filter(
+      (part) => part !== undefined,
+    ).length
   );
 }
 
@@ -84,6 +100,7 @@ export function covers(section: Section, identity: DeviceIdentity): boolean {
   return (
     section.backend === identity.backend &&
     section.platform.toLowerCase() === identity.platform.trim().toLowerCase() &&
+    (section.arch === undefined || section.arch === canonicalArch(identity.arch ?? '')) &&
     (section.type === undefined || section.type === identity.type) &&
     matchesPattern(section.namePattern, identity.name) &&
     matchesPattern(section.versionPattern, identity.version ?? '')

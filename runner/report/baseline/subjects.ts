@@ -1,5 +1,6 @@
+import { foundNothingToTest } from '../gate/coverage.ts';
 import type { DeviceIdentity, DeviceRecord, Report, Result } from '../model.ts';
-import { byDevice, groupBy, identityOf } from '../results.ts';
+import { byDevice, groupBy, identityOf, isFault, ownStatus } from '../results.ts';
 import type { Baseline, Block, Entry, Line } from './file.ts';
 import { covers, narrowness, type Section } from './section.ts';
 
@@ -16,16 +17,38 @@ export interface ListedLine extends Line {
   entry: Entry;
 }
 
-export function subjectsOf(report: Pick<Report, 'devices' | 'results'>): Subject[] {
-  const devicesOf = groupBy(report.devices, ({ platform }) => platform);
-  return byDevice(report).map(({ record, platform, results }) => ({
+export interface Ruling {
+  line: ListedLine;
+  block: Block;
+}
+
+export function subjectsOf({ devices, results, selection }: Report): Subject[] {
+  const devicesOf = groupBy(devices, ({ platform }) => platform);
+  const tested = byDevice({ devices, results }).map(({ record, platform, results: own }): Subject => ({
     record,
     identities: [
       identityOf(record, platform),
       ...(devicesOf.get(record.id) ?? []).map((device) => identityOf(device, record)),
     ],
-    results: new Map(results.map((result) => [result.id, result])),
+    results: new Map(own.flatMap((result) => (result.lostFeature ? [] : [[result.id, result]]))),
   }));
+  const leftOut = (selection.leftOut ?? []).map((identity): Subject => ({
+    identities: [identity],
+    results: new Map(),
+  }));
+  return [...tested, ...leftOut];
+}
+
+export function isDevice({ record }: Subject): boolean {
+  return !record || record.kind === 'device';
+}
+
+/** Whether two subjects would be given the same checks. */
+export function arePeers(a: Subject, b: Subject): boolean {
+  return (
+    a.identities[0].backend === b.identities[0].backend &&
+    (a.record?.kind ?? 'device') === (b.record?.kind ?? 'device')
+  );
 }
 
 export function isCovered(
@@ -36,23 +59,22 @@ export function isCovered(
 }
 
 /** Each block overrules those before it: the narrower section wins, then the later one. */
-export function blocksByRank({ blocks }: Baseline): Block[] {
-  return blocks.toSorted((a, b) => narrowness(a.section) - narrowness(b.section));
+export function blocksCovering({ blocks }: Baseline, subject: Pick<Subject, 'identities'>): Block[] {
+  return blocks
+    .filter(({ section }) => isCovered(subject, section))
+    .sort((a, b) => narrowness(a.section) - narrowness(b.section));
 }
 
 export function listedLines({ lines }: Block): ListedLine[] {
   return lines.filter((line): line is ListedLine => line.entry !== undefined);
 }
 
-/** The line that counts for each check of a subject. */
-export function rulingLines(
-  baseline: Baseline,
-  subject: Pick<Subject, 'identities'>,
-): Map<string, ListedLine> {
-  const lines = blocksByRank(baseline)
-    .filter(({ section }) => isCovered(subject, section))
-    .flatMap(listedLines);
-  return new Map(lines.map((line) => [line.entry.id, line]));
+/** The lines that speak of each check of a subject. The last of them counts. */
+export function rulingsFor(baseline: Baseline, subject: Pick<Subject, 'identities'>): Map<string, Ruling[]> {
+  const rulings = blocksCovering(baseline, subject).flatMap((block) =>
+    listedLines(block).map((line) => ({ line, block })),
+  );
+  return groupBy(rulings, ({ line }) => line.entry.id);
 }
 
 /** An `XFAIL:` line in a suite file has already judged this result, and a baseline leaves it alone. */
@@ -60,17 +82,25 @@ export function isJudgedBySuite({ actual, listed }: Result): boolean {
   return actual !== undefined && listed === undefined;
 }
 
-/** Whether a check that has no result may simply not have been run. */
-export function mayBeUnreached({ complete, problems, selection }: Report, id: string): boolean {
-  const { filter, filterOut, shard, paths } = selection;
-  if (!complete || problems.length > 0 || (shard && shard.count > 1) || paths?.length) return true;
-  try {
-    return (
-      (filter !== undefined && !new RegExp(filter, 'i').test(id)) ||
-      (filterOut !== undefined && new RegExp(filterOut, 'i').test(id))
-    );
-  } catch {
-    // An edited report can hold a filter that is no regular expression.
-    return true;
-  }
+/** Whether a run shows all that a check has to say of a subject. A dump shows no sizes or statuses. */
+export function wasHeard({ record, results }: Subject, id: string): boolean {
+  const result = results.get(id);
+  if (!record || record.importedFrom) return false;
+  // Another worker ran the shards that a partial record lacks.
+  if (!result) return Boolean(record.partial);
+  return !result.untested && (ownStatus(result) !== 'UNRESOLVED' || Boolean(result.mark));
+}
+
+/** Whether a known fault is out of sight on all the subjects of its entry, with no missing feature to blame. */
+export function isOutOfSight({ id, listing, mark }: Entry, ruled: Subject[]): boolean {
+  const results = ruled.flatMap((subject) => subject.results.get(id) ?? []);
+  return (
+    mark !== undefined &&
+    listing !== 'FLAKE' &&
+    listing !== 'SKIP' &&
+    isFault(listing) &&
+    ruled.every((subject) => wasHeard(subject, id)) &&
+    results.every((result) => ownStatus(result) === 'UNSUPPORTED') &&
+    results.some(foundNothingToTest)
+  );
 }

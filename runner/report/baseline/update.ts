@@ -1,194 +1,122 @@
-import { failsTheRun, type Listing, type Report, type Result } from '../model.ts';
-import { compareText, isFault, isSuccess, ownStatus } from '../results.ts';
+import { isWithinMark, joinMarks } from '../mark.ts';
+import { failsTheRun, type Report } from '../model.ts';
+import { blockFinder, insertEntry, relist, removeEntry } from './edit.ts';
+import { baselineText, canBeListed, parseBaseline, type Baseline, type Block } from './file.ts';
+import { Placement } from './placement.ts';
+import { narrowness } from './section.ts';
 import {
-  baselineText,
-  canBeListed,
-  entryText,
-  parseBaseline,
-  type Baseline,
-  type Block,
-  type Entry,
-} from './file.ts';
-import { narrowness, sectionHeader, type Section } from './section.ts';
-import {
-  blocksByRank,
+  arePeers,
   isCovered,
-  isJudgedBySuite,
+  isOutOfSight,
   listedLines,
-  mayBeUnreached,
-  rulingLines,
+  rulingsFor,
   subjectsOf,
+  wasHeard,
   type ListedLine,
   type Subject,
 } from './subjects.ts';
+import { updateFeatures } from './update-features.ts';
+import { entryFor, isPermanent } from './wanted.ts';
 
 /** The baseline's text once it expects what the report shows. What the run did not reach stays as it is. */
 export function updatedBaseline(original: Baseline, report: Report): string {
   const baseline = structuredClone(original);
-  const subjects = withLeftOut(report);
-  for (const block of blocksByRank(baseline).reverse()) reviseBlock(baseline, block, subjects, report);
-  addEntries(baseline, subjects, () => true);
+  const subjects = subjectsOf(report);
+  const placement = new Placement(baseline, subjects);
+  reviseEntries(baseline, subjects);
+  addEntries(baseline, subjects, placement);
+  // A new entry may have taken a device away from a wider one, whose mark can then shrink.
+  reviseEntries(baseline, subjects);
+  updateFeatures(baseline, subjects, placement, report);
   return baselineText(baseline);
 }
 
-/** The unexpected results as lines to paste at the end of a baseline. Empty when there are none. */
-export function baselineLines(report: Report): string {
-  const baseline = parseBaseline('', '');
-  addEntries(baseline, withLeftOut(report), ({ status }) => failsTheRun(status));
-  const fixes = report.results.flatMap(({ id, status, listed }) =>
-    status === 'XPASS' && listed && canBeListed(id)
-      ? [`# Fixed, so remove: ${entryText({ id, listing: listed })}\n`]
-      : [],
-  );
-  return baselineText(baseline) + [...new Set(fixes)].join('');
-}
-
-function withLeftOut(report: Report): Subject[] {
-  const leftOut = (report.selection.leftOut ?? []).map((identity): Subject => ({
-    identities: [identity],
-    results: new Map(),
-  }));
-  return [...subjectsOf(report), ...leftOut];
-}
-
-/** The listing that a result calls for, if it says anything about the driver. */
-function listingFor(result: Result | undefined): Listing | undefined {
-  if (!result || isJudgedBySuite(result)) return undefined;
-  const status = ownStatus(result);
-  if (isFault(status)) return status;
-  return isSuccess(status) ? 'PASS' : undefined;
-}
-
-/** Flakes and skips are a person's judgement, which one run cannot overturn. */
-function isPermanent(listing: Listing): boolean {
-  return listing === 'FLAKE' || listing === 'SKIP';
+/** The unexpected results of a judged report as lines to paste at the end of its baseline. Empty if none. */
+export function baselineLines(report: Report, baseline = parseBaseline('', '')): string {
+  const pasted = parseBaseline('', '');
+  const subjects = subjectsOf(report);
+  const [placement, blockFor] = [new Placement(baseline, subjects), blockFinder(pasted)];
+  for (const subject of subjects) {
+    const unexpected = [...subject.results.values()].filter(({ status }) => failsTheRun(status));
+    if (unexpected.length === 0) continue;
+    const [listed, added] = [rulingsFor(baseline, subject), rulingsFor(pasted, subject)];
+    for (const { id } of unexpected.filter(({ id }) => canBeListed(id) && !added.has(id))) {
+      const entry = entryFor(subject, id);
+      if (!entry || entry.listing === 'PASS') continue;
+      const placed = placement.place(entry, subject, narrowness(listed.get(id)?.at(-1)?.block.section));
+      if (placed) insertEntry(blockFor(placed[0]), placed[1]);
+    }
+  }
+  return baselineText(pasted);
 }
 
 /** Changes or removes each entry on which all the devices that it rules were heard, and agree. */
-function reviseBlock(baseline: Baseline, block: Block, subjects: Subject[], report: Report): void {
-  const covered = subjects
-    .filter((subject) => isCovered(subject, block.section))
-    .map((subject) => ({ ...subject, rulings: rulingLines(baseline, subject) }));
-  const ownLines = new Set(listedLines(block));
-  for (const line of ownLines) {
-    const { id, listing } = line.entry;
-    const ruled = covered.filter(({ rulings }) => ownLines.has(rulings.get(id)!));
-    const owner = ruled.find(({ results }) => results.has(id));
-    if (!owner || isPermanent(listing)) continue;
-    const isUnheard = (subject: Subject): boolean =>
-      subject.results.has(id)
-        ? subject.results.get(id)?.status === 'UNRESOLVED'
-        : arePeers(subject, owner) && (!subject.record || mayBeUnreached(report, id));
-    const [wanted, dissent] = new Set(ruled.flatMap(({ results }) => listingFor(results.get(id)) ?? []));
-    if (!wanted || wanted === listing || dissent || ruled.some(isUnheard)) continue;
-    if (wanted === 'PASS') removeEntry(block, line);
-    else relist(line, wanted);
-  }
-}
-
-/** Whether two subjects would be given the same checks. */
-function arePeers(a: Subject, b: Subject): boolean {
-  return (
-    a.identities[0].backend === b.identities[0].backend &&
-    (a.record?.kind ?? 'device') === (b.record?.kind ?? 'device')
-  );
-}
-
-function removeEntry({ lines }: Block, line: ListedLine): void {
-  const { comment } = line.entry;
-  lines.splice(lines.indexOf(line), 1, ...(comment ? [{ text: comment }] : []));
-}
-
-function relist(line: ListedLine, listing: Listing): void {
-  line.entry.listing = listing;
-  line.text = /^\s*/.exec(line.text)![0] + entryText(line.entry);
-}
-
-function addEntries(baseline: Baseline, subjects: Subject[], isWanted: (result: Result) => boolean): void {
-  for (const subject of subjects) {
-    const rulings = rulingLines(baseline, subject);
-    for (const result of subject.results.values()) {
-      const listing = listingFor(result);
-      const ruling = rulings.get(result.id);
-      const listed = ruling?.entry.listing ?? 'PASS';
-      if (
-        !listing ||
-        listing === listed ||
-        isPermanent(listed) ||
-        !isWanted(result) ||
-        !canBeListed(result.id)
-      )
-        continue;
-      addEntry(baseline, { id: result.id, listing }, subject, subjects, ruling);
+function reviseEntries(baseline: Baseline, subjects: Subject[]): void {
+  const rulings = new Map(subjects.map((subject) => [subject, rulingsFor(baseline, subject)]));
+  const coverage = baseline.blocks.map((block) => ({
+    block,
+    covered: subjects.filter((subject) => isCovered(subject, block.section)),
+  }));
+  const absent = coverage.filter(({ covered }) => covered.length === 0).map(({ block }) => block);
+  // The narrowest go first, since a removal uncovers the line that it overruled.
+  coverage.sort((a, b) => narrowness(a.block.section) - narrowness(b.block.section)).reverse();
+  for (const { block, covered } of coverage.filter(({ covered }) => covered.length > 0)) {
+    for (const line of listedLines(block).reverse()) {
+      const { id, listing } = line.entry;
+      const ruled = covered.filter((subject) => rulings.get(subject)!.get(id)?.at(-1)?.line === line);
+      const owner = ruled.find(({ results }) => results.has(id));
+      if (!owner || isPermanent(listing)) continue;
+      const peers = ruled.filter((subject) => arePeers(subject, owner));
+      if (!peers.every((subject) => wasHeard(subject, id))) continue;
+      const wanted = peers.flatMap((subject) => entryFor(subject, id) ?? []);
+      const [agreed, dissent] = new Set(wanted.map((entry) => entry.listing));
+      const isObsolete = agreed === 'PASS' ? listing !== 'PASS' : isOutOfSight(line.entry, peers);
+      if (dissent) continue;
+      if (agreed !== listing && mayRuleAbsentDevice(block, line, owner, absent)) {
+        // Without its mark, an entry that is out of sight here no longer fails the run.
+        if (isObsolete && !agreed) relist(block, line, { listing });
+      } else if (isObsolete) {
+        removeEntry(block, line);
+        for (const subject of ruled) rulings.get(subject)!.get(id)!.pop();
+      } else if (agreed) {
+        // A result without a mark may have any of the listed faults.
+        const kept = agreed === listing && wanted.some(({ mark }) => !mark) ? line.entry.mark : undefined;
+        relist(block, line, { listing: agreed, mark: joinMarks([kept, ...wanted.map(({ mark }) => mark)]) });
+      }
     }
   }
 }
 
-/** Uses the widest section that excuses no other device, since that one survives a new CPU or driver version. */
-function addEntry(
-  baseline: Baseline,
-  entry: Entry,
-  subject: Subject,
-  subjects: Subject[],
-  overruled?: ListedLine,
-): void {
-  const rank = narrowness(
-    overruled && baseline.blocks.find(({ lines }) => lines.includes(overruled))?.section,
-  );
-  const sections = sectionsFor(subject).filter((section) => narrowness(section) > rank);
-  const peersIn = (section: Section): Subject[] =>
-    subjects.filter((other) => arePeers(other, subject) && isCovered(other, section));
-  const wantedBy = ({ results }: Subject): Listing => listingFor(results.get(entry.id)) ?? entry.listing;
-  const agrees = (other: Subject): boolean => wantedBy(other) === entry.listing;
-  const section =
-    sections.find((candidate) => peersIn(candidate).every((other) => other.record && agrees(other))) ??
-    sections.find((candidate) => peersIn(candidate).every(agrees));
-  const narrowest = sections.at(-1);
-  if (section) insertEntry(blockFor(baseline, section), entry);
-  // No section tells apart two devices that disagree, so to a baseline the check is flaky.
-  else if (narrowest) insertEntry(blockFor(baseline, narrowest), { ...entry, listing: 'FLAKE' });
-  else if (overruled) relist(overruled, 'FLAKE');
+/** The file tells of drivers and architectures that this run did not meet, and a wide entry may be theirs. */
+function mayRuleAbsentDevice({ section }: Block, line: ListedLine, owner: Subject, absent: Block[]): boolean {
+  return absent.some(({ section: other, lines }) => {
+    if (!other || other.backend !== owner.identities[0].backend) return false;
+    const isWithin =
+      !section ||
+      (other.arch && !section.arch && other.platform.toLowerCase() === section.platform.toLowerCase());
+    return isWithin && !lines.some(({ entry }) => entry?.id === line.entry.id);
+  });
 }
 
-function sectionsFor({ identities, record }: Subject): Section[] {
-  const { backend, platform, type, name, version } = identities[1] ?? identities[0];
-  const whole: Section = { backend, platform: platform.trim() };
-  if (record?.kind === 'host') return [whole];
-  const [byType, byVersion, byName] = [
-    { type },
-    { versionPattern: version?.trim() },
-    { namePattern: name.trim() },
-  ];
-  const narrowings = [
-    [],
-    [byType],
-    [byVersion],
-    [byName],
-    [byType, byVersion],
-    [byType, byName],
-    [byType, byVersion, byName],
-  ];
-  const sections = narrowings.map((parts): Section => Object.assign({ ...whole }, ...parts));
-  // A type says nothing about a platform's own checks.
-  return record?.kind === 'platform'
-    ? [whole, ...sections.filter(({ versionPattern, namePattern }) => versionPattern ?? namePattern)]
-    : sections;
-}
-
-function blockFor({ blocks }: Baseline, section: Section): Block {
-  const header = sectionHeader(section);
-  const existing = blocks.findLast(
-    (block) => block.section && sectionHeader(block.section).toLowerCase() === header.toLowerCase(),
-  );
-  if (existing) return existing;
-  const { lines } = blocks.at(-1)!;
-  if (lines.at(-1)?.text.trim()) lines.push({ text: '' });
-  blocks.push({ section, lines: [{ text: header }] });
-  return blocks.at(-1)!;
-}
-
-/** Keeps a sorted block sorted, without coming between a comment and the line under it. */
-function insertEntry({ lines }: Block, entry: Entry): void {
-  const previous = lines.findLastIndex((line) => line.entry && compareText(line.entry.id, entry.id) < 0);
-  lines.splice(Math.max(previous, 0) + 1, 0, { text: entryText(entry), entry });
+function addEntries(baseline: Baseline, subjects: Subject[], placement: Placement): void {
+  const blockFor = blockFinder(baseline);
+  for (const subject of subjects.filter(({ results }) => results.size > 0)) {
+    const rulings = rulingsFor(baseline, subject);
+    const isDump = Boolean(subject.record?.importedFrom);
+    for (const id of subject.results.keys()) {
+      const entry = entryFor(subject, id);
+      const ruling = rulings.get(id)?.at(-1);
+      const { listing = 'PASS', mark } = ruling?.line.entry ?? {};
+      if (!entry || isPermanent(listing)) continue;
+      if (entry.listing === listing) {
+        // A dump shows only some faults, so its mark cannot be an entry's first.
+        if (ruling && (mark ? !isWithinMark(entry.mark, mark) : !isDump))
+          relist(ruling.block, ruling.line, { listing, mark: joinMarks([mark, entry.mark]) });
+      } else if (canBeListed(id) && (!isDump || listing === 'PASS')) {
+        const placed = placement.place(entry, subject, narrowness(ruling?.block.section) + 1);
+        if (placed) insertEntry(blockFor(placed[0]), placed[1]);
+        else if (ruling) relist(ruling.block, ruling.line, { listing: 'FLAKE' });
+      }
+    }
+  }
 }

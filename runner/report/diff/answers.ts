@@ -20,13 +20,14 @@ export function compareAnswers(
   old: Answer,
   next: Answer,
   traits: QueryTraits,
+  isWithdrawn: (member: string) => boolean,
 ): (AnswerChange | MembersChange)[] {
   if (isDeepStrictEqual(old, next)) return [];
   const change = (kind: Kind): AnswerChange[] => [{ kind, about: 'answer', query, old, new: next }];
   if (old.state === 'value' && next.state === 'value') {
     const [before, after] = [membersOf(old.value, traits), membersOf(next.value, traits)];
     return before && after
-      ? compareMembers(query, before, after, traits)
+      ? compareMembers(query, before, after, traits, isWithdrawn)
       : change(directionOf(old.value, next.value, traits));
   }
   if (old.state === 'value' && next.state === 'failed' && !isNothing(old.value)) return change('losses');
@@ -85,11 +86,16 @@ function compareMembers(
   olds: Value[],
   news: Value[],
   { better }: QueryTraits,
+  isWithdrawn: (member: string) => boolean,
 ): MembersChange[] {
   const changes = new Map<Kind, MembersChange>();
   const changeFor = (direction: number): MembersChange => {
     const kind =
-      better === undefined ? 'changes' : direction > 0 === (better !== 'lower') ? 'gains' : 'losses';
+      better === undefined || direction === 0
+        ? 'changes'
+        : direction > 0 === (better !== 'lower')
+          ? 'gains'
+          : 'losses';
     if (!changes.has(kind))
       changes.set(kind, { kind, about: 'members', query, removed: [], added: [], revised: [] });
     return changes.get(kind)!;
@@ -106,7 +112,7 @@ function compareMembers(
       });
       continue;
     }
-    for (const member of missingFrom(is, was)) changeFor(-1).removed.push(member);
+    for (const member of missingFrom(is, was)) changeFor(isWithdrawn(member) ? 0 : -1).removed.push(member);
     for (const member of missingFrom(was, is)) changeFor(1).added.push(member);
   }
   return [...changes.values()];

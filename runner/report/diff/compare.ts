@@ -1,33 +1,19 @@
-import { isDeepStrictEqual } from 'node:util';
-import type { DeviceRecord, Report, Result } from '../model.ts';
-import {
-  byDevice,
-  counted,
-  isFault,
-  ownStatus,
-  troublesOf,
-  type DeviceResults,
-  type NamedReport,
-} from '../results.ts';
+import { inheritedProblems, isMostlyUnresolved, loneShardProblems } from '../gate/coverage.ts';
+import { hasFeature } from '../gate/features.ts';
+import { failsTheRun, type DeviceRecord, type Report, type Value } from '../model.ts';
+import { byDevice, counted, ownStatus, type DeviceResults, type NamedReport } from '../results.ts';
 import { ownField, queriesOf } from '../values.ts';
 import { answerOf, compareAnswers, differOnlyInSpaces } from './answers.ts';
-import { compareChecks } from './checks.ts';
-import { hostDifference } from './hosts.ts';
-import type { Change, Diff, Kind, PairDiff, Side } from './model.ts';
+import { checkChanges } from './checks.ts';
+import { followsFromHost, hostDifference, isPointerWidth } from './hosts.ts';
+import { itemsOf } from './items.ts';
+import type { Change, Comparison, Diff, Kind, PairDiff, Side } from './model.ts';
 import { pairRecords } from './pairing.ts';
 
 export interface DiffSettings {
   failOn: Kind[];
   /** Each is `OLD=NEW`. */
   pairs: string[];
-}
-
-interface Comparison {
-  old: NamedReport;
-  new: NamedReport;
-  notes: Set<string>;
-  /** What only one report has, and how much both have. */
-  tally: { oldChecks: number; newChecks: number; queries: number; compared: number };
 }
 
 export function diffReports(
@@ -49,17 +35,19 @@ export function diffReports(
     ...news.flatMap((side) => (taken.has(side) ? [] : unpaired(side, 'new', comparison))),
   ];
   const changes = pairs.flatMap((pair) => pair.changes);
-  const problems = [old, next].flatMap(({ name, report }) =>
-    troublesOf(report).map((trouble) => `${name}: ${trouble}`),
-  );
+  const problems = [
+    ...[old, next].flatMap(inheritedProblems),
+    ...loneShardProblems(old, next.report.selection),
+    ...loneShardProblems(next, old.report.selection),
+  ];
   for (const [before, after] of pairing) {
-    if (isMostlyUnresolved(before) && isMostlyUnresolved(after))
+    if (isMostlyUnresolved(before.results) && isMostlyUnresolved(after.results))
       problems.push(`neither run could test ${after.record.id}`);
   }
   if (tally.compared === 0 && !changes.some(({ kind }) => kind === 'losses')) {
     problems.push(`${old.name} and ${next.name} have no check or query in common`);
   }
-  const regressions = changes.filter(({ kind }) => failOn.includes(kind)).length;
+  const regressions = itemsOf(pairs).filter(({ kind }) => failOn.includes(kind)).length;
   return {
     old: old.name,
     new: next.name,
@@ -69,12 +57,6 @@ export function diffReports(
     notes: notesOf(comparison, pairs),
     pairs,
   };
-}
-
-/** Two runs that both gave up on a device agree, and show nothing by it. */
-function isMostlyUnresolved({ results }: DeviceResults): boolean {
-  const statuses = results.map(ownStatus).filter((status) => status !== 'UNSUPPORTED');
-  return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
 }
 
 function notesOf({ old, new: next, notes, tally }: Comparison, pairs: PairDiff[]): string[] {
@@ -88,8 +70,8 @@ function notesOf({ old, new: next, notes, tally }: Comparison, pairs: PairDiff[]
   ].filter((note) => note !== false);
 }
 
-function sideOf({ id, backend, kind, name, version }: DeviceRecord): Side {
-  return { id, backend, kind, name, version };
+function sideOf({ id, backend, kind, name, version, platform }: DeviceRecord): Side {
+  return { id, backend, kind, name, version, platform };
 }
 
 function unpaired(
@@ -98,12 +80,16 @@ function unpaired(
   comparison: Comparison,
 ): PairDiff[] {
   const other = comparison[which === 'old' ? 'new' : 'old'];
+  if (record.kind === 'host') {
+    // A run has a record of its host only when a result belongs there, such as a file that did not load.
+    const [own, empty] = [
+      { record, results },
+      { record, results: [] },
+    ];
+    return [which === 'old' ? comparePair(own, empty, comparison) : comparePair(empty, own, comparison)];
+  }
   // A platform's devices speak for it.
-  if (
-    record.kind === 'host' ||
-    comparison[which].report.devices.some((device) => device.platform === record.id)
-  )
-    return [];
+  if (comparison[which].report.devices.some((device) => device.platform === record.id)) return [];
   const { devices, complete, selection } = other.report;
   const isLeftOut = selection.leftOut?.some(
     (left) =>
@@ -118,12 +104,13 @@ function unpaired(
     comparison.notes.add(`Not compared: ${record.id}, which ${other.name} did not test.`);
     return [];
   }
-  const faults = results.filter((result) => isFault(ownStatus(result))).length;
+  const faults = results.filter((result) => failsTheRun(ownStatus(result)) && !result.lostFeature).length;
   const change: Change =
     which === 'old'
       ? { kind: 'losses', about: 'presence', message: `the ${record.kind} is gone` }
       : {
-          kind: 'gains',
+          // A platform with no device gains nothing, and may be a driver that does not start.
+          kind: !platform && results.some((result) => failsTheRun(ownStatus(result))) ? 'failures' : 'gains',
           about: 'presence',
           message: `the ${record.kind} is new${faults ? `, and fails ${counted(faults, 'check')}` : ''}`,
         };
@@ -133,41 +120,6 @@ function unpaired(
 function comparePair(old: DeviceResults, next: DeviceResults, comparison: Comparison): PairDiff {
   const changes = [...answerChanges(old, next, comparison), ...checkChanges(old, next, comparison)];
   return { old: sideOf(old.record), new: sideOf(next.record), changes };
-}
-
-function checkChanges(old: DeviceResults, next: DeviceResults, comparison: Comparison): Change[] {
-  const [oldParams, newParams] = [
-    comparison.old.report.selection.params,
-    comparison.new.report.selection.params,
-  ];
-  const haveSameParams = isDeepStrictEqual(oldParams, newParams);
-  const isMixed = old.record.importedFrom !== next.record.importedFrom;
-  const ran = ({ record, results }: DeviceResults, { report }: NamedReport): Result[] =>
-    results.filter((result) => {
-      const status = ownStatus(result);
-      // A dump shows no sizes or statuses, so its pass says less than a live driver's.
-      if (record.importedFrom && isMixed) return isFault(status);
-      if (status === 'UNRESOLVED') return report.complete;
-      if (status !== 'UNSUPPORTED') return true;
-      // These say what the run was told or given, and nothing about the driver.
-      return (
-        !record.importedFrom &&
-        !report.selection.replayed &&
-        result.listed !== 'SKIP' &&
-        (haveSameParams || result.needs !== undefined)
-      );
-    });
-  const before = new Map(ran(old, comparison.old).map((result) => [result.id, result]));
-  const { tally } = comparison;
-  const changes: Change[] = [];
-  for (const result of ran(next, comparison.new)) {
-    const counterpart = before.get(result.id);
-    const change = counterpart && compareChecks(counterpart, result);
-    if (change) changes.push(change);
-    tally[before.delete(result.id) ? 'compared' : 'newChecks']++;
-  }
-  tally.oldChecks += before.size;
-  return changes;
 }
 
 function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comparison): Change[] {
@@ -188,15 +140,14 @@ function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comp
     }
     tally.compared++;
     if (hasDump && differOnlyInSpaces(before, after)) return [];
-    const changes = compareAnswers(query, before, after, traits);
-    if (
-      changes.length === 0 ||
-      !hostNote ||
-      !traits.hostDependent ||
-      before.state !== 'value' ||
-      after.state !== 'value'
-    )
-      return changes;
+    const changes = compareAnswers(query, before, after, traits, (member) => {
+      const since = ownField(traits.withdrawn ?? {}, member);
+      return since !== undefined && hasFeature(next.record, since) === true;
+    });
+    if (changes.length === 0 || before.state !== 'value' || after.state !== 'value') return changes;
+    const values: [Value, Value] = [before.value, after.value];
+    if (isPointerWidth(query, values, [old, next])) return [];
+    if (!hostNote || !followsFromHost(traits, values, [old, next])) return changes;
     comparison.notes.add(hostNote);
     return changes.map((change): Change => ({ ...change, kind: 'host' }));
   });

@@ -6,12 +6,11 @@ import { outlineOf, verdictOf, type Chapter, type Row } from './outline.ts';
 
 export function renderDiffHtml(diff: Diff): string {
   const chapters = outlineOf(diff);
-  const verdict = verdictOf(diff);
+  const { text: verdict, tone } = verdictOf(diff);
   const body = (
     <>
       <h1>
-        infocheck diff:{' '}
-        <span class={diff.regressions > 0 || diff.problems.length > 0 ? 'bad' : 'good'}>{verdict}</span>
+        infocheck diff: <span class={tone}>{verdict}</span>
       </h1>
       <p class="plain">
         From <code>{printable(diff.old)}</code> to <code>{printable(diff.new)}</code>

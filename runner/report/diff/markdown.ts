@@ -6,9 +6,9 @@ import { outlineOf, verdictOf, type Chapter, type Row } from './outline.ts';
 /** For a merge request on GitLab or GitHub: regressions and fixes in the open, the rest folded away. */
 export function renderDiffMarkdown(diff: Diff): string {
   const paragraphs = [
-    `## infocheck: ${verdictOf(diff)}`,
+    `## infocheck: ${verdictOf(diff).text}`,
     `From ${code(diff.old)} to ${code(diff.new)}.`,
-    ...diff.problems.map((problem) => `**Problem:** ${code(problem)}`),
+    ...diff.problems.map((problem) => `**Problem:** ${problem.split(/\r?\n/).map(code).join('<br>')}`),
     ...outlineOf(diff).flatMap(chapterParagraphs),
     ...diff.notes.map((note) => `Note: ${code(note)}`),
   ];

@@ -1,4 +1,5 @@
 import type { DeviceRecord, Status, Value } from '../model.ts';
+import type { NamedReport } from '../results.ts';
 
 /** Worst first. These are also the words that `--fail-on` takes. */
 export const KIND_TITLES = {
@@ -17,6 +18,7 @@ export interface Diff {
   new: string;
   /** The kinds that count as a regression. */
   failOn: Kind[];
+  /** Changes with one cause count once. */
   regressions: number;
   /** Why the comparison cannot be trusted to be whole. Any entry means exit status 2. */
   problems: string[];
@@ -25,7 +27,16 @@ export interface Diff {
   pairs: PairDiff[];
 }
 
-export type Side = Pick<DeviceRecord, 'id' | 'backend' | 'kind' | 'name' | 'version'>;
+/** A comparison in progress. */
+export interface Comparison {
+  old: NamedReport;
+  new: NamedReport;
+  notes: Set<string>;
+  /** What only one report has, and how much both have. */
+  tally: { oldChecks: number; newChecks: number; queries: number; compared: number };
+}
+
+export type Side = Pick<DeviceRecord, 'id' | 'backend' | 'kind' | 'name' | 'version' | 'platform'>;
 
 /** A device or platform in both reports, or one that only one of them has. */
 export interface PairDiff {
@@ -40,8 +51,13 @@ export interface CheckChange {
   kind: Kind;
   about: 'check';
   id: string;
-  old: Status;
-  new: Status;
+  /** Absent where a report has no such check, though its run would have included it. */
+  old?: Status;
+  new?: Status;
+  /** Of a check that fails on both sides, in different ways. */
+  marks?: { old: string; new: string };
+  /** The features for want of which it does not apply on one side. */
+  needs?: string;
   /** From the side that did not pass. */
   message?: string;
   link?: string;

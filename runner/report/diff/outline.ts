@@ -1,9 +1,9 @@
 /** A diff as headings and rows of printable text, which the terminal, Markdown and HTML all show. */
-import { isDeepStrictEqual } from 'node:util';
 import { counted, groupBy } from '../results.ts';
 import { valueText } from '../values.ts';
 import { printable } from '../../terminal.ts';
 import { isToldByOld } from './checks.ts';
+import { itemsOf, type Item } from './items.ts';
 import {
   KIND_TITLES,
   KINDS,
@@ -12,7 +12,6 @@ import {
   type CheckChange,
   type Diff,
   type Kind,
-  type MembersChange,
   type PairDiff,
   type Side,
 } from './model.ts';
@@ -34,37 +33,57 @@ export interface Row {
   folded?: string[];
 }
 
-/** One dropped extension turns off dozens of checks, which would bury everything else. */
-const FOLD_FROM = 2;
 const LONGEST_LINE = 80;
 
+const NOUNS: Record<Kind, [string, string?]> = {
+  failures: ['new failure'],
+  losses: ['lost capability', 'lost capabilities'],
+  fixes: ['fix', 'fixes'],
+  gains: ['gain'],
+  changes: ['other change'],
+  host: ['change from the host', 'changes from the host'],
+};
+
 export function outlineOf({ pairs, failOn }: Diff): Chapter[] {
+  const byKind = groupBy(itemsOf(pairs), ({ kind }) => kind);
   return KINDS.flatMap((kind) => {
-    const groups = pairs
-      .map((pair) => ({ pair, changes: pair.changes.filter((change) => change.kind === kind) }))
-      .filter(({ changes }) => changes.length > 0);
-    const count = groups.reduce((sum, { changes }) => sum + changes.length, 0);
-    if (count === 0) return [];
+    const items = byKind.get(kind);
+    if (!items) return [];
     return {
       kind,
-      title: `${KIND_TITLES[kind]} (${count})`,
+      title: `${KIND_TITLES[kind]} (${items.length})`,
       isRegression: failOn.includes(kind),
-      groups: groups.map(({ pair, changes }) => ({ heading: headingOf(pair), rows: rowsOf(changes, pair) })),
+      groups: [...groupBy(items, ({ pair }) => pair)].map(([pair, own]) => ({
+        heading: headingOf(pair),
+        rows: own.map(rowOfItem),
+      })),
     };
   });
 }
 
-export function verdictOf({ regressions, problems, pairs }: Diff): string {
-  const total = pairs.reduce((sum, { changes }) => sum + changes.length, 0);
-  const found =
-    total === 0
-      ? 'No differences'
-      : `${regressions ? counted(regressions, 'regression') : 'No regression'} in ${counted(total, 'difference')}`;
-  return problems.length > 0 ? `${found}, but not everything could be compared` : found;
+/** `warn` is for a diff that passes only because `--fail-on` leaves out what got worse. */
+export function verdictOf({ regressions, problems, pairs, failOn }: Diff): {
+  text: string;
+  tone: 'good' | 'warn' | 'bad';
+} {
+  const items = itemsOf(pairs);
+  const byKind = groupBy(items, ({ kind }) => kind);
+  const isWorse = byKind.has('failures') || byKind.has('losses');
+  const total = counted(items.length, 'difference');
+  const kinds = KINDS.flatMap((kind) =>
+    byKind.has(kind) ? counted(byKind.get(kind)!.length, ...NOUNS[kind]) : [],
+  );
+  let text = `No regression in ${total}`;
+  if (items.length === 0) text = 'No differences';
+  else if (regressions > 0) text = `${counted(regressions, 'regression')} in ${total}`;
+  else if (isWorse || failOn.length === 0) text = `${total}: ${kinds.join(', ')}`;
+  if (problems.length > 0) return { text: `${text}, but not everything could be compared`, tone: 'bad' };
+  return { text, tone: regressions > 0 ? 'bad' : isWorse ? 'warn' : 'good' };
 }
 
-function headingOf(pair: PairDiff): string {
+export function headingOf(pair: PairDiff): string {
   const { backend, kind, id } = (pair.new ?? pair.old)!;
+  if (kind === 'host') return 'the host';
   const moved = (textOf: (side: Side) => string | undefined): string =>
     [...new Set([pair.old, pair.new].map((side) => side && textOf(side)?.trim()).filter(Boolean))].join(
       ' → ',
@@ -77,40 +96,25 @@ function headingOf(pair: PairDiff): string {
   );
 }
 
-function rowsOf(changes: Change[], pair: PairDiff): Row[] {
-  const groups = groupBy(
-    changes.filter((change) => !isEchoed(change, changes)),
-    (change) =>
-      change.about === 'check' &&
-      [change.old, change.new].includes('UNSUPPORTED') &&
-      change.kind !== 'failures'
-        ? `${change.old} ${change.new} ${change.message}`
-        : change,
-  );
-  return [...groups.values()].flatMap((group) => {
-    const rows = group.map((change) => rowOf(change, pair));
-    if (group.length < FOLD_FROM) return rows;
-    return {
-      ...rows[0]!,
-      subject: counted(group.length, 'check'),
-      link: undefined,
-      folded: rows.map(({ subject }) => subject),
-    };
-  });
+function rowOfItem({ changes, dependents, pair, kind }: Item): Row {
+  const row = rowOf(changes[0], pair);
+  if (dependents.length > 0) {
+    const message = `with it, ${counted(dependents.length, 'check')} ${kind === 'gains' ? 'came' : 'went'}`;
+    return { ...row, message, folded: dependents.map(({ id }) => printable(id)) };
+  }
+  if (changes.length === 1) return row;
+  const folded = changes.map((change) => rowOf(change, pair).subject);
+  const isGone = changes[0].about === 'check' && changes[0].new === undefined;
+  return {
+    subject: counted(changes.length, 'check'),
+    ...(isGone ? { lines: ['no longer run'] } : { lines: row.lines, message: row.message }),
+    folded,
+  };
 }
 
-/** OpenCL 3.0 gives each list of names twice, and the one with versions says it all. */
-function isEchoed(change: Change, changes: Change[]): boolean {
-  if (change.about !== 'members') return false;
-  const twin = changes.find(
-    (other): other is MembersChange =>
-      other.about === 'members' && other.query === `${change.query}_WITH_VERSION`,
-  );
-  const names = (members: string[]): string[] => members.map((member) => member.split(' ')[0]!);
-  return (
-    twin !== undefined &&
-    isDeepStrictEqual([change.removed, change.added], [names(twin.removed), names(twin.added)])
-  );
+function statusLine({ old, new: next, marks }: CheckChange): string {
+  if (marks) return printable(`${old} (${marks.old}) → ${next} (${marks.new})`);
+  return `${old ?? '(no such check)'} → ${next ?? '(no such check)'}`;
 }
 
 /** A list of sizes can hold thousands in a row. */
@@ -132,7 +136,7 @@ function rowOf(change: Change, pair: PairDiff): Row {
     case 'check':
       return {
         subject: printable(change.id),
-        lines: [`${change.old} → ${change.new}`],
+        lines: [statusLine(change)],
         message: messageOf(change),
         link: change.link,
       };

@@ -4,7 +4,7 @@ import type { Diff } from './model.ts';
 import { outlineOf, verdictOf, type Row } from './outline.ts';
 
 export function renderDiffText(diff: Diff, { verbose = false } = {}): string {
-  const { bold, dim, green, red } = colours;
+  const { bold, dim, green, red, yellow } = colours;
   const rowLines = ({ subject, lines, message, link, folded = [] }: Row, isRegression: boolean): string[] => {
     const isOneLine = lines.length === 1;
     const details = [
@@ -19,6 +19,7 @@ export function renderDiffText(diff: Diff, { verbose = false } = {}): string {
     ];
   };
   const chapters = outlineOf(diff);
+  const { text, tone } = verdictOf(diff);
   const hasFolds = chapters.some(({ groups }) =>
     groups.some(({ rows }) => rows.some(({ folded }) => folded)),
   );
@@ -33,7 +34,7 @@ export function renderDiffText(diff: Diff, { verbose = false } = {}): string {
       '',
     ]),
     ...notes.map((note) => dim(note)),
-    (diff.regressions > 0 || diff.problems.length > 0 ? red : green)(`${verdictOf(diff)}.`),
+    { good: green, warn: yellow, bad: red }[tone](`${text}.`),
   ];
   return `${lines.join('\n')}\n`;
 }

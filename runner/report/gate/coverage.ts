@@ -1,0 +1,57 @@
+/** "Did this test what it was asked to?" Each message from here means exit status 2. */
+import { isDeepStrictEqual } from 'node:util';
+import type { Report, Result, Selection } from '../model.ts';
+import { ownStatus, troublesOf, type NamedReport } from '../results.ts';
+
+function partOf({ shard }: Selection): Selection['shard'] {
+  return shard && shard.count > 1 ? shard : undefined;
+}
+
+/** A saved report's own problems stay problems for whatever is made from it. */
+export function inheritedProblems({ name, report }: NamedReport): string[] {
+  return troublesOf(report).map((trouble) => `${name}: ${trouble}`);
+}
+
+/** A shard cannot stand in for its run, unless the same shard is all that is wanted. */
+export function loneShardProblems({ name, report }: NamedReport, wanted: Selection): string[] {
+  const shard = partOf(report.selection);
+  if (!shard || isDeepStrictEqual(shard, partOf(wanted))) return [];
+  return [`${name} is only shard ${shard.index} of ${shard.count}: merge the shards first`];
+}
+
+/** `shard` is the one that the user asked for, if any. */
+export function replayProblems(saved: NamedReport, replay: Report, shard: Selection['shard']): string[] {
+  const { name, report } = saved;
+  const isBlind =
+    replay.results.length > 0 && replay.results.every((result) => result.untested && !result.listed);
+  return [
+    ...(report.complete ? [] : [`${name} is incomplete, and was judged as far as it goes`]),
+    ...(report.problems.length > 0 ? inheritedProblems(saved) : []),
+    ...loneShardProblems(saved, { params: {}, shard }),
+    ...(isBlind ? [`${name} holds no evidence for any check that was selected`] : []),
+  ];
+}
+
+/** A run that gave up on most of a device shows nothing about it. */
+export function isMostlyUnresolved(results: Iterable<Result>): boolean {
+  const statuses = [...results].map(ownStatus).filter((status) => status !== 'UNSUPPORTED');
+  return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
+}
+
+/** Whether a check is UNSUPPORTED because of the driver's answers, though it has every feature that it needs. */
+export function foundNothingToTest(result: Result): boolean {
+  return ownStatus(result) === 'UNSUPPORTED' && !result.untested && result.needs === undefined;
+}
+
+/** Whether the run's filters let an id through. */
+export function passesFilters({ filter, filterOut }: Selection, id: string): boolean {
+  try {
+    return (
+      (filter === undefined || new RegExp(filter, 'i').test(id)) &&
+      (filterOut === undefined || !new RegExp(filterOut, 'i').test(id))
+    );
+  } catch {
+    // An edited report can hold a filter that is no regular expression.
+    return false;
+  }
+}
