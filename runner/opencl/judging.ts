@@ -17,4 +17,5 @@ export const judging: Judging = {
   },
   inWords,
   migrate: migrateRecord,
+  reproduce: async (fault) => (await import('./repro/program.ts')).reproduce(fault),
 };

@@ -14,7 +14,16 @@ export interface Citation {
 export type Expectation =
   | { oneOf: Value[] }
   | { noneOf: Value[] }
+  /** Of an array, a bit field or a text's words. A name stands for an entry with that name and any version. */
+  | { includes: Value[] }
+  | { excludes: Value[] }
+  /** Exactly these, in any order. */
+  | { members: Value[] }
   | { atLeast: number }
   | { atMost: number }
   | { multipleOf: number }
-  | { relation: '==' | '!=' | '>=' | '<=' | '>' | '<'; other: Citation };
+  | {
+      relation: '==' | '!=' | '>=' | '<=' | '>' | '<';
+      other: Citation;
+      /** Added to the other's value. */ plus?: number;
+    };

@@ -1,0 +1,86 @@
+/** Observes a call that is not an info query. */
+import { answerType, statusName } from '../catalogue/c-types.ts';
+import { decode } from '../catalogue/decode.ts';
+import { signatureOf } from '../functions.ts';
+import type { CallStep, Evidence } from '../recipe.ts';
+import { UserError } from '../../errors.ts';
+import type { Citation } from '../../report/model.ts';
+import type { CallWriter } from './calls.ts';
+import { textOf } from './kernels.ts';
+import { words, type Reading } from './reading.ts';
+import { watch } from './watch.ts';
+
+export function existence(name: string, calls: CallWriter): Reading {
+  calls.lookUp(name, { mustExist: false });
+  return {
+    what: `The address of ${name}`,
+    expression: `(void *)${name}`,
+    type: answerType('pointer', calls.listing.abi).element,
+    due: { holds: `${name} != NULL`, words: words('not NULL') },
+  };
+}
+
+export function lacksExtensionFunction({ missing, call }: Evidence): boolean {
+  return Boolean(missing) && signatureOf(call).origin === 'extension';
+}
+
+export class ObservedCall {
+  private readonly status?: string;
+  private isRequired = false;
+
+  constructor(
+    private readonly key: string,
+    private readonly step: Evidence & CallStep,
+    private readonly calls: CallWriter,
+    limit?: Reading,
+  ) {
+    if (limit) calls.args.limits.set(key, limit);
+    const isWatched = step.death ?? step.missing;
+    this.status = calls.observe(key, step, () => isWatched && watch(calls.listing, step.call, step.death));
+  }
+
+  /** For when something else needs what the call made. */
+  require(): void {
+    if (!this.isRequired) this.calls.require(this.key, this.step, this.status);
+    this.isRequired = true;
+  }
+
+  read({ call = '', facet }: Citation): Reading {
+    const { step, key, calls } = this;
+    const { abi } = calls.listing;
+    if (facet !== 'value') {
+      const type = answerType(signatureOf(step.call).origin === 'libc' ? 'cl_int' : 'cl_status', abi).element;
+      const named = step.call === 'clCreateKernel' ? ` for ${textOf(step.args[1])}` : '';
+      const status = { what: `The status of ${step.call}${named}`, expression: this.status ?? '0', type };
+      if (facet !== 'survival') return { ...status, recorded: statusName(step.status ?? 0) };
+      return { ...status, isPrinted: true, due: { holds: '1', words: words('it returns') } };
+    }
+    if (call === 'returned') {
+      // A NULL may be just what is expected of a call that gives no status.
+      if (this.status && !step.status) this.require();
+      return {
+        what: `The result of ${step.call}`,
+        expression: calls.args.reference({ ref: key }),
+        type: answerType('pointer', abi).element,
+        recorded: step.returned ?? null,
+      };
+    }
+    this.require();
+    const index = Number(call.replace('output-', ''));
+    const output = calls.args.outputs.get(key)?.[index];
+    if (!output) throw new UserError(`the report cites an output that ${step.call} does not have`);
+    const type = answerType(output.type, abi);
+    const { bytes = '', symbols } = step.outputs?.[index] ?? {};
+    return {
+      what: `What ${step.call} stored in ${output.name}`,
+      expression: output.name,
+      type: type.element,
+      ...(output.isArray && {
+        count: `sizeof ${output.name} / sizeof *${output.name}`,
+        isSingle: !type.isArray,
+      }),
+      recorded: decode(bytes, type, symbols),
+      recordedBytes: symbols ? undefined : Buffer.from(bytes, 'hex'),
+    };
+  }
+}

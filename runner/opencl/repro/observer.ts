@@ -1,0 +1,152 @@
+/** Makes the calls behind citations, each once and after all that it needs. */
+import { queryStep } from '../answers.ts';
+import { findQuery } from '../catalogue/queries.ts';
+import { prerequisitesOf, isRoot, type Evidence, type Reference } from '../recipe.ts';
+import { recipeFor } from '../../core/ledger.ts';
+import { UserError } from '../../errors.ts';
+import type { Citation, DeviceRecord } from '../../report/model.ts';
+import { groupBy } from '../../report/results.ts';
+import { ArgumentWriter } from './arguments.ts';
+import { existence, lacksExtensionFunction, ObservedCall } from './call-readings.ts';
+import { CallWriter } from './calls.ts';
+import { limitBehind } from './limits.ts';
+import type { Listing } from './listing.ts';
+import { readQuery } from './query-readings.ts';
+import { Question } from './question.ts';
+import type { Reading } from './reading.ts';
+import { readValue } from './value-readings.ts';
+
+/** A dump has values and no evidence, but the calls behind its values are known. */
+function stepIn(record: DeviceRecord, key: string): Evidence {
+  const [owner = '', name = ''] = key.split('/');
+  const query = isRoot(owner) ? findQuery(name) : undefined;
+  const step = record.evidence[key] ?? (query && queryStep(query, 'value', [{ ref: owner }]));
+  if (!step) throw new UserError(`the report lacks the evidence ${key}`);
+  return step as Evidence;
+}
+
+/** With those that its expectation compares it with. */
+function withOthers(citation: Citation): Citation[] {
+  const { expected } = citation;
+  return expected && 'other' in expected ? [citation, ...withOthers(expected.other)] : [citation];
+}
+
+function zeroMayPass({ expected }: Citation): boolean {
+  if (!expected || 'atLeast' in expected || 'includes' in expected) return false;
+  if (!('oneOf' in expected)) return true;
+  return expected.oneOf.some((value) => !Number(value) && !/^[a-z]/.test(String(value ?? '')));
+}
+
+export class Observer {
+  private readonly calls: CallWriter;
+  private readonly cited: Map<string, Citation[]>;
+  private readonly made = new Set<string>();
+  private readonly observedCalls = new Map<string, ObservedCall>();
+  /** By the key of the call that tries each. */
+  private readonly limits = new Map<string, Citation>();
+  private readonly readings = new Map<Citation, Reading>();
+
+  constructor(
+    listing: Listing,
+    private readonly record: DeviceRecord,
+    cases: Citation[][],
+  ) {
+    this.cited = groupBy(cases.flat().flatMap(withOthers), ({ step }) => step);
+    const seen = new Set<string>();
+    const keys = [...this.cited.keys()].flatMap((key) => this.recipe(key, seen));
+    const steps = keys
+      .map((key) => stepIn(record, key))
+      .filter((step, at) => !('ask' in step) || this.cited.has(keys[at] ?? ''));
+    this.calls = new CallWriter(listing, new ArgumentWriter(listing, steps));
+    for (const citations of cases) {
+      const limit = limitBehind(
+        citations,
+        record,
+        listing.abi,
+        this.recipe(citations[0]?.step ?? '').map((key) => stepIn(record, key)),
+      );
+      if (limit) this.limits.set(citations[0]?.step ?? '', limit);
+    }
+  }
+
+  /** How many steps lead to some citations. What needs fewer comes first, since later calls may change an object. */
+  depthOf(citations: Citation[]): number {
+    return Math.max(...citations.flatMap(withOthers).map(({ step }) => this.recipe(step).length));
+  }
+
+  /** Makes all but the calls that are the case's own, so that like cases can follow each other. */
+  prepare(citations: Citation[]): void {
+    const keys = this.inOrder(citations);
+    for (const key of keys) {
+      const recipe = this.recipe(key);
+      const isShared =
+        (this.cited.get(key)?.length ?? 0) > citations.filter(({ step }) => step === key).length;
+      const isOwn = !isShared && (recipe.length === 1 || key === keys.at(-1));
+      for (const earlier of isOwn ? recipe.slice(0, -1) : [key]) this.make(earlier);
+      const step = stepIn(this.record, key);
+      if (!step.missing) this.calls.lookUp(step.call);
+    }
+  }
+
+  observe(citations: Citation[]): void {
+    for (const key of this.inOrder(citations)) this.make(key);
+  }
+
+  readingOf(citation: Citation): Reading {
+    return this.readings.get(citation) as Reading;
+  }
+
+  /** Whether a call takes its argument from this answer, which may therefore change. */
+  isFollowed(citation: Citation): boolean {
+    return [...this.limits.values()].includes(citation);
+  }
+
+  addressOf(reference: Reference): string {
+    if (!isRoot(reference.ref)) this.make(reference.ref);
+    return this.calls.args.reference(reference);
+  }
+
+  private inOrder(citations: Citation[]): string[] {
+    const keys = citations.flatMap(withOthers).map(({ step }) => step);
+    return keys.sort((a, b) => this.recipe(a).length - this.recipe(b).length);
+  }
+
+  private recipe(key: string, done?: Set<string>): string[] {
+    return recipeFor(key, (one) => prerequisitesOf(stepIn(this.record, one)), done);
+  }
+
+  private make(last: string): void {
+    for (const key of this.recipe(last, this.made)) {
+      const step = stepIn(this.record, key);
+      const citations = this.cited.get(key) ?? [];
+      if ('ask' in step && citations.length === 0) continue;
+      for (const earlier of prerequisitesOf(step)) this.observedCalls.get(earlier)?.require();
+      if (!('ask' in step) && citations.length === 0) this.calls.setUp(key, step);
+      else this.read(key, step, citations);
+    }
+  }
+
+  private read(key: string, step: Evidence, citations: Citation[]): void {
+    const read = this.readerOf(key, step, citations);
+    for (const alike of groupBy(citations, ({ call, facet }) => `${call} ${facet}`).values()) {
+      const reading = read(alike[0] as Citation);
+      for (const citation of alike) this.readings.set(citation, reading);
+    }
+  }
+
+  private readerOf(key: string, step: Evidence, citations: Citation[]): (citation: Citation) => Reading {
+    if (lacksExtensionFunction(step)) return () => existence(step.call, this.calls);
+    if (!('ask' in step)) {
+      const limit = this.limits.get(key);
+      if (limit) this.make(limit.step);
+      const call = new ObservedCall(key, step, this.calls, limit && this.readingOf(limit));
+      this.observedCalls.set(key, call);
+      return (citation) => call.read(citation);
+    }
+    const question = new Question(key, step, this.calls);
+    return (citation) =>
+      citation.facet === 'value'
+        ? readValue(question, this.record, citations.some(zeroMayPass))
+        : readQuery(question, citation, this.record);
+  }
+}
