@@ -11,6 +11,11 @@ export interface Death {
   dataSize?: number;
   /** It did not happen again alone in a fresh process. */
   unconfirmed?: boolean;
+  /**
+   * It died while a callback of ours was `running` on the thread that called it. `moved` says that one was running on
+   * the main thread instead, or may have been waiting to, which can cause a hang that is not the driver's fault.
+   */
+  callback?: 'running' | 'moved';
   /** The last lines that it printed, such as a failed assertion. */
   lastWords?: string;
   /** The library and the symbol that it died in, where the probe could tell. */

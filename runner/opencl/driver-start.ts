@@ -16,7 +16,7 @@ const STEP_TRAITS: StepTraits<Step> = {
   isQuery: (step) => 'ask' in step,
   // A query's value can still be had when the calls of its protocol are fatal.
   culpritOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
-  placementOf: (step) => ('ask' in step ? {} : step),
+  placementOf: (step) => step,
 };
 
 export interface StartedProbe {

@@ -153,7 +153,10 @@ const C_LIBRARY = {
   free: 'void(ptr)',
 } as const;
 
-export type FunctionName = keyof typeof CORE | keyof typeof EXTENSIONS | keyof typeof C_LIBRARY;
+/** What the probe does itself. */
+const PROBE = { awaitCallback: 'void(ptr u32)' } as const;
+
+export type FunctionName = keyof (typeof CORE & typeof EXTENSIONS & typeof C_LIBRARY & typeof PROBE);
 
 /** A `status` parameter is `errcode_ret`. It comes last, and recipes leave it out. */
 export type ParameterKind = 'u32' | 'i32' | 'u64' | 'size' | 'ptr' | 'status';
@@ -166,36 +169,52 @@ export interface Prototype {
 }
 
 export interface Signature extends Prototype {
-  origin: 'core' | 'extension' | 'libc';
+  origin: 'core' | 'extension' | 'libc' | 'probe';
   dispatchSlot?: number;
 }
+
+const PROTOTYPE = /^(status|ptr|void)\(((u32|i32|u64|size|ptr)( |(?=\)))){0,16}(status)?\)$/;
 
 export function parsePrototype(text: string): Prototype {
   const [result, ...parameters] = text.split(/[( )]/).filter(Boolean);
   return { text, result: result as Prototype['result'], parameters: parameters as ParameterKind[] };
 }
 
-const signatures = new Map<string, Signature>([
+function signaturesOf(origin: Signature['origin'], table: Record<string, string>): [string, Signature][] {
+  return Object.entries(table).map(([name, prototype]) => [name, { origin, ...parsePrototype(prototype) }]);
+}
+
+export const SIGNATURES: ReadonlyMap<string, Signature> = new Map([
   ...Object.entries(CORE).map(([name, [dispatchSlot, prototype]]): [string, Signature] => [
     name,
     { origin: 'core', dispatchSlot, ...parsePrototype(prototype) },
   ]),
-  ...Object.entries(EXTENSIONS).map(([name, prototype]): [string, Signature] => [
-    name,
-    { origin: 'extension', ...parsePrototype(prototype) },
-  ]),
-  ...Object.entries(C_LIBRARY).map(([name, prototype]): [string, Signature] => [
-    name,
-    { origin: 'libc', ...parsePrototype(prototype) },
-  ]),
+  ...signaturesOf('extension', EXTENSIONS),
+  ...signaturesOf('libc', C_LIBRARY),
+  ...signaturesOf('probe', PROBE),
 ]);
 
 export function findSignature(name: string): Signature | undefined {
-  return signatures.get(name);
+  return SIGNATURES.get(name);
 }
 
-export function signatureOf(name: string): Signature {
-  const signature = signatures.get(name);
-  if (!signature) throw new TypeError(`${name} is not a function that a recipe can call`);
-  return signature;
+/** Reads a prototype that a user wrote. */
+export function checkedPrototype(text: string): Prototype {
+  if (PROTOTYPE.test(text)) return parsePrototype(text);
+  throw new TypeError(
+    `${JSON.stringify(text)} is not a prototype such as "status(ptr u32 size ptr ptr)": it returns status, ptr or void, ` +
+      'and takes up to 16 of u32, i32, u64, size and ptr, then status if it has an errcode_ret',
+  );
+}
+
+/** A function that is not in the tables needs a `prototype`, and counts as an extension's. */
+export function signatureOf(name: string, prototype?: string): Signature {
+  const signature = SIGNATURES.get(name);
+  if (prototype === undefined) {
+    if (signature) return signature;
+    throw new TypeError(`${name} is not a function that infocheck knows; give its prototype`);
+  }
+  if (!/^[A-Za-z_]\w*$/.test(name))
+    throw new TypeError(`${JSON.stringify(name)} is not the name of a C function`);
+  return { origin: 'extension', ...signature, ...checkedPrototype(prototype) };
 }

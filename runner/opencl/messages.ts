@@ -8,7 +8,7 @@ export interface Greeting {
   /** By library. */
   loadErrors: Record<string, string>;
   /** Those of the loader, in its order, then those that it dropped. */
-  platforms: { library?: string; dropped: boolean; deviceCount: number }[];
+  platforms: { library?: string; dropped: boolean; isIcd: boolean; deviceCount: number }[];
 }
 
 /** Indices of a platform in the greeting and, for a device, of the device in it. */

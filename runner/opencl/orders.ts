@@ -16,6 +16,7 @@ export type Operand = bigint | Register;
 
 /** Each thread that carries out orders has its own registers below this number. */
 export const LOCAL_REGISTERS = 48;
+export const CALLBACK_ARGUMENTS: Register[] = [44, 45, 46, 47].map((register) => ({ register }));
 export const REST_OF_LIST = 0xffff;
 
 export type CallOrder = ['call', to: Register, prototype: Prototype, target: Operand, ...args: Operand[]];
@@ -46,6 +47,13 @@ export type Order =
   | CallOrder
   /** Makes the calls at once, each on a thread of its own. */
   | ['together', calls: CallOrder[]]
+  /**
+   * Makes a function that runs the stored list in `data`, the first time that it is called, on the caller's thread
+   * and with CALLBACK_ARGUMENTS set. It leaves in `data` what the function must be given as its last argument.
+   */
+  | ['callback', to: Register, data: Register, arity: number]
+  /** Waits for a callback. Replies with how often it ran, whether it was moved, and its list's replies. */
+  | ['await', data: Operand, milliseconds: Operand]
   /** Reads the monotonic clock, in nanoseconds. */
   | ['clock', to: Register]
   /** Puts two numbers where they outlive a crash. */
@@ -88,7 +96,10 @@ export interface Executor {
   readonly abi: Abi;
   /** As Node names it. */
   readonly os: string;
+  /** It runs every callback on its main thread, which must then be free. */
+  readonly movesCallbacks?: boolean;
   execute(list: Order[]): Promise<Replies>;
+  whyNotCallable?(prototype: Prototype): string | undefined;
 }
 
 /** The registers of one executor. */

@@ -30,8 +30,9 @@ export type Argument =
   /** A buffer for the call to fill, such as `cl_uint` or `cl_device_id[4]`. */
   | { out: string };
 
-interface StepBase {
-  call: FunctionName;
+interface StepBase extends StepOptions {
+  /** Any name will do if the step has a `prototype`. */
+  call: FunctionName | (string & {});
   args: Argument[];
   /** Steps that come first although no argument names them. */
   after?: string[];
@@ -39,22 +40,34 @@ interface StepBase {
   volatile?: boolean;
 }
 
-export interface CallOptions {
-  /** Later steps go ahead even if this one returns an error. */
-  mayFail?: boolean;
-  /** It returns this many bytes of memory, in which addresses are named by their offset. */
-  extent?: number;
+export interface StepOptions {
+  /** Of a function that infocheck does not know, such as `status(ptr u32 size ptr ptr)`. The platform is asked for it. */
+  prototype?: string;
+  /** The function comes from the driver's own dispatch table, so that no loader or layer can answer for it. */
+  direct?: boolean;
   /** It and all that needs it may run in a process of this name, where its prerequisites are made again. */
   lane?: string;
   /** It and all that needs it run in a process of this name, which nothing else shares, on any device. */
   ownProcess?: string;
-  /** Record how long it took. */
+}
+
+export interface CallOptions extends StepOptions {
+  /** Later steps go ahead even if this one returns an error. */
+  mayFail?: boolean;
+  /** It returns this many bytes of memory, in which addresses are named by their offset. */
+  extent?: number;
+  /** Record how long it took, and the monotonic clock before and after it. */
   timed?: boolean;
 }
 
 export interface CallStep extends StepBase, CallOptions {
   /** Tells apart objects that are made alike. */
   name?: string;
+  /**
+   * The queries that its callback asks. The probe fills in the callback and its data, whatever `args` has there.
+   * A later `awaitCallback(this step, milliseconds)` tells whether it ran.
+   */
+  callback?: QueryStep[];
 }
 
 /** An info query. `args` are those before its name, and `ask` decides the last three. */
@@ -66,6 +79,8 @@ export interface QueryStep extends StepBase {
   paramName: number;
   /** The arguments after its name, which only the sub-group query has. */
   input?: Argument[];
+  /** It makes no call: its outcome is that of a callback's query. `wait` is the key of the `awaitCallback`. */
+  inCallback?: { wait: string; index: number };
 }
 
 export type Step = CallStep | QueryStep;
@@ -90,6 +105,18 @@ export interface Outcome extends Unanswered {
   returned?: string | null;
   outputs?: Bytes[];
   seconds?: number;
+  /** The monotonic clock of the driver's machine before and after the call, in nanoseconds. */
+  clock?: [before: string, after: string];
+  /** Of `awaitCallback`. All but `runs` tell of the first run. */
+  calledBack?: {
+    runs: number;
+    /** The symbol of its first argument, if that is an object that still exists. */
+    object?: string;
+    /** What an event's callback was given. */
+    status?: number;
+    /** koffi ran it on the main thread while the driver's thread waited. */
+    wasMoved?: boolean;
+  };
   /** A query's calls by name. Bytes are given where they differ from those of `exact`. */
   calls?: Record<string, QueryCall>;
   /** Offsets within the reported size that no call wrote: the first few. */
@@ -110,12 +137,19 @@ export interface StartUp {
   death?: Death;
   /** The library has this platform, but the loader does not show it. */
   droppedByLoader?: boolean;
+  /** The loader takes the library when it is pointed at it, but not as this machine's settings register it. */
+  hiddenBySetUp?: boolean;
+  /** The file names of the layers that the loader is told to put in front of the driver. */
+  layers?: string[];
   /** False where the system library is no ICD loader. */
   isIcd?: boolean;
   deviceCount?: number;
   /** Of a device's record: its place among the platform's devices. */
   deviceIndex?: number;
 }
+
+/** In a callback's queries, the root that is the callback's first argument. */
+export const CALLBACK_OBJECT = 'callback-object';
 
 export const UNKNOWN_ADDRESS = 'unknown-address';
 
@@ -125,7 +159,7 @@ export function argumentsOf(step: Step): Argument[] {
 }
 
 export function isRoot(key: string): boolean {
-  return /^(platform|device(-\d+)?)$/.test(key);
+  return /^(platform|device(-\d+)?|callback-object)$/.test(key);
 }
 
 export function isReference(argument: Argument): argument is Reference {
@@ -149,6 +183,8 @@ function addReferences(argument: Argument, keys: string[]): void {
 export function prerequisitesOf(step: Step): string[] {
   const keys: string[] = [];
   for (const argument of argumentsOf(step)) addReferences(argument, keys);
+  if ('callback' in step) keys.push(...(step.callback ?? []).flatMap(prerequisitesOf));
+  if ('inCallback' in step && step.inCallback) keys.push(step.inCallback.wait);
   return step.after ? keys.concat(step.after) : keys;
 }
 

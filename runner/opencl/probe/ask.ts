@@ -16,6 +16,8 @@ const SHAPES = Object.keys(CALL_SHAPES) as CallName[];
 const THREADS = [0, 1, 2, 3];
 /** Orders and replies know a call by its place here. */
 export const CALL_NAMES: readonly string[] = [...SHAPES, ...THREADS.map((thread) => `thread-${thread}`)];
+/** Follows a query's replies where more come after them. */
+export const END_OF_CALLS = 0xffn;
 const UNWRITTEN_SHOWN = 8;
 
 const local = (register: number): Register => ({ register });
@@ -129,7 +131,8 @@ export class Questions {
     private readonly registers: Registers,
   ) {}
 
-  order(target: Operand, prototype: Prototype, step: QueryStep, operands: Operands, list: Order[]): void {
+  /** Gives the order that asks a query, after adding what must come before it to `list`. */
+  order(target: Operand, prototype: Prototype, step: QueryStep, operands: Operands, list: Order[]): Order {
     const { element, size } = answerType(step.type, this.abi);
     const hasTexts = element.form === 'string-pointer';
     const kind = `${prototype.text} ${step.ask} ${hasTexts}`;
@@ -141,7 +144,7 @@ export class Questions {
     }
     const args = argumentsOf(step).map((argument) => operands.of(argument, list));
     const assumed = [BigInt(assumedSize(size, false)), BigInt(assumedSize(size, true))];
-    list.push(['run', this.lists.get(kind) as Register, target, ...assumed, ...args]);
+    return ['run', this.lists.get(kind) as Register, target, ...assumed, ...args];
   }
 }
 
@@ -157,8 +160,8 @@ export function readCalls(replies: Replies, step: QueryStep, objects: Objects): 
   const { element } = answerType(step.type, objects.abi);
   const calls: Record<string, QueryCall> = {};
   const written: Partial<Record<string, Buffer>> = {};
-  do {
-    const name = CALL_NAMES[Number(replies.word())];
+  for (let index; !replies.isDone && (index = replies.word()) !== END_OF_CALLS;) {
+    const name = CALL_NAMES[Number(index)];
     if (!name || name in calls || (name !== 'size-only' && !calls['size-only']))
       throw new RangeError('a reply names a call that was not ordered');
     const call: QueryCall = (calls[name] = { status: replies.status() });
@@ -173,7 +176,8 @@ export function readCalls(replies: Replies, step: QueryStep, objects: Objects): 
         Object.assign(call, scrub(bytes, element, objects, texts));
     }
     if (overrun) call.overrun = overrun;
-  } while (!replies.isDone);
+  }
+  if (!calls['size-only']) return { missing: true };
   if (Number(calls['size-only']?.size) > ANSWER_LIMIT_BYTES) return { calls, tooLarge: true };
   const unwritten = unwrittenIn(written);
   return unwritten.length ? { calls, unwritten } : { calls };

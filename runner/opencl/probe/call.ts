@@ -1,7 +1,15 @@
 /** One call that is not an info query, and the names of the objects that it gives. */
 import { answerType } from '../catalogue/c-types.ts';
 import type { Prototype } from '../functions.ts';
-import { pointersIn, stopIfZero, stopUnlessZero, type Operand, type Order, type Replies } from '../orders.ts';
+import {
+  pointersIn,
+  stopIfZero,
+  stopUnlessZero,
+  type CallOrder,
+  type Operand,
+  type Order,
+  type Replies,
+} from '../orders.ts';
 import { symbolOf, type CallStep, type Outcome } from '../recipe.ts';
 import type { Objects } from './objects.ts';
 import type { Operands, Output } from './operands.ts';
@@ -11,10 +19,17 @@ import { scrub } from './scrub.ts';
 const UNWRITTEN_STATUS = 0x7fffffffn;
 const [STATUS, SLOT, START, END] = [{ register: 0 }, { register: 1 }, { register: 2 }, { register: 3 }];
 
+interface Callee {
+  target: Operand;
+  prototype: Prototype;
+  /** Operands that take the place of the step's arguments, by position. */
+  replaced: Record<number, Operand>;
+  inBackground: boolean;
+}
+
 /** The list stops early if the steps that need this one cannot go ahead. */
 export function orderCall(
-  target: Operand,
-  prototype: Prototype,
+  { target, prototype, replaced, inBackground }: Callee,
   key: string,
   step: CallStep,
   operands: Operands,
@@ -22,14 +37,15 @@ export function orderCall(
 ): void {
   const { result, parameters } = prototype;
   const { returned, outputs } = operands.made(key);
-  const args = step.args.map((argument) => operands.of(argument, list, outputs));
+  const args = step.args.map((argument, at) => replaced[at] ?? operands.of(argument, list, outputs));
   const hasStatusParameter = parameters.at(-1) === 'status';
   if (hasStatusParameter) {
     list.push(['lend', SLOT, 4n], ['store', SLOT, 4, UNWRITTEN_STATUS]);
     args.push(SLOT);
   }
   if (step.timed) list.push(['clock', START]);
-  list.push(['call', returned, prototype, target, ...args]);
+  const call: CallOrder = ['call', returned, prototype, target, ...args];
+  list.push(inBackground ? ['together', [call]] : call);
   if (step.timed) list.push(['clock', END], ['tell', START, END]);
   list.push(
     hasStatusParameter ? ['fetch', STATUS, SLOT, 4] : ['set', STATUS, result === 'status' ? returned : 0n],
@@ -51,7 +67,8 @@ export function readCall(
   const [start, end] = step.timed ? [replies.word(), replies.word()] : [0n, 0n];
   const outcome: Outcome = { status: replies.status() };
   const [address, handle] = [replies.word(), replies.word()];
-  if (step.timed) outcome.seconds = Number(end - start) / 1e9;
+  if (step.timed)
+    Object.assign(outcome, { seconds: Number(end - start) / 1e9, clock: [`${start}`, `${end}`] });
   if (result === 'ptr') {
     // A driver frees a mapping unseen, so its address must not stand for it afterwards.
     if (step.extent || !step.call.startsWith('clEnqueueMap')) objects.name(address, key, step.extent);

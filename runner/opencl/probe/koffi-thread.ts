@@ -1,6 +1,7 @@
 /** Carries out orders in this process. */
 import { NODE_ABI } from '../../core/records.ts';
 import {
+  CALLBACK_ARGUMENTS,
   LOCAL_REGISTERS,
   pointersIn,
   type CallOrder,
@@ -8,7 +9,9 @@ import {
   type Order,
   type Register,
 } from '../orders.ts';
+import { KoffiCallbacks } from './koffi-callbacks.ts';
 import { fetch, Lender, read, store } from './memory.ts';
+import type { Journal } from './journal.ts';
 import { findSymbol, functionAt, memcpy, openLibrary, strlen } from './native.ts';
 
 const globals: bigint[] = [];
@@ -19,7 +22,10 @@ export class KoffiThread {
   private readonly locals = new Array<bigint>(LOCAL_REGISTERS).fill(0n);
   private readonly lender = new Lender();
 
-  constructor(private readonly note: (call: number, dataSize: number) => void) {}
+  constructor(
+    private readonly journal: Journal,
+    readonly callbacks = new KoffiCallbacks(journal),
+  ) {}
 
   /** Gives a promise only if an order has to wait. */
   run(list: Order[], start = 0): void | Promise<void> {
@@ -55,9 +61,11 @@ export class KoffiThread {
     const { value, lender, replies } = this;
     switch (order[0]) {
       case 'call':
-        return this.set(order[1], functionAt(value(order[3]), order[2])(...this.values(order, 4)));
+        this.callbacks.callsInProgress++;
+        this.set(order[1], functionAt(value(order[3]), order[2])(...this.values(order, 4)));
+        return this.callbacks.callsInProgress--;
       case 'note':
-        return this.note(Number(value(order[1])), Number(value(order[2])));
+        return this.journal.noteCall(Number(value(order[1])), Number(value(order[2])));
       case 'store':
         return store(value(order[1]), order[2], value(order[3]));
       case 'fetch':
@@ -90,6 +98,19 @@ export class KoffiThread {
       }
       case 'together':
         return Promise.all(order[1].map((call) => this.callInBackground(call)));
+      case 'callback': {
+        const list = lists[Number(value(order[2]))] ?? [];
+        const data = lender.lend(8);
+        this.set(order[2], data);
+        return this.set(
+          order[1],
+          this.callbacks.make(data, order[3], (args) => this.runApart(list, args)),
+        );
+      }
+      case 'await':
+        return this.callbacks
+          .wait(value(order[1]), Number(value(order[2])))
+          .then((items) => replies.push(...items));
       case 'clock':
         return this.set(order[1], process.hrtime.bigint());
       case 'texts': {
@@ -97,6 +118,13 @@ export class KoffiThread {
         return replies.push(Buffer.concat(pointers.map((text) => read(text, strlen(text) + 1))));
       }
     }
+  }
+
+  private runApart(list: Order[], args: bigint[]): (bigint | Buffer)[] {
+    const thread = new KoffiThread(this.journal, this.callbacks);
+    CALLBACK_ARGUMENTS.forEach((register, index) => thread.set(register, args[index]));
+    void thread.run(list);
+    return thread.replies;
   }
 
   private callInBackground(order: CallOrder): Promise<void> {

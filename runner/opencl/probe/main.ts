@@ -1,12 +1,13 @@
 /** The local probe: the process that runs a driver's code. It blocks between steps, and holds no verdict. */
-import { readSync, writeFileSync, writeSync } from 'node:fs';
-import { CHANNEL_FD, JOURNAL_BYTES, JOURNAL_FD, REQUESTS_FD } from '../../core/probe-channel.ts';
+import { readSync, writeFileSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CHANNEL_FD, REQUESTS_FD } from '../../core/probe-channel.ts';
 import { NODE_ABI } from '../../core/records.ts';
 import type { Request } from '../messages.ts';
 import { Replies, type Executor } from '../orders.ts';
-import { CALL_NAMES } from './ask.ts';
+import { Journal } from './journal.ts';
 import { KoffiThread } from './koffi-thread.ts';
-import { mapFile, tieToRunner } from './native.ts';
+import { tieToRunner } from './native.ts';
 import { Prober } from './prober.ts';
 
 /** Each request that the runner sends, until it hangs up. */
@@ -25,15 +26,13 @@ function send(message: object): void {
 }
 
 function koffiExecutor(): Executor {
-  writeSync(JOURNAL_FD, ''.padEnd(JOURNAL_BYTES), 0);
-  const journal = mapFile(JOURNAL_FD, JOURNAL_BYTES);
-  const thread = new KoffiThread((call, dataSize) =>
-    journal.write(`{"call":"${CALL_NAMES[call]}","dataSize":${dataSize}}`.padEnd(JOURNAL_BYTES), 'latin1'),
-  );
+  const thread = new KoffiThread(new Journal());
   return {
     abi: NODE_ABI,
     os: process.platform,
+    movesCallbacks: true,
     async execute(list) {
+      if (thread.callbacks.areDue) await nextTurn();
       await thread.run(list);
       return new Replies(thread.replies.splice(0));
     },

@@ -48,19 +48,24 @@ export interface NativeFunction {
   async(...args: [...bigint[], (error: unknown, result: Returned) => void]): void;
 }
 
+function typeOf({ result, parameters }: Prototype): ReturnType<typeof koffi.proto> {
+  return koffi.proto(
+    KOFFI_TYPES[result === 'status' ? 'i32' : result],
+    parameters.map((kind) => KOFFI_TYPES[kind]),
+  );
+}
+
+/** A C function that calls `action`. When another thread calls it, koffi has the main thread do so. */
+export function callbackTo(action: (...args: Returned[]) => void, prototype: Prototype): bigint {
+  return koffi.register(action, koffi.pointer(typeOf(prototype)));
+}
+
 const functions = new Map<string, Map<bigint, NativeFunction>>();
 
 export function functionAt(address: bigint, prototype: Prototype): NativeFunction {
   let known = functions.get(prototype.text);
   if (!known) functions.set(prototype.text, (known = new Map()));
-  if (!known.has(address)) {
-    const { result, parameters } = prototype;
-    const types = parameters.map((kind) => KOFFI_TYPES[kind]);
-    known.set(
-      address,
-      koffi.decode(address, koffi.proto(KOFFI_TYPES[result === 'status' ? 'i32' : result], types)),
-    );
-  }
+  if (!known.has(address)) known.set(address, koffi.decode(address, typeOf(prototype)));
   return known.get(address) as NativeFunction;
 }
 

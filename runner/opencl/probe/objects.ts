@@ -1,6 +1,6 @@
 /** The symbols of the objects that one platform's or device's recipes have made, by address. */
 import type { Abi } from '../../report/model.ts';
-import { symbolOf } from '../recipe.ts';
+import { symbolOf, type Outcome } from '../recipe.ts';
 
 export class Objects {
   /** The steps after which dependent steps cannot run. */
@@ -10,6 +10,8 @@ export class Objects {
   /** References beyond the first, which recipes took with clRetain. A root has no end of them. */
   private readonly retained = new Map<bigint, number>();
 
+  private readonly answers = new Map<string, Outcome[]>();
+
   constructor(
     readonly abi: Abi,
     roots: Map<string, bigint>,
@@ -18,6 +20,12 @@ export class Objects {
       this.name(address, symbol);
       this.retained.set(address, Infinity);
     }
+  }
+
+  /** The outcomes of the queries of the callback that a step waited for. */
+  answersOf(wait: string): Outcome[] {
+    if (!this.answers.has(wait)) this.answers.set(wait, []);
+    return this.answers.get(wait) as Outcome[];
   }
 
   /** An address keeps its first symbol, so that a call that gives an old object is seen to. */

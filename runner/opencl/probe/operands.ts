@@ -1,7 +1,7 @@
 /** Turns the arguments of one platform's or device's steps into operands. */
 import { answerType, constantValue } from '../catalogue/c-types.ts';
 import { plus, type Executor, type Operand, type Order, type Register, type Registers } from '../orders.ts';
-import type { Argument, Reference } from '../recipe.ts';
+import type { Argument, CallStep, Reference } from '../recipe.ts';
 
 export interface Output {
   address: Register;
@@ -15,6 +15,7 @@ interface Made {
   isUsable: Register;
   returned: Register;
   outputs: Output[];
+  callback?: { data: Register; step: CallStep };
 }
 
 export function storeBytes(bytes: Buffer, address: Register, list: Order[]): Register {

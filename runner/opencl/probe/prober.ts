@@ -1,19 +1,36 @@
 /** The probe's logic: it turns each step into orders, and their replies into evidence. */
 import { signatureOf } from '../functions.ts';
 import type { Greeting, Request, Scope } from '../messages.ts';
-import { Registers, stopIfZero, type Executor, type Order } from '../orders.ts';
-import { blocksOthers, prerequisitesOf, type Outcome } from '../recipe.ts';
+import { CALLBACK_ARGUMENTS, Registers, stopIfZero } from '../orders.ts';
+import type { Executor, Operand, Order, Replies } from '../orders.ts';
+import { blocksOthers, CALLBACK_OBJECT, prerequisitesOf } from '../recipe.ts';
+import type { CallStep, Outcome, Reference, Step } from '../recipe.ts';
 import { Questions, readCalls } from './ask.ts';
 import { orderCall, readCall } from './call.ts';
+import { orderCallback, readCallback } from './callbacks.ts';
 import { Objects } from './objects.ts';
 import { Operands } from './operands.ts';
-import { findPlatforms, type Platform } from './platforms.ts';
+import { findPlatforms } from './platforms.ts';
+import type { Platform } from './platform.ts';
+
+/** The calls that may wait for a thread of the driver's, which may in turn be in a callback. */
+const MAY_WAIT = /^cl(Finish|WaitForEvents|Enqueue(Read|Write|Map|SVMMap|SVMMemcpy)|ReleaseCommandQueue)/;
+
+/** One platform or device. */
+interface Workspace {
+  platform: Platform;
+  operands: Operands;
+  objects: Objects;
+}
+
+type Reader = (replies: Replies) => Outcome;
 
 export class Prober {
   private readonly registers = new Registers();
   private readonly questions: Questions;
   private platforms: Platform[] = [];
-  private readonly scopes = new Map<string, { operands: Operands; objects: Objects }>();
+  private readonly workspaces = new Map<string, Workspace>();
+  private hasCallbacks = false;
 
   constructor(private readonly executor: Executor) {
     this.questions = new Questions(executor.abi, this.registers);
@@ -28,48 +45,99 @@ export class Prober {
 
   /** The next step can be given before this one has its outcome. */
   async carryOut([scope, key, step]: Request): Promise<Outcome> {
-    const platform = this.platforms[scope[0]];
-    if (!platform) {
-      await this.executor.execute([]);
-      return { abandoned: 'the platform has vanished' };
-    }
-    const { operands, objects } = this.scopeOf(scope, platform);
+    const workspace = this.workspaceOf(scope);
+    const abandoned = workspace ? this.refusalOf(step) : 'the platform has vanished';
     const prerequisites = prerequisitesOf(step);
     const list: Order[] = [];
-    const signature = signatureOf(step.call);
-    const target = platform.find(step.call, list);
-    for (const earlier of prerequisites) list.push(stopIfZero(operands.made(earlier).isUsable));
-    list.push(stopIfZero(target));
-    if ('ask' in step) this.questions.order(target, signature, step, operands, list);
-    else orderCall(target, signature, key, step, operands, list);
-    list.push(['set', operands.made(key).isUsable, 1n]);
+    const read = workspace && !abandoned ? this.order(key, step, prerequisites, workspace, list) : undefined;
     const replies = await this.executor.execute(list);
 
-    const blockedBy = prerequisites.find((earlier) => objects.failed.has(earlier));
-    let outcome: Outcome = blockedBy ? { blockedBy } : { missing: true };
-    if (!replies.isDone)
-      outcome =
-        'ask' in step
-          ? readCalls(replies, step, objects)
-          : readCall(replies, signature, key, step, operands.made(key).outputs, objects);
-    if (blocksOthers(step, outcome)) objects.failed.add(key);
+    const failed = workspace?.objects.failed;
+    const blockedBy = prerequisites.find((earlier) => failed?.has(earlier));
+    const outcome = blockedBy
+      ? { blockedBy }
+      : !read
+        ? { abandoned }
+        : replies.isDone
+          ? { missing: true }
+          : read(replies);
+    if (blocksOthers(step, outcome)) failed?.add(key);
     return outcome;
   }
 
-  private scopeOf(scope: Scope, { handle, devices }: Platform): { operands: Operands; objects: Objects } {
-    let known = this.scopes.get(String(scope));
-    if (!known) {
-      const roots = new Map([
-        ['platform', handle],
-        ['device', devices[scope[1] ?? -1] ?? 0n],
-        ...devices.map((device, index) => [`device-${index}`, device] as const),
-      ]);
-      known = {
-        operands: new Operands(this.executor, this.registers, roots),
-        objects: new Objects(this.executor.abi, roots),
-      };
-      this.scopes.set(String(scope), known);
+  private refusalOf(step: Step): string | undefined {
+    const steps = 'callback' in step ? [step, ...(step.callback ?? [])] : [step];
+    const own = steps.flatMap(({ call, prototype }) => (prototype ? [signatureOf(call, prototype)] : []));
+    return own.map((prototype) => this.executor.whyNotCallable?.(prototype)).find(Boolean);
+  }
+
+  /** Fills `list`, which replies nothing if a prerequisite failed or the function is missing. */
+  private order(
+    key: string,
+    step: Step,
+    prerequisites: string[],
+    workspace: Workspace,
+    list: Order[],
+  ): Reader {
+    const { platform, operands } = workspace;
+    const isOwn = step.call === 'awaitCallback' || 'inCallback' in step;
+    const target = isOwn ? 1n : platform.find(step, list);
+    for (const earlier of prerequisites) list.push(stopIfZero(operands.made(earlier).isUsable));
+    list.push(stopIfZero(target));
+    const read = this.orderAction(target, key, step, workspace, list);
+    list.push(['set', operands.made(key).isUsable, 1n]);
+    return read;
+  }
+
+  private orderAction(target: Operand, key: string, step: Step, workspace: Workspace, list: Order[]): Reader {
+    const { platform, operands, objects } = workspace;
+    const signature = signatureOf(step.call, step.prototype);
+    if ('ask' in step && step.inCallback) {
+      const { wait, index } = step.inCallback;
+      list.push(['tell', 0n]);
+      return () => objects.answersOf(wait)[index] ?? { abandoned: 'the callback did not run' };
     }
-    return known;
+    if ('ask' in step) {
+      list.push(this.questions.order(target, signature, step, operands, list));
+      return (replies) => readCalls(replies, step, objects);
+    }
+    if (step.call === 'awaitCallback') {
+      const [{ ref }, milliseconds] = step.args as [Reference, number];
+      const { callback } = operands.made(ref);
+      if (!callback) return () => ({ missing: true });
+      list.push(['await', callback.data, BigInt(milliseconds)]);
+      return (replies) => readCallback(replies, callback.step, objects, objects.answersOf(key));
+    }
+    const replaced = step.callback ? orderCallback(key, step, platform, this.questions, operands, list) : {};
+    orderCall(
+      { target, prototype: signature, replaced, inBackground: this.mustLeaveThreadFree(step) },
+      key,
+      step,
+      operands,
+      list,
+    );
+    return (replies) => readCall(replies, signature, key, step, operands.made(key).outputs, objects);
+  }
+
+  private mustLeaveThreadFree({ call, callback }: CallStep): boolean {
+    this.hasCallbacks ||= Boolean(callback);
+    return this.hasCallbacks && Boolean(this.executor.movesCallbacks) && MAY_WAIT.test(call);
+  }
+
+  private workspaceOf(scope: Scope): Workspace | undefined {
+    const platform = this.platforms[scope[0]];
+    let workspace = this.workspaces.get(String(scope));
+    if (platform && !workspace) {
+      const roots = new Map([
+        ['platform', platform.handle],
+        ['device', platform.devices[scope[1] ?? -1] ?? 0n],
+        ...platform.devices.map((device, index) => [`device-${index}`, device] as const),
+      ]);
+      const operandRoots = new Map<string, Operand>(roots).set(CALLBACK_OBJECT, CALLBACK_ARGUMENTS[0] ?? 0n);
+      const operands = new Operands(this.executor, this.registers, operandRoots);
+      workspace = { platform, operands, objects: new Objects(this.executor.abi, roots) };
+      this.workspaces.set(String(scope), workspace);
+    }
+    return workspace;
   }
 }

@@ -1,0 +1,131 @@
+/** One platform in a probe: its devices, and where its functions are. */
+import { constantValue } from '../catalogue/c-types.ts';
+import { parsePrototype, signatureOf } from '../functions.ts';
+import { plus, pointersIn, stopIfZero, stopUnlessZero } from '../orders.ts';
+import type { Executor, Operand, Order, Register, Registers } from '../orders.ts';
+import type { Step } from '../recipe.ts';
+import { storeBytes } from './operands.ts';
+
+const TAKES_PLATFORM = /Platform(Info)?$|DeviceIDs|CreateContext/;
+const MOST_HANDLES = 1024;
+/** CL_ICD2_TAG_KHR. A table that starts with it need hold no function: the driver gives them out by name. */
+const ICD2_TAG: Record<number, bigint> = { 4: 0x434c3331n, 8: 0x4f50454e434c3331n };
+
+/** Calls a function that ends in `(count, handles, count_ret)` twice, to get all of its handles. */
+export async function enumerate(
+  executor: Executor,
+  list: Order[],
+  name: string,
+  target: Operand,
+  ...leading: bigint[]
+): Promise<bigint[]> {
+  const [status, count, handles] = [{ register: 0 }, { register: 1 }, { register: 2 }];
+  const size = BigInt(MOST_HANDLES * executor.abi.pointerBytes);
+  const replies = await executor.execute([
+    ...list,
+    stopIfZero(target),
+    ['lend', handles, size],
+    ['call', status, signatureOf(name), target, ...leading, 0n, 0n, handles],
+    ['fetch', count, handles, 4],
+    ['store', handles, 4, 0n],
+    stopUnlessZero(status),
+    stopIfZero(count),
+    ['skip', 1, BigInt(MOST_HANDLES), '>', count],
+    ['set', count, BigInt(MOST_HANDLES)],
+    ['call', status, signatureOf(name), target, ...leading, count, handles, 0n],
+    stopUnlessZero(status),
+    ['tell', count],
+    ['read', handles, size],
+  ]);
+  if (replies.isDone) return [];
+  const length = Number(replies.word()) * executor.abi.pointerBytes;
+  return [
+    ...new Set(pointersIn(replies.bytes(Number(size)).subarray(0, length), executor.abi).filter(Boolean)),
+  ];
+}
+
+/** Orders a call of a function that gives another's address, unless `to` already holds one. */
+export function lookUp(to: Register, finder: Operand, leading: Operand[], name: string, list: Order[]): void {
+  const text = storeBytes(Buffer.from(`${name}\0`), { register: 0 }, list);
+  const prototype = parsePrototype(leading.length > 0 ? 'ptr(ptr ptr)' : 'ptr(ptr)');
+  list.push(
+    ['skip', 2, to, '!=', 0n],
+    ['skip', 1, finder, '=', 0n],
+    ['call', to, prototype, finder, ...leading, text],
+  );
+}
+
+export class Platform {
+  devices: bigint[] = [];
+  library?: string;
+  /** Of an ICD: its clIcdGetFunctionAddressForPlatformKHR, or zero. */
+  icdFinder?: Register;
+  private readonly functions = new Map<string, Register>();
+
+  constructor(
+    private readonly executor: Executor,
+    private readonly registers: Registers,
+    readonly handle: bigint,
+    readonly dropped: boolean,
+  ) {}
+
+  async findDevices(): Promise<void> {
+    // Before OpenCL 3.0, CL_DEVICE_TYPE_ALL leaves out custom devices.
+    for (const type of ['CL_DEVICE_TYPE_ALL', 'CL_DEVICE_TYPE_CUSTOM']) {
+      const list: Order[] = [];
+      const target = this.find({ call: 'clGetDeviceIDs' }, list);
+      const found = await enumerate(
+        this.executor,
+        list,
+        'clGetDeviceIDs',
+        target,
+        this.handle,
+        constantValue(type),
+      );
+      this.devices = [...new Set([...this.devices, ...found])];
+    }
+  }
+
+  /** Where a function's address, or zero, is once the orders that this adds to `list` have been carried out. */
+  find({ call, prototype, direct }: Pick<Step, 'call' | 'prototype' | 'direct'>, list: Order[]): Register {
+    const name = direct ? `${call} direct` : call;
+    const known = this.functions.get(name);
+    if (known) return known;
+    const address = this.registers.next();
+    this.functions.set(name, address);
+    const { origin, dispatchSlot = 0 } = signatureOf(call, prototype);
+    if (origin === 'extension') {
+      lookUp(
+        address,
+        this.find({ call: 'clGetExtensionFunctionAddressForPlatform' }, list),
+        [this.handle],
+        call,
+        list,
+      );
+    } else if (origin === 'core' && this.icdFinder && (direct || this.dropped)) {
+      // The loader's own functions work on a dropped platform too, but it may refuse the platform's handle.
+      const slot = direct || TAKES_PLATFORM.test(call) ? dispatchSlot : undefined;
+      list.push(...this.findInDriver(address, call, slot, this.icdFinder));
+    } else if (!direct) list.push(['find', address, 0n, call]);
+    return address;
+  }
+
+  /** Without `slot`, the loader's function serves unless the table is tagged. */
+  private findInDriver(address: Register, name: string, slot: number | undefined, finder: Register): Order[] {
+    const { pointerBytes } = this.executor.abi;
+    const [table, first] = [{ register: 1 }, { register: 2 }];
+    const tag = ICD2_TAG[pointerBytes] ?? 0n;
+    const ifTagged: Order[] = [];
+    lookUp(address, finder, [this.handle], name, ifTagged);
+    const orders: Order[] = [
+      ['fetch', first, table, pointerBytes],
+      ['skip', 1, first, '=', tag],
+      slot === undefined
+        ? ['find', address, 0n, name]
+        : ['fetch', address, plus(table, slot * pointerBytes), pointerBytes],
+      ['skip', ifTagged.length, first, '!=', tag],
+      ...ifTagged,
+    ];
+    return [['fetch', table, this.handle, pointerBytes], ['skip', orders.length, table, '=', 0n], ...orders];
+  }
+}
