@@ -8,7 +8,7 @@ try {
 } catch (error) {
   // Told apart from a crash, which would be blamed on the driver.
   const cause = error.message.split('\n')[0];
-  const cannotStart = `koffi, through which infocheck calls OpenCL, does not load on ${process.platform}-${process.arch} (${cause}). Install infocheck again, with its optional dependencies`;
+  const cannotStart = `koffi, through which infocheck calls OpenCL, does not load on ${process.platform}-${process.arch} (${cause}). Install infocheck again, with its optional dependencies. Where koffi has no binary, use the agent: infocheck agent -o agent.c && cc agent.c -o agent -ldl -lpthread && infocheck --agent ./agent`;
   writeSync(CHANNEL_FD, `${JSON.stringify({ cannotStart })}\n`);
   process.exit(2);
 }

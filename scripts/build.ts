@@ -8,6 +8,7 @@ import { BUNDLED_SUITES, PACKAGE_ROOT } from '../runner/paths.ts';
 import { SUITE_BUILD } from '../runner/run/suite-build.ts';
 import nodeBuild from '../bin/node-build.cjs';
 import { generate } from './generate.ts';
+import { generateAgent } from './generate/agent.ts';
 
 const DIST = join(PACKAGE_ROOT, 'dist');
 
@@ -84,6 +85,8 @@ async function writeRunner(): Promise<void> {
 
 process.chdir(PACKAGE_ROOT);
 generate();
+for (const [name, content] of Object.entries(generateAgent()))
+  writeFileSync(join('runner/generated', name), content);
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   writeRunner(),

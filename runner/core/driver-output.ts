@@ -7,9 +7,10 @@ const LAST_WORDS = { lines: 3, characters: 600 };
 export function lastWordsIn(printed: string): string {
   const lines = printed.match(/^SUMMARY: .*/m) ?? printed.match(/^.*\S.*/gm) ?? [];
   return maskPrivatePaths(lines.slice(-LAST_WORDS.lines).join('\n'))
-    .replace(/^(\S*\bnode: |==\d+== ?)/gm, '')
+    .replace(/^(\S+: (?=\S+:\d+: .*Assertion|symbol lookup error)|==\d+== ?|qemu: uncaught.*\n?)/gm, '')
     .replace(/0x[\da-f]{8,}/gi, '0x...')
     .replace(/[^\P{Cc}\n]/gu, ' ')
+    .trim()
     .slice(-LAST_WORDS.characters);
 }
 

@@ -2,7 +2,13 @@
 import { maskPrivatePaths } from '../private-paths.ts';
 import type { BackendOptions } from '../core/backend.ts';
 import type { ProbeStarter, StartedProbe } from './driver-start.ts';
-import { explicitDrivers, isolating, registeredDrivers, type Driver } from './icd-registry.ts';
+import {
+  configuredLayers,
+  explicitDrivers,
+  isolating,
+  registeredDrivers,
+  type Driver,
+} from './icd-registry.ts';
 import type { Greeting } from './messages.ts';
 import type { StartUp } from './recipe.ts';
 
@@ -11,6 +17,8 @@ export interface FoundPlatform {
   label: string;
   startUp: StartUp;
   library?: string;
+  /** `--icd` named it, and applications do not get it. */
+  isUnregistered?: boolean;
   probe?: StartedProbe;
   /** Its place in the probe's greeting. */
   position?: number;
@@ -25,8 +33,8 @@ function platformsOf({ greeting }: StartedProbe): Greeting['platforms'] {
 /** The platforms that a probe has from one driver or, without one, from no library that we know of. */
 function foundIn(probe: StartedProbe, driver?: Driver): FoundPlatform[] {
   const { label = 'system', library } = driver ?? {};
-  const found = platformsOf(probe).flatMap(({ library: owner, dropped, deviceCount }, position) => {
-    const startUp = { isIcd: Boolean(driver), droppedByLoader: dropped, deviceCount };
+  const found = platformsOf(probe).flatMap(({ library: owner, dropped, isIcd, deviceCount }, position) => {
+    const startUp = { isIcd, droppedByLoader: dropped, deviceCount };
     return owner === library ? [{ label, library, probe, position, startUp }] : [];
   });
   if (found.length > 0 || !driver) return found;
@@ -62,36 +70,72 @@ export interface Discovery {
   unnumbered?: string;
 }
 
-export async function discoverPlatforms(options: BackendOptions, starter: ProbeStarter): Promise<Discovery> {
-  const explicit = explicitDrivers(options.icds);
-  const drivers = explicit.length > 0 ? explicit : registeredDrivers(process.env);
-  const loadable = drivers.filter(({ error }) => !error);
-  const startAlone = async (driver: Driver): Promise<FoundPlatform[]> =>
-    driver.error
-      ? [unreadable(driver)]
-      : foundIn(await starter.start([driver.library], isolating(driver.library)), driver);
-  const startEachAlone = async (): Promise<FoundPlatform[]> =>
-    (await Promise.all(drivers.map(startAlone))).flat();
+async function startAlone(driver: Driver, starter: ProbeStarter): Promise<FoundPlatform[]> {
+  if (driver.error) return [unreadable(driver)];
+  return foundIn(await starter.start([driver.library], isolating(driver.library)), driver);
+}
 
-  if (explicit.length > 0 || drivers.length === 1) {
-    const platforms = await startEachAlone();
-    platforms.filter(isShown).forEach((platform, index) => (platform.index = index));
-    return { platforms, explicit };
-  }
+async function amongNamed(drivers: Driver[], starter: ProbeStarter): Promise<Omit<Discovery, 'explicit'>> {
+  const platforms = (await Promise.all(drivers.map((driver) => startAlone(driver, starter)))).flat();
+  platforms.filter(isShown).forEach((platform, index) => (platform.index = index));
+  return { platforms };
+}
 
-  // Only a process that sees all drivers can tell the loader's order.
-  const libraries = loadable.map(({ library }) => library);
-  const [overview, alone] = await Promise.all([
-    starter.start(libraries, {}),
-    options.listOnly ? [] : startEachAlone(),
-  ]);
-  const death = 'cause' in overview.greeting ? overview.greeting : undefined;
-  const inOverview = (driver: Driver): FoundPlatform[] =>
-    driver.error ? [unreadable(driver)] : foundIn(overview, driver);
-  const listed = options.listOnly && (death ? await startEachAlone() : drivers.flatMap(inOverview));
-  const platforms = [...(listed || alone), ...foundIn(overview)];
+/** One probe, the overview, has the user's own environment, and so sees what applications do and in their order. */
+async function amongRegistered(
+  drivers: Driver[],
+  starter: ProbeStarter,
+  listOnly?: boolean,
+): Promise<Omit<Discovery, 'explicit'>> {
+  const starting = starter.start(
+    drivers.filter(({ error }) => !error).map(({ library }) => library),
+    {},
+  );
+  const platformsOfDriver = async (driver: Driver): Promise<FoundPlatform[]> => {
+    if (driver.error || (drivers.length > 1 && !listOnly)) return startAlone(driver, starter);
+    const seen = foundIn(await starting, driver);
+    const isInDoubt = seen.some(
+      ({ startUp }) => startUp.droppedByLoader || (startUp.death && drivers.length > 1),
+    );
+    return isInDoubt ? startAlone(driver, starter) : seen;
+  };
+  const [overview, ...groups] = await Promise.all([starting, ...drivers.map(platformsOfDriver)]);
+  const platforms = [...groups.flat(), ...foundIn(overview)];
   numberAsLoader(platforms, overview);
+  const death = 'cause' in overview.greeting ? overview.greeting : undefined;
+  for (const platform of death ? [] : platforms.filter(isShown))
+    if (platform.index === undefined) platform.startUp.hiddenBySetUp = true;
   platforms.sort((a, b) => (a.index ?? Infinity) - (b.index ?? Infinity) || 0);
-  const unnumbered = death && `the process that loads all drivers at once ended with ${death.detail}`;
-  return { platforms, explicit, unnumbered };
+  const isToBlame = death && drivers.length > 1;
+  // With no driver that we know of, the system's library is the driver.
+  if (death && drivers.length === 0) platforms.push({ label: 'system', probe: overview, startUp: { death } });
+  return {
+    platforms,
+    unnumbered: isToBlame
+      ? `the process that loads all drivers at once ended with ${death.detail}`
+      : undefined,
+  };
+}
+
+export async function discoverPlatforms(
+  { icds, listOnly }: BackendOptions,
+  starter: ProbeStarter,
+): Promise<Discovery> {
+  const [explicit, registered, layers] = await starter.target.withFiles(
+    (files) =>
+      [
+        explicitDrivers(icds, files),
+        registeredDrivers(files.environment, files),
+        configuredLayers(files),
+      ] as const,
+  );
+  const found = await (explicit.length > 0
+    ? amongNamed(explicit, starter)
+    : amongRegistered(registered, starter, listOnly));
+  for (const platform of found.platforms) {
+    if (layers.length > 0) platform.startUp.layers = layers;
+    platform.isUnregistered =
+      explicit.length > 0 && !registered.some(({ library }) => library === platform.library);
+  }
+  return { ...found, explicit };
 }

@@ -1,15 +1,13 @@
-import { isAbsolute, join } from 'node:path';
-import { PACKAGE_ROOT } from '../paths.ts';
-import type { BackendOptions } from '../core/backend.ts';
+import { isAbsolute } from 'node:path';
+
+import type { Deadlines } from '../core/backend.ts';
 import { Lanes } from '../core/lanes.ts';
-import { ProbeProcess } from '../core/probe-process.ts';
+
 import type { StepTraits } from '../core/probe-session.ts';
 import type { Greeting } from './messages.ts';
 import type { Step } from './recipe.ts';
-import { preloadsFor } from './preloads.ts';
+import type { Target } from './target.ts';
 import type { Death } from '../core/evidence.ts';
-
-const PROBE = join(PACKAGE_ROOT, 'bin/probe.cjs');
 
 const STEP_TRAITS: StepTraits<Step> = {
   requestFor: ({ scope, key }, step) => [scope, key, step],
@@ -38,9 +36,15 @@ export class ProbeStarter {
   /** Why the system's OpenCL library could not be opened. */
   loaderError?: string;
 
-  constructor(private readonly options: BackendOptions) {}
+  private isClosed = false;
+
+  constructor(
+    readonly target: Target,
+    private readonly deadlines: Deadlines,
+  ) {}
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await Promise.all(this.started.map((lanes) => lanes.close()));
   }
 
@@ -48,25 +52,24 @@ export class ProbeStarter {
   async start(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
     // A driver from outside the system is likely to need them, and looking costs less than a failed start.
     const foreign = libraries.filter((library) => isAbsolute(library) && !/^(\/usr)?\/lib/.test(library));
-    const first = await this.startWith(libraries, { ...settings, ...preloadsFor(foreign) });
+    const first = await this.startWith(libraries, { ...settings, ...this.target.preloadsFor?.(foreign) });
     const troubled = troubledLibraries(first.greeting, libraries).filter(
       (library) => !foreign.includes(library),
     );
-    const preloads = troubled.length > 0 && preloadsFor([...foreign, ...troubled]);
+    const preloads = troubled.length > 0 && this.target.preloadsFor?.([...foreign, ...troubled]);
     if (!preloads) return first;
     void first.lanes.close();
     return this.startWith(libraries, { ...settings, ...preloads });
   }
 
   private async startWith(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
-    const { launcher, deadlines } = this.options;
-    const program = [process.execPath, PROBE, ...libraries];
-    const launch = { program, launcher, environment: { ...process.env, ...settings } };
+    const { target, deadlines } = this;
     const lanes = new Lanes<Step, Greeting>({
       ...STEP_TRAITS,
       deadlines,
-      start: (listener) => new ProbeProcess(launch, listener),
+      start: (listener) => target.startProbe(libraries, settings, listener),
     });
+    if (this.isClosed) void lanes.close();
     this.started.push(lanes);
     const greeting = await lanes.greeting;
     if ('loaderError' in greeting) this.loaderError = greeting.loaderError;

@@ -180,6 +180,9 @@ export function parsePrototype(text: string): Prototype {
   return { text, result: result as Prototype['result'], parameters: parameters as ParameterKind[] };
 }
 
+/** Of clGetExtensionFunctionAddress. */
+export const LOOK_UP_BY_NAME = parsePrototype('ptr(ptr)');
+
 function signaturesOf(origin: Signature['origin'], table: Record<string, string>): [string, Signature][] {
   return Object.entries(table).map(([name, prototype]) => [name, { origin, ...parsePrototype(prototype) }]);
 }

@@ -1,9 +1,37 @@
-/** Finds driver libraries where ocl-icd and the Khronos loader do. */
+/** Finds driver libraries and layers where ocl-icd and the Khronos loader do. */
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { join, resolve, win32 } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
 
 const SYSTEM_VENDORS = '/etc/OpenCL/vendors';
+const SYSTEM_LAYERS = '/etc/OpenCL/layers';
+export const ENVIRONMENT_NAMES = [
+  'OCL_ICD_FILENAMES',
+  'OCL_ICD_VENDORS',
+  'OPENCL_VENDOR_PATH',
+  'OPENCL_LAYERS',
+  'OPENCL_LAYER_PATH',
+];
+
+/** The files and environment of the machine that has the drivers. */
+export interface Files {
+  environment: NodeJS.ProcessEnv;
+  /** Windows lists its drivers in the registry, which only the loader reads. */
+  hasRegistry?: boolean;
+  resolve(path: string): string;
+  exists(path: string): boolean;
+  /** Undefined for what is no folder. */
+  list(path: string): string[] | undefined;
+  read(path: string): string;
+}
+
+export const THESE_FILES: Files = {
+  environment: process.env,
+  resolve,
+  exists: existsSync,
+  list: (path) => (existsSync(path) && statSync(path).isDirectory() ? readdirSync(path) : undefined),
+  read: (path) => readFileSync(path, 'utf8'),
+};
 
 export interface Driver {
   /** What the user or the system calls it. */
@@ -13,10 +41,13 @@ export interface Driver {
   error?: string;
 }
 
-function readIcdFile(path: string): Driver {
-  const label = basename(path);
+/** It takes both kinds of separator. */
+export const fileName = win32.basename;
+
+function readIcdFile(path: string, files: Files): Driver {
+  const label = fileName(path);
   try {
-    const [library = ''] = readFileSync(path, 'utf8').trim().split(/\s*\n/);
+    const [library = ''] = files.read(path).trim().split(/\s*\n/);
     return library ? { label, library } : { label, library: path, error: `${path} is empty` };
   } catch (error) {
     return { label, library: path, error: messageOf(error) };
@@ -24,21 +55,19 @@ function readIcdFile(path: string): Driver {
 }
 
 function library(path: string): Driver {
-  return { label: basename(path), library: path };
+  return { label: fileName(path), library: path };
 }
 
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+function inFolder(folder: string, extension: string, files: Files): Driver[] | undefined {
+  const names = files.list(folder)?.filter((name) => name.endsWith(extension));
+  return names?.sort().map((name) => readIcdFile(join(folder, name), files));
 }
 
-function driversAt(place: string, vendorsFolder: string): Driver[] {
-  if (isFolder(place)) {
-    const files = readdirSync(place).filter((file) => file.endsWith('.icd'));
-    return files.sort().map((file) => readIcdFile(join(place, file)));
-  }
-  if (!place.endsWith('.icd')) return [library(place)];
+function driversAt(place: string, vendorsFolder: string, files: Files): Driver[] {
+  const listed = inFolder(place, '.icd', files);
+  if (listed || !place.endsWith('.icd')) return listed ?? [library(place)];
   const registered = join(vendorsFolder, place);
-  return [readIcdFile(!place.includes('/') && existsSync(registered) ? registered : place)];
+  return [readIcdFile(!place.includes('/') && files.exists(registered) ? registered : place, files)];
 }
 
 function distinct(drivers: Driver[]): Driver[] {
@@ -47,26 +76,43 @@ function distinct(drivers: Driver[]): Driver[] {
   );
 }
 
-export function registeredDrivers(environment: NodeJS.ProcessEnv): Driver[] {
-  const { OCL_ICD_FILENAMES = '', OCL_ICD_VENDORS, OPENCL_VENDOR_PATH } = environment;
+function pathsIn(list = '', { hasRegistry }: Files): string[] {
+  return list.split(hasRegistry ? ';' : ':').filter(Boolean);
+}
+
+export function registeredDrivers(environment: NodeJS.ProcessEnv, files = THESE_FILES): Driver[] {
+  if (files.hasRegistry) return [];
+  const { OCL_ICD_FILENAMES, OCL_ICD_VENDORS, OPENCL_VENDOR_PATH } = environment;
   const folder = OPENCL_VENDOR_PATH || SYSTEM_VENDORS;
   const place = OCL_ICD_VENDORS || folder;
-  const isMissingFolder = !existsSync(place) && !/\.(icd|so|dylib)\b/.test(place);
+  const isMissingFolder = !files.exists(place) && !/\.(icd|so|dylib)\b/.test(place);
   return distinct([
-    ...OCL_ICD_FILENAMES.split(':').filter(Boolean).map(library),
-    ...(isMissingFolder ? [] : driversAt(place, folder)),
+    ...pathsIn(OCL_ICD_FILENAMES, files).map(library),
+    ...(isMissingFolder ? [] : driversAt(place, folder, files)),
   ]);
 }
 
 /** The drivers that `--icd` names. A bare name that is no file here is left to the dynamic linker. */
-export function explicitDrivers(icds: string[]): Driver[] {
+export function explicitDrivers(icds: string[], files = THESE_FILES): Driver[] {
   const drivers = icds.flatMap((icd) => {
-    if (!existsSync(icd) && icd.includes('/')) throw new UserError(`--icd ${icd}: no such file`);
-    const found = driversAt(existsSync(icd) ? resolve(icd) : icd, SYSTEM_VENDORS);
+    if (!files.exists(icd) && /[/\\]/.test(icd))
+      throw new UserError(
+        `--icd ${icd}: no such file${files === THESE_FILES ? '' : ' where the agent runs'}`,
+      );
+    const found = driversAt(files.exists(icd) ? files.resolve(icd) : icd, SYSTEM_VENDORS, files);
     if (found.length === 0) throw new UserError(`--icd ${icd}: the folder has no .icd file`);
     return found;
   });
   return distinct(drivers);
+}
+
+/** The file names of the layers that a loader is told to put between applications and drivers. */
+export function configuredLayers(files: Files): string[] {
+  const { OPENCL_LAYERS, OPENCL_LAYER_PATH } = files.environment;
+  const system = files.hasRegistry ? [] : (inFolder(OPENCL_LAYER_PATH || SYSTEM_LAYERS, '.lay', files) ?? []);
+  return [...system.map((layer) => layer.library), ...pathsIn(OPENCL_LAYERS, files)].map((path) =>
+    fileName(path),
+  );
 }
 
 /** Makes either loader show one library alone. */

@@ -26,11 +26,20 @@ function digest({ call, after = [] }: Step, args: Argument[], more: string): str
   return hash('sha1', `${call}(${args.map(canonical)}) after ${after} ${more}`).slice(0, HASH_DIGITS);
 }
 
+function keyOfCall(step: CallStep): string {
+  const { name, direct, prototype, callback } = step;
+  const more = [direct && 'direct', prototype, callback && `callback(${callback.map(keyOf)})`].filter(
+    Boolean,
+  );
+  return `${name ?? step.call}-${digest(step, step.args, [name ?? '', ...more].join(' '))}`;
+}
+
 export function keyOf(step: Step): string {
-  if (!('ask' in step)) return `${step.name ?? step.call}-${digest(step, step.args, step.name ?? '')}`;
-  const { args, query, paramName, input = [], ask, after, type } = step;
+  if (!('ask' in step)) return keyOfCall(step);
+  const { args, query, paramName, input = [], ask, after, type, direct, inCallback } = step;
   const [owner = null] = args;
-  const aspect = ask === 'value' ? '' : `/${ask}`;
+  const place = inCallback ? `/in-${inCallback.wait}` : direct ? '/direct' : '';
+  const aspect = ask === 'value' ? place : `/${ask}${place}`;
   const key = `${isReference(owner) ? symbolOf(owner) : 'NULL'}/${query}${aspect}`;
   const isNamed = !query.startsWith('0x');
   // A query's name settles the rest of a plain step, and thousands of those need no hash.

@@ -4,12 +4,13 @@ import { queryNamed } from './catalogue/queries.ts';
 import type { DeviceRecord } from '../report/model.ts';
 import { START_UP_KEY } from '../core/evidence.ts';
 import type { Sharing } from '../core/probe-session.ts';
-import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
+import { emptyRecord } from '../core/records.ts';
 import type { FoundPlatform } from './discovery.ts';
 import { identify, IDENTITY } from './identity.ts';
 import type { Scope } from './messages.ts';
 import type { StartUp } from './recipe.ts';
 import { OpenclSubject } from './subject.ts';
+import type { Target } from './target.ts';
 
 function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): string {
   const settings = { ...probe?.settings, INFOCHECK_PLATFORM: position, INFOCHECK_DEVICE: deviceIndex };
@@ -17,7 +18,11 @@ function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): str
 }
 
 /** The platform, then its devices, each with its name. */
-export async function subjectsOf(found: FoundPlatform, sharesCores: boolean): Promise<OpenclSubject[]> {
+export async function subjectsOf(
+  found: FoundPlatform,
+  target: Target,
+  sharesCores: boolean,
+): Promise<OpenclSubject[]> {
   const { probe, position, index, label } = found;
   // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
   const sharingOf = ({ type }: DeviceRecord): Sharing =>
@@ -26,8 +31,8 @@ export async function subjectsOf(found: FoundPlatform, sharesCores: boolean): Pr
     const record: DeviceRecord = {
       ...emptyRecord('opencl', platform ? 'device' : 'platform'),
       name: label,
-      host: thisHost(),
-      abi: NODE_ABI,
+      host: target.host,
+      abi: target.abi,
     };
     record.evidence[START_UP_KEY] = startUp;
     if (index !== undefined) record.index = [index, ...(scope?.slice(1) ?? [])].join(':');
@@ -41,7 +46,7 @@ export async function subjectsOf(found: FoundPlatform, sharesCores: boolean): Pr
   const platform = make(found.startUp, [position]);
   const devices = Array.from({ length: found.startUp.deviceCount ?? 0 }, (_, deviceIndex) => {
     const device = make({ deviceIndex }, [position, deviceIndex], platform);
-    device.substitutions = { '%{run}': runPrefix(found, deviceIndex) };
+    if (target.isThisMachine) device.substitutions = { '%{run}': runPrefix(found, deviceIndex) };
     return device;
   });
   const named = [platform, ...devices].map(async (subject) => {

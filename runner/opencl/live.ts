@@ -1,11 +1,12 @@
 /** The OpenCL backend on this machine's drivers. */
-import { availableParallelism } from 'node:os';
+
 import type { DeviceRecord } from '../report/model.ts';
 import type { Drivers, BackendOptions } from '../core/backend.ts';
 import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
 import { ProbeStarter } from './driver-start.ts';
 import { assignIds } from './identity.ts';
 import type { OpenclSubject } from './subject.ts';
+import { reachTarget } from './target.ts';
 
 const ADVICE = [
   'Install a driver, such as PoCL for the CPU (apt-get install pocl-opencl-icd),',
@@ -13,7 +14,8 @@ const ADVICE = [
 ].join('\n');
 
 export function openOpencl(options: BackendOptions): Drivers {
-  const starter = new ProbeStarter(options);
+  const reach = reachTarget(options);
+  let starter: ProbeStarter | undefined;
   const problems: string[] = [];
   const owners = new Map<DeviceRecord, FoundPlatform>();
   const backend: Drivers = {
@@ -22,14 +24,17 @@ export function openOpencl(options: BackendOptions): Drivers {
     problems,
     shortfalls: [],
     async close() {
-      await starter.close();
+      await starter?.close();
+      await reach.close();
       for (const [record, { probe }] of owners) if (probe?.lanes.output) record.output = probe.lanes.output;
-      const kills = starter.started.flatMap(({ outsideKills }) => outsideKills);
+      const kills = starter?.started.flatMap(({ outsideKills }) => outsideKills) ?? [];
       problems.push(...new Set(kills.map(({ detail }) => `could not test a driver: ${detail}`)));
     },
   };
 
   async function findSubjects(): Promise<OpenclSubject[]> {
+    const target = await reach.target;
+    starter = new ProbeStarter(target, options.deadlines);
     // The catalogue loads while the drivers do.
     const [{ platforms, explicit, unnumbered }, { subjectsOf }] = await Promise.all([
       discoverPlatforms(options, starter),
@@ -46,8 +51,8 @@ export function openOpencl(options: BackendOptions): Drivers {
     }
     // With a driver for each core, more probes would only add work.
     const sharesCores =
-      platforms.filter(({ startUp }) => startUp.deviceCount).length >= Math.max(2, availableParallelism());
-    const groups = await Promise.all(platforms.map((found) => subjectsOf(found, sharesCores)));
+      platforms.filter(({ startUp }) => startUp.deviceCount).length >= Math.max(2, target.host.cores);
+    const groups = await Promise.all(platforms.map((found) => subjectsOf(found, target, sharesCores)));
     groups.forEach(
       ([platform], index) => platform && owners.set(platform.record, platforms[index] as FoundPlatform),
     );

@@ -1,6 +1,6 @@
 /** One platform in a probe: its devices, and where its functions are. */
 import { constantValue } from '../catalogue/c-types.ts';
-import { parsePrototype, signatureOf } from '../functions.ts';
+import { LOOK_UP_BY_NAME, signatureOf } from '../functions.ts';
 import { plus, pointersIn, stopIfZero, stopUnlessZero } from '../orders.ts';
 import type { Executor, Operand, Order, Register, Registers } from '../orders.ts';
 import type { Step } from '../recipe.ts';
@@ -47,7 +47,8 @@ export async function enumerate(
 /** Orders a call of a function that gives another's address, unless `to` already holds one. */
 export function lookUp(to: Register, finder: Operand, leading: Operand[], name: string, list: Order[]): void {
   const text = storeBytes(Buffer.from(`${name}\0`), { register: 0 }, list);
-  const prototype = parsePrototype(leading.length > 0 ? 'ptr(ptr ptr)' : 'ptr(ptr)');
+  const prototype =
+    leading.length > 0 ? signatureOf('clGetExtensionFunctionAddressForPlatform') : LOOK_UP_BY_NAME;
   list.push(
     ['skip', 2, to, '!=', 0n],
     ['skip', 1, finder, '=', 0n],

@@ -66,9 +66,8 @@ export class Prober {
   }
 
   private refusalOf(step: Step): string | undefined {
-    const steps = 'callback' in step ? [step, ...(step.callback ?? [])] : [step];
-    const own = steps.flatMap(({ call, prototype }) => (prototype ? [signatureOf(call, prototype)] : []));
-    return own.map((prototype) => this.executor.whyNotCallable?.(prototype)).find(Boolean);
+    const refusal = this.executor.whyNotCallable?.(signatureOf(step.call, step.prototype));
+    return refusal ?? (step as CallStep).callback?.map((query) => this.refusalOf(query)).find(Boolean);
   }
 
   /** Fills `list`, which replies nothing if a prerequisite failed or the function is missing. */

@@ -1,0 +1,158 @@
+/** A probe whose logic runs here, and whose orders one of the agent's workers carries out. */
+import type { Death } from '../../core/evidence.ts';
+import { Probe, type ProbeListener } from '../../core/probe.ts';
+import type { Abi } from '../../report/model.ts';
+import type { Prototype } from '../functions.ts';
+import type { Request } from '../messages.ts';
+import type { Executor, Order, Replies } from '../orders.ts';
+import { CALL_NAMES } from '../probe/ask.ts';
+import { Prober } from '../probe/prober.ts';
+import type { Connection } from './connection.ts';
+import type { Frame, Hello } from './frames.ts';
+import { lettersOf, passedAs } from './prototypes.ts';
+import { encode, encodeSettings, ReplyReader } from './wire.ts';
+
+const FAREWELL_SECONDS = 5;
+const DEATH = /^([\w ]{1,31})\n(\d{1,10}) (\d{1,10}) (\d{1,10})\n([^\n]*)\n([^\n]*)\n([^]*)$/;
+
+function printable(text = ''): string {
+  return text.slice(0, 128).replace(/[^ -~]/g, '?');
+}
+
+export class AgentProbe extends Probe<object, Request> implements Executor {
+  readonly abi: Abi;
+  readonly os: string;
+  private readonly id: number;
+  private readonly prober: Prober;
+  private readonly reader = new ReplyReader();
+  private readonly unanswered: ((replies: Replies) => void)[] = [];
+  private readonly table: string[];
+  private readonly indices = new Map<string, number>();
+  private unsent: string;
+  private isFlushDue = false;
+  private early?: Request[] = [];
+  private readonly ended: Promise<void>;
+  private end?: () => void;
+  /** An answer of the agent's that takes longer shows that the connection had stalled. */
+  private patienceMilliseconds = 1000;
+
+  constructor(
+    private readonly connection: Connection,
+    { abi, host, prototypes }: Hello,
+    { libraries, settings }: { libraries: string[]; settings: Record<string, string> },
+    listener: ProbeListener,
+  ) {
+    super(listener);
+    [this.abi, this.os] = [abi, host.os];
+    this.table = prototypes.map((letters) => passedAs(letters, abi.pointerBytes));
+    this.unsent = encodeSettings(settings);
+    this.ended = new Promise((resolve) => (this.end = resolve));
+    this.id = connection.startWorker({
+      onFrame: (frame) => this.receive(frame),
+      onLoss: (detail) => this.die(() => (this.knownDeath = { cause: 'killed', detail })),
+    });
+    this.prober = new Prober(this);
+    this.prober.start(libraries).then((greeting) => {
+      const { early = [] } = this;
+      this.early = undefined;
+      this.deliver(greeting);
+      this.send(early);
+    }, this.reject);
+  }
+
+  send(requests: Request[]): void {
+    for (const request of requests) {
+      if (this.early) this.early.push(request);
+      else this.prober.carryOut(request).then((outcome) => this.deliver(outcome), this.reject);
+    }
+  }
+
+  execute(list: Order[]): Promise<Replies> {
+    this.unsent += `${encode(list, this.indexOf)}\n`;
+    if (!this.isFlushDue) queueMicrotask(() => this.flush());
+    this.isFlushDue = true;
+    return new Promise((resolve) => this.unanswered.push(resolve));
+  }
+
+  whyNotCallable(prototype: Prototype): string | undefined {
+    if (this.indexOf(prototype) >= 0) return undefined;
+    return `the agent has no typed call for this prototype; write it again with: infocheck agent --prototype '${prototype.text}'`;
+  }
+
+  dismiss({ isBusy }: { isBusy: boolean }): Promise<void> {
+    this.isDismissed = true;
+    if (this.end) {
+      this.connection.send(isBusy ? 'k' : 'e', this.id);
+      this.expectMessageWithin(FAREWELL_SECONDS);
+    }
+    return this.ended;
+  }
+
+  /** A worker that is stuck in the kernel cannot be killed, and is not waited for. */
+  protected kill(): void {
+    this.connection.send('k', this.id);
+    setTimeout(() => this.die(() => this.deathBy('SIGKILL')), FAREWELL_SECONDS * 1000).unref();
+  }
+
+  protected async catchUp(): Promise<boolean> {
+    const start = performance.now();
+    const isAnswering = await this.connection.ask('v', '').catch(() => false);
+    const hasStalled = performance.now() - start > this.patienceMilliseconds;
+    if (hasStalled) this.patienceMilliseconds *= 2;
+    return Boolean(isAnswering && this.end) && !hasStalled;
+  }
+
+  private readonly reject = (error: unknown): void => this.connection.reject(error);
+
+  private readonly indexOf = (prototype: Prototype): number => {
+    let index = this.indices.get(prototype.text);
+    index ??= this.table.indexOf(passedAs(lettersOf(prototype), this.abi.pointerBytes));
+    this.indices.set(prototype.text, index);
+    return index;
+  };
+
+  private flush(): void {
+    this.connection.send('o', this.id, this.unsent);
+    this.unsent = '';
+    this.isFlushDue = false;
+  }
+
+  private receive({ kind, bytes }: Frame): void {
+    if (kind === 'p') return this.print(bytes);
+    if (kind === 'd') return this.readDeath(bytes.toString('latin1'));
+    for (const replies of this.reader.read(bytes)) {
+      const resolve = this.unanswered.shift();
+      if (!resolve) throw new RangeError('a reply to no order');
+      resolve(replies);
+    }
+  }
+
+  private readDeath(text: string): void {
+    const [, ending, call, dataSize, callbacks, library, symbol, trouble] = DEATH.exec(text) ?? [];
+    if (!ending) throw new RangeError("a malformed account of a worker's end");
+    if (trouble) this.knownDeath = { cause: 'killed', detail: `the agent gave up: ${printable(trouble)}` };
+    this.die(() => ({
+      ...this.deathBy(ending),
+      call: CALL_NAMES[Number(call)],
+      dataSize: Number(dataSize),
+      ...(Number(callbacks) > 0 && { callback: 'running' }),
+      ...(library && {
+        place: { library: printable(library), ...(symbol && { symbol: printable(symbol) }) },
+      }),
+    }));
+  }
+
+  /** The replies that came before the death are turned into outcomes first. */
+  private die(describe: () => Death): void {
+    const { end } = this;
+    this.end = undefined;
+    if (!end) return;
+    setImmediate(() => {
+      const death = describe();
+      this.expectMessageWithin(undefined);
+      if (!this.isDismissed) this.listener.onDeath(death);
+      this.isDismissed = true;
+      end();
+    });
+  }
+}

@@ -1,0 +1,160 @@
+/** The connection to one agent, through the command that starts it. Whatever goes wrong with it is no driver's fault. */
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { isatty } from 'node:tty';
+import { lastWordsIn } from '../../core/driver-output.ts';
+import { messageOf, UserError } from '../../errors.ts';
+import { FrameReader, Nonsense, type Frame, type Hello } from './frames.ts';
+
+export interface WorkerListener {
+  /** It may throw if the frame makes no sense. */
+  onFrame(frame: Frame): void;
+  onLoss(reason: string): void;
+}
+
+const FAREWELL_MILLISECONDS = 3000;
+/** How long the pipes may stay open once the command has ended. A master process of ssh's can hold them. */
+const DRAIN_MILLISECONDS = 500;
+const KEPT_CHARACTERS = 4096;
+/** The questions and the greeting share one series of numbers with the workers. */
+const GREETING = 0;
+
+export class Connection {
+  /** Why it can no longer be used. */
+  loss?: string;
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly ended: Promise<void>;
+  private readonly reader = new FrameReader();
+  private readonly workers = new Map<number, WorkerListener>();
+  private readonly questions = new Map<number, (answer: Buffer | undefined) => void>();
+  private lastId = GREETING;
+  private unsent = '';
+  private complaints = '';
+  /** A process group of its own can be ended whole, but cannot ask for a password on the terminal. */
+  private readonly hasOwnGroup = !isatty(0);
+
+  /** `name` is how messages call the command, and `seconds` how long the agent itself may take to answer. */
+  constructor(
+    command: string,
+    private readonly name: string,
+    private readonly seconds: number,
+  ) {
+    this.child = spawn(command, { shell: true, detached: this.hasOwnGroup });
+    this.child.stdin.on('error', () => undefined);
+    this.child.stdout.on('data', (bytes: Buffer) => this.receive(bytes));
+    this.child.stderr.on(
+      'data',
+      (text) => (this.complaints = (this.complaints + text).slice(-KEPT_CHARACTERS)),
+    );
+    this.child.on('error', (error) => this.lose(`did not start: ${error.message}`));
+    this.child.on('exit', () =>
+      setTimeout(() => setImmediate(() => this.closePipes()), DRAIN_MILLISECONDS).unref(),
+    );
+    this.ended = new Promise((resolve) =>
+      this.child.on('close', (status, signal) => {
+        const when = this.reader.hello ? 'in the middle of the run' : 'before any agent answered';
+        resolve(this.lose(`ended with ${signal ?? `exit status ${status}`} ${when}`));
+      }),
+    );
+  }
+
+  async hello(): Promise<Hello> {
+    await this.answerTo(GREETING, 'started no agent');
+    return this.reader.hello as Hello;
+  }
+
+  /** Asks for an environment variable (`v`), or for what is at a path (`l`). */
+  ask(kind: 'v' | 'l', name: string): Promise<Buffer> {
+    this.send(kind, ++this.lastId, `${name}\0`);
+    return this.answerTo(this.lastId, 'has stopped answering: there was nothing');
+  }
+
+  startWorker(listener: WorkerListener): number {
+    const { loss } = this;
+    if (loss) setImmediate(() => listener.onLoss(loss));
+    this.workers.set(++this.lastId, listener);
+    this.send('s', this.lastId);
+    return this.lastId;
+  }
+
+  /** Starts (`s`), gives orders to (`o`), dismisses (`e`) or kills (`k`) a worker, or asks a question. */
+  send(kind: string, id: number, text = ''): void {
+    if (this.loss) return;
+    if (!this.unsent) process.nextTick(() => this.flush());
+    this.unsent += `${kind} ${id.toString(16)} ${Buffer.byteLength(text).toString(16)}\n${text}`;
+  }
+
+  /** Gives the connection up, for something that the agent sent. */
+  reject(error: unknown): void {
+    this.lose(error instanceof Nonsense ? error.message : `sent what no agent sends: ${messageOf(error)}`);
+  }
+
+  /** The agent ends its workers when its input ends. */
+  async close(): Promise<void> {
+    this.loss ??= 'the run ended first';
+    this.child.stdin.end();
+    const timer = setTimeout(() => this.kill(), this.reader.hello ? FAREWELL_MILLISECONDS : 0);
+    await this.ended;
+    clearTimeout(timer);
+  }
+
+  private flush(): void {
+    this.child.stdin.write(this.unsent);
+    this.unsent = '';
+  }
+
+  private async answerTo(id: number, silence: string): Promise<Buffer> {
+    const expire = (): unknown => this.questions.has(id) && this.lose(`${silence} in ${this.seconds} s`);
+    // After a busy spell of our own, the answer may be waiting unread.
+    const timer = setTimeout(() => setImmediate(expire), this.seconds * 1000);
+    const answer =
+      !this.loss && (await new Promise<Buffer | undefined>((resolve) => this.questions.set(id, resolve)));
+    clearTimeout(timer);
+    if (!answer) throw new UserError(this.loss);
+    return answer;
+  }
+
+  private settle(id: number, answer: Buffer | undefined): boolean {
+    this.questions.get(id)?.(answer);
+    return this.questions.delete(id);
+  }
+
+  private receive(bytes: Buffer): void {
+    if (this.loss) return;
+    try {
+      for (const frame of this.reader.read(bytes)) {
+        const worker = frame.kind === 'a' ? undefined : this.workers.get(frame.id);
+        worker?.onFrame(frame);
+        if (frame.kind === 'd') this.workers.delete(frame.id);
+        if (!worker && !(frame.kind === 'a' && this.settle(frame.id, frame.bytes)))
+          throw new RangeError('an answer to nothing');
+      }
+      if (this.reader.hello) this.settle(GREETING, bytes);
+    } catch (error) {
+      this.reject(error);
+      this.child.stdout.destroy();
+    }
+  }
+
+  private lose(what: string): void {
+    const words = lastWordsIn(this.complaints || this.reader.banner.slice(-KEPT_CHARACTERS));
+    const loss =
+      (this.loss ??= `${this.name} ${what}${words && this.complaints ? `: ${words}` : words && `; it printed: ${words}`}`);
+    for (const id of [...this.questions.keys()]) this.settle(id, undefined);
+    for (const worker of this.workers.values()) worker.onLoss(loss);
+    this.workers.clear();
+    this.child.stdin.end();
+  }
+
+  private kill(): void {
+    try {
+      if (this.child.pid) process.kill(this.hasOwnGroup ? -this.child.pid : this.child.pid, 'SIGKILL');
+    } catch {
+      // It has already gone.
+    }
+    this.closePipes();
+  }
+
+  private closePipes(): void {
+    for (const pipe of this.child.stdio) pipe?.destroy();
+  }
+}

@@ -1,0 +1,95 @@
+/** Reads what comes over the connection: anything at all, then the agent's greeting, then frames. */
+import { VERSION } from '../../generated/agent-version.ts';
+import type { Abi, Host } from '../../report/model.ts';
+
+export interface Hello {
+  abi: Abi;
+  host: Host;
+  /** The agent's table of typed calls. */
+  prototypes: string[];
+}
+
+/** A worker's replies, prints or death, or the answer to a question. */
+export interface Frame {
+  kind: string;
+  id: number;
+  bytes: Buffer;
+}
+
+const LONGEST_BANNER = 1024 * 1024;
+const LONGEST_HEADER = 20;
+const LONGEST_PAYLOAD = 65536;
+const GREETING = /\ninfocheck-agent (\S{1,40})(.*)(\r*)\n/;
+const DETAILS =
+  /^ (\w{1,16}) (\w{1,16}) ([48]) (big|little) (-?\d{1,6}) (\d{1,15}) ([ipv][ipquz,v]{0,30000})$/;
+const HEADER = /^([rpda]) ([\da-f]{1,8}) ([\da-f]{1,5})\n/;
+const MEMORY_UNIT = 4096;
+
+/** Its message completes a sentence about the agent's command. */
+export class Nonsense extends Error {}
+
+function sample(text: string): string {
+  return JSON.stringify(text.slice(0, 40).replace(/[^ -~\n]/g, '?'));
+}
+
+function helloFrom([, version = '', details = '', carriageReturn]: RegExpExecArray): Hello {
+  if (version !== VERSION)
+    throw new Nonsense(
+      'started the agent of another version of infocheck. Write it again with `infocheck agent`, and rebuild it',
+    );
+  if (carriageReturn)
+    throw new Nonsense(
+      'reaches the agent through a terminal, which alters bytes. Use ssh -T, adb shell -T, or docker exec -i without -t',
+    );
+  const [, os, arch = '', pointerBytes, byteOrder, cores, memory, table = ''] = DETAILS.exec(details) ?? [];
+  if (!os) throw new Nonsense(`sent a malformed greeting: ${sample(details)}`);
+  return {
+    abi: { arch, pointerBytes: Number(pointerBytes), byteOrder: byteOrder as Abi['byteOrder'] },
+    host: {
+      os,
+      arch,
+      cpu: 'unknown',
+      cores: Math.max(1, Number(cores)),
+      memoryBytes: Math.min(Number(memory) * MEMORY_UNIT, Number.MAX_SAFE_INTEGER),
+    },
+    prototypes: table.split(','),
+  };
+}
+
+export class FrameReader {
+  hello?: Hello;
+  private unread: Buffer = Buffer.alloc(0);
+
+  /** What has come in place of a greeting. */
+  get banner(): string {
+    return this.hello ? '' : this.unread.toString();
+  }
+
+  *read(bytes: Buffer): Generator<Frame> {
+    this.unread = this.unread.length > 0 ? Buffer.concat([this.unread, bytes]) : bytes;
+    if (!this.hello) this.readHello();
+    while (this.hello && this.unread.length > 0) {
+      const start = this.unread.toString('latin1', 0, LONGEST_HEADER);
+      const [header, kind = '', id = '', digits = ''] = HEADER.exec(start) ?? [];
+      if (!header && start.length < LONGEST_HEADER && !start.includes('\n')) return;
+      const size = parseInt(digits, 16);
+      if (!header || size > LONGEST_PAYLOAD)
+        throw new Nonsense(`sent what no agent sends: ${sample(this.unread.toString('latin1', 0, 40))}`);
+      const end = header.length + size;
+      if (this.unread.length < end) return;
+      const frame = { kind, id: parseInt(id, 16), bytes: this.unread.subarray(header.length, end) };
+      this.unread = this.unread.subarray(end);
+      yield frame;
+    }
+  }
+
+  private readHello(): void {
+    const text = this.unread.toString('latin1');
+    const greeting = GREETING.exec(text);
+    if (greeting) {
+      this.hello = helloFrom(greeting);
+      this.unread = this.unread.subarray(greeting.index + greeting[0].length);
+    } else if (text.length > LONGEST_BANNER)
+      throw new Nonsense(`starts no agent: it only prints, from ${sample(text)} on`);
+  }
+}

@@ -1,0 +1,65 @@
+/** The machine that an agent runs on. */
+import { UserError } from '../../errors.ts';
+import { ENVIRONMENT_NAMES, type Files } from '../icd-registry.ts';
+import type { Target } from '../target.ts';
+import { AgentProbe } from './agent-probe.ts';
+import type { Connection } from './connection.ts';
+
+const PRIVATE_FOLDERS = ['HOME', 'USERPROFILE'];
+const MOST_PATHS = 1000;
+
+/** Runs `read` again and again, each time knowing the paths that it has asked about before. */
+async function withFiles<T>(
+  connection: Connection,
+  os: string,
+  environment: NodeJS.ProcessEnv,
+  read: (files: Files) => T,
+): Promise<T> {
+  const known = new Map<string, string>();
+  const wanted = new Set<string>();
+  const at = (path: string): string => known.get(path) ?? (wanted.add(path), 'd');
+  const files: Files = {
+    environment,
+    hasRegistry: os === 'win32',
+    resolve: (path) => (/[/\\]/.test(path) ? path : `./${path}`),
+    exists: (path) => at(path) !== '',
+    list: (path) => (at(path).startsWith('d') ? at(path).slice(1).split('\0') : undefined),
+    read(path) {
+      if (!at(path).startsWith('f')) throw new Error(`${path} cannot be read`);
+      return at(path).slice(1);
+    },
+  };
+  for (;;) {
+    try {
+      const result = read(files);
+      if (wanted.size === 0) return result;
+    } catch (error) {
+      if (wanted.size === 0) throw error;
+    }
+    const paths = [...wanted];
+    wanted.clear();
+    if (known.size + paths.length > MOST_PATHS)
+      throw new UserError(`the agent lists more than ${MOST_PATHS} drivers`);
+    await Promise.all(paths.map(async (path) => known.set(path, String(await connection.ask('l', path)))));
+  }
+}
+
+export async function agentTarget(connection: Connection, isThisMachine: boolean): Promise<Target> {
+  const hello = await connection.hello();
+  const names = [...ENVIRONMENT_NAMES, ...PRIVATE_FOLDERS, 'PROCESSOR_IDENTIFIER'];
+  const [processors, ...values] = await Promise.all([
+    connection.ask('l', '/proc/cpuinfo'),
+    ...names.map((name) => connection.ask('v', name)),
+  ]);
+  const environment = Object.fromEntries(names.map((name, at) => [name, String(values[at])]));
+  const model = /^f?(?:model name|Hardware|cpu|uarch|CPU part)\s*: (.*)/m.exec(String(processors))?.[1];
+  const cpu = (model || environment.PROCESSOR_IDENTIFIER || 'unknown').slice(0, 128).replace(/[^ -~]/g, '?');
+  return {
+    abi: hello.abi,
+    host: { ...hello.host, cpu },
+    isThisMachine,
+    withFiles: (read) => withFiles(connection, hello.host.os, environment, read),
+    startProbe: (libraries, settings, listener) =>
+      new AgentProbe(connection, hello, { libraries, settings }, listener),
+  };
+}
