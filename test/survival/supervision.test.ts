@@ -112,9 +112,9 @@ describe('supervision', () => {
   }
 
   it('keeps last words short, and the same in every run', () => {
-    expect(lastWordsIn('1\n2\n\n3\n/usr/bin/node: symbol lookup error \x1b[1mfree at 0x7f3a12c04000\n')).to.equal(
-      '2\n3\nsymbol lookup error  [1mfree at 0x...',
-    );
+    expect(
+      lastWordsIn('1\n2\n\n3\n/usr/bin/node: symbol lookup error \x1b[1mfree at 0x7f3a12c04000\n'),
+    ).to.equal('2\n3\nsymbol lookup error  [1mfree at 0x...');
     expect(lastWordsIn('==7==ERROR\nSUMMARY: AddressSanitizer: SEGV\nShadow bytes\n')).to.equal(
       'SUMMARY: AddressSanitizer: SEGV',
     );

@@ -58,7 +58,7 @@ export class Connection {
   }
 
   async hello(): Promise<Hello> {
-    await this.answerTo(GREETING, 'started no agent');
+    if (!this.reader.hello) await this.answerTo(GREETING, 'started no agent');
     return this.reader.hello as Hello;
   }
 
