@@ -45,8 +45,15 @@ export class DeathToll<Step extends object> {
     const fatalities = this.fatalities.get(ledger);
     if (!fatalities) return undefined;
     const recipe = recipeFor(key, ledger.prerequisitesAt);
-    const blockedBy = recipe.find((needed) => fatalities.some((fatality) => fatality.key === needed));
-    if (blockedBy) return { blockedBy };
+    const fatal = fatalities.find((fatality) => recipe.includes(fatality.key));
+    if (fatal) {
+      const evidence: Unanswered | undefined = ledger.recorded(fatal.key);
+      if (!evidence || evidence.death) return { blockedBy: fatal.key };
+      const [name] = this.traits.culpritOf(ledger.step(fatal.key));
+      return {
+        abandoned: `${name} returned once, but ended the process with ${fatal.death.detail} when it was made again`,
+      };
+    }
     for (const culprit of recipe.map((needed) => this.traits.culpritOf(ledger.step(needed)))) {
       const alike = fatalities.filter((earlier) => earlier.culprit === String(culprit));
       const last = alike.at(-1)?.death;

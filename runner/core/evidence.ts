@@ -36,7 +36,7 @@ export const START_UP_KEY = 'start-up';
 
 export const HASH_DIGITS = 10;
 
-const HASH = new RegExp(`-[\\da-f]{${HASH_DIGITS}}\\b`);
+const HASH = new RegExp(`-[\\da-f]{${HASH_DIGITS}}\\b`, 'g');
 
 /** A key or symbol as a message shows it. */
 export function withoutHash(symbol: string): string {

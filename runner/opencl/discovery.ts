@@ -5,7 +5,9 @@ import type { ProbeStarter, StartedProbe } from './driver-start.ts';
 import {
   configuredLayers,
   explicitDrivers,
+  fileName,
   isolating,
+  isSystemLibrary,
   registeredDrivers,
   type Driver,
 } from './icd-registry.ts';
@@ -68,6 +70,11 @@ export interface Discovery {
   explicit: Driver[];
   /** Why the platforms have no indices. */
   unnumbered?: string;
+}
+
+/** A bare name is taken to lead to the system's folders. */
+function isSameLibrary(registered: string, named = ''): boolean {
+  return registered === named || (registered === fileName(named) && isSystemLibrary(named));
 }
 
 async function startAlone(driver: Driver, starter: ProbeStarter): Promise<FoundPlatform[]> {
@@ -135,7 +142,7 @@ export async function discoverPlatforms(
   for (const platform of found.platforms) {
     if (layers.length > 0) platform.startUp.layers = layers;
     platform.isUnregistered =
-      explicit.length > 0 && !registered.some(({ library }) => library === platform.library);
+      explicit.length > 0 && !registered.some(({ library }) => isSameLibrary(library, platform.library));
   }
   return { ...found, explicit };
 }

@@ -1,9 +1,8 @@
-import { isAbsolute } from 'node:path';
-
 import type { Deadlines } from '../core/backend.ts';
 import { Lanes } from '../core/lanes.ts';
 
 import type { StepTraits } from '../core/probe-session.ts';
+import { isSystemLibrary } from './icd-registry.ts';
 import type { Greeting } from './messages.ts';
 import type { Step } from './recipe.ts';
 import type { Target } from './target.ts';
@@ -51,7 +50,7 @@ export class ProbeStarter {
   /** Tries once more, with the drivers' own runtime libraries, if one of them does not come up. */
   async start(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
     // A driver from outside the system is likely to need them, and looking costs less than a failed start.
-    const foreign = libraries.filter((library) => isAbsolute(library) && !/^(\/usr)?\/lib/.test(library));
+    const foreign = libraries.filter((library) => !isSystemLibrary(library));
     const first = await this.startWith(libraries, { ...settings, ...this.target.preloadsFor?.(foreign) });
     const troubled = troubledLibraries(first.greeting, libraries).filter(
       (library) => !foreign.includes(library),

@@ -44,6 +44,10 @@ export interface Driver {
 /** It takes both kinds of separator. */
 export const fileName = win32.basename;
 
+export function isSystemLibrary(path: string): boolean {
+  return !path.includes('/') || /^(\/usr)?\/lib/.test(path);
+}
+
 function readIcdFile(path: string, files: Files): Driver {
   const label = fileName(path);
   try {

@@ -6,6 +6,7 @@ import { START_UP_KEY } from '../core/evidence.ts';
 import type { Sharing } from '../core/probe-session.ts';
 import { emptyRecord } from '../core/records.ts';
 import type { FoundPlatform } from './discovery.ts';
+import { fileName } from './icd-registry.ts';
 import { identify, IDENTITY } from './identity.ts';
 import type { Scope } from './messages.ts';
 import type { StartUp } from './recipe.ts';
@@ -34,6 +35,7 @@ export async function subjectsOf(
       host: target.host,
       abi: target.abi,
     };
+    if (!platform && found.isUnregistered) record.library = fileName(found.library ?? label);
     record.evidence[START_UP_KEY] = startUp;
     if (index !== undefined) record.index = [index, ...(scope?.slice(1) ?? [])].join(':');
     return new OpenclSubject(

@@ -105,7 +105,15 @@ async function onDebian(
   const root = await debianRoot(architecture, driverPackage);
   const folders = ['usr/lib', 'lib'].map((folder) => join(root, folder, triplet.replace('i686', 'i386')));
   const runner = emulator ? [emulator, '-L', root] : [join(root, 'lib/ld-linux.so.2')];
-  const all = { ...settings, LD_LIBRARY_PATH: folders.join(':'), XDG_CACHE_HOME: join(root, '../cache') };
+  // PoCL runs `ld`, and the root's own is not a program of this machine.
+  const tools = scratchDir();
+  symlinkSync(`/usr/bin/${triplet}-ld`, join(tools, 'ld'));
+  const all = {
+    ...settings,
+    COMPILER_PATH: tools,
+    LD_LIBRARY_PATH: folders.join(':'),
+    XDG_CACHE_HOME: join(root, '../cache'),
+  };
   return {
     compile: compiler(`${triplet}-gcc`),
     command: (program) => withSettings(all, ...runner, program),
@@ -160,3 +168,8 @@ export type ForeignName = keyof typeof FOREIGN_TARGETS;
 
 /** An emulated compiler needs minutes for what a real one does in a second. */
 export const EMULATED_DEADLINE = ['--timeout', '900'];
+
+/** The command that reaches an agent over a link with a delay or a mishap. */
+export function throughRelay(agent: string, link: object): string {
+  return shellJoin([process.execPath, join(import.meta.dirname, 'relay.js'), JSON.stringify(link), agent]);
+}

@@ -1,4 +1,5 @@
 /** The three arrays on a device, and the kernels that run over them. */
+import { withoutHash } from '../../core/evidence.ts';
 import { UserError } from '../../errors.ts';
 import { array, out, text, type Input } from '../suite/arguments.ts';
 import type { Call, Handle } from '../suite/handle.ts';
@@ -11,7 +12,8 @@ const FREE_GROUP_MULTIPLE = 1024;
 
 export async function succeeding(call: Call): Promise<Call> {
   const result = await call.result();
-  if (!result.succeeded) throw new UserError(`${result.description} gave ${result.status.value}`);
+  if (!result.succeeded)
+    throw new UserError(`${withoutHash(result.description)} gave ${result.status.value}`);
   return call;
 }
 

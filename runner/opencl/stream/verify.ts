@@ -34,11 +34,12 @@ export async function firstWrongResult(arrays: Arrays, rounds: number): Promise<
       // The values repeat, so the first period is checked here and the rest against the period before it.
       const headBytes = Math.min(PERIOD, count) * width;
       const copy = await device.call('memcpy', [out(`cl_uint[${headBytes / 4}]`), piece, headBytes]).result();
-      const { buffer } = Uint32Array.from(copy.output<number[]>().value);
-      for (const [index, value] of (width === 8
-        ? new Float64Array(buffer)
-        : new Float32Array(buffer)
-      ).entries()) {
+      const words = copy.output<number[]>().value;
+      const isLittle = device.abi.byteOrder === 'little';
+      const head = new DataView(new ArrayBuffer(headBytes));
+      words.forEach((word, index) => head.setUint32(4 * index, word, isLittle));
+      for (let index = 0; index * width < headBytes; index++) {
+        const value = head[width === 8 ? 'getFloat64' : 'getFloat32'](index * width, isLittle);
         const wanted = expected[index]?.[name] ?? NaN;
         if (!(Math.abs(value - wanted) <= tolerance * Math.abs(wanted))) {
           return `${name}[${start + index}] is ${value}; expected ${wanted}`;
