@@ -25,8 +25,11 @@ export function openOpencl(options: BackendOptions): Drivers {
     shortfalls: [],
     async close() {
       await starter?.close();
-      await reach.close();
-      for (const [record, { probe }] of owners) if (probe?.lanes.output) record.output = probe.lanes.output;
+      const launcherOutput = await reach.close();
+      for (const [record, { probe }] of owners) {
+        const output = (probe?.lanes.output ?? '') + launcherOutput;
+        if (output) record.output = output;
+      }
       const kills = starter?.started.flatMap(({ outsideKills }) => outsideKills) ?? [];
       problems.push(...new Set(kills.map(({ detail }) => `could not test a driver: ${detail}`)));
     },

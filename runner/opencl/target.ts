@@ -9,7 +9,7 @@ import { NODE_ABI, thisHost } from '../core/records.ts';
 import { UserError } from '../errors.ts';
 import { PACKAGE_ROOT } from '../paths.ts';
 import type { Abi, Host } from '../report/model.ts';
-import { THESE_FILES, type Files } from './icd-registry.ts';
+import { explicitDrivers, THESE_FILES, type Files } from './icd-registry.ts';
 import { preloadsFor } from './preloads.ts';
 
 export interface Target {
@@ -45,20 +45,28 @@ function koffiTarget(launcher: string[]): Target {
   };
 }
 
-/** `close` can be called before the target has answered. */
-export function reachTarget({ agent, launcher, deadlines }: BackendOptions): {
+function packagedAgent({ icds, launcher }: BackendOptions): string {
+  // A driver that was built with a sanitizer needs its library to be loaded first.
+  const preloads = preloadsFor(explicitDrivers(icds).map(({ library }) => library)) ?? {};
+  const settings = Object.entries(preloads).map((setting) => setting.join('='));
+  return shellJoin(['exec', 'env', ...settings, ...launcher, PACKAGED_AGENT]);
+}
+
+/** `close` can be called before the target has answered. It gives what a launcher of the agent has printed. */
+export function reachTarget(options: BackendOptions): {
   target: Promise<Target>;
-  close(): Promise<void>;
+  close(): Promise<string>;
 } {
+  const { agent, launcher, deadlines } = options;
   if (agent === undefined && !existsSync(PACKAGED_AGENT))
-    return { target: Promise.resolve(koffiTarget(launcher)), close: async () => undefined };
+    return { target: Promise.resolve(koffiTarget(launcher)), close: async () => '' };
   if (agent?.trim() === '') throw new UserError('--agent needs a command');
   if (agent && launcher.length > 0)
     throw new UserError(
       "--launcher cannot be used with --agent; put it in the agent's command, before the agent",
     );
   const name = agent ? 'the --agent command' : launcher[0] ? `the launcher ${launcher[0]}` : 'the agent';
-  const command = agent ?? `exec ${shellJoin([...launcher, PACKAGED_AGENT])}`;
+  const command = agent ?? packagedAgent(options);
   const opened = import('./agent/connection.ts').then(
     ({ Connection }) => new Connection(command, name, deadlines.startUp),
   );
@@ -66,6 +74,10 @@ export function reachTarget({ agent, launcher, deadlines }: BackendOptions): {
     target: Promise.all([opened, import('./agent/target.ts')]).then(([connection, { agentTarget }]) =>
       agentTarget(connection, !agent),
     ),
-    close: async () => (await opened).close(),
+    async close() {
+      const connection = await opened;
+      await connection.close();
+      return agent ? '' : String(connection.complaints);
+    },
   };
 }

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 const FOLDER = join(import.meta.dirname, '../../runner/opencl/agent/c');
 
 export function generateAgent(): Record<string, string> {
-  const names = ['common', 'posix', 'windows', 'worker', 'parent'];
+  const names = ['common', 'posix', 'windows', 'thread', 'worker', 'parent'];
   const parts = JSON.stringify(
     Object.fromEntries(names.map((name) => [name, readFileSync(join(FOLDER, `${name}.c`), 'utf8')])),
   );

@@ -32,7 +32,7 @@ describe('a command that gives no sound agent', () => {
     [HELLO.replace(VERSION, '0.0'), 'another version'],
     [HELLO.replace('ipp', 'ipp\\r'), 'through a terminal'],
     [`${HELLO}; cat /dev/urandom`, 'sent what no agent sends'],
-    [`${HELLO}; yes 'p 99 0'`, 'an answer to nothing'],
+    [`${HELLO}; yes 'p 99 0 70000099'`, 'an answer to nothing'],
     [`${HELLO}; sleep 600`, 'has stopped answering'],
   ];
   for (const [command, cause] of commands) {
@@ -99,7 +99,7 @@ describe('through the agent', () => {
 
   it('a login banner is harmless', async () => {
     const { status, report } = await check(
-      `printf 'Welcome\\r\\nr 1 5\\n$ '; echo motd >&2; exec ${quote(agent)}`,
+      `printf 'Welcome\\r\\nr 1 5 0\\n$ '; echo motd >&2; exec ${quote(agent)}`,
     );
     expect([status, statuses(report)]).to.deep.equal([0, clean]);
   });

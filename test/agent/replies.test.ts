@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { VERSION } from '../../runner/generated/agent-version.ts';
-import { FrameReader, Nonsense } from '../../runner/opencl/agent/frames.ts';
+import { FrameReader, FrameWriter, Nonsense } from '../../runner/opencl/agent/frames.ts';
 import { lettersOf, passedAs } from '../../runner/opencl/agent/prototypes.ts';
 import { ReplyReader } from '../../runner/opencl/agent/wire.ts';
 import { checkedPrototype } from '../../runner/opencl/functions.ts';
@@ -40,8 +40,9 @@ describe("the reader of the agent's replies", () => {
       text: fc.string({ unit: 'binary-ascii' }),
     });
     const property = fc.property(fc.string(), fc.array(frame), fc.array(fc.nat()), (banner, frames, cuts) => {
-      const framed = frames.map(
-        ({ kind, id, text }) => `${kind} ${id.toString(16)} ${text.length.toString(16)}\n${text}`,
+      const writer = new FrameWriter();
+      const framed = frames.map(({ kind, id, text }) =>
+        writer.write({ kind, id, bytes: bytes(text) }).toString('latin1'),
       );
       const reader = new FrameReader();
       expect(outcomeOf(reader, inPieces(banner + HELLO + framed.join(''), cuts))).to.deep.equal(
@@ -52,12 +53,30 @@ describe("the reader of the agent's replies", () => {
     fc.assert(property, SEEDED);
   });
 
+  it('never takes a frame that was altered on the way', () => {
+    const writer = new FrameWriter();
+    const frames = ['first', '', 'third'].map((text, id) => ({ kind: 'r', id, bytes: bytes(text) }));
+    const sent = Buffer.concat(frames.map((frame) => writer.write(frame))).toString('latin1');
+    const property = fc.property(
+      fc.nat(sent.length),
+      fc.nat(30),
+      anyText('0', 'p', 'd'),
+      (at, lost, added) => {
+        const taken = outcomeOf(new FrameReader(), [
+          bytes(HELLO + sent.slice(0, at) + added + sent.slice(at + lost)),
+        ]);
+        if (Array.isArray(taken)) expect(taken).to.deep.equal(frames.slice(0, taken.length));
+      },
+    );
+    fc.assert(property, SEEDED);
+  });
+
   const readers = [
     [
       'frames',
       () => new FrameReader(),
       Nonsense,
-      anyText(HELLO, HELLO.slice(0, 40), 'r 1 2\n', 'd 1 ffffff\n', 'a', ' 0', '\n'),
+      anyText(HELLO, HELLO.slice(0, 40), 'r 1 0 72000001\n', 'r 1 2 0\n', 'd 1 fffff 0\n', 'a', ' 0', '\n'),
     ],
     ['lines', () => new ReplyReader(), RangeError, anyText(' 0', ' :', 'ff', 'f', ' ffffffffffffffff', '\n')],
   ] as const;

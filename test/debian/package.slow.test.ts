@@ -91,6 +91,19 @@ describe('the Debian package', function () {
     );
   });
 
+  it('has the agent and no koffi, and its source has esbuild for every architecture', async () => {
+    const files = await mustRun('dpkg-deb', ['--contents', deb]);
+    expect(files)
+      .to.match(/^-rwx.*infocheck\/bin\/agent$/m)
+      .and.not.match(/koffi|koromix/);
+    expect(readdirSync(join(tree, 'node_modules'))).not.to.include('koffi');
+    expect(readdirSync(join(tree, 'node_modules/@esbuild'))).to.include.members([
+      'linux-arm',
+      'linux-riscv64',
+      'linux-s390x',
+    ]);
+  });
+
   it('has a man page with every command and flag', async () => {
     const root = scratchDir();
     await mustRun('dpkg-deb', ['--extract', deb, root]);

@@ -1,9 +1,9 @@
 /** The connection to one agent, through the command that starts it. Whatever goes wrong with it is no driver's fault. */
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { isatty } from 'node:tty';
-import { lastWordsIn } from '../../core/driver-output.ts';
+import { DriverOutput, lastWordsIn } from '../../core/driver-output.ts';
 import { messageOf, UserError } from '../../errors.ts';
-import { FrameReader, Nonsense, type Frame, type Hello } from './frames.ts';
+import { FrameReader, FrameWriter, Nonsense, type Frame, type Hello } from './frames.ts';
 
 export interface WorkerListener {
   /** It may throw if the frame makes no sense. */
@@ -21,14 +21,16 @@ const GREETING = 0;
 export class Connection {
   /** Why it can no longer be used. */
   loss?: string;
+  /** What the command has written to its standard error. */
+  readonly complaints = new DriverOutput();
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly ended: Promise<void>;
   private readonly reader = new FrameReader();
   private readonly workers = new Map<number, WorkerListener>();
   private readonly questions = new Map<number, (answer: Buffer | undefined) => void>();
   private lastId = GREETING;
-  private unsent = '';
-  private complaints = '';
+  private readonly writer = new FrameWriter();
+
   /** A process group of its own can be ended whole, but cannot ask for a password on the terminal. */
   private readonly hasOwnGroup = !isatty(0);
 
@@ -41,10 +43,7 @@ export class Connection {
     this.child = spawn(command, { shell: true, detached: this.hasOwnGroup });
     this.child.stdin.on('error', () => undefined);
     this.child.stdout.on('data', (bytes: Buffer) => this.receive(bytes));
-    this.child.stderr.on(
-      'data',
-      (text) => (this.complaints = (this.complaints + text).slice(-KEPT_CHARACTERS)),
-    );
+    this.child.stderr.on('data', (text) => this.complaints.add(text));
     this.child.on('error', (error) => this.lose(`did not start: ${error.message}`));
     this.child.on('exit', () =>
       setTimeout(() => setImmediate(() => this.closePipes()), DRAIN_MILLISECONDS).unref(),
@@ -78,9 +77,7 @@ export class Connection {
 
   /** Starts (`s`), gives orders to (`o`), dismisses (`e`) or kills (`k`) a worker, or asks a question. */
   send(kind: string, id: number, text = ''): void {
-    if (this.loss) return;
-    if (!this.unsent) process.nextTick(() => this.flush());
-    this.unsent += `${kind} ${id.toString(16)} ${Buffer.byteLength(text).toString(16)}\n${text}`;
+    if (!this.loss) this.child.stdin.write(this.writer.write({ kind, id, bytes: Buffer.from(text) }));
   }
 
   /** Gives the connection up, for something that the agent sent. */
@@ -95,11 +92,6 @@ export class Connection {
     const timer = setTimeout(() => this.kill(), this.reader.hello ? FAREWELL_MILLISECONDS : 0);
     await this.ended;
     clearTimeout(timer);
-  }
-
-  private flush(): void {
-    this.child.stdin.write(this.unsent);
-    this.unsent = '';
   }
 
   private async answerTo(id: number, silence: string): Promise<Buffer> {
@@ -136,9 +128,10 @@ export class Connection {
   }
 
   private lose(what: string): void {
-    const words = lastWordsIn(this.complaints || this.reader.banner.slice(-KEPT_CHARACTERS));
+    const said = lastWordsIn(String(this.complaints));
+    const printed = lastWordsIn(this.reader.banner.slice(-KEPT_CHARACTERS));
     const loss =
-      (this.loss ??= `${this.name} ${what}${words && this.complaints ? `: ${words}` : words && `; it printed: ${words}`}`);
+      (this.loss ??= `${this.name} ${what}${said ? `: ${said}` : printed && `; it printed: ${printed}`}`);
     for (const id of [...this.questions.keys()]) this.settle(id, undefined);
     for (const worker of this.workers.values()) worker.onLoss(loss);
     this.workers.clear();

@@ -1,4 +1,5 @@
 /** Reads what comes over the connection: anything at all, then the agent's greeting, then frames. */
+import { crc32 } from 'node:zlib';
 import { VERSION } from '../../generated/agent-version.ts';
 import type { Abi, Host } from '../../report/model.ts';
 
@@ -9,7 +10,7 @@ export interface Hello {
   prototypes: string[];
 }
 
-/** A worker's replies, prints or death, or the answer to a question. */
+/** From the agent: a worker's replies (`r`), prints (`p`) or death (`d`), or the answer (`a`) to a question. */
 export interface Frame {
   kind: string;
   id: number;
@@ -17,12 +18,12 @@ export interface Frame {
 }
 
 const LONGEST_BANNER = 1024 * 1024;
-const LONGEST_HEADER = 20;
+const LONGEST_HEADER = 30;
 const LONGEST_PAYLOAD = 65536;
 const GREETING = /\ninfocheck-agent (\S{1,40})(.*)(\r*)\n/;
 const DETAILS =
   /^ (\w{1,16}) (\w{1,16}) ([48]) (big|little) (-?\d{1,6}) (\d{1,15}) ([ipv][ipquz,v]{0,30000})$/;
-const HEADER = /^([rpda]) ([\da-f]{1,8}) ([\da-f]{1,5})\n/;
+const HEADER = /^([rpda]) ([\da-f]{1,8}) ([\da-f]{1,5}) ([\da-f]{1,8})\n/;
 const MEMORY_UNIT = 4096;
 
 /** Its message completes a sentence about the agent's command. */
@@ -56,8 +57,25 @@ function helloFrom([, version = '', details = '', carriageReturn]: RegExpExecArr
   };
 }
 
+/** It runs on from frame to frame, so that a lost frame shows as well as an altered one. */
+function checksum(earlier: number, { kind, id, bytes }: Frame): number {
+  const start = (earlier ^ id ^ (kind.charCodeAt(0) << 24)) >>> 0;
+  return bytes.length > 0 ? crc32(bytes, start) : start;
+}
+
+export class FrameWriter {
+  private sum = 0;
+
+  write(frame: Frame): Buffer {
+    this.sum = checksum(this.sum, frame);
+    const numbers = [frame.id, frame.bytes.length, this.sum].map((number) => number.toString(16));
+    return Buffer.concat([Buffer.from(`${frame.kind} ${numbers.join(' ')}\n`), frame.bytes]);
+  }
+}
+
 export class FrameReader {
   hello?: Hello;
+  private sum = 0;
   private unread: Buffer = Buffer.alloc(0);
 
   /** What has come in place of a greeting. */
@@ -70,7 +88,7 @@ export class FrameReader {
     if (!this.hello) this.readHello();
     while (this.hello && this.unread.length > 0) {
       const start = this.unread.toString('latin1', 0, LONGEST_HEADER);
-      const [header, kind = '', id = '', digits = ''] = HEADER.exec(start) ?? [];
+      const [header, kind = '', id = '', digits = '', sum = ''] = HEADER.exec(start) ?? [];
       if (!header && start.length < LONGEST_HEADER && !start.includes('\n')) return;
       const size = parseInt(digits, 16);
       if (!header || size > LONGEST_PAYLOAD)
@@ -78,6 +96,9 @@ export class FrameReader {
       const end = header.length + size;
       if (this.unread.length < end) return;
       const frame = { kind, id: parseInt(id, 16), bytes: this.unread.subarray(header.length, end) };
+      this.sum = checksum(this.sum, frame);
+      if (this.sum !== parseInt(sum, 16))
+        throw new Nonsense('sent what no agent sends: bytes were lost or altered on the way');
       this.unread = this.unread.subarray(end);
       yield frame;
     }

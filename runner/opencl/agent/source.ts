@@ -40,5 +40,7 @@ ${table.map(typedCall).join('\n')}
   return give_up("a prototype is unknown"), 0;
 }
 `;
-  return [PARTS.common, PARTS.posix, PARTS.windows, calls, PARTS.worker, PARTS.parent].join('\n');
+  return [PARTS.common, PARTS.posix, PARTS.windows, calls, PARTS.thread, PARTS.worker, PARTS.parent].join(
+    '\n',
+  );
 }

@@ -88,14 +88,15 @@ typedef struct {
   int is_for_writing, is_ready;
 } Watch;
 
-enum { ORDERS, REPLIES, PRINTS, MOST_WORKERS = 256, PAGE = 65536, STACK = 8 << 20, CLOSED = -1 };
+enum { ORDERS, REPLIES, PRINTS, MOST_WORKERS = 256, PAGE = 65536, STACK = 8 << 20, LAST_PRINTS = 16000, CLOSED = -1 };
 
 typedef struct {
   unsigned id;
   int is_dismissed;
   intptr_t process, pipes[3];
   Journal *journal;
-  Queue orders;
+  Queue orders, last_prints;
+  size_t printed;
 } Worker;
 
 static void work(intptr_t orders, intptr_t replies);

@@ -1,14 +1,30 @@
 /*
  * The parent never loads a driver. It starts and kills workers, and carries their bytes over the connection in
- * frames: a letter, a number and a size, in hexadecimal and on one line, then that many bytes.
+ * frames. A frame is a line with a letter and, in hexadecimal, a number, a size and a checksum; then that many bytes.
  */
 static Worker workers[MOST_WORKERS];
 static intptr_t input, output;
 static Queue unsent;
 
+/* A CRC-32 that runs on from frame to frame, so that a lost frame shows as well as an altered one. */
+static uint32_t checksum(uint32_t earlier, char kind, unsigned id, const char *bytes, size_t size) {
+  static uint32_t table[256];
+  for (uint32_t byte = 0; !table[255]; byte++) {
+    uint32_t entry = byte;
+    for (int bit = 0; bit < 8; bit++) entry = entry >> 1 ^ (entry & 1 ? 0xedb88320u : 0);
+    table[byte] = entry;
+  }
+  uint32_t sum = ~(earlier ^ id ^ (uint32_t)kind << 24);
+  for (size_t at = 0; at < size; at++) sum = sum >> 8 ^ table[(sum ^ (unsigned char)bytes[at]) & 0xff];
+  return ~sum;
+}
+
 static void send_frame(char kind, unsigned id, const char *bytes, size_t size) {
-  char header[32];
-  append(&unsent, header, (size_t)snprintf(header, sizeof header, "%c %x %x\n", kind, id, (unsigned)size));
+  static uint32_t sum;
+  char header[40];
+  sum = checksum(sum, kind, id, bytes, size);
+  snprintf(header, sizeof header, "%c %x %x %x\n", kind, id, (unsigned)size, (unsigned)sum);
+  append(&unsent, header, strlen(header));
   append(&unsent, bytes, size);
 }
 
@@ -23,12 +39,29 @@ static void shut(Worker *worker, int which) {
   worker->pipes[which] = CLOSED;
 }
 
+/* Of a flood of prints, only the start and the end cross the connection, which may be slow. */
+static void pass_prints(Worker *worker, const char *bytes, size_t size) {
+  Queue *last = &worker->last_prints;
+  if (worker->printed < PAGE) {
+    worker->printed += size;
+    send_frame('p', worker->id, bytes, size);
+    return;
+  }
+  static const char gap[] = "\n[the agent left out more]\n";
+  append(last, bytes, size);
+  if (last->end <= LAST_PRINTS) return;
+  memmove(last->bytes, last->bytes + last->end - LAST_PRINTS, LAST_PRINTS);
+  memcpy(last->bytes, gap, sizeof gap - 1);
+  last->end = LAST_PRINTS;
+}
+
 /* Says whether there was anything to pass on. */
 static int pass_on(Worker *worker, int which) {
   static char chunk[PAGE];
   long count = worker->pipes[which] == CLOSED ? 0 : read_some(worker->pipes[which], chunk, sizeof chunk);
   if (count == CLOSED) shut(worker, which);
-  if (count > 0) send_frame(which == REPLIES ? 'r' : 'p', worker->id, chunk, (size_t)count);
+  if (count > 0 && which == PRINTS) pass_prints(worker, chunk, (size_t)count);
+  else if (count > 0) send_frame('r', worker->id, chunk, (size_t)count);
   return count > 0;
 }
 
@@ -43,13 +76,19 @@ static void report_if_ended(Worker *worker) {
   if (!has_ended(worker, how, sizeof how)) return;
   kill_worker(worker);
   /* A daemon of the driver's may go on printing for ever. */
-  for (int rounds = 0; rounds < 64 && (pass_on(worker, REPLIES) | pass_on(worker, PRINTS));) rounds++;
+  for (int which = REPLIES; which <= PRINTS; which++)
+    for (int rounds = 0; rounds < 32 && pass_on(worker, which); rounds++) continue;
+  send_frame('p', worker->id, worker->last_prints.bytes, worker->last_prints.end);
   const Journal *last = worker->journal;
-  int size = snprintf(text, sizeof text, "%s\n%u %u %u\n%.127s\n%.127s\n%.63s", how, (unsigned)last->call, (unsigned)last->data_size,
-                      (unsigned)last->is_in_callback, last->library, last->symbol, last->trouble);
+  int size =
+      snprintf(text, sizeof text, "%s\n%u %u %u\n%.127s\n%.127s\n%.63s", how, (unsigned)last->call,
+               (unsigned)last->data_size, (unsigned)last->is_in_callback, last->library, last->symbol, last->trouble);
   send_frame('d', worker->id, text, (size_t)size);
   for (int which = 0; which < 3; which++) shut(worker, which);
-  forget_worker(worker), free(worker->orders.bytes), memset(worker, 0, sizeof *worker);
+  forget_worker(worker);
+  free(worker->orders.bytes);
+  free(worker->last_prints.bytes);
+  memset(worker, 0, sizeof *worker);
 }
 
 /* Answers with d and a folder's names, f and the start of a file, or nothing. */
@@ -60,20 +99,27 @@ static void look_at(unsigned id, const char *path) {
   if (!list_folder(path, &answer)) {
     FILE *file = fopen(path, "rb");
     answer.end = 0;
-    if (file) append(&answer, "f", 1), append(&answer, start, fread(start, 1, sizeof start, file)), fclose(file);
+    if (file) {
+      append(&answer, "f", 1);
+      append(&answer, start, fread(start, 1, sizeof start, file));
+      fclose(file);
+    }
   }
-  send_frame('a', id, answer.bytes, answer.end < PAGE ? answer.end : PAGE), free(answer.bytes);
+  send_frame('a', id, answer.bytes, answer.end < PAGE ? answer.end : PAGE);
+  free(answer.bytes);
 }
 
 static void obey(char kind, unsigned id, const char *bytes, size_t size) {
   Worker *worker = worker_with(kind == 's' ? 0 : id);
+  /* Look at a path, read a variable, start a worker; give it orders, end them, or kill it. */
   if (kind == 'l') look_at(id, bytes);
   else if (kind == 'v') {
     const char *value = getenv(bytes) ? getenv(bytes) : "";
     send_frame('a', id, value, strlen(value) < PAGE ? strlen(value) : PAGE);
   } else if (kind == 's') {
     if (!worker) give_up("too many workers");
-    worker->id = id, start_worker(workers, worker);
+    worker->id = id;
+    start_worker(workers, worker);
   } else if (!worker || !id) return;
   else if (kind == 'o') append(&worker->orders, bytes, size);
   else if (kind == 'e') worker->is_dismissed = 1;
@@ -84,15 +130,24 @@ static void obey(char kind, unsigned id, const char *bytes, size_t size) {
 static int read_frames(void) {
   static char chunk[PAGE];
   static Queue unread;
+  static uint32_t sum;
   long count = read_some(input, chunk, sizeof chunk);
   if (count == CLOSED) return 0;
   append(&unread, chunk, (size_t)count);
   for (const char *header; memchr(header = unread.bytes + unread.start, '\n', unread.end - unread.start);) {
     const char *at = header + 1;
-    unsigned id = *at == ' ' ? (at++, (unsigned)parse_number(&at)) : 0;
-    size_t size = *at == ' ' ? (at++, (size_t)parse_number(&at)) : 0;
-    if (*at++ != '\n') return fputs("agent: this program is for `infocheck --agent`, and what it read is not from infocheck\n", stderr), 0;
-    if (size > (size_t)(unread.bytes + unread.end - at)) break;
+    uint32_t fields[3] = {0};
+    for (int field = 0; field < 3 && *at == ' '; field++) {
+      at++;
+      fields[field] = (uint32_t)parse_number(&at);
+    }
+    uint32_t id = fields[0], size = fields[1];
+    int is_header = *at++ == '\n';
+    if (is_header && size > (size_t)(unread.bytes + unread.end - at)) break;
+    if (!is_header || (sum = checksum(sum, *header, id, at, size)) != fields[2]) {
+      fputs("agent: what it read is not from `infocheck --agent`, or was altered on the way\n", stderr);
+      return 0;
+    }
     obey(*header, id, at, size);
     unread.start = (size_t)(at - unread.bytes) + size;
   }
@@ -108,7 +163,8 @@ static int serve_once(void) {
     int has_orders = worker->orders.start < worker->orders.end && worker->pipes[ORDERS] != CLOSED;
     if (!has_orders && worker->is_dismissed) shut(worker, ORDERS);
     for (int which = 0; which < 3; which++)
-      watches[1 + 3 * count + which] = (Watch){which != ORDERS || has_orders ? worker->pipes[which] : CLOSED, which == ORDERS && has_orders, 0};
+      watches[1 + 3 * count + which] =
+          (Watch){which != ORDERS || has_orders ? worker->pipes[which] : CLOSED, which == ORDERS && has_orders, 0};
     watched[count++] = worker;
   }
   int may_have_ended = await_any(watches, 1 + 3 * count);
@@ -124,12 +180,17 @@ static int serve_once(void) {
 
 int main(int count, char **arguments) {
   char hello[160];
-  (void)count, open_connection(arguments, &input, &output);
+  (void)count;
+  open_connection(arguments, &input, &output);
   uint64_t memory = count_memory();
-  snprintf(hello, sizeof hello, "\ninfocheck-agent " VERSION " " OS " " ARCH " %u %s %ld %lu ", (unsigned)sizeof(void *),
-           is_big_endian() ? "big" : "little", count_cores(), (unsigned long)(memory >> 12));
-  append(&unsent, hello, strlen(hello)), append(&unsent, PROTOTYPES "\n", sizeof PROTOTYPES);
-  while (write_all(output, unsent.bytes, unsent.end) && (unsent.end = 0, serve_once())) continue;
+  snprintf(hello, sizeof hello, "\ninfocheck-agent " VERSION " " OS " " ARCH " %u %s %ld %lu ",
+           (unsigned)sizeof(void *), is_big_endian() ? "big" : "little", count_cores(), (unsigned long)(memory >> 12));
+  append(&unsent, hello, strlen(hello));
+  append(&unsent, PROTOTYPES "\n", sizeof PROTOTYPES);
+  while (write_all(output, unsent.bytes, unsent.end)) {
+    unsent.end = 0;
+    if (!serve_once()) break;
+  }
   for (Worker *worker = workers; worker < workers + MOST_WORKERS; worker++)
     if (worker->id) kill_worker(worker);
   return 0;

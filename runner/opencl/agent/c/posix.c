@@ -80,7 +80,8 @@ static void *open_library(const char *path, int is_global, const char **reason) 
 
 static int list_folder(const char *path, Queue *names) {
   DIR *folder = opendir(path);
-  for (struct dirent *entry; folder && (entry = readdir(folder));) append(names, entry->d_name, strlen(entry->d_name) + 1);
+  for (struct dirent *entry; folder && (entry = readdir(folder));)
+    append(names, entry->d_name, strlen(entry->d_name) + 1);
   return folder && !closedir(folder);
 }
 
@@ -102,7 +103,9 @@ static void open_connection(char **arguments, intptr_t *input, intptr_t *output)
   action.sa_handler = note_signal;
   for (int at = 0; at < 4; at++) sigaction(PARENT_SIGNALS[at], &action, NULL);
   signal(SIGPIPE, SIG_IGN);
-  (void)arguments, *input = 0, *output = 1;
+  (void)arguments;
+  *input = 0;
+  *output = 1;
 }
 
 /* Says whether a worker may have ended. */
@@ -112,7 +115,9 @@ static int await_any(Watch *watches, int count) {
     polled[at] = (struct pollfd){(int)watches[at].pipe, watches[at].is_for_writing ? POLLOUT : POLLIN, 0};
   poll(polled, (nfds_t)count, has_child_ended ? 0 : 100);
   for (int at = 0; at < count; at++) watches[at].is_ready = polled[at].revents != 0;
-  return has_child_ended ? has_child_ended = 0, 1 : 0;
+  if (!has_child_ended) return 0;
+  has_child_ended = 0;
+  return 1;
 }
 
 /* Notes where the fault was, then lets it end the worker. */
@@ -139,7 +144,9 @@ static void note_place(int number, siginfo_t *information, void *context) {
     strncpy(journal->library, slash ? slash + 1 : place.dli_fname, sizeof journal->library - 1);
     if (place.dli_sname) strncpy(journal->symbol, place.dli_sname, sizeof journal->symbol - 1);
   }
-  (void)information, (void)context, raise(number);
+  (void)information;
+  (void)context;
+  raise(number);
 }
 
 static void become_worker(Worker *all, Worker *worker, int ends[3][2]) {
@@ -165,8 +172,13 @@ static void become_worker(Worker *all, Worker *worker, int ends[3][2]) {
   int orders = fcntl(ends[ORDERS][0], F_DUPFD_CLOEXEC, 200), replies = fcntl(ends[REPLIES][1], F_DUPFD_CLOEXEC, 200);
   int nothing = open("/dev/null", O_RDONLY);
   if (orders < 0 || replies < 0) give_up("too many open files");
-  dup2(nothing, 0), dup2(ends[PRINTS][1], 1), dup2(ends[PRINTS][1], 2);
-  close(nothing), close(ends[ORDERS][0]), close(ends[REPLIES][1]), close(ends[PRINTS][1]);
+  dup2(nothing, 0);
+  dup2(ends[PRINTS][1], 1);
+  dup2(ends[PRINTS][1], 2);
+  close(nothing);
+  close(ends[ORDERS][0]);
+  close(ends[REPLIES][1]);
+  close(ends[PRINTS][1]);
   work(orders, replies);
 }
 
@@ -192,7 +204,10 @@ static void kill_worker(Worker *worker) { kill(-(pid_t)worker->process, SIGKILL)
 static void forget_worker(Worker *worker) { munmap(worker->journal, sizeof(Journal)); }
 
 static int has_ended(Worker *worker, char *how, size_t size) {
-#define NAMED(name) {name, #name}
+#define NAMED(name)                                                                                                    \
+  {                                                                                                                    \
+    name, #name                                                                                                        \
+  }
   static const struct {
     int number;
     const char *name;

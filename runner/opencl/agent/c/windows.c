@@ -15,14 +15,20 @@ static HANDLE job;
 static void lock(void) { AcquireSRWLockExclusive(&mutex); }
 static void unlock(void) { ReleaseSRWLockExclusive(&mutex); }
 static void nap(void) { Sleep(1); }
-static void join_thread(ThreadHandle thread) { WaitForSingleObject(thread, INFINITE), CloseHandle(thread); }
+static void join_thread(ThreadHandle thread) {
+  WaitForSingleObject(thread, INFINITE);
+  CloseHandle(thread);
+}
 static void close_pipe(intptr_t pipe) { CloseHandle((HANDLE)pipe); }
 static void set_variable(const char *name, const char *value) { _putenv_s(name, value); }
 static void *allocate_aligned(size_t alignment, size_t size) { return _aligned_malloc(size, alignment); }
 static void free_aligned(void *memory) { _aligned_free(memory); }
 
 /* Drivers are in the registry here, so no folder needs listing. */
-static int list_folder(const char *path, Queue *names) { return (void)path, (void)names, 0; }
+static int list_folder(const char *path, Queue *names) {
+  (void)path, (void)names;
+  return 0;
+}
 
 static long count_cores(void) {
   SYSTEM_INFO system;
@@ -41,18 +47,22 @@ static ThreadHandle start_thread(LPTHREAD_START_ROUTINE function, void *argument
 
 static uint64_t nanoseconds(void) {
   LARGE_INTEGER now, rate;
-  QueryPerformanceCounter(&now), QueryPerformanceFrequency(&rate);
-  return (uint64_t)(now.QuadPart / rate.QuadPart * 1000000000 + now.QuadPart % rate.QuadPart * 1000000000 / rate.QuadPart);
+  QueryPerformanceCounter(&now);
+  QueryPerformanceFrequency(&rate);
+  return (uint64_t)(now.QuadPart / rate.QuadPart * 1000000000 +
+                    now.QuadPart % rate.QuadPart * 1000000000 / rate.QuadPart);
 }
 
 static char *map_fenced(size_t size) {
-  return checked(VirtualAlloc(checked(VirtualAlloc(NULL, size + PAGE, MEM_RESERVE, PAGE_NOACCESS)), size, MEM_COMMIT, PAGE_READWRITE));
+  void *reserved = checked(VirtualAlloc(NULL, size + PAGE, MEM_RESERVE, PAGE_NOACCESS));
+  return checked(VirtualAlloc(reserved, size, MEM_COMMIT, PAGE_READWRITE));
 }
 
 static void *open_library(const char *path, int is_global, const char **reason) {
   static char words[512];
   HMODULE library = LoadLibraryExA(path, NULL, strchr(path, ':') ? LOAD_WITH_ALTERED_SEARCH_PATH : 0);
-  if (!library) snprintf(words, sizeof words, "%.400s did not load: Windows error %lu", path, GetLastError()), *reason = words;
+  snprintf(words, sizeof words, "%.400s did not load: Windows error %lu", path, GetLastError());
+  if (!library) *reason = words;
   else if (is_global) global_library = library;
   return library;
 }
@@ -69,6 +79,7 @@ static long write_some(intptr_t pipe, const char *bytes, size_t size) {
 
 static long read_some(intptr_t pipe, char *bytes, size_t size) {
   DWORD count = 1;
+  /* Only a worker, which has a journal, may wait. */
   if (!journal && !PeekNamedPipe((HANDLE)pipe, NULL, 0, NULL, &count, NULL)) return CLOSED;
   return !count || ReadFile((HANDLE)pipe, bytes, (DWORD)size, &count, NULL) ? (long)count : CLOSED;
 }
@@ -77,7 +88,8 @@ static long read_some(intptr_t pipe, char *bytes, size_t size) {
 static THREAD_FUNCTION copy_input(void *pipe) {
   static char bytes[PAGE];
   HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
-  for (DWORD count; ReadFile(input, bytes, sizeof bytes, &count, NULL) && count;) WriteFile(pipe, bytes, count, &count, NULL);
+  for (DWORD count; ReadFile(input, bytes, sizeof bytes, &count, NULL) && count;)
+    WriteFile(pipe, bytes, count, &count, NULL);
   return (DWORD)CloseHandle(pipe);
 }
 
@@ -103,14 +115,17 @@ static void open_connection(char **arguments, intptr_t *input, intptr_t *output)
     SetUnhandledExceptionFilter(note_place);
     work(orders, replies);
   }
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
-  SetInformationJobObject(job = CreateJobObjectA(NULL, NULL), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+  SetInformationJobObject(job = CreateJobObjectA(NULL, NULL), JobObjectExtendedLimitInformation, &limits,
+                          sizeof limits);
   SetHandleInformation(GetStdHandle(STD_INPUT_HANDLE), HANDLE_FLAG_INHERIT, 0);
   SetHandleInformation(GetStdHandle(STD_OUTPUT_HANDLE), HANDLE_FLAG_INHERIT, 0);
   HANDLE reading, writing;
   if (!CreatePipe(&reading, &writing, NULL, 16 * PAGE)) give_up("cannot make a pipe");
   start_thread(copy_input, writing);
-  *input = (intptr_t)reading, *output = (intptr_t)GetStdHandle(STD_OUTPUT_HANDLE);
+  *input = (intptr_t)reading;
+  *output = (intptr_t)GetStdHandle(STD_OUTPUT_HANDLE);
 }
 
 /* Says whether a worker may have ended. A nap can last 15 ms, so it takes none just after traffic. */
@@ -129,7 +144,8 @@ static int await_any(Watch *watches, int count) {
 
 static void start_worker(Worker *all, Worker *worker) {
   SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
-  HANDLE ends[3][2], mapping = checked(CreateFileMappingA(INVALID_HANDLE_VALUE, &inherited, PAGE_READWRITE, 0, sizeof(Journal), NULL));
+  HANDLE ends[3][2],
+      mapping = checked(CreateFileMappingA(INVALID_HANDLE_VALUE, &inherited, PAGE_READWRITE, 0, sizeof(Journal), NULL));
   for (int at = 0; at < 3; at++) {
     if (!CreatePipe(&ends[at][0], &ends[at][1], &inherited, 16 * PAGE)) give_up("cannot make a pipe");
     SetHandleInformation(ends[at][at == ORDERS], HANDLE_FLAG_INHERIT, 0);
@@ -140,18 +156,26 @@ static void start_worker(Worker *all, Worker *worker) {
   worker->journal = view_of(mapping);
   char program[MAX_PATH], command[80];
   GetModuleFileNameA(NULL, program, sizeof program);
-  snprintf(command, sizeof command, "agent --worker=%ld,%ld,%ld", HandleToLong(ends[ORDERS][0]), HandleToLong(ends[REPLIES][1]), HandleToLong(mapping));
-  STARTUPINFOA start = {.cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = ends[PRINTS][1], .hStdError = ends[PRINTS][1]};
+  snprintf(command, sizeof command, "agent --worker=%ld,%ld,%ld", HandleToLong(ends[ORDERS][0]),
+           HandleToLong(ends[REPLIES][1]), HandleToLong(mapping));
+  STARTUPINFOA start = {
+      .cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = ends[PRINTS][1], .hStdError = ends[PRINTS][1]};
   PROCESS_INFORMATION process;
-  if (!CreateProcessA(program, command, NULL, NULL, TRUE, DETACHED_PROCESS, NULL, NULL, &start, &process)) give_up("cannot start a process");
+  if (!CreateProcessA(program, command, NULL, NULL, TRUE, DETACHED_PROCESS, NULL, NULL, &start, &process))
+    give_up("cannot start a process");
   AssignProcessToJobObject(job, process.hProcess);
   worker->process = (intptr_t)process.hProcess;
   for (int at = 0; at < 3; at++) CloseHandle(ends[at][at != ORDERS]);
-  (void)all, CloseHandle(process.hThread), CloseHandle(mapping);
+  (void)all;
+  CloseHandle(process.hThread);
+  CloseHandle(mapping);
 }
 
 static void kill_worker(Worker *worker) { TerminateProcess((HANDLE)worker->process, 1); }
-static void forget_worker(Worker *worker) { UnmapViewOfFile(worker->journal), CloseHandle((HANDLE)worker->process); }
+static void forget_worker(Worker *worker) {
+  UnmapViewOfFile(worker->journal);
+  CloseHandle((HANDLE)worker->process);
+}
 
 static int has_ended(Worker *worker, char *how, size_t size) {
   DWORD status;
