@@ -1,4 +1,5 @@
 /** What the runner and a probe say to each other: one JSON value a line. */
+import type { TypeEntry } from './catalogue/model.ts';
 import type { Step } from './recipe.ts';
 
 /** The probe's first line. Its arguments are the driver libraries that the loader should have loaded. */
@@ -16,3 +17,8 @@ export type Scope = [platform: number, device?: number];
 
 /** The runner sends a list of these. The probe answers each with an Outcome, in order. */
 export type Request = [scope: Scope, key: string, step: Step];
+
+/** What a local probe is sent first, and does not answer: the types of the user's own schemas. */
+export interface Preamble {
+  types: Record<string, TypeEntry>;
+}

@@ -9,6 +9,8 @@ import { NODE_ABI, thisHost } from '../core/records.ts';
 import { UserError } from '../errors.ts';
 import { PACKAGE_ROOT } from '../paths.ts';
 import type { Abi, Host } from '../report/model.ts';
+import { userTypes } from './catalogue/c-types.ts';
+import type { Preamble } from './messages.ts';
 import { explicitDrivers, THESE_FILES, type Files } from './icd-registry.ts';
 import { preloadsFor } from './preloads.ts';
 
@@ -39,7 +41,12 @@ function koffiTarget(launcher: string[]): Target {
     withFiles: async (read) => read(THESE_FILES),
     startProbe(libraries, settings, listener) {
       const program = [process.execPath, PROBE, ...libraries];
-      return new ProbeProcess({ program, launcher, environment: { ...process.env, ...settings } }, listener);
+      const probe = new ProbeProcess(
+        { program, launcher, environment: { ...process.env, ...settings } },
+        listener,
+      );
+      probe.send([{ types: userTypes() } satisfies Preamble]);
+      return probe;
     },
     preloadsFor,
   };

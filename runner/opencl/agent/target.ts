@@ -1,5 +1,6 @@
 /** The machine that an agent runs on. */
 import { UserError } from '../../errors.ts';
+import { hidePrivateFolder } from '../../private-paths.ts';
 import { ENVIRONMENT_NAMES, type Files } from '../icd-registry.ts';
 import type { Target } from '../target.ts';
 import { AgentProbe } from './agent-probe.ts';
@@ -52,6 +53,7 @@ export async function agentTarget(connection: Connection, isThisMachine: boolean
     ...names.map((name) => connection.ask('v', name)),
   ]);
   const environment = Object.fromEntries(names.map((name, at) => [name, String(values[at])]));
+  for (const name of PRIVATE_FOLDERS) hidePrivateFolder(environment[name] ?? '');
   const model = /^f?(?:model name|Hardware|cpu|uarch|CPU part)\s*: (.*)/m.exec(String(processors))?.[1];
   const cpu = (model || environment.PROCESSOR_IDENTIFIER || 'unknown').slice(0, 128).replace(/[^ -~]/g, '?');
   return {

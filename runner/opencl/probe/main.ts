@@ -3,7 +3,8 @@ import { readSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CHANNEL_FD, REQUESTS_FD } from '../../core/probe-channel.ts';
 import { NODE_ABI } from '../../core/records.ts';
-import type { Request } from '../messages.ts';
+import { setUserTypes } from '../catalogue/c-types.ts';
+import type { Preamble, Request } from '../messages.ts';
 import { Replies, type Executor } from '../orders.ts';
 import { Journal } from './journal.ts';
 import { KoffiThread } from './koffi-thread.ts';
@@ -11,7 +12,7 @@ import { tieToRunner } from './native.ts';
 import { Prober } from './prober.ts';
 
 /** Each request that the runner sends, until it hangs up. */
-function* requests(): Generator<Request> {
+function* requests(): Generator<Request | Preamble> {
   const chunk = Buffer.allocUnsafe(256 * 1024);
   let unread = Buffer.alloc(0);
   for (let count; (count = readSync(REQUESTS_FD, chunk)) > 0;) {
@@ -43,7 +44,10 @@ async function serve(): Promise<void> {
   tieToRunner();
   const prober = new Prober(koffiExecutor());
   send(await prober.start(process.argv.slice(2)));
-  for (const request of requests()) send(await prober.carryOut(request));
+  for (const request of requests()) {
+    if ('types' in request) setUserTypes(request.types);
+    else send(await prober.carryOut(request));
+  }
   process.exit(0);
 }
 
