@@ -3,13 +3,21 @@ import { join } from 'node:path';
 import { run } from '../support/cli.ts';
 import { need, registered } from '../support/drivers.ts';
 import { faultyDriver, type Fault } from '../support/faulty-driver.ts';
+import {
+  hasUnits,
+  IS_SUB_DEVICE,
+  isCommand,
+  isKernel,
+  swaps,
+  TAKES_STRUCT,
+} from '../support/faulty-driver/shorthand.ts';
 
 const clinfo = (faults: Fault[], ...args: string[]) =>
   run('clinfo', args, { env: registered(faultyDriver(faults)) });
 
 async function client(faults: Fault[], ...args: string[]) {
   const script = join(import.meta.dirname, 'client.ts');
-  const env = registered(faultyDriver(faults));
+  const env = { ...registered(faultyDriver(faults)), POCL_MAX_PTHREAD_COUNT: '4' };
   const { stdout, stderr } = await run(process.execPath, ['--import=tsx', script, ...args], { env });
   expect(stderr).to.equal('');
   return JSON.parse(stdout);
@@ -103,6 +111,38 @@ describe('the faulty test driver', () => {
       mapped: 22,
       unmap: 0,
     });
+  });
+
+  it('chooses calls by the shape of their object, and by the callback that makes them', async () => {
+    const [START, END] = ['CL_PROFILING_COMMAND_START', 'CL_PROFILING_COMMAND_END'];
+    const { times, ...seen } = await client(
+      [
+        { query: 'CL_PROGRAM_NUM_DEVICES', inCallback: 'clBuildProgram', add: 1 },
+        { query: 'CL_PROGRAM_NUM_DEVICES', inCallback: 'clSetEventCallback', add: 10 },
+        { query: 'CL_KERNEL_NUM_ARGS', argument: TAKES_STRUCT, add: 10 },
+        { query: 'CL_KERNEL_NUM_ARGS', argument: isKernel('pl*'), scale: 100 },
+        { query: 'CL_DEVICE_MAX_SAMPLERS', argument: IS_SUB_DEVICE, scale: 0.5 },
+        {
+          query: 'CL_DEVICE_MAX_SAMPLERS',
+          argument: [IS_SUB_DEVICE, { ...hasUnits(1), not: true }],
+          addOf: { query: ['CL_DEVICE_PARENT_DEVICE', 'CL_DEVICE_MAX_COMPUTE_UNITS'] },
+        },
+        ...swaps(START, END, { argument: isCommand('CL_COMMAND_READ_BUFFER') }),
+      ],
+      'shapes',
+    );
+    expect(seen).to.eql({ programDevices: [2, 1], kernelArguments: [300, 12], samplers: [16, 8, 12] });
+    expect(times.map(([start, end]) => Math.sign(end - start))).to.eql([1, -1]);
+  });
+
+  it('chooses calls by their text, flags and objects', async () => {
+    const faults: Fault[] = [
+      { call: 'clCreateKernel', argument: { index: 1, matches: 'other' }, crash: 'abort' },
+      { call: 'clCreateSampler', argument: { index: 3, width: 4, has: 0x40 }, status: -5 },
+      { call: 'clEnqueueReadBuffer', argument: { index: 1, query: 'CL_MEM_SIZE', atLeast: 64 }, add: 1 },
+      { call: 'clEnqueueMapBuffer', argument: { index: 1, query: 'CL_MEM_SIZE', atLeast: 65 }, add: 1 },
+    ];
+    expect(await client(faults, 'compute')).to.deep.include({ sampler: -5, read: [12, 22], mapped: 11 });
   });
 
   it('ends the process, in a query or at start-up', async () => {

@@ -12,8 +12,26 @@ export type Condition =
   | 'exact-buffer'
   | 'larger-buffer'
   | 'refused'
+  | 'answered'
   | 'other-thread'
   | 'concurrent';
+
+/** An argument of a call, what it points to, or what the real driver says of it. */
+export interface Reading {
+  index?: number;
+  offset?: number;
+  width?: number;
+  query?: string | string[];
+}
+
+export interface ArgumentTest extends Reading {
+  equals?: Integer | string;
+  atLeast?: Integer;
+  atMost?: Integer;
+  has?: Decoded;
+  matches?: string;
+  not?: true;
+}
 
 /** Which calls to spoil, and how. fixtures/faulty-driver/README.md explains each field. */
 export interface Fault {
@@ -22,7 +40,8 @@ export interface Fault {
   call?: `cl${string}` | 'load' | 'unload';
   when?: Condition | Condition[];
   device?: number;
-  argument?: { index: number; equals?: Integer | string; atLeast?: Integer; atMost?: Integer };
+  argument?: ArgumentTest | ArgumentTest[];
+  inCallback?: true | `cl${string}`;
   after?: number;
   times?: number;
   acrossProcesses?: boolean;
@@ -36,11 +55,14 @@ export interface Fault {
   crash?: 'segfault' | 'abort' | 'hang' | 'exit' | 'sigkill' | 'heap-overflow';
 
   // The call
-  setArgument?: { index: number; value: Integer | string; offset?: number };
+  setArgument?: { index: number; value: Integer | string | Uint8Array; offset?: number };
   status?: number | `CL_${string}`;
 
   // The value
   answer?: Decoded;
+  answerOf?: Reading;
+  addOf?: Reading;
+  scale?: number;
   xor?: Decoded;
   add?: Integer;
   drift?: 'call' | 'process';

@@ -1,11 +1,11 @@
 /** Writes faults as the rules that fixtures/faulty-driver/plan.c reads: one line for each action. */
 import { encode, findQuery, layoutOf, littleEndian, numberOf, type Schema } from './encode.ts';
-import type { Fault } from './fault.ts';
+import type { ArgumentTest, Fault } from './fault.ts';
 
 type Fields = Record<string, string | number | bigint | Uint8Array | undefined>;
 
 const FLOOD_LINE = `${'flood '.repeat(170)}...\n`;
-const MAX_WORD = 2n ** 64n - 1n;
+const SCALE_DIVISOR = 1e9;
 
 export function planOf(faults: Fault[]): string[] {
   return faults.flatMap((fault, faultIndex) => {
@@ -14,16 +14,14 @@ export function planOf(faults: Fault[]): string[] {
     const actions = actionsOf(fault, query?.schema);
     if (!call || actions.length === 0)
       throw new Error(`Fault ${faultIndex} needs a call or query, and an action.`);
-    const { argument } = fault;
-    return actions.map((action, actionIndex) =>
+    const tests = [fault.argument ?? []].flat().map((test) => `test ${readingLine(test)}`);
+    return actions.flatMap(({ source, ...action }, actionIndex) => [
       line({
         call,
         query: query?.value ?? fault.query,
         when: `,${[fault.when ?? []].flat().join(',')},`,
         device: fault.device,
-        argument: argument?.index,
-        at_least: argument && numberOf(argument.equals ?? argument.atLeast ?? 0),
-        at_most: argument && numberOf(argument.equals ?? argument.atMost ?? MAX_WORD),
+        in_callback: fault.inCallback === true ? '*' : fault.inCallback,
         after: fault.after,
         times: fault.times,
         seen: fault.acrossProcesses ? `count-${faultIndex}-${actionIndex}` : undefined,
@@ -31,7 +29,27 @@ export function planOf(faults: Fault[]): string[] {
         index: fault.output,
         ...action,
       }),
-    );
+      // The last test that is written is tried first.
+      ...tests.toReversed(),
+      ...(source ? [`source ${source}`] : []),
+    ]);
+  });
+}
+
+function readingLine({ index = 0, offset, width, query = [], ...test }: ArgumentTest): string {
+  const asks = [query].flat().map(findQuery);
+  const number = (value: ArgumentTest['has']) => (value === undefined ? undefined : numberOf(value));
+  return line({
+    index,
+    offset,
+    width,
+    asks: asks.map(({ call, value }) => `${call},${value}`).join() || undefined,
+    any: Number(asks.at(-1)?.call === 'clGetKernelArgInfo'),
+    at_least: number(test.equals ?? test.atLeast),
+    at_most: number(test.equals ?? test.atMost),
+    has: number(test.has),
+    matches: test.matches === undefined ? undefined : Buffer.from(test.matches),
+    negated: Number(test.not ?? false),
   });
 }
 
@@ -68,14 +86,24 @@ function actionsOf(fault: Fault, schema: Schema | undefined): Fields[] {
     stackBytes: (number) => ({ action: 'stack', number }),
     fork: (kind) => ({ action: 'fork', number: Number(kind === 'daemon') }),
     crash: (action) => ({ action }),
-    setArgument: ({ index, value, offset }) => ({
-      action: offset === undefined ? 'set-argument' : 'set-field',
-      number: numberOf(value),
-      index,
-      offset,
-    }),
+    setArgument: ({ index, value, offset }) =>
+      value instanceof Uint8Array
+        ? { action: 'set-pointer', bytes: value, index }
+        : {
+            action: offset === undefined ? 'set-argument' : 'set-field',
+            number: numberOf(value),
+            index,
+            offset,
+          },
     status: (status) => ({ action: 'status', number: numberOf(status) }),
     answer: (value) => ({ action: 'answer', bytes: bytesOf(value, schema) }),
+    answerOf: (reading) => ({ action: 'answer-of', source: readingLine(reading) }),
+    addOf: (reading) => ({ action: 'add-of', source: readingLine(reading) }),
+    scale: (factor) => ({
+      action: 'scale',
+      number: BigInt(Math.round(factor * SCALE_DIVISOR)),
+      divisor: SCALE_DIVISOR,
+    }),
     width: (number) => ({ action: 'width', number }),
     xor: (value) => ({ action: 'xor', bytes: bytesOf(value, schema) }),
     add: (number) => ({ action: 'add', number }),

@@ -1,5 +1,5 @@
 /** Short ways to write common faults. */
-import type { Fault } from './fault.ts';
+import type { ArgumentTest, Fault } from './fault.ts';
 
 export const says = (query: string, answer: Fault['answer']): Fault => ({ query, answer });
 
@@ -43,6 +43,41 @@ export const where = (index: number, equals: number | string) => ({ argument: { 
 export const inSource = (from: string, to: string): Fault => ({
   call: 'clCreateProgramWithSource',
   replace: [from, to],
+});
+
+/** Tests of a call's first argument, for a fault's `argument`. */
+export const isCommand = (type: string): ArgumentTest => ({ query: 'CL_EVENT_COMMAND_TYPE', equals: type });
+export const isKernel = (glob: string): ArgumentTest => ({ query: 'CL_KERNEL_FUNCTION_NAME', matches: glob });
+export const takes = (glob: string): ArgumentTest => ({ query: 'CL_KERNEL_ARG_TYPE_NAME', matches: glob });
+export const hasUnits = (count: number): ArgumentTest => ({
+  query: 'CL_DEVICE_MAX_COMPUTE_UNITS',
+  equals: count,
+});
+export const IS_SUB_DEVICE: ArgumentTest = { query: 'CL_DEVICE_PARENT_DEVICE', atLeast: 1 };
+/** Any type that is neither a pointer nor built in. */
+export const TAKES_STRUCT = takes(
+  '!(*[*]|*_t|?(u|unsigned )@(char|short|int|long)*([0-9])|@(half|float|double)*([0-9]))',
+);
+
+/** Each query gives the other's answer, in the calls that `only` chooses. */
+export const swaps = (one: string, other: string, only: Fault = {}): Fault[] => [
+  { query: one, answerOf: { query: other }, ...only },
+  { query: other, answerOf: { query: one }, ...only },
+];
+
+/** Puts lines before every source, which the program does not show when it is asked for its source. */
+export function beforeSource(...lines: string[]): Fault[] {
+  const text = [...lines, '#line 1', ''].join('\n');
+  return [
+    { call: 'clCreateProgramWithSource', prepend: text },
+    { query: 'CL_PROGRAM_SOURCE', replace: [text, ''] },
+  ];
+}
+
+export const withholdsFunction = (glob: string): Fault => ({
+  call: 'clGetExtensionFunctionAddressForPlatform',
+  argument: { index: 1, matches: glob },
+  status: 'CL_INVALID_VALUE',
 });
 
 export const pointer = (address: bigint) => new Uint8Array(BigUint64Array.of(address).buffer);
