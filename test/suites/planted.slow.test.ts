@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'chai';
 import { queries } from '../../runner/opencl/catalogue/queries.ts';
+import { LEGAL_DEVICES } from '../legal/devices.ts';
 import { idsMatching } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { idsDeclaredIn } from '../support/replay.ts';
@@ -18,13 +19,15 @@ const folder = join(import.meta.dirname, 'planted');
 const tables: Record<string, Table> = {};
 for (const file of readdirSync(folder)) tables[basename(file, '.ts')] = await import(join(folder, file));
 
+const realDriverOf = ({ plays, wraps = 'pocl-3.1' }: Planted) => (plays ? LEGAL_DEVICES[plays].wraps : wraps);
+
 describe('planted faults', () => {
   const caught = new Set<string>();
 
   for (const [name, table] of Object.entries(tables)) {
     for (const planted of table.default) {
       it(`${name}: ${planted.title}`, async function () {
-        need(this, 'faulty-driver', planted.wraps ?? 'pocl-3.1');
+        need(this, 'faulty-driver', realDriverOf(planted));
         const outcome = await plant(planted);
         for (const id of outcome.caught) caught.add(id);
         if (outcome.unmet.length > 0) expect.fail(outcome.unmet.join('\n'));
@@ -33,9 +36,7 @@ describe('planted faults', () => {
   }
 
   it('have broken every check', async function () {
-    const drivers = Object.values(tables).flatMap((table) =>
-      table.default.flatMap(({ wraps }) => wraps ?? []),
-    );
+    const drivers = Object.values(tables).flatMap((table) => table.default.map(realDriverOf));
     need(this, 'faulty-driver', ...new Set(drivers));
     const excused = [
       // values-rules.slow.test.ts breaks these.

@@ -2,6 +2,8 @@
 import { loadRecording } from '../../runner/cli/recording.ts';
 import type { Fault as Kind } from '../../runner/report/failure.ts';
 import type { Report, Result } from '../../runner/report/model.ts';
+import type { LegalName } from '../legal/devices.ts';
+import { legalDriver } from '../legal/play.ts';
 import { idsMatching, runReport, unexpected } from '../support/cli.ts';
 import { driver, type DriverName } from '../support/drivers.ts';
 import { faultyDriver, type Fault } from '../support/faulty-driver.ts';
@@ -18,6 +20,8 @@ export interface Planted {
   title: string;
   /** The real driver; PoCL 3.1 by default. */
   wraps?: DriverName;
+  /** A legal device to plant the faults in. */
+  plays?: LegalName;
   env?: Record<string, string>;
   args?: string[];
   faults?: Fault[];
@@ -47,8 +51,12 @@ const expectationsOf = (planted: Planted) =>
   );
 
 async function run(planted: Planted): Promise<Report> {
-  const { wraps = 'pocl-3.1', faults, edit, args = [], passes = [], spares = [] } = planted;
-  const { icd, env } = faults ? faultyDriver(faults, { wraps }) : driver(wraps);
+  const { wraps = 'pocl-3.1', plays, faults, edit, args = [], passes = [], spares = [] } = planted;
+  const { icd, env } = plays
+    ? legalDriver(plays, faults)
+    : faults
+      ? faultyDriver(faults, { wraps })
+      : driver(wraps);
   const patterns = [...expectationsOf(planted).map(({ pattern }) => pattern), ...passes, ...spares];
   const flags = ['--icd', icd, '--filter', idsMatching(patterns.join('|')), ...args];
   const { report, reportFile } = await runReport(flags, { env: { ...env, ...planted.env } });

@@ -18,15 +18,15 @@ export type Condition =
 
 /** An argument of a call, what it points to, or what the real driver says of it. */
 export interface Reading {
-  index?: number;
+  index?: number | 'result';
   offset?: number;
   width?: number;
   query?: string | string[];
 }
 
 export interface ArgumentTest extends Reading {
-  equals?: Integer | string;
-  atLeast?: Integer;
+  equals?: Integer | string | Reading;
+  atLeast?: Integer | Reading;
   atMost?: Integer;
   has?: Decoded;
   matches?: string;

@@ -1,11 +1,13 @@
 /** Writes faults as the rules that fixtures/faulty-driver/plan.c reads: one line for each action. */
 import { encode, findQuery, layoutOf, littleEndian, numberOf, type Schema } from './encode.ts';
-import type { ArgumentTest, Fault } from './fault.ts';
+import type { ArgumentTest, Fault, Reading } from './fault.ts';
 
 type Fields = Record<string, string | number | bigint | Uint8Array | undefined>;
 
 const FLOOD_LINE = `${'flood '.repeat(170)}...\n`;
 const SCALE_DIVISOR = 1e9;
+const RESULT = 14;
+const FARTHEST_AHEAD = 2n ** 63n - 1n;
 
 export function planOf(faults: Fault[]): string[] {
   return faults.flatMap((fault, faultIndex) => {
@@ -14,7 +16,8 @@ export function planOf(faults: Fault[]): string[] {
     const actions = actionsOf(fault, query?.schema);
     if (!call || actions.length === 0)
       throw new Error(`Fault ${faultIndex} needs a call or query, and an action.`);
-    const tests = [fault.argument ?? []].flat().map((test) => `test ${readingLine(test)}`);
+    // The last test that is written is tried first.
+    const tests = [fault.argument ?? []].flat().toReversed().flatMap(testLines);
     return actions.flatMap(({ source, ...action }, actionIndex) => [
       line({
         call,
@@ -29,28 +32,35 @@ export function planOf(faults: Fault[]): string[] {
         index: fault.output,
         ...action,
       }),
-      // The last test that is written is tried first.
-      ...tests.toReversed(),
+      ...tests,
       ...(source ? [`source ${source}`] : []),
     ]);
   });
 }
 
-function readingLine({ index = 0, offset, width, query = [], ...test }: ArgumentTest): string {
+function readingLine({ index = 0, offset, width, query = [] }: Reading): string {
   const asks = [query].flat().map(findQuery);
-  const number = (value: ArgumentTest['has']) => (value === undefined ? undefined : numberOf(value));
   return line({
-    index,
+    index: index === 'result' ? RESULT : index,
     offset,
     width,
     asks: asks.map(({ call, value }) => `${call},${value}`).join() || undefined,
     any: Number(asks.at(-1)?.call === 'clGetKernelArgInfo'),
-    at_least: number(test.equals ?? test.atLeast),
-    at_most: number(test.equals ?? test.atMost),
-    has: number(test.has),
-    matches: test.matches === undefined ? undefined : Buffer.from(test.matches),
-    negated: Number(test.not ?? false),
   });
+}
+
+function testLines({ equals, atLeast, atMost, has, matches, not, ...reading }: ArgumentTest): string[] {
+  const from = equals ?? atLeast ?? 0;
+  const isBound = typeof from === 'object';
+  const least = isBound ? 0n : numberOf(from);
+  const comparison = line({
+    at_least: least,
+    at_most: equals !== undefined ? least : isBound ? FARTHEST_AHEAD : atMost,
+    has: numberOf(has ?? 0),
+    matches: matches === undefined ? undefined : Buffer.from(matches),
+    negated: Number(not ?? false),
+  });
+  return [`test ${readingLine(reading)} ${comparison}`, ...(isBound ? [`bound ${readingLine(from)}`] : [])];
 }
 
 function line(fields: Fields): string {
