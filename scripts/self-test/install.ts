@@ -19,7 +19,7 @@ function dpkgHas(name: string): boolean {
   return query.stdout?.startsWith('installed') ?? false;
 }
 
-export function installFromDebian(): void {
+export async function installFromDebian(): Promise<void> {
   const lacking = (Object.keys(DEBIAN) as DebianName[]).filter((name) => !locate(name));
   const packages = [...new Set(lacking.map((name) => DEBIAN[name].apt))].filter((name) => !dpkgHas(name));
   if (packages.length === 0) return;
@@ -32,10 +32,10 @@ export function installFromDebian(): void {
   }
   console.log(`Installing Debian packages that the tests need: ${packages.join(', ')}`);
   const aptGet = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-q', '-o', 'DPkg::Lock::Timeout=120'];
-  for (const args of [['update'], install]) succeeds([isRoot ? 'env' : 'sudo', ...aptGet, ...args]);
+  for (const args of [['update'], install]) await succeeds([isRoot ? 'env' : 'sudo', ...aptGet, ...args]);
 }
 
-export function installFromConda(): void {
+export async function installFromConda(): Promise<void> {
   // The marker outlives an interrupted installation, whose prefix may look whole.
   const marker = (name: CondaName): string => `${condaPrefix(name)}.unfinished`;
   const lacking = (Object.keys(CONDA) as CondaName[]).filter(
@@ -64,6 +64,7 @@ export function installFromConda(): void {
       '--prefix',
       prefix,
     ];
-    if (succeeds([client, 'create', ...options, CONDA[name].spec])) rmSync(marker(name), { force: true });
+    if (await succeeds([client, 'create', ...options, CONDA[name].spec]))
+      rmSync(marker(name), { force: true });
   }
 }

@@ -30,22 +30,26 @@ const measured = ['runner', 'suites'].flatMap((folder) => [
 ]);
 const collectCoverage: Command = ['c8', ...rawCoverage, '--reporter=none', '--check-coverage=false'];
 
-const QUICK: Record<string, Command> = { tests: [...mocha, '--ignore=test/**/*.slow.test.ts'] };
-const ALL: Record<string, Command> = {
-  lint: ['eslint', '.'],
-  format: ['prettier', '--check', '.'],
-  types: ['tsc'],
-  tests: [...collectCoverage, ...mocha, ...(IN_CI ? ['--forbid-pending'] : [])],
-  coverage: ['c8', 'report', ...rawCoverage, ...measured],
-};
+const failedSteps: string[] = [];
+
+async function step(name: string, command: Command, isAlone = false): Promise<void> {
+  if (!(await succeeds(command, { isAlone }))) failedSteps.push(name);
+}
 
 process.env.PATH = [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
-const steps = process.argv.includes('--all') ? ALL : QUICK;
-if (steps === ALL) {
-  installFromDebian();
-  installFromConda();
+if (process.argv.includes('--all')) {
+  await Promise.all([
+    installFromDebian(),
+    installFromConda(),
+    step('lint', ['eslint', '.']),
+    step('format', ['prettier', '--check', '.']),
+    step('types', ['tsc']),
+  ]);
+  await step('tests', [...collectCoverage, ...mocha, ...(IN_CI ? ['--forbid-pending'] : [])], true);
+  await step('coverage', ['c8', 'report', ...rawCoverage, ...measured]);
+} else {
+  await step('tests', [...mocha, '--ignore=test/**/*.slow.test.ts'], true);
 }
-const failedSteps = Object.keys(steps).filter((name) => !succeeds(steps[name]!));
 
 const { passes, failures, pending }: Mocha.Stats = existsSync(countsFile)
   ? JSON.parse(readFileSync(countsFile, 'utf8'))
