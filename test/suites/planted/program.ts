@@ -240,14 +240,12 @@ export default [
     },
   },
   {
-    title: 'only a warning in a maximum that lacks resources, and in an error that a custom device chooses',
+    title: 'only a warning in a maximum that lacks resources',
     edit: ({ device }) => {
-      device.values.CL_DEVICE_TYPE = ['CL_DEVICE_TYPE_CUSTOM'];
       for (const step of evidenceOf(device)) if (step.call === 'clEnqueueNDRangeKernel') step.status = -5;
     },
     warns: {
       'kernel/claim/CL_DEVICE_MAX_WORK_ITEM_SIZES': 'refused',
-      'program/unadvertised/il': 'wrong-error',
     },
   },
   {

@@ -5,7 +5,7 @@ import { ANY_ABI, answerType } from '../../../runner/opencl/catalogue/c-types.ts
 import { decode } from '../../../runner/opencl/catalogue/decode.ts';
 import { queriesOf, versions } from '../../../runner/opencl/catalogue/queries.ts';
 import type { DeviceRecord, Report, Value } from '../../../runner/report/model.ts';
-import { CAPABILITIES } from '../../../suites/opencl/support/spirv.ts';
+import { CAPABILITIES } from '../../../suites/opencl/device/support/spirv-capabilities.ts';
 import { runReport } from '../../support/cli.ts';
 import { DRIVERS } from '../../support/drivers.ts';
 import type { Editable } from '../../support/replay.ts';
