@@ -157,7 +157,9 @@ describe('one cause', () => {
     };
     const diff = compare(report(['cl_x', 'cl_y']), report(['cl_y']), { traits: MORE });
     expect(diff.regressions).to.equal(1);
-    expect(renderDiffText(diff)).to.include('Lost capabilities (1)').and.include('2 checks went');
+    expect(renderDiffText(diff))
+      .to.include('Lost capabilities (1)')
+      .and.include('no longer tested: 2 checks');
   });
 
   it('takes a bit that its extension withdrew for no loss', () => {
@@ -300,6 +302,34 @@ describe('comparing checks', () => {
   });
 });
 
+describe('the findings of a diff', () => {
+  const short = (query) => ({
+    status: 'FAIL' as const,
+    failures: [{ fault: 'accepted' as const, call: 'clGetX', query, shape: 'one-short' }],
+  });
+  const states = (old, next) =>
+    compare(sample([{ checks: old }]), sample([{ checks: next }])).pairs.flatMap(({ findings = [] }) =>
+      findings.map(({ state, results }) => `${state} ${results}`),
+    );
+
+  it('are new, changed or fixed, one for each bug', () => {
+    const [none, one, both] = [
+      { a: 'PASS', b: 'PASS' },
+      { a: short('A'), b: 'PASS' },
+      { a: short('A'), b: short('B') },
+    ];
+    expect(states(none, both)).to.deep.equal(['new a,b']);
+    expect(states(one, both)).to.deep.equal(['changed a,b']);
+    expect(states(both, none)).to.deep.equal(['fixed a,b']);
+    expect(states({ ...both, c: 'PASS' }, { ...both, c: 'CRASH' })).to.deep.equal(['new c']);
+  });
+
+  it('are not fixed by becoming a warning, or by no longer applying', () => {
+    expect(states({ a: short('A') }, { a: { ...short('A'), status: 'WARN' } })).to.deep.equal(['changed a']);
+    expect(states({ a: short('A') }, { a: 'UNSUPPORTED' })).to.deep.equal([]);
+  });
+});
+
 describe('pairing devices', () => {
   const paired = (old, next, pairs = []) =>
     compare(sample(old), sample(next), { pairs })
@@ -397,7 +427,7 @@ describe('showing a diff', () => {
 
   it('puts the worst first, and folds checks that have one cause', () => {
     const heading = '  opencl/PoCL device pthread → cpu (3.1 → 5.0)';
-    expect(renderDiffText(diff)).to.equal(`New failures (1)
+    expect(renderDiffText(diff).replace(/^Findings[^]*?\n\n/, '')).to.equal(`New failures (1)
 ${heading}
     e: PASS → FAIL
         4 bytes

@@ -33,7 +33,9 @@ describe('infocheck diff', () => {
     );
     const backwards = await infocheck(['diff', newer, pocl]);
     expect(backwards).to.include({ status: 1, stderr: '' });
-    expect(backwards.stdout).to.match(/^New failures[^]*CL_CONTEXT_PROPERTIES: PASS → CRASH/);
+    expect(backwards.stdout).to.match(
+      /^Findings \(.*new[^]*\nNew failures[^]*CL_CONTEXT_PROPERTIES: PASS → CRASH/,
+    );
   });
 
   it('gates on a limit that is lower and still legal, in every format', async () => {

@@ -5,6 +5,7 @@ import { byDevice, counted, ownStatus, type DeviceResults, type NamedReport } fr
 import { ownField, queriesOf } from '../values.ts';
 import { answerOf, compareAnswers, differOnlyInSpaces } from './answers.ts';
 import { checkChanges } from './checks.ts';
+import { findingChanges } from './findings.ts';
 import { followsFromHost, hostDifference, isPointerWidth } from './hosts.ts';
 import { itemsOf } from './items.ts';
 import type { Change, Comparison, Diff, Kind, PairDiff, Side } from './model.ts';
@@ -119,7 +120,13 @@ function unpaired(
 
 function comparePair(old: DeviceResults, next: DeviceResults, comparison: Comparison): PairDiff {
   const changes = [...answerChanges(old, next, comparison), ...checkChanges(old, next, comparison)];
-  return { old: sideOf(old.record), new: sideOf(next.record), changes };
+  const findings = findingChanges(changes, [old, comparison.old.report], [next, comparison.new.report]);
+  return {
+    old: sideOf(old.record),
+    new: sideOf(next.record),
+    changes,
+    ...(findings.length > 0 && { findings }),
+  };
 }
 
 function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comparison): Change[] {

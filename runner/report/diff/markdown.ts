@@ -1,5 +1,6 @@
 import { webLink } from '../results.ts';
 import { printable } from '../../terminal.ts';
+import { outlineOfFindings } from './findings-outline.ts';
 import type { Diff } from './model.ts';
 import { outlineOf, verdictOf, type Chapter, type Row } from './outline.ts';
 
@@ -9,6 +10,7 @@ export function renderDiffMarkdown(diff: Diff): string {
     `## infocheck: ${verdictOf(diff).text}`,
     `From ${code(diff.old)} to ${code(diff.new)}.`,
     ...diff.problems.map((problem) => `**Problem:** ${problem.split(/\r?\n/).map(code).join('<br>')}`),
+    ...findingParagraphs(diff),
     ...outlineOf(diff).flatMap(chapterParagraphs),
     ...diff.notes.map((note) => `Note: ${code(note)}`),
   ];
@@ -24,6 +26,21 @@ function code(text: string): string {
   const fence = '`'.repeat(longestRun + 1);
   const padding = longestRun > 0 || text === '' ? ' ' : '';
   return `${fence}${padding}${printable(text)}${padding}${fence}`;
+}
+
+function findingParagraphs(diff: Diff): string[] {
+  const outline = outlineOfFindings(diff);
+  if (!outline) return [];
+  const body = outline.groups.flatMap(({ heading, rows }) => [
+    `On ${code(heading)}:`,
+    rows
+      .map(
+        ({ state, id, severity, title, was }) =>
+          `- **${state}**, ${severity}: ${code(title)} (${id}${was ? `; ${code(was)}` : ''})`,
+      )
+      .join('\n'),
+  ]);
+  return [`### ${outline.title}`, ...body];
 }
 
 function chapterParagraphs({ kind, title, isRegression, groups }: Chapter): string[] {

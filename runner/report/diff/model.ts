@@ -1,3 +1,4 @@
+import type { Finding } from '../findings/model.ts';
 import type { DeviceRecord, Status, Value } from '../model.ts';
 import type { NamedReport } from '../results.ts';
 
@@ -43,6 +44,16 @@ export interface PairDiff {
   old?: Side;
   new?: Side;
   changes: Change[];
+  /** The changed checks, told as bugs. They count for nothing of their own. */
+  findings?: FindingChange[];
+}
+
+export const FINDING_STATES = ['new', 'changed', 'fixed'] as const;
+
+export interface FindingChange extends Pick<Finding, 'id' | 'title' | 'severity' | 'results'> {
+  state: (typeof FINDING_STATES)[number];
+  /** Of a changed one. */
+  was?: Pick<Finding, 'title' | 'severity' | 'results'>;
 }
 
 export type Change = CheckChange | AnswerChange | MembersChange | PresenceChange;

@@ -96,10 +96,10 @@ export function headingOf(pair: PairDiff): string {
   );
 }
 
-function rowOfItem({ changes, dependents, pair, kind }: Item): Row {
+function rowOfItem({ changes, dependents, pair }: Item): Row {
   const row = rowOf(changes[0], pair);
   if (dependents.length > 0) {
-    const message = `with it, ${counted(dependents.length, 'check')} ${kind === 'gains' ? 'came' : 'went'}`;
+    const message = `${dependents[0]!.old === 'UNSUPPORTED' ? 'now' : 'no longer'} tested: ${counted(dependents.length, 'check')}`;
     return { ...row, message, folded: dependents.map(({ id }) => printable(id)) };
   }
   if (changes.length === 1) return row;
