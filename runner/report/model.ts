@@ -9,8 +9,6 @@ export type { Citation, Expectation, Value };
 
 export const REPORT_FORMAT = 2;
 
-export const BACKENDS = ['opencl', 'sycl'] as const;
-
 export const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'] as const;
 export type DeviceType = (typeof DEVICE_TYPES)[number];
 

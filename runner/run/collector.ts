@@ -87,7 +87,7 @@ export class Collector {
       ...judgingOf(record.backend)?.inWords?.(conclusion, record),
       ...(failures && rule && { rule: rule.rule, ...(rule.impact && { impact: rule.impact }) }),
       ...(isNotCaptured && { untested: true }),
-      ...(failures && { failures, mark: markOf(failures) }),
+      ...(failures && { failures, mark: markOf(failures, id) }),
     };
     const recorded = isNotCaptured
       ? this.recorded.verdictOf(record, id)

@@ -7,6 +7,7 @@ import type { Subject } from '../core/subject.ts';
 import { UserError } from '../errors.ts';
 import { discoverTests, type TestFile } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
+import type { UserSchema } from '../report/model.ts';
 import { stopOptimising } from '../short-run.ts';
 import { suggestion } from '../suggest.ts';
 import { setParams } from '../core/suite/params.ts';
@@ -17,6 +18,7 @@ import { backendsOf, Machine, type Survey } from './machine.ts';
 import { isBundled, planFile, type FilePlan } from './plan.ts';
 import type { RunOptions } from './options.ts';
 import { RecordedResults } from './recorded.ts';
+import { checksOf, refusePartialLimits, useSchemas } from './schemas.ts';
 import { ShellTests } from './shell-tests.ts';
 
 const MOST_SUBJECTS_OF_A_SHORT_RUN = 20;
@@ -36,6 +38,7 @@ function paramsOf(files: TestFile[], given: Record<string, string>): Record<stri
 
 export class Execution {
   survey?: Survey;
+  schemas: UserSchema[] = [];
   readonly problems: string[] = [];
   readonly host = emptyRecord('host', 'host');
   readonly collector: Collector;
@@ -58,15 +61,25 @@ export class Execution {
   async run(): Promise<void> {
     const { options, collector, host, shell } = this;
     const backends: string[] = backendsOf(options);
-    const files = discoverTests(
-      options.paths.length > 0 ? options.paths : [BUNDLED_SUITES],
-      ({ backend }) => !backend || backends.includes(backend),
-    );
+    const discover = (paths: string[]): TestFile[] =>
+      discoverTests(paths, ({ backend }) => !backend || backends.includes(backend));
+    const files = discover(options.paths.length > 0 ? options.paths : [BUNDLED_SUITES]);
     if (files.length === 0) throw new UserError(`found no test file for --backend ${backends.join(', ')}`);
+    const schemaFiles = [...options.schemaFiles, ...files.flatMap(({ config }) => config.schemas)];
+    this.schemas = await useSchemas({ schemaFiles, recording: options.recording });
+    refusePartialLimits(this.schemas);
+    // Beside a user's own files, the bundled suites check the queries that the user's schemas name.
+    const borrowed = (
+      options.paths.length > 0 && this.schemas.length > 0 ? discover([BUNDLED_SUITES]) : []
+    ).filter(({ path }) => !files.some((file) => file.path === path));
+    files.unshift(...borrowed);
     const params = paramsOf(files, options.params);
     setParams(params);
     const plans = files.flatMap((file) => this.plan(file));
-    if (plans.some(({ usesDevice }) => usesDevice)) this.machine ??= new Machine(options);
+    const namesDevices =
+      [options.backends, options.icds, options.require, ...Object.values(options.filters)].flat().length > 0;
+    if (namesDevices || options.recording || plans.some(({ usesDevice }) => usesDevice))
+      this.machine ??= new Machine(options);
     const [subjects] = await Promise.all([
       this.prepareSubjects(),
       this.preload(plans),
@@ -77,7 +90,9 @@ export class Execution {
     const context = { subjects, host, collector, shell, params, fileSeconds: options.fileSeconds };
     const runs: Promise<void>[] = [];
     for (const plan of plans) {
-      runs.push(runFile(plan, context));
+      runs.push(
+        runFile(plan, borrowed.includes(plan.file) ? { ...context, only: checksOf(this.schemas) } : context),
+      );
       // The drivers work on one file's questions while the next file declares its own.
       if (plan.isSuite) await nextTurn();
     }

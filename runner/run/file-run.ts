@@ -21,6 +21,8 @@ export interface RunContext {
   shell: ShellTests;
   params: Record<string, string>;
   fileSeconds: number;
+  /** Only the file's cases whose ids match are run. */
+  only?: RegExp;
 }
 
 export function fileId(file: TestFile, { backend }: DeviceRecord): string {
@@ -75,7 +77,7 @@ class FileRun {
     const commands = plan.commands.filter((command) => !runsOwnCases(command, plan.file));
     const hasShell = ownsFile && commands.some(({ keyword }) => keyword === 'RUN');
     this.hasResults = hasShell || (ownsFile && reason !== undefined);
-    const isAdmitted = this.hasResults && context.collector.admit(record, id);
+    const isAdmitted = this.hasResults && !context.only && context.collector.admit(record, id);
     try {
       if (isAdmitted) context.collector.add(record, id, reason ?? (await this.runShell(commands)));
       if (plan.isSuite && !reason)
@@ -134,13 +136,13 @@ class FileRun {
   private async runCases(): Promise<void> {
     const { subject, excuse } = this;
     const { file } = this.plan;
-    const { collector, fileSeconds: seconds } = this.context;
+    const { collector, fileSeconds: seconds, only } = this.context;
     const { declareFor, loadFactories, runDeclared } = await import('./suite-tests.ts');
     // A file that does not load is reported once, for all subjects.
     const factories = await loadFactories(file).catch(() => []);
     const declared = subject ? declareFor(subject, file, factories) : [];
     this.hasResults ||= declared.some(({ cases }) => cases.length > 0);
-    if (subject) await runDeclared(declared, { subject, file, collector, seconds, excuse });
+    if (subject) await runDeclared(declared, { subject, file, collector, seconds, excuse, only });
   }
 }
 

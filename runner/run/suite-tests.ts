@@ -25,6 +25,8 @@ export interface SuiteRun {
   file: TestFile;
   collector: Collector;
   seconds: number;
+  /** Only the cases whose ids match are run. */
+  only?: RegExp;
   /** Applies the file's `XFAIL:` line. */
   excuse(conclusion: Conclusion): Conclusion;
 }
@@ -54,7 +56,7 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
     declared.map((one) =>
       runCases(
         one,
-        one.cases.filter(({ id }) => collector.admit(record, id, { always })),
+        one.cases.filter(({ id }) => run.only?.test(id) !== false && collector.admit(record, id, { always })),
         { subject, seconds, mayWait, onConclusion },
       ),
     ),
