@@ -19,7 +19,7 @@ export const about = <T>(object: string | undefined, judge: () => T): Promise<Aw
 
 /** Joins feature expressions with `&&`, and leaves out what goes without saying. */
 export function allOf(...conditions: (string | undefined)[]): string | undefined {
-  const terms = conditions.flatMap((one = 'true') => (one.includes('||') ? one : one.split(' && ')));
+  const terms = conditions.flatMap((one = 'true') => (/[|(]/.test(one) ? one : one.split(' && ')));
   const telling = [...new Set(terms)].filter((term) => term !== 'true' && term !== 'opencl-1.0+');
   const needsBrackets = (term: string): boolean =>
     telling.length > 1 && /\|\|/.test(term.replace(/\([^()]*\)/g, ''));

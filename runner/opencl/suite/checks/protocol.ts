@@ -110,8 +110,7 @@ export function checkEntryPoint(
     'A fault in only some queries is shown under their names.';
   check('protocol/size-without-buffer', { rule, spec, when, covers: ['CALL-09', 'CALL-11'] }, async () => {
     const found = await (refusals ??= findRefusals());
-    if (found.length > 0)
-      await forEvery(found, (call) => expectStatus(call, 'CL_SUCCESS', 'as with other queries'));
+    if (found.length > 0) await forEvery(found, (call) => expectStatus(call, 'CL_SUCCESS'));
   });
 
   return async (handle, query) => {

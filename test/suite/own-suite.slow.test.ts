@@ -47,6 +47,22 @@ describe("a user's own suite file", () => {
     expect(replayed.report.results).to.eql(live.report.results);
   });
 
+  it('in the manual checks every query of its own buffers', async () => {
+    const examples = [
+      ...readFileSync(join(ROOT, 'docs/writing-tests.md'), 'utf8').matchAll(/```ts\n(.*?)```/gs),
+    ];
+    const { report, status } = await runReport([folderOf({ 'own.ts': examples[1]![1]! }), ...POCL]);
+    const passed = report.results.filter((result) => result.status === 'PASS').map(({ id }) => id);
+    const due = [
+      'create/buffer-of-4097-bytes',
+      'value/CL_MEM_SIZE',
+      'protocol/CL_MEM_SIZE',
+      'error/unknown-name',
+    ];
+    expect(passed).to.include.members(due.map((title) => `opencl/memory/own/${title}`));
+    expect(status).to.equal(0);
+  });
+
   it('has hooks, skips, TypeScript, imports of its own and parameters', async () => {
     const folder = folderOf({
       'support/limits.ts': 'export enum Limit { Units = 1 }',
