@@ -5,6 +5,7 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UserError } from '../errors.ts';
 import { SETTING_TYPES, validate } from '../generated/lit-config-validator.js';
 import { suggestion } from '../suggest.ts';
+import { decodeText } from '../text.ts';
 
 export const CONFIG_FILE = 'lit.cfg.json';
 
@@ -37,7 +38,7 @@ function schemaFault(): string {
 }
 
 function readSettings(path: string): Partial<SuiteConfig> {
-  const text = new TextDecoder().decode(readFileSync(path));
+  const text = decodeText(readFileSync(path));
   const errors: ParseError[] = [];
   const settings = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   const [error] = errors;

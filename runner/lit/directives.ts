@@ -13,9 +13,13 @@ export interface Directives {
   requires: string[];
   unsupported: string[];
   xfail: string[];
+  /** How often the commands are run again after a failure. */
+  retries: number;
 }
 
-const DIRECTIVE = /(RUN|XFAIL|REQUIRES|UNSUPPORTED|REDEFINE|DEFINE):(.*)|END\.\s*$/;
+const DIRECTIVE =
+  /(RUN|XFAIL|REQUIRES|UNSUPPORTED|REDEFINE|DEFINE|ALLOW_RETRIES|REQUIRES-INTEL-DRIVER):(.*)|END\.\s*$/;
+const MOST_RETRIES = 100;
 const CONDITIONS = { REQUIRES: 'requires', UNSUPPORTED: 'unsupported', XFAIL: 'xfail' } as const;
 
 interface Line {
@@ -50,8 +54,18 @@ function directiveLines(source: string): Line[] {
   return lines;
 }
 
+/** DPC++'s own directive, such as `lin: 26370, win: 101.4502`, as features of a SYCL device. */
+function intelDriverFeatures(text: string, line: number): string[] {
+  const versions = [...text.matchAll(/\b(lin|win|cpu): *(\d[\d.]*)/g)];
+  if (versions.length === 0)
+    throw new MalformedTest(`line ${line}: REQUIRES-INTEL-DRIVER: wants lin:, win: or cpu: and a version`);
+  return versions.flatMap(([, kind, version]) =>
+    kind === 'win' ? [] : `intel-${kind === 'lin' ? 'gpu' : 'cpu'}-driver-${version}+`,
+  );
+}
+
 export function parseDirectives(source: string): Directives {
-  const directives: Directives = { commands: [], requires: [], unsupported: [], xfail: [] };
+  const directives: Directives = { commands: [], requires: [], unsupported: [], xfail: [], retries: 0 };
   for (const { keyword, line, text } of directiveLines(source)) {
     if (keyword in CONDITIONS) {
       const expressions = text.split(',').map((expression) => expression.trim());
@@ -60,6 +74,12 @@ export function parseDirectives(source: string): Directives {
           .filter(Boolean)
           .map((expression) => (expression === '*' && keyword === 'XFAIL' ? 'true' : expression)),
       );
+    } else if (keyword === 'ALLOW_RETRIES') {
+      if (!/^\d+$/.test(text) || Number(text) > MOST_RETRIES)
+        throw new MalformedTest(`line ${line}: ALLOW_RETRIES: wants a number from 0 to ${MOST_RETRIES}`);
+      directives.retries = Number(text);
+    } else if (keyword === 'REQUIRES-INTEL-DRIVER') {
+      directives.requires.push(...intelDriverFeatures(text, line));
     } else {
       directives.commands.push({ keyword: keyword as Command['keyword'], line, text });
     }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
+import { decodeText } from '../text.ts';
 import { CONFIG_FILE, configOf, configWithin, type SuiteConfig } from './config.ts';
 
 const MOST_FILE_BYTES = 16 * 1024 * 1024;
@@ -20,7 +21,7 @@ function testFile(path: string, config: SuiteConfig): TestFile {
     path,
     name: relative(config.root, path),
     config,
-    text: new TextDecoder().decode(readFileSync(path)),
+    text: decodeText(readFileSync(path)),
   };
 }
 

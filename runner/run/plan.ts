@@ -2,7 +2,8 @@
 import { conditionsIn } from '../lit/conditionals.ts';
 import { parseDirectives, type Command, type Directives } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
-import { featuresIn } from '../lit/expression.ts';
+import { comparisonsIn, featuresIn } from '../lit/expression.ts';
+import { MalformedTest } from '../lit/malformed.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
 import { fixedFeatures } from './file-features.ts';
 
@@ -17,7 +18,7 @@ export interface FilePlan extends Directives {
 }
 
 const DEVICE_FEATURE = /\b(cl_|opencl|aspect-)/;
-const DEVICE_SUBSTITUTION = /%\{(run|build)/;
+const DEVICE_SUBSTITUTION = /%\{(run|build)|%clangxx|%sycl_/;
 
 /** `RUN: %{run} %s` in a TypeScript or JavaScript file is built in, and starts no process. */
 export function runsOwnCases({ keyword, text }: Command, { path }: TestFile): boolean {
@@ -47,15 +48,19 @@ export function planFile(file: TestFile): FilePlan {
   const matchesDeviceFeature = conditions.some(
     (condition) => /\{\{/.test(condition) && DEVICE_FEATURE.test(condition),
   );
+  const isSuite = commands.some((command) => runsOwnCases(command, file));
+  if (isSuite && directives.retries > 0)
+    throw new MalformedTest('ALLOW_RETRIES: is for shell commands, and not for the cases of a suite file');
   return {
     ...directives,
     file,
     conditions,
-    isSuite: commands.some((command) => runsOwnCases(command, file)),
+    isSuite,
     usesDevice:
       Boolean(file.config.backend) ||
       DEVICE_SUBSTITUTION.test(script) ||
       namesDeviceFeature ||
+      conditions.some((condition) => comparisonsIn(condition).length > 0) ||
       matchesDeviceFeature,
   };
 }

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { maskPrivatePaths } from '../private-paths.ts';
 import { messageOf, UserError } from '../errors.ts';
-import type { Command } from '../lit/directives.ts';
+import { parseDirectives, type Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { Shell } from '../lit/shell.ts';
 import type { Conclusion } from '../core/suite/verdict.ts';
@@ -43,7 +43,15 @@ export class ShellTests {
   }
 
   run(commands: Command[], file: TestFile, temporary: string): Promise<ShellConclusion> {
-    return this.limit(() => this.runNow(commands, file, join(temporary, '..')));
+    const attempts = parseDirectives(file.text).retries + 1;
+    return this.limit(async () => {
+      for (let attempt = 1; ; attempt++) {
+        const conclusion = await this.runNow(commands, file, join(temporary, '..'));
+        if (conclusion.status === 'PASS' && attempt > 1)
+          return { ...conclusion, message: `passed on attempt ${attempt} of ${attempts}` };
+        if (conclusion.status !== 'FAIL' || attempt === attempts) return conclusion;
+      }
+    });
   }
 
   async close(): Promise<void> {
@@ -65,6 +73,12 @@ export class ShellTests {
     const place = `RUN at line ${[...output.matchAll(/RUN: at line (\d+):/g)].at(-1)?.[1] ?? commands[0]?.line}`;
     if (ending === 'timeout')
       return { status: 'TIMEOUT', message: `${place} did not end in ${seconds} s`, output };
+    if (ending === 127 && /^FileCheck is not installed$/m.test(output))
+      return {
+        status: 'UNRESOLVED',
+        message: `${place} needs FileCheck; install LLVM's tools or Python's filecheck`,
+        output,
+      };
     const how = typeof ending === 'number' ? `exit status ${ending}` : 'the death of its shell';
     return {
       status: 'FAIL',

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { registeredDrivers, type Driver } from '../opencl/icd-registry.ts';
-import type { Toolchain } from './toolchain.ts';
+import type { Toolchain } from './build/toolchain.ts';
 
 /** A runtime from conda has a loader that looks in its own prefix, and not where the system's does. */
 export function vendorsOf({ root }: Toolchain): string | undefined {

@@ -5,6 +5,15 @@ import type { Death, Unanswered } from '../core/evidence.ts';
 /** The question that only makes its object. */
 export const MAKE = 'make';
 
+/** Where OpenCL lists the native handle of a platform or device. */
+export const OPENCL_PLACE = 'opencl-place';
+
+/** Asked of a platform or device about a class: this, then the class's name. */
+export const DECLARES_BACKEND_INFO = 'declares-get_backend_info:';
+
+/** The key that says whether an OpenCL device of the same model was found for a device on another backend. */
+export const HAS_COUNTERPART = 'opencl/found';
+
 /** Stands for an object in the keys of the same device's OpenCL answers. */
 export const OPENCL = 'opencl';
 
@@ -20,25 +29,32 @@ export interface Outcome extends Unanswered {
   value?: Value;
   /** Such as `errc::invalid` or `std::exception`. */
   thrown?: string;
-  /** The exception's own words. */
+  /** The exception's own words, or why it is absent. */
   message?: string;
   /** The implementation does not declare it. */
   absent?: boolean;
 }
 
-/** The probe's first line. */
-export interface Greeting {
+/** What its headers say. */
+export interface Implementation {
   /** Such as `DPC++ 20260112`. */
   implementation: string;
-  /** A SYCL compiler built the probe. */
+  /** The compiler can build kernels. */
   hasSourceKernels: boolean;
+  /** Its feature-test macros, with their values. */
+  macros: Record<string, number>;
+}
+
+/** The probe's first line. */
+export interface Greeting {
   /** The aspects that it has names for, its own included. */
   aspects: string[];
   platforms: { backend: string; deviceCount: number }[];
 }
 
 /** What a platform's record holds about the runtime's start. */
-export interface StartUp extends Partial<Omit<Greeting, 'platforms'>> {
+export interface StartUp extends Partial<Implementation> {
+  aspects?: string[];
   backend?: string;
   deviceCount?: number;
   /** Why the runtime listed no platform of this driver. */
@@ -50,11 +66,28 @@ export function keyOf(object: string, question: string): string {
   return `${object}/${question}`;
 }
 
+export function splitKey(key: string): [object: string, question: string] {
+  const at = key.indexOf('/');
+  return [key.slice(0, at), key.slice(at + 1)];
+}
+
+/** The descriptor whose types a question asks for, if it does. */
+export function typeAskedBy(question: string): string | undefined {
+  return /^type\((.*)\)$/.exec(question)?.[1];
+}
+
+/** The symbol that the headers declare and no library defines, if the call ended for lack of it. */
+export function undefinedSymbolIn({ death }: Outcome): string | undefined {
+  return /undefined symbol: (\w+)/.exec(death?.lastWords ?? '')?.[1];
+}
+
 /** What stands in a record's `errors` for a descriptor that the implementation lacks. */
 export const NOT_DECLARED = 'not declared';
 
 /** The name of what came in place of a value. */
-export function errorName({ thrown, absent, death }: Outcome): string {
+export function errorName(outcome: Outcome): string {
+  const { thrown, absent, death } = outcome;
+  if (undefinedSymbolIn(outcome)) return 'not defined';
   if (death && death.cause !== 'killed') return death.cause.toUpperCase();
   return thrown ?? (absent ? NOT_DECLARED : 'UNRESOLVED');
 }

@@ -11,6 +11,7 @@ export async function loadJudging(): Promise<Judging> {
     replay: (record, platform) => new SyclSubject(record, platform as SyclSubject | undefined),
     viewOf: syclView,
     linkTo: syclLink,
+    reproduce: async (fault) => (await import('./repro/program.ts')).reproduce(fault),
     // A platform's descriptor is compared like the device's of the same name.
     factsOf(name) {
       const descriptor = descriptorsOf('device').find((one) => one.name === name);

@@ -9,15 +9,15 @@ import { openOpencl } from '../opencl/live.ts';
 import { RecordIds } from '../core/records.ts';
 import type { Drivers, BackendOptions } from '../core/backend.ts';
 import type { Subject } from '../core/subject.ts';
-import { buildProbe } from './build.ts';
+import { buildProbe, type BuiltProbe } from './build/probe.ts';
+import { findToolchain } from './build/toolchain.ts';
+import { counterpartByHandle, counterpartByName } from './counterparts.ts';
+import { OPENCL_BACKEND } from './cpp/objects.ts';
 import { installedDrivers, vendorsOf } from './drivers.ts';
 import { failureOf, platformsOf, unstarted, type FoundPlatform } from './platforms.ts';
 import { startProbes, type SyclProbes } from './supervision.ts';
-import { sharedSubstitutions } from './substitutions.ts';
-import { findToolchain } from './toolchain.ts';
-
-/** The configuration file of Intel's compiler hides other vendors' OpenCL devices. */
-const UNHIDDEN = { SYCL_CONFIG_FILE_NAME: devNull };
+import type { SyclSubject } from './subject.ts';
+import { substitutionsFor, type Selection } from './substitutions.ts';
 
 const RUNTIME = 'the SYCL runtime';
 
@@ -27,6 +27,14 @@ function makeScratch(): string {
   } catch (error) {
     throw new UserError(`cannot write in the temporary folder: ${messageOf(error)}`);
   }
+}
+
+/** For the probes and for shell commands, which may set these again. */
+function unhideDevices(): void {
+  // A selector would renumber the devices, which --device and %{run} choose among.
+  delete process.env.ONEAPI_DEVICE_SELECTOR;
+  // The configuration file of Intel's compiler hides other vendors' OpenCL devices.
+  process.env.SYCL_CONFIG_FILE_NAME = devNull;
 }
 
 function setIndex({ platform, devices }: FoundPlatform, index: number): void {
@@ -50,10 +58,11 @@ export class LiveSycl implements Drivers {
   unnumbered?: string;
   private readonly stop = new AbortController();
   private readonly started: SyclProbes[] = [];
-  private readonly openclBackends: Drivers[] = [];
+  private readonly openclBackends = new Map<string, Drivers>();
   private found: FoundPlatform[] = [];
   private scratch?: string;
-  private building?: Promise<string>;
+  private building?: Promise<BuiltProbe>;
+  private substitutionsFor?: (device: Selection) => Record<string, string>;
   private others?: Promise<FoundPlatform[]>;
 
   constructor(private readonly options: BackendOptions) {
@@ -64,7 +73,7 @@ export class LiveSycl implements Drivers {
     this.stop.abort();
     await Promise.allSettled([
       this.building,
-      ...[...this.started, ...this.openclBackends].map((one) => one.close()),
+      ...[...this.started, ...this.openclBackends.values()].map((one) => one.close()),
     ]);
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
     for (const { platform, probes } of this.found) if (probes?.output) platform.record.output = probes.output;
@@ -74,34 +83,44 @@ export class LiveSycl implements Drivers {
 
   private async findSubjects(): Promise<Subject[]> {
     const { options } = this;
+    if (options.agent) throw new UserError('SYCL is tested on this machine only; leave out --agent');
     revisionOf(options.params[REVISION_PARAM]);
     const explicit = explicitDrivers(options.icds);
     const toolchain = findToolchain(options);
-    const scratch = (this.scratch = makeScratch());
-    await Promise.all([
-      (this.building = buildProbe(toolchain, scratch, this.stop.signal)),
-      loadSyclCatalogue(),
-    ]);
+    unhideDevices();
+    await loadSyclCatalogue();
+    this.stop.signal.throwIfAborted();
+    this.scratch = makeScratch();
+    const { implementation } = await (this.building = buildProbe(toolchain, this.scratch, this.stop.signal));
     const ownVendors = vendorsOf(toolchain);
     const drivers = explicit.length > 0 ? explicit : installedDrivers(ownVendors);
-    const withAllDrivers = { ...UNHIDDEN, ...((explicit.length > 0 || ownVendors) && this.showing(drivers)) };
-    this.found = await (explicit.length > 0
-      ? this.onNamedDrivers(drivers)
-      : this.onThisMachine(drivers, withAllDrivers));
+    const allDrivers = explicit.length > 0 || ownVendors ? this.showing(drivers) : {};
+    this.substitutionsFor = (device) => substitutionsFor(toolchain, device, allDrivers);
+    if (!(OPENCL_BACKEND in implementation.macros)) this.found = await this.withoutOpencl(allDrivers);
+    else
+      this.found = await (explicit.length > 0
+        ? this.onNamedDrivers(drivers)
+        : this.onThisMachine(drivers, allDrivers));
 
+    const machine = this.found.flatMap(({ devices }) => devices);
+    for (const device of machine) device.machine = machine;
     const ids = new RecordIds();
-    const shared = sharedSubstitutions(toolchain, withAllDrivers);
     return this.found.flatMap(({ platform, devices }) => {
       platform.record.id = ids.next('sycl', `${platform.backend ?? ''} ${platform.record.name}`);
-      for (const { record, substitutions = {} } of devices) {
+      for (const { record } of devices)
         Object.assign(record, {
           id: ids.next(platform.record.id, record.name),
           platform: platform.record.id,
         });
-        Object.assign(substitutions, shared);
-      }
       return [platform, ...devices];
     });
+  }
+
+  /** For an implementation that has no interoperability with OpenCL, its drivers only serve for comparison. */
+  private async withoutOpencl(settings: Record<string, string>): Promise<FoundPlatform[]> {
+    const found = await this.probe(RUNTIME, settings);
+    found.filter(({ platform }) => !platform.trouble).forEach(setIndex);
+    return found;
   }
 
   private async onNamedDrivers(drivers: Driver[]): Promise<FoundPlatform[]> {
@@ -126,7 +145,7 @@ export class LiveSycl implements Drivers {
 
   /** The platforms that the runtime has without any OpenCL driver. */
   private onOtherBackends(): Promise<FoundPlatform[]> {
-    return (this.others ??= this.probe(RUNTIME, { ...UNHIDDEN, ...this.showing([]) }));
+    return (this.others ??= this.probe(RUNTIME, this.showing([])));
   }
 
   private async onThisMachine(drivers: Driver[], settings: Record<string, string>): Promise<FoundPlatform[]> {
@@ -148,36 +167,51 @@ export class LiveSycl implements Drivers {
   }
 
   private async onDriver({ label, library }: Driver): Promise<FoundPlatform[]> {
-    let backend: Drivers | undefined;
-    const openclSubjects = (): Promise<Subject[]> => {
-      this.stop.signal.throwIfAborted();
-      if (!backend) this.openclBackends.push((backend = openOpencl({ ...this.options, icds: [library] })));
-      return backend.subjects;
-    };
-    const seen = await this.probe(label, { ...isolating(library), ...UNHIDDEN }, openclSubjects);
+    const seen = await this.probe(label, isolating(library), library);
     const isMixed = seen.some(({ platform }) => platform.backend !== 'opencl' && !platform.trouble);
     const others = isMixed ? (await this.onOtherBackends()).map(likeness) : [];
     const found = seen.filter((one) => !others.includes(likeness(one)));
     if (found.length > 0) return found;
     // A runtime passes over a driver that does not load as it does one that has no device.
-    const failure = await openclSubjects().then(
+    const failure = await this.openclSubjects([library]).then(
       (subjects) => subjects.find(({ trouble }) => trouble)?.trouble,
       () => 'its library is missing',
     );
     return failure ? [unstarted(label, { failure })] : [];
   }
 
+  private async openclSubjects(icds: string[]): Promise<Subject[]> {
+    this.stop.signal.throwIfAborted();
+    const backend = this.openclBackends.get(icds.join()) ?? openOpencl({ ...this.options, icds });
+    this.openclBackends.set(icds.join(), backend);
+    return backend.subjects;
+  }
+
+  private async counterpartOf(subject: SyclSubject, library?: string): Promise<Subject | undefined> {
+    if (library && subject.backend === 'opencl')
+      return counterpartByHandle(subject, await this.openclSubjects([library]));
+    if (subject.record.type !== 'gpu') return undefined;
+    return counterpartByName(subject, await this.openclSubjects(this.options.icds).catch(() => []));
+  }
+
+  /** `library` is the one OpenCL driver that the settings show. */
   private async probe(
     label: string,
     settings: Record<string, string>,
-    openclSubjects?: () => Promise<Subject[]>,
+    library?: string,
   ): Promise<FoundPlatform[]> {
-    const program = await (this.building as Promise<string>);
+    const built = await (this.building as Promise<BuiltProbe>);
     this.stop.signal.throwIfAborted();
-    const probes = startProbes(program, settings, this.options);
+    const probes = startProbes(built, settings, this.options);
     this.started.push(probes);
     const greeting = await probes.greeting;
-    if ('platforms' in greeting) return platformsOf(probes, settings, greeting, openclSubjects);
-    return [unstarted(label, failureOf(greeting), probes)];
+    if (!('platforms' in greeting))
+      return [unstarted(label, { ...built.implementation, ...failureOf(greeting) }, probes)];
+    return platformsOf(greeting, {
+      probes,
+      implementation: built.implementation,
+      substitutionsFor: (device) => this.substitutionsFor?.({ ...device, settings }) ?? {},
+      counterpartOf: (subject) => this.counterpartOf(subject, library),
+    });
   }
 }

@@ -1,14 +1,14 @@
 /** Makes the subjects of the platforms that one probe sees. */
 import { START_UP_KEY, type Death } from '../core/evidence.ts';
-import { descriptorNamed } from './catalogue/descriptors.ts';
-import { DEVICE_TYPES } from '../report/model.ts';
 import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
-import { counterpartAt, openclAnswers } from './counterparts.ts';
-import { type Greeting, type Outcome, type StartUp } from './evidence.ts';
-import type { SyclProbes } from './supervision.ts';
+import { DEVICE_TYPES } from '../report/model.ts';
+import { descriptorNamed } from './catalogue/descriptors.ts';
+import { openclAnswers } from './counterparts.ts';
+import type { Greeting, Implementation, Outcome, StartUp } from './evidence.ts';
 import { SyclSubject } from './subject.ts';
-import { runSubstitution } from './substitutions.ts';
+import type { Selection } from './substitutions.ts';
+import type { SyclProbes } from './supervision.ts';
 
 /** What is asked before devices are selected. The name and version come first. */
 const IDENTITY = {
@@ -20,6 +20,14 @@ export interface FoundPlatform {
   platform: SyclSubject;
   devices: SyclSubject[];
   probes?: SyclProbes;
+}
+
+/** One started probe, and what its subjects need from the run. */
+export interface ProbeContext {
+  probes: SyclProbes;
+  implementation: Implementation;
+  substitutionsFor(device: Omit<Selection, 'settings'>): Record<string, string>;
+  counterpartOf(subject: SyclSubject): Promise<Subject | undefined>;
 }
 
 export function unstarted(name: string, startUp: StartUp, probes?: SyclProbes): FoundPlatform {
@@ -44,43 +52,41 @@ async function identify(subject: SyclSubject): Promise<void> {
   if (subject.platform) record.type = DEVICE_TYPES.find(subject.features.has);
 }
 
-/** `openclSubjects` are those of the one driver that the probe sees. */
 export function platformsOf(
-  probes: SyclProbes,
-  settings: Record<string, string>,
-  { platforms, ...implementation }: Greeting,
-  openclSubjects?: () => Promise<Subject[]>,
+  { platforms, aspects }: Greeting,
+  context: ProbeContext,
 ): Promise<FoundPlatform[]> {
+  const { probes, implementation } = context;
   const found = platforms.map(async (listed, position): Promise<FoundPlatform> => {
-    const counterpart = async (device: number): Promise<Subject | undefined> => {
-      if (!openclSubjects || listed.backend !== 'opencl') return undefined;
-      const [subjects, place] = await Promise.all([
-        openclSubjects(),
-        (devices[device] ?? platform).observe('platform', 'opencl-place'),
-      ]);
-      if (device < 0) return counterpartAt(subjects, place);
-      const owner = await counterpart(-1);
-      return owner && counterpartAt(subjects, place, owner);
-    };
-    const make = (device: number, owner?: SyclSubject): SyclSubject =>
-      new SyclSubject(
-        { ...emptyRecord('sycl', owner ? 'device' : 'platform'), host: thisHost(), abi: NODE_ABI },
-        owner,
-        {
-          request: (ledger, key) => probes.request({ scope: `${position} ${device}`, ledger, key }),
-          openclAnswers: async () => openclAnswers(await counterpart(device)),
+    const make = (device: number, owner?: SyclSubject): SyclSubject => {
+      const record = {
+        ...emptyRecord('sycl', owner ? 'device' : 'platform'),
+        host: thisHost(),
+        abi: NODE_ABI,
+      };
+      const subject: SyclSubject = new SyclSubject(record, owner, {
+        request: (ledger, key) => probes.request({ scope: `${position} ${device}`, ledger, key }),
+        async openclAnswers() {
+          const counterpart = await context.counterpartOf(subject);
+          return counterpart || subject.backend === 'opencl'
+            ? openclAnswers(record.kind, counterpart)
+            : undefined;
         },
-      );
+      });
+      return subject;
+    };
 
     const platform = make(-1);
-    platform.record.evidence[START_UP_KEY] = { ...implementation, ...listed } satisfies StartUp;
-    // A selector counts the devices of a backend across its platforms.
+    platform.record.evidence[START_UP_KEY] = { ...implementation, aspects, ...listed } satisfies StartUp;
     const firstNumber = platforms
       .slice(0, position)
       .reduce((sum, { backend, deviceCount }) => sum + (backend === listed.backend ? deviceCount : 0), 0);
-    const devices: SyclSubject[] = Array.from({ length: listed.deviceCount }, (_, index) => {
+    const devices = Array.from({ length: listed.deviceCount }, (_, index) => {
       const device = make(index, platform);
-      device.substitutions = runSubstitution(settings, `${device.backend}:${firstNumber + index}`);
+      device.substitutions = context.substitutionsFor({
+        backend: String(device.backend),
+        number: firstNumber + index,
+      });
       return device;
     });
     await Promise.all([platform, ...devices].map(identify));

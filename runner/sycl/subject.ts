@@ -1,18 +1,30 @@
 /** A SYCL platform or device, whether a runtime is behind it or only a record. */
 import { START_UP_KEY } from '../core/evidence.ts';
 import type { Descriptor } from './catalogue/model.ts';
-import { ASPECTS, descriptorsOf, fullName } from './catalogue/descriptors.ts';
+import { ASPECTS, descriptorsOf, EXTENSION_ASPECTS, fullName } from './catalogue/descriptors.ts';
 import { Ledger, type StepRules } from '../core/ledger.ts';
 import type { Failure } from '../report/failure.ts';
 import type { Citation, DeviceRecord } from '../report/model.ts';
 import type { Subject } from '../core/subject.ts';
-import { errorName, keyOf, MAKE, OPENCL, type Outcome, type Question, type StartUp } from './evidence.ts';
+import {
+  errorName,
+  HAS_COUNTERPART,
+  keyOf,
+  MAKE,
+  OPENCL,
+  splitKey,
+  undefinedSymbolIn,
+  type Outcome,
+  type Question,
+  type StartUp,
+} from './evidence.ts';
+import { describeMaking } from './cpp/objects.ts';
 import { SyclFeatures } from './features.ts';
 
 export interface Runtime {
   request(ledger: Ledger<Question>, key: string): void;
-  /** What the same platform or device says to OpenCL itself, by query. */
-  openclAnswers(): Promise<Record<string, Outcome>>;
+  /** What the same platform or device says to OpenCL itself, by query, if OpenCL has it. */
+  openclAnswers(): Promise<Record<string, Outcome> | undefined>;
 }
 
 const ROOTS = ['platform', 'device'];
@@ -23,8 +35,16 @@ const QUESTION_RULES: StepRules<Question> = {
     question === MAKE || ROOTS.includes(object) ? [] : [keyOf(object, MAKE)],
 };
 
+/** The call in a key, whichever object was asked. */
+function callIn(key: string): string {
+  const [object, question] = splitKey(key);
+  return question === MAKE ? describeMaking(object) : question;
+}
+
 export class SyclSubject implements Subject {
   readonly features: SyclFeatures = new SyclFeatures(this);
+  /** Every device that a live run found. */
+  machine?: SyclSubject[];
   substitutions?: Record<string, string>;
   readonly ledger: Ledger<Question, Outcome>;
 
@@ -46,7 +66,7 @@ export class SyclSubject implements Subject {
 
   /** Such as `opencl` or `level_zero`. */
   get backend(): string | undefined {
-    return this.startUp.backend?.replace(/^ext_oneapi_/, '');
+    return this.startUp.backend?.replace(/^ext_oneapi_/, '').replace(/^ocl$/, 'opencl');
   }
 
   get trouble(): string | undefined {
@@ -56,10 +76,11 @@ export class SyclSubject implements Subject {
 
   /** Why a shell test that failed with this output says nothing of the implementation, if that is so. */
   whyUntestable(output: string): string | undefined {
-    const lacksKernel = !this.startUp.hasSourceKernels && /No kernel named .*was found/.test(output);
-    return lacksKernel
-      ? "it has a kernel, which the host's compiler cannot build; use --sycl-cxx"
-      : undefined;
+    if (this.startUp.hasSourceKernels) return undefined;
+    if (/No kernel named .*was found/.test(output))
+      return "it has a kernel, which the host's compiler cannot build; use --sycl-cxx";
+    const [, option] = /unrecognized command.line option \W(-[\w=-]+)/.exec(output) ?? [];
+    return option && `the host's compiler does not take ${option}; use --sycl-cxx`;
   }
 
   recorded(key: string): Outcome | undefined {
@@ -72,10 +93,11 @@ export class SyclSubject implements Subject {
   }
 
   failureIn({ step: key, facet, expected }: Citation): Failure {
-    const { death, thrown: error, absent } = this.recorded(key) ?? {};
-    const place = key === START_UP_KEY ? {} : { call: key.slice(key.indexOf('/') + 1) };
+    const outcome = this.recorded(key) ?? {};
+    const { death, thrown: error, absent } = outcome;
+    const place = key === START_UP_KEY ? {} : { call: callIn(key) };
+    if (absent || undefinedSymbolIn(outcome)) return { fault: 'missing', ...place };
     if (facet === 'survival') return { fault: death?.cause === 'timeout' ? 'hang' : 'crash', ...place };
-    if (absent) return { fault: 'missing', ...place };
     if (facet !== 'status') return { fault: 'wrong-value', ...place };
     return error
       ? { fault: expected ? 'wrong-error' : 'refused', ...place, error }
@@ -85,16 +107,21 @@ export class SyclSubject implements Subject {
   async takeInventory(skippedIds: ReadonlySet<string>): Promise<void> {
     if (!this.runtime || this.trouble) return;
     const { kind, evidence } = this.record;
-    const isDue = ({ name, when = 'true' }: Descriptor): boolean =>
-      !['value', 'throws'].some((aspect) => skippedIds.has(`sycl/${kind}/${aspect}/${name}`)) &&
-      this.features.holds(when) === true;
-    const aspects = ASPECTS.filter((aspect) => !skippedIds.has(`sycl/${kind}/aspect/${aspect}`));
+    const wanted = descriptorsOf(kind).filter(
+      ({ name }) => !['value', 'throws'].some((aspect) => skippedIds.has(`sycl/${kind}/${aspect}/${name}`)),
+    );
+    const aspects = [...ASPECTS, ...Object.keys(EXTENSION_ASPECTS)].filter(
+      (aspect) => !skippedIds.has(`sycl/${kind}/aspect/${aspect}`),
+    );
     const [openclAnswers] = await Promise.all([
       this.runtime.openclAnswers(),
-      this.ask(descriptorsOf(kind).filter(isDue)),
+      this.ask(wanted.filter(({ when }) => !when)),
       ...aspects.map((aspect) => this.observe(kind, `has(${aspect})`)),
     ]);
-    for (const [query, outcome] of Object.entries(openclAnswers)) evidence[keyOf(OPENCL, query)] = outcome;
+    if (this.backend !== 'opencl') evidence[HAS_COUNTERPART] = { value: Boolean(openclAnswers) };
+    for (const [query, outcome] of Object.entries(openclAnswers ?? {}))
+      evidence[keyOf(OPENCL, query)] = outcome;
+    await this.ask(wanted.filter(({ when }) => when && this.features.holds(when)));
   }
 
   /** Puts the answers into the record. */
@@ -103,10 +130,11 @@ export class SyclSubject implements Subject {
     const outcomes = await Promise.all(
       descriptors.map((one) => this.observe(kind, fullName(one), one.volatile)),
     );
-    descriptors.forEach(({ name }, index) => {
+    descriptors.forEach(({ name, extension }, index) => {
       const outcome = outcomes[index] ?? {};
-      if (outcome.value === undefined) errors[name] = errorName(outcome);
-      else values[name] = outcome.value;
+      if (outcome.value !== undefined) values[name] = outcome.value;
+      // Most implementations lack most extensions.
+      else if (!extension || !outcome.absent) errors[name] = errorName(outcome);
     });
   }
 }

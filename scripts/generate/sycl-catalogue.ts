@@ -1,7 +1,6 @@
-import { syclLink } from '../../runner/sycl/catalogue/links.ts';
-import type { Descriptor, DescriptorLimit, SyclCatalogue } from '../../runner/sycl/catalogue/model.ts';
-import { allowedBy } from './allowed.ts';
-import { dataModule, readSchemas, referencedName, type GeneratedFiles, type Schema } from './schema-files.ts';
+import { descriptorEntry } from '../../runner/sycl/catalogue/entries.ts';
+import type { SyclCatalogue } from '../../runner/sycl/catalogue/model.ts';
+import { dataModule, readSchemas, type GeneratedFiles, type Schema } from './schema-files.ts';
 import { generateSyclProbe } from './sycl-probe.ts';
 import { ValidatorSet } from './validators.ts';
 
@@ -14,52 +13,25 @@ function enumsIn(types: Record<string, Schema>): SyclCatalogue['enums'] {
   return Object.fromEntries(enums);
 }
 
-function usualAnchor(object: string, name: string): string {
-  return `api:info-${object}-${name.replace(/<.*/, '').replaceAll('_', '-')}`;
-}
-
 export function generateSyclCatalogue(): GeneratedFiles {
-  const { types = {}, ...files } = readSchemas('sycl');
+  const { types = {}, device = {}, ...others } = readSchemas('sycl');
+  // The extensions' files sort before the one that they extend.
+  const files = { device, ...others };
   const validators = new ValidatorSet([types]);
-  const spelling = (type: string): string => types.$defs[type]['x-cpp'];
-
-  const limit = (schema: Schema): DescriptorLimit => ({
-    when: schema['x-when'],
-    advisory: schema['x-advisory'],
-    revision: schema['x-revision'],
-    validator: validators.add(schema),
-    allowed: allowedBy(schema),
-  });
-  const descriptor = (object: string, file: Schema, name: string, schema: Schema): Descriptor => {
-    const element = referencedName(schema.items ?? schema);
-    const anchor = schema['x-link'] ?? file['x-link'] ?? usualAnchor(object, name);
-    return {
-      name,
-      object,
-      element,
-      type: schema.items ? `std::vector<${spelling(element)}>` : spelling(element),
-      link: schema['x-extension'] ? undefined : syclLink(anchor),
-      validator: validators.add(schema),
-      limits: (schema['x-limits'] ?? []).map(limit),
-      when: schema['x-when'],
-      throws: schema['x-throws'],
-      sinceRevision: schema['x-since-revision'],
-      extension: schema['x-extension'],
-      opencl: schema['x-opencl'],
-      volatile: schema['x-volatile'],
-      hostDependent: schema['x-host-dependent'],
-      better: schema['x-better'],
-      ordered: schema['x-ordered'],
-    };
-  };
-
+  const spellings = Object.fromEntries(
+    Object.entries<Schema>(types.$defs).map(([name, type]) => [name, type['x-cpp']]),
+  );
   const catalogue: SyclCatalogue = {
-    descriptors: Object.entries(files).flatMap(([fileName, file]) =>
+    descriptors: Object.values(files).flatMap((file) =>
       Object.entries<Schema>(file.properties).map(([name, schema]) =>
-        descriptor(fileName.replaceAll('-', '_'), file, name, schema),
+        descriptorEntry(name, schema, { file, types: spellings, compile: validators.add }),
       ),
     ),
     enums: enumsIn(types.$defs),
+    types: spellings,
+    extensionAspects: Object.fromEntries(
+      (types.$defs.aspect.anyOf as Schema[]).map((one) => [one.const, one['x-extension']]),
+    ),
   };
   const part = (name: keyof SyclCatalogue): string =>
     dataModule(
@@ -70,7 +42,10 @@ export function generateSyclCatalogue(): GeneratedFiles {
   return {
     'sycl-descriptors.ts': part('descriptors'),
     'sycl-enums.ts': part('enums'),
+    'sycl-types.ts': part('types'),
+    'sycl-aspects.ts': part('extensionAspects'),
+    'sycl-type-schemas.ts': dataModule(types, 'object', ''),
     ...validators.files('sycl-validators'),
-    ...generateSyclProbe(catalogue, spelling),
+    ...generateSyclProbe(),
   };
 }

@@ -1,10 +1,13 @@
 import { UserError } from '../../errors.ts';
+import EXTENSION_ASPECTS from '../../generated/sycl-aspects.ts';
 import syclEnums from '../../generated/sycl-enums.ts';
+import syclTypes from '../../generated/sycl-types.ts';
 import type { Descriptor } from './model.ts';
 
-export { syclEnums };
+export { EXTENSION_ASPECTS, syclEnums, syclTypes };
 
-export const ASPECTS = Object.keys(syclEnums.aspect ?? {});
+/** Those of SYCL 2020. */
+export const ASPECTS = Object.keys(syclEnums.aspect ?? {}).filter((aspect) => !(aspect in EXTENSION_ASPECTS));
 
 export const REVISION_PARAM = 'sycl-revision';
 const REVISIONS = ['11', '12'];
@@ -13,7 +16,13 @@ let tables: typeof import('./tables.ts') | undefined;
 
 /** Must come before any use of descriptors. A run without SYCL never loads them. */
 export async function loadSyclCatalogue(): Promise<void> {
-  tables ??= await import('./tables.ts');
+  const bundled = await import('./tables.ts');
+  tables ??= bundled;
+}
+
+/** Puts a catalogue with users' entries in place of the bundled one. */
+export function setSyclCatalogue(catalogue: NonNullable<typeof tables>): void {
+  tables = catalogue;
 }
 
 function loaded(): NonNullable<typeof tables> {
@@ -21,8 +30,12 @@ function loaded(): NonNullable<typeof tables> {
   return tables;
 }
 
+export function allDescriptors(): Descriptor[] {
+  return loaded().descriptors;
+}
+
 export function descriptorsOf(object: string): Descriptor[] {
-  return loaded().descriptors.filter((descriptor) => descriptor.object === object);
+  return allDescriptors().filter((descriptor) => descriptor.object === object);
 }
 
 /** Such as `device::name`. */

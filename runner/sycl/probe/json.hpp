@@ -1,39 +1,18 @@
-// Writes values and their types as JSON.
+// Writes values and their types as JSON. It knows a class by its members, since an implementation may lack any name.
 #pragma once
-#include <cstdint>
-#include <cstdio>
-#include <cxxabi.h>
-#include <string>
-#include <sycl/sycl.hpp>
-#include <type_traits>
-#include <typeinfo>
-#include <utility>
-#include <vector>
+#include "objects.hpp"
 
 using Json = std::string;
 
-template <class Enum> using Members = std::vector<std::pair<std::string, Enum>>;
+template <class Enum> inline std::vector<std::pair<std::string, Enum>> members;
 
-// The enumerators that have names. catalogue.inc specializes it.
-template <class Enum> Members<Enum> members() { return {}; }
+#define TRAIT(NAME, ...)                                       \
+  template <class T, class = void> constexpr bool NAME = false; \
+  template <class T> constexpr bool NAME<T, std::void_t<decltype(__VA_ARGS__)>> = true;
 
-template <class Enum, class Read> void addMember(Members<Enum> &all, const char *name, Read read) {
-  if constexpr (std::is_invocable_v<Read, Enum>) all.emplace_back(name, read(Enum{}));
-}
-
-// An enumerator that the implementation lacks is left out.
-#define MEMBER(NAME) \
-  addMember(all, #NAME, [](auto one) -> decltype(decltype(one)::NAME) { return decltype(one)::NAME; });
-
-// The names of objects, which objects.hpp gives.
-std::string symbolOf(const sycl::platform &);
-std::string symbolOf(const sycl::device &);
-std::string symbolOf(const sycl::context &);
-inline std::string symbolOf(const sycl::kernel_id &id) { return id.get_name(); }
-
-template <class T, class = void> constexpr bool hasSymbol = false;
-template <class T>
-constexpr bool hasSymbol<T, std::void_t<decltype(symbolOf(std::declval<T>()))>> = std::is_class_v<T>;
+TRAIT(isKernelId, std::declval<T>().get_name())
+TRAIT(isContext, std::declval<T>().get_devices())
+TRAIT(isMatrixCombination, &T::max_msize)
 
 inline Json quote(const std::string &text) {
   Json json = "\"";
@@ -57,13 +36,17 @@ inline Json object(const std::vector<std::pair<std::string, Json>> &fields) {
   return '{' + json + '}';
 }
 
+template <class... Values> std::string formatted(const char *format, Values... values) {
+  char text[256];
+  std::snprintf(text, sizeof text, format, values...);
+  return text;
+}
+
 template <class Enum> std::string nameOf(Enum value) {
-  for (const auto &[name, member] : members<Enum>())
+  for (const auto &[name, member] : members<Enum>)
     if (member == value) return name;
-  char hexadecimal[19];
   auto bits = static_cast<std::make_unsigned_t<std::underlying_type_t<Enum>>>(value);
-  std::snprintf(hexadecimal, sizeof hexadecimal, "0x%llX", static_cast<unsigned long long>(bits));
-  return hexadecimal;
+  return formatted("0x%llX", static_cast<unsigned long long>(bits));
 }
 
 // A type that no descriptor should have gives null.
@@ -72,19 +55,30 @@ template <class T> Json toJson(const T &value) {
   else if constexpr (std::is_enum_v<T>) return quote(nameOf(value));
   else if constexpr (std::is_integral_v<T>)
     return value > 0 && std::uint64_t(value) >> 53 ? quote(std::to_string(value)) : std::to_string(value);
+  else if constexpr (std::is_floating_point_v<T>) return std::isfinite(value) ? formatted("%.9g", double(value)) : "null";
   else if constexpr (std::is_convertible_v<T, std::string>) return quote(value);
-  else if constexpr (hasSymbol<T>) return quote(symbolOf(value));
+  else if constexpr (std::is_same_v<T, sycl::platform> || std::is_same_v<T, sycl::device>) return quote(symbolOf(value));
+  else if constexpr (isContext<T>) return quote(madeName(value, "another-context"));
+  else if constexpr (isKernelId<T>) return quote(value.get_name());
+  else if constexpr (isMatrixCombination<T>)
+    return quote(formatted("%zux%zux%zu/%zux%zux%zu/%d-%d-%d-%d", value.msize, value.nsize, value.ksize, value.max_msize,
+                           value.max_nsize, value.max_ksize, int(value.atype), int(value.btype), int(value.ctype),
+                           int(value.dtype)));
   else return "null";
 }
 
-template <int Size, class T> Json elementsOf(const T &value) {
+// A range or an id.
+template <template <int> class T, int Size> Json toJson(const T<Size> &value) {
   std::vector<Json> items;
   for (int index = 0; index < Size; index++) items.push_back(toJson<std::size_t>(value[index]));
   return list(items);
 }
 
-template <int Size> Json toJson(const sycl::range<Size> &value) { return elementsOf<Size>(value); }
-template <int Size> Json toJson(const sycl::id<Size> &value) { return elementsOf<Size>(value); }
+template <std::size_t Size> Json toJson(const std::array<unsigned char, Size> &bytes) {
+  std::string digits;
+  for (unsigned char byte : bytes) digits += formatted("%02x", byte);
+  return quote(digits);
+}
 
 template <class T> Json toJson(const std::vector<T> &values) {
   std::vector<Json> items;
@@ -92,12 +86,16 @@ template <class T> Json toJson(const std::vector<T> &values) {
   return list(items);
 }
 
-// The catalogue's spellings of a type. There may be several: std::size_t is often std::uint64_t.
-std::vector<std::string> spellingsOf(const std::type_info &);
+// The catalogue's spellings of types. One type may have several: std::size_t is often std::uint64_t.
+inline std::vector<std::pair<const std::type_info *, std::string>> spellings;
 
-template <class T> Json typeNames() {
-  std::vector<std::string> names = spellingsOf(typeid(T));
-  if (names.empty()) names.push_back(abi::__cxa_demangle(typeid(T).name(), nullptr, nullptr, nullptr));
-  for (std::string &name : names) name += std::is_reference_v<T> ? " &" : "";
+inline Json typeNames(const std::type_info &type, bool isReference) {
+  std::vector<std::string> names;
+  for (const auto &[known, spelling] : spellings)
+    if (*known == type) names.push_back(spelling);
+  if (names.empty()) names.push_back(abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr));
+  for (std::string &name : names) name += isReference ? " &" : "";
   return toJson(names);
 }
+
+template <class T> Json typeNames() { return typeNames(typeid(T), std::is_reference_v<T>); }

@@ -1,74 +1,63 @@
 // Asks a SYCL implementation what the runner tells it to, and writes what came back. It judges nothing.
-// It greets on descriptor 3, reads JSON lists of "PLATFORM DEVICE OBJECT QUESTION" from 5, and answers each on 3.
-#include "dpcpp.hpp"
-#include "catalogue.inc"
-#include "kernels.hpp"
-#include "opencl.hpp"
-#include <csignal>
-#include <cstdlib>
-#include <sstream>
-#include <sys/prctl.h>
+// It greets on descriptor 3, reads JSON lists of "PLATFORM DEVICE OBJECT PART" from 5, and answers each on 3.
+#include "parts.hpp"
 
-template <> Members<sycl::backend> members() {
-  Members<sycl::backend> all;
-  MEMBER(opencl) MEMBER(level_zero) MEMBER(cuda) MEMBER(hip) MEMBER(ocl) MEMBER(omp)
-  addExtensions(all);
-  return all;
-}
+#include "parts.inc"
 
 template <class Action> Json outcomeOf(Action action) {
-  std::string code = "an unknown exception", message;
   try {
     return action();
-  } catch (const sycl::exception &error) {
-    bool isSycl = error.category() == sycl::make_error_code(sycl::errc::invalid).category();
-    code = isSycl ? "errc::" + nameOf(sycl::errc(error.code().value()))
-                  : error.category().name() + (" error " + std::to_string(error.code().value()));
-    message = error.what();
+  } catch (const Absent &absent) {
+    return object({{"absent", quote(absent.part)}});
   } catch (const std::exception &error) {
-    code = "std::exception";
-    message = error.what();
+    std::string code = codeOf(error);
+    return object({{"thrown", quote(code.empty() ? "std::exception" : code)}, {"message", quote(error.what())}});
   } catch (...) {
+    return object({{"thrown", quote("an unknown exception")}});
   }
-  return object({{"thrown", quote(code)}, {"message", quote(message)}});
 }
 
 std::vector<sycl::platform> platforms;
 
-Json greeting() {
-  std::vector<Json> found, aspects;
-  platforms = sycl::platform::get_platforms();
-  for (const sycl::platform &platform : platforms)
-    found.push_back(object({{"backend", isOpencl(platform.get_backend()) ? quote("opencl") : toJson(platform.get_backend())},
-                            {"deviceCount", toJson(platform.get_devices().size())}}));
-  for (const auto &member : members<sycl::aspect>()) aspects.push_back(quote(member.first));
-  return object({{"implementation", quote(implementation)},
-                 {"hasSourceKernels", toJson(hasSourceKernels)},
-                 {"aspects", list(aspects)},
-                 {"platforms", list(found)}});
+Json answer(int platform, int device, const std::string &name, const std::string &part) {
+  static auto &scopes = *new std::map<std::pair<int, int>, Scope>;
+  if (!questions.count(part)) throw Absent{part};
+  scope = &scopes.try_emplace({platform, device}, Scope{platforms.at(platform), device, {}}).first->second;
+  askedObject = name;
+  return questions.at(part)();
 }
 
-Json answer(const std::string &order) {
-  static auto &scopes = *new std::map<std::pair<int, int>, Scope>;
+Json backendOf(int platform, bool hasDevice) {
+  try {
+    return hasDevice && !questions.count("platform:get_backend()") ? answer(platform, 0, "device", "device:get_backend()")
+                                                                  : answer(platform, -1, "platform", "platform:get_backend()");
+  } catch (...) {
+    return quote("unknown");
+  }
+}
+
+Json greeting() {
+  std::vector<Json> found;
+  platforms = sycl::platform::get_platforms();
+  // The probe is not linked with an OpenCL loader. It calls the one that the runtime has opened.
+  dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+  for (int index = 0; index < int(platforms.size()); index++) {
+    std::size_t count = platforms[index].get_devices().size();
+    found.push_back(object({{"backend", backendOf(index, count > 0)}, {"deviceCount", toJson(count)}}));
+  }
+  return object({{"aspects", toJson(aspectNames)}, {"platforms", list(found)}});
+}
+
+Json carryOut(const std::string &request) {
   int platform, device;
-  std::string name, question;
-  std::istringstream(order) >> platform >> device >> name >> question;
-  if (!makers.count(name) || !questions.count(question)) return object({{"absent", "true"}});
-  currentScope = &scopes.try_emplace({platform, device}, Scope{platforms.at(platform), device, {}}).first->second;
-  return object({{"value", questions.at(question)(currentScope->at(name))}});
+  std::string name, part;
+  std::istringstream(request) >> platform >> device >> name >> part;
+  return object({{"value", answer(platform, device, name, part)}});
 }
 
 int main() {
   // A probe that hangs must not outlive the runner.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  defineObjects();
-  defineInteropKernels();
-  defineSourceKernels();
-  defineDescriptors();
-  defineAspects();
-  questions["make"] = [](const Object &) { return "true"; };
-  questions["opencl-place"] = [](const Object &) { return openclPlace(*currentScope); };
-
   std::FILE *in = fdopen(5, "r"), *out = fdopen(3, "w");
   if (!in || !out) return EXIT_FAILURE;
   auto send = [&](const Json &message) {
@@ -77,9 +66,11 @@ int main() {
   };
   // An empty line tells the runner that the launcher has started the probe.
   send("");
+  addParts();
+  addQuestion("make", []() -> Json { return objectNamed(askedObject), "true"; });
   send(outcomeOf(greeting));
-  for (char order[256]; std::fscanf(in, "%*[^\"]\"%255[^\"]\"", order) == 1;)
-    send(outcomeOf([&] { return answer(order); }));
+  for (char request[1024]; std::fscanf(in, "%*[^\"]\"%1023[^\"]\"", request) == 1;)
+    send(outcomeOf([&] { return carryOut(request); }));
   // The order in which a runtime and its drivers shut down is not under test.
   std::_Exit(EXIT_SUCCESS);
 }

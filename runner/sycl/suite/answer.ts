@@ -1,5 +1,5 @@
 /** What a SYCL implementation said to one question. */
-import type { Outcome } from '../evidence.ts';
+import { undefinedSymbolIn, type Outcome } from '../evidence.ts';
 import type { Citation, Value } from '../../report/model.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
 import { died } from '../../core/suite/survival.ts';
@@ -20,11 +20,18 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     if (this.outcome.abandoned) unresolved(this.outcome.abandoned);
     if (this.outcome.blockedBy)
       unresolved(`could not be set up: the process ended in ${this.outcome.blockedBy}`);
+    const symbol = undefinedSymbolIn(this.outcome);
+    if (symbol) fail(`${description} does not link: no library defines the symbol ${symbol}`, this);
     if (this.outcome.death) died(this.outcome.death, key, description);
   }
 
   get isDeclared(): boolean {
     return !this.outcome.absent;
+  }
+
+  /** Why the implementation does not declare it, where the build could tell. */
+  get lack(): string | undefined {
+    return this.outcome.absent ? this.outcome.message : undefined;
   }
 
   /** Such as `errc::invalid`; undefined if it returned. */
@@ -54,6 +61,12 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     return this.fact.value;
   }
 
+  /** Fails the case unless the implementation has all that the call needs. */
+  expectDeclared(): this {
+    if (!this.isDeclared) fail(this.absence, this);
+    return this;
+  }
+
   /** Fails the case unless it threw a `sycl::exception` with this code, such as `invalid`. */
   expectThrown(code: string): void {
     this.requireDeclared();
@@ -65,21 +78,26 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
 
   /** What an implementation lacks is the failure of its type's check alone. */
   private requireDeclared(): void {
-    if (!this.isDeclared) unsupported(`the implementation does not declare ${this.description}`);
+    if (!this.isDeclared) unsupported(this.absence);
+  }
+
+  private get absence(): string {
+    return `${this.description} does not compile: ${this.lack ?? 'the implementation does not declare it'}`;
   }
 }
 
-/** OpenCL's own answer, which has neither field if it was not captured. Its faults are the OpenCL suites' to find. */
+/** OpenCL's own answer, which has neither a fact nor an error if it has no such query. Its faults are the OpenCL suites' to find. */
 export interface OpenclAnswer<T = Value> {
   fact?: Fact<T>;
   error?: string;
+  isCaptured: boolean;
 }
 
-export function openclAnswer<T>(
-  query: string,
-  step: string,
-  { value, thrown, message }: Outcome = {},
-): OpenclAnswer<T> {
-  if (value === undefined) return { error: message ?? thrown };
-  return { fact: new Fact(`the OpenCL driver's ${query}`, value as T, [{ step, facet: 'value' }]) };
+export function openclAnswer<T>(query: string, step: string, outcome?: Outcome): OpenclAnswer<T> {
+  const { value, thrown, message } = outcome ?? {};
+  if (value === undefined) return { error: thrown && (message ?? thrown), isCaptured: Boolean(outcome) };
+  return {
+    fact: new Fact(`the OpenCL driver's ${query}`, value as T, [{ step, facet: 'value' }]),
+    isCaptured: true,
+  };
 }

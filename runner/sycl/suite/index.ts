@@ -4,4 +4,11 @@ export type { SyclAnswer } from './answer.ts';
 export type { SyclDevice, SyclObject, SyclRoot } from './roots.ts';
 export { syclRevision } from './roots.ts';
 export type { Counterpart, Descriptor, DescriptorLimit } from '../catalogue/model.ts';
-export { ASPECTS, conforms, descriptorNamed, descriptorsOf, syclEnums } from '../catalogue/descriptors.ts';
+export {
+  ASPECTS,
+  conforms,
+  descriptorNamed,
+  descriptorsOf,
+  EXTENSION_ASPECTS,
+  syclEnums,
+} from '../catalogue/descriptors.ts';

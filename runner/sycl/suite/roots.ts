@@ -1,6 +1,8 @@
 /** SYCL's platform, device and other objects as a suite file sees them. */
 import { expectStarted } from '../../core/suite/survival.ts';
-import { keyOf, MAKE, NOT_DECLARED, OPENCL } from '../evidence.ts';
+import { describeMaking } from '../cpp/objects.ts';
+import { callOf } from '../cpp/questions.ts';
+import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL } from '../evidence.ts';
 import type { Outcome } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
@@ -18,12 +20,15 @@ export function syclRevision(): number | undefined {
   return revisionOf(param(REVISION_PARAM));
 }
 
-function describeCall(object: string, descriptor: Descriptor): string {
-  const member = descriptor.object === 'event_profiling' ? 'get_profiling_info' : 'get_info';
-  return `${object}.${member}<${fullName(descriptor)}>()`;
+function shortName({ cpp }: Descriptor): string {
+  return cpp.replace('sycl::', '').replace(/(?<=<).*::/, '');
 }
 
-/** One of the objects that the probe can make. docs/sycl.md lists them. */
+function describeCall(object: string, descriptor: Descriptor): string {
+  return `${object}.${callOf(descriptor)[1]}<${shortName(descriptor)}>()`;
+}
+
+/** One of the objects that the probe can make. docs/sycl-suites.md lists them. */
 export class SyclObject {
   constructor(
     protected readonly subject: SyclSubject,
@@ -32,8 +37,9 @@ export class SyclObject {
 
   /** What came of making it. */
   async make(): Promise<SyclAnswer> {
-    const answer = await this.question(MAKE, `making the ${this.name}`);
-    if (!answer.isDeclared) unsupported(`the probe cannot make a ${this.name} with this toolchain`);
+    const answer = await this.question(MAKE, describeMaking(this.name));
+    if (!answer.isDeclared && !answer.lack)
+      unsupported(`the probe cannot make a ${this.name} with this toolchain`);
     return answer;
   }
 
@@ -51,10 +57,23 @@ export class SyclObject {
     return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`);
   }
 
+  /** One of the member functions that docs/sycl-suites.md lists, such as `get_backend()`. */
+  async call<T = Value>(member: string): Promise<SyclAnswer<T>> {
+    await this.expectMade();
+    return this.question(member, `${this.name}.${member}`);
+  }
+
   /** What the native object behind it says to OpenCL itself. */
   async askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
     const question = `${OPENCL}(${query})`;
     return openclAnswer(query, keyOf(this.name, question), await this.subject.observe(this.name, question));
+  }
+
+  /** That answer, for a rule that builds on it. */
+  async openclFact<T = Value>(query: string): Promise<Fact<T>> {
+    const { fact, isCaptured } = await this.askOpencl<T>(query);
+    if (!isCaptured) notCaptured(`the OpenCL driver's ${query}`);
+    return fact ?? unsupported(`needs the OpenCL driver's answer to ${query}`);
   }
 
   protected async question<T = Value>(
@@ -71,9 +90,10 @@ export class SyclObject {
     if (this.name === this.subject.record.kind) return;
     const made = await this.make().catch((verdict: Verdict) =>
       verdict.status === 'UNSUPPORTED'
-        ? unsupported(verdict.message)
+        ? Promise.reject(verdict)
         : unresolved(`could not be set up: ${verdict.message}`),
     );
+    if (made.lack) unsupported(`needs the ${this.name}, but ${made.lack}`);
     if (made.thrown) unresolved(`could not be set up: ${made.description} ${made.ending}`);
   }
 }
@@ -93,6 +113,11 @@ export class SyclRoot extends SyclObject {
     return this.subject.features.holds(expression);
   }
 
+  /** Like `has`, but ends the case where it cannot tell. */
+  holds(expression: string): boolean {
+    return this.has(expression) ?? notCaptured(`whether ${expression} holds`);
+  }
+
   /** Ends the case if the runtime did not come up with its driver. */
   expectStarted(): void {
     expectStarted(this.subject);
@@ -107,14 +132,20 @@ export class SyclRoot extends SyclObject {
 
   /** A value that another rule builds on. If it is missing or ill-formed, that is its own descriptor's failure. */
   reported<T = Value>(name: string): Fact<T> {
-    if (!conforms(descriptorNamed(this.name, name), this.subject.record.values[name]))
-      unsupported(`needs an answer to ${name}`);
+    const { values, errors } = this.subject.record;
+    if (!(name in values || name in errors) && this.subject.ledger.isReplay) notCaptured(name);
+    if (!conforms(descriptorNamed(this.name, name), values[name])) unsupported(`needs an answer to ${name}`);
     return this.answer<T>(name).fact;
   }
 
   /** The spellings of a descriptor's `return_type`, and of the type that the call returns. */
   typeOf(descriptor: Descriptor): Promise<SyclAnswer<{ declared: string[]; returned: string[] }>> {
-    return this.question(`type(${fullName(descriptor)})`, `info::${fullName(descriptor)}`);
+    return this.question(`type(${fullName(descriptor)})`, shortName(descriptor));
+  }
+
+  /** Whether a class, such as `queue`, declares `get_backend_info`. The value is null if the probe cannot tell. */
+  declaresBackendInfo(owner: string): Promise<SyclAnswer<boolean | null>> {
+    return this.question(DECLARES_BACKEND_INFO + owner, `${owner}::get_backend_info`);
   }
 
   override askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
@@ -132,8 +163,8 @@ export class SyclRoot extends SyclObject {
     const { values, errors } = this.subject.record;
     const [value, error, recorded] = [values[name], errors[name], this.subject.recorded(key)];
     if (value !== undefined) return { value };
-    if (error === undefined) return undefined;
-    if (error === NOT_DECLARED) return { absent: true };
+    if (error === undefined) return recorded?.absent ? recorded : undefined;
+    if (error === NOT_DECLARED) return { absent: true, message: recorded?.message };
     return recorded?.death || recorded?.abandoned || recorded?.thrown === error
       ? recorded
       : { thrown: error };

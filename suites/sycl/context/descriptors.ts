@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { descriptorsOf, eachDevice, expect, type SyclAnswer, type Value } from 'infocheck';
+import { check, descriptorsOf, eachDevice, expect, type SyclAnswer, type Value } from 'infocheck';
 import { checkDescriptors, checkMade, type Expectation } from '../support/objects.ts';
 
 eachDevice('sycl/context', (device) => {
@@ -10,6 +10,24 @@ eachDevice('sycl/context', (device) => {
     rule: "A context can be made of all of a platform's devices.",
     spec,
   });
+
+  check(
+    'khr_get_default_context',
+    {
+      rule: "With sycl_khr_default_context, a platform's default context holds all of its root devices.",
+      impact:
+        "Memory that is allocated in the default context cannot be used on one of the platform's devices.",
+      spec: 'api:platform-khr-get-default-context',
+      when: 'SYCL_KHR_DEFAULT_CONTEXT',
+    },
+    async () => {
+      const context = device.object('default-context');
+      expect((await context.make()).expectDeclared()).to.equal(true);
+      expect(await context.ask('context::devices'))
+        .to.include('device')
+        .and.to.have.length(device.deviceCount);
+    },
+  );
 
   const withinTheDevice = (name: string): Expectation => ({
     rule: 'It holds nothing that one of its devices lacks.',

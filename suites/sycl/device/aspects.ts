@@ -1,6 +1,14 @@
 // RUN: %{run} %s
-import { ASPECTS, check, eachDevice, expect, fail, type Fact } from 'infocheck';
-import { openclFact } from '../support/opencl.ts';
+import {
+  ASPECTS,
+  check,
+  eachDevice,
+  expect,
+  EXTENSION_ASPECTS,
+  fail,
+  unsupported,
+  type Fact,
+} from 'infocheck';
 
 const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'];
 
@@ -30,36 +38,51 @@ const OPENCL_FOUNDATIONS = {
   queue_profiling: ['CL_DEVICE_QUEUE_PROPERTIES', 'CL_QUEUE_PROFILING_ENABLE'],
 } as const;
 
+const impact =
+  'A program that tests an aspect before it uses a feature passes over one that works, or uses one that does not.';
+
 const anchorOf = (aspect: string): string => `api:aspect-${aspect.replaceAll('_', '-')}`;
 
 eachDevice('sycl/device', (device) => {
   const has = async (aspect: string): Promise<Fact<boolean>> => (await device.hasAspect(aspect)).fact;
 
-  for (const aspect of ASPECTS) {
-    const rule = `aspect::${aspect} is declared, and has() is true exactly when info::device::aspects lists it.`;
-    check(`aspect/${aspect}`, { rule, spec: anchorOf(aspect) }, async () => {
-      const answer = await device.hasAspect(aspect);
-      if (!answer.isDeclared) fail(`aspect::${aspect} is not declared`, answer);
-      const { fact } = answer;
-      expect(fact).to.equal(
-        device.reported<string[]>('aspects').as('whether it is in', (all) => all.includes(aspect)),
-      );
-    });
+  for (const aspect of [...ASPECTS, ...Object.keys(EXTENSION_ASPECTS)]) {
+    const extension = EXTENSION_ASPECTS[aspect];
+    const rule = `aspect::${aspect} is declared${extension ? ` with ${extension}` : ''}, and has() is true exactly when info::device::aspects lists it.`;
+    check(
+      `aspect/${aspect}`,
+      { rule, impact, spec: extension ? 'api:info-device-aspects' : anchorOf(aspect) },
+      async () => {
+        const answer = await device.hasAspect(aspect);
+        // DPC++ adds and removes the aspects of experimental extensions from one release to the next.
+        if (!answer.isDeclared && extension && (extension === 'dpcpp' || !device.holds(extension)))
+          unsupported(`the implementation has no aspect::${aspect}, which is no part of SYCL`);
+        if (!answer.isDeclared)
+          fail(`aspect::${aspect} is not declared${answer.lack ? `: ${answer.lack}` : ''}`, answer);
+        const { fact } = answer;
+        const listed = device.reported<string[]>('aspects');
+        const isListed = listed.value.includes(aspect);
+        expect(fact, `info::device::aspects ${isListed ? 'lists' : 'does not list'} it`)
+          .given(listed)
+          .to.equal(isListed);
+      },
+    );
   }
 
   for (const type of DEVICE_TYPES) {
     const rule = `A device has aspect::${type} exactly when that is its device_type.`;
-    check(`aspect/${type}/device_type`, { rule, spec: anchorOf(type) }, async () => {
-      expect(await has(type)).to.equal(
-        device.reported('device_type').as(`whether ${type} is`, (own) => own === type),
-      );
+    check(`aspect/${type}/device_type`, { rule, impact, spec: anchorOf(type) }, async () => {
+      const own = device.reported('device_type');
+      expect(await has(type), `the device_type is ${own.value}`)
+        .given(own)
+        .to.equal(own.value === type);
     });
   }
 
   for (const [descriptor, aspect] of Object.entries(MIRRORS)) {
     const rule = `${descriptor} is the same as has(aspect::${aspect}).`;
     const spec = `api:info-device-${descriptor.replaceAll('_', '-')}`;
-    check(`aspect/${aspect}/${descriptor}`, { rule, spec }, async () => {
+    check(`aspect/${aspect}/${descriptor}`, { rule, impact, spec }, async () => {
       expect(device.reported(descriptor)).to.equal(await has(aspect));
     });
   }
@@ -68,7 +91,7 @@ eachDevice('sycl/device', (device) => {
     const rule = `A device that has aspect::${aspect} has aspect::${implied}.`;
     check(
       `aspect/${aspect}/implies`,
-      { rule, spec: anchorOf(aspect), when: `aspect-${aspect}` },
+      { rule, impact, spec: anchorOf(aspect), when: `aspect-${aspect}` },
       async () => {
         expect(await has(implied))
           .given(await has(aspect))
@@ -80,8 +103,9 @@ eachDevice('sycl/device', (device) => {
   for (const kind of ['device', 'host', 'shared']) {
     const aspect = `usm_${kind}_allocations`;
     const rule = `malloc_${kind} works with aspect::${aspect}, and throws errc::feature_not_supported without it.`;
-    check(`aspect/${aspect}/malloc`, { rule, spec: `table.usm.${kind}.allocs` }, async () => {
+    check(`aspect/${aspect}/malloc`, { rule, impact, spec: `table.usm.${kind}.allocs` }, async () => {
       const [claim, attempt] = await Promise.all([has(aspect), device.object(`${kind}-allocation`).make()]);
+      attempt.expectDeclared();
       return claim.value ? attempt.value : attempt.expectThrown('feature_not_supported');
     });
   }
@@ -92,9 +116,9 @@ eachDevice('sycl/device', (device) => {
     const advisory = aspect === 'fp64' || undefined;
     check(
       `aspect/${aspect}/opencl`,
-      { rule, spec: 'table.extensionsupport', when: 'opencl', advisory },
+      { rule, impact, spec: 'table.extensionsupport', when: 'opencl', advisory },
       async () => {
-        const listed = (await openclFact(device, 'CL_DEVICE_EXTENSIONS')).as(
+        const listed = (await device.openclFact('CL_DEVICE_EXTENSIONS')).as(
           `whether ${extensions.join(' with ')} is in`,
           (text) => extensions.every((name) => String(text).split(' ').includes(name)),
         );
@@ -107,9 +131,9 @@ eachDevice('sycl/device', (device) => {
     const rule = `On the OpenCL backend, aspect::${aspect} needs ${query} to say ${needed}.`;
     check(
       `aspect/${aspect}/opencl`,
-      { rule, spec: anchorOf(aspect), when: `opencl && aspect-${aspect}` },
+      { rule, impact, spec: anchorOf(aspect), when: `opencl && aspect-${aspect}` },
       async () => {
-        const [claim, theirs] = [await has(aspect), await openclFact(device, query)];
+        const [claim, theirs] = [await has(aspect), await device.openclFact(query)];
         if (![theirs.value].flat().includes(needed))
           fail(
             `${claim.description} is true, but ${theirs.description} does not say ${needed}`,

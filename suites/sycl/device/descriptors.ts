@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 import { check, descriptorNamed, eachDevice, expect, fail, unsupported } from 'infocheck';
 import { checkOwnDescriptors } from '../support/descriptors.ts';
-import { openclFact, passThroughNote } from '../support/opencl.ts';
+import { passThroughNote } from '../support/opencl.ts';
 
 const OPENCL_C_12_EXTENSIONS = [
   'cl_khr_global_int32_base_atomics',
@@ -16,7 +16,11 @@ eachDevice('sycl/device', (device) => {
 
   check(
     'relation/platform',
-    { rule: "A device's platform is the one that lists it.", spec: 'api:info-device-platform' },
+    {
+      rule: "A device's platform is the one that lists it.",
+      impact: 'A context or queue that is made from the answer belongs to another platform.',
+      spec: 'api:info-device-platform',
+    },
     () => expect(device.reported('platform')).to.equal('platform'),
   );
 
@@ -24,6 +28,7 @@ eachDevice('sycl/device', (device) => {
     'relation/built_in_kernel_ids',
     {
       rule: 'built_in_kernel_ids and built_in_kernels count the same kernels.',
+      impact: 'A program finds a built-in kernel by name and cannot get its identifier.',
       spec: 'api:info-device-built-in-kernel-ids',
     },
     () => {
@@ -37,14 +42,15 @@ eachDevice('sycl/device', (device) => {
     'relation/extensions',
     {
       rule: 'A device with OpenCL C 1.2 lists the 32-bit atomics, byte stores and, if it has doubles, cl_khr_fp64.',
+      impact: 'A program that tests for these extensions passes over a device that has them.',
       spec: 'api:info-device-extensions',
       when: 'opencl && !custom',
     },
     async () => {
-      const language = await openclFact<string>(device, 'CL_DEVICE_OPENCL_C_VERSION');
+      const language = await device.openclFact<string>('CL_DEVICE_OPENCL_C_VERSION');
       if (Number(/\d+\.\d/.exec(language.value)) < 1.2) unsupported('needs OpenCL C 1.2');
       const listed = device.reported<string[]>('extensions');
-      const required = [...OPENCL_C_12_EXTENSIONS, ...(device.has('aspect-fp64') ? ['cl_khr_fp64'] : [])];
+      const required = [...OPENCL_C_12_EXTENSIONS, ...(device.holds('aspect-fp64') ? ['cl_khr_fp64'] : [])];
       const lacking = required.filter((name) => !listed.value.includes(name));
       const note = await passThroughNote(
         device.answer('extensions'),

@@ -14,6 +14,7 @@ const INHERITED = ['platform', 'device_type', 'vendor_id', 'address_bits', 'is_e
 
 const ruleOf = (descriptor: string, rule: string, when?: string): Rule => ({
   rule,
+  impact: 'A program that splits a device gets an exception, or misjudges the parts that it got.',
   when,
   spec: descriptorNamed('device', descriptor).link,
 });
@@ -32,7 +33,7 @@ eachDevice('sycl/device', (device) => {
     'relation/partition_max_sub_devices',
     ruleOf(
       'partition_max_sub_devices',
-      'It is at most max_compute_units, and at least 2 if a scheme is listed.',
+      'partition_max_sub_devices is at most max_compute_units, and at least 2 if a scheme is listed.',
     ),
     () => {
       const most = device.reported('partition_max_sub_devices');
@@ -45,7 +46,10 @@ eachDevice('sycl/device', (device) => {
 
   check(
     'relation/partition_affinity_domains',
-    ruleOf('partition_affinity_domains', 'Domains are listed exactly when partition_by_affinity_domain is.'),
+    ruleOf(
+      'partition_affinity_domains',
+      'Affinity domains are listed exactly when partition_by_affinity_domain is.',
+    ),
     () => {
       const domains = device.reported<Value[]>('partition_affinity_domains');
       const hasDomain = domains.as('whether a domain is in', (all) =>
@@ -74,7 +78,7 @@ eachDevice('sycl/sub-device', (device) => {
       ),
       async () => {
         const schemes = device.reported<Value[]>('partition_properties');
-        const attempt = await part.make();
+        const attempt = (await part.make()).expectDeclared();
         if (schemes.value.includes(scheme)) return attempt.value;
         // A scheme that gives fewer than two sub-devices is supported, and not listed.
         if (!attempt.thrown)

@@ -1,8 +1,15 @@
 // RUN: %{run} %s
-import { check, descriptorsOf, eachDevice, expect, fail, type SyclAnswer } from 'infocheck';
+import { check, descriptorsOf, eachDevice, expect, fail, type Citable, type SyclAnswer } from 'infocheck';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 
 const PROFILING = 'aspect-queue_profiling';
+
+const impact = 'The time that a command waited or ran comes out negative, or as a huge unsigned number.';
+
+/** Cites a timestamp with how it must compare to another. */
+function against(answer: SyclAnswer, relation: '>' | '>=', { citations: [other] }: SyclAnswer): Citable {
+  return { citations: answer.citations.map((own) => ({ ...own, expected: other && { relation, other } })) };
+}
 
 eachDevice('sycl/event', (device) => {
   checkMade(device, 'event', {
@@ -39,7 +46,7 @@ eachDevice('sycl/profiling', (device) => {
     async (answer: SyclAnswer): Promise<void> => {
       const other = await timestamp(earlier);
       if (!other.thrown && BigInt(answer.value as string) < BigInt(other.value))
-        fail(`${answer.description} is before ${earlier}`, answer, other);
+        fail(`${answer.description} is before ${earlier}`, against(answer, '>=', other));
     };
 
   checkDescriptors(
@@ -47,15 +54,21 @@ eachDevice('sycl/profiling', (device) => {
     'event_profiling',
     { objects: ['profiled-event'], when: PROFILING },
     {
-      command_start: { rule: 'It is not before command_submit.', judge: notBefore('command_submit') },
-      command_end: { rule: 'It is not before command_start.', judge: notBefore('command_start') },
+      command_start: { rule: 'It is not before command_submit.', impact, judge: notBefore('command_submit') },
+      command_end: { rule: 'It is not before command_start.', impact, judge: notBefore('command_start') },
     },
   );
 
   for (const descriptor of descriptorsOf('event_profiling')) {
     const rule = `Asking for ${descriptor.name} throws errc::invalid if the queue lacks enable_profiling.`;
-    check(`throws/${descriptor.name}`, { rule, spec: 'api:event-get_profiling_info' }, async () =>
-      (await device.object('event').ask(descriptor)).expectThrown('invalid'),
+    check(
+      `throws/${descriptor.name}`,
+      {
+        rule,
+        impact: 'A program that forgot the property takes meaningless times for real ones.',
+        spec: 'api:event-get_profiling_info',
+      },
+      async () => (await device.object('event').ask(descriptor)).expectThrown('invalid'),
     );
   }
 
@@ -63,6 +76,7 @@ eachDevice('sycl/profiling', (device) => {
     'advances/command_submit',
     {
       rule: 'A command that is submitted after another has ended has a later command_submit. A coarse timer may hide it.',
+      impact: 'A timeline that is drawn from the timestamps shows commands in the wrong order.',
       spec: 'api:info-event_profiling-command_submit',
       when: PROFILING,
       advisory: true,
@@ -75,8 +89,7 @@ eachDevice('sycl/profiling', (device) => {
       if (BigInt(second.value) <= BigInt(first.value))
         fail(
           'command_submit is no later for a command that was submitted after another had ended',
-          first,
-          second,
+          against(second, '>', first),
         );
     },
   );

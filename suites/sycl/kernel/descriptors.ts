@@ -5,16 +5,16 @@ import { checkDescriptors, checkMade } from '../support/objects.ts';
 import { checkAgainstOpencl } from '../support/opencl.ts';
 
 /** Kernels in OpenCL C, with two arguments and with reqd_work_group_size(4, 2, 1). */
-const INTEROP = '(opencl && aspect-online_compiler && !custom)';
+const INTEROP = 'opencl && aspect-online_compiler && !custom';
 /** Kernels in SYCL source, with no attribute and with reqd_work_group_size(1, 2, 4). */
-const SOURCE = '(sycl-compiler && takes-sycl-kernels)';
-const ANY = `${INTEROP} || ${SOURCE}`;
+const SOURCE = 'sycl-compiler && takes-sycl-kernels';
+const ANY = `(${INTEROP}) || (${SOURCE})`;
 
 const REQUIRED_SIZE = [1, 2, 4];
 const SPECIFIC = 'table.kernel.devicespecificinfo';
 
 eachDevice('sycl/kernel', (device) => {
-  const ifAny = (when: string, name: string): string[] => (device.has(when) ? [name] : []);
+  const ifAny = (when: string, name: string): string[] => (device.has(when) === false ? [] : [name]);
   const objects = [...ifAny(INTEROP, 'interop-kernel'), ...ifAny(SOURCE, 'kernel')];
   const isZero = (answer: SyclAnswer): unknown => expect(answer).to.equal(0);
 
@@ -72,6 +72,28 @@ eachDevice('sycl/kernel', (device) => {
     },
   );
 
+  checkDescriptors(device, 'kernel_queue_specific', { objects, when: `dpcpp && (${ANY})` }, {});
+
+  // A backend decides how its built-in kernels behave.
+  const builtIn = {
+    spec: 'api:info-device-built-in-kernel-ids',
+    when: 'built-in-kernels',
+    advisory: true,
+  } as const;
+  checkMade(device, 'built-in-kernel', {
+    rule: 'A kernel that built_in_kernel_ids lists can be had from its bundle.',
+    ...builtIn,
+  });
+  for (const descriptor of ['kernel::num_args', 'kernel_device_specific::global_work_size']) {
+    const rule = `A built-in kernel answers info::${descriptor}, for which other kernels throw.`;
+    const impact = 'A program cannot learn how to launch a built-in kernel.';
+    check(`built-in/${descriptor.split('::')[1]}`, { rule, impact, ...builtIn, spec: SPECIFIC }, async () => {
+      const kernel = device.object('built-in-kernel');
+      if ((await kernel.make()).thrown) unsupported('the built-in kernel cannot be had');
+      return (await kernel.ask(descriptor)).value;
+    });
+  }
+
   for (const descriptor of descriptorsOf('kernel_device_specific')) {
     const kernel = device.object('interop-kernel');
     const read = async (): Promise<Fact> => {
@@ -85,6 +107,7 @@ eachDevice('sycl/kernel', (device) => {
     'throws/num_args',
     {
       rule: 'Asking a kernel in SYCL source for num_args throws errc::invalid.',
+      impact: 'A program that relies on the exception takes a meaningless value for a real one.',
       spec: 'table.kernel.info',
       when: SOURCE,
     },
@@ -95,6 +118,7 @@ eachDevice('sycl/kernel', (device) => {
     'throws/global_work_size',
     {
       rule: 'global_work_size throws errc::invalid, unless the device is custom or the kernel built in.',
+      impact: 'A program that relies on the exception takes a meaningless value for a real one.',
       spec: SPECIFIC,
       when: ANY,
     },
@@ -108,14 +132,16 @@ eachDevice('sycl/kernel', (device) => {
     'throws/incompatible-device',
     {
       rule: 'A device that a kernel is not compatible with gives errc::invalid. That should hold for one that an OpenCL kernel was not built for.',
+      impact: 'A program that relies on the exception takes a meaningless value for a real one.',
       spec: SPECIFIC,
       when: INTEROP,
       advisory: true,
     },
     () => {
       if (device.deviceCount < 2) unsupported('the platform has one device');
-      return forEvery(descriptorsOf('kernel_device_specific'), async (descriptor) =>
-        (await device.object('foreign-kernel').ask(descriptor)).expectThrown('invalid'),
+      return forEvery(
+        descriptorsOf('kernel_device_specific').filter(({ extension }) => !extension),
+        async (descriptor) => (await device.object('foreign-kernel').ask(descriptor)).expectThrown('invalid'),
       );
     },
   );
@@ -124,17 +150,16 @@ eachDevice('sycl/kernel', (device) => {
     'required/compile_work_group_size',
     {
       rule: "It is the size that the kernel's reqd_work_group_size gives, and a launch accepts it.",
+      impact: 'A launch with the size that the kernel reports throws, or runs with its dimensions reversed.',
       spec: SPECIFIC,
       when: SOURCE,
     },
     async () => {
       const size = await device.object('sized-kernel').ask('kernel_device_specific::compile_work_group_size');
       const launch = await device.object('sized-launch').make();
-      if (launch.thrown) {
-        const seen = `${size.description} is ${show(size.value)} for reqd_work_group_size(${REQUIRED_SIZE.join(', ')})`;
-        fail(`${seen}, and a launch with that size ${launch.ending}`, size, launch);
-      }
-      expect(size).to.equal(REQUIRED_SIZE);
+      const refusal = launch.thrown && `a launch with the size that it reports ${launch.ending}`;
+      expect(size, refusal).to.equal(REQUIRED_SIZE);
+      if (refusal) fail(refusal, launch, size);
     },
   );
 
@@ -142,6 +167,7 @@ eachDevice('sycl/kernel', (device) => {
     'required-by-opencl/compile_work_group_size',
     {
       rule: "It is the size that an OpenCL kernel requires. It should be in SYCL's order, which is the reverse of OpenCL's.",
+      impact: 'A launch with the size that the kernel reports throws, or runs with its dimensions reversed.',
       spec: 'table.syclOpenCL.mapping',
       when: INTEROP,
     },

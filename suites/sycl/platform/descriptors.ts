@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { ASPECTS, check, eachDriver, eachPlatform, expect, fail, unsupported } from 'infocheck';
+import { ASPECTS, check, eachDriver, eachPlatform, expect, unsupported } from 'infocheck';
 import { checkOwnDescriptors } from '../support/descriptors.ts';
 
 eachDriver('sycl/platform', (platform) => {
@@ -7,6 +7,7 @@ eachDriver('sycl/platform', (platform) => {
     'starts',
     {
       rule: 'The runtime starts with this driver, and lists its platforms.',
+      impact: 'No SYCL program can run while this driver is installed.',
       spec: 'api:platform-get-platforms',
     },
     () => platform.expectStarted(),
@@ -18,7 +19,11 @@ eachPlatform('sycl/platform', (platform) => {
 
   check(
     'extensions-need-a-device',
-    { rule: 'A platform with no device lists no extension.', spec: 'api:info-platform-extensions' },
+    {
+      rule: 'A platform with no device lists no extension.',
+      impact: 'A program picks a platform for an extension, and finds no device in it.',
+      spec: 'api:info-platform-extensions',
+    },
     () => {
       if (platform.deviceCount > 0) unsupported('it has a device');
       expect(platform.reported('extensions')).to.equal([]);
@@ -30,6 +35,8 @@ eachPlatform('sycl/platform', (platform) => {
       `aspect/${aspect}`,
       {
         rule: `A platform has ${aspect} if it has devices, and every one of them has it.`,
+        impact:
+          'A program that tests the platform uses a feature on a device that lacks it, or passes over the platform.',
         spec: 'api:platform-has',
       },
       async () => {
@@ -41,12 +48,9 @@ eachPlatform('sycl/platform', (platform) => {
           ...devices.map((device) => device.hasAspect(aspect)),
         ]);
         const having = theirs.filter(({ value }) => value).length;
-        if (own.value !== (having > 0 && having === theirs.length))
-          fail(
-            `${own.description} is ${own.value}, but ${having} of its ${theirs.length} devices have it`,
-            own,
-            ...theirs,
-          );
+        expect(own, `${having} of the platform's ${theirs.length} devices have it`)
+          .given(...theirs)
+          .to.equal(having > 0 && having === theirs.length);
       },
     );
   }

@@ -12,6 +12,8 @@ eachDevice('sycl/queue', (device) => {
     'made/profiling-queue',
     {
       rule: 'enable_profiling works with aspect::queue_profiling, and throws errc::feature_not_supported without it.',
+      impact:
+        'A program that tests the aspect before it profiles gets an exception, or times that mean nothing.',
       spec: 'api:aspect-queue-profiling',
     },
     async () => {
@@ -19,8 +21,21 @@ eachDevice('sycl/queue', (device) => {
         device.hasAspect('queue_profiling'),
         device.object('profiling-queue').make(),
       ]);
+      attempt.expectDeclared();
       return claim.value ? attempt.value : attempt.expectThrown('feature_not_supported');
     },
+  );
+
+  check(
+    'khr_empty',
+    {
+      rule: 'With sycl_khr_queue_empty_query, khr_empty() is declared, and true for a queue that was waited for.',
+      impact: 'A program that tests the macro does not compile, or one that polls the queue waits for ever.',
+      spec: 'api:queue-khr-empty',
+      when: 'SYCL_KHR_QUEUE_EMPTY_QUERY',
+    },
+    async () =>
+      expect((await device.object('finished-queue').call('khr_empty()')).expectDeclared()).to.equal(true),
   );
 
   checkDescriptors(

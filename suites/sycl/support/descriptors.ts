@@ -4,10 +4,24 @@ import { unsupported, warn } from 'infocheck';
 import type { Descriptor, DescriptorLimit, Rule, SyclAnswer, SyclRoot } from 'infocheck';
 import { checkAgainstOpencl, passThroughNote } from './opencl.ts';
 
-const UNNAMED = /^0x[0-9A-F]+$/;
+/** How an extension's enumerators start. */
+const EXTENSION_PREFIX = /^(ext|khr)_/;
+
+export const nameOf = ({ cpp }: Descriptor): string => cpp.replace('sycl::', '');
+
+/** Features in words, where they are simple enough. */
+function describeCondition(when: string): string {
+  if (when.includes(' && ')) return when.split(' && ').map(describeCondition).join(', ');
+  const [, not, aspect] = /^(!?)aspect-(\w+)$/.exec(when) ?? [];
+  if (aspect) return `${not ? 'without' : 'with'} aspect::${aspect}`;
+  return (
+    { '!custom': 'unless the device is custom', '!opencl': 'on any backend but OpenCL' }[when] ??
+    `with ${when}`
+  );
+}
 
 function describeLimit({ allowed, when, revision }: DescriptorLimit): string {
-  const condition = [when && `with ${when}`, revision && `in revision ${revision}`]
+  const condition = [when && describeCondition(when), revision && `in revision ${revision}`]
     .filter(Boolean)
     .join(', ');
   return condition ? `${allowed} (${condition})` : allowed;
@@ -18,25 +32,57 @@ function isBinding({ advisory, revision }: DescriptorLimit): boolean {
   return !advisory && (revision === undefined || syclRevision() !== undefined);
 }
 
+/** An extension binds only an implementation that announces it. */
+function advisoryOf({ advisory, extension }: Descriptor): Rule['advisory'] {
+  return advisory || (extension && `!${extension}`);
+}
+
+function judgeMissing(
+  answer: SyclAnswer<unknown>,
+  { extension, advisory, sinceRevision }: Descriptor,
+  root: SyclRoot,
+): never {
+  const message = answer.lack?.startsWith('the compiler')
+    ? `${answer.description} cannot be asked; ${answer.lack}`
+    : `${answer.description} is not declared, or the call does not take it`;
+  if (extension && advisory) unsupported(`${message}; it is no part of SYCL`);
+  if (extension && !root.holds(extension)) unsupported(`needs ${extension}`);
+  if (!sinceRevision)
+    fail(extension ? `${message}, although the implementation has ${extension}` : message, answer);
+  const revision = syclRevision();
+  if (revision && revision < sinceRevision) unsupported(`it is new in revision ${sinceRevision}`);
+  return (revision ? fail : warn)(`${message}; revision ${sinceRevision} added it`, answer);
+}
+
 export function checkType(root: SyclRoot, descriptor: Descriptor): void {
-  const { object, name, type, link, extension, sinceRevision } = descriptor;
-  const since = sinceRevision ? ` It is new in revision ${sinceRevision}.` : '';
-  const rule = `info::${object}::${name} is declared, and both its return_type and what the call returns are ${type}.${since}`;
-  check(`type/${name}`, { rule, spec: link, when: extension, advisory: extension }, async () => {
+  const { name, cpp, type, link, extension, advisory, sinceRevision } = descriptor;
+  const condition = extension
+    ? ` exactly with ${extension}`
+    : sinceRevision
+      ? ` from revision ${sinceRevision}`
+      : '';
+  const rule: Rule = {
+    rule: `${nameOf(descriptor)} is declared${condition}, and both its return_type and what the call returns are ${type}.`,
+    impact:
+      'A program that asks for it does not compile, or gets a value of another type than it was written for.',
+    spec: link,
+    titles: { 'wrong-value': `Descriptors that should give ${type} have another type` },
+    // An experimental extension may change while its macro stays the same.
+    advisory: cpp.includes('::experimental::') || advisoryOf(descriptor),
+  };
+  check(`type/${name}`, rule, async () => {
     const answer = await root.typeOf(descriptor);
-    if (!answer.isDeclared) {
-      const message = `${answer.description} is not declared, or the call does not take it`;
-      if (extension) unsupported(`${message}; it is no part of SYCL`);
-      if (!sinceRevision) fail(message, answer);
-      const revision = syclRevision();
-      if (revision && revision < sinceRevision) unsupported(`it is new in revision ${sinceRevision}`);
-      (revision ? fail : warn)(`${message}; revision ${sinceRevision} added it`, answer);
-    }
+    if (!answer.isDeclared) judgeMissing(answer, descriptor, root);
     const { declared, returned } = answer.value;
     if (!declared.includes(type))
       fail(`${answer.description}::return_type is ${declared[0]}; expected ${type}`, answer);
     if (!returned.includes(type))
       fail(`asking ${answer.description} returns ${returned[0]}; expected ${type}`, answer);
+    // It cites nothing, since the descriptor itself is right.
+    if (extension && !advisory && !root.holds(extension))
+      warn(
+        `${answer.description} is declared, but no program can tell: the implementation lacks ${extension}`,
+      );
   });
 }
 
@@ -53,54 +99,76 @@ export async function judgeValue(
   if (!conforms(descriptor, value)) fail(`${seen}; expected a ${descriptor.type}`, answer);
   const broken = descriptor.limits.filter((limit) => {
     const isOfThisRevision = [undefined, limit.revision].includes(limit.revision && syclRevision());
-    return isOfThisRevision && root.has(limit.when ?? 'true') && !conforms(limit, value);
+    return isOfThisRevision && !conforms(limit, value) && root.holds(limit.when ?? 'true');
   });
-  if (broken.length > 0) {
+  if (broken.length > 0)
     await forEvery(broken, (limit) =>
       (isBinding(limit) ? fail : warn)(`${seen}; expected ${describeLimit(limit)}${note}`, answer),
     );
-  }
-  const unnamed = [value]
+  const known = syclEnums[descriptor.element];
+  const unknown = [value]
     .flat()
-    .filter((one) => descriptor.element in syclEnums && UNNAMED.test(String(one)));
-  // A backend or an extension may add enumerators.
-  if (unnamed.length > 0)
-    warn(`${seen}; SYCL defines no ${descriptor.element} ${unnamed.join(', ')}`, answer);
+    .map(String)
+    .filter((one) => known && !(one in known) && !EXTENSION_PREFIX.test(one));
+  // A backend may add enumerators.
+  if (unknown.length > 0)
+    warn(`${seen}; SYCL defines no ${descriptor.element} ${unknown.join(', ')}`, answer);
+}
+
+export function allOf(...conditions: (string | undefined)[]): string | undefined {
+  const given = conditions.filter(Boolean);
+  return given.length > 1
+    ? given.map((one) => (/\|\|/.test(String(one)) ? `(${one})` : one)).join(' && ')
+    : given[0];
 }
 
 export function valueRule(descriptor: Descriptor, more: Partial<Rule> = {}): Rule {
-  const { object, name, type, limits, link, when, extension, throws } = descriptor;
+  const { type, limits, link, when, throws } = descriptor;
   const sentences = limits.map(
     (limit) => `It ${limit.advisory ? 'should' : 'must'} be ${describeLimit(limit)}.`,
   );
-  const conditions = [when, extension, throws && `!(${throws.when})`, more.when].filter(Boolean);
   return {
-    rule: [`info::${object}::${name} gives a ${type}.`, ...sentences, more.rule].filter(Boolean).join('\n'),
+    rule: [`${nameOf(descriptor)} gives a ${type}.`, ...sentences, more.rule].filter(Boolean).join('\n'),
+    impact:
+      more.impact ??
+      'A program that chooses a device, a size or a code path by this answer gets an exception or chooses wrongly.',
     spec: link,
-    // No specification binds an implementation's own descriptors.
-    advisory: extension,
-    when: conditions.map((condition) => `(${condition})`).join(' && ') || undefined,
+    advisory: advisoryOf(descriptor),
+    when: allOf(when, throws && `!(${throws.when})`.replace(/^!\(!([\w-]+)\)$/, '$1'), more.when),
+  };
+}
+
+export function throwsRule(
+  descriptor: Descriptor,
+  { when, code }: NonNullable<Descriptor['throws']>,
+  more?: string,
+): Rule {
+  return {
+    rule: `Asking for ${nameOf(descriptor)} throws errc::${code} ${when === 'true' ? 'on a root device' : describeCondition(when)}.`,
+    impact:
+      'A program that relies on the exception takes a meaningless value for a real one, or does not handle the error.',
+    spec: descriptor.link,
+    advisory: advisoryOf(descriptor),
+    when: allOf(when === 'true' ? undefined : when, more),
   };
 }
 
 /** Declares the checks of every descriptor of a platform or root device. */
 export function checkOwnDescriptors(root: SyclRoot): void {
   for (const descriptor of descriptorsOf(root.name)) {
-    const { name, throws, link } = descriptor;
+    const { name, throws } = descriptor;
     checkType(root, descriptor);
     checkAgainstOpencl(root, descriptor, () => root.reported(name));
     if (throws?.when !== 'true') {
       check(`value/${name}`, valueRule(descriptor), async () => {
         const answer = root.answer(name);
-        await judgeValue(answer, descriptor, root, await passThroughNote(answer, root, descriptor));
+        const note = root.has('opencl') ? await passThroughNote(answer, root, descriptor) : '';
+        await judgeValue(answer, descriptor, root, note);
       });
     }
-    if (!throws) continue;
-    const rule = `Asking a root device for ${name} throws errc::${throws.code}.`;
-    check(
-      `throws/${name}`,
-      { rule, spec: link, when: throws.when === 'true' ? undefined : throws.when },
-      () => root.answer(name).expectThrown(throws.code),
-    );
+    if (throws)
+      check(`throws/${name}`, throwsRule(descriptor, throws), () =>
+        root.answer(name).expectThrown(throws.code),
+      );
   }
 }

@@ -1,10 +1,10 @@
 /** Checks for the objects that are made on a device: contexts, queues, events and kernels. */
 import { check, descriptorsOf, forEvery } from 'infocheck';
 import type { Rule, SyclAnswer, SyclDevice } from 'infocheck';
-import { checkType, judgeValue, valueRule } from './descriptors.ts';
+import { checkType, judgeValue, throwsRule, valueRule } from './descriptors.ts';
 import { passThroughNote } from './opencl.ts';
 
-export interface Expectation extends Partial<Pick<Rule, 'rule' | 'when'>> {
+export interface Expectation extends Partial<Pick<Rule, 'rule' | 'when' | 'impact'>> {
   /** In place of the usual objects. */
   objects?: string[];
   judge?(answer: SyclAnswer, object: string): unknown;
@@ -12,7 +12,12 @@ export interface Expectation extends Partial<Pick<Rule, 'rule' | 'when'>> {
 
 /** Declares that an object can be made. */
 export function checkMade(device: SyclDevice, name: string, rule: Rule): void {
-  check(`made/${name}`, rule, async () => (await device.object(name).make()).value);
+  const impact = 'A program that makes one does not compile, or gets an exception.';
+  check(
+    `made/${name}`,
+    { impact, ...rule },
+    async () => (await device.object(name).make()).expectDeclared().value,
+  );
 }
 
 /** Declares the type and value checks of a namespace's descriptors. Null stands for one that has no value. */
@@ -26,6 +31,14 @@ export function checkDescriptors(
     checkType(device, descriptor);
     if (expectations[descriptor.name] === null) continue;
     const { objects, judge, ...more } = { ...usual, ...expectations[descriptor.name] };
+    const { throws } = descriptor;
+    if (throws) {
+      check(`throws/${descriptor.name}`, throwsRule(descriptor, throws, more.when), () =>
+        forEvery(objects, async (name) =>
+          (await device.object(name).ask(descriptor)).expectThrown(throws.code),
+        ),
+      );
+    }
     check(`value/${descriptor.name}`, valueRule(descriptor, more), () =>
       forEvery(objects, async (name) => {
         const object = device.object(name);

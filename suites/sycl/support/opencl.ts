@@ -1,6 +1,6 @@
 /** Holds a descriptor against the OpenCL query that means the same. */
 import { isDeepStrictEqual } from 'node:util';
-import { check, fail, show, syclEnums, unsupported } from 'infocheck';
+import { check, fail, show, syclEnums } from 'infocheck';
 import type { Counterpart, Descriptor, Fact, SyclAnswer, SyclObject, Value } from 'infocheck';
 
 type Reading = (answer: Value, descriptor: Descriptor) => Value;
@@ -63,20 +63,13 @@ function comparable(value: Value, descriptor: Descriptor): Value {
     .filter((member) => isOpencls(String(member)));
 }
 
-/** What OpenCL itself says of the same object. */
-export async function openclFact<T = Value>(object: SyclObject, query: string): Promise<Fact<T>> {
-  return (
-    (await object.askOpencl<T>(query)).fact ?? unsupported(`needs the OpenCL driver's answer to ${query}`)
-  );
-}
-
 /** What to add to a failure of this answer, if the driver gave the runtime the same. */
 export async function passThroughNote(
   own: SyclAnswer,
   object: SyclObject,
   descriptor: Descriptor,
 ): Promise<string> {
-  if (!descriptor.opencl) return '';
+  if (!descriptor.opencl || !own.isDeclared) return '';
   const { query } = descriptor.opencl;
   const { fact, error } = await object.askOpencl(query);
   const note = (how: string): string => `. This passes through from the OpenCL driver, whose ${query} ${how}`;
@@ -96,19 +89,28 @@ export function checkAgainstOpencl(
   applies = 'opencl',
 ): void {
   if (!descriptor.opencl) return;
-  const { query, when, advisory } = descriptor.opencl;
+  const { query, when, advisory, hardware } = descriptor.opencl;
+  const twin = hardware
+    ? ' On another backend it should say what OpenCL says of a GPU of the same model.'
+    : '';
   const rule = {
-    rule: `On the OpenCL backend, ${descriptor.name} says what ${query} says.`,
+    rule: `On the OpenCL backend, ${descriptor.name} says what ${query} says.${twin}`,
+    impact:
+      'A program sees another device through SYCL than through OpenCL, and may leave some of it unused or ask too much of it.',
     spec: descriptor.link,
-    when: [applies, when, descriptor.extension].filter(Boolean).join(' && '),
-    advisory: advisory || descriptor.extension,
+    when: [hardware ? '(opencl || opencl-twin)' : applies, when, descriptor.extension]
+      .filter(Boolean)
+      .join(' && '),
+    advisory: advisory || descriptor.advisory || '!opencl',
   };
   check(`opencl/${descriptor.name}`, rule, async () => {
     const own = await read();
-    const theirs = await openclFact(object, query);
+    const theirs = await object.openclFact(query);
     const expected = comparable(translated(theirs.value, descriptor), descriptor);
     const found = difference(comparable(own.value, descriptor), expected, descriptor);
+    const due = isSet(descriptor) ? {} : { expected: { oneOf: [expected] } };
+    const cited = { citations: own.citations.map((citation) => ({ ...citation, ...due })) };
     if (found)
-      fail(`${own.description} ${found}, but ${theirs.description} is ${show(theirs.value)}`, own, theirs);
+      fail(`${own.description} ${found}, but ${theirs.description} is ${show(theirs.value)}`, cited, theirs);
   });
 }

@@ -1,0 +1,90 @@
+/** Compiles the probe with every part that the implementation can take. */
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sources from '../../generated/sycl-probe.ts';
+import { SOURCE_KERNELS } from '../cpp/objects.ts';
+import { partAtLine, partsFile, probeParts } from '../cpp/parts.ts';
+import type { Implementation } from '../evidence.ts';
+import { buildFailure, errorsByLine, runCompiler } from './compiler.ts';
+import { Headers } from './headers.ts';
+import type { Toolchain } from './toolchain.ts';
+
+const LONGEST_REASON = 300;
+
+/** A symbol that the headers declare and no library defines then costs its own result, not the build. */
+const LATE_BINDING = '-Wl,--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy';
+
+export interface Compiled {
+  implementation: Implementation;
+  /** Why each part that should be there is not. */
+  leftOut: Record<string, string>;
+  /** The headers and libraries that it was made from. */
+  inputs: string[];
+}
+
+export function probeCommand({ compile, link }: Toolchain): string[] {
+  // With --trace the linker names its inputs.
+  return [...compile, '-w', 'main.cpp', '-o', 'probe', ...link, '-ldl', LATE_BINDING, '-Wl,--trace'];
+}
+
+async function readHeaders(
+  folder: string,
+  { compile, link }: Toolchain,
+  signal: AbortSignal,
+): Promise<Headers> {
+  writeFileSync(join(folder, 'headers.cpp'), '#include "headers.hpp"\n');
+  const run = await runCompiler([...compile, '-w', '-E', '-dD', 'headers.cpp', ...link], folder, signal);
+  if (!run.succeeded) throw buildFailure(compile[0], run);
+  return new Headers(run.output);
+}
+
+/** Leaves `probe` in the folder. */
+export async function compileProbe(
+  folder: string,
+  toolchain: Toolchain,
+  signal: AbortSignal,
+): Promise<Compiled> {
+  for (const [name, text] of Object.entries(sources)) writeFileSync(join(folder, name), text);
+  const headers = await readHeaders(folder, toolchain, signal);
+  // DPC++'s headers under a host compiler are the one case without this macro.
+  const hasSourceKernels = toolchain.isSyclCompiler || headers.macros.has('SYCL_LANGUAGE_VERSION');
+  const isMet = (needs: string): boolean =>
+    needs === SOURCE_KERNELS ? hasSourceKernels : headers.macros.has(needs);
+  const wanted = probeParts(headers.enumeratorsOf).filter(({ needs }) => !needs || isMet(needs));
+  const leftOut = new Map<string, string>();
+  for (const { name, code } of wanted) {
+    const undeclared = headers.undeclaredIn(code);
+    if (undeclared) leftOut.set(name, `${undeclared} is not declared`);
+  }
+  const command = [
+    ...probeCommand(toolchain),
+    ...(headers.macros.has('__clang__') ? ['-ferror-limit=0'] : []),
+  ];
+
+  // Usually the first round succeeds. Each later one has fewer parts.
+  for (;;) {
+    const parts = wanted.filter(({ name }) => !leftOut.has(name));
+    writeFileSync(join(folder, 'parts.inc'), partsFile(parts));
+    const run = await runCompiler(command, folder, signal);
+    if (run.succeeded && existsSync(join(folder, 'probe'))) {
+      const libraries = run.output.match(/\/[^()\n]+/g) ?? [];
+      return {
+        implementation: {
+          implementation: headers.implementation,
+          hasSourceKernels,
+          macros: headers.featureMacros,
+        },
+        leftOut: Object.fromEntries(leftOut),
+        inputs: [...new Set([...headers.files, ...libraries])].filter(
+          (file) => !file.startsWith(folder) && existsSync(file),
+        ),
+      };
+    }
+    const before = leftOut.size;
+    for (const [line, error] of errorsByLine(run.messages, 'parts.inc')) {
+      const part = partAtLine(parts, line);
+      if (part) leftOut.set(part.name, `the compiler says: ${error.slice(0, LONGEST_REASON)}`);
+    }
+    if (leftOut.size === before) throw buildFailure(command[0], run);
+  }
+}

@@ -1,0 +1,76 @@
+/** Runs the user's compiler. */
+import { spawn } from 'node:child_process';
+import { UserError } from '../../errors.ts';
+
+const ERROR_LINES_SHOWN = 20;
+const MOST_SECONDS = 900;
+
+export interface Compilation {
+  succeeded: boolean;
+  output: string;
+  messages: string;
+}
+
+/** Its temporary files go into `folder` too. */
+export async function runCompiler(
+  [compiler = '', ...args]: string[],
+  folder: string,
+  signal: AbortSignal,
+): Promise<Compilation> {
+  signal.throwIfAborted();
+  // In a group of its own, so that an interruption ends the compiler's passes too.
+  const child = spawn(compiler, args, {
+    cwd: folder,
+    env: { ...process.env, TMPDIR: folder, LC_ALL: 'C' },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    detached: true,
+  });
+  let [output, messages] = ['', ''];
+  const stop = (): unknown => child.pid && child.exitCode === null && process.kill(-child.pid);
+  signal.addEventListener('abort', stop);
+  const deadline = setTimeout(() => {
+    messages = `error: it did not end in ${MOST_SECONDS} s`;
+    stop();
+  }, MOST_SECONDS * 1000);
+
+  child.stdout.setEncoding('utf8').on('data', (text: string) => (output += text));
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (messages += text));
+  child.on('error', (error) => (messages += error.message));
+  const status = await new Promise((resolve) => child.on('close', resolve));
+  clearTimeout(deadline);
+  signal.removeEventListener('abort', stop);
+  return { succeeded: status === 0, output, messages };
+}
+
+export function buildFailure(compiler: string | undefined, { messages }: Compilation): UserError {
+  const lines = messages.trim().split('\n');
+  const isLinkers = lines.some((line) => /\bld\b.*: /.test(line));
+  const firstError = isLinkers
+    ? 0
+    : Math.max(
+        0,
+        lines.findIndex((line) => /\berror\b/.test(line)),
+      );
+  const shown = lines.slice(firstError, firstError + ERROR_LINES_SHOWN);
+  return new UserError([`${compiler} could not build the SYCL probe:`, ...shown].join('\n'));
+}
+
+/**
+ * The first error on each line of a file, by line number. An error in a template counts for the line that needed it,
+ * which GCC names before the error and Clang after it.
+ */
+export function errorsByLine(messages: string, file: string): Map<number, string> {
+  const errors = new Map<number, string>();
+  let [neededBy, lastError]: [number?, string?] = [];
+  for (const text of messages.split('\n')) {
+    const line =
+      text.startsWith(`${file}:`) || text.startsWith(`./${file}:`) ? Number(text.split(':')[1]) : undefined;
+    const [, error] = /^\S.*?: (?:fatal )?error: (.*)/.exec(text) ?? [];
+    if (/: In (instantiation|function|substitution)/.test(text)) neededBy = undefined;
+    if (line && /required from/.test(text)) neededBy = line;
+    lastError = error ?? lastError;
+    const blamed = error ? (line ?? neededBy) : /note: .*(requested|required) here/.test(text) && line;
+    if (blamed && lastError && !errors.has(blamed)) errors.set(blamed, lastError);
+  }
+  return errors;
+}

@@ -1,0 +1,80 @@
+/** How each question is asked in C++, for the probe and for reproducers. `one` is the object that is asked. */
+import { allDescriptors, fullName } from '../catalogue/descriptors.ts';
+import type { Descriptor } from '../catalogue/model.ts';
+import { native, OPENCL_BACKEND, throwOnStatus } from './objects.ts';
+
+export interface Call {
+  /** The class that is asked, without `sycl::`. */
+  owner: string;
+  question: string;
+  /** An expression, or statements that end in a `return`. */
+  code: string | string[];
+  descriptor?: Descriptor;
+  /** The macro without which it is not compiled. */
+  needs?: string;
+}
+
+export const DPCPP = '__LIBSYCL_MAJOR_VERSION';
+
+/** The classes that have `get_backend` and `get_backend_info`. */
+export const BACKEND_CLASSES = ['platform', 'device', 'context', 'queue', 'event', 'kernel'];
+
+/** The namespaces of `sycl::info` whose descriptors do not go to a plain `get_info` of the class of that name. */
+const SPECIAL_CALLS: Record<string, [owner: string, member: string, argument?: string]> = {
+  event_profiling: ['event', 'get_profiling_info'],
+  kernel_device_specific: ['kernel', 'get_info', '@peer'],
+  kernel_queue_specific: ['kernel', 'ext_oneapi_get_info', '@queue'],
+};
+
+export function callOf({
+  object,
+}: Pick<Descriptor, 'object'>): [owner: string, member: string, argument?: string] {
+  return SPECIAL_CALLS[object] ?? [object, 'get_info'];
+}
+
+function descriptorCall(descriptor: Descriptor): Call {
+  const [owner, member, argument] = callOf(descriptor);
+  const args = [argument, descriptor.arguments].filter(Boolean).join(', ');
+  return {
+    owner,
+    question: fullName(descriptor),
+    code: `one.template ${member}<${descriptor.cpp}>(${args})`,
+    descriptor,
+    needs: descriptor.extension === 'dpcpp' ? DPCPP : undefined,
+  };
+}
+
+const kernelQuery = (type: string, call: string, query: string, input = ''): Call => ({
+  owner: 'kernel',
+  question: `opencl(${query})`,
+  code: [
+    `${type} value = 0;`,
+    `cl_int status = ${call}(${native('one')}, ${native('@peer')}, ${query}, ${input}sizeof value, &value, nullptr);`,
+    throwOnStatus(call),
+    'return value;',
+  ],
+  needs: OPENCL_BACKEND,
+});
+
+/** SYCL defines no backend descriptor. DPC++ takes these of SYCL's own as such. */
+const BACKEND_DESCRIPTORS = ['platform::version', 'device::version', 'device::backend_version'];
+
+const OTHER_CALLS: Call[] = [
+  ...BACKEND_CLASSES.map((owner) => ({ owner, question: 'get_backend()', code: 'one.get_backend()' })),
+  ...BACKEND_DESCRIPTORS.map((name) => ({
+    owner: 'device',
+    question: `get_backend_info<${name}>()`,
+    code: `one.template get_backend_info<sycl::info::${name}>()`,
+    needs: DPCPP,
+  })),
+  { owner: 'queue', question: 'khr_empty()', code: 'one.khr_empty()' },
+  kernelQuery('std::size_t', 'clGetKernelWorkGroupInfo', 'CL_KERNEL_WORK_GROUP_SIZE'),
+  kernelQuery('std::size_t', 'clGetKernelWorkGroupInfo', 'CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE'),
+  kernelQuery('cl_ulong', 'clGetKernelWorkGroupInfo', 'CL_KERNEL_PRIVATE_MEM_SIZE'),
+  kernelQuery('std::size_t', 'clGetKernelSubGroupInfo', 'CL_KERNEL_MAX_NUM_SUB_GROUPS', '0, nullptr, '),
+  kernelQuery('std::size_t', 'clGetKernelSubGroupInfo', 'CL_KERNEL_COMPILE_NUM_SUB_GROUPS', '0, nullptr, '),
+];
+
+export function allCalls(): Call[] {
+  return [...allDescriptors().map(descriptorCall), ...OTHER_CALLS];
+}

@@ -1,0 +1,33 @@
+/** The features with which DPC++'s tests name models of GPU and versions of Intel's drivers. */
+import type { Truth } from '../lit/expression.ts';
+import type { Value } from '../report/model.ts';
+
+export const GPU_MODEL = /^(gpu-(intel|amd)|arch-(intel|nvidia|amd)_[gc]pu|arch-x86_64)(?![a-z])/;
+/** What `REQUIRES-INTEL-DRIVER:` stands for. */
+export const INTEL_DRIVER = /^intel-(gpu|cpu)-driver-([\d.]+)\+$/;
+
+const FAMILIES: Record<string, RegExp> = {
+  'gpu-intel-gen11': /^intel_gpu_icl/,
+  'gpu-intel-gen12': /^intel_gpu_tgl/,
+  'gpu-intel-dg2': /^intel_gpu_(acm|dg2)/,
+};
+
+export function isGpuModel(name: string, values: Record<string, Value>): Truth {
+  if (/gpu/.test(name) && values.device_type !== undefined && values.device_type !== 'gpu') return false;
+  const architecture = values.ext_oneapi_architecture;
+  if (typeof architecture !== 'string' || architecture === 'unknown') return undefined;
+  if (name.startsWith('arch-')) return name === `arch-${architecture}`;
+  return architecture.startsWith(name.split('-')[1] as string) && FAMILIES[name]?.test(architecture);
+}
+
+/** As in DPC++'s own harness, it holds on any device that has no such driver. */
+export function hasIntelDriver(
+  name: string,
+  { vendor, driver_version: version, device_type: type }: Record<string, Value>,
+): Truth {
+  const [, kind, least = ''] = INTEL_DRIVER.exec(name) ?? [];
+  if (vendor === undefined || version === undefined) return undefined;
+  const [, own] = (kind === 'gpu' ? /^\d\d?\.\d\d?\.(\d{5})/ : /^(\d{4}[\d.]*)/).exec(String(version)) ?? [];
+  const isSuch = own && type === kind && String(vendor).startsWith('Intel');
+  return !isSuch || own.localeCompare(least, 'en', { numeric: true }) >= 0;
+}

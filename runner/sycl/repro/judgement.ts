@@ -1,0 +1,130 @@
+/** The body of a function that repeats one result, and returns the reproducer's exit status for it. */
+import type { Citation, Result } from '../../report/model.ts';
+import { conforms } from '../catalogue/descriptors.ts';
+import { DECLARES_BACKEND_INFO, undefinedSymbolIn } from '../evidence.ts';
+import type { SyclSubject } from '../subject.ts';
+import { stepAt, withDeclarations, type Step } from './steps.ts';
+import { literal, meets, printing, Unwritable, unwritable } from './values.ts';
+
+export interface Judgement {
+  lines: string[];
+  /** The fault is that the program does not compile or link. */
+  breaksBuild?: boolean;
+}
+
+const SAYS_THROWN = `  std::cout << "It threw " << error.code() << ": " << printable(error.what()) << '\\n';`;
+
+function attempt(write: () => string): string | undefined {
+  try {
+    return write();
+  } catch (error) {
+    if (error instanceof Unwritable) return undefined;
+    throw error;
+  }
+}
+
+function ofType({ code, descriptor }: Step): string[] {
+  const { cpp, type } = descriptor ?? unwritable();
+  return [
+    `bool isRight = std::is_same_v<${cpp}::return_type, ${type}> &&\n    std::is_same_v<decltype(${code}), ${type}>;`,
+    `std::cout << "The type is " << (isRight ? "" : "not ") << "${type}\\n";`,
+    'return isRight ? 0 : 1;',
+  ];
+}
+
+/** `due` is the `errc::` code that the call must throw, if it must. */
+function ofEnding({ code }: Step, due?: string): string[] {
+  // Making an object is part of the attempt, but an exception in making one that is asked proves nothing.
+  const isMaking = code.endsWith(', true)');
+  const tried = isMaking
+    ? withDeclarations([`(void)${code.slice(1, -', true)'.length)};`])
+    : [`(void)${code};`];
+  const lines = [
+    'try {',
+    ...[...tried, 'std::cout << "It returned\\n";', `return ${due ? 1 : 0};`].map(
+      (line) => `  ${line.replaceAll('\n', '\n  ')}`,
+    ),
+    '} catch (const sycl::exception &error) {',
+    SAYS_THROWN,
+    `  return ${due ? `error.code() == sycl::${due} ? 0 : 1` : 1};`,
+    '} catch (const std::exception &error) {',
+    `  std::cout << "It threw: " << printable(error.what()) << '\\n';`,
+    '  return 1;',
+    '}',
+  ];
+  return withDeclarations(lines);
+}
+
+/** What makes the answer right: the citation's expectation, or else the catalogue's limits that it broke. */
+function rightness(
+  { expected }: Citation,
+  step: Step,
+  id: string,
+  subject: SyclSubject,
+  variables: Map<string, string>,
+): string {
+  const { shape, descriptor, outcome } = step;
+  if (!expected) {
+    const limits = id.includes('/value/') ? (descriptor?.limits ?? []) : [];
+    const broken = limits.filter(
+      (limit) => !conforms(limit, outcome.value) && subject.features.holds(limit.when ?? 'true'),
+    );
+    return broken.map(({ schema }) => meets(schema, 'answer', shape)).join(' && ') || unwritable();
+  }
+  if ('relation' in expected)
+    return `answer ${expected.relation} ${variables.get(expected.other.step) ?? unwritable()}`;
+  if ('oneOf' in expected) return meets({ enum: expected.oneOf }, 'answer', shape);
+  if ('noneOf' in expected) return meets({ not: { enum: expected.noneOf } }, 'answer', shape);
+  if ('atLeast' in expected) return `answer >= ${expected.atLeast}`;
+  return 'atMost' in expected ? `answer <= ${expected.atMost}` : unwritable();
+}
+
+function ofValues(id: string, first: Citation, others: Citation[], subject: SyclSubject): string[] {
+  const compared = first.expected && 'other' in first.expected ? first.expected.other.step : undefined;
+  const keys = [...new Set([first.step, ...(compared ? [compared] : []), ...others.map(({ step }) => step)])];
+  const steps = keys.flatMap((key) => {
+    const step = stepAt(key, subject.record);
+    return step?.outcome.value === undefined ? [] : { key, step };
+  });
+  const variables = new Map(steps.map(({ key }, index) => [key, index ? `other${index}` : 'answer']));
+  const own = steps[0]?.key === first.step ? steps[0].step : unwritable();
+  const right = attempt(() => rightness(first, own, id, subject, variables));
+  // The fault is still there while all that the verdict rested on, beyond `right`, is as it was.
+  const rested = steps.filter(({ key }) => !right || (key !== first.step && key !== compared));
+  const unchanged = rested.flatMap(
+    ({ key, step }) =>
+      attempt(() => `${variables.get(key)} == ${literal(step.outcome.value!, step.shape)}`) ?? [],
+  );
+  if (!right && unchanged.length === 0) unwritable();
+  return withDeclarations([
+    ...steps.flatMap(({ key, step }) => [
+      `auto ${variables.get(key)} = ${step.code};`,
+      ...printing(step.label, variables.get(key)!, step.shape),
+    ]),
+    ...(right ? [`if (${right}) return 0;`] : []),
+    `return ${unchanged.length > 0 ? `${unchanged.join(' && ')} ? 1 : 2` : 1};`,
+  ]);
+}
+
+export function judgementOf(
+  { id, citations: [first, ...others] = [] }: Result,
+  subject: SyclSubject,
+): Judgement {
+  if (!first) return unwritable();
+  const [, owner] = new RegExp(`${DECLARES_BACKEND_INFO}(\\w+)$`).exec(first.step) ?? [];
+  if (owner)
+    return {
+      lines: [`struct Derived : sycl::${owner} { using sycl::${owner}::get_backend_info; };`, 'return 0;'],
+      breaksBuild: true,
+    };
+  const step = stepAt(first.step, subject.record) ?? unwritable();
+  const breaksBuild = Boolean(step.outcome.absent || undefinedSymbolIn(step.outcome));
+  const [due] = first.expected && 'oneOf' in first.expected ? first.expected.oneOf : [];
+  if (step.isType) return { lines: ofType(step), breaksBuild };
+  if (first.facet === 'status' && !breaksBuild)
+    return { lines: ofEnding(step, /^errc::\w+$/.exec(String(due))?.[0]) };
+  if (!breaksBuild && first.facet !== 'survival') return { lines: ofValues(id, first, others, subject) };
+  // To return or to throw is better than this.
+  const lines = ofEnding(step).map((line) => line.replace('return 1;', 'return 2;'));
+  return { lines, breaksBuild };
+}
