@@ -15,6 +15,11 @@ function heading({ id, title, severity, state, isUnexpected }: FindingInFull): s
   return `${colours.bold(`${paint(`${kind}:`)} ${printable(title)}`)} [${id}]`;
 }
 
+function wayOfFailing({ id, failures }: Result): string {
+  const fault = failures?.[0]?.fault;
+  return fault === 'blocked' ? fault : `${fault} ${fault === 'wrong-value' ? id : ''}`;
+}
+
 function resultLines(results: Result[], printer: ResultPrinter, options: ConsoleOptions): string[] {
   const { verbose, showAll, succinct, quiet } = options;
   const unexpected = results.filter(({ status }) => failsTheRun(status));
@@ -22,10 +27,13 @@ function resultLines(results: Result[], printer: ResultPrinter, options: Console
   const listed = [...unexpected, ...others];
   const lesser = listed.filter(({ status }) => !isFault(status) && status !== 'XPASS');
   const hidden = new Set(verbose || showAll || succinct ? [] : lesser.slice(LESSER_RESULTS_SHOWN));
+  // Results that show the bug in the same way need only one message between them.
+  const telling = new Set([...groupBy(listed, wayOfFailing).values()].map(([first]) => first));
   const lines = listed.flatMap((result, index) => {
     if (hidden.has(result)) return [];
-    const isDetailed = !succinct && (index === 0 || verbose || showAll || result.output);
-    return [`  ${printer.headline(result)}`, ...(isDetailed ? printer.details(result) : [])];
+    const isDetailed = index === 0 || verbose || showAll || result.output;
+    const details = isDetailed ? printer.details(result) : telling.has(result) ? printer.message(result) : [];
+    return [`  ${printer.headline(result)}`, ...(succinct ? [] : details)];
   });
   return hidden.size > 0 ? [...lines, `  and ${hidden.size} more; -v shows them`] : lines;
 }

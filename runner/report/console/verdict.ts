@@ -4,7 +4,7 @@ import { colours, printable } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Report } from '../model.ts';
 import { counted, groupBy, isFault, troublesOf } from '../results.ts';
-import { countsByKind, driverOf, platformsWithoutDevice } from '../wording/findings.ts';
+import { countsByKind, driversTested, platformsWithoutDevice } from '../wording/findings.ts';
 
 export interface VerdictOptions {
   /** The baseline's path. */
@@ -14,29 +14,15 @@ export interface VerdictOptions {
   quiet?: boolean;
 }
 
-const DRIVERS_SHOWN = 6;
 const LABEL_WIDTH = 10;
 
 function testedLines(report: Report): string[] {
-  const devices = report.devices.filter(({ kind }) => kind === 'device');
-  const drivers = [...groupBy(devices, (record) => driverOf(record, report))].map(([driver, own]) => {
-    const names = new Set(own.map(({ name }) => name));
-    const which =
-      own.length === 1
-        ? own[0]?.name
-        : names.size === 1
-          ? `${own.length} x ${own[0]?.name}`
-          : counted(own.length, 'device');
-    return printable(`${driver}, on ${which}`);
-  });
-  const more = drivers.length - DRIVERS_SHOWN;
   return [
-    ...drivers.slice(0, DRIVERS_SHOWN),
-    ...(more > 0 ? [`and ${counted(more, 'more driver')}`] : []),
+    ...driversTested(report).map(printable),
     ...platformsWithoutDevice(report).map(({ name, version }) =>
       colours.yellow(
         printable(
-          `${name}${version ? ` (${version})` : ''} has no device, so none of its devices was tested`,
+          `${name}${version ? ` (${version})` : ''} has no device; only the platform itself was tested`,
         ),
       ),
     ),

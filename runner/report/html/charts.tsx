@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
 import type { DeviceRecord, Measurement } from '../model.ts';
 import { groupBy } from '../results.ts';
+import type { DeviceNames } from './devices.tsx';
 import { Scroller } from './page.tsx';
-import { deviceDetail } from './summary.tsx';
 
 interface Bar {
   record: DeviceRecord;
@@ -13,8 +13,8 @@ interface Bar {
 const FIGURE = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
 
 /** One chart for each family of measurements, such as `stream`, with all of its devices on one scale. */
-export function Charts({ records }: { records: DeviceRecord[] }): JSX.Element {
-  const bars = records.flatMap((record) =>
+export function Charts({ names }: { names: DeviceNames }): JSX.Element {
+  const bars = names.report.devices.flatMap((record) =>
     (record.measurements ?? []).map((measurement) => ({ record, measurement })),
   );
   const charts = groupBy(bars, ({ measurement: { name, unit, better } }) =>
@@ -23,13 +23,13 @@ export function Charts({ records }: { records: DeviceRecord[] }): JSX.Element {
   return (
     <>
       {[...charts].map(([title, members]) => (
-        <Chart title={title} bars={members} />
+        <Chart title={title} bars={members} names={names} />
       ))}
     </>
   );
 }
 
-function Chart({ title, bars }: { title: string; bars: Bar[] }): JSX.Element {
+function Chart({ title, bars, names }: { title: string; bars: Bar[]; names: DeviceNames }): JSX.Element {
   const scale =
     bars.reduce((largest, { measurement: { value, max } }) => Math.max(largest, value, max), 0) || 1;
   const share = (figure: number): string => `${((100 * Math.max(figure, 0)) / scale).toFixed(1)}%`;
@@ -51,10 +51,10 @@ function Chart({ title, bars }: { title: string; bars: Bar[] }): JSX.Element {
             </tr>
           </thead>
           {[...groupBy(bars, ({ record }) => record)].map(([record, own]) => (
-            <tbody>
+            <tbody data-records={names.keys([record])}>
               <tr class="group">
                 <th scope="rowgroup" colSpan={4}>
-                  {printable(record.name)} <small>{deviceDetail(record)}</small>
+                  {names.label(record)}
                 </th>
               </tr>
               {own.map(({ measurement: { name, value, min, max } }) => (

@@ -1,116 +1,129 @@
+/** One card for each bug, however many devices have it. */
 import type { JSX } from 'preact';
 import { printable, printableLines } from '../../terminal.ts';
-import type { Citation, DeviceRecord, Result } from '../model.ts';
+import type { FindingInFull } from '../findings/index.ts';
+import { failsTheRun, type Result } from '../model.ts';
 import { counted, explanationOf, groupBy } from '../results.ts';
-import { ownField } from '../values.ts';
-import { Badge, SpecificationLink } from './page.tsx';
-import { deviceDetail, toneOf } from './summary.tsx';
+import { kindOf } from '../wording/findings.ts';
+import { kindOfCheck } from '../wording/kinds.ts';
+import type { DeviceNames } from './devices.tsx';
+import { Evidence, Message } from './evidence.tsx';
+import { Badge, SpecificationLink, toneOf, type Tone } from './page.tsx';
 
-/** The same finding on more devices than this adds names to the page, and no more evidence. */
-const DEVICES_WITH_EVIDENCE = 8;
-const LONGEST_LINE = 100;
+/** The other results of a finding show their calls too, while they are this few. */
+const RESULTS_WITH_CALLS = 12;
 
-export interface Finding {
-  record: DeviceRecord;
-  result: Result;
+export interface Context {
+  names: DeviceNames;
+  /** Gives an address that no other part of the page has. */
+  anchor(wanted: string): string;
 }
 
-/** One card for each finding, however many devices share it. */
-export function Findings({ findings }: { findings: Finding[] }): JSX.Element {
-  const groups = groupBy(findings, ({ result }) => `${result.id} ${result.status} ${explanationOf(result)}`);
-  return (
-    <>
-      {[...groups.values()].map((group) => (
-        <Card group={group} />
-      ))}
-    </>
-  );
+/** Findings of several devices that read as one bug. */
+export function groupBugs(findings: FindingInFull[]): FindingInFull[][] {
+  return [...groupBy(findings, ({ id, title, severity }) => `${id} ${severity} ${title}`).values()];
 }
 
-function Card({ group }: { group: Finding[] }): JSX.Element {
-  const { result } = group[0]!;
-  const others = group.slice(DEVICES_WITH_EVIDENCE);
+export function Findings({
+  findings,
+  context,
+}: {
+  findings: FindingInFull[];
+  context: Context;
+}): JSX.Element {
+  return <>{groupBugs(findings).map((same) => card(same, context))}</>;
+}
+
+function card(same: FindingInFull[], context: Context): JSX.Element {
+  const { names } = context;
+  const [finding] = same as [FindingInFull];
+  const { id, title, severity, state, isUnexpected, results } = finding;
+  const [{ rule, impact = kindOfCheck(results[0].id)?.impact, link }] = results;
+  const tone: Tone = state === 'known' ? 'plain' : isUnexpected ? 'bad' : 'warn';
+  const anchor = context.anchor(id);
+  const comments = new Set(same.flatMap((one) => one.results.flatMap(({ comment }) => comment ?? [])));
+  const variants = [...groupBy(same, (one) => one.results.map(sighting).join('\n')).values()];
+  const recordsOf = (some: FindingInFull[]): string =>
+    names.keys(some.map(({ device }) => names.recordOf(device)));
   return (
-    <article class={toneOf(result.status)}>
+    <article id={anchor} class={`entry ${tone}`} data-severity={severity} data-records={recordsOf(same)}>
       <h3>
-        <Badge tone={toneOf(result.status)}>{result.status}</Badge> <code>{printable(result.id)}</code>
+        <Badge
+          tone={tone}
+          isSolid={severity === 'crash'}
+        >{`${state === 'known' ? 'known ' : ''}${kindOf(finding)}`}</Badge>{' '}
+        {printable(title)}{' '}
+        <a class="anchor" href={`#${anchor}`} title="The address of this finding">
+          {id}
+        </a>{' '}
+        <SpecificationLink link={link} />
       </h3>
-      <p class="message">
-        {printableLines(explanationOf(result))} <SpecificationLink link={result.link} />
-      </p>
-      {group.slice(0, DEVICES_WITH_EVIDENCE).map((finding) => (
-        <Evidence {...finding} />
+      {[...comments].map((comment) => (
+        <p class="message">
+          <b>The baseline says:</b> {printableLines(comment)}
+        </p>
       ))}
-      {others.length > 0 && (
-        <details>
-          <summary>and {counted(others.length, 'more device')}</summary>
-          <pre>{others.map(({ record }) => printable(record.id)).join('\n')}</pre>
+      {variants.map((variant, index) => {
+        const seen = sightings(variant[0] as FindingInFull, context);
+        if (!names.areSeveral) return seen;
+        return (
+          <details class="variant" open={index === 0} data-records={recordsOf(variant)}>
+            <summary>On {names.list(variant.map(({ device }) => names.recordOf(device)))}</summary>
+            {seen}
+          </details>
+        );
+      })}
+      {rule && state !== 'fixed' && (
+        <details class="rule">
+          <summary>The rule, and why it matters</summary>
+          <p class="message">{printableLines(rule)}</p>
+          {impact && <p>{printable(impact)}</p>}
         </details>
       )}
     </article>
   );
 }
 
-function Evidence({ record, result: { citations = [], output } }: Finding): JSX.Element {
-  const device = (
-    <>
-      {printable(record.name)} <small>{deviceDetail(record)}</small>
-    </>
-  );
-  if (citations.length === 0 && !output) return <p>On {device}</p>;
-  return (
-    <details>
-      <summary>Evidence from {device}</summary>
-      {[...groupBy(citations.flatMap(withCounterpart), ({ step }) => step)].map(([step, cited]) => (
-        <>
-          <p>
-            <code>{printable(step)}</code>:{' '}
-            {printable(
-              cited.map(({ facet, call }) => (call ? `${facet} of the call “${call}”` : facet)).join(', '),
-            )}
-          </p>
-          <pre tabIndex={0}>{evidenceText(ownField(record.evidence, step))}</pre>
-        </>
-      ))}
-      {output && <pre tabIndex={0}>{printableLines(output)}</pre>}
-    </details>
-  );
+function sighting(result: Result): string {
+  return `${result.id} ${result.status} ${explanationOf(result)} ${result.output}`;
 }
 
-function withCounterpart(citation: Citation): Citation[] {
-  return citation.expected && 'other' in citation.expected ? [citation, citation.expected.other] : [citation];
-}
-
-function evidenceText(evidence: unknown): string {
-  return evidence === undefined
-    ? 'The report does not hold this evidence.'
-    : printableLines(outlineJson(evidence));
-}
-
-/** JSON with a line for each field, and for each field of those that are too long for one. */
-function outlineJson(value: unknown, indent = ''): string {
-  const flat = JSON.stringify(value);
-  if (flat.length <= LONGEST_LINE || typeof value !== 'object' || Array.isArray(value) || indent.length > 2)
-    return flat;
-  const fields = Object.entries(value!).map(
-    ([name, field]) => `${indent}  ${JSON.stringify(name)}: ${outlineJson(field, `${indent}  `)}`,
-  );
-  return `{\n${fields.join(',\n')}\n${indent}}`;
-}
-
-/** Checks that did not apply, by their reason. */
-export function Unsupported({ findings }: { findings: Finding[] }): JSX.Element {
-  const reasons = groupBy(findings, ({ result }) => result.message ?? 'no reason given');
+function sightings({ results, device }: FindingInFull, context: Context): JSX.Element {
+  const record = context.names.recordOf(device);
+  // Under a baseline, what is new comes before what is known.
+  const [lead, ...others] = results.toSorted(
+    (a, b) =>
+      Number(failsTheRun(b.status) && b.status !== 'UNRESOLVED') -
+      Number(failsTheRun(a.status) && a.status !== 'UNRESOLVED'),
+  ) as FindingInFull['results'];
+  const line = ({ id, status, actual }: Result): JSX.Element => {
+    const anchor = context.anchor(id);
+    return (
+      <p id={anchor} class="result">
+        <span class={toneOf(status)}>{status === 'XFAIL' && actual ? `known ${actual}` : status}</span>{' '}
+        <a href={`#${anchor}`}>{printable(id)}</a>
+      </p>
+    );
+  };
   return (
     <>
-      {[...reasons].map(([reason, group]) => (
+      <Message result={lead} />
+      <Evidence result={lead} record={record} />
+      {line(lead)}
+      {others.length > 0 && (
         <details>
-          <summary>
-            {printable(reason)} <small>{counted(group.length, 'result')}</small>
-          </summary>
-          <pre>{[...new Set(group.map(({ result }) => result.id))].map(printable).join('\n')}</pre>
+          <summary>{counted(others.length, 'more result')}</summary>
+          {others.map((result) => (
+            <div class="indented">
+              {line(result)}
+              <Message result={result} />
+              {(others.length <= RESULTS_WITH_CALLS || result.output) && (
+                <Evidence result={result} record={record} />
+              )}
+            </div>
+          ))}
         </details>
-      ))}
+      )}
     </>
   );
 }

@@ -1,59 +1,79 @@
 import type { JSX } from 'preact';
 import { printable, printableLines } from '../../terminal.ts';
-import { failsTheRun, type DeviceRecord, type Report, type Status } from '../model.ts';
-import { byDevice, counted, troublesOf } from '../results.ts';
+import { findingsInFull, type FindingInFull } from '../findings/index.ts';
+import { failsTheRun, type Report } from '../model.ts';
+import { counted, groupBy, troublesOf } from '../results.ts';
+import { conditionInWords } from '../wording/conditions.ts';
+import { countsByKind, driversTested, platformsWithoutDevice } from '../wording/findings.ts';
 import { Charts } from './charts.tsx';
-import { Findings, Unsupported, type Finding } from './findings.tsx';
-import { filterMatrices } from './matrix-filter.ts';
+import { Controls } from './controls.tsx';
+import { DeviceNames } from './devices.tsx';
+import { filterPage } from './filter.ts';
+import { Findings, groupBugs, type Context } from './findings.tsx';
+import { markWords } from './marks.ts';
 import { Matrices } from './matrix.tsx';
 import { Notices, renderPage, type Tone } from './page.tsx';
 import { Summary } from './summary.tsx';
 
-/** One page that needs no other file and no network. Only the matrix's search needs its script. */
+const bugsOf = (findings: FindingInFull[]): FindingInFull[] =>
+  groupBugs(findings).map(([first]) => first as FindingInFull);
+
+function anchorMaker(): Context['anchor'] {
+  const uses = new Map<string, number>();
+  return (wanted) => {
+    const name = wanted.replace(/[^\w./-]/g, '_');
+    uses.set(name, (uses.get(name) ?? 0) + 1);
+    return uses.get(name) === 1 ? name : `${name}~${uses.get(name)}`;
+  };
+}
+
+/** One page that needs no other file and no network. Only its filters need its script. */
 export function renderHtml(report: Report): string {
-  const devices = byDevice(report);
-  const findings = devices.flatMap(({ record, results }) =>
-    results.filter(({ status }) => status !== 'PASS').map((result): Finding => ({ record, result })),
+  const names = new DeviceNames(report);
+  const context = { names, anchor: anchorMaker() };
+  const findings = groupBy(findingsInFull(report), ({ isUnexpected, state }) =>
+    isUnexpected ? 'Failures' : state === 'known' ? 'Known failures' : 'Warnings',
   );
-  const having = (wanted: Status): Finding[] => findings.filter(({ result }) => result.status === wanted);
-  const failures = findings.filter(({ result }) => failsTheRun(result.status));
-  const [warnings, known, unsupported] = [having('WARN'), having('XFAIL'), having('UNSUPPORTED')];
-  const talkers = report.devices.filter(({ output }) => output);
+  const cards = (['Failures', 'Warnings', 'Known failures'] as const).flatMap((title) => {
+    const own = findings.get(title);
+    return own
+      ? { title, count: bugsOf(own).length, content: <Findings findings={own} context={context} /> }
+      : [];
+  });
   const isMeasured = report.devices.some(({ measurements }) => measurements?.length);
+  const others = Object.entries({
+    Summary: <Summary names={names} />,
+    Queries: <Matrices names={names} />,
+    Measurements: isMeasured && <Charts names={names} />,
+    'Driver output': driverOutput(names),
+    Unsupported: unsupported(report),
+  }).flatMap(([title, content]) => (content ? { title, count: 0, content } : []));
+  const sections = [...cards, ...others].map((one) => ({
+    ...one,
+    id: context.anchor(one.title.toLowerCase().replace(' ', '-')),
+  }));
 
-  const sections = Object.entries({
-    Summary: <Summary devices={devices} />,
-    Failures: failures.length > 0 && <Findings findings={failures} />,
-    Warnings: warnings.length > 0 && <Findings findings={warnings} />,
-    'Known failures': known.length > 0 && <Findings findings={known} />,
-    Queries: <Matrices records={report.devices} />,
-    Measurements: isMeasured && <Charts records={report.devices} />,
-    'Driver output': talkers.length > 0 && talkers.map(driverOutput),
-    Unsupported: unsupported.length > 0 && (
-      <details>
-        <summary>{counted(unsupported.length, 'result')}, by reason</summary>
-        <div class="indented">
-          <Unsupported findings={unsupported} />
-        </div>
-      </details>
-    ),
-  }).flatMap(([title, content]) =>
-    content ? [{ title, content, id: title.toLowerCase().replace(' ', '-') }] : [],
+  const [tone, verdict] = verdictOf(report, findings.get('Failures') ?? []);
+  const bare = platformsWithoutDevice(report).map(
+    ({ name }) => `${name} has no device, so only the platform itself was tested.`,
   );
-
-  const [tone, verdict] = verdictOf(report, failures.length);
   const body = (
     <>
       <h1>
         infocheck: <span class={tone}>{verdict}</span>
       </h1>
+      {driversTested(report).map((driver) => (
+        <p>{printable(driver)}</p>
+      ))}
       <p class="plain">{printable(scopeOf(report))}</p>
+      <Notices tone="bad" texts={troublesOf(report)} />
+      <Notices tone="warn" texts={bare} />
       <nav aria-label="Sections">
-        {sections.map(({ title, id }) => (
-          <a href={`#${id}`}>{title}</a>
+        {sections.map(({ title, id, count }) => (
+          <a href={`#${id}`}>{count ? `${title} (${count})` : title}</a>
         ))}
       </nav>
-      <Notices tone="bad" texts={troublesOf(report)} />
+      <Controls names={names} />
       {sections.map(({ title, id, content }) => (
         <section id={id}>
           <h2>{title}</h2>
@@ -62,13 +82,16 @@ export function renderHtml(report: Report): string {
       ))}
     </>
   );
-  return renderPage(`infocheck: ${verdict}`, body, filterMatrices);
+  return renderPage(`infocheck: ${verdict}`, body, `(${filterPage.toString()})(${markWords.toString()});`);
 }
 
-function verdictOf(report: Report, failures: number): [Tone, string] {
+function verdictOf(report: Report, unexpected: FindingInFull[]): [Tone, string] {
   if (troublesOf(report).length > 0) return ['bad', 'could not test everything'];
-  if (report.results.length === 0) return ['warn', 'nothing was checked'];
-  return failures > 0 ? ['bad', counted(failures, 'unexpected result')] : ['good', 'nothing unexpected'];
+  if (unexpected.length > 0) return ['bad', countsByKind(bugsOf(unexpected))];
+  if (report.results.every(({ status }) => status === 'UNSUPPORTED')) return ['warn', 'nothing was checked'];
+  return platformsWithoutDevice(report).length > 0
+    ? ['warn', 'a platform has no device']
+    : ['good', 'nothing unexpected'];
 }
 
 function scopeOf({
@@ -77,8 +100,12 @@ function scopeOf({
   version,
   selection: { filter, filterOut, shard, params },
 }: Report): string {
+  const failing = results.filter(({ status }) => failsTheRun(status)).length;
+  const stale = results.filter(({ notJudgedAgain }) => notJudgedAgain).length;
   const parts = [
     `${counted(results.length, 'result')} on ${counted(devices.filter(({ kind }) => kind === 'device').length, 'device')}`,
+    failing > 0 && `${failing} unexpected`,
+    stale > 0 && `${stale} not judged again`,
     filter && `--filter ${filter}`,
     filterOut && `--filter-out ${filterOut}`,
     ...Object.entries(params).map(([name, value]) => `--param ${name}=${value}`),
@@ -88,11 +115,44 @@ function scopeOf({
   return parts.filter(Boolean).join(' · ');
 }
 
-function driverOutput({ id, output = '' }: DeviceRecord): JSX.Element {
-  return (
-    <details>
-      <summary>{printable(id)}</summary>
+function driverOutput(names: DeviceNames): JSX.Element[] | undefined {
+  const outputs = groupBy(
+    names.report.devices.filter(({ output }) => output),
+    ({ output = '' }) => output,
+  );
+  const folds = [...outputs].map(([output, records]) => (
+    <details data-records={names.keys(records)}>
+      <summary>{names.list(records)}</summary>
       <pre tabIndex={0}>{printableLines(output)}</pre>
+    </details>
+  ));
+  return folds.length > 0 ? folds : undefined;
+}
+
+/** Checks that did not apply, by their reason. */
+function unsupported({ results }: Report): JSX.Element | undefined {
+  const skipped = results.filter(({ status }) => status === 'UNSUPPORTED');
+  const reasons = [...groupBy(skipped, ({ needs, message }) => needs ?? message ?? 'no reason given')].map(
+    ([reason, group]) => {
+      const text = group[0]?.needs ? `needs ${conditionInWords(reason)}` : reason;
+      return { text, group };
+    },
+  );
+  if (skipped.length === 0) return undefined;
+  return (
+    <details class="unprinted">
+      <summary>{counted(skipped.length, 'result')}, by reason</summary>
+      {[...groupBy(reasons, ({ text }) => text)].map(([text, alike]) => {
+        const own = alike.flatMap(({ group }) => group);
+        return (
+          <details class="indented">
+            <summary>
+              {printable(text)} <small>{counted(own.length, 'result')}</small>
+            </summary>
+            <pre>{[...new Set(own.map(({ id }) => id))].map(printable).join('\n')}</pre>
+          </details>
+        );
+      })}
     </details>
   );
 }

@@ -1,21 +1,18 @@
+/** Every query's answers, side by side. */
 import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
 import type { DeviceRecord } from '../model.ts';
-import { counted, groupBy } from '../results.ts';
-import { ownField, queriesOf, valueText } from '../values.ts';
-import { Scroller } from './page.tsx';
-import { BACKEND_TITLES, deviceDetail } from './summary.tsx';
+import { groupBy } from '../results.ts';
+import { measuredText, ownField, queriesOf } from '../values.ts';
+import type { DeviceNames } from './devices.tsx';
+import { backendTitle } from './summary.tsx';
 
-/** More devices go into further tables, which cost the browser no layout while they are closed. */
-const COLUMNS_PER_TABLE = 16;
-const FOLDED_LENGTH = 160;
-const PREVIEW_LENGTH = 20;
-
-interface Row {
-  query: string;
-  differs: boolean;
-  cells: Cell[];
-}
+/** With more, a row gives each different answer once, with the devices that gave it. */
+const MOST_COLUMNS = 5;
+const FOLDED_LENGTH = 300;
+const PREVIEW_LENGTH = 40;
+/** Longer answers stay folded on paper. */
+const LONGEST_PRINTED = 4000;
 
 interface Cell {
   text: string;
@@ -24,126 +21,92 @@ interface Cell {
   entries?: number;
 }
 
-export function Matrices({ records }: { records: DeviceRecord[] }): JSX.Element {
-  const answering = records.filter((record) => queriesOf(record).length > 0);
-  const groups = groupBy(answering, ({ backend, kind }) => `${BACKEND_TITLES[backend]} ${kind}s`);
+export function Matrices({ names }: { names: DeviceNames }): JSX.Element {
+  const answering = names.report.devices.filter((record) => queriesOf(record).length > 0);
+  const groups = groupBy(answering, ({ backend, kind }) => `${backendTitle(backend)} ${kind}s`);
   const devicesFirst = [...groups].sort(([a], [b]) => a.localeCompare(b, 'en'));
   return (
     <>
-      <div class="controls" id="controls" hidden>
-        <label>
-          Search <input type="search" id="search" placeholder="query or value (press /)" />
-        </label>
-        <label>
-          <input type="checkbox" id="differences" /> Differences only
-        </label>
-        <output id="shown" class="plain" />
-      </div>
-      <p class="plain">A shaded row differs between devices. A dash was not asked; italics are an error.</p>
-      {devicesFirst.map(([title, members]) => (
-        <Matrix title={title} records={members} />
-      ))}
+      {names.areSeveral && <p class="plain">A shaded row differs between devices.</p>}
+      {devicesFirst.map(([title, records]) => matrix(title, records, names))}
     </>
   );
 }
 
-function cellOf({ values, errors }: DeviceRecord, query: string): Cell {
+function cellOf({ values, errors }: DeviceRecord, query: string, names: DeviceNames): Cell {
   const value = ownField(values, query);
-  if (value !== undefined)
-    return {
-      text: valueText(value),
-      state: 'value',
-      entries: Array.isArray(value) ? value.length : undefined,
-    };
   const error = ownField(errors, query);
-  return error === undefined ? { text: '–', state: 'absent' } : { text: printable(error), state: 'error' };
+  if (value === undefined)
+    return error === undefined
+      ? { text: 'not asked', state: 'absent' }
+      : { text: printable(error), state: 'error' };
+  const { unit, separator } = ownField(names.report.queries, query) ?? {};
+  const list = typeof value === 'string' && separator ? value.split(separator).filter(Boolean) : value;
+  return {
+    text: measuredText(value, unit),
+    state: 'value',
+    entries: Array.isArray(list) ? list.length : undefined,
+  };
 }
 
-function Matrix({ title, records }: { title: string; records: DeviceRecord[] }): JSX.Element {
-  const rows = [...new Set(records.flatMap(queriesOf))].sort().map((query): Row => {
-    const cells = records.map((record) => cellOf(record, query));
-    return {
-      query,
-      cells,
-      differs: cells.some(({ text, state }) => text !== cells[0]!.text || state !== cells[0]!.state),
-    };
-  });
-  const starts = [...records.keys()].filter((index) => index % COLUMNS_PER_TABLE === 0);
+function content({ text, state, entries }: Cell): JSX.Element | string {
+  if (state !== 'value') return <i class={state === 'error' ? 'warn' : 'plain'}>{text}</i>;
+  if (text.length <= FOLDED_LENGTH) return text;
   return (
-    <section class="queries">
-      <h3>{title}</h3>
-      {starts.map((start) => {
-        const end = Math.min(start + COLUMNS_PER_TABLE, records.length);
-        const table = (
-          <Scroller label={title}>
-            <Table
-              records={records.slice(start, end)}
-              rows={rows.map((row) => ({ ...row, cells: row.cells.slice(start, end) }))}
-            />
-          </Scroller>
-        );
-        if (starts.length === 1) return table;
+    <details class={text.length > LONGEST_PRINTED ? 'unprinted' : undefined}>
+      <summary>
+        {entries ? `${entries.toLocaleString('en')} entries` : `${text.slice(0, PREVIEW_LENGTH)}…`}
+      </summary>
+      {text}
+    </details>
+  );
+}
+
+function row(query: string, records: DeviceRecord[], names: DeviceNames): JSX.Element {
+  const answers = records.map((record) => ({ record, cell: cellOf(record, query, names) }));
+  const alike = [...groupBy(answers, ({ cell }) => `${cell.state} ${cell.text}`).values()];
+  const differs = alike.length > 1;
+  const cells = records.length <= MOST_COLUMNS ? answers.map((one) => [one]) : alike;
+  return (
+    <tr class={differs ? 'entry differs' : 'entry'}>
+      <th scope="row">{printable(query)}</th>
+      {cells.map((same) => {
+        const owners = same.map(({ record }) => record);
         return (
-          <details open={start === 0}>
-            <summary>
-              {start + 1} to {end} of {records.length}
-            </summary>
-            {table}
-          </details>
+          <td
+            data-records={cells.length > 1 ? names.keys(owners) : undefined}
+            data-label={differs ? names.list(owners) : undefined}
+          >
+            {content(same[0]?.cell as Cell)}
+          </td>
         );
       })}
+    </tr>
+  );
+}
+
+function matrix(title: string, records: DeviceRecord[], names: DeviceNames): JSX.Element {
+  const hasColumns = records.length <= MOST_COLUMNS;
+  return (
+    <section class="queries" data-records={names.keys(records)}>
+      <h3>{printable(title)}</h3>
+      <table class={`matrix ${hasColumns ? 'columns' : ''}`}>
+        {hasColumns && (
+          <thead>
+            <tr>
+              <th scope="col">Query</th>
+              {records.map((record) => (
+                <th scope="col" data-records={names.keys([record])}>
+                  {names.label(record)}
+                </th>
+              ))}
+            </tr>
+          </thead>
+        )}
+        <tbody>
+          {[...new Set(records.flatMap(queriesOf))].sort().map((query) => row(query, records, names))}
+        </tbody>
+      </table>
     </section>
-  );
-}
-
-function Table({ records, rows }: { records: DeviceRecord[]; rows: Row[] }): JSX.Element {
-  return (
-    <table class="matrix" style={`--columns: ${records.length}`}>
-      <thead>
-        <tr>
-          <th scope="col">Query</th>
-          {records.map((record) => (
-            <th scope="col" title={printable(record.id)}>
-              {printable(record.name)}
-              <small>{deviceDetail(record)}</small>
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map(({ query, differs, cells }) => (
-          <tr class={differs ? 'differs' : undefined}>
-            <th scope="row">{printable(query)}</th>
-            {cells.map(renderCell)}
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
-function renderCell({ text, state, entries }: Cell): JSX.Element {
-  if (state === 'absent')
-    return (
-      <td class="plain" title="not asked">
-        {text}
-      </td>
-    );
-  if (state === 'error')
-    return (
-      <td class="warn">
-        <i>{text}</i>
-      </td>
-    );
-  if (text.length <= FOLDED_LENGTH) return <td>{text}</td>;
-  return (
-    <td>
-      <details>
-        <summary>
-          {entries ? counted(entries, 'entry', 'entries') : `${text.slice(0, PREVIEW_LENGTH)}…`}
-        </summary>
-        {text}
-      </details>
-    </td>
   );
 }

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { ComponentChildren, JSX } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { printable } from '../../terminal.ts';
+import { printableLines } from '../../terminal.ts';
+import { failsTheRun, type Status } from '../model.ts';
 import { webLink } from '../results.ts';
 import { STYLE } from './style.ts';
 
 /** A whole page. Its policy lets it load nothing and run no script but its own. */
-export function renderPage(title: string, body: ComponentChildren, behaviour?: () => void): string {
-  const script = behaviour ? `(${behaviour.toString()})();` : '';
+export function renderPage(title: string, body: ComponentChildren, script = ''): string {
   const hash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'`;
   const page = (
@@ -21,7 +21,7 @@ export function renderPage(title: string, body: ComponentChildren, behaviour?: (
       </head>
       <body>
         <main>{body}</main>
-        {behaviour && <script dangerouslySetInnerHTML={{ __html: script }} />}
+        {script && <script dangerouslySetInnerHTML={{ __html: script }} />}
       </body>
     </html>
   );
@@ -30,20 +30,38 @@ export function renderPage(title: string, body: ComponentChildren, behaviour?: (
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 
-export function Badge({ tone, children }: { tone: Tone; children: ComponentChildren }): JSX.Element {
-  return <span class={`badge ${tone}`}>{children}</span>;
+export function toneOf(status: Status): Tone {
+  if (failsTheRun(status)) return 'bad';
+  if (status === 'PASS') return 'good';
+  return status === 'UNSUPPORTED' ? 'plain' : 'warn';
+}
+
+export function Badge({
+  tone,
+  isSolid,
+  children,
+}: {
+  tone: Tone;
+  isSolid?: boolean;
+  children: ComponentChildren;
+}): JSX.Element {
+  return <span class={`badge ${tone}${isSolid ? ' solid' : ''}`}>{children}</span>;
 }
 
 export function SpecificationLink({ link }: { link?: string }): JSX.Element | null {
   const href = webLink(link);
-  return href ? <a href={href}>Specification</a> : null;
+  return href ? (
+    <a class="specification" href={href}>
+      Specification
+    </a>
+  ) : null;
 }
 
 export function Notices({ tone, texts }: { tone: Tone; texts: string[] }): JSX.Element {
   return (
     <>
       {texts.map((text) => (
-        <p class={`notice ${tone}`}>{printable(text)}</p>
+        <p class={`notice ${tone}`}>{printableLines(text)}</p>
       ))}
     </>
   );

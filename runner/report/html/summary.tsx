@@ -1,76 +1,68 @@
 import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
-import { failsTheRun, STATUSES, type DeviceRecord, type Result, type Status } from '../model.ts';
-import { groupBy, type DeviceResults } from '../results.ts';
-import { Scroller, type Tone } from './page.tsx';
+import { FAILING_STATUSES, type Result, type Status } from '../model.ts';
+import { byDevice, groupBy } from '../results.ts';
+import { ownField } from '../values.ts';
+import { platformsWithoutDevice } from '../wording/findings.ts';
+import type { DeviceNames } from './devices.tsx';
+import { toneOf } from './page.tsx';
 
-export const BACKEND_TITLES: Record<DeviceRecord['backend'], string> = {
-  opencl: 'OpenCL',
-  sycl: 'SYCL',
-  host: 'Host',
-};
+const BACKEND_TITLES = { opencl: 'OpenCL', sycl: 'SYCL', host: 'Host' };
+const WORST_FIRST: Status[] = [...FAILING_STATUSES, 'WARN', 'XFAIL', 'PASS', 'UNSUPPORTED'];
 
-export function toneOf(status: Status): Tone {
-  if (failsTheRun(status)) return 'bad';
-  if (status === 'PASS') return 'good';
-  return status === 'UNSUPPORTED' ? 'plain' : 'warn';
+export function backendTitle(backend: string): string {
+  return ownField(BACKEND_TITLES, backend) ?? printable(backend);
 }
 
-/** Tells apart devices of one name: by version, and by the `~2` that ends a repeated id. */
-export function deviceDetail({ id, version, importedFrom }: DeviceRecord): string {
-  const parts = [version, importedFrom && `from ${importedFrom}`, /~\d+$/.exec(id)?.[0]];
-  return printable(parts.filter(Boolean).join(' '));
-}
-
-export function Summary({ devices }: { devices: DeviceResults[] }): JSX.Element {
-  const seen = new Set<Status>(['PASS', 'FAIL']);
-  for (const { results } of devices) for (const { status } of results) seen.add(status);
-  const statuses = STATUSES.filter((status) => seen.has(status));
-  return (
-    <Scroller label="Results by device">
-      <table class="summary">
-        <thead>
-          <tr>
-            <th scope="col">Platform and device</th>
-            {statuses.map((status) => (
-              <th scope="col" class="number">
-                {status}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        {[...groupBy(devices, ({ record }) => record.backend)].map(([backend, members]) => (
-          <tbody>
-            <tr class="group">
-              <th scope="rowgroup">{BACKEND_TITLES[backend]}</th>
-              <Counts statuses={statuses} results={members.flatMap(({ results }) => results)} />
-            </tr>
-            {members.map(({ record, results }) => (
-              <tr>
-                <th scope="row" class={record.platform ? 'indented' : undefined} title={printable(record.id)}>
-                  {printable(record.name)}
-                  <small>
-                    {[record.type ?? record.kind, deviceDetail(record)].filter(Boolean).join(' · ')}
-                  </small>
-                </th>
-                <Counts statuses={statuses} results={results} />
-              </tr>
-            ))}
-          </tbody>
-        ))}
-      </table>
-    </Scroller>
-  );
-}
-
-function Counts({ statuses, results }: { statuses: Status[]; results: Result[] }): JSX.Element {
+function counts(statuses: Status[], results: Result[]): JSX.Element[] {
   const groups = groupBy(results, ({ status }) => status);
+  return statuses.map((status) => {
+    const count = groups.get(status)?.length ?? 0;
+    return (
+      <td class={`number ${count ? toneOf(status) : 'plain none'}`} data-label={status}>
+        {count}
+      </td>
+    );
+  });
+}
+
+export function Summary({ names }: { names: DeviceNames }): JSX.Element {
+  const { report } = names;
+  const seen = new Set<Status>(['PASS', 'FAIL', ...report.results.map(({ status }) => status)]);
+  const statuses = WORST_FIRST.filter((status) => seen.has(status));
+  const bare = platformsWithoutDevice(report);
   return (
-    <>
-      {statuses.map((status) => {
-        const count = groups.get(status)?.length ?? 0;
-        return <td class={`number ${count ? toneOf(status) : 'plain'}`}>{count}</td>;
-      })}
-    </>
+    <table class="summary stacked">
+      <thead>
+        <tr>
+          <th scope="col">Platform and device</th>
+          {statuses.map((status) => (
+            <th scope="col" class="number">
+              {status}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      {[...groupBy(byDevice(report), ({ record }) => record.backend)].map(([backend, members]) => (
+        <tbody data-records={names.keys(members.map(({ record }) => record))}>
+          <tr class="group">
+            <th scope="rowgroup">{backendTitle(backend)}, in all</th>
+            {counts(
+              statuses,
+              members.flatMap(({ results }) => results),
+            )}
+          </tr>
+          {members.map(({ record, results }) => (
+            <tr data-records={names.keys([record])}>
+              <th scope="row" class={record.platform ? 'indented' : undefined} title={printable(record.id)}>
+                {bare.includes(record) && <b class="warn">No device: </b>}
+                {names.label(record)}
+              </th>
+              {counts(statuses, results)}
+            </tr>
+          ))}
+        </tbody>
+      ))}
+    </table>
   );
 }

@@ -1,7 +1,7 @@
 /** Words about findings that the console and the HTML report share. */
 import { SEVERITIES, type Finding, type Severity } from '../findings/model.ts';
 import type { DeviceRecord, Report } from '../model.ts';
-import { counted } from '../results.ts';
+import { counted, groupBy } from '../results.ts';
 
 const NOUNS: Record<Severity, [one: string, many: string]> = {
   crash: ['crash', 'crashes'],
@@ -16,6 +16,8 @@ export const SEVERITY_MEANINGS: Record<Severity, string> = {
   'wrong-error': 'an invalid call is accepted, or gets another code',
   warning: 'disputed, only advised against, or merely odd',
 };
+
+const DRIVERS_SHOWN = 6;
 
 type Sorted = Pick<Finding, 'severity' | 'state'>;
 
@@ -55,4 +57,18 @@ export function driverOf(record: DeviceRecord, { devices }: Report): string {
   const version = record.version ?? '(version unknown)';
   const driver = version.startsWith(platform) ? version : `${platform} ${version}`;
   return record.importedFrom ? `${driver}, from a ${record.importedFrom} dump` : driver;
+}
+
+/** A line for each driver, with its devices. */
+export function driversTested(report: Report): string[] {
+  const devices = report.devices.filter(({ kind }) => kind === 'device');
+  const titleOf = (record: DeviceRecord): string =>
+    `${record.backend === 'sycl' ? 'SYCL on ' : ''}${driverOf(record, report)}`;
+  const lines = [...groupBy(devices, titleOf)].map(([driver, own]) => {
+    const [name, other] = new Set(own.map((record) => record.name));
+    if (other !== undefined) return `${driver}, on ${counted(own.length, 'device')}`;
+    return `${driver}, on ${own.length > 1 ? `${own.length} x ` : ''}${name}`;
+  });
+  const more = lines.length - DRIVERS_SHOWN;
+  return more > 1 ? [...lines.slice(0, DRIVERS_SHOWN), `and ${more} more drivers`] : lines;
 }

@@ -1,0 +1,106 @@
+/** How the page names devices, so that like ones can be told apart, and ties its parts to them for the filter. */
+import type { JSX } from 'preact';
+import { printable } from '../../terminal.ts';
+import type { DeviceRecord, Report } from '../model.ts';
+import { counted, groupBy } from '../results.ts';
+import { ownField, valueText } from '../values.ts';
+import { driverOf } from '../wording/findings.ts';
+
+const NAMED_IN_FULL = 2;
+const DIFFERENCES_SHOWN = 2;
+const LONGEST_DIFFERENCE = 40;
+
+export class DeviceNames {
+  private readonly places: Map<string, number>;
+  private readonly tags = new Map<DeviceRecord, string>();
+  private readonly details = new Map<DeviceRecord, string>();
+  /** With one device and its platform, nothing needs to say which it is about. */
+  readonly areSeveral: boolean;
+
+  constructor(readonly report: Report) {
+    this.places = new Map(report.devices.map(({ id }, place) => [id, place]));
+    const kinds = groupBy(report.devices, ({ kind }) => kind);
+    for (const [kind, records] of kinds)
+      records.forEach((record, at) =>
+        this.tags.set(record, `${kind === 'device' ? '#' : kind.charAt(0).toUpperCase()}${at + 1}`),
+      );
+    this.areSeveral = [...kinds.values()].some((records) => records.length > 1);
+    const drivers = groupBy(
+      report.devices,
+      (record) => `${record.backend} ${record.name} ${driverOf(record, report)}`,
+    );
+    for (const twins of drivers.values()) {
+      const tellers = this.tellersApart(twins);
+      for (const record of twins) {
+        const driver = record.kind === 'device' ? driverOf(record, report) : (record.version ?? record.kind);
+        this.details.set(
+          record,
+          printable([driver, ...tellers.flatMap((tell) => tell(record) || [])].join(' · ')),
+        );
+      }
+    }
+  }
+
+  /** The first few facts in which records of one name and driver differ. */
+  private tellersApart(twins: DeviceRecord[]): ((record: DeviceRecord) => string | undefined)[] {
+    const steady = Object.keys(twins[1]?.values ?? {}).filter(
+      (query) => !ownField(this.report.queries, query)?.volatile,
+    );
+    const facts = [
+      ({ index }: DeviceRecord) => index && `index ${index}`,
+      ({ abi }: DeviceRecord) => abi?.arch,
+      ({ host }: DeviceRecord) => host && `on ${host.cpu}, ${counted(host.cores, 'core')}`,
+      ...steady.map((query) => ({ values }: DeviceRecord) => {
+        const text = valueText(ownField(values, query) ?? null);
+        return text.length <= LONGEST_DIFFERENCE ? `${query.replace('CL_DEVICE_', '')} ${text}` : undefined;
+      }),
+    ];
+    const telling: typeof facts = [];
+    for (const tell of facts) {
+      if (telling.length < DIFFERENCES_SHOWN && new Set(twins.map(tell)).size > 1) telling.push(tell);
+    }
+    return telling;
+  }
+
+  recordOf(id: string): DeviceRecord {
+    return this.report.devices[this.places.get(id) ?? -1] as DeviceRecord;
+  }
+
+  /** Such as `#2 NVIDIA H100`. */
+  name(record: DeviceRecord): string {
+    return printable(this.areSeveral ? `${this.tags.get(record)} ${record.name}` : record.name);
+  }
+
+  detail(record: DeviceRecord): string {
+    return this.details.get(record) ?? '';
+  }
+
+  label(record: DeviceRecord): JSX.Element {
+    return (
+      <>
+        {this.name(record)} <small>{this.detail(record)}</small>
+      </>
+    );
+  }
+
+  /** A few by name, and more by number, such as `#1-#8, #12`. */
+  list(records: DeviceRecord[]): string {
+    if (records.length <= NAMED_IN_FULL)
+      return records
+        .map((record) => `${this.name(record)} ${printable(record.version ?? '')}`.trimEnd())
+        .join(', ');
+    const runs: string[][] = [];
+    for (const record of records) {
+      const [tag, run] = [this.tags.get(record) ?? '', runs.at(-1)];
+      if (run && tag === `${run.at(-1)?.charAt(0)}${Number(run.at(-1)?.slice(1)) + 1}`) run.push(tag);
+      else runs.push([tag]);
+    }
+    const ranges = runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', ')));
+    return `${counted(records.length, records[0]?.kind ?? 'device')}: ${ranges.join(', ')}`;
+  }
+
+  /** For an element's `data-records`: it is hidden while none of these is chosen. */
+  keys(records: (DeviceRecord | undefined)[]): string {
+    return records.flatMap((record) => (record ? (this.places.get(record.id) ?? []) : [])).join(' ');
+  }
+}
