@@ -8,11 +8,17 @@ import type { Subject } from './subject.ts';
 const UNCITED: Partial<Record<Status, Failure['fault']>> = { CRASH: 'crash', TIMEOUT: 'hang' };
 
 /** Adds what the check's rule says of this function and this kind of fault. */
-function withRule(failure: Failure, { tries, titles }: Partial<Rule>): Failure {
+function withRule(failure: Failure, { tries, titles, when = '' }: Partial<Rule>): Failure {
   // A query that gave no answer is another fault than the one that the check looks for.
   const title = failure.fault === 'refused' && failure.query && !tries ? undefined : titles?.[failure.fault];
   const situation = tries && failure.call?.startsWith(tries[0]) ? tries[1] : undefined;
-  return { ...failure, ...(situation && { situation }), ...(title && { title }) };
+  const extension = failure.fault === 'missing' && /\bcl_\w+/.exec(when)?.[0];
+  return {
+    ...failure,
+    ...(extension && { extension }),
+    ...(situation && { situation }),
+    ...(title && { title }),
+  };
 }
 
 /** `cited` has the citations of each thing that went wrong. The first citation of each shows its fault. */

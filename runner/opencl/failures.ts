@@ -55,6 +55,8 @@ export function failureIn(citation: Citation, evidence: Evidence, listedError?: 
   const { facet, call = '' } = citation;
   const isQuery = 'ask' in evidence;
   const place = placeOf(citation, evidence);
+  // The call was never made, so it shows nothing by itself.
+  if (evidence.abandoned) return { fault: 'assertion', ...place };
   if (facet === 'survival') {
     return {
       fault: evidence.missing ? 'missing' : evidence.death?.cause === 'timeout' ? 'hang' : 'crash',

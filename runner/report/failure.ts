@@ -39,7 +39,7 @@ export interface Failure {
   error?: string;
   /** Of `blocked`: how the earlier call failed. */
   cause?: Fault;
-  /** The extension that brings the query. */
+  /** The extension that brings the query, or the missing function. */
   extension?: string;
   /** What is special about the call, in words, such as `a NULL property list`. */
   situation?: string;

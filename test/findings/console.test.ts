@@ -14,7 +14,10 @@ const crash = {
   message: 'clFinish(queue) ended the process',
   failures: [{ fault: 'crash', call: 'clFinish', situation: 'an empty queue' }],
   citations: [{ step: 'finish', facet: 'survival' }],
-  calls: [{ call: 'queue = clCreateCommandQueue(context, device, 0)', makes: 'queue' }, { call: 'clFinish(queue)' }],
+  calls: [
+    { call: 'queue = clCreateCommandQueue(context, device, 0)', makes: 'queue' },
+    { call: 'clFinish(queue)' },
+  ],
 };
 const known = { status: 'XFAIL', actual: 'FAIL', listed: 'FAIL', comment: 'See bug 12.' };
 
@@ -23,14 +26,22 @@ function reportOf(checks, fields = {}) {
 }
 
 describe('the console', () => {
-  const report = reportOf({ 'a/known': known, 'a/odd': 'WARN', 'a/pass': 'PASS', 'a/wrong': 'FAIL', 'z/crash': crash });
-  const listed = (options) => [...renderConsole(report, options).matchAll(/^ *[A-Z]+: (\S+)/gm)].map(([, id]) => id);
+  const report = reportOf({
+    'a/known': known,
+    'a/odd': 'WARN',
+    'a/pass': 'PASS',
+    'a/wrong': 'FAIL',
+    'z/crash': crash,
+  });
+  const listed = (options) =>
+    [...renderConsole(report, options).matchAll(/^ *[A-Z]+: (\S+)/gm)].map(([, id]) => id);
 
   it('gives findings worst first, and more or fewer on request', () => {
     expect(listed({})).to.eql(['z/crash', 'a/wrong', 'a/odd']);
     expect(listed({ verbose: true })).to.eql(['z/crash', 'a/wrong', 'a/odd', 'a/known']);
     expect(listed({ showAll: true })).to.have.members(report.results.map(({ id }) => id));
-    for (const option of ['quiet', 'succinct']) expect(listed({ [option]: true })).to.eql(['z/crash', 'a/wrong']);
+    for (const option of ['quiet', 'succinct'])
+      expect(listed({ [option]: true })).to.eql(['z/crash', 'a/wrong']);
     expect(renderConsole(report, { verbose: true })).to.include('The baseline says: See bug 12.');
   });
 
@@ -59,7 +70,10 @@ describe('the console', () => {
   });
 
   it('marks and counts the results that were not judged again', () => {
-    const stale = reportOf({ a: { status: 'FAIL', notJudgedAgain: true }, b: { status: 'PASS', notJudgedAgain: true } });
+    const stale = reportOf({
+      a: { status: 'FAIL', notJudgedAgain: true },
+      b: { status: 'PASS', notJudgedAgain: true },
+    });
     expect(renderConsole(stale, {})).to.include('FAIL: a (cpu) [not judged again]');
     expect(renderVerdict(stale, {})).to.include('2 results not judged again');
   });

@@ -35,7 +35,9 @@ describe('grouping results into findings', () => {
 
   it('keeps two functions apart, and takes three for a mistake in code that they share', () => {
     const checks = (...calls: string[]) =>
-      Object.fromEntries(calls.map((call) => [`opencl/${call}/protocol/CL_${call}`, short(call, `CL_${call}`)]));
+      Object.fromEntries(
+        calls.map((call) => [`opencl/${call}/protocol/CL_${call}`, short(call, `CL_${call}`)]),
+      );
     expect(found(checks('clGetAInfo', 'clGetBInfo'))).to.have.length(2);
     expect(titles(checks('clGetAInfo', 'clGetBInfo', 'clGetCInfo'))).to.eql([
       'clGet*Info accepts a buffer that is too short (3 functions)',
@@ -56,9 +58,15 @@ describe('grouping results into findings', () => {
       'opencl/device/at-most/CL_A': wrong('CL_A', 'CL_TOTAL'),
       'opencl/device/at-most/CL_B': wrong('CL_B', 'CL_TOTAL'),
     };
-    expect(titles(relations)).to.eql(['CL_TOTAL contradicts what the driver says or does elsewhere (2 queries)']);
+    expect(titles(relations)).to.eql([
+      'CL_TOTAL contradicts what the driver says or does elsewhere (2 checks)',
+    ]);
     const [finding, other] = found({ ...relations, 'opencl/device/value/CL_TOTAL': wrong('CL_TOTAL') });
-    expect([finding.results[0], finding.results.length, other]).to.eql(['opencl/device/value/CL_TOTAL', 3, undefined]);
+    expect([finding.results[0], finding.results.length, other]).to.eql([
+      'opencl/device/value/CL_TOTAL',
+      3,
+      undefined,
+    ]);
   });
 
   it('does not join two wrong answers through a relation that cites both', () => {
@@ -84,11 +92,16 @@ describe('grouping results into findings', () => {
   it('titles a call by what its check tries, and tells two situations apart', () => {
     const accepts = (situation: string) => failing({ fault: 'accepted', call: 'clCreateImage', situation });
     const checks = { a: accepts('a wide image'), b: accepts('a wide image'), c: accepts('a bad format') };
-    expect(titles(checks)).to.eql(['clCreateImage accepts a wide image (2 checks)', 'clCreateImage accepts a bad format']);
+    expect(titles(checks)).to.eql([
+      'clCreateImage accepts a wide image (2 checks)',
+      'clCreateImage accepts a bad format',
+    ]);
   });
 
   it("lets a check's own title overrule evidence that looks like an invalid call", () => {
-    const [finding] = found({ a: failing({ fault: 'accepted', call: 'clCreateKernel', title: 'A macro is defined' }) });
+    const [finding] = found({
+      a: failing({ fault: 'accepted', call: 'clCreateKernel', title: 'A macro is defined' }),
+    });
     expect(finding).to.include({ title: 'A macro is defined', severity: 'wrong-answer' });
   });
 
@@ -126,7 +139,11 @@ describe('grouping results into findings', () => {
   it('keeps the id and severity of a known crash, and counts a finding with one new result as new', () => {
     const crash = failing({ fault: 'crash', call: 'clFinish' }, [], 'CRASH');
     const known = { ...crash, status: 'XFAIL', actual: 'CRASH' };
-    expect(found({ a: known })[0]).to.include({ id: found({ a: crash })[0].id, severity: 'crash', state: 'known' });
+    expect(found({ a: known })[0]).to.include({
+      id: found({ a: crash })[0].id,
+      severity: 'crash',
+      state: 'known',
+    });
     expect(found({ a: known, b: crash })[0]).not.to.have.property('state');
   });
 
@@ -165,7 +182,9 @@ describe('grouping results into findings', () => {
     fc.assert(
       fc.property(fc.dictionary(id, result), (checks) => {
         const findings = found(checks);
-        const due = Object.keys(checks).filter((key) => !['PASS', 'UNSUPPORTED'].includes(checks[key].status));
+        const due = Object.keys(checks).filter(
+          (key) => !['PASS', 'UNSUPPORTED'].includes(checks[key].status),
+        );
         expect(findings.flatMap(({ results }) => results)).to.have.members(due);
         expect(new Set(findings.map((one) => one.id)).size).to.equal(findings.length);
         expect(findings.map(({ title }) => title).join()).not.to.include('undefined');

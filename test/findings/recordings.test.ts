@@ -51,7 +51,9 @@ describe('the findings of real drivers', () => {
   it('are told with no hash, no number for a name, and no raw assertion', () => {
     for (const report of Object.values(reports)) {
       const text = renderConsole(report, { verbose: true }).replace(/\[F-\w+\]/g, '');
-      expect(text).not.to.match(/-[\da-f]{10}\b|\b0x1114\b|\b4454\b|unknown-address|to have the same members|…/);
+      expect(text).not.to.match(
+        /-[\da-f]{10}\b|\b0x1114\b|\b4454\b|unknown-address|to have the same members|…/,
+      );
     }
   });
 

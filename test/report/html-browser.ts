@@ -32,7 +32,10 @@ export function useBrowser() {
     page.setDefaultTimeout(30_000);
     page.on('pageerror', (error) => mishaps.push(error.message));
     page.on('console', (message) => mishaps.push(message.text()));
-    page.on('request', (request) => url.startsWith(request.url().split('#')[0]) || mishaps.push(request.url()));
+    page.on(
+      'request',
+      (request) => url.startsWith(request.url().split('#')[0]) || mishaps.push(request.url()),
+    );
     await page.goto(url);
     return page;
   };
@@ -47,7 +50,8 @@ export function outOfSight(page): Promise<string[]> {
         (element) =>
           element.getBoundingClientRect().right > document.documentElement.clientWidth + 1 ||
           (getComputedStyle(element).overflowY === 'auto' &&
-            (element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1)),
+            (element.scrollHeight > element.clientHeight + 1 ||
+              element.scrollWidth > element.clientWidth + 1)),
       )
       .map((element) => element.textContent.slice(0, 40)),
   );

@@ -1,4 +1,7 @@
 import { EXIT, UserError } from '../../errors.ts';
+import catalogue from '../../opencl/requirements.json' with { type: 'json' };
+import { ownField } from '../../report/values.ts';
+import { useSchemas } from '../../run/schemas.ts';
 import { FINDING_ID } from '../../report/findings/model.ts';
 import { bundledDeclarations, type Declaration } from '../../run/declarations.ts';
 import { runTests } from '../../run/run.ts';
@@ -20,6 +23,13 @@ function noSuchCheck(name: string, declarations: Declaration[]): UserError {
   );
 }
 
+function requirementLine(id: string): string {
+  const words = catalogue.sections.flatMap(
+    ({ requirements }) => ownField<string | undefined>(requirements, id) ?? [],
+  );
+  return words.map((sentence) => `${id}: ${sentence}.\n\n`).join('');
+}
+
 /** Takes a whole id, a part of one (such as a query's name), or a requirement. */
 function explainChecks(name: string, declarations: Declaration[]): string {
   const wanted = name.toLowerCase().replace(/\/$/, '');
@@ -28,15 +38,18 @@ function explainChecks(name: string, declarations: Declaration[]): string {
     `/${id.toLowerCase()}/`.includes(`/${wanted}/`) || covers.includes(name.toUpperCase());
   const found = whole.length > 0 ? whole : declarations.filter(isMeant);
   if (found.length === 0) throw noSuchCheck(name, declarations);
-  return found.length > MOST_IN_FULL ? explainMany(found) : found.map(explainCheck).join('\n');
+  const text = found.length > MOST_IN_FULL ? explainMany(found) : found.map(explainCheck).join('\n');
+  return requirementLine(name.toUpperCase()) + text;
 }
 
 export async function runExplain(id: string, paths: string[] = [], flags?: RunFlags): Promise<number> {
+  const recording = flags && (await readRecording(flags));
   if (!FINDING_ID.test(id) || !flags) {
+    await useSchemas({ schemaFiles: flags?.schema, recording });
     process.stdout.write(explainChecks(id, await bundledDeclarations()));
     return EXIT.clean;
   }
-  const { report } = await runTests(runOptions(paths, flags, await readRecording(flags)));
+  const { report } = await runTests(runOptions(paths, flags, recording));
   const [text, check] = explainFinding(id, report);
   const declarations = (await bundledDeclarations()).filter((one) => one.id === check);
   process.stdout.write([text, ...declarations.map(explainCheck)].join('\n'));

@@ -55,7 +55,7 @@ export function listAssertion(
   words: string[],
   [operand]: unknown[],
   value: unknown,
-): { wording: string; expectation?: Expectation } | undefined {
+): { wording: string; expectation: Expectation } | undefined {
   const chain = words
     .filter((word) => !FILLERS.test(word))
     .join(' ')
@@ -69,12 +69,13 @@ export function listAssertion(
     case 'members':
       return {
         wording: `${show(members)}${members.length > 1 ? ', in any order' : ''}`,
+        expectation: { members },
       };
     case 'include':
     case 'include members':
-      return { wording: `it to include ${listed()}` };
+      return { wording: `it to include ${listed()}`, expectation: { includes: members } };
     case 'not include':
-      return { wording: `it not to include ${listed()}` };
+      return { wording: `it not to include ${listed()}`, expectation: { excludes: members } };
     case 'empty':
       return { wording: 'an empty list', expectation: { oneOf: [[]] } };
     default:

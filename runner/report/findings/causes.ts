@@ -1,6 +1,15 @@
 /** Names the cause of each symptom. Symptoms with one cause are one finding. */
 import { groupBy, ownStatus } from '../results.ts';
-import { isAboutAnswer, isBlocked, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
+import {
+  isAboutAnswer,
+  isBlocked,
+  isDeath,
+  isInvalidCall,
+  isUnexplained,
+  shapeInWords,
+  stemOf,
+  type Symptom,
+} from './symptoms.ts';
 
 /** Each symptom's cause, as a key from which a finding's id is made. */
 export type Causes = Map<Symptom, string>;
@@ -23,7 +32,8 @@ export function blamedIn(cause: string, kind: 'answer' | 'feature'): string | un
 export function ownCause(symptom: Symptom): string {
   const { result, fault, call, answer, error, situation, title, family, feature, isList } = symptom;
   if (result.status === 'XPASS') return FIXED;
-  if (isBlocked(symptom)) return call ? keyOf('blocked', call, error) : keyOf('unresolved', result.message);
+  if (isUnexplained(symptom)) return keyOf('unresolved', result.message);
+  if (isBlocked(symptom)) return keyOf('blocked', call, error);
   if (title) return keyOf('title', title);
   if (!call) return keyOf('check', result.id);
   const shape = shapeInWords(symptom);
@@ -49,7 +59,7 @@ export function blameAnswers(causes: Causes): void {
   const claims = [...causes.keys()].filter(reliesOnAnswers);
   const doubters = new Map<string, Set<string | undefined>>();
   const plainlyWrong = new Set<string>();
-  for (const symptom of claims.filter(({ fault }) => fault === 'wrong-value')) {
+  for (const symptom of claims.filter(({ fault, title }) => fault === 'wrong-value' || title)) {
     const { suspects, result } = symptom;
     for (const name of suspects) {
       doubters.set(name, (doubters.get(name) ?? new Set()).add(causes.get(symptom)));
@@ -67,12 +77,29 @@ export function blameAnswers(causes: Causes): void {
 
 /** Checks of different kinds that disagree about one extension or feature have found one mistake. */
 export function blameFeatures(causes: Causes): void {
-  const named = [...causes.keys()].filter(
-    (one) => one.feature && ['FAIL', 'WARN'].includes(ownStatus(one.result)) && causes.get(one) !== FIXED,
+  const failed = [...causes.keys()].filter(
+    (one) => ['FAIL', 'WARN'].includes(ownStatus(one.result)) && causes.get(one) !== FIXED,
   );
-  for (const [feature, group] of groupBy(named, (one) => one.feature)) {
-    if (new Set(group.map(({ family }) => family)).size === 1) continue;
-    for (const symptom of group) causes.set(symptom, keyOf('feature', feature));
+  // An extension that is listed and not there also lacks its functions and queries.
+  const isAbsent = ({ fault, shape }: Symptom): boolean =>
+    fault === 'missing' || (fault === 'refused' && !shape);
+  const features = groupBy(
+    failed,
+    (one) => one.feature ?? (isAbsent(one) ? stemOf(one.extension) : undefined),
+  );
+  for (const [feature, group] of features) {
+    if (
+      !feature ||
+      !group.some((one) => one.feature) ||
+      new Set(group.map(({ family }) => family)).size === 1
+    )
+      continue;
+    const elsewhere = new Set(failed.filter((one) => !group.includes(one)).map((one) => causes.get(one)));
+    const answer = group
+      .map((one) => causes.get(one) ?? '')
+      .sort()
+      .find((cause) => blamedIn(cause, 'answer') && elsewhere.has(cause));
+    for (const symptom of group) causes.set(symptom, answer ?? keyOf('feature', feature));
   }
 }
 
@@ -96,13 +123,18 @@ export function blamePrerequisites(causes: Causes): void {
   const failed = [...causes.keys()].filter(({ fault }) =>
     ['refused', 'crash', 'hang', 'missing'].includes(fault),
   );
-  for (const symptom of [...causes.keys()].filter(({ fault }) => fault === 'blocked')) {
+  for (const symptom of [...causes.keys()].filter(
+    (one) => one.fault === 'blocked' && causes.get(one) !== FIXED,
+  )) {
     const { citation, call, query, error, cause } = symptom;
+    // A function that has ended too many processes is not called again.
+    const isAlike = (one: Symptom): boolean =>
+      cause === 'assertion'
+        ? isDeath(one)
+        : one.fault === cause && one.query === query && one.error === error;
     const culprit =
       failed.find((one) => one.citation?.step === citation?.step) ??
-      failed.find(
-        (one) => one.fault === cause && one.call === call && one.query === query && one.error === error,
-      );
+      failed.find((one) => one.call === call && isAlike(one));
     if (culprit) causes.set(symptom, causes.get(culprit) as string);
   }
 }

@@ -2,7 +2,14 @@
 import { hash } from 'node:crypto';
 import { failsTheRun, type Report, type Result } from '../model.ts';
 import { compareText, groupBy } from '../results.ts';
-import { blameAnswers, blameFeatures, blamePrerequisites, blameSharedCalls, ownCause } from './causes.ts';
+import {
+  blameAnswers,
+  blamedIn,
+  blameFeatures,
+  blamePrerequisites,
+  blameSharedCalls,
+  ownCause,
+} from './causes.ts';
 import { SEVERITIES, type Finding } from './model.ts';
 import { blameSharedCode } from './shared-code.ts';
 import { isBlocked, isSymptom, severityOf, symptomOf, type Symptom } from './symptoms.ts';
@@ -33,19 +40,20 @@ function stateOf(group: Symptom[]): Finding['state'] {
 function findingOf(cause: string, symptoms: Symptom[]): Finding {
   const group = symptoms.toSorted(byClarity);
   const [lead] = group as [Symptom];
-  const state = stateOf(group);
+  const [state, severity] = [stateOf(group), severityOf(lead)];
   return {
     id: `F-${hash('sha1', cause).slice(0, ID_DIGITS)}`,
     device: lead.result.device,
     title: titleOf(group, cause),
-    severity: severityOf(lead),
+    // A call that is judged by a wrong answer may not be invalid at all.
+    severity: severity === 'wrong-error' && blamedIn(cause, 'answer') ? 'wrong-answer' : severity,
     results: group.map(({ result }) => result.id),
     ...(state && { state }),
   };
 }
 
 function findingsOn(symptoms: Symptom[]): Finding[] {
-  const causes = new Map(symptoms.map((symptom) => [symptom, ownCause(symptom)]));
+  const causes = new Map(symptoms.toSorted(byClarity).map((symptom) => [symptom, ownCause(symptom)]));
   blameAnswers(causes);
   blameFeatures(causes);
   blameSharedCalls(causes);
@@ -67,7 +75,8 @@ export function findingsOf(report: Report): Finding[] {
       (a, b) =>
         SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
         b.results.length - a.results.length ||
-        compareText(a.title.toLowerCase(), b.title.toLowerCase()),
+        compareText(a.title.toLowerCase(), b.title.toLowerCase()) ||
+        compareText(a.id, b.id),
     );
 }
 

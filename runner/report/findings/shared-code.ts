@@ -1,7 +1,7 @@
 /** The same mistake in many queries or functions lies in code that they share, such as a macro. */
 import { groupBy, ownStatus } from '../results.ts';
 import { FIXED, keyOf, OF_CONTENT, ownCause, type Causes } from './causes.ts';
-import { isAboutAnswer, isBlocked, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
+import { dueError, isAboutAnswer, isBlocked, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
 
 /** A cause that is believed once it shows in enough different places. */
 interface SharedCause {
@@ -34,7 +34,19 @@ function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
   if (fault === 'wrong-size') return type ? [ofFunctions(type), ofFunction(type, MANY)] : [];
   if (OF_CONTENT.includes(fault)) return [ofFunctions('answers'), ofFunction('answers', 2)];
   if (fault === 'missing' && answer) return [{ key: keyOf(fault, isWarning), place: answer, enough: 2 }];
-  if (isInvalidCall(symptom)) return situation ? [ofFunctions(situation)] : [];
+  if (isInvalidCall(symptom)) {
+    const due = dueError(symptom);
+    // A function that fails whatever it is given fails invalid calls in the same way. These add no proof.
+    const failsAlways = ['queries', 'calls'].map((what) => ({
+      key: keyOf('refused', call, 'several', what, error, isWarning),
+      enough: MANY,
+    }));
+    return [
+      ...(situation ? [ofFunctions(situation)] : []),
+      ...(error ? failsAlways : []),
+      ...(due && due !== 'CL_INVALID_VALUE' ? [ofFunction(due, MANY)] : []),
+    ];
+  }
   if (isAboutAnswer(symptom))
     return [ofFunction('queries', MANY), ...(extension ? [ofFunction(extension, 2)] : [])];
   return [...(situation ? [ofFunctions(situation)] : []), ofFunction('calls', MANY)];
@@ -47,7 +59,7 @@ export function blameSharedCode(causes: Causes): void {
     candidates.flatMap(({ shared }) => shared),
     (one) => one.key,
   ))
-    places.set(key, new Set(group.map(({ place }) => place)).size);
+    places.set(key, new Set(group.flatMap(({ place }) => place ?? [])).size);
   const wider = new Map<string, string>();
   for (const { cause, shared } of candidates) {
     const believed = shared.find(({ key, enough }) => (places.get(key) ?? 0) >= enough);

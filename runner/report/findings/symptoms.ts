@@ -10,7 +10,7 @@ export interface Symptom extends Failure {
   result: Result;
   /** Its id without the names of queries and extensions, which the checks of one table share. */
   family: string;
-  /** The extension or feature that its id ends with, cut to the words that close relatives share. */
+  /** The stem of the extension or feature that its id ends with. */
   feature?: string;
   /** The query or SYCL descriptor that the call asked. */
   answer?: string;
@@ -56,6 +56,14 @@ export function isSymptom(result: Result): boolean {
   return failsTheRun(result.status) || result.status === 'WARN' || result.status === 'XFAIL';
 }
 
+/** The first words of an extension's or feature's name, which its close relatives share. */
+export function stemOf(name: string | undefined): string | undefined {
+  return name
+    ?.match(/_*[^_]+/g)
+    ?.slice(0, WORDS_OF_A_FEATURE)
+    .join('');
+}
+
 function descriptorIn(text = ''): string | undefined {
   return /\w+::\w+/.exec(text)?.[0];
 }
@@ -75,7 +83,6 @@ function answersCitedBy({ citations = [] }: Result): string[] {
 export function symptomOf(result: Result, record: DeviceRecord | undefined, report: Report): Symptom {
   const failure = result.failures?.[0] ?? { fault: 'assertion' };
   const answer = failure.query ?? descriptorIn(failure.call);
-  const words = FEATURE.exec(result.id)?.[1]?.match(/_*[^_]+/g);
   return {
     ...failure,
     result,
@@ -83,7 +90,7 @@ export function symptomOf(result: Result, record: DeviceRecord | undefined, repo
       .split('/')
       .map((part) => (NAME.test(part) ? '*' : part))
       .join('/'),
-    feature: words?.slice(0, WORDS_OF_A_FEATURE).join(''),
+    feature: stemOf(FEATURE.exec(result.id)?.[1]),
     answer,
     isList: isListQuery(answer, report),
     suspects: [...new Set(answersCitedBy(result))].filter((name) => !isListQuery(name, report)),
@@ -95,6 +102,19 @@ export function symptomOf(result: Result, record: DeviceRecord | undefined, repo
 
 export function isBlocked({ result }: Symptom): boolean {
   return ownStatus(result) === 'UNRESOLVED';
+}
+
+/** A check that could not be carried out, and has no failed call to show for it. */
+export function isUnexplained(symptom: Symptom): boolean {
+  return isBlocked(symptom) && (!symptom.call || symptom.cause === 'assertion');
+}
+
+/** The one status that the check expected. */
+export function dueError({ citation }: Symptom): string | undefined {
+  const { expected } = citation ?? {};
+  return expected && 'oneOf' in expected && expected.oneOf.length === 1
+    ? String(expected.oneOf[0])
+    : undefined;
 }
 
 export function isInvalidCall({ fault }: Symptom): boolean {
@@ -109,7 +129,7 @@ export function isAboutAnswer({ answer, situation, result }: Symptom): boolean {
 /** Whether the driver did not return from the call. */
 export function isDeath(symptom: Symptom): boolean {
   const status = ownStatus(symptom.result);
-  if (isBlocked(symptom)) return symptom.citation?.facet === 'survival' && symptom.cause !== 'missing';
+  if (isBlocked(symptom)) return symptom.cause === 'crash' || symptom.cause === 'hang';
   return status === 'CRASH' || status === 'TIMEOUT';
 }
 
@@ -117,7 +137,7 @@ export function severityOf(symptom: Symptom): Severity {
   const { result, fault, error = '', title, feature } = symptom;
   if (result.status === 'XPASS' || ownStatus(result) === 'WARN') return 'warning';
   if (isDeath(symptom) || fault === 'overrun') return 'crash';
-  if (isBlocked(symptom) && (fault !== 'blocked' || LACK_OF_RESOURCES.test(error))) return 'warning';
+  if (isBlocked(symptom) && (isUnexplained(symptom) || LACK_OF_RESOURCES.test(error))) return 'warning';
   // A call that only tests a claim is no invalid call, whatever its status.
   return isInvalidCall(symptom) && !title && !feature ? 'wrong-error' : 'wrong-answer';
 }

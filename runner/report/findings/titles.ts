@@ -1,7 +1,16 @@
 /** The title of a finding, which could head a bug report. It holds no measured value where that can be helped. */
 import { counted, ownStatus } from '../results.ts';
 import { blamedIn, FIXED } from './causes.ts';
-import { isAboutAnswer, isBlocked, isDeath, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
+import {
+  dueError,
+  isUnexplained,
+  isAboutAnswer,
+  isBlocked,
+  isDeath,
+  isInvalidCall,
+  shapeInWords,
+  type Symptom,
+} from './symptoms.ts';
 
 const LONGEST_TITLE = 120;
 
@@ -34,13 +43,6 @@ function wrongAnswer({ call, query, answer, citation, result }: Symptom): string
   if (expected && 'atMost' in expected) return `${answer} is too large`;
   const adjective = ownStatus(result) === 'WARN' ? 'questionable' : 'wrong';
   return query ? `${call} gives a ${adjective} ${query}` : `info::${answer} has a ${adjective} value`;
-}
-
-function dueError({ citation }: Symptom): string | undefined {
-  const { expected } = citation ?? {};
-  return expected && 'oneOf' in expected && expected.oneOf.length === 1
-    ? String(expected.oneOf[0])
-    : undefined;
 }
 
 /** What the function does wrong. `situation` is what is special about the call. */
@@ -119,8 +121,9 @@ function statement(group: Symptom[], cause: string): string {
   if (blamed && !isOwnCheck && distinct(group, (one) => one.title ?? one.family + one.answer).length > 1)
     return `${blamed} contradicts what the driver says or does elsewhere`;
   if (blamedIn(cause, 'feature') && group.length > 1) {
-    const names = distinct(group, (one) => one.result.id.split('/').at(-1));
-    return `The driver contradicts itself about whether it has ${names.length > 1 ? `${feature}_*` : names[0]}`;
+    const names = distinct(group, (one) => one.feature && one.result.id.split('/').at(-1));
+    if (group.some((one) => one.fault === 'missing')) return `${names[0]} is listed, but not implemented`;
+    return `The driver contradicts itself about whether it has ${names.length > 1 ? `${blamedIn(cause, 'feature')}_*` : names[0]}`;
   }
   if (title) return title;
   if (!call || (feature && !isDeath(lead) && fault !== 'missing')) return fromMessage(lead);
@@ -132,11 +135,13 @@ function statement(group: Symptom[], cause: string): string {
 }
 
 /** How far the bug reaches, such as `5 queries`. */
-function reach(group: Symptom[]): string | undefined {
+function reach(group: Symptom[], cause: string): string | undefined {
   const isOfCalls = group.every(
     ({ title, suspects, fault }) => !title && !suspects[0] && fault === group[0]?.fault,
   );
   const [calls, answers] = [distinct(group, (one) => one.call), distinct(group, (one) => one.answer)];
+  const isOfOneThing = blamedIn(cause, 'answer') ?? blamedIn(cause, 'feature');
+  if (isOfOneThing) return group.length > 1 ? counted(group.length, 'check') : undefined;
   if (isOfCalls && calls.length > 1)
     return counted(calls.length, calls[0]?.includes('::') ? 'descriptor' : 'function');
   const isOfQueries = group.every(({ result, query }) => query && result.id.includes(query));
@@ -149,11 +154,11 @@ export function titleOf(group: Symptom[], cause: string): string {
   const [lead] = group as [Symptom];
   const which = group.length > 1 ? counted(group.length, 'check') : lead.result.id;
   if (cause === FIXED) return `${which} no longer ${group.length > 1 ? 'fail' : 'fails'}`;
-  if (isBlocked(lead) && !lead.call)
+  if (isUnexplained(lead))
     return `${which} could not be carried out: ${firstStatement(lead.result.message) || 'no reason was given'}`;
   const failed = group.filter((one) => !isBlocked(one));
   const blocked = group.length - failed.length;
-  const extent = [reach(failed), blocked > 0 && `blocks ${counted(blocked, 'check')}`]
+  const extent = [reach(failed, cause), blocked > 0 && `blocks ${counted(blocked, 'check')}`]
     .filter(Boolean)
     .join('; ');
   return `${statement(failed.length > 0 ? failed : [lead], cause)}${extent && ` (${extent})`}`;
