@@ -4,7 +4,7 @@ import { loadRecording } from '../../runner/cli/recording.ts';
 import { AMD_LABELS } from '../../runner/opencl/clinfo/amd-wordings.ts';
 import { findQuery } from '../../runner/opencl/catalogue/queries.ts';
 import { OpenclFeatures } from '../../runner/opencl/features.ts';
-import { read, saved } from './dumps.ts';
+import { plainDump, read, saved } from './dumps.ts';
 
 const description = (name: string) => `  Platform Profile:\t\t FULL_PROFILE
   Platform Version:\t\t OpenCL 2.1 ${name}
@@ -55,6 +55,8 @@ Number of devices:\t\t 2
 ${device('Bench')}${device('Stool')}  Platform Name:\t\t Shed
 Number of devices:\t\t 1
 ${device('Vice')}`;
+
+const ROCMINFO = 'Agent 1\n  Name:   gfx900\n  Profile:   BASE_PROFILE\n  Device Type:   GPU\n  Name:   amdgcn\n';
 
 describe("AMD's clinfo", () => {
   it('names only queries of the catalogue', () => {
@@ -112,6 +114,7 @@ describe("AMD's clinfo", () => {
     'the times of a log': WHOLE.replace(/^/gm, '2026-03-01T10:00:07Z '),
     'blank lines': WHOLE.replaceAll('\n', '\n\n'),
     'wrapped extensions': WHOLE.replaceAll('cl_khr_subg', 'cl_khr_subg\n'),
+    'rocminfo around it': ROCMINFO + WHOLE + ROCMINFO,
     'prose with like labels': `Name: me\nVersion: 6.1\n\`\`\`\n${WHOLE}\`\`\`\nName: other\nVersion: 9\n`,
   };
   for (const [name, text] of Object.entries(PASTES))
@@ -121,6 +124,14 @@ describe("AMD's clinfo", () => {
     const little = Buffer.from(`\ufeff${PASTES.CRLF}`, 'utf16le');
     for (const bytes of [little, Buffer.from(little).swap16()])
       expect((await loadRecording(saved(bytes))).devices).to.eql(read(WHOLE).devices);
+  });
+
+  it('is read beside a run of the other clinfo', () => {
+    const other = plainDump([]).replace(/Bench/, 'Other');
+    const { devices, problems } = read(other + WHOLE + other);
+    expect(problems).to.eql([]);
+    const names = devices.filter(({ kind }) => kind === 'device').map(({ name }) => name);
+    expect(names).to.eql(['Other', 'Bench', 'Stool', 'Vice', 'Other']);
   });
 
   it('reads on where it has no word for a value, and runs two lines together', () => {
@@ -135,7 +146,7 @@ describe("AMD's clinfo", () => {
 
   it('keeps the values of a device at which the program gave up before its name', () => {
     const { devices, complete } = read(
-      WHOLE.replace(/ {2}Error correction[^]*/, 'ERROR: clBuildProgram(-11)\n'),
+      WHOLE.replace(/ {2}Error correction[^]*/, 'ERROR: clBuildProgram(-11)\n' + ROCMINFO),
     );
     expect(complete).to.equal(false);
     expect(devices[1]).to.include({ name: 'unnamed device', type: 'gpu' });

@@ -3,7 +3,7 @@ import type { Query } from '../catalogue/model.ts';
 import { findQuery, queryNamed } from '../catalogue/queries.ts';
 import { AMD_BIT_LABELS, AMD_LABELS, AMD_WORDS } from './amd-wordings.ts';
 import type { Paste } from './paste.ts';
-import { isMoreOfList, joined, type Row } from './rows.ts';
+import { isMoreOfList, joined, rowsOf, type Row } from './rows.ts';
 
 const HEADINGS: Record<string, string> = {
   'Number of platforms': '#PLATFORMS',
@@ -13,9 +13,11 @@ const LABELLED = /^([^:]{1,50}?)\s{0,9}(?::\s*(.*))?$/s;
 /** For a value that it has no word for, it prints no line break either, and the next label follows. */
 const RUN_TOGETHER = /^(?:Device Type|Cache type|Local memory type):\s+(?=[\w ]{1,30}:)/;
 const WORK_ITEMS = /^Max work items\[(\d)\]$/;
+/** The last lines of a device. Prose and `rocminfo` have such labels too. */
+const COMMON_LABELS = /^CL_DEVICE_(NAME|VENDOR|PROFILE|VERSION|EXTENSIONS)$/;
 const HAS_HIDDEN_BITS = 'CL_DEVICE_SINGLE_FP_CONFIG';
 
-export function looksLikeAmdDump(text: string): boolean {
+function looksLikeAmdDump(text: string): boolean {
   return /Max work items dimensions:|Number of platforms:\s{1,99}\d[^]{0,400}Platform Profile:/.test(text);
 }
 
@@ -48,7 +50,7 @@ function workItemSizes({ text, below, line }: Row): Row {
   });
   const query = queryNamed('CL_DEVICE_MAX_WORK_ITEM_SIZES');
   const isDamaged = sizes.length !== Number(text) || sizes.includes('');
-  const row = { name: query.name, queries: [query], isRaw: true, line: line + 1, below: [] };
+  const row = { name: query.name, queries: [query], isRaw: true, line, below: [] };
   return { ...row, text: sizes.join(' '), isDamaged };
 }
 
@@ -63,7 +65,8 @@ function labelledRows({ lines, widths }: Paste): Row[] {
       rows.push({ ...start, name: 'CL_DEVICE_TYPE', queries: [], text: '' });
     const [, found = '', text] = LABELLED.exec(rest) ?? [];
     const label = found.trimEnd().replace(/\s+/g, ' ');
-    const query = queryOf(label);
+    const isOthers = label === 'Device Type' && !text?.startsWith('CL_');
+    const query = isOthers ? undefined : queryOf(label);
     const name = query?.name ?? (Object.hasOwn(HEADINGS, label) ? HEADINGS[label] : undefined);
     if (name && (text !== undefined || name === HAS_HIDDEN_BITS))
       rows.push({
@@ -92,23 +95,43 @@ function completed(row: Row): Row[] {
  * The rows as the other clinfo would give them, where a name starts each platform and device. Here a platform
  * starts with its profile and a device with its type, and a dump may stop before the name comes.
  */
-export function amdRowsOf(paste: Paste): Row[] {
+function amdRowsOf(paste: Paste): Row[] {
   const rows: Row[] = [];
   let awaited: Row | undefined;
+  let isNamed = false;
   for (const row of labelledRows(paste).flatMap(completed)) {
     const name = { CL_PLATFORM_PROFILE: 'CL_PLATFORM_NAME', CL_DEVICE_TYPE: 'CL_DEVICE_NAME' }[row.name];
-    const isAfterDevice = row.queries[0]?.object === 'device' && rows.at(-1)?.name === 'CL_DEVICE_EXTENSIONS';
+    const last = rows.at(-1);
+    const isInPlace = row.name !== 'CL_DEVICE_NAME' || last?.below.some((line) => line.startsWith('Platform ID'));
     if (name) {
       awaited = { name, queries: [queryNamed(name)], isRaw: true, text: '', line: row.line, below: [] };
       rows.push(Object.assign(awaited, { isAbsent: true }), row);
-    } else if (row.name === awaited?.name) {
+      isNamed = false;
+    } else if (row.name === awaited?.name && isInPlace) {
       // With no line after it, the name may be half of one.
       if (row.line < paste.lines.length) Object.assign(awaited, { text: row.text, isAbsent: false });
-      awaited = undefined;
-    } else if (!isAfterDevice && row.name !== 'CL_DEVICE_NAME') {
-      // Prose and other programs have labels such as `Name:` and `Version:` too.
+      [awaited, isNamed] = [undefined, row.name === 'CL_DEVICE_NAME'];
+    } else if (COMMON_LABELS.test(row.name)) {
+      if (isNamed && row.name !== 'CL_DEVICE_NAME') rows.push(row);
+      isNamed &&= row.name !== 'CL_DEVICE_EXTENSIONS' && row.name !== 'CL_DEVICE_NAME';
+    } else if (last?.name !== 'CL_DEVICE_EXTENSIONS' || row.queries[0]?.object !== 'device') {
       rows.push(row);
     }
   }
   return rows;
+}
+
+/** A paste may hold runs of both programs. The first line of each run tells which it is. */
+export function rowsOfEitherProgram(paste: Paste, text: string): Row[] {
+  if (!looksLikeAmdDump(text)) return rowsOf(paste);
+  let isAmd = true;
+  const areAmds = paste.lines.map((line) => {
+    if (/^(Number of platforms|#PLATFORMS)/.test(line)) isAmd = line.includes(':');
+    return isAmd;
+  });
+  const only = (wanted: boolean): Paste => ({
+    ...paste,
+    lines: paste.lines.map((line, at) => (areAmds[at] === wanted ? line : '')),
+  });
+  return [...amdRowsOf(only(true)), ...rowsOf(only(false))].sort((a, b) => a.line - b.line);
 }

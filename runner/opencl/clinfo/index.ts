@@ -2,12 +2,11 @@
 import { version } from '../../../package.json';
 import { UserError } from '../../errors.ts';
 import { REPORT_FORMAT, type Report } from '../../report/model.ts';
-import { amdRowsOf, looksLikeAmdDump } from './amd-dump.ts';
+import { rowsOfEitherProgram } from './amd-dump.ts';
 import type { Dump } from './dump.ts';
 import { looksLikeJsonDump, readJsonDump } from './json-dump.ts';
 import { plainCharacters, readPaste } from './paste.ts';
 import { recordsOf } from './records.ts';
-import { rowsOf } from './rows.ts';
 import { readTextDump } from './text-dump.ts';
 
 const WHAT_TO_RUN =
@@ -62,7 +61,7 @@ function readDump(pasted: string): Dump {
   refuseIfAmong(OWN_OUTPUTS, text);
   const json = looksLikeJsonDump(text) ? readJsonDump(text) : undefined;
   const paste = json?.platforms.length ? undefined : readPaste(text);
-  const dump = paste ? readTextDump(looksLikeAmdDump(text) ? amdRowsOf(paste) : rowsOf(paste)) : json;
+  const dump = paste ? readTextDump(rowsOfEitherProgram(paste, text)) : json;
   if (dump?.platforms.some(({ entries, devices }) => entries.length + devices.length > 0)) return dump;
   refuseIfAmong(LOOKALIKES, text);
   throw new UserError('neither an infocheck report nor the output of clinfo');
