@@ -56,7 +56,8 @@ ${device('Bench')}${device('Stool')}  Platform Name:\t\t Shed
 Number of devices:\t\t 1
 ${device('Vice')}`;
 
-const ROCMINFO = 'Agent 1\n  Name:   gfx900\n  Profile:   BASE_PROFILE\n  Device Type:   GPU\n  Name:   amdgcn\n';
+const ROCMINFO =
+  'Agent 1\n  Name:   gfx900\n  Profile:   BASE_PROFILE\n  Device Type:   GPU\n  Name:   amdgcn\n';
 
 describe("AMD's clinfo", () => {
   it('names only queries of the catalogue', () => {

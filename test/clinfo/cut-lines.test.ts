@@ -46,6 +46,12 @@ describe('an extension line that a terminal cut short', () => {
       expect(extensionsIn(withVersions(listed)), listed).to.match(isCut);
   });
 
+  it("is not read where its platform's list goes on", () => {
+    const platform = `  Platform Extensions  ${NAMES.join(' ')}\n  Platform Version`;
+    const text = plainDump([], NAMES.slice(0, 2).join(' ')).replace('  Platform Version', platform);
+    expect(extensionsIn(text + CLOSING)).to.match(isCut);
+  });
+
   it("is told from a driver's list that lacks a name, or ends in an unknown one", () => {
     for (const listed of [NAMES.slice(0, -1).join(' '), NAMES.slice(1).join(' ')])
       expect(extensionsIn(withVersions(listed))).to.equal(listed);

@@ -102,7 +102,8 @@ function amdRowsOf(paste: Paste): Row[] {
   for (const row of labelledRows(paste).flatMap(completed)) {
     const name = { CL_PLATFORM_PROFILE: 'CL_PLATFORM_NAME', CL_DEVICE_TYPE: 'CL_DEVICE_NAME' }[row.name];
     const last = rows.at(-1);
-    const isInPlace = row.name !== 'CL_DEVICE_NAME' || last?.below.some((line) => line.startsWith('Platform ID'));
+    const isInPlace =
+      row.name !== 'CL_DEVICE_NAME' || last?.below.some((line) => line.startsWith('Platform ID'));
     if (name) {
       awaited = { name, queries: [queryNamed(name)], isRaw: true, text: '', line: row.line, below: [] };
       rows.push(Object.assign(awaited, { isAbsent: true }), row);
