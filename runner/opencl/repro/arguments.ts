@@ -56,7 +56,7 @@ export class ArgumentWriter {
   ) {}
 
   of(key: string, step: Evidence, args: Argument[]): string[] {
-    const { parameters } = signatureOf(step.call);
+    const { parameters } = signatureOf(step.call, step.prototype);
     const written = args.map((argument, index) => {
       if (typeof argument === 'number' && isBlockingFlag(step.call, index))
         return argument ? 'CL_TRUE' : 'CL_FALSE';
@@ -71,7 +71,7 @@ export class ArgumentWriter {
 
   reference({ ref, output, element, offset }: Reference): string {
     const buffer = output === undefined ? undefined : this.outputs.get(ref)?.[output];
-    let base = isRoot(ref) ? ref.replace(/^device-(\d+)$/, 'devices[$1]') : this.results.get(ref);
+    let base = this.results.get(ref) ?? (isRoot(ref) && ref.replace(/^device-(\d+)$/, 'devices[$1]'));
     if (buffer?.isArray) base = element === undefined ? buffer.name : `${buffer.name}[${Number(element)}]`;
     else if (buffer) base = element === undefined ? `&${buffer.name}` : buffer.name;
     if (!base) throw new UserError(`the report's evidence names ${ref}, which gives no object`);

@@ -10,22 +10,24 @@ import { textOf } from './kernels.ts';
 import { words, type Reading } from './reading.ts';
 import { watch } from './watch.ts';
 
-export function existence(name: string, calls: CallWriter): Reading {
-  calls.lookUp(name, { mustExist: false });
+export function existence(step: Evidence, calls: CallWriter): Reading {
+  const name = calls.lookUp(step, { mustExist: false });
   return {
-    what: `The address of ${name}`,
+    what: `The address of ${step.call}`,
     expression: `(void *)${name}`,
     type: answerType('pointer', calls.listing.abi).element,
     due: { holds: `${name} != NULL`, words: words('not NULL') },
   };
 }
 
-export function lacksExtensionFunction({ missing, call }: Evidence): boolean {
-  return Boolean(missing) && signatureOf(call).origin === 'extension';
+/** A function of the loader that the driver lacks can only be called, and then crashes. */
+export function lacksFunctionPointer({ missing, call, prototype, direct }: Evidence): boolean {
+  return Boolean(missing && (direct ?? signatureOf(call, prototype).origin === 'extension'));
 }
 
 export class ObservedCall {
   private readonly status?: string;
+  private readonly clock: string[] = [];
   private isRequired = false;
 
   constructor(
@@ -36,7 +38,14 @@ export class ObservedCall {
   ) {
     if (limit) calls.args.limits.set(key, limit);
     const isWatched = step.death ?? step.missing;
-    this.status = calls.observe(key, step, () => isWatched && watch(calls.listing, step.call, step.death));
+    const readClock = (name: string): void => {
+      if (step.timed) this.clock.push(calls.listing.declare('cl_ulong', name, 'now()'));
+    };
+    this.status = calls.observe(key, step, () => {
+      if (isWatched) watch(calls.listing, step.call, step.death);
+      readClock('time_before');
+    });
+    readClock('time_after');
   }
 
   /** For when something else needs what the call made. */
@@ -49,7 +58,10 @@ export class ObservedCall {
     const { step, key, calls } = this;
     const { abi } = calls.listing;
     if (facet !== 'value') {
-      const type = answerType(signatureOf(step.call).origin === 'libc' ? 'cl_int' : 'cl_status', abi).element;
+      const type = answerType(
+        signatureOf(step.call, step.prototype).origin === 'libc' ? 'cl_int' : 'cl_status',
+        abi,
+      ).element;
       const named = step.call === 'clCreateKernel' ? ` for ${textOf(step.args[1])}` : '';
       const status = { what: `The status of ${step.call}${named}`, expression: this.status ?? '0', type };
       if (facet !== 'survival') return { ...status, recorded: statusName(step.status ?? 0) };
@@ -66,6 +78,11 @@ export class ObservedCall {
       };
     }
     this.require();
+    const time = this.clock[['clock-before', 'clock-after'].indexOf(call)];
+    if (time) {
+      const what = `The host's clock ${call.replace('clock-', '')} ${step.call}`;
+      return { what, expression: time, type: answerType('cl_ulong', abi).element };
+    }
     const index = Number(call.replace('output-', ''));
     const output = calls.args.outputs.get(key)?.[index];
     if (!output) throw new UserError(`the report cites an output that ${step.call} does not have`);

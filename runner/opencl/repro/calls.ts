@@ -1,9 +1,10 @@
 /** Writes the calls of recipes as C statements. */
 import { statusName } from '../catalogue/c-types.ts';
 import { signatureOf } from '../functions.ts';
-import type { CallStep, Evidence } from '../recipe.ts';
+import type { CallStep, Evidence, Step } from '../recipe.ts';
 import type { ArgumentWriter } from './arguments.ts';
-import { declarator, parameterList, resultType } from './declarations.ts';
+import type { Callback } from './callbacks.ts';
+import { parameterList, resultType } from './declarations.ts';
 import type { Listing } from './listing.ts';
 import { resultOf } from './names.ts';
 
@@ -13,6 +14,8 @@ const ON_WINDOWS: Record<string, (args: string[]) => string> = {
 };
 
 export class CallWriter {
+  /** By the key of the step that is given each. */
+  readonly callbacks = new Map<string, Callback>();
   private readonly lookedUp = new Set<string>();
   private sharedStatus?: string;
 
@@ -21,21 +24,25 @@ export class CallWriter {
     readonly args: ArgumentWriter,
   ) {}
 
-  /** Gives an extension's function a pointer of its own name. */
-  lookUp(name: string, { mustExist = true } = {}): void {
-    const signature = signatureOf(name);
-    if (signature.origin !== 'extension' || this.lookedUp.has(name)) return;
+  /** Gives the name by which a step's function is called. One that is not the loader's gets a pointer. */
+  lookUp(step: Step, { mustExist = true } = {}): string {
+    const signature = signatureOf(step.call, step.prototype);
+    const isDirect = step.direct && signature.origin === 'core';
+    const name = isDirect ? `own_${step.call}` : step.call;
+    if ((signature.origin !== 'extension' && !isDirect) || this.lookedUp.has(name)) return name;
     this.lookedUp.add(name);
-    const pointer = `(${this.listing.declarations.callingConvention}*${name})${parameterList(signature)}`;
-    this.listing.add(
-      `${declarator(resultType(signature), pointer)} =`,
-      `    clGetExtensionFunctionAddressForPlatform(platform, "${name}");`,
-    );
-    if (mustExist) this.listing.add(`if (!${name}) QUIT(2, "Cannot tell: the driver has no ${name}.\\n");`);
+    const address = isDirect
+      ? `driver_function(platform, ${signature.dispatchSlot}, "${step.call}")`
+      : `clGetExtensionFunctionAddressForPlatform(platform, "${name}")`;
+    const declarator = `(${this.listing.declarations.callingConvention}*${name})${parameterList(signature)}`;
+    this.listing.add({ type: resultType(signature), name, declarator, value: `\n    ${address}` });
+    if (mustExist)
+      this.listing.add(`if (!${name}) QUIT(2, "Cannot tell: the driver has no ${step.call}.\\n");`);
+    return name;
   }
 
-  invocation(name: string, args: string[]): string {
-    this.lookUp(name);
+  invocation(step: Step, args: string[]): string {
+    const name = this.lookUp(step);
     return (this.listing.isWindows ? ON_WINDOWS[name]?.(args) : undefined) ?? `${name}(${args.join(', ')})`;
   }
 
@@ -75,10 +82,11 @@ export class CallWriter {
     statusVariable: () => string,
     before?: () => void,
   ): string | undefined {
-    const { result, parameters } = signatureOf(step.call);
-    const args = this.args.of(key, step, step.args);
+    const { result, parameters } = signatureOf(step.call, step.prototype);
+    const given = this.args.of(key, step, step.args);
+    const args = this.callbacks.get(key)?.passedIn(given) ?? given;
     const status = parameters.at(-1) === 'status' ? statusVariable() : undefined;
-    const call = this.invocation(step.call, status ? [...args, `&${status}`] : args);
+    const call = this.invocation(step, status ? [...args, `&${status}`] : args);
     before?.();
     if (result === 'status') return call;
     if (result === 'void') this.listing.add(`${call};`);

@@ -104,7 +104,12 @@ class CaseWriter {
     if (!expected) return undefined;
     if (!('relation' in expected))
       return reading.isDigested ? undefined : this.conditions.of(reading, expected);
-    return this.conditions.related(reading, expected.relation, this.observer.readingOf(expected.other));
+    return this.conditions.related(
+      reading,
+      expected.relation,
+      this.observer.readingOf(expected.other),
+      expected.plus,
+    );
   }
 
   private show(reading: Reading, citation: Citation, expected?: Printed, actual?: Printed): void {

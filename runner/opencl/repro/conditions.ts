@@ -80,12 +80,22 @@ export class ConditionWriter {
     };
   }
 
-  related(reading: Reading, relation: Relation, other: Reading): Condition {
+  related(reading: Reading, relation: Relation, other: Reading, plus = 0): Condition {
     const [left, right] = [reading.expression, other.expression];
     const said = `${RELATIONS[relation]} ${other.what}`;
     if (reading.count && other.count) {
       const same = `${reading.count} == ${other.count} && memcmp(${left}, ${right}, ${reading.count} * sizeof *${left}) == 0`;
       return { holds: relation === '!=' ? not(same) : same, words: words(said) };
+    }
+    if (plus) {
+      const margin = integerLiteral(BigInt(Math.round(plus)));
+      return {
+        holds: `(long long)(${left} - (cl_ulong)${right}) ${relation} ${margin}`,
+        words: joined([
+          `${RELATIONS[relation]} ${margin} more than ${other.what}, which is `,
+          this.values.print(right, other.type),
+        ]),
+      };
     }
     const cast = isSigned(reading.type) === isSigned(other.type) ? '' : '(long long)';
     return {

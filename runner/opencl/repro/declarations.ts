@@ -4,7 +4,7 @@ import { findSignature, type ParameterKind, type Signature } from '../functions.
 import { groupBy } from '../../report/results.ts';
 import { identifier, identifiersIn, wrapped } from './c-text.ts';
 
-const PARAMETER_TYPES: Record<ParameterKind, string> = {
+export const PARAMETER_TYPES: Record<ParameterKind, string> = {
   u32: 'cl_uint',
   i32: 'cl_int',
   u64: 'unsigned long long',

@@ -52,6 +52,21 @@ static cl_uint checksum(const void *bytes, size_t size) {
   return sum;
 }`,
 
+  now: String.raw`static cl_ulong now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000ULL + time.tv_nsec;
+}`,
+
+  driver_function: String.raw`// The driver's own function, with no loader in between. A table that starts with CL_ICD2_TAG_KHR has none.
+static void *driver_function(cl_platform_id platform, int slot, const char *name) {
+  void **table = *(void ***)platform;
+  if ((cl_uint)(size_t)table[0] != 0x434C3331) return table[slot];
+  void *(*find)(void *, const char *) =
+      clGetExtensionFunctionAddressForPlatform(platform, "clIcdGetFunctionAddressForPlatformKHR");
+  return find ? find(platform, name) : NULL;
+}`,
+
   died: String.raw`static void died(int number) {
   QUIT(1, "  actual:   %s\nThe fault is present.\n", number == SIGSEGV ? "Segmentation fault" : "it does not return");
 }`,

@@ -11,22 +11,31 @@ interface Variable {
   name: string;
   /** Such as `[4]`. */
   length?: string;
+  /** Of a pointer to a function, such as `(*name)(void *)`. */
+  declarator?: string;
   value?: string;
   /** Its value is a call that must be made even if nothing reads the result. */
   hasEffect?: boolean;
 }
 
+type Statement = string | Variable;
+
+const codeOf = (one: Statement): string => (typeof one === 'string' ? one : (one.value ?? ''));
+const indented = (code: string): string => code.replace(/^(?=[^#\n])/gm, '  ');
+
 const POISON = `#ifdef M_PERTURB
 mallopt(M_PERTURB, 0x5A); // So that memory which the driver never sets is not zero by luck.
 #endif`;
 const RESERVED =
-  'argc argv e i platform platforms device devices present unclear filled escaped checksum watch died';
+  'argc argv e i first now  platform platforms device devices present unclear filled escaped checksum watch died';
 
-function definition({ type, name, length = '', value }: Variable): string {
-  return `${declarator(type, name + length)}${value === undefined ? '' : ` = ${value}`};`.replace(
-    ' = \n',
-    ' =\n',
-  );
+function declarationOf({ type, name, length = '', ...more }: Variable): string {
+  return declarator(type, more.declarator ?? name + length);
+}
+
+function definition(variable: Variable): string {
+  const { value } = variable;
+  return `${declarationOf(variable)}${value === undefined ? '' : ` = ${value}`};`.replace(' = \n', ' =\n');
 }
 
 /** For a variable that has become global. */
@@ -35,6 +44,11 @@ function assignment({ type, name, length = '', value }: Variable): string | unde
   return value.startsWith('{')
     ? `memcpy(&${name}, &(${type}${length})${value}, sizeof ${name});`
     : `${name} = ${value};`;
+}
+
+/** The index of the last statement that uses each name. */
+function readersIn(body: Statement[]): Map<string, number> {
+  return new Map(body.flatMap((one, at) => identifiersIn(codeOf(one)).map((name) => [name, at])));
 }
 
 export class Listing {
@@ -46,7 +60,8 @@ export class Listing {
   /** A small program's fresh memory holds zeros, which may pass for the right answer. */
   poisonsHeap = false;
   private readonly isLinux: boolean;
-  private readonly statements: (string | Variable)[] = [];
+  private readonly statements: Statement[] = [];
+  private readonly callbacks = new Map<string, Statement[]>();
   /** Where each case ends among the statements, by where it starts. */
   private readonly cases = new Map<number, number>();
   private readonly names = new Set(RESERVED.split(' '));
@@ -58,7 +73,7 @@ export class Listing {
     this.declarations = new Declarations(this.isWindows && abi.pointerBytes === 4 ? '__stdcall ' : '');
   }
 
-  add(...statements: (string | Variable)[]): void {
+  add(...statements: Statement[]): void {
     this.statements.push(...statements);
   }
 
@@ -88,43 +103,50 @@ export class Listing {
     this.cases.set(start, this.statements.length);
   }
 
+  /** Puts what `write` adds into a function of its own. */
+  addFunction(header: string, write: () => void): void {
+    const start = this.statements.length;
+    write();
+    this.callbacks.set(header, this.statements.splice(start));
+  }
+
   render(): string[] {
     const functions = [...this.functions.values()];
-    const shared = new Set(identifiersIn(functions.join('\n')));
-    const globals = this.statements.filter(
-      (one) => typeof one !== 'string' && shared.has(one.name),
-    ) as Variable[];
-    const readers = this.readers();
-    const lines = this.statements.map((one) => {
-      if (typeof one === 'string') return one;
-      if (shared.has(one.name)) return assignment(one);
-      return readers.has(one.name) ? definition(one) : one.hasEffect ? `${one.value};` : undefined;
+    const bodies = [this.statements, ...this.callbacks.values()];
+    const globals = bodies.flatMap((body) => {
+      const others = bodies
+        .filter((other) => other !== body)
+        .flat()
+        .map(codeOf);
+      const usedElsewhere = new Set(identifiersIn([...functions, ...others].join('\n')));
+      return body.filter((one) => typeof one !== 'string' && usedElsewhere.has(one.name)) as Variable[];
     });
-    const body = [...(this.poisonsHeap && this.isLinux ? [POISON] : []), ...this.fold(lines, readers)]
+    const linesOf = (body: Statement[], readers = readersIn(body)): (string | undefined)[] =>
+      body.map((one) => {
+        if (typeof one === 'string') return one;
+        if (globals.includes(one)) return assignment(one);
+        return readers.has(one.name) ? definition(one) : one.hasEffect ? `${one.value};` : undefined;
+      });
+    const main = [
+      ...(this.poisonsHeap && this.isLinux ? [POISON] : []),
+      ...this.fold(linesOf(this.statements)),
+    ]
       .join('\n')
       .replace(/^(cl_platform_id .*);\ncl_platform_id /m, '$1, ')
-      .replace(/\n{3,}/g, '\n\n')
-      .replace(/^(?=[^#\n])/gm, '  ');
+      .replace(/\n{3,}/g, '\n\n');
     return [
-      globals
-        .map(
-          ({ type, name, length = '' }) =>
-            `static ${declarator(type.replace(/^static /, ''), name + length)};`,
-        )
-        .join('\n'),
+      globals.map((one) => `static ${declarationOf(one).replace(/^static /, '')};`).join('\n'),
       ...functions,
-      `int main(int argc, char **argv) {\n${body}\n}`,
+      ...[...this.callbacks].map(
+        ([header, body]) => `${header} {\n${indented(linesOf(body).filter(Boolean).join('\n'))}\n}`,
+      ),
+      `int main(int argc, char **argv) {\n${indented(main)}\n}`,
     ].filter(Boolean);
   }
 
-  /** The index of the last statement that uses each name. */
-  private readers(): Map<string, number> {
-    const codes = this.statements.map((one) => (typeof one === 'string' ? one : (one.value ?? '')));
-    return new Map(codes.flatMap((code, at) => identifiersIn(code).map((name) => [name, at])));
-  }
-
   /** Folds each run of cases that have no other statement between them. */
-  private fold(lines: (string | undefined)[], readers: Map<string, number>): string[] {
+  private fold(lines: (string | undefined)[]): string[] {
+    const readers = readersIn(this.statements);
     const pieces: string[] = [];
     let run: Case[] = [];
     let macros = 0;

@@ -1,13 +1,21 @@
 /** Makes the calls behind citations, each once and after all that it needs. */
 import { queryStep } from '../answers.ts';
 import { findQuery } from '../catalogue/queries.ts';
-import { prerequisitesOf, isRoot, type Evidence, type Reference } from '../recipe.ts';
+import {
+  isReference,
+  isRoot,
+  prerequisitesOf,
+  type CallStep,
+  type Evidence,
+  type Reference,
+} from '../recipe.ts';
 import { recipeFor } from '../../core/ledger.ts';
 import { UserError } from '../../errors.ts';
 import type { Citation, DeviceRecord } from '../../report/model.ts';
 import { groupBy } from '../../report/results.ts';
 import { ArgumentWriter } from './arguments.ts';
-import { existence, lacksExtensionFunction, ObservedCall } from './call-readings.ts';
+import { existence, lacksFunctionPointer, ObservedCall } from './call-readings.ts';
+import { Callback } from './callbacks.ts';
 import { CallWriter } from './calls.ts';
 import { limitBehind } from './limits.ts';
 import type { Listing } from './listing.ts';
@@ -15,6 +23,7 @@ import { readQuery } from './query-readings.ts';
 import { Question } from './question.ts';
 import type { Reading } from './reading.ts';
 import { readValue } from './value-readings.ts';
+import { watch } from './watch.ts';
 
 /** A dump has values and no evidence, but the calls behind its values are known. */
 function stepIn(record: DeviceRecord, key: string): Evidence {
@@ -84,7 +93,7 @@ export class Observer {
       const isOwn = !isShared && (recipe.length === 1 || key === keys.at(-1));
       for (const earlier of isOwn ? recipe.slice(0, -1) : [key]) this.make(earlier);
       const step = stepIn(this.record, key);
-      if (!step.missing) this.calls.lookUp(step.call);
+      if (!step.missing) this.calls.lookUp(step);
     }
   }
 
@@ -119,11 +128,48 @@ export class Observer {
     for (const key of this.recipe(last, this.made)) {
       const step = stepIn(this.record, key);
       const citations = this.cited.get(key) ?? [];
-      if ('ask' in step && citations.length === 0) continue;
+      if ('ask' in step && step.inCallback) this.callbackBehind(step.inCallback.wait).require();
+      if ('ask' in step && (citations.length === 0 || step.inCallback)) continue;
       for (const earlier of prerequisitesOf(step)) this.observedCalls.get(earlier)?.require();
-      if (!('ask' in step) && citations.length === 0) this.calls.setUp(key, step);
-      else this.read(key, step, citations);
+      if ('callback' in step) this.writeCallback(key, step);
+      if (step.call === 'awaitCallback' || citations.length > 0) this.read(key, step, citations);
+      else this.calls.setUp(key, step as CallStep);
     }
+  }
+
+  /** `wait` is the key of an `awaitCallback`. */
+  private callbackBehind(wait: string): Callback {
+    const callback = this.calls.callbacks.get(this.awaitedBy(wait));
+    if (!callback) throw new UserError(`the report's evidence ${wait} waits for no callback`);
+    return callback;
+  }
+
+  private awaitedBy(wait: string): string {
+    const [awaited = null] = stepIn(this.record, wait).args;
+    return isReference(awaited) ? awaited.ref : '';
+  }
+
+  /** It asks the queries that are cited. If none is, any of them may be why it crashes or hangs. */
+  private writeCallback(key: string, step: CallStep): void {
+    const { listing, args } = this.calls;
+    const cited = [...this.cited].map(([own, citations]) => ({
+      own,
+      citations,
+      asked: stepIn(this.record, own),
+    }));
+    const inside = cited.filter(
+      ({ asked }) => 'inCallback' in asked && this.awaitedBy(asked.inCallback?.wait ?? '') === key,
+    );
+    const death = cited.find(({ own, asked }) => own !== key && asked.death)?.asked.death;
+    for (const query of step.callback ?? []) this.calls.lookUp(query);
+    const callback = new Callback(listing, step, args, () => {
+      for (const { own, asked, citations } of inside) this.read(own, asked, citations);
+      for (const query of inside.length > 0 ? [] : (step.callback ?? []))
+        listing.add(`${new Question(key, query, this.calls).ask('exact', { mayFail: true }).call};`);
+    });
+    this.calls.callbacks.set(key, callback);
+    // Which call is in progress when the callback runs is a matter of chance.
+    if (death) watch(listing, `The callback of ${step.call}`, death);
   }
 
   private read(key: string, step: Evidence, citations: Citation[]): void {
@@ -135,7 +181,12 @@ export class Observer {
   }
 
   private readerOf(key: string, step: Evidence, citations: Citation[]): (citation: Citation) => Reading {
-    if (lacksExtensionFunction(step)) return () => existence(step.call, this.calls);
+    if (lacksFunctionPointer(step)) return () => existence(step, this.calls);
+    if (step.call === 'awaitCallback') {
+      const callback = this.callbackBehind(key);
+      callback.wait(step);
+      return (citation) => callback.read(citation, step);
+    }
     if (!('ask' in step)) {
       const limit = this.limits.get(key);
       if (limit) this.make(limit.step);

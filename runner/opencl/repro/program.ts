@@ -11,7 +11,7 @@ import { findDevice, startDriver } from './opening.ts';
 const LONGEST_TEXT = 600;
 
 function commandFor({ isWindows }: Listing, code: string, library?: string): string {
-  const compile = `cc repro.c -lOpenCL${code.includes('pthread_create') ? ' -pthread' : ''}`;
+  const compile = `cc repro.c -lOpenCL${code.includes('pthread_create') || (isWindows && code.includes('clock_gettime')) ? ' -pthread' : ''}`;
   if (isWindows) return `${compile} -o repro.exe && ./repro.exe`;
   const choice = library ? `OCL_ICD_VENDORS=/path/to/${library.replace(/[^\w.+-]/g, '_')} ` : '';
   return `${compile} && ${choice}./a.out`;

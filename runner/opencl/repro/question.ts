@@ -52,7 +52,7 @@ export class Question {
   }
 
   call(size: string, buffer: string, sizePointer: string): string {
-    return this.calls.invocation(this.step.call, [...this.leading, size, buffer, sizePointer]);
+    return this.calls.invocation(this.step, [...this.leading, size, buffer, sizePointer]);
   }
 
   /** Asks for the answer's size, once. With `mayFail` a refusal leaves the size that the check assumed. */
