@@ -16,11 +16,9 @@ export interface Run {
 
 export async function runTests(options: RunOptions): Promise<Run> {
   const start = performance.now();
-  const namesDevices =
-    [options.backends, options.icds, options.require, ...Object.values(options.filters)].flat().length > 0;
-  // The probes start first, and load their drivers while the rest of the runner loads.
-  const machine =
-    options.paths.length === 0 || namesDevices || options.recording ? new Machine(options) : undefined;
+  // The probes start first, and load their drivers while the rest of the runner loads. Schemas must come before them.
+  const mayHaveSchemas = options.paths.length + options.schemaFiles.length > 0 || options.recording;
+  const machine = mayHaveSchemas ? undefined : new Machine(options);
   const execution = new (await import('./execution.ts')).Execution(options, machine);
   const { collector, host, problems } = execution;
   let interruption: string | void;
@@ -53,6 +51,7 @@ export async function runTests(options: RunOptions): Promise<Run> {
     problems,
     selection,
     queries,
+    schemas: execution.schemas,
     devices,
     results: options.recording ? withRecordedSkips(results, options.recording) : results,
   });

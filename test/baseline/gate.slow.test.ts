@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { faultsIn, infocheck, resultOf, runReport, scratchDir } from '../support/cli.ts';
+import { faultsIn, infocheck, resultOf, runReport, scratchDir, unexpected } from '../support/cli.ts';
 import { driver, need } from '../support/drivers.ts';
 import { faultyDriver, REPAIRS } from '../support/faulty-driver.ts';
 
@@ -79,8 +79,9 @@ describe('gating PoCL on a baseline', () => {
     const { icd } = driver('pocl-3.1');
     const args = ['--icd', icd, '--baseline', join(scratchDir(), 'known.txt')];
     expect((await infocheck([...args, '--update-baseline'])).status).to.equal(0);
-    const outcome = await infocheck([...args, '--allow-fixes'], { env: { POCL_MAX_PTHREAD_COUNT: '1' } });
-    expect(outcome.status, outcome.stdout).to.equal(0);
+    const { report } = await runReport(args, { env: { POCL_MAX_PTHREAD_COUNT: '1' } });
+    // A fault that shows only with one core is news, and no entry or feature may be.
+    expect(unexpected(report).filter(({ listed, lostFeature }) => listed ?? lostFeature)).to.deep.equal([]);
   });
 
   it('does not probe what it is told to skip', async () => {

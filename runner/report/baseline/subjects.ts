@@ -99,7 +99,8 @@ export function isOutOfSight({ id, listing, mark }: Entry, ruled: Subject[]): bo
     listing !== 'FLAKE' &&
     listing !== 'SKIP' &&
     isFault(listing) &&
-    ruled.every((subject) => wasHeard(subject, id)) &&
+    // Whether a platform's checks apply depends on which devices the machine has.
+    ruled.every((subject) => isDevice(subject) && wasHeard(subject, id)) &&
     results.every((result) => ownStatus(result) === 'UNSUPPORTED') &&
     results.some(foundNothingToTest)
   );
