@@ -26,6 +26,13 @@ export const DEBIAN = {
   autopkgtest: { apt: 'autopkgtest', program: 'autopkgtest' },
   debhelper: { apt: 'debhelper', program: 'dh' },
   'build-essential': { apt: 'build-essential', file: 'share/build-essential/list' },
+  sshd: { apt: 'openssh-server', file: 'sbin/sshd' },
+  ssh: { apt: 'openssh-client', program: 'ssh' },
+  'i686-gcc': { apt: 'gcc-i686-linux-gnu', program: 'i686-linux-gnu-gcc' },
+  'i686-libc': { apt: 'libc6-dev-i386-cross', file: 'i686-linux-gnu/include/stdio.h' },
+  mingw: { apt: 'gcc-mingw-w64-x86-64-win32', program: 'x86_64-w64-mingw32-gcc' },
+  wine: { apt: 'wine', program: 'wine' },
+  wine64: { apt: 'wine64', file: 'wine/wine64' },
   man: { apt: 'man-db', program: 'man' },
 } as const satisfies Record<string, DebianPackage>;
 
