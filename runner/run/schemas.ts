@@ -11,9 +11,10 @@ export interface SchemaSources {
 
 let inUse: UserSchema[] = [];
 
-/** The first backend whose pattern matches a file's entry point takes it. */
+/** Each backend takes the files whose entry points match. */
 const CATALOGUES: [RegExp, (files: SchemaFile[]) => Promise<void>][] = [
   [/^cl/, async (files) => (await import('../opencl/catalogue/user-schemas.ts')).useOpenclSchemas(files)],
+  [/^sycl::/, async (files) => (await import('../sycl/catalogue/user-schemas.ts')).useSyclSchemas(files)],
 ];
 
 /**
@@ -56,7 +57,7 @@ export function refusePartialLimits(schemas: UserSchema[]): void {
 /** Matches the ids of the checks of the queries that these schemas name. */
 export function checksOf(schemas: UserSchema[]): RegExp {
   return new RegExp(
-    `/(value|protocol)/(${schemas
+    `/(value|protocol|type|throws)/(${schemas
       .flatMap(entriesIn)
       .map(([name]) => name)
       .join('|')})$`,

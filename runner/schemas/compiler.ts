@@ -1,7 +1,26 @@
+import { runInNewContext } from 'node:vm';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { UserError } from '../errors.ts';
 import { withoutAnnotations, type Schema } from './schema.ts';
 
 export type Validators = Record<string, (value: unknown) => boolean>;
+
+const PATTERN_MILLISECONDS = 2000;
+
+/** A user's pattern may backtrack without end. */
+function timedPattern(source: string, flags: string): Pick<RegExp, 'test'> & { toString(): string } {
+  const pattern = new RegExp(source, flags);
+  return {
+    toString: () => String(pattern),
+    test(text) {
+      try {
+        return runInNewContext('pattern.test(text)', { pattern, text }, { timeout: PATTERN_MILLISECONDS });
+      } catch {
+        throw new UserError(`a schema's pattern takes too long: ${source}`);
+      }
+    },
+  };
+}
 
 /** Gives each distinct schema a number, from `first` on. The build and `--schema` share it. */
 export class SchemaCompiler {
@@ -19,9 +38,10 @@ export class SchemaCompiler {
       inlineRefs: false,
       meta: false,
       validateSchema: false,
-      // V8 can cut short the backtracking of a pattern only without the `u` flag.
-      unicodeRegExp: false,
-      code: { source: true },
+      code:
+        first < FIRST_USER_VALIDATOR
+          ? { source: true }
+          : { regExp: Object.assign(timedPattern, { code: '' }) },
     });
   }
 

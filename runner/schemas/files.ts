@@ -1,6 +1,5 @@
 /** Reads a user's schema, from a file or a report, and checks its form. Both are untrusted. */
 import { basename } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import type { ErrorObject } from 'ajv';
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Node, ParseError } from 'jsonc-parser';
@@ -14,9 +13,6 @@ import { partsOf, type Path, type Schema, type SchemaFile } from './schema.ts';
 
 const MOST_MIB = 2;
 const DEEPEST = 30;
-
-// A pattern that backtracks without end is then finished by V8's linear engine.
-setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
 
 function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
@@ -52,7 +48,7 @@ function checked(file: SchemaFile): SchemaFile {
   }
   for (const [{ pattern }, path] of partsOf(file.schema)) {
     try {
-      if (typeof pattern === 'string') new RegExp(pattern);
+      if (typeof pattern === 'string') new RegExp(pattern, 'u');
     } catch (error) {
       file.refuse([...path, 'pattern'], messageOf(error));
     }

@@ -137,9 +137,14 @@ describe("a user's schema", () => {
     expect(satisfies(queryNamed('CL_X').limits[0]!.validator, '18446744073709551615')).to.equal(false);
   });
 
-  it('cannot stall a run with a pattern', async () => {
-    await use(withQuery({ ...ref('string'), pattern: '^(a+)+$' }));
-    expect(satisfies(queryNamed('CL_X').limits[0]!.validator, `${'a'.repeat(99)}!`)).to.equal(false);
+  it('has the patterns of JSON Schema, as the bundled files do', async () => {
+    await use(withQuery({ ...ref('string'), pattern: '^\\p{Lu}+$' }));
+    expect(['ÄB', 'p'].map((text) => satisfies(queryNamed('CL_X').limits[0]!.validator, text))).to.eql([
+      true,
+      false,
+    ]);
+    for (const { validator } of queryNamed('CL_PLATFORM_NAME').limits)
+      expect(satisfies(validator, 'Cpc {}')).to.equal(true);
   });
 
   it("takes the place of a report's copy, which is checked like a file", async () => {

@@ -77,6 +77,17 @@ describe("a vendor's extension that only a user's schema describes, with the ins
     expect((await infocheck('explain', FAULTS[2]!, '--from', 'merged.json')).stdout).to.include('at least 4');
   });
 
+  it("cannot stall a reader with a pattern in a report's schema", async () => {
+    const report = saved('sound.json');
+    report.devices[1]!.values.CL_DEVICE_NAME = `${'a'.repeat(99)}!`;
+    Object.assign(report.schemas![0]!.schema.properties as object, {
+      CL_DEVICE_NAME: { pattern: '^(a+)+$' },
+    });
+    writeFileSync(join(cwd, 'slow.json'), JSON.stringify(report));
+    const { stdout } = await infocheck('--from', 'slow.json', '--filter', 'value/CL_DEVICE_NAME');
+    expect(stdout).to.include('pattern takes too long');
+  });
+
   it('is diffed', async () => {
     const { status, stdout } = await infocheck('diff', 'sound.json', 'faulty.json', '-v');
     expect(status).to.equal(1);

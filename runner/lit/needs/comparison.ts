@@ -16,7 +16,7 @@ export interface Comparison {
 
 type Test = (value: unknown) => boolean | undefined;
 
-const QUERY = String.raw`(?:(?:sycl::)?(?:info::)?(?:device|platform)::)?([A-Za-z_]\w*(?:<\d>)?)(?:\[(\d{1,3})\])?`;
+const QUERY = String.raw`(?:(?:sycl::)?(?:info::)?(?:device|platform)::)?([A-Za-z_]\w*(?:<\w+>)?)(?:\[(\d{1,3})\])?`;
 const OPERAND = String.raw`"([^"]*)"|'([^']*)'|([-+.:\w]+(?:\s+(?:${UNIT_NAMES.join('|')})\b)?)`;
 
 export const COMPARISON = String.raw`${QUERY}(?:\s*([<>]=?|[=!]=)\s*|\s+(has)\b\s*)(?:${OPERAND})?`;

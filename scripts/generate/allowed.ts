@@ -1,1 +1,0 @@
-export { allowedBy } from '../../runner/schemas/allowed.ts';
