@@ -21,6 +21,7 @@ Examples:
   infocheck --icd build/libmydriver.so            check a driver that is not installed
   infocheck --baseline known.txt --junit out.xml  fail only on new faults
   infocheck --json new.json; infocheck diff old.json new.json
+  infocheck --agent 'ssh board ./agent'           check the drivers of another machine
   infocheck --from clinfo.txt                     judge a pasted clinfo
   infocheck explain opencl/device/value/CL_DEVICE_MAX_SAMPLERS
 
@@ -130,6 +131,14 @@ export function createProgram(finish: (status: number) => void = () => undefined
   withReportFlags(withDeviceFlags(stream, { saved: false })).action(async (flags) =>
     finish(await (await import('./commands/stream.ts')).runStreamCommand(flags)),
   );
+  command('agent', 'write the C source of the agent, which runs where Node does not')
+    .option('-o, --output <file>', 'where to write it', '-')
+    .option(
+      '--prototype <prototype>',
+      "let it call a vendor's function of this prototype too; repeatable",
+      repeated,
+    )
+    .action(async (flags) => finish((await import('./commands/agent.ts')).runAgent(flags)));
   command('diff <old> <new>', 'compare two reports or clinfo dumps')
     .option('--fail-on <kinds>', 'what counts as a regression, as a comma list')
     .option('--pair <old=new>', 'compare these two devices; repeatable', repeated)

@@ -15,7 +15,8 @@ const update = (text, devices, fields?) => updatedBaseline(parse(text), sample(d
 
 describe('expected features', () => {
   it('fail once each when they are lost, however often they are listed', () => {
-    const text = 'features: cl_a images\n[opencl PoCL]\nfeatures: cl_a svm\n[opencl Other]\nfeatures: cl_b';
+    const text =
+      'features: cl_a images\n[opencl PoCL]\nfeatures: cl_a platform-cl_a svm\n[opencl Other]\nfeatures: cl_b';
     expect(lost(text, having('images'))).to.deep.equal(['cl_a', 'svm']);
   });
 

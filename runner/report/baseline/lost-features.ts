@@ -47,5 +47,8 @@ export function lostFeatures(baseline: Baseline, subject: Subject, report: Repor
       });
     }
   }
-  return [...lost.values()];
+  // Many platforms repeat their devices' extensions.
+  return [...lost.values()].filter(
+    ({ id }) => !(id.includes('/platform-') && lost.has(id.replace('/platform-', '/'))),
+  );
 }

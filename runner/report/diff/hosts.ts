@@ -75,7 +75,9 @@ export function followsFromHost(
   );
   return (
     (hostDependent !== 'cores' && isInProportion(numbers, memory)) ||
-    (hostDependent !== 'memory' && isInProportion(numbers, cores))
+    (hostDependent !== 'memory' && isInProportion(numbers, cores)) ||
+    // A driver may share a fixed amount out among the cores.
+    (hostDependent === true && isInProportion(numbers, cores.toReversed()))
   );
 }
 
