@@ -30,9 +30,9 @@ export interface ForeignTarget {
   close?(): Promise<unknown>;
 }
 
-export function compiler(command: string, libraries = ['-ldl', '-lpthread'], suffix = '') {
+export function compiler(command: string, libraries = ['-ldl', '-lpthread'], name = 'program') {
   return async (source: string, ...flags: string[]) => {
-    const program = join(scratchDir(), `program${suffix}`);
+    const program = join(scratchDir(), name);
     writeFileSync(`${program}.c`, source);
     await mustRun(command, [`${program}.c`, '-o', program, ...flags, ...libraries]);
     return program;
@@ -106,7 +106,9 @@ async function onDebian(
   const folders = ['usr/lib', 'lib'].map((folder) => join(root, folder, triplet.replace('i686', 'i386')));
   const runner = emulator ? [emulator, '-L', root] : [join(root, 'lib/ld-linux.so.2')];
   // PoCL runs `ld`, and the root's own is not a program of this machine.
-  const tools = scratchDir();
+  const tools = join(root, '../tools');
+  mkdirSync(tools, { recursive: true });
+  rmSync(join(tools, 'ld'), { force: true });
   symlinkSync(`/usr/bin/${triplet}-ld`, join(tools, 'ld'));
   const all = {
     ...settings,
@@ -140,7 +142,7 @@ async function windows(): Promise<ForeignTarget> {
     await mustRun('wine', ['wineboot', '--init'], { env });
   }
   return {
-    compile: compiler('x86_64-w64-mingw32-gcc', [], '.exe'),
+    compile: compiler('x86_64-w64-mingw32-gcc', [], 'program.exe'),
     command: (program) => withSettings(env, 'wine', program),
     opencl: ['-idirafter', '/usr/include', join(prefix, 'drive_c/windows/system32/opencl.dll')],
   };

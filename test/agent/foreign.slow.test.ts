@@ -1,0 +1,77 @@
+import { expect } from 'chai';
+import which from 'which';
+import { loadRecording } from '../../runner/cli/recording.ts';
+import type { Report } from '../../runner/report/model.ts';
+import { recordedDrivers } from '../../scripts/docs/known-faults.ts';
+import { BIN, mustRun, run, runReport, unexpected } from '../support/cli.ts';
+import { need, skip } from '../support/drivers.ts';
+import { eventually, processesNaming } from '../survival/support.ts';
+import { agentCommand, EMULATED_DEADLINE, FOREIGN_TARGETS, type ForeignTarget } from './targets.ts';
+
+const recorded = (name: string) => recordedDrivers().find((driver) => driver.name === name)!;
+const faultsOf = ({ results }: Report) =>
+  results.filter(({ status, actual }) => ['FAIL', 'CRASH'].includes(actual ?? status)).map(({ id }) => id);
+
+/** Each with the programs that it needs, what its record must say, and the same driver on x86-64 Linux. */
+const TARGETS = [
+  ['ssh-pocl-3.1', ['ssh', '/usr/sbin/sshd'], 'linux x64 8 little', 'pocl-3.1'],
+  ['i386-pocl-3.1', ['i686-linux-gnu-gcc'], 'linux ia32 4 little', 'pocl-3.1'],
+  ['windows-pocl-3.1', ['x86_64-w64-mingw32-gcc', 'wine'], 'win32 x64 8 little', 'pocl-3.1'],
+  ['arm64-pocl-3.1', ['aarch64-linux-gnu-gcc', 'qemu-aarch64'], 'linux arm64 8 little', 'pocl-3.1'],
+  ['s390x-clover', ['s390x-linux-gnu-gcc', 'qemu-s390x'], 'linux s390x 8 big', 'clover-llvmpipe'],
+] as const;
+
+for (const [name, programs, machine, native] of TARGETS) {
+  describe(`the foreign target ${name}`, function () {
+    this.timeout(1_800_000);
+    let target: ForeignTarget;
+    let agent: string;
+    let outcome: Awaited<ReturnType<typeof runReport>>;
+
+    before(async function () {
+      need(this, 'cc', 'headers', 'pocl-3.1');
+      const missing = programs.filter((program) => !which.sync(program, { nothrow: true }));
+      if (missing.length > 0) skip(this, `needs ${missing.join(', ')}`);
+      const isEmulated = programs.some((program) => program.startsWith('qemu'));
+      if (isEmulated && !process.env.INFOCHECK_TEST_EMULATED)
+        skip(this, 'takes minutes; set INFOCHECK_TEST_EMULATED=1');
+      target = await FOREIGN_TARGETS[name]();
+      agent = await agentCommand(target);
+      outcome = await runReport([
+        '--agent',
+        agent,
+        ...EMULATED_DEADLINE,
+        '--baseline',
+        recorded(name).baseline,
+      ]);
+    });
+    after(() => target?.close?.());
+
+    it('has the faults of its baseline and no other', () => {
+      expect([unexpected(outcome.report), outcome.status]).to.deep.equal([[], 0]);
+    });
+
+    it('is what the report describes, and is left with no process', async () => {
+      const { host, abi } = outcome.report.devices[1]!;
+      expect([host!.os, ...Object.values(abi!)].join(' ')).to.equal(machine);
+      await eventually(
+        'no agent is left',
+        () => processesNaming(/dir-\w+\/program/.exec(agent)![0]).length === 0,
+      );
+    });
+
+    it('confirms, with a reproducer built for it, each fault that the native driver lacks', async () => {
+      const known = faultsOf(await loadRecording(recorded(native).recording));
+      const own = faultsOf(outcome.report).filter((id) => !known.includes(id));
+      const unconfirmed = [];
+      // One fault that they share shows that a reproducer works here at all.
+      for (const id of new Set([faultsOf(outcome.report)[0]!, ...own])) {
+        const source = await mustRun(process.execPath, [BIN, 'repro', id, '--from', outcome.reportFile]);
+        const program = await target.compile(source, ...target.opencl);
+        const { status, stdout, stderr } = await run('sh', ['-c', target.command(program)]);
+        if (status !== 1) unconfirmed.push(`${id}: exit status ${status}: ${stdout}${stderr}`);
+      }
+      expect(unconfirmed).to.deep.equal([]);
+    });
+  });
+}
