@@ -7,7 +7,7 @@ import { run, runReport } from '../support/cli.ts';
 import { sourceFor } from '../support/repro.ts';
 
 /** Sizes, handles and lists of every width, with no kernel to build. */
-const CHECKS = '^opencl/(device|context|queue|memory|image|sampler)/(value|protocol|error)/';
+const CHECKS = '^opencl/(device|context|queue|memory|image|sampler)/(value|protocol|error|create)/';
 
 describe('the reproducers of faults that were found through the agent', () => {
   for (const name of ['i386-pocl-3.1', 's390x-clover', 'windows-pocl-3.1'] as const) {

@@ -5,24 +5,28 @@ import { signatureOf } from '../functions.ts';
 import type { CallStep, Evidence } from '../recipe.ts';
 import { UserError } from '../../errors.ts';
 import type { Citation } from '../../report/model.ts';
+import { cString } from './c-text.ts';
 import type { CallWriter } from './calls.ts';
 import { textOf } from './kernels.ts';
 import { words, type Reading } from './reading.ts';
 import { watch } from './watch.ts';
 
+/** For a function that the driver, or the OpenCL library itself, does not have. */
 export function existence(step: Evidence, calls: CallWriter): Reading {
-  const name = calls.lookUp(step, { mustExist: false });
+  const { listing } = calls;
+  const exported = listing.isWindows
+    ? `(void *)GetProcAddress(GetModuleHandleA("OpenCL.dll"), ${cString(step.call)})`
+    : `dlsym(dlopen(NULL, RTLD_LAZY), ${cString(step.call)})`;
+  const isExport = !step.direct && signatureOf(step.call, step.prototype).origin === 'core';
+  const name = isExport
+    ? listing.declare('void *', 'address', exported)
+    : calls.lookUp(step, { mustExist: false });
   return {
     what: `The address of ${step.call}`,
-    expression: `(void *)${name}`,
-    type: answerType('pointer', calls.listing.abi).element,
+    expression: isExport ? name : `(void *)${name}`,
+    type: answerType('pointer', listing.abi).element,
     due: { holds: `${name} != NULL`, words: words('not NULL') },
   };
-}
-
-/** A function of the loader that the driver lacks can only be called, and then crashes. */
-export function lacksFunctionPointer({ missing, call, prototype, direct }: Evidence): boolean {
-  return Boolean(missing && (direct ?? signatureOf(call, prototype).origin === 'extension'));
 }
 
 export class ObservedCall {
@@ -37,12 +41,12 @@ export class ObservedCall {
     limit?: Reading,
   ) {
     if (limit) calls.args.limits.set(key, limit);
-    const isWatched = step.death ?? step.missing;
+
     const readClock = (name: string): void => {
       if (step.timed) this.clock.push(calls.listing.declare('cl_ulong', name, 'now()'));
     };
     this.status = calls.observe(key, step, () => {
-      if (isWatched) watch(calls.listing, step.call, step.death);
+      if (step.death) watch(calls.listing, step.call, step.death);
       readClock('time_before');
     });
     readClock('time_after');

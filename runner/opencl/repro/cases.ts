@@ -1,6 +1,7 @@
 /** Writes, for each result, the C that shows expected and actual, and then the program's verdict. */
 import type { Citation, DeviceRecord, Result, Value } from '../../report/model.ts';
 import { ownStatus } from '../../report/results.ts';
+import type { Evidence } from '../recipe.ts';
 import { all, any, COLUMNS, cString, not, shownText } from './c-text.ts';
 import { ConditionWriter, isLong, type Test } from './conditions.ts';
 import type { Listing } from './listing.ts';
@@ -166,7 +167,12 @@ function tally(rulings: Rulings): string[] {
 }
 
 export function writeCases(listing: Listing, results: Result[], record: DeviceRecord): void {
-  const distinct = new Map(results.map(citationsToShow).map((one) => [JSON.stringify(one), one]));
+  // A function is missing whatever its arguments.
+  const keyOf = (citations: Citation[]): string => {
+    const step = record.evidence[citations[0]?.step ?? ''] as Evidence | undefined;
+    return step?.missing ? step.call : JSON.stringify(citations);
+  };
+  const distinct = new Map(results.map(citationsToShow).map((one) => [keyOf(one), one]));
   const cases = [...distinct.values()];
   const observer = new Observer(listing, record, cases);
   const writer = new CaseWriter(listing, observer);

@@ -84,6 +84,7 @@ export function helpersFor(code: string): string[] {
 }
 
 const HEADERS: Record<string, RegExp> = {
+  'dlfcn.h': /^dlsym$/,
   'malloc.h': /^mallopt$/,
   'process.h': /^_beginthread$/,
   'pthread.h': /^pthread_/,
@@ -94,6 +95,7 @@ const HEADERS: Record<string, RegExp> = {
   'string.h': /^(str|mem)[a-z]+$/,
   'time.h': /^clock_gettime$/,
   'unistd.h': /^(alarm|usleep|sleep)$/,
+  'windows.h': /^GetProcAddress$/,
 };
 
 export function includesFor(code: string): string[] {

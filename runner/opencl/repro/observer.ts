@@ -14,7 +14,7 @@ import { UserError } from '../../errors.ts';
 import type { Citation, DeviceRecord } from '../../report/model.ts';
 import { groupBy } from '../../report/results.ts';
 import { ArgumentWriter } from './arguments.ts';
-import { existence, lacksFunctionPointer, ObservedCall } from './call-readings.ts';
+import { existence, ObservedCall } from './call-readings.ts';
 import { Callback } from './callbacks.ts';
 import { CallWriter } from './calls.ts';
 import { limitBehind } from './limits.ts';
@@ -121,7 +121,8 @@ export class Observer {
   }
 
   private recipe(key: string, done?: Set<string>): string[] {
-    return recipeFor(key, (one) => prerequisitesOf(stepIn(this.record, one)), done);
+    const earlierThan = (step: Evidence): string[] => (step.missing ? [] : prerequisitesOf(step));
+    return recipeFor(key, (one) => earlierThan(stepIn(this.record, one)), done);
   }
 
   private make(last: string): void {
@@ -181,7 +182,7 @@ export class Observer {
   }
 
   private readerOf(key: string, step: Evidence, citations: Citation[]): (citation: Citation) => Reading {
-    if (lacksFunctionPointer(step)) return () => existence(step, this.calls);
+    if (step.missing) return () => existence(step, this.calls);
     if (step.call === 'awaitCallback') {
       const callback = this.callbackBehind(key);
       callback.wait(step);
