@@ -130,6 +130,13 @@ describe('a difference between hosts', () => {
     expect(kind(8, 1, { cpu: 'Xeon' }, true)).to.equal('host');
   });
 
+  it('explains a check that went with a feature of the host', () => {
+    const old = { features: { present: ['partitions'], fromHost: ['partitions'] }, checks: { a: 'PASS' } };
+    const next = { features: { present: [] }, checks: { a: { status: 'UNSUPPORTED', needs: 'partitions' } } };
+    expect(rows(old, { ...next, host: { ...HOST, cores: 1 } })).to.deep.equal(['host: PASS → UNSUPPORTED']);
+    expect(rows(old, next)).to.deep.equal(['losses: PASS → UNSUPPORTED']);
+  });
+
   it('does not call the width of a pointer a change', () => {
     const device = (arch, pointerBytes, bits, most) => ({
       abi: { arch, pointerBytes, byteOrder: 'little' },

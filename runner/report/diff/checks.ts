@@ -31,8 +31,9 @@ function kindOfLapse({ needs }: Result, old: DeviceResults, next: DeviceResults)
     names.filter((name) => hasFeature(from, name) && hasFeature(to, name) === false);
   const lost = moved(old.record, next.record, namesIn(needs));
   if (lost.length > 0) {
-    const { type, features } = old.record;
-    const isOfHost = type === 'cpu' && lost.every((name) => features?.fromHost?.includes(name));
+    const { type, features, abi } = old.record;
+    const followsHost = type === 'cpu' || abi?.pointerBytes !== next.record.abi?.pointerBytes;
+    const isOfHost = followsHost && lost.every((name) => features?.fromHost?.includes(name));
     return isOfHost && hostDifference(old, next) ? 'host' : 'losses';
   }
   // A check for an older version or a lesser profile has no `!` in it.
