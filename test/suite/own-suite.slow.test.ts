@@ -139,6 +139,17 @@ describe("a user's own suite file", () => {
     });
   }
 
+  it('calls a function by its prototype', async () => {
+    const { statuses, messages } = await outcomeOf(`eachDevice('opencl/x', (device) => {
+      const call = (name, prototype) => device.call(name, [device.queue], { prototype }).result();
+      it('there', async () => expect((await call('clFlush', 'status(ptr)')).status).to.equal('CL_SUCCESS'));
+      it('absent', () => call('clTuneACME', 'status(ptr)'));
+      it('miscounted', () => call('clTuneACME', 'status(ptr u32)'));
+    });`);
+    expect(statuses).to.eql({ there: 'PASS', absent: 'FAIL', miscounted: 'UNRESOLVED' });
+    expect(messages).to.include('the driver has no clTuneACME').and.include('takes 2 arguments');
+  });
+
   it('follows its REQUIRES and XFAIL lines', async () => {
     const failing =
       "eachDevice('opencl/x', () => { it('bad', () => expect(1).to.equal(2)); it('good', () => {}); });";

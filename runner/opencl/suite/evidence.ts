@@ -25,6 +25,7 @@ export function statusFact(call: string, status: string, citation: Omit<Citation
 function blocked(key: string, ledger: OpenclLedger): Verdict {
   const evidence = ledger.recorded(key);
   if (evidence?.blockedBy) return blocked(evidence.blockedBy, ledger);
+  if (evidence?.abandoned) return new Verdict('UNRESOLVED', `could not be set up: ${evidence.abandoned}`);
   const call = describeStep(ledger.step(key));
   const hasReturned = evidence && !evidence.death && !evidence.missing;
   const answer = evidence?.status ? statusName(evidence.status) : 'NULL';

@@ -20,7 +20,9 @@ export interface OwnQuery {
   /** Such as `cl_uint`, `size_t[]` or `string`. */
   type: string;
   /** Needed only where the object's own entry point is not meant, such as `clGetImageInfo`. */
-  entryPoint?: FunctionName;
+  entryPoint?: string;
+  /** For an entry point that infocheck does not know. */
+  prototype?: string;
   volatile?: boolean;
 }
 
@@ -109,7 +111,7 @@ export class Handle implements Referable {
       inputs.map((one) => toArgument(one, earlier)),
     );
     const step = queryStep(askable, how, leading, input);
-    checkArity(step.call, argumentsOf(step).length + 3);
+    checkArity(step.call, argumentsOf(step).length + 3, step.prototype);
     if (earlier.size > 0) step.after = [...earlier];
     const { ledger, abi } = this.subject;
     const [key, evidence] = await observe(ledger, ledger.define(step));
@@ -120,17 +122,17 @@ export class Handle implements Referable {
     return new Handle(this.subject, { ...this.state, ...changes });
   }
 
-  private uncatalogued({ value, type, entryPoint, volatile }: OwnQuery): Askable {
+  private uncatalogued({ value, type, entryPoint, ...more }: OwnQuery): Askable {
     const own = entryPoint ?? ENTRY_POINTS.find(([origin]) => origin.test(this.state.origin))?.[1];
     if (!Number.isInteger(value) || !answerType(String(type), ANY_ABI) || !own) {
       throw new TypeError("ask() takes a query's name, or { value, type } and perhaps an entryPoint");
     }
-    return { name: `0x${value.toString(16).toUpperCase()}`, value, type, volatile, entryPoint: own };
+    return { name: `0x${value.toString(16).toUpperCase()}`, value, type, ...more, entryPoint: own };
   }
 }
 
-function checkArity(name: string, count: number): void {
-  const wanted = signatureOf(name).parameters.filter((kind) => kind !== 'status').length;
+function checkArity(name: string, count: number, prototype?: string): void {
+  const wanted = signatureOf(name, prototype).parameters.filter((kind) => kind !== 'status').length;
   if (count !== wanted)
     throw new TypeError(`${name} takes ${wanted} arguments besides errcode_ret, not ${count}`);
 }
@@ -151,11 +153,11 @@ export class Call extends Handle {
 
   constructor(
     subject: OpenclSubject,
-    call: FunctionName,
+    call: string,
     inputs: Input[],
     { after = [], fallback, ...settings }: CallSettings = {},
   ) {
-    checkArity(call, inputs.length);
+    checkArity(call, inputs.length, settings.prototype);
     const earlier = new Set(after.map(({ key }) => key));
     const args = inputs.map((input) => toArgument(input, earlier));
     const key = subject.ledger.define({

@@ -57,7 +57,7 @@ export abstract class OpenclRoot extends Handle {
   }
 
   /** Plans a call. Its `errcode_ret` is left out. */
-  call(name: FunctionName, args: Input[], settings?: CallSettings): Call {
+  call(name: FunctionName | (string & {}), args: Input[], settings?: CallSettings): Call {
     return new Call(this.subject, name, args, settings);
   }
 

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { advise, checkObjects, eachDevice, expect, queryNamed, unsupported } from 'infocheck';
+import { advise, checkObjects, eachDevice, expect, queryNamed, unsupported, untested } from 'infocheck';
 import type { Answer, Input, Made, Specimen } from 'infocheck';
 import {
   affinityDomains,
@@ -72,7 +72,7 @@ eachDevice('opencl/sub-device', (device) => {
       const listed = affinityDomains(device);
       // A scheme that is listed with no domain must still work somehow.
       if (!(listed.length > 0 ? listed : [NEXT_DOMAIN]).includes(domain))
-        unsupported('the domain is not listed');
+        untested('the domain is not listed');
       const used = domain === NEXT_DOMAIN ? MEMORY_DOMAINS : [domain];
       const echoes = used.map((one) => [BY_AFFINITY, one, 0]);
       return first(await ifPossible(partition(device, name, [BY_AFFINITY, domain, 0])), undefined, echoes);
@@ -136,7 +136,7 @@ eachDevice('opencl/sub-device', (device) => {
           const parent = (await whole()).call.element(0);
           const schemes = await parent.ask('CL_DEVICE_PARTITION_PROPERTIES');
           if (!schemes.succeeded || !schemes.value.includes(EQUALLY))
-            unsupported('a sub-device cannot be split');
+            untested('a sub-device cannot be split');
           const { each } = partSizes(device);
           return first(await ifPossible(partition(device, name, [EQUALLY, each, 0], parent)), [each]);
         },

@@ -11,6 +11,7 @@ import {
   out,
   show,
   unsupported,
+  untested,
 } from 'infocheck';
 import type { Input, QueryName, Rule } from 'infocheck';
 import { lackingFrom } from '../platform/support/lists.ts';
@@ -97,7 +98,7 @@ eachDevice('opencl/sub-device', (device) => {
     },
     async () => {
       const most = device.number(MOST);
-      if (most > computeUnits(device)) unsupported('it exceeds the compute units');
+      if (most > computeUnits(device)) untested('it exceeds the compute units');
       if (most >= 2) await expectSplit(ones(most), MOST, 'CL_SUCCESS');
       await expectSplit(ones(most + 1), MOST, TOO_MANY);
     },
@@ -138,7 +139,7 @@ eachDevice('opencl/sub-device', (device) => {
       covers: ['SUB-09'],
     },
     () => {
-      const domain = affinityDomains(device)[0] ?? unsupported('it lists no domain');
+      const domain = affinityDomains(device)[0] ?? untested('it lists no domain');
       return expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_SUCCESS', FAILED);
     },
   );

@@ -9,7 +9,7 @@ import {
   forEvery,
   out,
   queriesOf,
-  unsupported,
+  untested,
 } from 'infocheck';
 import type { Query, QueryName } from 'infocheck';
 import { anyPartition, computeUnits, HAS_PARTITIONING } from './support/partitions.ts';
@@ -120,7 +120,7 @@ eachDevice('opencl/sub-device', (device) => {
       const scheme = 'CL_DEVICE_PARTITION_EQUALLY_EXT';
       const each = Math.floor(computeUnits(device) / 2);
       if (each === 0 || !device.reported('CL_DEVICE_PARTITION_TYPES_EXT').value.includes(scheme))
-        unsupported('the device cannot be split equally');
+        untested('the device cannot be split equally');
       const list = array('cl_device_partition_property_ext', [scheme, each, 0]);
       const call = device.call('clCreateSubDevicesEXT', [device, list, 3, out('cl_device_id[3]'), null]);
       await expectStatus(call, 'CL_SUCCESS');

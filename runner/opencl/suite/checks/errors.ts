@@ -5,7 +5,6 @@ import { forEvery, unsupported, type Verdict } from '../../../core/suite/verdict
 import { constantValue } from '../../catalogue/c-types.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, queryNamed } from '../../catalogue/queries.ts';
-import type { FunctionName } from '../../functions.ts';
 import type { Answer } from '../answer.ts';
 import type { Handle } from '../handle.ts';
 import { expectStatus } from '../status.ts';
@@ -35,7 +34,7 @@ export function checkErrors(
   valid: () => Promise<{ handle: Handle; description?: string }>,
 ): void {
   const [first] = queriesOf(object) as [Query];
-  const entryPoint = first.entryPoint as FunctionName;
+  const { entryPoint, prototype } = first;
   const ruled = (rule: string, ...covers: string[]): Rule => ({
     rule: `${entryPoint} ${rule}.`,
     spec: entryPointSpec(first),
@@ -43,7 +42,7 @@ export function checkErrors(
     covers,
   });
   const ask = async (value: number): Promise<Answer> =>
-    (await valid()).handle.ask({ value, type: 'unspecified', entryPoint });
+    (await valid()).handle.ask({ value, type: 'unspecified', entryPoint, prototype });
   const refuses = async (value: number, reason: string, call = -1): Promise<void> =>
     about((await valid()).description, async () =>
       expectStatus(callsOf(await ask(value)).at(call) as Answer, 'CL_INVALID_VALUE', reason),

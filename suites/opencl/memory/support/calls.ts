@@ -54,7 +54,7 @@ export function expectNoAnswerFromBuffer(device: OpenclDevice, query: QueryName)
   const { value, type, entryPoint } = queryNamed(query);
   const buffer = device.makeBuffer('plain-buffer', 'CL_MEM_READ_WRITE', 64);
   // A driver that does answer gives whatever lies in its memory.
-  const answer = buffer.ask({ value, type, entryPoint: entryPoint as FunctionName, volatile: true });
+  const answer = buffer.ask({ value, type, entryPoint, volatile: true });
   return expectStatus(answer, 'CL_INVALID_MEM_OBJECT', `${query} of a buffer`);
 }
 

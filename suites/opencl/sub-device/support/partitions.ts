@@ -1,5 +1,5 @@
 /** Splits devices into sub-devices. */
-import { array, expectStatus, out, unsupported } from 'infocheck';
+import { array, expectStatus, out, untested } from 'infocheck';
 import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
 
 export const EQUALLY = 'CL_DEVICE_PARTITION_EQUALLY';
@@ -24,7 +24,7 @@ export interface Partition {
 
 export function computeUnits(device: OpenclDevice): number {
   const units = device.number('CL_DEVICE_MAX_COMPUTE_UNITS');
-  return units >= 1 && units <= MOST_PARTS ? units : unsupported(`needs 1 to ${MOST_PARTS} compute units`);
+  return units >= 1 && units <= MOST_PARTS ? units : untested(`needs 1 to ${MOST_PARTS} compute units`);
 }
 
 export function partition(
@@ -49,14 +49,14 @@ export const byCounts = (counts: number[]): Input[] => [BY_COUNTS, ...counts, 0,
 export function partSizes(device: OpenclDevice): { counts: number[]; each: number } {
   const units = computeUnits(device);
   const most = device.number('CL_DEVICE_PARTITION_MAX_SUB_DEVICES');
-  if (units < 2 || most < 2) unsupported('the device cannot be split in two');
+  if (units < 2 || most < 2) untested('the device cannot be split in two');
   return { counts: [units - 1, 1], each: units === 3 && most === 2 ? 2 : Math.floor(units / 2) };
 }
 
 /** For a split that the hardware need not allow, although its scheme is supported. */
 export async function ifPossible(attempt: Partition): Promise<Partition> {
   const { status } = await attempt.call.result();
-  if (status.value === 'CL_DEVICE_PARTITION_FAILED') unsupported('the device cannot be split in this way');
+  if (status.value === 'CL_DEVICE_PARTITION_FAILED') untested('the device cannot be split in this way');
   await expectStatus(attempt.call, 'CL_SUCCESS');
   return attempt;
 }
@@ -69,6 +69,6 @@ export function affinityDomains(device: OpenclDevice): string[] {
 export async function anyPartition(device: OpenclDevice, name: string): Promise<Partition> {
   if (device.has('partition-equally')) return partition(device, name, [EQUALLY, partSizes(device).each, 0]);
   if (device.has('partition-by-counts')) return partition(device, name, byCounts(partSizes(device).counts));
-  if (!device.has('partition-by-affinity')) unsupported('the device cannot be split');
+  if (!device.has('partition-by-affinity')) untested('the device cannot be split');
   return ifPossible(partition(device, name, [BY_AFFINITY, affinityDomains(device)[0] ?? NEXT_DOMAIN, 0]));
 }
