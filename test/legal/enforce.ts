@@ -14,6 +14,8 @@ const refuse = (call: Fault['call'], status: `CL_${string}`, ...argument: Argume
 const only = (condition: unknown, faults: Fault[]) => (condition ? faults : []);
 const beyond = (answers: Answers, limit: string) => ({ atLeast: Number(answers[`CL_DEVICE_${limit}`]) + 1 });
 
+/** The macro tells it from the same option of the caller's. */
+const ARGUMENT_INFO = '-DLEGAL_DEVICE -cl-kernel-arg-info';
 const ALL_TYPES = 0xffffffff;
 
 /** Where a cl_image_desc has each size. */
@@ -86,6 +88,40 @@ function images({ answers, formats }: LegalDevice): Fault[] {
         ...beyond(answers, limit),
       }),
     ]),
+  ];
+}
+
+const IS_CONSTANT = { query: 'CL_KERNEL_ARG_ADDRESS_QUALIFIER', equals: 'CL_KERNEL_ARG_ADDRESS_CONSTANT' };
+const ARGUMENT_LIMITS: Record<string, ArgumentTest> = {
+  MAX_CONSTANT_ARGS: IS_CONSTANT,
+  MAX_READ_IMAGE_ARGS: { query: 'CL_KERNEL_ARG_ACCESS_QUALIFIER', equals: 'CL_KERNEL_ARG_ACCESS_READ_ONLY' },
+  MAX_WRITE_IMAGE_ARGS: {
+    query: 'CL_KERNEL_ARG_ACCESS_QUALIFIER',
+    equals: 'CL_KERNEL_ARG_ACCESS_WRITE_ONLY',
+  },
+  MAX_SAMPLERS: { query: 'CL_KERNEL_ARG_TYPE_NAME', matches: 'sampler_t' },
+};
+
+function kernelArguments(answers: Answers): Fault[] {
+  const tooLarge = {
+    index: 3,
+    offset: 0,
+    query: 'CL_MEM_SIZE',
+    ...beyond(answers, 'MAX_CONSTANT_BUFFER_SIZE'),
+  };
+  return [
+    // The real drivers say what an argument is only in a program that was built for it.
+    { call: 'clBuildProgram', append: ` ${ARGUMENT_INFO}` },
+    { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: [` ${ARGUMENT_INFO}`, ''] },
+    { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: [ARGUMENT_INFO, ''] },
+    ...Object.entries(ARGUMENT_LIMITS).map(([limit, test]) =>
+      refuse('clEnqueue@(NDRangeKernel|Task)', 'CL_OUT_OF_RESOURCES', {
+        index: 1,
+        ...test,
+        count: beyond(answers, limit).atLeast,
+      }),
+    ),
+    refuse('clSetKernelArg', 'CL_OUT_OF_RESOURCES', IS_CONSTANT, tooLarge),
   ];
 }
 
@@ -171,6 +207,7 @@ export function enforcement(device: LegalDevice): Fault[] {
     refuse('clCreateSubDevices', 'CL_INVALID_VALUE'),
     ...images(device),
     ...launches(answers),
+    ...kernelArguments(answers),
     ...queues(answers),
     ...only(!answers.CL_DEVICE_BUILT_IN_KERNELS, [
       refuse('clCreateProgramWithBuiltInKernels', 'CL_INVALID_VALUE'),

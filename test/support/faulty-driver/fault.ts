@@ -30,6 +30,7 @@ export interface ArgumentTest extends Reading {
   atMost?: Integer;
   has?: Decoded;
   matches?: string;
+  count?: number;
   not?: true;
 }
 

@@ -45,11 +45,20 @@ function readingLine({ index = 0, offset, width, query = [] }: Reading): string 
     offset,
     width,
     asks: asks.map(({ call, value }) => `${call},${value}`).join() || undefined,
-    any: Number(asks.at(-1)?.call === 'clGetKernelArgInfo'),
+    of_each: Number(asks.at(-1)?.call === 'clGetKernelArgInfo'),
   });
 }
 
-function testLines({ equals, atLeast, atMost, has, matches, not, ...reading }: ArgumentTest): string[] {
+function testLines({
+  equals,
+  atLeast,
+  atMost,
+  has,
+  matches,
+  count = 1,
+  not,
+  ...reading
+}: ArgumentTest): string[] {
   const from = equals ?? atLeast ?? 0;
   const isBound = typeof from === 'object';
   const least = isBound ? 0n : numberOf(from);
@@ -58,6 +67,7 @@ function testLines({ equals, atLeast, atMost, has, matches, not, ...reading }: A
     at_most: equals !== undefined ? least : isBound ? FARTHEST_AHEAD : atMost,
     has: numberOf(has ?? 0),
     matches: matches === undefined ? undefined : Buffer.from(matches),
+    count,
     negated: Number(not ?? false),
   });
   return [`test ${readingLine(reading)} ${comparison}`, ...(isBound ? [`bound ${readingLine(from)}`] : [])];
