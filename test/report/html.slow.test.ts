@@ -83,7 +83,7 @@ describe('the HTML report, in Chromium', () => {
     await page.getByLabel('Differences only').check();
     expect(await shownQueries(page)).to.eql(['ODD']);
     expect(await page.locator('.differs td').first().getAttribute('data-label')).to.equal(
-      '99 devices: #1 to #99',
+      'cpu (#1 to #99)',
     );
     expect(await page.locator('option').filter({ hasText: '#100' }).textContent()).to.include('ODD true');
     await page.getByLabel('Device').selectOption({ index: 100 });

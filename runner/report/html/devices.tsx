@@ -6,19 +6,27 @@ import { counted, groupBy } from '../results.ts';
 import { ownField, valueText } from '../values.ts';
 import { driverOf } from '../wording/findings.ts';
 
-const NAMED_IN_FULL = 2;
+const MODELS_NAMED = 4;
 const DIFFERENCES_SHOWN = 2;
 const LONGEST_DIFFERENCE = 40;
+
+/** A platform's version is a paragraph, of which the first words are enough. */
+function modelOf({ backend, name, version = '' }: DeviceRecord): string {
+  const short = version.split(' ').slice(0, 4).join(' ');
+  return printable(`${backend === 'sycl' ? 'SYCL ' : ''}${name} ${short}`.trimEnd());
+}
 
 export class DeviceNames {
   private readonly places: Map<string, number>;
   private readonly tags = new Map<DeviceRecord, string>();
   private readonly details = new Map<DeviceRecord, string>();
+  private readonly models: Map<string, DeviceRecord[]>;
   /** With one device and its platform, nothing needs to say which it is about. */
   readonly areSeveral: boolean;
 
   constructor(readonly report: Report) {
     this.places = new Map(report.devices.map(({ id }, place) => [id, place]));
+    this.models = groupBy(report.devices, modelOf);
     const kinds = groupBy(report.devices, ({ kind }) => kind);
     for (const [kind, records] of kinds)
       records.forEach((record, at) =>
@@ -83,20 +91,26 @@ export class DeviceNames {
     );
   }
 
-  /** A few by name, and more by number, such as `#1-#8, #12`. */
-  list(records: DeviceRecord[]): string {
-    if (records.length <= NAMED_IN_FULL)
-      return records
-        .map((record) => `${this.name(record)} ${printable(record.version ?? '')}`.trimEnd())
-        .join(', ');
+  /** Such as `#1 to #8, #12`. */
+  private numbers(records: DeviceRecord[]): string {
     const runs: string[][] = [];
     for (const record of records) {
       const [tag, run] = [this.tags.get(record) ?? '', runs.at(-1)];
       if (run && tag === `${run.at(-1)?.charAt(0)}${Number(run.at(-1)?.slice(1)) + 1}`) run.push(tag);
       else runs.push([tag]);
     }
-    const ranges = runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', ')));
-    return `${counted(records.length, records[0]?.kind ?? 'device')}: ${ranges.join(', ')}`;
+    return runs.map((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.join(', '))).join(', ');
+  }
+
+  /** By name where the records are of a few models, with their numbers unless it is all of a model. */
+  list(records: DeviceRecord[]): string {
+    const models = [...groupBy(records, modelOf)];
+    if (models.length > MODELS_NAMED) return `${counted(records.length, records[0]?.kind ?? 'device')}: ${this.numbers(records)}`;
+    const texts = models.map(([model, own]) => {
+      if (own.length === 1) return this.areSeveral ? `${this.numbers(own)} ${model}` : model;
+      return own.length === this.models.get(model)?.length ? `all ${own.length} of ${model}` : `${model} (${this.numbers(own)})`;
+    });
+    return texts.join('; ');
   }
 
   /** For an element's `data-records`: it is hidden while none of these is chosen. */

@@ -29,6 +29,8 @@ summary { cursor: pointer; padding: .15rem 0; }
 .badge.solid.bad { background: var(--bad); border-color: var(--bad); color: var(--page); }
 .notice, article { margin: .6rem 0; padding: .5rem .8rem; background: var(--panel); border-left: 4px solid; }
 .message, .notice { white-space: pre-wrap; }
+li > code { white-space: nowrap; }
+ul { padding-left: 1.25rem; }
 .indented { padding-left: 1.25rem; }
 `;
 
@@ -112,7 +114,7 @@ const PHONE = `
   :is(.stacked, .changes, .chart) tr > :not(.number) { flex: 1 0 100%; padding-left: .6rem; }
   .chart .number { width: auto; }
   .group { background: var(--panel); }
-  .stacked td[data-label]::before { content: attr(data-label) " "; font-size: 12px; }
+  .stacked .number[data-label]::before { content: attr(data-label) " "; font-size: 12px; }
 }
 `;
 
