@@ -105,6 +105,11 @@ describe('grouping results into findings', () => {
     expect(finding).to.include({ title: 'A macro is defined', severity: 'wrong-answer' });
   });
 
+  it('blames a missing function, and not the queries that it was to answer', () => {
+    const missing = (query: string) => failing({ fault: 'missing', call: 'clGetPipeInfo', query });
+    expect(titles({ a: missing('CL_A'), b: missing('CL_B') })).to.eql(['clGetPipeInfo is missing (2 checks)']);
+  });
+
   describe('checks that could not be set up', () => {
     const step = [{ step: 'clBuildProgram-0123456789', facet: 'survival' }];
     const blocked = failing({ fault: 'blocked', cause: 'crash', call: 'clBuildProgram' }, step, 'UNRESOLVED');

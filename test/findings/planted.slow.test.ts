@@ -12,14 +12,31 @@ const PLANTED = [
   [[says('CL_DEVICE_IMAGE2D_MAX_WIDTH', 100)], /^CL_DEVICE_IMAGE2D_MAX_WIDTH is too small/, 'wrong-answer'],
   [[says('CL_DEVICE_IMAGE_SUPPORT', false)], /^CL_DEVICE_IMAGE_SUPPORT contradicts/, 'wrong-answer'],
   [addsExtension('cl_khr_semaphore'), /^cl_khr_semaphore is listed, but not implemented/, 'wrong-answer'],
-  [[{ call: 'clGetDeviceInfo', shortBuffer: 'truncate' }], /^clGetDeviceInfo accepts a buffer that is too short/, 'wrong-error'],
-  [FUNCTIONS.map((call) => ({ call, shortBuffer: 'overrun' })), /^clGet\*Info writes outside .* \(4 functions\)/, 'crash'],
-  [[{ call: 'clCreateBuffer', status: 'CL_INVALID_VALUE' }], /^clCreateBuffer .*blocks \d+ checks/, 'wrong-answer'],
-  [[{ call: 'clGetEventInfo', status: 'CL_INVALID_EVENT' }], /^clGetEventInfo refuses queries/, 'wrong-answer'],
+  [
+    [{ call: 'clGetDeviceInfo', shortBuffer: 'truncate' }],
+    /^clGetDeviceInfo accepts a buffer that is too short/,
+    'wrong-error',
+  ],
+  [
+    FUNCTIONS.map((call) => ({ call, shortBuffer: 'overrun' })),
+    /^clGet\*Info writes outside .* \(4 functions\)/,
+    'crash',
+  ],
+  [
+    [{ call: 'clCreateBuffer', status: 'CL_INVALID_VALUE' }],
+    /^clCreateBuffer .*blocks \d+ checks/,
+    'wrong-answer',
+  ],
+  [
+    [{ call: 'clGetEventInfo', status: 'CL_INVALID_EVENT' }],
+    /^clGetEventInfo refuses queries/,
+    'wrong-answer',
+  ],
 ] as const;
 
 describe('one planted fault is one finding', () => {
-  const runWith = async (faults) => (await runReport(['--icd', faultyDriver([...REPAIRS, ...faults]).icd])).report;
+  const runWith = async (faults) =>
+    (await runReport(['--icd', faultyDriver([...REPAIRS, ...faults]).icd])).report;
   let usual: Map<string, string>;
 
   before(async function () {
@@ -38,10 +55,12 @@ describe('one planted fault is one finding', () => {
     });
   }
 
-  it("shows the last words of a driver that fails an assertion", async () => {
+  it('shows the last words of a driver that fails an assertion', async () => {
     const print = { text: 'info.c:12: Assertion `dims` failed.\n', to: 'stderr' } as const;
     const { icd } = faultyDriver([{ query: 'CL_DEVICE_MAX_WORK_ITEM_SIZES', crash: 'abort', print }]);
     const { stdout } = await runReport(['--icd', icd, '--filter', 'device/.*/CL_DEVICE_MAX_WORK_ITEM_SIZES']);
-    expect(stdout).to.match(/last words: .*Assertion `dims` failed/).and.include(`--icd ${icd}`);
+    expect(stdout)
+      .to.match(/last words: .*Assertion `dims` failed/)
+      .and.include(`--icd ${icd}`);
   });
 });

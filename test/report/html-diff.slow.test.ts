@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { renderJson } from '../../runner/report/render-json.ts';
 import { infocheck, scratchDir } from '../support/cli.ts';
-import { folderWith } from '../support/files.ts';
+import { folderOf } from '../support/files.ts';
 import { recordingFile, savedRecording } from '../support/replay.ts';
 import { leastContrast, outOfSight, PHONE, useBrowser } from './html-browser.ts';
 import { fullSample, HOSTILE, sample } from './samples.ts';
@@ -15,7 +15,7 @@ async function diffPage(old: string, next: string, ...flags: string[]) {
 }
 
 function diffPageOf(old, next, ...flags: string[]) {
-  const folder = folderWith({ 'old.json': renderJson(old), 'new.json': renderJson(next) });
+  const folder = folderOf({ 'old.json': renderJson(old), 'new.json': renderJson(next) });
   return diffPage(join(folder, 'old.json'), join(folder, 'new.json'), ...flags);
 }
 
@@ -53,7 +53,9 @@ describe('the diff page, in Chromium', () => {
   it('takes a withdrawn bit for no loss, and says what changed under --fail-on none', async () => {
     const bit = 'CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR';
     expect(JSON.stringify((await savedRecording('pocl-6.0')).devices[1].values)).to.include(bit);
-    const page = await open(await diffPage(recordingFile('pocl-6.0'), recordingFile('pocl-7.1'), '--fail-on', 'none'));
+    const page = await open(
+      await diffPage(recordingFile('pocl-6.0'), recordingFile('pocl-7.1'), '--fail-on', 'none'),
+    );
     expect(await page.locator('#losses tr', { hasText: bit }).count()).to.equal(0);
     expect(await page.innerText('#changes')).to.include(bit);
     expect(await page.textContent('h1')).to.match(/\d+ new failures?, .*\d+ fix/);

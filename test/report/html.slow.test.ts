@@ -82,9 +82,7 @@ describe('the HTML report, in Chromium', () => {
     const page = await open(renderHtml(fleet(100)));
     await page.getByLabel('Differences only').check();
     expect(await shownQueries(page)).to.eql(['ODD']);
-    expect(await page.locator('.differs td').first().getAttribute('data-label')).to.equal(
-      'cpu (#1 to #99)',
-    );
+    expect(await page.locator('.differs td').first().getAttribute('data-label')).to.equal('cpu (#1 to #99)');
     expect(await page.locator('option').filter({ hasText: '#100' }).textContent()).to.include('ODD true');
     await page.getByLabel('Device').selectOption({ index: 100 });
     expect([await shown(page, '.matrix td'), await page.locator('article:visible').count()]).to.eql([

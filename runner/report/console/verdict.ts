@@ -75,8 +75,7 @@ function nextLines(
   const [worst] = unexpected.filter(({ state }) => state !== 'fixed');
   const run = runAgain(report, source);
   const [lead] = worst?.results ?? [];
-  const record = report.devices.find(({ id }) => id === lead?.device);
-  const hasProgram = lead?.calls && isFault(lead.actual ?? lead.status) && record?.backend === 'opencl';
+  const hasProgram = lead?.calls && isFault(lead.actual ?? lead.status);
   const gate = ['--baseline', baseline ?? 'baseline.txt', '--update-baseline'];
   return [
     ...(worst && hasProgram

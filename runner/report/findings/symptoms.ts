@@ -81,7 +81,10 @@ function answersCitedBy({ citations = [] }: Result): string[] {
 }
 
 export function symptomOf(result: Result, record: DeviceRecord | undefined, report: Report): Symptom {
-  const failure = result.failures?.[0] ?? { fault: 'assertion' };
+  const [first = { fault: 'assertion' } as Failure] = result.failures ?? [];
+  // A function that is not there is missing whatever it was to be asked.
+  const isMissing = (first.cause ?? first.fault) === 'missing';
+  const failure = isMissing ? { ...first, query: undefined, shape: undefined, situation: undefined } : first;
   const answer = failure.query ?? descriptorIn(failure.call);
   return {
     ...failure,

@@ -105,10 +105,13 @@ export class DeviceNames {
   /** By name where the records are of a few models, with their numbers unless it is all of a model. */
   list(records: DeviceRecord[]): string {
     const models = [...groupBy(records, modelOf)];
-    if (models.length > MODELS_NAMED) return `${counted(records.length, records[0]?.kind ?? 'device')}: ${this.numbers(records)}`;
+    if (models.length > MODELS_NAMED)
+      return `${counted(records.length, records[0]?.kind ?? 'device')}: ${this.numbers(records)}`;
     const texts = models.map(([model, own]) => {
       if (own.length === 1) return this.areSeveral ? `${this.numbers(own)} ${model}` : model;
-      return own.length === this.models.get(model)?.length ? `all ${own.length} of ${model}` : `${model} (${this.numbers(own)})`;
+      return own.length === this.models.get(model)?.length
+        ? `all ${own.length} of ${model}`
+        : `${model} (${this.numbers(own)})`;
     });
     return texts.join('; ');
   }

@@ -51,20 +51,19 @@ export function platformsWithoutDevice({ devices }: Report): DeviceRecord[] {
   return devices.filter(({ kind, id }) => kind === 'platform' && !owners.has(id));
 }
 
-/** The platform and the driver's version, such as `NVIDIA CUDA 580.178.04`. */
+/** The platform and the driver's version, such as `NVIDIA CUDA 580.178.04`, after a SYCL implementation's. */
 export function driverOf(record: DeviceRecord, { devices }: Report): string {
-  const platform = devices.find(({ id }) => id === record.platform)?.name ?? '';
-  const version = record.version ?? '(version unknown)';
-  const driver = version.startsWith(platform) ? version : `${platform} ${version}`;
-  return record.importedFrom ? `${driver}, from a ${record.importedFrom} dump` : driver;
+  const platform = devices.find(({ id }) => id === record.platform);
+  const { version = '(version unknown)', backend, importedFrom } = record;
+  const driver = version.startsWith(platform?.name ?? '') ? version : `${platform?.name} ${version}`;
+  const implementation = backend === 'sycl' && platform ? `${platform.version ?? 'SYCL'}: ` : '';
+  return `${implementation}${driver}${importedFrom ? `, from a ${importedFrom} dump` : ''}`;
 }
 
 /** A line for each driver, with its devices. */
 export function driversTested(report: Report): string[] {
   const devices = report.devices.filter(({ kind }) => kind === 'device');
-  const titleOf = (record: DeviceRecord): string =>
-    `${record.backend === 'sycl' ? 'SYCL on ' : ''}${driverOf(record, report)}`;
-  const lines = [...groupBy(devices, titleOf)].map(([driver, own]) => {
+  const lines = [...groupBy(devices, (record) => driverOf(record, report))].map(([driver, own]) => {
     const [name, other] = new Set(own.map((record) => record.name));
     if (other !== undefined) return `${driver}, on ${counted(own.length, 'device')}`;
     return `${driver}, on ${own.length > 1 ? `${own.length} x ` : ''}${name}`;
