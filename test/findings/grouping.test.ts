@@ -107,7 +107,9 @@ describe('grouping results into findings', () => {
 
   it('blames a missing function, and not the queries that it was to answer', () => {
     const missing = (query: string) => failing({ fault: 'missing', call: 'clGetPipeInfo', query });
-    expect(titles({ a: missing('CL_A'), b: missing('CL_B') })).to.eql(['clGetPipeInfo is missing (2 checks)']);
+    expect(titles({ a: missing('CL_A'), b: missing('CL_B') })).to.eql([
+      'clGetPipeInfo is missing (2 checks)',
+    ]);
   });
 
   describe('checks that could not be set up', () => {
