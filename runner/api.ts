@@ -8,6 +8,7 @@ export { Fact } from './core/suite/fact.ts';
 export { advise, fail, forEvery, unresolved, unsupported, untested, warn } from './core/suite/verdict.ts';
 export type { Citable } from './core/suite/verdict.ts';
 export { param } from './core/suite/params.ts';
+export { conditionInWords } from './report/wording/conditions.ts';
 export type { Abi, Measurement, Value } from './report/model.ts';
 
 export * from './opencl/suite/index.ts';

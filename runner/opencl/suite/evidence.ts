@@ -25,7 +25,10 @@ export function statusFact(call: string, status: string, citation: Omit<Citation
 function blocked(key: string, ledger: OpenclLedger): Verdict {
   const evidence = ledger.recorded(key);
   if (evidence?.blockedBy) return blocked(evidence.blockedBy, ledger);
-  if (evidence?.abandoned) return new Verdict('UNRESOLVED', `could not be set up: ${evidence.abandoned}`);
+  if (evidence?.abandoned)
+    return new Verdict('UNRESOLVED', `could not be set up: ${evidence.abandoned}`, [
+      { step: key, facet: 'survival' },
+    ]);
   const call = describeStep(ledger.step(key));
   const hasReturned = evidence && !evidence.death && !evidence.missing;
   const answer = evidence?.status ? statusName(evidence.status) : 'NULL';
@@ -40,7 +43,7 @@ function blocked(key: string, ledger: OpenclLedger): Verdict {
 /** The evidence of a call that returned. */
 export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger): Evidence {
   const { death, blockedBy, abandoned, missing, tooLarge, calls } = evidence;
-  if (abandoned) unresolved(abandoned);
+  if (abandoned) unresolved(abandoned, { citations: [{ step: key, facet: 'survival' }] });
   if (blockedBy) throw blocked(blockedBy, ledger);
   if (missing)
     throw new Verdict('FAIL', `the driver has no ${evidence.call}`, [{ step: key, facet: 'survival' }]);

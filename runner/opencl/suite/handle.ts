@@ -7,12 +7,14 @@ import type { CallOptions, Evidence, QueryStep, Reference } from '../recipe.ts';
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Fact } from '../../core/suite/fact.ts';
+import { unsupported, warn } from '../../core/suite/verdict.ts';
 import type { Value } from '../../report/model.ts';
 import { Answer } from './answer.ts';
 import { toArgument, type Input, type Referable } from './arguments.ts';
 import { CallResult } from './call-result.ts';
 import { observe } from './evidence.ts';
 import { fallbacksOf } from './fallbacks.ts';
+import { withholdsSize } from './old-size-wording.ts';
 
 /** A query that the catalogue does not have. */
 export interface OwnQuery {
@@ -105,6 +107,21 @@ export class Handle implements Referable {
   ask<Name extends QueryName>(query: Name, how?: QueryStep['ask']): Promise<Answer<QueryValues[Name]>>;
   ask(query: string | OwnQuery, how?: QueryStep['ask']): Promise<Answer>;
   async ask(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): Promise<Answer<unknown>> {
+    const answer = await answerTo(this.subject, this.question(query, how));
+    if (answer.reportedSize !== 0) return answer;
+    const inEveryShape = (): Promise<Answer> => answerTo(this.subject, this.question(query, 'protocol'));
+    if (this.subject.features.holds('opencl-2.2+') || !(await withholdsSize(answer, inEveryShape)))
+      return answer;
+    const { description, cite } = answer.call('size-only');
+    if (how !== 'protocol') unsupported(`${description} reports no size, so the answer cannot be read`);
+    return warn(
+      `${description} reports a size of 0; from OpenCL 2.2, it must be that of the answer`,
+      cite('size', { atLeast: 1 }),
+    );
+  }
+
+  /** The step that asks a query. */
+  question(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): QueryStep {
     const askable = typeof query === 'string' ? queryNamed(query) : this.uncatalogued(query);
     const earlier = new Set(this.earlier);
     const [leading = [], input] = [this.state.leading ?? [this], this.state.input ?? []].map((inputs) =>
@@ -113,9 +130,7 @@ export class Handle implements Referable {
     const step = queryStep(askable, how, leading, input);
     checkArity(step.call, argumentsOf(step).length + 3, step.prototype);
     if (earlier.size > 0) step.after = [...earlier];
-    const { ledger, abi } = this.subject;
-    const [key, evidence] = await observe(ledger, ledger.define(step));
-    return new Answer(key, evidence as Evidence & QueryStep, abi);
+    return step;
   }
 
   protected changed(changes: Partial<HandleState>): Handle {
@@ -129,6 +144,11 @@ export class Handle implements Referable {
     }
     return { name: `0x${value.toString(16).toUpperCase()}`, value, type, ...more, entryPoint: own };
   }
+}
+
+export async function answerTo({ ledger, abi }: OpenclSubject, step: QueryStep): Promise<Answer> {
+  const [key, evidence] = await observe(ledger, ledger.define(step));
+  return new Answer(key, evidence as Evidence & QueryStep, abi);
 }
 
 function checkArity(name: string, count: number, prototype?: string): void {

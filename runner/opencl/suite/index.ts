@@ -9,7 +9,7 @@ export { ANY_ERROR, expectStatus, setUp } from './status.ts';
 export { about, allOf } from './wording.ts';
 export { checkObjects } from './checks/objects.ts';
 export { checkRoot } from './checks/roots.ts';
-export { anyOf, NOT_ASKED, refused } from './checks/specimens.ts';
+export { advised, anyOf, mustSince, NOT_ASKED, refused } from './checks/specimens.ts';
 export type { Answers, Expected, Made, Specimen } from './checks/specimens.ts';
 export { valueRule } from './checks/value.ts';
 export type { FunctionName } from '../functions.ts';

@@ -47,6 +47,18 @@ export default [
     passes: ['queue/protocol/size-without-buffer'],
   },
   {
+    title: 'no size without a buffer, which OpenCL 1.2 allows of events and not of queues',
+    plays: 'full-1.2',
+    faults: [{ call: 'clGet@(Event|CommandQueue)Info', when: 'null-buffer', reportedSize: 0 }],
+    warns: { 'event/protocol/CL_.*': 'wrong-size' },
+    fails: { 'queue/value/CL_QUEUE_CONTEXT': 'wrong-size' },
+  },
+  {
+    title: 'no size without a buffer, on OpenCL 3.0',
+    faults: [{ call: 'clGetEventInfo', when: 'null-buffer', reportedSize: 0 }],
+    fails: { 'event/value/CL_EVENT_CONTEXT': 'wrong-size' },
+  },
+  {
     title: 'a reference count that never moves, but only a warning in one that starts higher',
     faults: [
       { query: 'CL_CONTEXT_REFERENCE_COUNT', answer: 2 },

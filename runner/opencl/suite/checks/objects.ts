@@ -1,7 +1,7 @@
 /** Checks every query of one kind of object on its specimens. */
-import { check } from '../../../core/suite/cases.ts';
+import { check, type Rule } from '../../../core/suite/cases.ts';
 import { expect } from '../../../core/suite/expect.ts';
-import { forEvery, unsupported } from '../../../core/suite/verdict.ts';
+import { advise, forEvery, unsupported } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
@@ -11,7 +11,7 @@ import { about, allOf, reworded } from '../wording.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
 import { checkEntryPoint, entryPointSpec, protocolRule, type ProtocolJudge } from './protocol.ts';
 import { checkReferenceCount, type CountedObject } from './reference-count.ts';
-import { NOT_ASKED, Refusal, SpecimenSet } from './specimens.ts';
+import { Advice, NOT_ASKED, Refusal, SpecimenSet } from './specimens.ts';
 import type { Expected, Made, ReadySpecimen, Specimen } from './specimens.ts';
 import { judgeValue, valueRule } from './value.ts';
 
@@ -22,6 +22,8 @@ export interface ObjectChecks extends ErrorChecks {
   creation?: string;
   /** By query: what its answer must be, in words, and the requirements that say so. */
   mustBe?: Partial<Record<QueryName, string | [words: string, ...covers: string[]]>>;
+  /** By query: more for the rule of its value check, such as `titles` or `impact`. */
+  rules?: Partial<Record<QueryName, Partial<Rule>>>;
   /** The requirements that every query's value check covers. */
   covers?: string[];
   /** With this, the reference count is followed through a retain and a release. */
@@ -35,7 +37,8 @@ export interface ObjectChecks extends ErrorChecks {
 const isCount = ({ name }: Query): boolean => name.includes('_REFERENCE_COUNT');
 
 function expectationOf({ answers }: Made, query: Query): Expected | undefined {
-  const expected = answers?.[query.name as QueryName];
+  const entry = answers?.[query.name as QueryName];
+  const expected = entry instanceof Advice ? entry.expected : entry;
   return expected === undefined && isCount(query)
     ? (answer: Answer) => expect(answer).to.be.at.least(1)
     : expected;
@@ -50,9 +53,13 @@ const isAnswered = (specimen: ReadySpecimen, query: Query): boolean =>
 /** One specimen for each size of answer, since an empty list often takes another path through a driver. */
 async function oneOfEachSize(specimens: ReadySpecimen[], query: Query): Promise<ReadySpecimen[]> {
   const answering = specimens.filter((specimen) => isAnswered(specimen, query));
-  const answers = await Promise.all(
-    answering.map(({ handle }) => handle.ask(query.name).catch(() => undefined)),
+  const endings = await Promise.allSettled(answering.map(({ handle }) => handle.ask(query.name)));
+  // An answer that cannot be read for want of a size is the protocol's matter.
+  const sizeless = endings.findIndex(
+    (one) => one.status === 'rejected' && one.reason.status === 'UNSUPPORTED',
   );
+  if (sizeless >= 0) return answering.slice(sizeless, sizeless + 1);
+  const answers = endings.map((one) => (one.status === 'fulfilled' ? one.value : undefined));
   // A volatile text has no size to go by.
   const sizes = answers.map((answer) => answer?.succeeded && (query.volatile || answer.reportedSize));
   const chosen = answering.filter(
@@ -79,13 +86,21 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   const judge = (specimen: ReadySpecimen, query: Query): Promise<void> =>
     about(specimen.description, async () => {
       const [expected, answer] = [expectationOf(specimen, query), await specimen.handle.ask(query.name)];
-      if (expected instanceof Refusal) return expectStatus(answer, expected.status);
+      const entry = specimen.answers?.[query.name as QueryName];
+      const isAdvice = entry instanceof Advice && device.has(entry.when) !== false;
+      const weighed = async (judge: () => unknown): Promise<unknown> => (isAdvice ? advise(judge) : judge());
+      if (expected instanceof Refusal)
+        return void (await weighed(() => expectStatus(answer, expected.status)));
       if (expected === undefined || !answer.succeeded) return judgeValue(answer, query, device);
       const [words] = statementOf(query);
       const compare = (): unknown =>
         typeof expected === 'function' ? expected(answer) : expect(answer).to.equal(expected);
-      const explain = (message: string): string => (words ? `${message}. It must be ${words}` : message);
-      const judgements = [() => judgeValue(answer, query, device), () => reworded(compare, explain)];
+      const explain = (message: string): string =>
+        words ? `${message}. It ${isAdvice ? 'should' : 'must'} be ${words}` : message;
+      const judgements = [
+        () => judgeValue(answer, query, device),
+        () => weighed(() => reworded(compare, explain)),
+      ];
       if (!specimen.separately?.includes(query.name)) return forEvery(judgements, (one) => one());
       // A rule of the specimen's own comes first, since it may allow what the query's type does not.
       for (const one of judgements.toReversed()) await one();
@@ -100,7 +115,13 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
       const rule = `For ${description}, ${query.name} must be ${statementOf(query)[0] ?? 'as specified'}.`;
       check(
         `when-${name}/${query.name}`,
-        { rule, spec: query.link, when: allOf(query.when, applies) },
+        {
+          rule,
+          spec: query.link,
+          tries: [query.entryPoint, description],
+          ...specimen.separateRule,
+          when: allOf(query.when, applies),
+        },
         async () => judge(await setUp(() => specimens.one(specimen)), query),
       );
     }
@@ -114,8 +135,10 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   for (const query of queries) {
     const [words, ...covers] = statementOf(query);
     const more = { when, rule: words && `It must be ${words}.`, covers: covers.concat(checks.covers ?? []) };
-    check(`value/${query.name}`, valueRule(query, more), async () =>
-      forEvery(await askedOf(query), (specimen) => judge(specimen, query)),
+    check(
+      `value/${query.name}`,
+      { ...valueRule(query, more), ...checks.rules?.[query.name as QueryName] },
+      async () => forEvery(await askedOf(query), (specimen) => judge(specimen, query)),
     );
     check(`protocol/${query.name}`, protocolRule(query, when), async () =>
       forEvery(await oneOfEachSize(await askedOf(query), query), ({ handle, description }) =>

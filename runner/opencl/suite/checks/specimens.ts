@@ -30,6 +30,20 @@ export const anyOf =
   (answer: Answer) =>
     expect(answer).to.be.oneOf(allowed);
 
+/** An answer that is only advice where the features of `when` hold. */
+export class Advice {
+  constructor(
+    readonly expected: Expected,
+    readonly when: string,
+  ) {}
+}
+
+/** Another answer is only a warning: always, or where these features hold. */
+export const advised = (expected: Expected, when = 'true'): Advice => new Advice(expected, when);
+
+/** Before this version, such as `opencl-2.0`, another answer is only a warning. */
+export const mustSince = (version: string, expected: Expected): Advice => advised(expected, `!${version}+`);
+
 export interface Made {
   handle: Handle;
   /** The call that must succeed for there to be a specimen, where that is not the handle itself. */
@@ -37,7 +51,7 @@ export interface Made {
   answers?: Answers;
 }
 
-/** Its `when`, `covers`, `advisory` and `mustSince` are those of the check that it can be made. */
+/** Its `when`, `tries`, `mustSince` and other fields of a rule are those of the check that it can be made. */
 export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
   /** How it is made, as a part of an id. */
   name: string;
@@ -47,6 +61,8 @@ export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
   creation?: string;
   /** Queries whose answer for this specimen is a rule of its own, and so gets a result of its own. */
   separately?: QueryName[];
+  /** More for the rules of those results. By default, they try the query's function on its `description`. */
+  separateRule?: Partial<Rule>;
   /** Called only where `when` holds, so it may read the device's values. */
   make(name: string): Made | Promise<Made>;
 }
@@ -99,8 +115,9 @@ export class SpecimenSet {
     if (made.length > 0) return made;
     const reasons = endings.flatMap((ending) => (ending.status === 'rejected' ? ending.reason : []));
     const failure = reasons.find(({ status }) => status !== 'UNSUPPORTED');
-    if (failure)
-      throw new Verdict('UNRESOLVED', `no such object could be made: ${failure.message}`, failure.citations);
-    return unsupported(reasons[0]?.message ?? 'the device can make no such object');
+    if (!failure && reasons[0]) throw reasons[0];
+    if (!failure) return unsupported('the device can make no such object');
+    const prefix = failure.status === 'UNRESOLVED' ? '' : 'no such object could be made: ';
+    throw new Verdict('UNRESOLVED', prefix + failure.message, failure.citations);
   }
 }

@@ -2,10 +2,12 @@
 import type { Rule } from '../../../core/suite/cases.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { show } from '../../../core/suite/show.ts';
-import { advise, fail, warn } from '../../../core/suite/verdict.ts';
+import { advise, fail, warn, type Citable } from '../../../core/suite/verdict.ts';
 import type { Value } from '../../../report/model.ts';
+import { conditionInWords } from '../../../report/wording/conditions.ts';
 import type { Limit, Query } from '../../catalogue/model.ts';
-import { satisfies } from '../../catalogue/queries.ts';
+import { queryNamed, satisfies, type QueryName } from '../../catalogue/queries.ts';
+import { queriesBehind } from '../../features.ts';
 import type { Answer } from '../answer.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { allOf, inBytes } from '../wording.ts';
@@ -38,14 +40,50 @@ function unnamedIn(value: Value): string[] {
   return typeof value === 'string' && UNNAMED.test(value) ? [value] : [];
 }
 
-const describeLimit = ({ allowed, when }: Limit): string => (when ? `${allowed} (with ${when})` : allowed);
+/** That the device is not custom, and not a dump, goes without saying. */
+const conditionOf = ({ when = 'true' }: Limit): string => when.replace(/!(custom|imported)\b/g, 'true');
 
-function failLimit(answer: Answer, limit: Limit): never {
-  // That the device is not custom, and not a dump, goes without saying.
-  const when = limit.when?.replace(/( && )?!(custom|imported)/g, '');
-  const message = `${answer.description} is ${show(answer.value)}; expected ${describeLimit({ ...limit, when })}`;
-  const expected = limit.minimum === undefined ? undefined : { atLeast: limit.minimum };
-  return fail(message, { citations: answer.citations.map((citation) => ({ ...citation, expected })) });
+function describeLimit(limit: Limit): string {
+  const condition = conditionInWords(conditionOf(limit));
+  return condition ? `${limit.allowed} (with ${condition})` : limit.allowed;
+}
+
+/** The answer, with the names that would mend it if it is one of a few names or a set of them. */
+function withRemedy(answer: Answer, query: Query, owner: OpenclRoot): Citable {
+  const rules = [query.schema, ...query.limits.filter(({ when = 'true' }) => owner.has(when))];
+  const isAllowed = (value: Value): boolean => rules.every(({ validator }) => satisfies(validator, value));
+  const { element, isArray } = answer.type;
+  const names: Value[] = element.form === 'bool' ? [false, true] : [...element.members.values()];
+  if (isArray) return answer;
+  if (element.form === 'bool' || element.form === 'enum')
+    return answer.fact.expecting({ oneOf: names.filter(isAllowed) });
+  if (element.form !== 'flags') return answer;
+  const bits = answer.value as Value[];
+  const lacking = names.filter(
+    (name) => !bits.includes(name) && !isAllowed(names.filter((one) => one !== name)),
+  );
+  return isAllowed([...bits, ...lacking]) ? answer.fact.expecting({ includes: lacking }) : answer;
+}
+
+/** The answers which deny the features that a limit needs to be absent, since one of those may be what is wrong. */
+function denialsBehind(limit: Limit, owner: OpenclRoot): Citable[] {
+  const denied = conditionOf(limit).match(/(?<=!)(?!(platform-)?opencl-)[\w.-]+/g) ?? [];
+  return denied
+    .flatMap((feature) => queriesBehind(feature))
+    .filter(
+      (name) =>
+        queryNamed(name).object === owner.symbol &&
+        owner.reportedOr(name as QueryName, null as never) !== null,
+    )
+    .map((name) => owner.answer(name));
+}
+
+function failLimit(answer: Answer, limit: Limit, query: Query, owner: OpenclRoot): never {
+  const message = `${answer.description} is ${show(answer.value)}; expected ${describeLimit(limit)}`;
+  const { minimum } = limit;
+  const own =
+    minimum === undefined ? withRemedy(answer, query, owner) : answer.fact.expecting({ atLeast: minimum });
+  return fail(message, own, ...denialsBehind(limit, owner));
 }
 
 /** The answer is there, has its type's size, and is a value of that type within the limits that apply. */
@@ -54,24 +92,30 @@ export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot
   judgeSize(answer, query);
   if (query.definedWhen && !owner.has(query.definedWhen)) return;
   if (!satisfies(query.schema.validator, value))
-    fail(`${answer.description} is ${show(value)}; expected ${query.schema.allowed}`, answer);
+    fail(
+      `${answer.description} is ${show(value)}; expected ${query.schema.allowed}`,
+      withRemedy(answer, query, owner),
+    );
   const broken = query.limits.filter(
     ({ when = 'true', validator }) => !satisfies(validator, value) && owner.has(when),
   );
   const binding = broken.find(({ advisory = 'false' }) => owner.has(advisory) === false);
-  if (binding) failLimit(answer, binding);
+  if (binding) failLimit(answer, binding, query, owner);
   const unnamed = ['enum', 'flags'].includes(answer.type.element.form) ? unnamedIn(value) : [];
   if (unnamed.length > 0)
     warn(`${answer.description} holds ${unnamed.join(', ')}, which no known extension defines`, answer);
   const [advice] = broken;
-  if (advice) await advise(() => failLimit(answer, advice));
+  if (advice) await advise(() => failLimit(answer, advice, query, owner));
 }
 
 /** The rule of a query's value check. `more` adds a sentence, a condition and requirements. */
 export function valueRule(query: Query, more: Partial<Rule> = {}): Rule {
   const limits = query.limits.map((limit) => {
     const level = limit.advisory === 'true' ? 'should' : 'must';
-    const exception = limit.advisory && limit.advisory !== 'true' ? `; a warning with ${limit.advisory}` : '';
+    const exception =
+      limit.advisory && limit.advisory !== 'true'
+        ? `; a warning with ${conditionInWords(limit.advisory)}`
+        : '';
     return `It ${level} be ${describeLimit(limit)}${exception}.`;
   });
   const type = `${query.entryPoint} answers ${query.name} with ${query.schema.allowed}.`;
