@@ -88,8 +88,8 @@ export class ArgumentWriter {
       return isPointer ? address : `(intptr_t)${address.includes(' ') ? `(${address})` : address}`;
     }
     const limit = this.limits.get(key);
-    if (limit && argument === limit.recorded) return limit.expression;
-    if (limit && argument === Number(limit.recorded) + 1) return `${limit.expression} + 1`;
+    if (limit && Number(argument) === limit.recorded) return limit.expression;
+    if (limit && Number(argument) === Number(limit.recorded) + 1) return `${limit.expression} + 1`;
     const value = typeof argument === 'number' ? integerLiteral(BigInt(argument)) : constantsText(argument);
     return isPointer ? `(void *)(intptr_t)(${value})` : value;
   }
