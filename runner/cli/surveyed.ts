@@ -1,4 +1,3 @@
-import { loadBackends } from '../backends.ts';
 import { EXIT } from '../errors.ts';
 import type { Report } from '../report/model.ts';
 import { Machine, type Survey } from '../run/machine.ts';
@@ -38,11 +37,10 @@ async function surveyed(flags: DeviceFlags, listOnly: boolean, use: Use): Promis
   return { ...survey, unnumbered: machine.unnumbered, problems, recording, schemas };
 }
 
-/** The selected devices. With `withValues`, they have been asked everything, and every backend is loaded. */
+/** The selected devices. With `withValues`, they have been asked everything. */
 export function surveyOf(flags: DeviceFlags, { withValues }: { withValues: boolean }): Promise<Surveyed> {
   return surveyed(flags, !withValues, async ({ subjects }) => {
-    if (withValues)
-      await Promise.all([loadBackends(), ...subjects.map((one) => one.takeInventory(new Set()))]);
+    if (withValues) await Promise.all(subjects.map((subject) => subject.takeInventory(new Set())));
   });
 }
 

@@ -1,3 +1,4 @@
+import { loadBackends } from '../../backends.ts';
 import { START_UP_KEY } from '../../core/evidence.ts';
 import type { Subject } from '../../core/subject.ts';
 import { messageOf, UserError } from '../../errors.ts';
@@ -126,6 +127,9 @@ export async function runDump({ queries = [], json, ...flags }: DumpFlags): Prom
     const lines = subjects.flatMap((subject) => linesOf(subject, wanted));
     process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
   }
-  if (json !== undefined) await writeReportOutputs(reportOf(survey, wanted, problems, start), { json });
+  if (json !== undefined) {
+    await loadBackends(subjects.map(({ record }) => record.backend));
+    await writeReportOutputs(reportOf(survey, wanted, problems, start), { json });
+  }
   return endWith(problems);
 }

@@ -1,3 +1,4 @@
+import { loadBackends } from '../../backends.ts';
 import type { Subject } from '../../core/subject.ts';
 import { UserError } from '../../errors.ts';
 import { inputName } from '../../report/input-file.ts';
@@ -98,6 +99,7 @@ async function addFiles(listing: Listing, flags: ListFlags, files: string[]): Pr
 
 export async function runList(flags: ListFlags): Promise<number> {
   const needs = readNeeds(flags.require);
+  if (needs.length > 0) await loadBackends();
   const listing = new Listing(needs);
   const files = [flags.from ?? []].flat();
   let problems: string[];

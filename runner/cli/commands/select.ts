@@ -1,3 +1,4 @@
+import { loadBackends } from '../../backends.ts';
 import { UserError } from '../../errors.ts';
 import { describeShortfall, readNeeds, refuseMistakenNeed, shortfallsOf } from '../../run/needs.ts';
 import type { DeviceFlags } from '../options.ts';
@@ -5,6 +6,7 @@ import { endWith, surveyOf } from '../surveyed.ts';
 
 export async function runSelect(flags: DeviceFlags & { require?: string[] }): Promise<number> {
   const needs = readNeeds(flags.require);
+  if (needs.length > 0) await loadBackends();
   const { subjects, shortfalls, problems, unnumbered } = await surveyOf(flags, {
     withValues: needs.length > 0,
   });

@@ -1,5 +1,6 @@
 /** Turns schemas into the catalogue's entries, for the build and for a user's files alike. */
 import { allowedBy } from '../../schemas/allowed.ts';
+import { expectationOf } from '../../schemas/expectation.ts';
 import { referencedName, type Schema } from '../../schemas/schema.ts';
 import { openclLink } from './links.ts';
 import type { Limit, Query, TypeEntry } from './model.ts';
@@ -51,6 +52,7 @@ export function limitEntry(schema: Schema, compile: Compile): Limit {
     advisory: schema['x-advisory']?.toString(),
     covers: schema['x-covers'] ?? [],
     minimum: schema.minimum,
+    expected: expectationOf(schema),
     validator: compile(schema),
     allowed: allowedBy(schema),
   };
