@@ -6,6 +6,7 @@ export type { CallResult } from './call-result.ts';
 export type { Call, CallSettings, Handle, OwnQuery } from './handle.ts';
 export type { OpenclDevice, OpenclPlatform, OpenclRoot } from './roots.ts';
 export { ANY_ERROR, expectStatus, setUp } from './status.ts';
+export { flipping } from './mends.ts';
 export { about, allOf } from './wording.ts';
 export { checkObjects } from './checks/objects.ts';
 export { checkRoot } from './checks/roots.ts';

@@ -9,6 +9,7 @@ import type { Limit, Query } from '../../catalogue/model.ts';
 import { queryNamed, satisfies, type QueryName } from '../../catalogue/queries.ts';
 import { queriesBehind } from '../../features.ts';
 import type { Answer } from '../answer.ts';
+import { allowedFor } from '../mends.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { allOf, inBytes } from '../wording.ts';
 
@@ -48,21 +49,9 @@ function describeLimit(limit: Limit): string {
   return condition ? `${limit.allowed} (with ${condition})` : limit.allowed;
 }
 
-/** The answer, with the names that would mend it if it is one of a few names or a set of them. */
 function withRemedy(answer: Answer, query: Query, owner: OpenclRoot): Citable {
-  const rules = [query.schema, ...query.limits.filter(({ when = 'true' }) => owner.has(when))];
-  const isAllowed = (value: Value): boolean => rules.every(({ validator }) => satisfies(validator, value));
-  const { element, isArray } = answer.type;
-  const names: Value[] = element.form === 'bool' ? [false, true] : [...element.members.values()];
-  if (isArray) return answer;
-  if (element.form === 'bool' || element.form === 'enum')
-    return answer.fact.expecting({ oneOf: names.filter(isAllowed) });
-  if (element.form !== 'flags') return answer;
-  const bits = answer.value as Value[];
-  const lacking = names.filter(
-    (name) => !bits.includes(name) && !isAllowed(names.filter((one) => one !== name)),
-  );
-  return isAllowed([...bits, ...lacking]) ? answer.fact.expecting({ includes: lacking }) : answer;
+  const allowed = allowedFor(query, answer.value, owner);
+  return allowed ? answer.fact.expecting(allowed) : answer;
 }
 
 /** The answers which deny the features that a limit needs to be absent, since one of those may be what is wrong. */
@@ -103,7 +92,10 @@ export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot
   if (binding) failLimit(answer, binding, query, owner);
   const unnamed = ['enum', 'flags'].includes(answer.type.element.form) ? unnamedIn(value) : [];
   if (unnamed.length > 0)
-    warn(`${answer.description} holds ${unnamed.join(', ')}, which no known extension defines`, answer);
+    warn(
+      `${answer.description} holds ${unnamed.join(', ')}, which no known extension defines`,
+      withRemedy(answer, query, owner),
+    );
   const [advice] = broken;
   if (advice) await advise(() => failLimit(answer, advice, query, owner));
 }

@@ -5,6 +5,9 @@ import { expect, warn, type Answer, type Input } from 'infocheck';
 export const sameList = (given: Input[] | null) => (answer: Answer) => {
   // A list of no properties has no values to give back, except perhaps its terminator.
   if (given?.length === 1 && (answer.value as unknown[]).length === 0)
-    warn(`${answer.description} is empty; the list that was given is a lone 0`, answer);
+    warn(
+      `${answer.description} is empty; the list that was given is a lone 0`,
+      answer.fact.expecting({ oneOf: [[0]] }),
+    );
   expect(answer).to.equal(given ?? []);
 };
