@@ -160,6 +160,7 @@ const MAKING: Record<string, string> = {
   'platform-context': 'context(platform.get_devices())',
   'default-context': 'platform.khr_get_default_context()',
   'profiling-queue': 'queue(context, device, enable_profiling)',
+  'finished-queue': 'waiting for a copy to a buffer',
   event: 'submitting a copy to a buffer',
   'profiled-event': 'submitting a copy to a queue with enable_profiling',
   'device-allocation': 'malloc_device(64, device, context)',

@@ -32,6 +32,16 @@ export function callOf({
   return SPECIAL_CALLS[object] ?? [object, 'get_info'];
 }
 
+/** Such as `info::device::name`. */
+export function shortName({ cpp }: Descriptor): string {
+  return cpp.replace('sycl::', '').replace(/(?<=<).*::/, '');
+}
+
+/** Such as `device.get_info<info::device::name>()`. */
+export function describeCall(object: string, descriptor: Descriptor): string {
+  return `${object}.${callOf(descriptor)[1]}<${shortName(descriptor)}>()`;
+}
+
 function descriptorCall(descriptor: Descriptor): Call {
   const [owner, member, argument] = callOf(descriptor);
   const args = [argument, descriptor.arguments].filter(Boolean).join(', ');

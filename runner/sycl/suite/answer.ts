@@ -52,7 +52,7 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
   /** The value with its origin. An exception fails the case. */
   get fact(): Fact<T> {
     this.requireDeclared();
-    if (this.thrown === LACK_OF_RESOURCES) unresolved(`${this.description} ${this.ending}`);
+    if (this.thrown === LACK_OF_RESOURCES) unresolved(`${this.description} ${this.ending}`, this);
     if (this.thrown) fail(`${this.description} ${this.ending}; it must return`, this);
     return new Fact(this.description, this.outcome.value as T, this.citations);
   }

@@ -1,7 +1,7 @@
 /** SYCL's platform, device and other objects as a suite file sees them. */
 import { expectStarted } from '../../core/suite/survival.ts';
 import { describeMaking } from '../cpp/objects.ts';
-import { callOf } from '../cpp/questions.ts';
+import { describeCall, shortName } from '../cpp/questions.ts';
 import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL } from '../evidence.ts';
 import type { Outcome } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';
@@ -12,20 +12,18 @@ import type { Truth } from '../../lit/expression.ts';
 import type { Value } from '../../report/model.ts';
 import type { Fact } from '../../core/suite/fact.ts';
 import { param } from '../../core/suite/params.ts';
-import { notCaptured, unresolved, unsupported, type Verdict } from '../../core/suite/verdict.ts';
+import {
+  notCaptured,
+  unresolved,
+  unsupported,
+  type Citable,
+  type Verdict,
+} from '../../core/suite/verdict.ts';
 import { openclAnswer, SyclAnswer, type OpenclAnswer } from './answer.ts';
 
 /** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
 export function syclRevision(): number | undefined {
   return revisionOf(param(REVISION_PARAM));
-}
-
-function shortName({ cpp }: Descriptor): string {
-  return cpp.replace('sycl::', '').replace(/(?<=<).*::/, '');
-}
-
-function describeCall(object: string, descriptor: Descriptor): string {
-  return `${object}.${callOf(descriptor)[1]}<${shortName(descriptor)}>()`;
 }
 
 /** One of the objects that the probe can make. docs/sycl-suites.md lists them. */
@@ -88,13 +86,13 @@ export class SyclObject {
   /** An object that cannot be made fails its own check, and leaves those that need it unresolved. */
   private async expectMade(): Promise<void> {
     if (this.name === this.subject.record.kind) return;
+    const blocked = (reason: string, cause: Citable): never =>
+      unresolved(`could not be set up: ${reason}`, cause);
     const made = await this.make().catch((verdict: Verdict) =>
-      verdict.status === 'UNSUPPORTED'
-        ? Promise.reject(verdict)
-        : unresolved(`could not be set up: ${verdict.message}`),
+      verdict.status === 'UNSUPPORTED' ? Promise.reject(verdict) : blocked(verdict.message, verdict),
     );
     if (made.lack) unsupported(`needs the ${this.name}, but ${made.lack}`);
-    if (made.thrown) unresolved(`could not be set up: ${made.description} ${made.ending}`);
+    if (made.thrown) blocked(`${made.description} ${made.ending}`, made);
   }
 }
 

@@ -71,20 +71,33 @@ eachDevice('sycl/device', (device) => {
 
   for (const type of DEVICE_TYPES) {
     const rule = `A device has aspect::${type} exactly when that is its device_type.`;
-    check(`aspect/${type}/device_type`, { rule, impact, spec: anchorOf(type) }, async () => {
-      const own = device.reported('device_type');
-      expect(await has(type), `the device_type is ${own.value}`)
-        .given(own)
-        .to.equal(own.value === type);
-    });
+    check(
+      `aspect/${type}/device_type`,
+      {
+        rule,
+        impact,
+        spec: anchorOf(type),
+        titles: { 'wrong-value': `has(aspect::${type}) contradicts the device_type` },
+      },
+      async () => {
+        const own = device.reported('device_type');
+        expect(await has(type), `the device_type is ${own.value}`)
+          .given(own)
+          .to.equal(own.value === type);
+      },
+    );
   }
 
   for (const [descriptor, aspect] of Object.entries(MIRRORS)) {
     const rule = `${descriptor} is the same as has(aspect::${aspect}).`;
     const spec = `api:info-device-${descriptor.replaceAll('_', '-')}`;
-    check(`aspect/${aspect}/${descriptor}`, { rule, impact, spec }, async () => {
-      expect(device.reported(descriptor)).to.equal(await has(aspect));
-    });
+    check(
+      `aspect/${aspect}/${descriptor}`,
+      { rule, impact, spec, titles: { 'wrong-value': `${descriptor} contradicts has(aspect::${aspect})` } },
+      async () => {
+        expect(device.reported(descriptor)).to.equal(await has(aspect));
+      },
+    );
   }
 
   for (const [aspect, implied] of Object.entries(IMPLICATIONS)) {

@@ -1,5 +1,16 @@
 // RUN: %{run} %s
-import { check, descriptorNamed, eachDevice, expect, forEvery, warn, type Rule, type Value } from 'infocheck';
+import {
+  check,
+  descriptorNamed,
+  eachDevice,
+  expect,
+  fail,
+  forEvery,
+  show,
+  warn,
+  type Rule,
+  type Value,
+} from 'infocheck';
 
 const SCHEMES = [
   { part: 'equal-part', scheme: 'partition_equally', when: 'partition-equally' },
@@ -52,15 +63,12 @@ eachDevice('sycl/device', (device) => {
     ),
     () => {
       const domains = device.reported<Value[]>('partition_affinity_domains');
-      const hasDomain = domains.as('whether a domain is in', (all) =>
-        all.some((one) => one !== 'not_applicable'),
-      );
-      const hasScheme = device
-        .reported<Value[]>('partition_properties')
-        .as('whether partition_by_affinity_domain is in', (all) =>
-          all.includes('partition_by_affinity_domain'),
-        );
-      expect(hasDomain).to.equal(hasScheme);
+      const schemes = device.reported<Value[]>('partition_properties');
+      const hasScheme = schemes.value.includes('partition_by_affinity_domain');
+      if (domains.value.some((one) => one !== 'not_applicable') !== hasScheme) {
+        const other = `partition_properties ${hasScheme ? 'lists' : 'does not list'} partition_by_affinity_domain`;
+        fail(`${domains.description} is ${show(domains.value)}, but ${other}`, domains, schemes);
+      }
     },
   );
 });

@@ -67,6 +67,7 @@ eachDevice('sycl/profiling', (device) => {
         rule,
         impact: 'A program that forgot the property takes meaningless times for real ones.',
         spec: 'api:event-get_profiling_info',
+        titles: { accepted: 'get_profiling_info answers for a queue without enable_profiling' },
       },
       async () => (await device.object('event').ask(descriptor)).expectThrown('invalid'),
     );
@@ -76,6 +77,7 @@ eachDevice('sycl/profiling', (device) => {
     'advances/command_submit',
     {
       rule: 'A command that is submitted after another has ended has a later command_submit. A coarse timer may hide it.',
+      titles: { 'wrong-value': 'command_submit does not advance from one command to the next' },
       impact: 'A timeline that is drawn from the timestamps shows commands in the wrong order.',
       spec: 'api:info-event_profiling-command_submit',
       when: PROFILING,

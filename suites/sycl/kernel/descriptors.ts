@@ -1,5 +1,16 @@
 // RUN: %{run} %s
-import { check, descriptorsOf, eachDevice, expect, fail, forEvery, show, unsupported, warn } from 'infocheck';
+import {
+  check,
+  descriptorsOf,
+  eachDevice,
+  expect,
+  fail,
+  forEvery,
+  show,
+  unsupported,
+  untested,
+  warn,
+} from 'infocheck';
 import type { Fact, SyclAnswer } from 'infocheck';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 import { checkAgainstOpencl } from '../support/opencl.ts';
@@ -27,6 +38,7 @@ eachDevice('sycl/kernel', (device) => {
     rule: 'A kernel in SYCL source can be had from its bundle.',
     spec: SPECIFIC,
     when: SOURCE,
+    titles: { missing: 'The implementation lacks kernel bundles' },
   });
 
   checkDescriptors(
@@ -138,7 +150,7 @@ eachDevice('sycl/kernel', (device) => {
       advisory: true,
     },
     () => {
-      if (device.deviceCount < 2) unsupported('the platform has one device');
+      if (device.deviceCount < 2) untested('the platform has one device');
       return forEvery(
         descriptorsOf('kernel_device_specific').filter(({ extension }) => !extension),
         async (descriptor) => (await device.object('foreign-kernel').ask(descriptor)).expectThrown('invalid'),
@@ -150,6 +162,7 @@ eachDevice('sycl/kernel', (device) => {
     'required/compile_work_group_size',
     {
       rule: "It is the size that the kernel's reqd_work_group_size gives, and a launch accepts it.",
+      titles: { 'wrong-value': 'compile_work_group_size is not the size that a SYCL kernel requires' },
       impact: 'A launch with the size that the kernel reports throws, or runs with its dimensions reversed.',
       spec: SPECIFIC,
       when: SOURCE,
@@ -167,6 +180,10 @@ eachDevice('sycl/kernel', (device) => {
     'required-by-opencl/compile_work_group_size',
     {
       rule: "It is the size that an OpenCL kernel requires. It should be in SYCL's order, which is the reverse of OpenCL's.",
+      titles: {
+        'wrong-value':
+          "compile_work_group_size is not the size that an OpenCL kernel requires, in SYCL's order",
+      },
       impact: 'A launch with the size that the kernel reports throws, or runs with its dimensions reversed.',
       spec: 'table.syclOpenCL.mapping',
       when: INTEROP,

@@ -32,6 +32,7 @@ eachDevice('sycl/queue', (device) => {
       rule: 'With sycl_khr_queue_empty_query, khr_empty() is declared, and true for a queue that was waited for.',
       impact: 'A program that tests the macro does not compile, or one that polls the queue waits for ever.',
       spec: 'api:queue-khr-empty',
+      titles: { missing: 'SYCL_KHR_QUEUE_EMPTY_QUERY is defined, but queue::khr_empty is missing' },
       when: 'SYCL_KHR_QUEUE_EMPTY_QUERY',
     },
     async () =>

@@ -1,6 +1,6 @@
 /** Judges a descriptor's type and value against its entry in the catalogue. */
 import { check, conforms, descriptorsOf, fail, forEvery, show, syclEnums, syclRevision } from 'infocheck';
-import { unsupported, warn } from 'infocheck';
+import { unsupported, untested, warn } from 'infocheck';
 import type { Descriptor, DescriptorLimit, Rule, SyclAnswer, SyclRoot } from 'infocheck';
 import { checkAgainstOpencl, passThroughNote } from './opencl.ts';
 
@@ -50,7 +50,7 @@ function judgeMissing(
   if (!sinceRevision)
     fail(extension ? `${message}, although the implementation has ${extension}` : message, answer);
   const revision = syclRevision();
-  if (revision && revision < sinceRevision) unsupported(`it is new in revision ${sinceRevision}`);
+  if (revision && revision < sinceRevision) untested(`it is new in revision ${sinceRevision}`);
   return (revision ? fail : warn)(`${message}; revision ${sinceRevision} added it`, answer);
 }
 
@@ -148,6 +148,7 @@ export function throwsRule(
     impact:
       'A program that relies on the exception takes a meaningless value for a real one, or does not handle the error.',
     spec: descriptor.link,
+    titles: { accepted: `${nameOf(descriptor)} answers where it must throw errc::${code}` },
     advisory: advisoryOf(descriptor),
     when: allOf(when === 'true' ? undefined : when, more),
   };

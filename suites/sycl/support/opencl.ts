@@ -98,6 +98,9 @@ export function checkAgainstOpencl(
     impact:
       'A program sees another device through SYCL than through OpenCL, and may leave some of it unused or ask too much of it.',
     spec: descriptor.link,
+    titles: {
+      'wrong-value': `info::${descriptor.object}::${descriptor.name.replace(/<.*/, '')} differs from what OpenCL says`,
+    },
     when: [hardware ? '(opencl || opencl-twin)' : applies, when, descriptor.extension]
       .filter(Boolean)
       .join(' && '),
