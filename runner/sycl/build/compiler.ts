@@ -1,5 +1,6 @@
 /** Runs the user's compiler. */
 import { spawn } from 'node:child_process';
+import { stripVTControlCharacters } from 'node:util';
 import { UserError } from '../../errors.ts';
 
 const ERROR_LINES_SHOWN = 20;
@@ -39,7 +40,7 @@ export async function runCompiler(
   const status = await new Promise((resolve) => child.on('close', resolve));
   clearTimeout(deadline);
   signal.removeEventListener('abort', stop);
-  return { succeeded: status === 0, output, messages };
+  return { succeeded: status === 0, output, messages: stripVTControlCharacters(messages) };
 }
 
 export function buildFailure(compiler: string | undefined, { messages }: Compilation): UserError {

@@ -16,8 +16,8 @@ export interface Call {
 
 export const DPCPP = '__LIBSYCL_MAJOR_VERSION';
 
-/** The classes that have `get_backend` and `get_backend_info`. */
-export const BACKEND_CLASSES = ['platform', 'device', 'context', 'queue', 'event', 'kernel'];
+/** The classes whose `get_backend` and `get_backend_info` are asked for. */
+export const BACKEND_CLASSES = ['platform', 'device', 'context', 'queue', 'event'];
 
 /** The namespaces of `sycl::info` whose descriptors do not go to a plain `get_info` of the class of that name. */
 const SPECIAL_CALLS: Record<string, [owner: string, member: string, argument?: string]> = {

@@ -79,6 +79,12 @@ function rightness(
   return 'atMost' in expected ? `answer <= ${expected.atMost}` : unwritable();
 }
 
+/** A list of what has no name in a program is compared by its length. */
+function sameness(variable: string, { outcome: { value }, shape }: Step): string | [] {
+  const exact = attempt(() => `${variable} == ${literal(value!, shape)}`);
+  return exact ?? (shape.isVector ? `${variable}.size() == ${[value].flat().length}` : []);
+}
+
 function ofValues(id: string, first: Citation, others: Citation[], subject: SyclSubject): string[] {
   const compared = first.expected && 'other' in first.expected ? first.expected.other.step : undefined;
   const keys = [...new Set([first.step, ...(compared ? [compared] : []), ...others.map(({ step }) => step)])];
@@ -91,10 +97,7 @@ function ofValues(id: string, first: Citation, others: Citation[], subject: Sycl
   const right = attempt(() => rightness(first, own, id, subject, variables));
   // The fault is still there while all that the verdict rested on, beyond `right`, is as it was.
   const rested = steps.filter(({ key }) => !right || (key !== first.step && key !== compared));
-  const unchanged = rested.flatMap(
-    ({ key, step }) =>
-      attempt(() => `${variables.get(key)} == ${literal(step.outcome.value!, step.shape)}`) ?? [],
-  );
+  const unchanged = rested.flatMap(({ key, step }) => sameness(variables.get(key)!, step));
   if (!right && unchanged.length === 0) unwritable();
   return withDeclarations([
     ...steps.flatMap(({ key, step }) => [

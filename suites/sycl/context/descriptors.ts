@@ -54,8 +54,9 @@ eachDevice('sycl/context', (device) => {
         rule: 'They are the devices that the context was made of.',
         judge(answer, context) {
           const count = context === 'context' ? 1 : device.deviceCount;
+          if (count === 1) return expect(answer).to.equal(['device']);
           expect(answer).to.include('device').and.to.have.length(count).and.not.to.include('another-device');
-          expect(
+          return expect(
             answer.fact.as('the number of distinct devices in', (all) => new Set([all].flat()).size),
           ).to.equal(count);
         },
