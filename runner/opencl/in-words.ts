@@ -8,6 +8,7 @@ import { answeringCall, offeredSize, readAnswer } from './answers.ts';
 import { ANY_ABI, answerType, statusName } from './catalogue/c-types.ts';
 import { decode } from './catalogue/decode.ts';
 import { describeStep } from './describe.ts';
+import { CALL_SHAPES } from './query-calls.ts';
 import { prerequisitesOf, UNKNOWN_ADDRESS, type Argument, type Evidence } from './recipe.ts';
 
 const SYMBOL = new RegExp(`(?<![\\w.-])(\\w[\\w.-]*-[\\da-f]{${HASH_DIGITS}})\\b(\\[[\\d:]+\\])?`, 'g');
@@ -47,7 +48,7 @@ export function objectNamer(evidence: DeviceRecord['evidence']): (text: string) 
   const names = new Map<string, string>();
   const nameOf = (symbol: string, key: string, index = ''): string => {
     const { call } = (ownField(evidence, key) ?? {}) as Partial<Evidence>;
-    if (!call) return withoutHash(symbol);
+    if (typeof call !== 'string') return withoutHash(symbol);
     const kind = kindOf(call, index !== '');
     if (!names.has(key + kind)) {
       const wanted = variableName(kind, withoutHash(key), call);
@@ -107,7 +108,10 @@ function exchangeOf(step: Evidence, key: string, record: DeviceRecord, cited?: C
     const isPlain = cited?.facet === 'value' || (step.ask === 'value' && cited?.call === 'exact');
     const shape = (cited?.call ?? step.death?.call)?.replace(/^thread-\d+/, 'no-size-pointer');
     const size = step.death?.dataSize ?? offeredSize(step, record.abi ?? ANY_ABI);
-    return { call: describeStep(step, isPlain ? undefined : shape, size), answer };
+    return {
+      call: describeStep(step, isPlain || !Object.hasOwn(CALL_SHAPES, shape ?? '') ? undefined : shape, size),
+      answer,
+    };
   }
   const [named, made] = withOutputsNamed(step, key);
   const call = describeStep(named);
@@ -139,12 +143,17 @@ export const inWords: InWords = ({ message, citations }, record) => {
   const cited = (citations ?? []).flatMap((one) =>
     one.expected && 'other' in one.expected ? [one, one.expected.other] : [one],
   );
-  const objects = [...message.matchAll(SYMBOL)].map(([, key = '']) => key);
+  const objects = citations ? [...message.matchAll(SYMBOL)].map(([, key = '']) => key) : [];
   const worded = named(message);
-  const calls = exchangesBehind(cited, citations ? objects : [], record).map(({ call, makes, answer }) => ({
-    call: named(call),
-    ...(makes && { makes: named(makes) }),
-    ...(answer && { answer: named(answer) }),
-  }));
-  return { message: worded, ...(calls.length > 0 && { calls }) };
+  try {
+    const calls = exchangesBehind(cited, objects, record).map(({ call, makes, answer }) => ({
+      call: named(call),
+      ...(makes && { makes: named(makes) }),
+      ...(answer && { answer: named(answer) }),
+    }));
+    return { message: worded, ...(calls.length > 0 && { calls }) };
+  } catch {
+    // No schema holds a saved report's evidence to a shape, and a verdict stands without its listing.
+    return { message: worded };
+  }
 };

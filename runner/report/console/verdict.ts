@@ -14,6 +14,7 @@ export interface VerdictOptions {
   quiet?: boolean;
 }
 
+const DEFAULT_BACKEND = 'opencl';
 const LABEL_WIDTH = 10;
 
 function testedLines(report: Report): string[] {
@@ -51,7 +52,7 @@ function baselineLine(findings: FindingInFull[], path: string): string {
 function runAgain({ selection }: Report, source: string[]): string[] {
   const { paths = [], backends = [], params, filter, filterOut } = selection;
   const flags = {
-    '--backend': backends,
+    '--backend': backends.join() === DEFAULT_BACKEND ? [] : backends,
     '--param': Object.entries(params).map(([name, value]) => `${name}=${value}`),
     '--filter': filter === undefined ? [] : [filter],
     '--filter-out': filterOut === undefined ? [] : [filterOut],

@@ -32,7 +32,7 @@ function fromMessage({ result: { message, id }, call }: Symptom): string {
   return statement.replace(/^(the|an?|no) /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
 
-function wrongAnswer({ call, query, answer, citation, result }: Symptom): string {
+function wrongAnswer({ call, query, answer, citation, result, suspects }: Symptom): string {
   const { expected } = citation ?? {};
   if (expected && 'other' in expected && /[<>]/.test(expected.relation)) {
     const other = /\/(CL_\w+)/.exec(expected.other.step)?.[1] ?? query;
@@ -41,6 +41,8 @@ function wrongAnswer({ call, query, answer, citation, result }: Symptom): string
   }
   if (expected && 'atLeast' in expected) return `${answer} is too small`;
   if (expected && 'atMost' in expected) return `${answer} is too large`;
+  const [other, ...more] = suspects.filter((name) => name !== answer);
+  if (query && other && more.length === 0) return `${answer} does not agree with ${other}`;
   const adjective = ownStatus(result) === 'WARN' ? 'questionable' : 'wrong';
   return query ? `${call} gives a ${adjective} ${query}` : `info::${answer} has a ${adjective} value`;
 }

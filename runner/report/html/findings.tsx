@@ -78,6 +78,11 @@ function card(same: FindingInFull[], context: Context): JSX.Element {
           <summary>The rule, and why it matters</summary>
           <p class="message">{printableLines(rule)}</p>
           {impact && <p>{printable(impact)}</p>}
+          {results[0].calls && (
+            <p>
+              For a program that shows it, run <code>infocheck repro {id} -o bug.c</code> with the flags of this run.
+            </p>
+          )}
         </details>
       )}
     </article>
