@@ -69,6 +69,11 @@ describe('the console', () => {
     expect(renderVerdict(bare, {})).to.include('PoCL has no device').and.not.include('nothing unexpected');
   });
 
+  it('names the layers through which the driver was seen', () => {
+    const layered = sample([{ evidence: { 'start-up': { layers: ['a.so', 'b.so'] } } }]);
+    expect(renderVerdict(layered, {})).to.include("through the loader's layers a.so, b.so");
+  });
+
   it('marks and counts the results that were not judged again', () => {
     const stale = reportOf({
       a: { status: 'FAIL', notJudgedAgain: true },

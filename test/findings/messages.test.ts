@@ -26,7 +26,10 @@ describe('messages', () => {
   ] as const) {
     it(`say that a list was expected as: ${wording}`, () => {
       const { message, citations } = thrownBy(assert);
-      chaiExpect([message, citations[0].expected]).to.eql([`the list is [a, b]; expected ${wording}`, expected]);
+      chaiExpect([message, citations[0].expected]).to.eql([
+        `the list is [a, b]; expected ${wording}`,
+        expected,
+      ]);
     });
   }
 
@@ -48,7 +51,10 @@ describe('messages', () => {
     const result = { message: `${one} is not ${two}`, citations: [{ step: one, facet: 'status' }] };
     const message = 'queue_used is not queue_used_2';
     const worded = inWords(result, { evidence });
-    chaiExpect([worded.message, worded.calls.map(({ makes }) => makes)]).to.eql([message, ['queue_used_2', 'queue_used']]);
+    chaiExpect([worded.message, worded.calls.map(({ makes }) => makes)]).to.eql([
+      message,
+      ['queue_used_2', 'queue_used'],
+    ]);
     evidence[one].args = 5;
     chaiExpect(inWords(result, { evidence })).to.eql({ message });
   });

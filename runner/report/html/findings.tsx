@@ -80,7 +80,8 @@ function card(same: FindingInFull[], context: Context): JSX.Element {
           {impact && <p>{printable(impact)}</p>}
           {results[0].calls && (
             <p>
-              For a program that shows it, run <code>infocheck repro {id} -o bug.c</code> with the flags of this run.
+              For a program that shows it, run <code>infocheck repro {id} -o bug.c</code> with the flags of
+              this run.
             </p>
           )}
         </details>

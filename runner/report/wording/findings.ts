@@ -69,5 +69,13 @@ export function driversTested(report: Report): string[] {
     return `${driver}, on ${own.length > 1 ? `${own.length} x ` : ''}${name}`;
   });
   const more = lines.length - DRIVERS_SHOWN;
-  return more > 1 ? [...lines.slice(0, DRIVERS_SHOWN), `and ${more} more drivers`] : lines;
+  const drivers = more > 1 ? [...lines.slice(0, DRIVERS_SHOWN), `and ${more} more drivers`] : lines;
+  const layers = [...new Set(report.devices.flatMap(layersOf))];
+  return layers.length > 0 ? [...drivers, `through the loader's layers ${layers.join(', ')}`] : drivers;
+}
+
+/** A layer can change any answer, so a fault seen through one may not be the driver's. */
+function layersOf({ evidence }: DeviceRecord): string[] {
+  const { layers } = (evidence['start-up'] ?? {}) as { layers?: unknown };
+  return Array.isArray(layers) ? layers.map(String) : [];
 }
