@@ -29,10 +29,12 @@ export function failuresOf(
   rule: Partial<Rule> = {},
 ): Failure[] | undefined {
   if (!isFault(status) && status !== 'WARN' && status !== 'UNRESOLVED') return undefined;
+  const [object, otherObject] = new Set(cited.map(([citation]) => citation?.object ?? ''));
+  const place = object && otherObject === undefined ? { object } : {};
   const failures = cited.flatMap(([citation]): Failure | [] => {
     const failure = citation && subject?.failureIn(citation);
     if (status === 'UNRESOLVED') return failure ? { ...failure, fault: 'blocked', cause: failure.fault } : [];
-    return withRule(failure ?? { fault: UNCITED[status] ?? 'assertion' }, rule);
+    return withRule({ ...(failure ?? { fault: UNCITED[status] ?? 'assertion' }), ...place }, rule);
   });
   const distinct = new Map(failures.map((failure) => [JSON.stringify(failure), failure]));
   return distinct.size > 0 ? [...distinct.values()] : undefined;

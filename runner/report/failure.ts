@@ -43,6 +43,8 @@ export interface Failure {
   extension?: string;
   /** What is special about the call, in words, such as `a NULL property list`. */
   situation?: string;
+  /** The object that was asked, in words, where the check failed on no other. */
+  object?: string;
   /** What the check calls this bug, where the rest would mislead. */
   title?: string;
 }

@@ -105,6 +105,15 @@ describe('grouping results into findings', () => {
     expect(finding).to.include({ title: 'A macro is defined', severity: 'wrong-answer' });
   });
 
+  it('names the object in the title of a value that is wrong for it alone', () => {
+    const on = (object: string) =>
+      failing({ fault: 'wrong-value', call: 'clGetAInfo', query: 'CL_A', object });
+    expect(titles({ a: on('a pipe') })).to.eql(['clGetAInfo gives a wrong CL_A for a pipe']);
+    expect(titles({ a: on('a pipe'), b: on('an image') })).to.eql([
+      'clGetAInfo gives a wrong CL_A (2 checks)',
+    ]);
+  });
+
   it('blames a missing function, and not the queries that it was to answer', () => {
     const missing = (query: string) => failing({ fault: 'missing', call: 'clGetPipeInfo', query });
     expect(titles({ a: missing('CL_A'), b: missing('CL_B') })).to.eql([

@@ -4,7 +4,7 @@ import { colours, printable } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Report } from '../model.ts';
 import { counted, groupBy, isFault, troublesOf } from '../results.ts';
-import { countsByKind, driversTested, platformsWithoutDevice } from '../wording/findings.ts';
+import { countsByKind, driversTested, programFileFor, platformsWithoutDevice } from '../wording/findings.ts';
 
 export interface VerdictOptions {
   /** The baseline's path. */
@@ -79,8 +79,8 @@ function nextLines(
   const hasProgram = lead?.calls && isFault(lead.actual ?? lead.status);
   const gate = ['--baseline', baseline ?? 'baseline.txt', '--update-baseline'];
   return [
-    ...(worst && hasProgram
-      ? [command(['repro', worst.id, ...run, '-o', 'bug.c'], 'a program that shows the worst')]
+    ...(worst && lead && hasProgram
+      ? [command(['repro', worst.id, ...run, '-o', programFileFor(lead)], 'a program that shows the worst')]
       : []),
     ...(lead && !hasProgram && !report.selection.paths && !lead.lostFeature
       ? [command(['explain', lead.id], 'the rule behind the worst')]

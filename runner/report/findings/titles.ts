@@ -132,8 +132,9 @@ function statement(group: Symptom[], cause: string): string {
   const alike = group.filter((one) => one.fault === fault);
   if (fault !== 'wrong-value' || lead.shape) return fromCalls(alike);
   if (!answer || (lead.isList && !result.message?.startsWith(call))) return fromMessage(lead);
-  const situation = situationOf(alike);
-  return `${wrongAnswer(lead)}${situation ? ` for ${situation}` : ''}`;
+  const [object, otherObject] = distinct(alike, (one) => one.object ?? '');
+  const place = situationOf(alike) ?? (otherObject === undefined ? object : undefined);
+  return `${wrongAnswer(lead)}${place ? ` for ${place}` : ''}`;
 }
 
 /** How far the bug reaches, such as `5 queries`. */

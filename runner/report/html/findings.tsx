@@ -4,7 +4,7 @@ import { printable, printableLines } from '../../terminal.ts';
 import type { FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Result } from '../model.ts';
 import { counted, explanationOf, groupBy } from '../results.ts';
-import { kindOf } from '../wording/findings.ts';
+import { kindOf, programFileFor } from '../wording/findings.ts';
 import { kindOfCheck } from '../wording/kinds.ts';
 import type { DeviceNames } from './devices.tsx';
 import { Evidence, Message } from './evidence.tsx';
@@ -80,8 +80,11 @@ function card(same: FindingInFull[], context: Context): JSX.Element {
           {impact && <p>{printable(impact)}</p>}
           {results[0].calls && (
             <p>
-              For a program that shows it, run <code>infocheck repro {id} -o bug.c</code> with the flags of
-              this run.
+              For a program that shows it, run{' '}
+              <code>
+                infocheck repro {id} -o {programFileFor(results[0])}
+              </code>{' '}
+              with the flags of this run.
             </p>
           )}
         </details>

@@ -1,6 +1,6 @@
 /** Words about findings that the console and the HTML report share. */
 import { SEVERITIES, type Finding, type Severity } from '../findings/model.ts';
-import type { DeviceRecord, Report } from '../model.ts';
+import type { DeviceRecord, Report, Result } from '../model.ts';
 import { counted, groupBy } from '../results.ts';
 
 const NOUNS: Record<Severity, [one: string, many: string]> = {
@@ -44,6 +44,10 @@ export function countsByKind(findings: Sorted[]): string {
       return count > 0 ? counted(count, one, many) : [];
     })
     .join(', ');
+}
+
+export function programFileFor({ id }: Result): string {
+  return id.startsWith('sycl/') ? 'bug.cpp' : 'bug.c';
 }
 
 export function platformsWithoutDevice({ devices }: Report): DeviceRecord[] {
