@@ -1,27 +1,30 @@
 import { expect } from 'chai';
-import which from 'which';
+
 import { loadRecording } from '../../runner/cli/recording.ts';
 import type { Report } from '../../runner/report/model.ts';
 import { recordedDrivers } from '../../scripts/docs/known-faults.ts';
 import { BIN, mustRun, run, runReport, unexpected } from '../support/cli.ts';
-import { need, skip } from '../support/drivers.ts';
+import { need } from '../support/drivers.ts';
+import type { Prerequisite } from '../support/prerequisites.ts';
 import { eventually, processesNaming } from '../survival/support.ts';
-import { agentCommand, EMULATED_DEADLINE, FOREIGN_TARGETS, type ForeignTarget } from './targets.ts';
+import { agentCommand, EMULATED_DEADLINE, FOREIGN_TARGETS, type ForeignName, type ForeignTarget } from './targets.ts';
 
 const recorded = (name: string) => recordedDrivers().find((driver) => driver.name === name)!;
 const faultsOf = ({ results }: Report) =>
   results.filter(({ status, actual }) => ['FAIL', 'CRASH'].includes(actual ?? status)).map(({ id }) => id);
 
-/** Each with the programs that it needs, what its record must say, and the same driver on x86-64 Linux. */
-const TARGETS = [
-  ['ssh-pocl-3.1', ['ssh', '/usr/sbin/sshd'], 'linux x64 8 little', 'pocl-3.1'],
-  ['i386-pocl-3.1', ['i686-linux-gnu-gcc'], 'linux ia32 4 little', 'pocl-3.1'],
-  ['windows-pocl-3.1', ['x86_64-w64-mingw32-gcc', 'wine'], 'win32 x64 8 little', 'pocl-3.1'],
-  ['arm64-pocl-3.1', ['aarch64-linux-gnu-gcc', 'qemu-aarch64'], 'linux arm64 8 little', 'pocl-3.1'],
-  ['s390x-clover', ['s390x-linux-gnu-gcc', 'qemu-s390x'], 'linux s390x 8 big', 'clover-llvmpipe'],
-] as const;
+/** Each with what it needs, what its record must say, and the same driver on x86-64 Linux. */
+const TARGETS: [ForeignName, needs: Prerequisite[], machine: string, native: string][] = [
+  ['ssh-pocl-3.1', ['ssh', 'sshd'], 'linux x64 8 little', 'pocl-3.1'],
+  ['i386-pocl-3.1', ['i686-gcc', 'i686-libc'], 'linux ia32 4 little', 'pocl-3.1'],
+  ['windows-pocl-3.1', ['mingw', 'wine', 'wine64'], 'win32 x64 8 little', 'pocl-3.1'],
+];
+// These take minutes, and need qemu-user, gcc-aarch64-linux-gnu and gcc-s390x-linux-gnu.
+if (process.env.INFOCHECK_TEST_EMULATED) {
+  TARGETS.push(['arm64-pocl-3.1', [], 'linux arm64 8 little', 'pocl-3.1'], ['s390x-clover', [], 'linux s390x 8 big', 'clover-llvmpipe']);
+}
 
-for (const [name, programs, machine, native] of TARGETS) {
+for (const [name, needs, machine, native] of TARGETS) {
   describe(`the foreign target ${name}`, function () {
     this.timeout(1_800_000);
     let target: ForeignTarget;
@@ -29,12 +32,7 @@ for (const [name, programs, machine, native] of TARGETS) {
     let outcome: Awaited<ReturnType<typeof runReport>>;
 
     before(async function () {
-      need(this, 'cc', 'headers', 'pocl-3.1');
-      const missing = programs.filter((program) => !which.sync(program, { nothrow: true }));
-      if (missing.length > 0) skip(this, `needs ${missing.join(', ')}`);
-      const isEmulated = programs.some((program) => program.startsWith('qemu'));
-      if (isEmulated && !process.env.INFOCHECK_TEST_EMULATED)
-        skip(this, 'takes minutes; set INFOCHECK_TEST_EMULATED=1');
+      need(this, 'cc', 'headers', 'pocl-3.1', ...needs);
       target = await FOREIGN_TARGETS[name]();
       agent = await agentCommand(target);
       outcome = await runReport([

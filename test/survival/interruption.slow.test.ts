@@ -1,7 +1,6 @@
 import { expect } from 'chai';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseReport } from '../../runner/report/json.ts';
+import { loadRecording } from '../../runner/cli/recording.ts';
 import { scratchDir } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { startStuckRun, VICTIM } from './support.ts';
@@ -24,7 +23,7 @@ describe('a run that is stopped', () => {
       const { status, stderr } = await outcome;
       expect(status).to.equal(2);
       expect(stderr).to.include(`interrupted by ${signal}`);
-      const report = parseReport(readFileSync(file, 'utf8'), file);
+      const report = await loadRecording(file);
       expect(report.complete).to.equal(false);
       expect(report.results.filter((result) => ['CRASH', 'FAIL'].includes(result.status))).to.deep.equal([]);
       await expectNothingLeft();
