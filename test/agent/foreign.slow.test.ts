@@ -7,24 +7,24 @@ import { BIN, mustRun, run, runReport, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import type { Prerequisite } from '../support/prerequisites.ts';
 import { eventually, processesNaming } from '../survival/support.ts';
-import { agentCommand, EMULATED_DEADLINE, FOREIGN_TARGETS, type ForeignName, type ForeignTarget } from './targets.ts';
+import { agentCommand, EMULATED_DEADLINE, FOREIGN_TARGETS, nativeOf, type ForeignName, type ForeignTarget } from './targets.ts';
 
 const recorded = (name: string) => recordedDrivers().find((driver) => driver.name === name)!;
 const faultsOf = ({ results }: Report) =>
   results.filter(({ status, actual }) => ['FAIL', 'CRASH'].includes(actual ?? status)).map(({ id }) => id);
 
-/** Each with what it needs, what its record must say, and the same driver on x86-64 Linux. */
-const TARGETS: [ForeignName, needs: Prerequisite[], machine: string, native: string][] = [
-  ['ssh-pocl-3.1', ['ssh', 'sshd'], 'linux x64 8 little', 'pocl-3.1'],
-  ['i386-pocl-3.1', ['i686-gcc', 'i686-libc'], 'linux ia32 4 little', 'pocl-3.1'],
-  ['windows-pocl-3.1', ['mingw', 'wine', 'wine64'], 'win32 x64 8 little', 'pocl-3.1'],
+/** Each with what it needs, and what its record must say. */
+const TARGETS: [ForeignName, needs: Prerequisite[], machine: string][] = [
+  ['ssh-pocl-3.1', ['ssh', 'sshd'], 'linux x64 8 little'],
+  ['i386-pocl-3.1', ['i686-gcc', 'i686-libc'], 'linux ia32 4 little'],
+  ['windows-pocl-3.1', ['mingw', 'wine', 'wine64'], 'win32 x64 8 little'],
 ];
 // These take minutes, and need qemu-user, gcc-aarch64-linux-gnu and gcc-s390x-linux-gnu.
 if (process.env.INFOCHECK_TEST_EMULATED) {
-  TARGETS.push(['arm64-pocl-3.1', [], 'linux arm64 8 little', 'pocl-3.1'], ['s390x-clover', [], 'linux s390x 8 big', 'clover-llvmpipe']);
+  TARGETS.push(['arm64-pocl-3.1', [], 'linux arm64 8 little'], ['s390x-clover', [], 'linux s390x 8 big']);
 }
 
-for (const [name, needs, machine, native] of TARGETS) {
+for (const [name, needs, machine] of TARGETS) {
   describe(`the foreign target ${name}`, function () {
     this.timeout(1_800_000);
     let target: ForeignTarget;
@@ -59,7 +59,7 @@ for (const [name, needs, machine, native] of TARGETS) {
     });
 
     it('confirms, with a reproducer built for it, each fault that the native driver lacks', async () => {
-      const known = faultsOf(await loadRecording(recorded(native).recording));
+      const known = faultsOf(await loadRecording(recorded(nativeOf(name)).recording));
       const own = faultsOf(outcome.report).filter((id) => !known.includes(id));
       const unconfirmed = [];
       // One fault that they share shows that a reproducer works here at all.

@@ -12,7 +12,7 @@ import {
 import { join, relative, resolve } from 'node:path';
 import { join as shellJoin } from 'shlex';
 import { agentSource } from '../../runner/opencl/agent/source.ts';
-import { mustRun, scratchDir } from '../support/cli.ts';
+import { mustRun, run, scratchDir } from '../support/cli.ts';
 import { driver } from '../support/drivers.ts';
 import { CACHE } from '../support/paths.ts';
 import { startSshd } from './sshd.ts';
@@ -105,11 +105,10 @@ async function onDebian(
   const root = await debianRoot(architecture, driverPackage);
   const folders = ['usr/lib', 'lib'].map((folder) => join(root, folder, triplet.replace('i686', 'i386')));
   const runner = emulator ? [emulator, '-L', root] : [join(root, 'lib/ld-linux.so.2')];
-  // PoCL runs `ld`, and the root's own is not a program of this machine.
-  const tools = join(root, '../tools');
-  mkdirSync(tools, { recursive: true });
-  rmSync(join(tools, 'ld'), { force: true });
-  symlinkSync(`/usr/bin/${triplet}-ld`, join(tools, 'ld'));
+  // PoCL runs `ld`, which must be emulated too if it is to find the root's libraries.
+  const tools = scratchDir();
+  const linker = `#!/bin/sh\nexec ${shellJoin([...runner, join(root, 'usr/bin/ld')])} "$@"\n`;
+  if (emulator) writeFileSync(join(tools, 'ld'), linker, { mode: 0o755 });
   const all = {
     ...settings,
     COMPILER_PATH: tools,
@@ -137,14 +136,14 @@ async function ssh(): Promise<ForeignTarget> {
 async function windows(): Promise<ForeignTarget> {
   const prefix = join(ROOTS, 'wine');
   const env = { WINEPREFIX: prefix, WINEDEBUG: '-all', OCL_ICD_VENDORS: driver('pocl-3.1').icd };
-  if (!existsSync(join(prefix, 'system.reg'))) {
-    mkdirSync(prefix, { recursive: true });
-    await mustRun('wine', ['wineboot', '--init'], { env });
-  }
+  mkdirSync(prefix, { recursive: true });
+  // Started apart, Wine's services serve every program, and hold none of their pipes.
+  await mustRun('sh', ['-c', '{ wineserver -p60; wine wineboot; } >/dev/null 2>&1'], { env });
   return {
     compile: compiler('x86_64-w64-mingw32-gcc', [], 'program.exe'),
     command: (program) => withSettings(env, 'wine', program),
     opencl: ['-idirafter', '/usr/include', join(prefix, 'drive_c/windows/system32/opencl.dll')],
+ close: () => run('wineserver', ['-k'], { env }),
   };
 }
 
@@ -167,6 +166,11 @@ export const FOREIGN_TARGETS = {
 } satisfies Record<string, () => Promise<ForeignTarget>>;
 
 export type ForeignName = keyof typeof FOREIGN_TARGETS;
+
+/** The recording of the same driver on x86-64 Linux. */
+export function nativeOf(name: string): string {
+  return name.endsWith('clover') ? 'clover-llvmpipe' : 'pocl-3.1';
+}
 
 /** An emulated compiler needs minutes for what a real one does in a second. */
 export const EMULATED_DEADLINE = ['--timeout', '900'];
