@@ -87,8 +87,10 @@ export class Supervisor<Step extends object> {
     this.toll.noteDeath(death, culprit);
     const interrupted = this.waiting.splice(0);
     if (culprit) {
-      const confirmed =
-        wasAlone || death.cause !== 'crash' ? Promise.resolve(death) : this.confirm(death, culprit);
+      // A callback that another step set may be behind a hang.
+      const isInDoubt =
+        !wasAlone && (death.cause === 'crash' || (death.cause === 'timeout' && death.callback));
+      const confirmed = isInDoubt ? this.confirm(death, culprit) : Promise.resolve(death);
       culprit.ledger.settleLater(
         culprit.key,
         confirmed.then((death) => ({ death })),
@@ -107,7 +109,7 @@ export class Supervisor<Step extends object> {
         onDeath: (again, job) => {
           if (again.cause === 'killed') this.outsideKills.push(again);
           // Alone, it printed nothing for other steps.
-          resolve(job?.key !== culprit.key ? unconfirmed : again.cause === 'timeout' ? death : again);
+          resolve(job?.key !== culprit.key ? unconfirmed : again.cause === death.cause ? again : death);
         },
       });
       session.send([culprit]);

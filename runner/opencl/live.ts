@@ -25,7 +25,8 @@ export function openOpencl(options: BackendOptions): Drivers {
     shortfalls: [],
     async close() {
       await starter?.close();
-      const launcherOutput = await reach.close();
+      const { output: launcherOutput = '', problem } = await reach.close();
+      if (problem) problems.push(`could not test a driver: ${problem}`);
       for (const [record, { probe }] of owners) {
         const output = (probe?.lanes.output ?? '') + launcherOutput;
         if (output) record.output = output;

@@ -59,14 +59,14 @@ function packagedAgent({ icds, launcher }: BackendOptions): string {
   return shellJoin(['exec', 'env', ...settings, ...launcher, PACKAGED_AGENT]);
 }
 
-/** `close` can be called before the target has answered. It gives what a launcher of the agent has printed. */
+/** `close` can be called before the target has answered. It gives the last word of a launcher of the agent. */
 export function reachTarget(options: BackendOptions): {
   target: Promise<Target>;
-  close(): Promise<string>;
+  close(): Promise<{ output?: string; problem?: string }>;
 } {
   const { agent, launcher, deadlines } = options;
   if (agent === undefined && !existsSync(PACKAGED_AGENT))
-    return { target: Promise.resolve(koffiTarget(launcher)), close: async () => '' };
+    return { target: Promise.resolve(koffiTarget(launcher)), close: async () => ({}) };
   if (agent?.trim() === '') throw new UserError('--agent needs a command');
   if (agent && launcher.length > 0)
     throw new UserError(
@@ -83,8 +83,12 @@ export function reachTarget(options: BackendOptions): {
     ),
     async close() {
       const connection = await opened;
-      await connection.close();
-      return agent ? '' : String(connection.complaints);
+      const status = await connection.close();
+      if (agent) return {};
+      return {
+        output: String(connection.complaints),
+        problem: status ? `${name} ended with exit status ${status}` : undefined,
+      };
     },
   };
 }

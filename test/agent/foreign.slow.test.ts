@@ -7,7 +7,14 @@ import { BIN, mustRun, run, runReport, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import type { Prerequisite } from '../support/prerequisites.ts';
 import { eventually, processesNaming } from '../survival/support.ts';
-import { agentCommand, EMULATED_DEADLINE, FOREIGN_TARGETS, nativeOf, type ForeignName, type ForeignTarget } from './targets.ts';
+import {
+  agentCommand,
+  EMULATED_DEADLINE,
+  FOREIGN_TARGETS,
+  nativeOf,
+  type ForeignName,
+  type ForeignTarget,
+} from './targets.ts';
 
 const recorded = (name: string) => recordedDrivers().find((driver) => driver.name === name)!;
 const faultsOf = ({ results }: Report) =>

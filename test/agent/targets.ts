@@ -143,7 +143,7 @@ async function windows(): Promise<ForeignTarget> {
     compile: compiler('x86_64-w64-mingw32-gcc', [], 'program.exe'),
     command: (program) => withSettings(env, 'wine', program),
     opencl: ['-idirafter', '/usr/include', join(prefix, 'drive_c/windows/system32/opencl.dll')],
- close: () => run('wineserver', ['-k'], { env }),
+    close: () => run('wineserver', ['-k'], { env }),
   };
 }
 

@@ -106,6 +106,20 @@ for (const executor of ['koffi', 'the agent']) {
       if (agent) expect(death!.place!.library).to.match(/\.so$/);
     });
 
+    it('do not put a hang down to a callback that has nothing to do with it', async () => {
+      const faulty = await openDevice(
+        faultyDriver([{ query: 'CL_DEVICE_AVAILABLE', crash: 'hang' }]).icd,
+        agent,
+        3,
+      );
+      await faulty.outcomeOf(
+        faulty.call('clSetContextDestructorCallback', [faulty.context, null, null], { callback: [] }),
+      );
+      const { death } = await faulty.outcomeOf(query('CL_DEVICE_AVAILABLE', DEVICE));
+      await faulty.close();
+      expect(death).to.include({ cause: 'timeout' }).and.not.have.property('callback');
+    });
+
     it("read the clock of the driver's machine around a call", async () => {
       const before = process.hrtime.bigint();
       const { clock } = await device.outcomeOf(device.call('clFlush', [device.queue], { timed: true }));

@@ -85,13 +85,15 @@ export class Connection {
     this.lose(error instanceof Nonsense ? error.message : `sent what no agent sends: ${messageOf(error)}`);
   }
 
-  /** The agent ends its workers when its input ends. */
-  async close(): Promise<void> {
+  /** The agent ends its workers when its input ends. Gives the command's exit status, unless it was lost before. */
+  async close(): Promise<number | null> {
+    const wasSound = !this.loss;
     this.loss ??= 'the run ended first';
     this.child.stdin.end();
     const timer = setTimeout(() => this.kill(), this.reader.hello ? FAREWELL_MILLISECONDS : 0);
     await this.ended;
     clearTimeout(timer);
+    return wasSound ? this.child.exitCode : null;
   }
 
   private async answerTo(id: number, silence: string): Promise<Buffer> {
