@@ -9,7 +9,7 @@ import { declarator, integerLiteral } from './declarations.ts';
 import { neededSource, textOf } from './kernels.ts';
 import type { Listing } from './listing.ts';
 import type { Reading } from './reading.ts';
-import { findStruct, isBlockingFlag, outputName } from './names.ts';
+import { constantFor, findStruct, outputName } from './names.ts';
 
 const LARGEST_ON_STACK = 65536;
 const MANY_LINES = 30;
@@ -18,6 +18,7 @@ export interface Output {
   name: string;
   type: string;
   isArray: boolean;
+  length: number;
 }
 
 type Indirect = Exclude<Argument, string | number | null | Reference>;
@@ -58,8 +59,8 @@ export class ArgumentWriter {
   of(key: string, step: Evidence, args: Argument[]): string[] {
     const { parameters } = signatureOf(step.call, step.prototype);
     const written = args.map((argument, index) => {
-      if (typeof argument === 'number' && isBlockingFlag(step.call, index))
-        return argument ? 'CL_TRUE' : 'CL_FALSE';
+      const constant = constantFor(step.call, index, argument);
+      if (constant) return constant;
       const query = index === parameters.length - 4 ? this.queryName(step.call, argument) : undefined;
       return query ?? this.expression(argument, parameters[index] === 'ptr', key, step);
     });
@@ -136,14 +137,15 @@ export class ArgumentWriter {
     const { element, isArray: isSpelledAsArray, size = 0 } = answerType(spelling, this.listing.abi);
     const isBytes = ['bytes', 'binary', 'name', 'text'].includes(element.form);
     const isArray = isSpelledAsArray || isBytes || element.form === 'struct';
+    const length = isBytes ? size : size / element.width;
     const wanted = outputName(call, spelling);
     const type = wanted === 'event' ? 'cl_event' : this.typeOf(spelling).name;
     const name = isArray
       ? this.listing.declare(size > LARGEST_ON_STACK ? `static ${type}` : type, wanted, '{0}', {
-          length: `[${isBytes ? size : size / element.width}]`,
+          length: `[${length}]`,
         })
       : this.listing.declare(type, wanted, this.typeOf(spelling).isPointer ? 'NULL' : '0');
-    this.outputs.set(key, [...(this.outputs.get(key) ?? []), { name, type: spelling, isArray }]);
+    this.outputs.set(key, [...(this.outputs.get(key) ?? []), { name, type: spelling, isArray, length }]);
     return isArray ? name : `&${name}`;
   }
 

@@ -2,7 +2,7 @@
 import { answerType, statusName } from '../catalogue/c-types.ts';
 import { decode } from '../catalogue/decode.ts';
 import { signatureOf } from '../functions.ts';
-import type { CallStep, Evidence } from '../recipe.ts';
+import { isRoot, type CallStep, type Evidence } from '../recipe.ts';
 import { UserError } from '../../errors.ts';
 import type { Citation } from '../../report/model.ts';
 import { cString } from './c-text.ts';
@@ -78,7 +78,7 @@ export class ObservedCall {
         what: `The result of ${step.call}`,
         expression: calls.args.reference({ ref: key }),
         type: answerType('pointer', abi).element,
-        recorded: step.returned ?? null,
+        recorded: step.returned === key ? undefined : (step.returned ?? null),
       };
     }
     this.require();
@@ -97,10 +97,11 @@ export class ObservedCall {
       expression: output.name,
       type: type.element,
       ...(output.isArray && {
-        count: `sizeof ${output.name} / sizeof *${output.name}`,
+        count: String(output.length),
         isSingle: !type.isArray,
       }),
-      recorded: decode(bytes, type, symbols),
+      // A call names the objects that it is the first to give, so such a name would match any answer.
+      recorded: Object.values(symbols ?? {}).every(isRoot) ? decode(bytes, type, symbols) : undefined,
       recordedBytes: symbols ? undefined : Buffer.from(bytes, 'hex'),
     };
   }

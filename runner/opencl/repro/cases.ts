@@ -102,7 +102,11 @@ class CaseWriter {
 
   private testOf({ expected, facet }: Citation, reading: Reading, isFirst: boolean): Test | undefined {
     if (reading.due && (isFirst || expected || facet !== 'status')) return reading.due;
-    if (!expected) return undefined;
+    // A boolean can come right in only one way.
+    if (!expected)
+      return typeof reading.recorded === 'boolean'
+        ? this.conditions.of(reading, { oneOf: [!reading.recorded] })
+        : undefined;
     if (!('relation' in expected))
       return reading.isDigested ? undefined : this.conditions.of(reading, expected);
     return this.conditions.related(

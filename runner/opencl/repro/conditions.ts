@@ -169,7 +169,7 @@ export class ConditionWriter {
       this.values.equals(`${expression}[${index}]`, element, type),
     );
     return {
-      holds: all([`${count} == ${elements.length}`, ...tests]),
+      holds: all(count === String(elements.length) ? tests : [`${count} == ${elements.length}`, ...tests]),
       words: joined([
         '{',
         joined(

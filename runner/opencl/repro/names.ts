@@ -69,6 +69,17 @@ export function findStruct(call: string, fieldCount: number): Struct | undefined
   })).find(({ pattern, fields }) => pattern.test(call) && fields.length === fieldCount);
 }
 
-export function isBlockingFlag(call: string, index: number): boolean {
-  return index === (call.includes('SVM') ? 1 : 2) && /^clEnqueue(Read|Write|Map|SVMMap|SVMMemcpy)/.test(call);
+const BLOCKING = /^clEnqueue((Read|Write|Map)\w+ 2|SVM(Map|Memcpy) 1)$/;
+
+const CONSTANTS: [callAndIndex: RegExp, value: number, name: string][] = [
+  [BLOCKING, 0, 'CL_FALSE'],
+  [BLOCKING, 1, 'CL_TRUE'],
+  [/^(clGetDeviceIDs|clCreateContextFromType) 1$/, 0xffffffff, 'CL_DEVICE_TYPE_ALL'],
+  [/^clSet(UserEventStatus|EventCallback) 1$/, 0, 'CL_COMPLETE'],
+];
+
+/** For the few that a recipe gives as numbers. */
+export function constantFor(call: string, index: number, argument: unknown): string | undefined {
+  const number = typeof argument === 'object' ? undefined : Number(argument);
+  return CONSTANTS.find(([pattern, value]) => value === number && pattern.test(`${call} ${index}`))?.[2];
 }
