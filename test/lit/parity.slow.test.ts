@@ -19,6 +19,11 @@ const SAME: Record<string, [verdict: string, ...lines: string[]]> = {
   'state-lasts': ['PASS', 'RUN: export A=1; cd /', 'RUN: test "$A$PWD" = 1/'],
   'source-path': ['PASS', 'RUN: grep -q needle %s', 'RUN: test -f %S/source-path.test', 'RUN: test %p = %S'],
   temporary: ['PASS', 'RUN: echo x > %t', 'RUN: grep -q x %t', 'RUN: mkdir -p %t.d/e'],
+  'colon-path': ['PASS', 'RUN: test /%:s = %s', 'RUN: test /%:t = %t'],
+  'temporary-suffix': ['PASS', 'RUN: touch %t1.out %t_copy', 'RUN: test -f %t1.out -a -f %t_copy'],
+  conversions: ['PASS', "RUN: test $(printf '%d%lu' 1 2) = 12"],
+  'retries-run-out': ['FAIL', 'ALLOW_RETRIES: 2', 'RUN: false'],
+  'bad-retries': ['UNRESOLVED', 'ALLOW_RETRIES: some', 'RUN: true'],
   percent: ['PASS', "RUN: test $(printf '%%s' ab) = ab"],
   'line-number': ['PASS', 'RUN: test %(line) = 1', 'RUN: test %(line+2) = 4'],
   'not-inverts': ['PASS', 'RUN: not false'],
@@ -62,10 +67,12 @@ const SAME: Record<string, [verdict: string, ...lines: string[]]> = {
   'command-not-found': ['FAIL', 'RUN: no-such-command'],
 };
 
-/** Where lit would let a mistake pass. */
+/** Where lit would let a mistake pass, or has a status of its own. */
 const STRICTER: Record<string, [lit: string, infocheck: string, ...lines: string[]]> = {
   'misspelt-feature': ['UNSUPPORTED', 'UNRESOLVED', 'REQUIRES: redd', 'RUN: true'],
   'unknown-substitution': ['PASS', 'UNRESOLVED', 'RUN: echo %{greting}'],
+  'starts-like-the-source': ['PASS', 'UNRESOLVED', 'RUN: echo %sycl_option'],
+  retried: ['FLAKYPASS', 'PASS', 'ALLOW_RETRIES: 1', 'RUN: test -f %t || { touch %t; false; }'],
   'xfail-without-command': ['XFAIL', 'FAIL', 'XFAIL: *', 'RUN: no-such-command'],
 };
 

@@ -41,6 +41,27 @@ describe('SYCL lit tests', () => {
     }
   });
 
+  it("know DPC++'s substitutions, and keep a selector that the test sets", async function () {
+    need(this, 'sycl-2025.3.2', 'g++', 'pocl-3.1');
+    const folder = folderWith({
+      'options.cpp': `// REQUIRES: any-device-is-cpu, any-target-is-spir
+// REQUIRES-INTEL-DRIVER: lin: 26370, win: 101.4502
+// UNSUPPORTED: preview-mode || level_zero_dev_kit || arch-intel_gpu_pvc
+// RUN: %clangxx %cxx_std_optionc++17 %sycl_options %s -o %t1.out %threads_lib
+// RUN: %{run-unfiltered-devices} %t1.out
+// RUN: %{run-aux} env ONEAPI_DEVICE_SELECTOR=*:gpu %{run-unfiltered-devices} not %t1.out
+#include <sycl/device.hpp>
+int main() { return sycl::device::get_devices().empty(); }`,
+      'device-code.cpp': '// RUN: %clangxx -fsycl %s -o %t.out',
+    });
+    const env = { ...ENV, ONEAPI_DEVICE_SELECTOR: '*:gpu' };
+    const { report } = await runReport([...on('2025.3.2', 'pocl-3.1'), folder], { env });
+    expect(report.results.map(({ status, message }) => [status, message])).to.eql([
+      ['UNRESOLVED', "the host's compiler does not take -fsycl; use --sycl-cxx"],
+      ['PASS', undefined],
+    ]);
+  });
+
   describe('build-once', () => {
     /** How often the compiler runs for three devices. It writes its last argument, and then runs `more`. */
     async function compilations(argumentsIn: (folder: string) => string[], more = '') {

@@ -8,8 +8,13 @@ import { ENV, on, rootOf } from './support.ts';
 
 const OPENCL_ONLY = ['execution_capabilities', 'profile', 'preferred_interop_user_sync'];
 
+/** DPC++ 2025.3 defines the extension's macro and hides its function, on every device. */
+const KHR_EMPTY = 'sycl/queue/khr_empty';
+
 const failures = (report: Report) =>
-  unexpected(report).map(({ status, id, device }) => `${status} ${id} ${device.split('/')[1]}`);
+  unexpected(report)
+    .filter(({ id }) => id !== KHR_EMPTY)
+    .map(({ status, id, device }) => `${status} ${id} ${device.split('/')[1]}`);
 const EMPTY_EXTENSIONS = 'FAIL sycl/device/value/extensions opencl-portable-computing-language';
 
 describe('SYCL on a real runtime', () => {
@@ -25,6 +30,7 @@ describe('SYCL on a real runtime', () => {
       EMPTY_EXTENSIONS,
       'FAIL sycl/device/opencl/max_write_image_args opencl-rusticl',
     ]);
+    expect(resultOf(live.report, KHR_EMPTY).status).to.equal('FAIL');
     expect((await runReport(['--from', live.reportFile])).report.results).to.eql(live.report.results);
   });
 
@@ -126,7 +132,8 @@ describe('SYCL on a real runtime', () => {
   });
 
   it('reports a runtime that dies while it starts', async () => {
-    const { status, report } = await runReport([...on('2025.3.2', 'pocl-3.1'), '--launcher', 'false'], {
+    const launcher = `sh -c 'echo >&3; kill -SEGV $$'`;
+    const { status, report } = await runReport([...on('2025.3.2', 'pocl-3.1'), '--launcher', launcher], {
       env: ENV,
     });
     expect(resultOf(report, 'sycl/platform/starts').status).to.equal('CRASH');

@@ -1,18 +1,23 @@
 import { expect } from 'chai';
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { buildProbe } from '../../runner/sycl/build.ts';
-import { findToolchain } from '../../runner/sycl/toolchain.ts';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { buildProbe } from '../../runner/sycl/build/probe.ts';
+import { loadSyclCatalogue } from '../../runner/sycl/catalogue/descriptors.ts';
+import { findToolchain } from '../../runner/sycl/build/toolchain.ts';
 import { infocheck, runReport, scratchDir, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { folderWith, icds, rootOf } from './support.ts';
 
-/** A prefix with a runtime's files, and programs that note each call and write an empty probe. */
+/** A prefix with a runtime's files, and programs that note each compilation and write an empty probe. */
 function prefixWith(programs: string[], script = 'touch probe') {
   const prefix = scratchDir();
   for (const file of ['include/sycl/sycl.hpp', 'lib/libsycl.so', ...programs.map((name) => `bin/${name}`)]) {
     mkdirSync(dirname(join(prefix, file)), { recursive: true });
-    writeFileSync(join(prefix, file), `#!/bin/sh\necho >> ${prefix}/calls\n${script}\n`, { mode: 0o755 });
+    writeFileSync(
+      join(prefix, file),
+      `#!/bin/sh\ncase "$*" in *-###*) exit;; *-dD*) echo '# 1 "${prefix}/include/sycl/sycl.hpp"'; exit;; esac\necho ${prefix}/lib/libsycl.so\necho >> ${prefix}/calls\n${script}\n`,
+      { mode: 0o755 },
+    );
   }
   return prefix;
 }
@@ -40,11 +45,21 @@ describe('SYCL toolchains', () => {
     expect(() => onPath(bin())).to.throw('install g++');
   });
 
+  it('take flags after the sources, with their paths made absolute', () => {
+    const { link } = findToolchain({
+      syclCxx: join(prefixWith(['acpp']), 'bin/acpp'),
+      syclFlags: `-Itest -I test -DA='b c' -lm`,
+    });
+    expect(link).to.eql([`-I${resolve('test')}`, '-I', resolve('test'), '-DA=b c', '-lm']);
+  });
+
   const refusals: [args: string[], message: string][] = [
     [[], 'micromamba create'],
     [['--sycl-cxx', 'absent++'], 'no such program'],
     [['--sycl-cxx', 'g++'], '--sycl-root'],
     [['--sycl-root', '.'], 'include/sycl/sycl.hpp'],
+    [['--sycl-flags', '-I"open'], '--sycl-flags: '],
+    [['--agent', 'true'], 'leave out --agent'],
   ];
   for (const [args, message] of refusals) {
     it(`exit 2 and say what to do: ${args.join(' ') || 'none'}`, async () => {
@@ -57,7 +72,12 @@ describe('SYCL toolchains', () => {
 
   describe('build the probe', () => {
     const build = (prefix: string, scratch = scratchDir()) =>
-      buildProbe(findToolchain({ syclCxx: join(prefix, 'bin/icpx') }), scratch, new AbortController().signal);
+      buildProbe(
+        findToolchain({ syclCxx: join(prefix, 'bin/icpx') }),
+        scratch,
+        new AbortController().signal,
+      ).then(({ program }) => program);
+    before(loadSyclCatalogue);
     const calls = (prefix: string) => readFileSync(join(prefix, 'calls')).length;
     beforeEach(() => void (process.env.XDG_CACHE_HOME = scratchDir()));
 
@@ -65,7 +85,7 @@ describe('SYCL toolchains', () => {
       const prefix = prefixWith(['icpx']);
       const [first, second] = await Promise.all([build(prefix), build(prefix)]);
       expect([second, await build(prefix), calls(prefix)]).to.eql([first, first, 2]);
-      expect(readdirSync(dirname(first))).to.have.length(1);
+      expect(readdirSync(dirname(first))).to.have.length(2);
       for (const file of ['include/sycl/sycl.hpp', 'lib/libsycl.so', 'bin/icpx']) {
         writeFileSync(join(prefix, file), '\n', { flag: 'a' });
         await build(prefix);
@@ -104,14 +124,14 @@ describe('SYCL toolchains', () => {
       root,
       ...icds('pocl-3.1'),
       '--filter-out',
-      'extensions',
+      'extensions|khr_empty',
     ];
     const { report } = await runReport(args, { env: { XDG_CACHE_HOME: scratchDir() } });
     expect(unexpected(report).map(({ status, id }) => `${status} ${id}`)).to.eql([
       'FAIL sycl/device/type/address_bits',
       'FAIL sycl/device/type/vendor_id',
       // The headers declare it, and the library lacks it.
-      'CRASH sycl/device/value/native_vector_width_long_long',
+      'FAIL sycl/device/value/native_vector_width_long_long',
     ]);
   });
 });
