@@ -30,7 +30,7 @@ describe('SYCL on a real runtime', () => {
       EMPTY_EXTENSIONS,
       'FAIL sycl/device/opencl/max_write_image_args opencl-rusticl',
     ]);
-    expect(resultOf(live.report, KHR_EMPTY).status).to.equal('FAIL');
+    expect(unexpected(live.report).filter(({ id }) => id === KHR_EMPTY)).to.have.length(3);
     expect((await runReport(['--from', live.reportFile])).report.results).to.eql(live.report.results);
   });
 

@@ -1,10 +1,17 @@
 import { expect } from 'chai';
+import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { join } from 'node:path';
+import { readReport } from '../../runner/cli/recording.ts';
+import { loadSyclCatalogue } from '../../runner/sycl/catalogue/descriptors.ts';
+import { reproduce } from '../../runner/sycl/repro/program.ts';
+import { replay } from '../support/replay.ts';
 import { infocheck, ROOT, runReport } from '../support/cli.ts';
 import { folderWith, recording, recordingPath } from './support.ts';
 
 describe('SYCL recordings', () => {
-  for (const name of ['2025.1.0', '2025.3.2', 'icpx-2025.3']) {
+  for (const name of ['2025.1.0', '2025.3.2', 'icpx-2025.3', 'adaptivecpp-24.06', 'simsycl']) {
     it(`${name} meets its baseline`, async () => {
       const baseline = join(ROOT, 'fixtures/baselines', `sycl-${name}.txt`);
       const { status, stderr, report } = await runReport([
@@ -28,6 +35,69 @@ describe('SYCL recordings', () => {
     expect(stdout).to.include('sycl/device/opencl/max_write_image_args: PASS → FAIL');
     expect(stdout).to.match(/Lost capabilities.*\n.*\n\s+max_write_image_args: 64 → 0/);
   });
+
+  it('name the implementation and the backend, and hold CUDA against OpenCL', async () => {
+    const { devices, results } = await replay(
+      await recording('adaptivecpp-24.06'),
+      undefined,
+      'opencl/(max_compute_units|error_corr)',
+    );
+    expect(devices.filter(({ kind }) => kind === 'platform').map(({ version }) => version)).to.eql([
+      'AdaptiveCpp 24.06.0 on omp',
+      'AdaptiveCpp 24.06.0 on cuda',
+    ]);
+    expect(results.map(({ status }) => status)).to.eql(['UNSUPPORTED', 'UNSUPPORTED', 'WARN', 'PASS']);
+  });
+
+  // The null driver's values are made up, but the exceptions are DPC++'s own.
+  it("show DPC++'s exceptions on Level Zero", async () => {
+    const file = join(import.meta.dirname, 'level-zero-null.json.gz');
+    const report = await readReport(gunzipSync(readFileSync(file)).toString(), file);
+    const { results } = await replay(
+      report,
+      undefined,
+      'device/throws/(profile|ext_intel_luid)|_info/.*::|value/ext_intel_device_id',
+    );
+    expect(results.map(({ status }) => status)).to.eql(Array(6).fill('PASS'));
+  });
+
+  for (const name of ['adaptivecpp-24.06', 'simsycl', 'icpx-2025.3']) {
+    it(`have a reproducer for each failure of ${name}`, async () => {
+      const { devices, results } = await recording(name);
+      await loadSyclCatalogue();
+      for (const result of results.filter(({ status }) => status === 'FAIL')) {
+        const record = devices.find(({ id }) => id === result.device)!;
+        const platform = devices.find(({ id }) => id === record.platform) ?? record;
+        const { source } = await reproduce({ title: '*/', results: [result], record, platform });
+        expect(source.split('\n').length, result.id).to.be.below(60);
+        expect(source.replace(/\/\*.*?\*\//gs, ''), result.id)
+          .to.include('int main')
+          .and.not.to.match(/@|\*\/|undefined/);
+      }
+    });
+  }
+
+  for (const name of ['2025.3.2', 'adaptivecpp-24.06']) {
+    it(`of ${name} turn no failure into a pass or a warning when answers are taken away`, async () => {
+      const whole = await recording(name);
+      const failed = whole.results.filter(({ status }) => status === 'FAIL');
+      const filter = `^(${[...new Set(failed.map(({ id }) => id))].join('|')})$`;
+      const property = fc.asyncProperty(fc.infiniteStream(fc.nat(3)), async (dice) => {
+        const devices = structuredClone(whole.devices);
+        for (const part of devices.flatMap(({ evidence, values, errors }) => [evidence, values, errors]))
+          for (const key of Object.keys(part)) if (dice.next().value === 0) delete part[key];
+        // Without the recorded verdicts, nothing but the checks themselves keeps a failure.
+        const { results } = await replay({ ...whole, devices, results: [] }, undefined, filter);
+        const overturned = results.filter(
+          (one) =>
+            ['PASS', 'WARN'].includes(one.status) &&
+            failed.some(({ id, device }) => id === one.id && device === one.device),
+        );
+        expect(overturned).to.eql([]);
+      });
+      await fc.assert(property, { seed: 1, numRuns: 15, endOnFailure: true });
+    });
+  }
 
   it('can be listed and dumped', async () => {
     const from = ['--from', recordingPath('2025.3.2')];

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { descriptors } from '../../runner/sycl/catalogue/tables.ts';
-import { ASPECTS } from '../../runner/sycl/catalogue/descriptors.ts';
+import { ASPECTS, EXTENSION_ASPECTS } from '../../runner/sycl/catalogue/descriptors.ts';
 import type { DeviceRecord, Report, Status, Value } from '../../runner/report/model.ts';
 import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
 import { recording } from './support.ts';
@@ -45,6 +45,11 @@ const fails = (record: DeviceRecord, name: string, error: string) => {
 
 const withImages = has('image', true);
 const onLevelZero = startUp({ backend: 'ext_oneapi_level_zero' });
+const withExtensionAspects = (value: boolean) =>
+  all(...Object.keys(EXTENSION_ASPECTS).map((aspect) => has(aspect, value)));
+const withKhrQueries = startUp({ macros: { SYCL_KHR_MAX_WORK_GROUP_QUERIES: 1 } });
+const withBuiltInKernel = all(values({ built_in_kernel_ids: ['one'] }), says('built-in-kernel/make', true));
+const REGISTERS = 'value/ext_codeplay_(max_registers|num_regs)';
 const withRevision12 = values({
   preferred_vector_width_long_long: 4,
   native_vector_width_long_long: 4,
@@ -126,7 +131,8 @@ describe('SYCL rules on edited recordings', () => {
   });
 
   describe('values', () => {
-    breaksAll('an exception in place of any value', '/value/', (records) => {
+    const refusing: Edit = (records) => {
+      withExtensionAspects(true)(records);
       eachEvidence(/^(?!device\/|platform\/)[\w-]+\/\w+::/, () => ({ thrown: 'errc::runtime' }))(records);
       for (const record of Object.values(records))
         for (const { name } of descriptors.filter(
@@ -134,7 +140,17 @@ describe('SYCL rules on edited recordings', () => {
         ))
           fails(record, name, 'errc::runtime');
       records.device.values.device_type = 'all';
-    });
+    };
+    breaksAll('an exception in place of any value', `/(?!${REGISTERS})value/`, refusing);
+    breaksAll(
+      'an exception in place of a count of registers',
+      REGISTERS,
+      all(
+        refusing,
+        startUp({ backend: 'ext_oneapi_cuda' }),
+        throws('kernel/kernel_device_specific::ext_codeplay_num_regs'),
+      ),
+    );
 
     const minimums = {
       max_compute_units: 1,
@@ -173,10 +189,9 @@ describe('SYCL rules on edited recordings', () => {
       ['address_bits', 48, 'one of 32, 64'],
       ['vendor_id', -1, 'expected a std::uint32_t'],
       ['max_work_item_sizes<2>', [8, 0], 'at least 1'],
-      ['mem_base_addr_align', 32, 'at least 64'],
-      ['mem_base_addr_align', 512, 'at least 1024', 'WARN'],
-      ['native_vector_width_half', 8, '!aspect-fp16', 'FAIL', has('fp16', false)],
-      ['preferred_vector_width_double', 1, '!aspect-fp64', 'FAIL', has('fp64', false)],
+      ['mem_base_addr_align', 8, 'at least 1024', 'WARN'],
+      ['native_vector_width_half', 8, 'without aspect::fp16', 'FAIL', has('fp16', false)],
+      ['preferred_vector_width_double', 1, 'without aspect::fp64', 'FAIL', has('fp64', false)],
       ['half_fp_config', ['fma'], 'empty', 'FAIL', has('fp16', false)],
       ['double_fp_config', ['fma'], 'empty', 'FAIL', has('fp64', false)],
       ['double_fp_config', ['fma'], 'round_to_zero'],
@@ -226,10 +241,18 @@ describe('SYCL rules on edited recordings', () => {
       '/throws/(?!incompatible)',
       all(
         onLevelZero,
-        values({ parent_device: 'device' }),
-        eachEvidence(/^event\/event_profiling|^kernel\/.*::(num_args|global_work_size)/, () => ({
-          value: 1,
-        })),
+        withExtensionAspects(false),
+        values(
+          Object.fromEntries(
+            descriptors.filter((one) => one.object === 'device' && one.throws).map(({ name }) => [name, 1]),
+          ),
+        ),
+        eachEvidence(
+          /^event\/event_profiling|^kernel\/.*::(num_args|global_work_size|ext_intel_spill)/,
+          () => ({
+            value: 1,
+          }),
+        ),
       ),
     );
     breaks('device/throws/parent_device', 'threw errc::runtime; it must throw errc::invalid', ({ device }) =>
@@ -392,7 +415,10 @@ describe('SYCL rules on edited recordings', () => {
     breaksAll(
       'an exception in place of any object',
       '/made',
-      eachEvidence(/\/make$/, () => ({ thrown: 'errc::runtime' })),
+      all(
+        withBuiltInKernel,
+        eachEvidence(/\/make$/, () => ({ thrown: 'errc::runtime' })),
+      ),
     );
     breaks(
       'context/value/platform',
@@ -456,7 +482,10 @@ describe('SYCL rules on edited recordings', () => {
     breaks('kernel/value/compile_work_group_size', '[0, 0, 0]', kernel('compile_work_group_size', [1, 1, 1]));
     breaks('kernel/value/compile_num_sub_groups', 'expected 0', kernel('compile_num_sub_groups', 1));
     breaks('kernel/value/compile_sub_group_size', 'expected 0', kernel('compile_sub_group_size', 8));
-    breaks('kernel/required/compile_work_group_size', 'a launch with that size threw errc::nd_range');
+    breaks(
+      'kernel/required/compile_work_group_size',
+      'a launch with the size that it reports threw errc::nd_range',
+    );
     allows(
       'kernel/required/compile_work_group_size',
       kernel('compile_work_group_size', [1, 2, 4], 'sized-kernel'),
@@ -467,6 +496,80 @@ describe('SYCL rules on edited recordings', () => {
       '[1, 2, 4]',
       kernel('compile_work_group_size', [0, 0, 0], 'sized-interop-kernel'),
     );
+  });
+
+  describe('extensions', () => {
+    const type = (name: string) => `device/type(device::${name})`;
+    gives(
+      'UNSUPPORTED',
+      'device/type/khr_max_work_group_range_size',
+      'needs SYCL_KHR_MAX_WORK_GROUP_QUERIES',
+    );
+    breaks('device/type/khr_max_work_group_range_size', 'although the implementation has', withKhrQueries);
+    breaks(
+      'device/value/khr_max_work_group_range<2>',
+      'each at least 1',
+      withKhrQueries,
+      values({ 'khr_max_work_group_range<2>': [1, 0] }),
+    );
+    gives('WARN', 'device/type/ext_intel_luid', 'lacks SYCL_EXT_INTEL_DEVICE_INFO-8+');
+    breaks('device/type/ext_intel_uuid', 'not declared', outcome(type('ext_intel_uuid'), { absent: true }));
+    gives(
+      'WARN',
+      'device/type/ext_oneapi_composite_device',
+      'not declared',
+      outcome(type('ext_oneapi_composite_device'), { absent: true }),
+    );
+    breaks('device/value/ext_intel_fan_speed', 'it must return', has('ext_intel_fan_speed', true));
+    breaks(
+      'device/value/ext_intel_fan_speed',
+      'at most 100',
+      has('ext_intel_fan_speed', true),
+      values({ ext_intel_fan_speed: 101 }),
+    );
+    breaks(
+      'device/throws/ext_intel_uuid',
+      'it must throw errc::feature_not_supported',
+      has('ext_intel_device_info_uuid', false),
+    );
+    breaks(
+      'device/aspect/ext_intel_pci_address',
+      'not declared',
+      outcome('device/has(ext_intel_pci_address)', { absent: true }),
+    );
+    gives(
+      'UNSUPPORTED',
+      'device/aspect/ext_oneapi_graph',
+      'no part of SYCL',
+      outcome('device/has(ext_oneapi_graph)', { absent: true }),
+    );
+    breaks('queue/khr_empty', 'expected true', says('finished-queue/khr_empty()', false));
+    allows('queue/khr_empty', says('finished-queue/khr_empty()', true));
+    breaks('context/khr_get_default_context', 'device', says('default-context/context::devices', []));
+    breaksAll(
+      'an exception from a built-in kernel',
+      'kernel/built-in/',
+      all(
+        withBuiltInKernel,
+        throws('built-in-kernel/kernel::num_args'),
+        throws('built-in-kernel/kernel_device_specific::global_work_size'),
+      ),
+    );
+  });
+
+  describe('backends', () => {
+    breaksAll(
+      'no get_backend',
+      'backend/get_backend/',
+      eachEvidence(/get_backend\(\)/, () => ({ absent: true })),
+    );
+    breaks('backend/get_backend/queue', 'cuda', says('queue/get_backend()', 'cuda'));
+    breaksAll(
+      'no get_backend_info',
+      'get_backend_info/\\w+$',
+      eachEvidence(/declares-/, () => ({ value: false })),
+    );
+    breaksAll("another backend's answers", 'get_backend_info/\\w+::', onLevelZero);
   });
 
   describe('all of them', () => {
