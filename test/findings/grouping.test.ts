@@ -121,6 +121,26 @@ describe('grouping results into findings', () => {
     ]);
   });
 
+  it('takes many missing core functions for one bug', () => {
+    const checks = ['clCreatePipe', 'clSVMAlloc', 'clCloneKernel'].map((call) => [
+      call,
+      failing({ fault: 'missing', call }),
+    ]);
+    expect(titles(Object.fromEntries(checks))).to.eql([
+      'clCloneKernel and other functions are missing (3 functions)',
+    ]);
+  });
+
+  it('joins the queries that answer in several states in which they must give one error', () => {
+    const answers = (query: string, situation: string) =>
+      failing({ fault: 'accepted', call: 'clGetAInfo', query, situation }, [
+        { step: query + situation, facet: 'status', expected: { oneOf: ['CL_NOT_YET'] } },
+      ]);
+    expect(
+      titles({ 'new/CL_A': answers('CL_A', 'a new one'), 'failed/CL_B': answers('CL_B', 'a failed one') }),
+    ).to.eql(['clGetAInfo succeeds where it must give CL_NOT_YET (2 queries)']);
+  });
+
   describe('checks that could not be set up', () => {
     const step = [{ step: 'clBuildProgram-0123456789', facet: 'survival' }];
     const blocked = failing({ fault: 'blocked', cause: 'crash', call: 'clBuildProgram' }, step, 'UNRESOLVED');

@@ -43,10 +43,10 @@ export function ownCause(symptom: Symptom): string {
     return feature ? keyOf(family, feature) : keyOf('check', result.id);
   }
   if (!isInvalidCall(symptom)) return keyOf(fault, call, isAboutAnswer(symptom) ? answer : situation, error);
-  // The checks of queries in several states of an object are told apart by the error that they expect.
+  // The checks of queries in several states of an object are one if they expect one error.
   const isOfStates = answer && result.id.endsWith(answer);
-  const kind = isOfStates ? JSON.stringify(symptom.citation?.expected) : family;
-  return keyOf(fault, call, situation ?? kind, error);
+  const kind = isOfStates ? JSON.stringify(symptom.citation?.expected) : (situation ?? family);
+  return keyOf(fault, call, kind, error);
 }
 
 function reliesOnAnswers({ fault, title, shape, suspects, result }: Symptom): boolean {

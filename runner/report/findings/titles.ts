@@ -76,7 +76,9 @@ function misdeed(lead: Symptom, situation: string | undefined): string {
     case 'wrong-value':
       return `gives a wrong answer${about}`;
     default:
-      return situation ? `refuses ${situation}` : `fails with ${error}`;
+      return situation
+        ? `refuses ${situation}`
+        : `${error.includes('::') ? 'throws' : 'fails with'} ${error}`;
   }
 }
 
@@ -98,6 +100,7 @@ function fromCalls(alike: Symptom[]): string {
   const [calls, answers] = [distinct(alike, (one) => one.call), distinct(alike, (one) => one.answer)];
   if (fault === 'missing' && answer)
     return `The implementation lacks info::${answers.slice(0, 2).join(' and info::')}`;
+  if (fault === 'missing' && calls.length > 1) return `${call} and other functions are missing`;
   const namesQuery = (one: Symptom): boolean =>
     one.result.id.includes(answer ?? '') || (isAboutAnswer(one) && !one.shape && !isInvalidCall(one));
   const isOfOneQuery = answers.length === 1 && alike.some(namesQuery);
@@ -119,7 +122,9 @@ function statement(group: Symptom[], cause: string): string {
   const [lead] = group as [Symptom];
   const { fault, call, answer, title, feature, result } = lead;
   const blamed = blamedIn(cause, 'answer');
-  const isOwnCheck = blamed === answer && lead.suspects.length <= 1 && !title;
+  const isOwnCheck = title
+    ? group.every((one) => one.answer === blamed)
+    : blamed === answer && lead.suspects.length <= 1;
   if (blamed && !isOwnCheck && distinct(group, (one) => one.title ?? one.family + one.answer).length > 1)
     return `${blamed} contradicts what the driver says or does elsewhere`;
   if (blamedIn(cause, 'feature') && group.length > 1) {
