@@ -1,14 +1,8 @@
-import { mapValues, queryEntry, typeEntry } from '../../runner/opencl/catalogue/entries.ts';
+import { extensionEntries, mapValues, queryEntry, typeEntry } from '../../runner/opencl/catalogue/entries.ts';
 import type { FeatureEntry, OpenclCatalogue, Query, TypeEntry } from '../../runner/opencl/catalogue/model.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
 import { dataModule, readSchemas, type GeneratedFiles, type Schema } from './schema-files.ts';
 import { ValidatorSet } from './validators.ts';
-
-/** The page of the extension that a query's gate starts with, if the API specification leaves it out. */
-function extensionPage(gate: string, names: Schema): string | undefined {
-  const page = names.$defs.extension['x-pages'][featuresIn(gate)[0]?.split('-')[0] ?? ''];
-  return page && `https://registry.khronos.org/OpenCL/extensions/${page}`;
-}
 
 function typeScriptType(spelling: string, types: Record<string, TypeEntry>): string {
   const [name = '', length] = spelling.split('[');
@@ -30,12 +24,23 @@ function typeScriptType(spelling: string, types: Record<string, TypeEntry>): str
 }
 
 export function generateOpenclCatalogue(): GeneratedFiles {
-  const { types: typeSchemas = {}, features = {}, names = {}, ...objects } = readSchemas('opencl');
+  const {
+    types: typeSchemas = {},
+    features = {},
+    names = {},
+    extensions: promises = {},
+    ...objects
+  } = readSchemas('opencl');
   const validators = new ValidatorSet([typeSchemas, names]);
   const types = mapValues(typeSchemas.$defs, typeEntry);
 
+  const extensions = extensionEntries(promises);
+  /** The page of the extension that a query's gate starts with, if the API specification leaves it out. */
+  const extensionPage = (gate: string): string | undefined =>
+    extensions.find(({ name }) => name === featuresIn(gate)[0]?.split('-')[0])?.link;
+
   const query = (object: string, file: Schema, name: string, schema: Schema): Query => {
-    const link = schema['x-link'] ?? extensionPage(schema['x-when'], names) ?? name;
+    const link = schema['x-link'] ?? extensionPage(schema['x-when']) ?? name;
     return queryEntry(name, { ...schema, 'x-link': link }, { object, file, types, compile: validators.add });
   };
   const feature = (schema: Schema): FeatureEntry => ({
@@ -54,7 +59,7 @@ export function generateOpenclCatalogue(): GeneratedFiles {
     ),
     features: mapValues(features.$defs, feature),
     versions: names.$defs.version.enum,
-    extensions: names.$defs.extension.enum,
+    extensions,
     languageFeatures: names.$defs['language-feature'].enum,
   };
   const valueTypes = new Map(catalogue.queries.map(({ name, type }) => [name, typeScriptType(type, types)]));

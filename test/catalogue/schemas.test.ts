@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'chai';
 import { blankSubjects } from '../../runner/run/saved.ts';
-import { features, queries } from '../../runner/opencl/catalogue/queries.ts';
+import { features, knownExtensions, queries } from '../../runner/opencl/catalogue/queries.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
 import { BACKEND_NAMES, loadBackends } from '../../runner/backends.ts';
 import { loadRecording } from '../../runner/cli/recording.ts';
@@ -51,6 +51,12 @@ describe('the schemas', () => {
     const expressions = [
       ...queries.flatMap(({ when, advisory, definedWhen }) => [when, advisory, definedWhen]),
       ...queries.flatMap(({ limits }) => limits).flatMap(({ when, advisory }) => [when, advisory]),
+      ...knownExtensions.flatMap(({ needs = [], functions = {}, needsAdvisory, macroAdvisory }) => [
+        ...needs,
+        ...Object.keys(functions),
+        needsAdvisory,
+        macroAdvisory,
+      ]),
       ...Object.values(features).flatMap(({ otherwise, absentFromDumps }) => [otherwise, absentFromDumps]),
     ];
     expect(unknownIn('opencl', expressions)).to.eql([]);

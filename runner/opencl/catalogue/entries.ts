@@ -3,7 +3,7 @@ import { allowedBy } from '../../schemas/allowed.ts';
 import { expectationOf } from '../../schemas/expectation.ts';
 import { referencedName, type Schema } from '../../schemas/schema.ts';
 import { openclLink } from './links.ts';
-import type { Limit, Query, TypeEntry } from './model.ts';
+import type { Extension, Limit, Query, TypeEntry } from './model.ts';
 
 /** Gives the number of a schema's validator. */
 export type Compile = (schema: Schema) => number;
@@ -46,6 +46,22 @@ function allowedByType(spelling: string, types: Record<string, TypeEntry>): stri
   return form === 'enum' ? `one of ${Object.keys(members).join(', ')}` : `a well-formed ${spelling}`;
 }
 
+export function extensionEntries(file: Schema): Extension[] {
+  return Object.entries<Schema>(file['x-extensions'] ?? {}).map(([name, schema]) => {
+    const { link, needs, covers, macro, functions, 'functions-when': conditional } = schema;
+    return {
+      name,
+      link,
+      needs,
+      needsAdvisory: schema['needs-advisory']?.toString(),
+      covers,
+      functions: functions ? { true: functions, ...conditional } : conditional,
+      macro,
+      macroAdvisory: schema['macro-advisory']?.toString(),
+    };
+  });
+}
+
 export function limitEntry(schema: Schema, compile: Compile): Limit {
   return {
     when: schema['x-when'],
@@ -73,6 +89,7 @@ export function queryEntry(name: string, schema: Schema, { object, file, types, 
     definedWhen: schema['x-defined-when'],
     unaskable: schema['x-unaskable'] ?? file['x-unaskable'],
     type,
+    otherSize: schema['x-other-size'],
     unit: schema['x-unit'],
     link: schema['x-link'] ? openclLink(schema['x-link']) : '',
     schema: { validator: compile(schema), allowed: allowedByType(type, types) },

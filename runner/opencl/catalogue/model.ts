@@ -66,6 +66,8 @@ export interface Query extends QueryTraits {
   unaskable?: string;
   /** Such as `cl_uint`, `size_t[]` or `size_t[3]`. */
   type: string;
+  /** Another size that its answer may have, where no text fixes its type. */
+  otherSize?: number;
   /** Such as `bytes` or `MHz`. */
   unit?: string;
   /** The signature of a vendor's entry point. */
@@ -73,6 +75,25 @@ export interface Query extends QueryTraits {
   link: string;
   schema: Constraint;
   limits: Limit[];
+}
+
+/** What an extension's text promises, beside the queries that name it. */
+export interface Extension {
+  name: string;
+  /** Its page, if the API specification does not describe it. */
+  link?: string;
+  /** Feature expressions that must all hold. */
+  needs?: string[];
+  /** Where this holds, an unmet need is a warning. */
+  needsAdvisory?: string;
+  /** The requirements that its needs cover. */
+  covers?: string[];
+  /** Its functions, by the features with which they are due. */
+  functions?: Record<string, string[]>;
+  /** It changes OpenCL C, so the compiler defines its name. */
+  macro?: boolean;
+  /** Where this holds, a missing macro is a warning. */
+  macroAdvisory?: string;
 }
 
 export interface FeatureEntry {
@@ -88,6 +109,6 @@ export interface OpenclCatalogue {
   queries: Query[];
   features: Record<string, FeatureEntry>;
   versions: string[];
-  extensions: string[];
+  extensions: Extension[];
   languageFeatures: string[];
 }

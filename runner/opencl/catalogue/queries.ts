@@ -1,6 +1,6 @@
 import catalogue from '../../generated/opencl-queries.ts';
 import validators from '../../generated/opencl-validators.cjs';
-import type { OpenclCatalogue, Query } from './model.ts';
+import type { Extension, OpenclCatalogue, Query } from './model.ts';
 
 export type { QueryName, QueryValues } from '../../generated/opencl-values.ts';
 
@@ -10,6 +10,8 @@ export const { features, versions, languageFeatures } = catalogue;
 export const bundled: Readonly<Pick<OpenclCatalogue, 'queries' | 'extensions'>> = catalogue;
 
 export const queries: Query[] = [];
+export const knownExtensions: Extension[] = [];
+/** Their names. */
 export const extensions: string[] = [];
 
 const byName = new Map<string, Query>();
@@ -18,7 +20,8 @@ const byObject = new Map<string, Query[]>();
 /** The lists are changed in place, since suites hold them. */
 export function setCatalogue(content: typeof bundled, moreValidators: typeof validators = {}): void {
   queries.splice(0, Infinity, ...content.queries);
-  extensions.splice(0, Infinity, ...content.extensions);
+  knownExtensions.splice(0, Infinity, ...content.extensions);
+  extensions.splice(0, Infinity, ...content.extensions.map(({ name }) => name));
   Object.assign(validators, moreValidators);
   byName.clear();
   byObject.clear();

@@ -10,8 +10,8 @@ import { partsOf, referencedName, type Path, type Schema, type SchemaFile } from
 import { suggestion } from '../../suggest.ts';
 import { OpenclFeatures } from '../features.ts';
 import { ANY_ABI, answerType, setUserTypes } from './c-types.ts';
-import { limitEntry, queryEntry, typeSpelling, type QueryFile } from './entries.ts';
-import type { Limit, Query } from './model.ts';
+import { extensionEntries, limitEntry, queryEntry, typeSpelling, type QueryFile } from './entries.ts';
+import type { Extension, Limit, Query } from './model.ts';
 import { bundled, setCatalogue } from './queries.ts';
 import { readingShape } from './reading.ts';
 import { typesIn } from './user-types.ts';
@@ -33,25 +33,50 @@ function withPlainReferences(file: SchemaFile): SchemaFile {
   return { ...file, schema };
 }
 
+function conditionsIn({ schema }: SchemaFile): [expression: string | undefined, Path][] {
+  const ofQueries = [...partsOf(schema)].flatMap(([part, path]) =>
+    CONDITIONS.map((keyword): [string, Path] => [part[keyword], [...path, keyword]]),
+  );
+  const ofExtensions = extensionEntries(schema).flatMap(({ name, needs = [], functions = {}, ...entry }) =>
+    [...needs, ...Object.keys(functions), entry.needsAdvisory, entry.macroAdvisory].map(
+      (expression): [string | undefined, Path] => [expression, ['x-extensions', name]],
+    ),
+  );
+  return [...ofQueries, ...ofExtensions];
+}
+
 function eachCondition(file: SchemaFile, use: (expression: string) => void): void {
-  for (const [part, path] of partsOf(file.schema)) {
-    for (const keyword of CONDITIONS.filter((one) => typeof part[one] === 'string')) {
-      try {
-        use(part[keyword]);
-      } catch (error) {
-        file.refuse([...path, keyword], messageOf(error));
-      }
+  for (const [expression, path] of conditionsIn(file)) {
+    try {
+      if (typeof expression === 'string') use(expression);
+    } catch (error) {
+      file.refuse(path, messageOf(error));
     }
   }
 }
 
 /** To name an extension in a condition is to declare it. */
 function extensionsIn(file: SchemaFile): string[] {
-  const names: string[] = [...(file.schema['x-extensions'] ?? [])];
+  const names: string[] = [];
   eachCondition(file, (expression) =>
     names.push(...featuresIn(expression).flatMap((name) => EXTENSION.exec(name)?.[1] ?? [])),
   );
   return names;
+}
+
+/** A file cannot change what a known extension promises, but may repeat its name. */
+function extensionsWith(files: SchemaFile[]): Extension[] {
+  const known = new Map(bundled.extensions.map((extension) => [extension.name, extension]));
+  for (const file of files) {
+    for (const extension of extensionEntries(file.schema)) {
+      const { name, needs, functions, macro } = extension;
+      if (!known.has(name)) known.set(name, extension);
+      else if ((needs ?? functions ?? macro) !== undefined)
+        file.refuse(['x-extensions', name], 'what it promises is already in the catalogue');
+    }
+  }
+  for (const name of files.flatMap(extensionsIn)) if (!known.has(name)) known.set(name, { name });
+  return [...known.values()];
 }
 
 function refuseUnknownNames(expression: string): void {
@@ -175,7 +200,6 @@ export function useOpenclSchemas(given: SchemaFile[]): void {
       else queries[at] = tightened(file, name, queries[at]!, context);
     }
   }
-  const extensions = [...new Set([...bundled.extensions, ...files.flatMap(extensionsIn)])];
-  setCatalogue({ queries, extensions }, compiler.validators());
+  setCatalogue({ queries, extensions: extensionsWith(files) }, compiler.validators());
   for (const file of files) eachCondition(file, refuseUnknownNames);
 }
