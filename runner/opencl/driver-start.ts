@@ -10,7 +10,7 @@ import type { Death } from '../core/evidence.ts';
 
 const STEP_TRAITS: StepTraits<Step> = {
   requestFor: ({ scope, key }, step) => [scope, key, step],
-  isQuery: (step) => 'ask' in step,
+  isQuery: (step) => 'ask' in step || step.prompt === true,
   // A query's value can still be had when the calls of its protocol are fatal.
   culpritOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
   placementOf: (step) => step,

@@ -151,6 +151,7 @@ const C_LIBRARY = {
   memcpy: 'void(ptr ptr size)',
   memcmp: 'status(ptr ptr size)',
   free: 'void(ptr)',
+  usleep: 'void(u32)',
 } as const;
 
 /** What the probe does itself. */

@@ -96,8 +96,8 @@ export interface Executor {
   readonly abi: Abi;
   /** As Node names it. */
   readonly os: string;
-  /** It runs every callback on its main thread, which must then be free. */
-  readonly movesCallbacks?: boolean;
+  /** A callback is due, and it runs every callback on its main thread, which must then be free. */
+  readonly mayMoveCallback?: boolean;
   execute(list: Order[]): Promise<Replies>;
   whyNotCallable?(prototype: Prototype): string | undefined;
 }

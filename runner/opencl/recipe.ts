@@ -56,6 +56,8 @@ export interface CallOptions extends StepOptions {
   mayFail?: boolean;
   /** It returns this many bytes of memory, in which addresses are named by their offset. */
   extent?: number;
+  /** It has no work to wait for, and so has the shorter deadline of a query. */
+  prompt?: boolean;
   /** Record how long it took, and the monotonic clock before and after it. */
   timed?: boolean;
 }

@@ -31,7 +31,9 @@ function koffiExecutor(): Executor {
   return {
     abi: NODE_ABI,
     os: process.platform,
-    movesCallbacks: true,
+    get mayMoveCallback() {
+      return thread.callbacks.areDue;
+    },
     async execute(list) {
       if (thread.callbacks.areDue) await nextTurn();
       await thread.run(list);

@@ -30,7 +30,6 @@ export class Prober {
   private readonly questions: Questions;
   private platforms: Platform[] = [];
   private readonly workspaces = new Map<string, Workspace>();
-  private hasCallbacks = false;
 
   constructor(private readonly executor: Executor) {
     this.questions = new Questions(executor.abi, this.registers);
@@ -118,9 +117,8 @@ export class Prober {
     return (replies) => readCall(replies, signature, key, step, operands.made(key).outputs, objects);
   }
 
-  private mustLeaveThreadFree({ call, callback }: CallStep): boolean {
-    this.hasCallbacks ||= Boolean(callback);
-    return this.hasCallbacks && Boolean(this.executor.movesCallbacks) && MAY_WAIT.test(call);
+  private mustLeaveThreadFree({ call }: CallStep): boolean {
+    return Boolean(this.executor.mayMoveCallback) && MAY_WAIT.test(call);
   }
 
   private workspaceOf(scope: Scope): Workspace | undefined {

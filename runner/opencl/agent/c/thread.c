@@ -138,6 +138,9 @@ static void API own_free(void *memory) { free_aligned(memory); }
 static void API own_memset(void *memory, int32_t fill, size_t size) { memset(memory, fill, size); }
 static void API own_memcpy(void *to, void *from, size_t size) { memcpy(to, from, size); }
 static int32_t API own_memcmp(void *left, void *right, size_t size) { return memcmp(left, right, size); }
+static void API own_usleep(uint32_t microseconds) {
+  for (uint64_t end = nanoseconds() + microseconds * (uint64_t)1000; nanoseconds() < end;) nap();
+}
 
 static uintptr_t find(void *library, const char *name) {
 #define OWN(function)                                                                                                  \
@@ -147,5 +150,6 @@ static uintptr_t find(void *library, const char *name) {
   OWN(memset)
   OWN(memcpy)
   OWN(memcmp)
+  OWN(usleep)
   return (uintptr_t)find_symbol(library, name);
 }
