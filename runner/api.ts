@@ -9,7 +9,7 @@ export { advise, fail, forEvery, unresolved, unsupported, untested, warn } from 
 export type { Citable } from './core/suite/verdict.ts';
 export { param } from './core/suite/params.ts';
 export { conditionInWords } from './report/wording/conditions.ts';
-export type { Abi, Measurement, Value } from './report/model.ts';
+export type { Abi, Host, Measurement, Value } from './report/model.ts';
 
 export * from './opencl/suite/index.ts';
 export * from './sycl/suite/index.ts';

@@ -14,7 +14,11 @@ export { advised, anyOf, mustSince, NOT_ASKED, refused } from './checks/specimen
 export type { Answers, Expected, Made, Specimen } from './checks/specimens.ts';
 export { valueRule } from './checks/value.ts';
 export type { FunctionName } from '../functions.ts';
-export type { Query } from '../catalogue/model.ts';
+export type { Extension, Query } from '../catalogue/model.ts';
 export { compareVersions, queriesBehind } from '../features.ts';
-export { extensions as registeredExtensions, languageFeatures } from '../catalogue/queries.ts';
+export {
+  extensions as registeredExtensions,
+  knownExtensions,
+  languageFeatures,
+} from '../catalogue/queries.ts';
 export { queriesOf, queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';

@@ -6,7 +6,7 @@ import { OpenclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Truth } from '../../lit/expression.ts';
-import type { Abi, Measurement } from '../../report/model.ts';
+import type { Abi, Host, Measurement } from '../../report/model.ts';
 import type { Fact } from '../../core/suite/fact.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
 import { notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
@@ -49,6 +49,11 @@ export abstract class OpenclRoot extends Handle {
   /** The width of a pointer and the byte order, as the driver has them. */
   get abi(): Abi {
     return this.subject.abi;
+  }
+
+  /** The machine that the driver ran on. A dump has none. */
+  get host(): Host | undefined {
+    return this.subject.record.host;
   }
 
   /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */

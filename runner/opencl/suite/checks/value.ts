@@ -21,7 +21,7 @@ function judgeSize(answer: Answer, query: Query): void {
   const { size, element } = answer.type;
   const reported = answer.reportedSize;
   // A dump has values and no sizes.
-  if (reported === undefined) return;
+  if (reported === undefined || reported === query.otherSize) return;
   if (size !== undefined && reported !== size)
     expect(answer.size, `a ${query.type} has ${inBytes(size)}`).to.equal(size);
   if (reported % element.width !== 0) {
