@@ -53,10 +53,16 @@ describe('the limits on platform and device values', () => {
       const lowered = edited(as(shape), ...floors.map(([query, floor]) => set(query, floor - 1)));
       const below = await replay(await lowered.saved(), undefined, VALUE_CHECKS);
       // Devices made for OpenCL 1.2 move to 3.0 with the image limits that they had.
-      const excused = shape.isEmbedded ? /MAX_WRITE_IMAGE|IMAGE3D/ : /MAX_WRITE_IMAGE|IMAGE2D/;
+      const carriedOver = shape.isEmbedded ? /MAX_WRITE_IMAGE/ : /MAX_WRITE_IMAGE|IMAGE2D/;
+      const version = Number(shape.version);
+      const isAdvice = (query: string) =>
+        (version >= 3 && carriedOver.test(query)) ||
+        // The embedded profile makes 3D images optional, whatever its table says.
+        (shape.isEmbedded && /IMAGE3D/.test(query)) ||
+        (version >= 1.2 && version < 3 && /MIN_DATA_TYPE/.test(query));
       for (const [query, floor] of floors) {
         const { status, message } = resultOf(below, `opencl/device/value/${query}`);
-        expect(status, query).to.equal(Number(shape.version) >= 3 && excused.test(query) ? 'WARN' : 'FAIL');
+        expect(status, query).to.equal(isAdvice(query) ? 'WARN' : 'FAIL');
         expect(message).to.include(`is ${floor - 1}; expected at least ${floor}`);
       }
     });
@@ -86,9 +92,12 @@ describe('the limits on platform and device values', () => {
       undefined,
       VALUE_CHECKS,
     );
-    expect(complaints(report).join()).to.match(
-      /^opencl\/device\/value\/CL_DEVICE_IMAGE2D_MAX_WIDTH: [^,]*, \w+\) is 9007199254740993; expected 0[^,]*$/,
+    const [width, local] = ['IMAGE2D_MAX_WIDTH', 'LOCAL_MEM_SIZE'].map((name) =>
+      resultOf(report, `opencl/device/value/CL_DEVICE_${name}`),
     );
+    expect([width!.status, local!.status]).to.eql(['FAIL', 'WARN']);
+    expect(width!.message).to.include('is 9007199254740993; expected 0');
+    expect(local!.message).to.include('expected at most');
   });
 
   it('does not judge in a dump what a paste can alter', async () => {
@@ -115,6 +124,8 @@ describe('the limits on platform and device values', () => {
     const TWEAKS = [
       () => undefined,
       set('LUID_VALID', true),
+      set('TYPE', ['CL_DEVICE_TYPE_GPU']),
+      set('SCHEDULING_CONTROLS_CAPABILITIES_ARM', ['CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM']),
       set('GLOBAL_MEM_CACHE_TYPE', 'CL_NONE'),
       set('CL_PLATFORM_PROFILE', 'EMBEDDED_PROFILE'),
       set('SVM_CAPABILITIES', ['CL_DEVICE_SVM_ATOMICS']),
@@ -130,8 +141,8 @@ describe('the limits on platform and device values', () => {
       'OpenCL C 1.0 x',
       'SPIR-V_1.4',
     ];
-    const SCALARS = [0, 2, 3, 0x20000, true, false, ...TEXTS];
-    const LISTS = [[], [0], [1, 1], [{ name: 'C', version: '3.0.0' }]];
+    const SCALARS = [0, 2, 3, 0x20000, 2 ** 32 - 1, 2 ** 52, true, false, ...TEXTS];
+    const LISTS = [[], [0], [1, 1], [2 ** 32], [{ name: 'C', version: '3.0.0' }]];
 
     /** Values of the query's type, among which some break each of its limits. */
     const candidatesFor = ({ type, schema }: Query, own: Value, { minimum }: Limit) => {

@@ -4,7 +4,7 @@ import type { Report, Result } from '../../runner/report/model.ts';
 import { resultOf, runReport } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { faultyDriver } from '../support/faulty-driver.ts';
-import { addsExtensions } from '../support/faulty-driver/shorthand.ts';
+import { addsExtensions, withholdsFunction } from '../support/faulty-driver/shorthand.ts';
 import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
 import { BREAKAGES, set } from './values/breakages.ts';
 import { OWN_CHECKS, poclRecording, reshape, setExtensions } from './values/shapes.ts';
@@ -37,7 +37,11 @@ describe("the rules on a platform's and a device's own answers", () => {
 
   it('fails each extension that stands alone on OpenCL 1.1, and passes it among all the others', async () => {
     const filter = '^opencl/device/dependency/';
-    const { results } = await replay(recording, ({ device }) => setExtensions(device, extensions), filter);
+    const { results } = await replay(
+      recording,
+      (records) => reshape(records, { version: '3.0', isRich: true, extensions }),
+      filter,
+    );
     expect(results.filter(({ status }) => status !== 'PASS')).to.eql([]);
     for (const { id } of results) {
       const alone = (records: Editable) =>
@@ -142,8 +146,12 @@ describe("the rules on a platform's and a device's own answers", () => {
   });
 
   it('fails each listed extension whose functions are missing', async () => {
-    const ids = await idsDeclaredIn('opencl/device/extension-functions');
-    const { icd, env } = faultyDriver(addsExtensions(...ids.map((id) => id.split('/').at(-1)!)));
+    const ids = (await idsDeclaredIn('opencl/device/extensions')).filter((id) => id.includes('/functions/'));
+    const names = ids.map((id) => id.split('/').at(-1)!);
+    const { icd, env } = faultyDriver([
+      ...addsExtensions(...names, 'cl_khr_gl_sharing'),
+      withholdsFunction('cl*'),
+    ]);
     const { report } = await runReport(['--icd', icd, '--filter', '/functions/'], { env });
     for (const id of ids) expectBroken(resultOf(report, id));
   });

@@ -45,7 +45,8 @@ eachDevice('opencl/compiler', (device) => {
 
   for (const version of LANGUAGE_VERSIONS) {
     const rule = `Where OpenCL C ${version} is reported, -cl-std=CL${version} builds a program. From 1.2, __OPENCL_C_VERSION__ shows it.`;
-    check(`language/${version}`, { ...common, rule, covers: ['DEV-29'] }, async () => {
+    const titles = { refused: `OpenCL C ${version} is reported, but -cl-std=CL${version} does not give it` };
+    check(`language/${version}`, { ...common, rule, titles, covers: ['DEV-29'] }, async () => {
       const [isListed, evidence] = listing(version);
       if (!isListed) unsupported(`the device does not report OpenCL C ${version}`);
       if (version === '1.1') return expectBuilt(device, await programIn(version), evidence);
@@ -55,7 +56,12 @@ eachDevice('opencl/compiler', (device) => {
 
   check(
     'unadvertised/language',
-    { ...common, rule: 'A build in a version of OpenCL C that is not reported should fail.', advisory: true },
+    {
+      ...common,
+      rule: 'A build in a version of OpenCL C that is not reported should fail.',
+      tries: ['cl', 'a version of OpenCL C that the device does not report'],
+      advisory: true,
+    },
     () => {
       needsFullSize('a build in each other language');
       return forEvery(LANGUAGE_VERSIONS, async (version) => {

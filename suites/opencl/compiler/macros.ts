@@ -1,7 +1,9 @@
 // RUN: %{run} %s
 import {
+  advise,
   check,
   eachDevice,
+  flipping,
   forEvery,
   languageFeatures,
   queriesBehind,
@@ -10,6 +12,7 @@ import {
   unsupported,
 } from 'infocheck';
 import type { QueryName, Rule } from 'infocheck';
+import { extensionsWith } from '../device/support/extensions.ts';
 import { featureHolds } from '../device/support/implications.ts';
 import { COUNTERPARTS } from '../device/support/language-features.ts';
 import { built, lookUp } from '../program/support/programs.ts';
@@ -18,14 +21,29 @@ import {
   defined,
   DEVICE_VERSIONS,
   expectAgreement,
-  LANGUAGE_EXTENSIONS,
+  languageExtensions,
   otherFeatures,
 } from './support/macro-tests.ts';
 import type { Claim, MacroTest } from './support/macro-tests.ts';
 
 const ENDIAN = 'CL_DEVICE_ENDIAN_LITTLE';
 const PREDEFINED = { spec: 'OpenCL_C.html#preprocessor-directives-and-macros', when: 'compiler' };
-const FEATURES = { spec: 'OpenCL_C.html#features', when: 'opencl-3.0+ && compiler' };
+const titles = {
+  accepted: 'The compiler defines macros of extensions or features that the device does not list',
+  refused: 'The compiler lacks macros of extensions or features that the device lists',
+};
+const FEATURES = { spec: 'OpenCL_C.html#features', when: 'opencl-3.0+ && compiler', titles };
+const EXTENSIONS = {
+  spec: 'OpenCL_C.html#preprocessor-directives-for-optional-extensions',
+  when: 'compiler',
+  titles,
+  covers: ['EXT-06'],
+};
+
+const contradicting = (macro: string, query: string): Rule['titles'] => {
+  const title = `The compiler's ${macro} contradicts ${query}`;
+  return { accepted: title, refused: title };
+};
 
 const WITH_FEATURE: typeof COUNTERPARTS = {
   ...COUNTERPARTS,
@@ -55,7 +73,7 @@ eachDevice('opencl/compiler', (device) => {
     const holds = feature === query ? evidence.value === true : featureHolds(device, feature);
     const isListed = /^(cl_|__opencl_c_)/.test(feature);
     const says = isListed ? `${holds ? 'has' : 'lacks'} ${feature}` : `is ${show(evidence.value)}`;
-    return [holds, `${query} ${says}`, evidence];
+    return [holds, `${query} ${says}`, flipping(device, feature, evidence)];
   }
   async function expectMacro(test: MacroTest, claim: Claim): Promise<void> {
     if (device.has('opencl-1.1+') === undefined) unsupported('needs the version, which decides the language');
@@ -63,16 +81,27 @@ eachDevice('opencl/compiler', (device) => {
     expectAgreement(test, await lookUp(device, handle, test.kernel), claim);
   }
 
-  for (const extension of LANGUAGE_EXTENSIONS) {
-    const rule = `The compiler defines ${extension} exactly when the device lists that extension.`;
-    const spec = 'OpenCL_C.html#preprocessor-directives-for-optional-extensions';
-    check(`macro/${extension}`, { rule, spec, when: 'compiler', covers: ['EXT-06'] }, () =>
-      expectMacro(defined(extension), claimOf(extension)),
+  const withOwnResult = extensionsWith(device, 'macro').filter(
+    ({ name }) => name.startsWith('cl_khr_') || device.has(name) !== false,
+  );
+  for (const { name, macroAdvisory } of withOwnResult) {
+    const rule = `The compiler defines ${name} exactly when the device lists that extension.`;
+    check(`macro/${name}`, { ...EXTENSIONS, rule, advisory: macroAdvisory }, () =>
+      expectMacro(defined(name), claimOf(name)),
     );
   }
 
+  // The CTS holds only Khronos's names to this, and one compiler often serves several vendors' devices.
+  const unlisted = "The compiler defines no macro of a vendor's extension that the device does not list.";
+  check('macro/unlisted-extensions', { ...EXTENSIONS, rule: unlisted, advisory: true }, () =>
+    forEvery(
+      languageExtensions().filter((name) => !name.startsWith('cl_khr_') && device.has(name) === false),
+      (name) => expectMacro(defined(name), claimOf(name)),
+    ),
+  );
+
   for (const macro of languageFeatures) {
-    const [feature, covers = ''] = WITH_FEATURE[macro] ?? [];
+    const [feature, covers = '', disputed = 'false'] = WITH_FEATURE[macro] ?? [];
     const rule = feature
       ? `The compiler defines ${macro} exactly when CL_DEVICE_OPENCL_C_FEATURES lists it, and when ${queryBehind(feature)} says so.`
       : `The compiler defines ${macro} if CL_DEVICE_OPENCL_C_FEATURES lists it, and should not otherwise.`;
@@ -81,7 +110,10 @@ eachDevice('opencl/compiler', (device) => {
       `macro/${macro}`,
       { ...FEATURES, rule, advisory, covers: `FEAT-19 ${covers}`.trim().split(' ') },
       () =>
-        forEvery(feature ? [macro, feature] : [macro], (one) => expectMacro(defined(macro), claimOf(one))),
+        forEvery(feature ? [macro, feature] : [macro], (one) => {
+          const judge = (): Promise<void> => expectMacro(defined(macro), claimOf(one));
+          return one === feature && device.has(disputed) ? advise(judge) : judge();
+        }),
     );
   }
 
@@ -95,14 +127,20 @@ eachDevice('opencl/compiler', (device) => {
 
   for (const [macro, feature, more] of PREDEFINED_MACROS) {
     const rule = `The compiler defines ${macro} exactly when ${queryBehind(feature)} says so.`;
-    check(`macro/${macro}`, { ...PREDEFINED, rule, ...more }, () =>
-      expectMacro(defined(macro), claimOf(feature)),
+    check(
+      `macro/${macro}`,
+      { ...PREDEFINED, rule, titles: contradicting(macro, queryBehind(feature)), ...more },
+      () => expectMacro(defined(macro), claimOf(feature)),
     );
   }
 
   check(
     'macro/__OPENCL_VERSION__',
-    { ...PREDEFINED, rule: "__OPENCL_VERSION__ is the device's version; after 2.0, any number above 200." },
+    {
+      ...PREDEFINED,
+      rule: "__OPENCL_VERSION__ is the device's version; after 2.0, any number above 200.",
+      titles: contradicting('__OPENCL_VERSION__', 'CL_DEVICE_VERSION'),
+    },
     () => {
       const due = [...DEVICE_VERSIONS].find(([version]) => device.has(version));
       const [version, test] = due ?? unsupported('needs a known version');

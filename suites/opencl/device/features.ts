@@ -23,11 +23,12 @@ const OF_FEATURES: Implication[] = [
     'LIM-14',
     { id: 'external-semaphores', spec: 'CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR' },
   ],
+  // The extension's own text for OpenCL 1.2 gives its two queries no least value.
   [
     'cl_khr_image2d_from_buffer',
     ['image2d-from-buffer'],
     'LIM-04',
-    { when: '!opencl-2.0+ && images', spec: 'CL_DEVICE_IMAGE_PITCH_ALIGNMENT' },
+    { when: '!opencl-2.0+ && images', advisory: true, spec: 'CL_DEVICE_IMAGE_PITCH_ALIGNMENT' },
   ],
   [
     'embedded-profile && doubles',
@@ -43,12 +44,15 @@ const SINCE_3_1 = khr(`device_uuid extended_bit_ops integer_dot_product spirv_qu
   subgroup_rotate subgroup_shuffle subgroup_shuffle_relative suggested_local_work_size`);
 
 const OF_VERSIONS: Implication[] = [
-  // The text of OpenCL 2.0 left the atomics out.
+  // The text of OpenCL 2.0 left the atomics out, and the embedded profile of 1.x makes them optional.
   [
     'opencl-1.1+',
     SINCE_1_1,
     'EXT-07',
-    { id: 'opencl-1.1', advisory: 'opencl-2.0 && cl_khr_byte_addressable_store' },
+    {
+      id: 'opencl-1.1',
+      advisory: '(opencl-2.0 || embedded-profile && !opencl-2.0+) && cl_khr_byte_addressable_store',
+    },
   ],
   ['opencl-2.x', khr('3d_image_writes depth_images image2d_from_buffer'), 'EXT-09', { advisory: '!images' }],
   ['opencl-3.1+', SINCE_3_1, 'EXT-13', { id: 'opencl-3.1' }],

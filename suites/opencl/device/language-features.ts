@@ -10,7 +10,8 @@ const LIST = 'CL_DEVICE_OPENCL_C_FEATURES';
 const HAS_LIST = 'opencl-3.0+ && compiler';
 const macros = (names: string): string[] => names.split(/\s+/).map((name) => `__opencl_c_${name}`);
 
-const MEMORY_MODEL = { spec: 'opencl-3.0-backwards-compatibility' };
+/** The text describes these macros by fences too, but the CTS wants them wherever atomics have the ability. */
+const MEMORY_MODEL: Details = { spec: 'opencl-3.0-backwards-compatibility', advisory: true };
 const floatAtomics = (id: string): Details => ({ id, spec: 'cl_ext_float_atomics' });
 const ofQuery = (spec: string, title: string): Details => ({ id: `${spec}/${title}`, spec });
 const [NAMED, ALL] = ['CL_DEVICE_OPENCL_C_VERSION', 'CL_DEVICE_OPENCL_C_ALL_VERSIONS'];
@@ -62,13 +63,15 @@ eachDevice('opencl/device/needs', (device) =>
 eachDevice('opencl/device', (device) => {
   const common = { spec: LIST, when: 'opencl-3.0+' };
   const rule = 'A feature that OpenCL C 3.0 brought has version 3.0.0.';
-  check(`versions/${LIST}`, { ...common, rule, covers: ['FEAT-20'] }, () => {
+  const titles = { 'wrong-value': `${LIST} gives features another version than 3.0.0` };
+  check(`versions/${LIST}`, { ...common, rule, titles, covers: ['FEAT-20'] }, () => {
     const listed = device.reported(LIST);
     const wrong = listed.value.filter(
       ({ name, version }) => Object.hasOwn(CORE_FEATURES, name) && version !== '3.0.0',
     );
     const entries = wrong.map(({ name, version }) => `${name}:${version}`);
-    expectNone(entries, `${LIST} must give version 3.0.0, but has`, listed);
+    const includes = wrong.map(({ name }) => ({ name, version: '3.0.0' }));
+    expectNone(entries, `${LIST} must give version 3.0.0, but has`, listed.expecting({ includes }));
   });
   check(
     `names/${LIST}`,

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 // What a device that clGetDeviceIDs gave says about itself, its parts and its peers.
-import { allOf, check, eachDevice, expect, queryNamed, unsupported, type Value } from 'infocheck';
+import { advise, allOf, check, eachDevice, expect, queryNamed, unsupported, type Value } from 'infocheck';
 import { expectNone, lackingFrom } from '../platform/support/lists.ts';
 
 const UUID = 'CL_DEVICE_UUID';
@@ -23,13 +23,21 @@ eachDevice('opencl/device', (device) => {
       rule: 'A device lists a partition scheme only if it can be split into at least two sub-devices.',
       spec: 'CL_DEVICE_PARTITION_PROPERTIES',
       when: 'partitions && !custom',
-      advisory: '!opencl-2.0+',
+      // The two tables of OpenCL 1.2 differ on it.
+      mustSince: 'opencl-2.0',
+      titles: {
+        'wrong-value': 'CL_DEVICE_PARTITION_PROPERTIES lists a scheme for a device that cannot be split',
+      },
       covers: ['SUB-07'],
     },
-    () =>
-      expect(device.reported('CL_DEVICE_PARTITION_MAX_SUB_DEVICES'), 'a partition scheme is listed')
-        .given(device.reported('CL_DEVICE_PARTITION_PROPERTIES'))
-        .to.be.at.least(2),
+    () => {
+      const judge = (): unknown =>
+        expect(device.reported('CL_DEVICE_PARTITION_MAX_SUB_DEVICES'), 'a partition scheme is listed')
+          .given(device.reported('CL_DEVICE_PARTITION_PROPERTIES'))
+          .to.be.at.least(2);
+      // One compute unit is often the host's doing, and harms nobody while the split works. sub-device/claim tries it.
+      return device.number('CL_DEVICE_MAX_COMPUTE_UNITS') === 1 ? advise(judge) : judge();
+    },
   );
 
   const rule = 'A device synchronizes with root devices of its own platform.';

@@ -10,6 +10,14 @@ const AT_MOST: [smaller: QueryName, larger: QueryName, covers?: string][] = [
   ['CL_DEVICE_MAX_MEM_ALLOC_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
   ['CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
   ['CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_GLOBAL_MEM_CACHE_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_LOCAL_MEM_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_PRINTF_BUFFER_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_PIPE_MAX_PACKET_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  // A pixel has at least one byte.
+  ['CL_DEVICE_IMAGE_MAX_BUFFER_SIZE', 'CL_DEVICE_GLOBAL_MEM_SIZE'],
+  ['CL_DEVICE_SUB_GROUP_SIZES_INTEL', 'CL_DEVICE_MAX_WORK_GROUP_SIZE'],
   ['CL_DEVICE_MAX_WORK_ITEM_SIZES', 'CL_DEVICE_MAX_WORK_GROUP_SIZE'],
   ['CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE', 'CL_DEVICE_MAX_WORK_GROUP_SIZE'],
   ['CL_DEVICE_MAX_NUM_SUB_GROUPS', 'CL_DEVICE_MAX_WORK_GROUP_SIZE'],
@@ -21,14 +29,32 @@ eachDevice('opencl/device', (device) => {
     const level = covers ? { covers: [covers] } : { advisory: true as const };
     const rule = `${smaller} does not exceed ${larger}.`;
     const when = allOf(queryNamed(smaller).when, '!custom');
-    check(`at-most/${smaller}`, { rule, spec: smaller, when, ...level }, () => {
+    const titles = { 'wrong-value': `${smaller} exceeds ${larger}` };
+    check(`at-most/${smaller}`, { rule, spec: smaller, when, titles, ...level }, () => {
       const own = device.reported(smaller);
       const size = Array.isArray(own.value)
-        ? own.as('the largest of', (all) => Math.max(...(all as number[])))
+        ? own.as('the largest of', (all) => Math.max(0, ...(all as number[])))
         : own;
       expect(size).to.be.at.most(device.reported(larger));
     });
   }
+
+  check(
+    'at-most/CL_DEVICE_ADDRESS_BITS',
+    {
+      rule: "The largest allocation fits the device's addresses.",
+      spec: 'CL_DEVICE_ADDRESS_BITS',
+      when: '!custom && !64-bit-addresses',
+      advisory: true,
+      titles: { 'wrong-value': 'CL_DEVICE_MAX_MEM_ALLOC_SIZE exceeds what the device can address' },
+    },
+    () => {
+      const bits = device.reported('CL_DEVICE_ADDRESS_BITS');
+      expect(device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE'), `addresses have ${bits.value} bits`)
+        .given(bits)
+        .to.be.at.most(2 ** bits.value);
+    },
+  );
 
   check(
     'at-least/CL_DEVICE_MAX_MEM_ALLOC_SIZE',

@@ -1,12 +1,14 @@
 // RUN: %{run} %s
 // The SPIR-V that a device lists, against what its version, features and extensions oblige it to accept.
-import { check, eachDevice, expect, unsupported } from 'infocheck';
+import { check, conditionInWords, eachDevice, expect, unsupported } from 'infocheck';
 import { expectNone } from '../platform/support/lists.ts';
 import { failOnFeatures } from './support/implications.ts';
 import { CAPABILITIES, type Capability } from './support/spirv-capabilities.ts';
 
 const WHEN = '(opencl-3.1+ || cl_khr_spirv_queries) && spirv && !custom';
 const [TOKENS, EXTENSIONS] = ['CL_DEVICE_SPIRV_CAPABILITIES', 'CL_DEVICE_SPIRV_EXTENSIONS'] as const;
+
+const LACKING = { 'wrong-value': 'The SPIR-V queries leave out what the device must accept' };
 
 /** By feature: the capabilities and SPIR-V extensions that come with it. */
 type Obligations = Record<string, (Capability | `SPV_${string}`)[]>;
@@ -98,6 +100,8 @@ const REQUIRED: [id: string, anchor: string, covers: string, Obligations][] = [
 ];
 
 eachDevice('opencl/device/spirv', (device) => {
+  const entryOf = (name: string): string | number =>
+    name.startsWith('SPV_') ? name : CAPABILITIES[name as Capability][0];
   const isListed = (name: string): boolean =>
     name.startsWith('SPV_')
       ? device.reported(EXTENSIONS).value.includes(name)
@@ -116,12 +120,12 @@ eachDevice('opencl/device/spirv', (device) => {
 
   for (const [id, anchor, covers, obligations] of REQUIRED) {
     const lines = Object.entries(obligations).map(
-      ([feature, names]) => `With ${feature}: ${names.join(', ')}.`,
+      ([feature, names]) => `With ${conditionInWords(feature)}: ${names.join(', ')}.`,
     );
     const rule = [`${TOKENS} and ${EXTENSIONS} list what the device must accept.`, ...lines].join('\n');
     check(
       `required/${id}`,
-      { rule, spec: `OpenCL_Env.html#${anchor}`, when: WHEN, covers: [covers] },
+      { rule, titles: LACKING, spec: `OpenCL_Env.html#${anchor}`, when: WHEN, covers: [covers] },
       async () => {
         const due = Object.entries(obligations).filter(([feature]) => device.has(feature));
         if (due.length === 0) unsupported('none of its features is there');
@@ -130,22 +134,34 @@ eachDevice('opencl/device/spirv', (device) => {
         const lacking = unmet.flatMap(([, names]) => names).filter((name) => !isListed(name));
         const lists = [...new Set(lacking.map((name) => (name.startsWith('SPV_') ? EXTENSIONS : TOKENS)))];
         const message = `${lists.join(' or ')} must list ${lacking.join(', ')}`;
-        const evidence = lists.map((list) => device.reported(list));
+        const evidence = lists.map((list) =>
+          lists.length > 1
+            ? device.reported(list)
+            : device.reported(list).expecting({ includes: lacking.map(entryOf) }),
+        );
         await failOnFeatures(device, message, unmet.map(([feature]) => feature).join(' || '), evidence);
       },
     );
   }
 
   const rule = 'For each capability, the device lists a SPIR-V version or extension that has it.';
-  check(`enabled/${TOKENS}`, { rule, spec: TOKENS, when: WHEN, covers: ['SPV-07'] }, () => {
+  const titles = { 'wrong-value': `${TOKENS} lists capabilities without their SPIR-V extension or version` };
+  check(`enabled/${TOKENS}`, { rule, titles, spec: TOKENS, when: WHEN, covers: ['SPV-07'] }, () => {
     const isThere = (source: string): unknown =>
       source.startsWith('SPV_') ? isListed(source) : device.has(source);
     const unusable = Object.entries(CAPABILITIES).flatMap(([name, [, ...sources]]) =>
       sources.length > 0 && isListed(name) && !sources.some(isThere) ? name : [],
     );
-    const evidence = ([TOKENS, EXTENSIONS, 'CL_DEVICE_IL_VERSION'] as const).map((name) =>
-      device.reported(name),
+    const extensions = unusable.flatMap(
+      (name) => CAPABILITIES[name as Capability].find((source) => String(source).startsWith('SPV_')) ?? [],
     );
+    const evidence = [
+      device.reported(TOKENS).expecting({ excludes: unusable.map(entryOf) }),
+      extensions.length === unusable.length
+        ? device.reported(EXTENSIONS).expecting({ includes: extensions })
+        : device.reported(EXTENSIONS),
+      device.reported('CL_DEVICE_IL_VERSION'),
+    ];
     const message = `${TOKENS} has capabilities that no listed SPIR-V version or extension has`;
     expectNone(unusable, message, ...evidence);
   });

@@ -41,7 +41,8 @@ eachPlatform('opencl/platform', (platform) => {
   for (const [list, more] of COMMON_LISTS) {
     const [own, ofDevices] = [`CL_PLATFORM_${list}`, `CL_DEVICE_${list}`] as [QueryName, QueryName];
     const rule = `${own} lists all that every device lists in ${ofDevices}.`;
-    check(`common/${own}`, { rule, spec: own, when: queryNamed(own).when, ...more }, async () => {
+    const titles = { 'wrong-value': `${own} leaves out what every device lists` };
+    check(`common/${own}`, { rule, titles, spec: own, when: queryNamed(own).when, ...more }, async () => {
       const common = listsOf(ofDevices).reduce((sofar, list) => sofar.filter((one) => list.includes(one)));
       const members = membersOf(platform, own);
       const lacking = lackingFrom(members.value, common);

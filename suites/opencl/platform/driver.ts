@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDriver, fail, unsupported, untested, type Citable } from 'infocheck';
+import { check, eachDriver, fail, unsupported, untested, warn, type Citable } from 'infocheck';
 
 const START_UP: Citable = { citations: [{ step: 'start-up', facet: 'survival' }] };
 
@@ -16,18 +16,26 @@ eachDriver('opencl/platform', (platform) => {
   check(
     'shown-by-loader',
     {
-      rule: 'A driver lists cl_khr_icd and answers CL_PLATFORM_ICD_SUFFIX_KHR; otherwise the loader hides it.',
+      rule: "A driver lists cl_khr_icd and answers CL_PLATFORM_ICD_SUFFIX_KHR; otherwise the loader hides it. It should also be registered where this machine's loader looks.",
       spec: 'cl_khr_icd',
+      titles: { crash: 'The loader does not show this driver to applications' },
       covers: ['PLAT-16'],
     },
     () => {
-      const { isIcd, droppedByLoader } = platform.startUp;
+      const { isIcd, droppedByLoader, hiddenBySetUp } = platform.startUp;
       if (!isIcd) unsupported('it was not loaded as an installable driver');
       if (droppedByLoader) {
         fail('the library has this platform, but the loader drops it, so no application sees it', START_UP);
       }
       if (platform.has('cl_khr_icd') === false) {
         fail('CL_PLATFORM_EXTENSIONS lacks cl_khr_icd', platform.reported('CL_PLATFORM_EXTENSIONS'));
+      }
+      if (hiddenBySetUp) {
+        const advice = 'check its .icd file, OCL_ICD_VENDORS, OCL_ICD_FILENAMES and OPENCL_VENDOR_PATH';
+        warn(
+          `the loader takes this driver when it is pointed at it, but applications do not see it; ${advice}`,
+          START_UP,
+        );
       }
     },
   );

@@ -36,7 +36,12 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
 
   check(
     'none-found',
-    { rule: 'A type that no device has gives CL_DEVICE_NOT_FOUND.', spec, covers: ['ENUM-10'] },
+    {
+      rule: 'A type that no device has gives CL_DEVICE_NOT_FOUND.',
+      spec,
+      tries: [spec, 'a type that no device has'],
+      covers: ['ENUM-10'],
+    },
     () =>
       forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT', ALL], async (type) => {
         const { result, symbols } = await list(type);
@@ -50,6 +55,9 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     {
       rule: 'CL_DEVICE_TYPE_DEFAULT finds one device, which is custom only if it is the only device.',
       spec: 'CL_DEVICE_TYPE_DEFAULT',
+      // It was advice until revision 3.0.16, and a platform does not say which revision it follows.
+      mustSince: 'opencl-3.1',
+      titles: { refused: 'CL_DEVICE_TYPE_DEFAULT finds no device' },
       covers: ['ENUM-02', 'ENUM-03'],
     },
     async () => {
@@ -105,9 +113,12 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     async () => {
       const known = devices().map(({ symbol }) => symbol);
       const all = await list(ALL);
-      if (new Set(all.symbols).size < all.symbols.length) fail('a device is listed twice', all);
+      const listed = all.result.succeeded
+        ? all.result.output().expecting({ members: [...known, null] })
+        : all;
+      if (new Set(all.symbols).size < all.symbols.length) fail('a device is listed twice', listed);
       if (!all.symbols.every((symbol) => known.includes(symbol)))
-        fail('a second call gives a handle that the first did not', all);
+        fail('a second call gives a handle that the first did not', listed);
     },
   );
 
@@ -125,6 +136,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     {
       rule: 'clGetDeviceIDs gives CL_INVALID_VALUE for a buffer of no slots, and for two NULL outputs.',
       spec,
+      tries: [spec, 'outputs that can hold nothing'],
       covers: ['ENUM-08'],
     },
     () => forEvery(uselessOutputs('cl_device_id'), (args) => expectError([ALL, ...args], 'CL_INVALID_VALUE')),
@@ -132,7 +144,12 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
 
   check(
     'error/device-type',
-    { rule: 'clGetDeviceIDs gives CL_INVALID_DEVICE_TYPE for type 0.', spec, covers: ['ENUM-09'] },
+    {
+      rule: 'clGetDeviceIDs gives CL_INVALID_DEVICE_TYPE for type 0.',
+      spec,
+      tries: [spec, 'device type 0'],
+      covers: ['ENUM-09'],
+    },
     () => expectError([0, 0, null, out('cl_uint')], 'CL_INVALID_DEVICE_TYPE'),
   );
 
@@ -141,6 +158,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     {
       rule: 'clGetPlatformIDs gives CL_INVALID_VALUE for a buffer of no slots, and for two NULL outputs.',
       spec: 'clGetPlatformIDs',
+      tries: ['clGetPlatformIDs', 'outputs that can hold nothing'],
       covers: ['ENUM-07'],
     },
     () => {

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { advise, checkObjects, eachDevice, expect, queryNamed, unsupported, untested } from 'infocheck';
+import { advise, checkObjects, eachDevice, expect, queryNamed, untested } from 'infocheck';
 import type { Answer, Input, Made, Specimen } from 'infocheck';
 import {
   affinityDomains,
@@ -15,6 +15,9 @@ import {
   NEXT_DOMAIN,
   partition,
   partSizes,
+  singleUnits,
+  splitAgain,
+  whole,
 } from './support/partitions.ts';
 import type { Partition } from './support/partitions.ts';
 
@@ -33,8 +36,13 @@ const OWN_QUERIES = [
 
 eachDevice('opencl/sub-device', (device) => {
   /** `sizes` are the numbers of compute units that it may have, and `echoes` the lists that it may report. */
-  const first = ({ call, list, parent }: Partition, sizes?: number[], echoes: Input[][] = [list]): Made => {
-    const handle = call.element(0);
+  const part = (
+    { call, list, parent }: Partition,
+    sizes?: number[],
+    echoes: Input[][] = [list],
+    index = 0,
+  ): Made => {
+    const handle = call.element(index);
     return {
       handle,
       madeBy: call,
@@ -54,15 +62,6 @@ eachDevice('opencl/sub-device', (device) => {
     };
   };
 
-  // A driver may refuse a part that is the whole device, with any error.
-  const whole = async (): Promise<Partition> => {
-    partSizes(device);
-    const attempt = partition(device, 'whole', [EQUALLY, computeUnits(device), 0]);
-    return (await attempt.call.result()).succeeded
-      ? attempt
-      : unsupported('the whole device is refused as a part');
-  };
-
   const byDomain = (domain: string): Specimen => ({
     name: domain.replace('CL_DEVICE_AFFINITY_DOMAIN', 'by').toLowerCase().replaceAll('_', '-'),
     description: `a sub-device of a split by ${domain}`,
@@ -75,7 +74,7 @@ eachDevice('opencl/sub-device', (device) => {
         untested('the domain is not listed');
       const used = domain === NEXT_DOMAIN ? MEMORY_DOMAINS : [domain];
       const echoes = used.map((one) => [BY_AFFINITY, one, 0]);
-      return first(await ifPossible(partition(device, name, [BY_AFFINITY, domain, 0])), undefined, echoes);
+      return part(await ifPossible(partition(device, name, [BY_AFFINITY, domain, 0])), undefined, echoes);
     },
   });
 
@@ -108,7 +107,7 @@ eachDevice('opencl/sub-device', (device) => {
         covers: ['SUB-10'],
         make(name) {
           const { each } = partSizes(device);
-          return first(partition(device, name, [EQUALLY, each, 0]), [each]);
+          return part(partition(device, name, [EQUALLY, each, 0]), [each]);
         },
       },
       {
@@ -118,14 +117,14 @@ eachDevice('opencl/sub-device', (device) => {
         covers: ['SUB-10'],
         make(name) {
           const { counts } = partSizes(device);
-          return first(partition(device, name, byCounts(counts)), counts);
+          return part(partition(device, name, byCounts(counts)), counts);
         },
       },
       {
         name: 'whole',
         description: 'a sub-device with all the compute units',
         when: 'partition-equally',
-        make: async () => first(await whole(), [computeUnits(device)]),
+        make: async () => part(await whole(device), [computeUnits(device)]),
       },
       {
         name: 'of-a-sub-device',
@@ -133,12 +132,35 @@ eachDevice('opencl/sub-device', (device) => {
         when: 'partition-equally',
         covers: ['SUB-10'],
         async make(name) {
-          const parent = (await whole()).call.element(0);
-          const schemes = await parent.ask('CL_DEVICE_PARTITION_PROPERTIES');
-          if (!schemes.succeeded || !schemes.value.includes(EQUALLY))
-            untested('a sub-device cannot be split');
           const { each } = partSizes(device);
-          return first(await ifPossible(partition(device, name, [EQUALLY, each, 0], parent)), [each]);
+          return part(await splitAgain(device, name, await whole(device), [EQUALLY, each, 0]), [each]);
+        },
+      },
+      {
+        name: 'of-one-compute-unit',
+        description: 'the last of the sub-devices of one compute unit',
+        when: 'partition-equally || partition-by-counts',
+        covers: ['SUB-10'],
+        async make() {
+          const units = singleUnits(device);
+          const made = await units.call.result();
+          return part(
+            units,
+            [1],
+            undefined,
+            made.succeeded ? Math.max(0, Number(made.output(1).value) - 1) : 0,
+          );
+        },
+      },
+      {
+        name: 'three-levels-deep',
+        description: 'a sub-device three levels below the root',
+        when: 'partition-equally && partition-by-counts',
+        covers: ['SUB-10'],
+        async make(name) {
+          const { counts } = partSizes(device);
+          const middle = await whole(device, await whole(device));
+          return part(await splitAgain(device, name, middle, byCounts(counts)), counts);
         },
       },
       ...[...MEMORY_DOMAINS, NEXT_DOMAIN].map(byDomain),

@@ -93,6 +93,7 @@ eachDevice('opencl/sub-device', (device) => {
     `limit/${MOST}`,
     {
       ...where('partition-by-counts'),
+      tries: [spec, `as many counts as ${MOST}, or one more`],
       rule: `The most sub-devices can be made, and one more gives ${TOO_MANY}.`,
       covers: ['SUB-10'],
     },
@@ -108,6 +109,7 @@ eachDevice('opencl/sub-device', (device) => {
     'limit/CL_DEVICE_MAX_COMPUTE_UNITS',
     {
       ...where('partition-by-counts'),
+      tries: [spec, 'more compute units than the device has'],
       rule: `Asking for more compute units than there are gives ${TOO_MANY}.`,
     },
     () => expectSplit(byCounts([computeUnits(device), 1]), 'CL_DEVICE_MAX_COMPUTE_UNITS', TOO_MANY),
@@ -117,6 +119,7 @@ eachDevice('opencl/sub-device', (device) => {
     'unadvertised/scheme',
     {
       ...where('!(partition-equally && partition-by-counts && partition-by-affinity)'),
+      tries: [spec, 'a scheme that the device does not list'],
       rule: 'A scheme that the device does not list is refused with CL_INVALID_VALUE.',
     },
     async () => {
@@ -136,6 +139,7 @@ eachDevice('opencl/sub-device', (device) => {
       ...where('!partition-by-affinity'),
       rule: 'A device that lists affinity domains takes them, also where it does not list their scheme.',
       spec: DOMAINS,
+      tries: [spec, 'an affinity domain that the device lists'],
       covers: ['SUB-09'],
     },
     () => {
@@ -145,9 +149,16 @@ eachDevice('opencl/sub-device', (device) => {
   );
 
   const rule = 'An affinity domain that the device does not list is refused.';
-  check('unadvertised/affinity-domain', { ...where('partition-by-affinity'), rule }, () =>
-    forEvery(lackingFrom(affinityDomains(device), MEMORY_DOMAINS), (domain) =>
-      expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
-    ),
+  check(
+    'unadvertised/affinity-domain',
+    {
+      ...where('partition-by-affinity'),
+      rule,
+      tries: [spec, 'an affinity domain that the device does not list'],
+    },
+    () =>
+      forEvery(lackingFrom(affinityDomains(device), MEMORY_DOMAINS), (domain) =>
+        expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
+      ),
   );
 });

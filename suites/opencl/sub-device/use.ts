@@ -12,7 +12,7 @@ import {
   untested,
 } from 'infocheck';
 import type { Query, QueryName } from 'infocheck';
-import { anyPartition, computeUnits, HAS_PARTITIONING } from './support/partitions.ts';
+import { anyPartition, computeUnits, HAS_PARTITIONING, partsOfEachSize } from './support/partitions.ts';
 
 /** The specification names five answers that may differ; the others here follow from those or from the split. */
 const MAY_DIFFER =
@@ -30,18 +30,20 @@ eachDevice('opencl/sub-device', (device) => {
       covers: ['SUB-16'],
     },
     async () => {
-      const part = (await anyPartition(device, 'used')).call.element(0);
       const isShared = ({ name, when, volatile, unaskable, definedWhen = 'true' }: Query): boolean =>
         !volatile &&
         !unaskable &&
         !MAY_DIFFER.test(name) &&
         device.has(`(${when}) && (${definedWhen})`) === true;
-      await forEvery(queriesOf('device').filter(isShared), async ({ name }) => {
-        const root = device.reported(name as QueryName);
-        const answer = await part.ask(name);
-        await expectStatus(answer, 'CL_SUCCESS', 'on a sub-device');
-        await advise(() => expect(answer, 'on a sub-device').to.equal(root));
-      });
+      const queries = queriesOf('device').filter(isShared);
+      await forEvery(await partsOfEachSize(device), ({ call }) =>
+        forEvery(queries, async ({ name }) => {
+          const root = device.reported(name as QueryName);
+          const answer = await call.element(0).ask(name);
+          await expectStatus(answer, 'CL_SUCCESS', 'on a sub-device');
+          await advise(() => expect(answer, 'on a sub-device').to.equal(root));
+        }),
+      );
     },
   );
 

@@ -82,8 +82,7 @@ export default [
   },
   {
     title: "PoCL's own faults",
-    fails: {
-      'compiler/macro/(cl_khr_depth_images|__opencl_c_atomic_scope_all_devices)': ['accepted', 'refused'],
-    },
+    fails: { 'compiler/macro/cl_khr_depth_images': 'accepted' },
+    warns: { 'compiler/macro/__opencl_c_atomic_scope_all_devices': 'refused' },
   },
 ] satisfies Planted[];

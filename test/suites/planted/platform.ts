@@ -19,12 +19,20 @@ export default [
     fails: {
       'platform/enumeration/CL_DEVICE_TYPE': 'refused',
       'platform/enumeration/none-found': 'wrong-error',
-      'platform/enumeration/default': 'wrong-value',
       'platform/enumeration/count': 'wrong-value',
       'platform/enumeration/handles': 'wrong-value',
       'platform/enumeration/error/device-outputs': 'accepted',
       'platform/enumeration/error/device-type': 'wrong-error',
     },
+    warns: { 'platform/enumeration/default': 'wrong-value' },
+  },
+  {
+    title: 'no default device on OpenCL 3.1',
+    faults: [
+      { query: 'CL_PLATFORM_VERSION', answer: 'OpenCL 3.1 planted' },
+      { ...ofType(DEFAULT), status: 'CL_DEVICE_NOT_FOUND' },
+    ],
+    fails: { 'platform/enumeration/default': 'refused' },
   },
   {
     title: 'a device that asking for all leaves out',
@@ -38,5 +46,10 @@ export default [
       for (const step of evidenceOf(platform)) if (step.status) step.status = -59;
     },
     fails: { 'platform/enumeration/error/platform-outputs': 'wrong-error' },
+  },
+  {
+    title: "a driver that this machine's settings hide from applications",
+    edit: ({ platform }) => Object.assign(platform.evidence['start-up']!, { hiddenBySetUp: true }),
+    warns: { 'platform/shown-by-loader': /applications do not see it/ },
   },
 ] satisfies Planted[];

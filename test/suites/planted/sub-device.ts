@@ -1,5 +1,10 @@
 import type { Fault } from '../../support/faulty-driver.ts';
-import { addsExtensions, NULL_HANDLE } from '../../support/faulty-driver/shorthand.ts';
+import {
+  addsExtensions,
+  hasUnits,
+  IS_SUB_DEVICE,
+  NULL_HANDLE,
+} from '../../support/faulty-driver/shorthand.ts';
 import type { Planted } from '../planted.ts';
 
 const FOUR_UNITS = { POCL_MAX_PTHREAD_COUNT: '4' };
@@ -95,7 +100,7 @@ export default [
       { query: 'CL_DEVICE_PARTITION_TYPES_EXT', answer: ['CL_DEVICE_PARTITION_EQUALLY_EXT'] },
       { call: 'clCreateSubDevices', status: 'CL_INVALID_VALUE' },
     ],
-    fails: { 'sub-device/create/(equally|by-.*)': 'refused' },
+    fails: { 'sub-device/create/(equally|by-.*|of-one-compute-unit)': 'refused' },
     crashes: { 'sub-device/fission': 'crash' },
   },
   {
@@ -109,6 +114,93 @@ export default [
     env: FOUR_UNITS,
     faults: [BY_AFFINITY, { call: 'clCreateSubDevices', when: 'refused', status: 'CL_SUCCESS' }],
     fails: { 'sub-device/unadvertised/affinity-domain': 'accepted' },
+  },
+  {
+    title: 'a sub-device of one compute unit that says it can be split',
+    env: FOUR_UNITS,
+    faults: [
+      {
+        query: 'CL_DEVICE_PARTITION_PROPERTIES',
+        argument: hasUnits(1),
+        answer: ['CL_DEVICE_PARTITION_EQUALLY'],
+      },
+      { call: 'clCreateSubDevices', argument: hasUnits(1), status: 'CL_DEVICE_PARTITION_FAILED' },
+    ],
+    fails: { 'sub-device/claim/CL_DEVICE_PARTITION_PROPERTIES': 'wrong-value' },
+  },
+  {
+    title: 'wrong answers of the smallest sub-devices alone',
+    env: FOUR_UNITS,
+    faults: [
+      { query: 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES', argument: [IS_SUB_DEVICE, hasUnits(1)], answer: 2 },
+      { query: 'CL_DEVICE_PARENT_DEVICE', argument: hasUnits(1), answer: NULL_HANDLE },
+    ],
+    fails: { 'sub-device/value/CL_DEVICE_(PARTITION_MAX_SUB_DEVICES|PARENT_DEVICE)': 'wrong-value' },
+  },
+  {
+    title: 'a parent that is lost three levels down',
+    env: FOUR_UNITS,
+    faults: [
+      {
+        query: 'CL_DEVICE_PARENT_DEVICE',
+        argument: {
+          query: ['CL_DEVICE_PARENT_DEVICE', 'CL_DEVICE_PARENT_DEVICE', 'CL_DEVICE_PARENT_DEVICE'],
+          atLeast: 1,
+        },
+        answer: NULL_HANDLE,
+      },
+    ],
+    fails: { 'sub-device/value/CL_DEVICE_PARENT_DEVICE': 'wrong-value' },
+  },
+  {
+    title: 'a sub-device of several compute units that lists schemes and refuses them',
+    env: FOUR_UNITS,
+    faults: [{ call: 'clCreateSubDevices', argument: IS_SUB_DEVICE, status: 'CL_DEVICE_PARTITION_FAILED' }],
+    fails: { 'sub-device/claim/CL_DEVICE_PARTITION_PROPERTIES': 'wrong-value' },
+  },
+  {
+    title: 'a sub-device of an odd size that has no name',
+    env: FOUR_UNITS,
+    faults: [{ query: 'CL_DEVICE_NAME', argument: hasUnits(3), status: 'CL_INVALID_DEVICE' }],
+    fails: { 'sub-device/same-as-root': 'refused' },
+  },
+  {
+    title: 'a sub-device of one compute unit that has no memory',
+    env: FOUR_UNITS,
+    faults: [{ query: 'CL_DEVICE_GLOBAL_MEM_SIZE', argument: hasUnits(1), answer: 0 }],
+    warns: { 'sub-device/same-as-root': 'wrong-value' },
+  },
+  {
+    title: 'a sub-device that cannot be released while it has sub-devices',
+    env: FOUR_UNITS,
+    faults: [
+      { call: 'clReleaseDevice', argument: [IS_SUB_DEVICE, hasUnits(4)], status: 'CL_INVALID_DEVICE' },
+    ],
+    fails: { 'sub-device/after-release': 'refused' },
+  },
+  {
+    title: 'a count of sub-devices that is above the number of handles',
+    env: FOUR_UNITS,
+    faults: [{ call: 'clCreateSubDevices', output: 4, add: 1 }],
+    fails: { 'sub-device/handles': 'wrong-value' },
+  },
+  {
+    title: 'a program that forgets its sub-device',
+    wraps: 'intel-2026',
+    faults: [{ query: 'CL_PROGRAM_DEVICES', answer: NULL_HANDLE }],
+    fails: { 'sub-device/program/CL_PROGRAM_DEVICES': 'wrong-value' },
+  },
+  {
+    title: 'a sub-device of a sub-device that refuses a scheme which it lists',
+    env: FOUR_UNITS,
+    faults: [
+      {
+        call: 'clCreateSubDevices',
+        argument: { query: ['CL_DEVICE_PARENT_DEVICE', 'CL_DEVICE_PARENT_DEVICE'], atLeast: 1 },
+        status: 'CL_INVALID_VALUE',
+      },
+    ],
+    fails: { 'sub-device/create/three-levels-deep': 'refused' },
   },
 ] satisfies Planted[];
 

@@ -27,6 +27,16 @@ const feature = (name: string) =>
   append('OPENCL_C_FEATURES', { name: `__opencl_c_${name}`, version: '3.0.0' });
 const noFeature = (name: string) => drop('OPENCL_C_FEATURES', `__opencl_c_${name}`);
 
+const onHost =
+  (cores: number, memoryBytes: number): Edit =>
+  ({ device }) => {
+    device.host = { ...device.host!, cores, memoryBytes };
+  };
+const UNSPLITTABLE = [
+  set('PARTITION_PROPERTIES', ['CL_DEVICE_PARTITION_EQUALLY']),
+  set('PARTITION_MAX_SUB_DEVICES', 1),
+];
+
 const RICH = { version: '3.0', isRich: true };
 const BARE = { version: '3.0' };
 const LATEST = { version: '3.1', isRich: true };
@@ -147,15 +157,72 @@ export const BREAKAGES: Breakage[] = [
     RICH,
     [set('PARTITION_TYPE', ['CL_DEVICE_PARTITION_EQUALLY', 1, 0])],
   ],
+  ['device/agrees/CL_DEVICE_PARTITION_PROPERTIES', RICH, [...UNSPLITTABLE, set('MAX_COMPUTE_UNITS', 2)]],
   [
     'device/agrees/CL_DEVICE_PARTITION_PROPERTIES',
     RICH,
-    [set('PARTITION_PROPERTIES', ['CL_DEVICE_PARTITION_EQUALLY']), set('PARTITION_MAX_SUB_DEVICES', 1)],
+    [...UNSPLITTABLE, set('MAX_COMPUTE_UNITS', 1)],
+    'WARN',
+  ],
+  [
+    'device/host/CL_DEVICE_MAX_COMPUTE_UNITS',
+    RICH,
+    [onHost(2, 2 ** 33), set('MAX_COMPUTE_UNITS', 64)],
+    'WARN',
+  ],
+  [
+    'device/host/CL_DEVICE_MAX_COMPUTE_UNITS',
+    RICH,
+    [onHost(200, 2 ** 33), set('MAX_COMPUTE_UNITS', 200)],
+    'PASS',
+  ],
+  [
+    'device/host/CL_DEVICE_GLOBAL_MEM_SIZE',
+    RICH,
+    [onHost(2, 2 ** 33), set('GLOBAL_MEM_SIZE', 2 ** 34)],
+    'WARN',
+  ],
+  [
+    'device/host/CL_DEVICE_GLOBAL_MEM_SIZE',
+    RICH,
+    [onHost(2, 2 ** 44), set('GLOBAL_MEM_SIZE', 2 ** 44)],
+    'PASS',
+  ],
+  [
+    'device/at-most/CL_DEVICE_ADDRESS_BITS',
+    RICH,
+    [set('ADDRESS_BITS', 32), set('MAX_MEM_ALLOC_SIZE', 2 ** 33)],
+    'WARN',
+  ],
+  [
+    'device/at-most/CL_DEVICE_SUB_GROUP_SIZES_INTEL',
+    having('cl_intel_required_subgroup_size'),
+    [set('SUB_GROUP_SIZES_INTEL', [1, 8])],
+    'WARN',
+  ],
+  [
+    'device/dependency/cl_khr_gl_depth_images',
+    having('cl_khr_gl_depth_images', 'cl_APPLE_gl_sharing'),
+    [],
+    'WARN',
+  ],
+  ...(['1.1', '1.2', '2.1', '3.0'] as const).map((version): Breakage => [
+    'device/value/CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE',
+    { version },
+    [set('MIN_DATA_TYPE_ALIGN_SIZE', 1)],
+    ['1.1', '3.0'].includes(version) ? 'FAIL' : 'WARN',
+  ]),
+  [
+    'device/needs/opencl-1.1',
+    { version: '1.2', isEmbedded: true },
+    [drop('EXTENSIONS', 'cl_khr_local_int32_base_atomics')],
+    'WARN',
   ],
   ['device/at-most/CL_DEVICE_PARTITION_MAX_SUB_DEVICES', RICH, [set('PARTITION_MAX_SUB_DEVICES', 2)]],
   ...words(
     '',
-    'MAX_MEM_ALLOC_SIZE MAX_CONSTANT_BUFFER_SIZE MAX_GLOBAL_VARIABLE_SIZE PREFERRED_WORK_GROUP_SIZE_MULTIPLE',
+    'MAX_MEM_ALLOC_SIZE MAX_CONSTANT_BUFFER_SIZE MAX_GLOBAL_VARIABLE_SIZE PREFERRED_WORK_GROUP_SIZE_MULTIPLE ' +
+      'GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE GLOBAL_MEM_CACHE_SIZE LOCAL_MEM_SIZE PRINTF_BUFFER_SIZE IMAGE_MAX_BUFFER_SIZE',
   ).map((query): Breakage => [
     `device/at-most/CL_DEVICE_${query}`,
     RICH,
@@ -163,6 +230,7 @@ export const BREAKAGES: Breakage[] = [
     'WARN',
   ]),
   ['device/at-most/CL_DEVICE_MAX_WORK_ITEM_SIZES', RICH, [set('MAX_WORK_ITEM_SIZES', [1, 2, 1])], 'WARN'],
+  ['device/at-most/CL_DEVICE_PIPE_MAX_PACKET_SIZE', RICH, [set('PIPE_MAX_PACKET_SIZE', 2 ** 31)], 'WARN'],
   ['device/at-most/CL_DEVICE_MAX_NUM_SUB_GROUPS', RICH, [set('MAX_NUM_SUB_GROUPS', 2)], 'WARN'],
   [
     'device/at-most/CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE',
@@ -199,6 +267,7 @@ export const BREAKAGES: Breakage[] = [
     'device/needs/cl_khr_image2d_from_buffer',
     { ...having('cl_khr_image2d_from_buffer'), version: '1.2' },
     [set('IMAGE_PITCH_ALIGNMENT', 0)],
+    'WARN',
   ],
   ['device/needs/embedded-doubles', { ...RICH, isEmbedded: true }, [drop('EXTENSIONS', 'cles_khr_int64')]],
   ['device/needs/opencl-1.1', RICH, [drop('EXTENSIONS', 'cl_khr_local_int32_base_atomics')]],
@@ -221,7 +290,12 @@ export const BREAKAGES: Breakage[] = [
   ...words(
     '',
     '3d_image_writes read_write_images device_enqueue pipes atomic_order_seq_cst atomic_scope_device atomic_scope_all_devices',
-  ).map((name): Breakage => [`device/needs/__opencl_c_${name}`, BARE, [feature(name)]]),
+  ).map((name): Breakage => [
+    `device/needs/__opencl_c_${name}`,
+    BARE,
+    [feature(name)],
+    name.startsWith('atomic') ? 'WARN' : 'FAIL',
+  ]),
   ['device/needs/__opencl_c_ext_fp16', RICH, [feature('ext_fp16_local_atomic_add')]],
   ['device/needs/__opencl_c_ext_fp64', BARE, [feature('ext_fp64_global_atomic_add')]],
   ['device/needs/64-bit-addresses', { ...BARE, isEmbedded: true }, [set('ADDRESS_BITS', 64)]],

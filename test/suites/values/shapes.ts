@@ -172,6 +172,7 @@ export function reshape({ platform, device }: Editable, shape: Shape) {
       name: 'OpenCL C',
       version: `${one}.0`,
     })),
+    GLOBAL_MEM_CACHE_SIZE: 65536,
     GLOBAL_MEM_SIZE: 4 * minimums.CL_DEVICE_MAX_MEM_ALLOC_SIZE! + 3,
     MAX_WORK_ITEM_SIZES: [1, 1, 1],
     PREFERRED_WORK_GROUP_SIZE_MULTIPLE: 1,

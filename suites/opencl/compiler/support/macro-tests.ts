@@ -1,5 +1,12 @@
 /** A macro test reads the compiler's macros without a launch: a condition guards an empty kernel, which exists or not. */
-import { fail, languageFeatures, type CallResult, type Citable, type OpenclDevice } from 'infocheck';
+import {
+  fail,
+  knownExtensions,
+  languageFeatures,
+  type CallResult,
+  type Citable,
+  type OpenclDevice,
+} from 'infocheck';
 
 export interface MacroTest {
   condition: string;
@@ -9,18 +16,8 @@ export interface MacroTest {
 export const LANGUAGE_VERSIONS = ['1.1', '1.2', '2.0', '3.0', '3.1'];
 
 /** The extensions that change the OpenCL C language, and so must have a macro. */
-export const LANGUAGE_EXTENSIONS = `
-  3d_image_writes async_work_group_copy_fence byte_addressable_store depth_images
-  device_enqueue_local_arg_types extended_async_copies extended_bit_ops fp16 fp64 gl_msaa_sharing
-  global_int32_base_atomics global_int32_extended_atomics int64_base_atomics int64_extended_atomics
-  integer_dot_product kernel_clock local_int32_base_atomics local_int32_extended_atomics mipmap_image
-  mipmap_image_writes select_fprounding_mode srgb_image_writes subgroups subgroup_ballot
-  subgroup_clustered_reduce subgroup_extended_types subgroup_non_uniform_arithmetic
-  subgroup_non_uniform_vote subgroup_rotate subgroup_shuffle subgroup_shuffle_relative
-  work_group_uniform_arithmetic`
-  .trim()
-  .split(/\s+/)
-  .map((name) => `cl_khr_${name}`);
+export const languageExtensions = (): string[] =>
+  knownExtensions.filter(({ macro }) => macro).map(({ name }) => name);
 
 const MOST_OTHER_FEATURES = 100;
 
@@ -29,7 +26,7 @@ export function otherFeatures(device: OpenclDevice): string[] {
   const listed = device.reportedOr('CL_DEVICE_OPENCL_C_FEATURES', []).map(({ name }) => name);
   return [...new Set(listed)]
     .filter((name) => /^(__opencl_c|cl)_\w+$/.test(name))
-    .filter((name) => !languageFeatures.includes(name) && !LANGUAGE_EXTENSIONS.includes(name))
+    .filter((name) => !languageFeatures.includes(name) && !languageExtensions().includes(name))
     .slice(0, MOST_OTHER_FEATURES);
 }
 
@@ -59,7 +56,7 @@ export const sourceOf = ({ condition, kernel }: MacroTest): string =>
 
 /** The source of all the macro tests that the checks use. */
 export function macroTests(device: OpenclDevice): string {
-  const listed = [...LANGUAGE_EXTENSIONS, ...languageFeatures, ...otherFeatures(device)];
+  const listed = [...languageExtensions(), ...languageFeatures, ...otherFeatures(device)];
   const macros = [...listed, '__IMAGE_SUPPORT__', '__ENDIAN_LITTLE__', '__EMBEDDED_PROFILE__'];
   const tests = [...macros.map(defined), ...DEVICE_VERSIONS.values()];
   return tests

@@ -1,10 +1,24 @@
 /** Turns rows of "this feature needs that one" into checks. schemas/opencl/features.json has the names. */
-import { allOf, check, fail, queriesBehind, queryNamed, show, unsupported } from 'infocheck';
+import {
+  allOf,
+  check,
+  conditionInWords,
+  fail,
+  flipping,
+  queriesBehind,
+  queryNamed,
+  show,
+  unsupported,
+} from 'infocheck';
 import type { Citable, OpenclDevice, Rule } from 'infocheck';
 
 /** A device with `given` also has all of `needs`. The check's title is `given`, unless `more` has another. */
 export type Implication = [given: string, needs: string[], covers: string, more?: Details];
-export type Details = Partial<Rule> & { id?: string };
+export type Details = Partial<Rule> & {
+  id?: string;
+  /** Widens a need to all that meets it. */
+  reading?: (need: string) => string;
+};
 
 const LONGEST_QUOTED = 200;
 
@@ -17,6 +31,8 @@ export async function failOnFeatures(
 ): Promise<never> {
   const evidence = [...more];
   const sources: string[] = [];
+  // Where just two features are at odds, a change to either ends the fault.
+  const pair = /^([\w-]+) && ([\w-]+)$/.exec(expression)?.slice(1) ?? [];
   for (const name of queriesBehind(expression)) {
     const isOwn = queryNamed(name).object === 'device';
     if (!isOwn) evidence.push(await device.evidenceOf(device.platformHandle, name));
@@ -24,7 +40,10 @@ export async function failOnFeatures(
     try {
       const answer = device.answer(name);
       const shown = show(answer.value);
-      evidence.push(answer);
+      const flips = pair.filter((feature) => queriesBehind(feature).includes(name));
+      evidence.push(
+        ...(flips.length > 0 ? flips.map((feature) => flipping(device, feature, answer.fact)) : [answer]),
+      );
       sources.push(shown.length > LONGEST_QUOTED ? name : `${name} = ${shown}`);
     } catch {
       // The other answers settled it.
@@ -36,16 +55,25 @@ export async function failOnFeatures(
 export const featureHolds = (device: OpenclDevice, feature: string): boolean =>
   device.has(feature) ?? unsupported(`cannot tell whether ${feature} holds`);
 
+const inWords = (features: string[]): string => conditionInWords(allOf(...features) ?? 'true');
+
 /** `common` is what the rules of all rows share. */
 export function checkImplications(device: OpenclDevice, common: Partial<Rule>, rows: Implication[]): void {
-  for (const [given, needs, covers, { id = given, ...more } = {}] of rows) {
-    const rule = `A device with ${given} also has ${needs.join(', ')}.`;
-    const when = allOf(common.when, more.when, given, '!custom');
-    check(id, { ...common, ...more, rule, when, covers: covers.split(' ') }, async () => {
-      const lacking = needs.filter((need) => device.has(need) === false);
-      if (lacking.length === 0) return needs.every((need) => featureHolds(device, need));
-      const message = `the device has ${given}, so it needs ${lacking.join(', ')}`;
-      return failOnFeatures(device, message, [...lacking, given].join(' && '));
+  for (const [given, needs, covers, { id = given, reading = String, ...more } = {}] of rows) {
+    const having = conditionInWords(given);
+    const rule = {
+      titles: { 'wrong-value': `The device has ${having} without all that this needs` },
+      ...common,
+      ...more,
+      rule: `A device with ${having} also has ${inWords(needs)}.`,
+      when: allOf(common.when, more.when, given, '!custom'),
+      covers: covers.split(' ').filter(Boolean),
+    };
+    check(id, rule, async () => {
+      const lacking = needs.filter((need) => device.has(reading(need)) === false);
+      if (lacking.length === 0) return needs.every((need) => featureHolds(device, reading(need)));
+      const message = `the device has ${having}, so it needs ${inWords(lacking)}`;
+      return failOnFeatures(device, message, [...lacking.map(reading), given].join(' && '));
     });
   }
 }
@@ -57,10 +85,12 @@ export function checkEquivalence(
   other: string,
   more: Partial<Rule>,
 ): void {
-  const rule = `A device has ${one} exactly when it has ${other}.`;
-  check(one, { ...more, rule, when: allOf(more.when, '!custom') }, async () => {
+  const [first, second] = [conditionInWords(one), conditionInWords(other)];
+  const rule = `A device has ${first} exactly when it has ${second}.`;
+  const titles = { 'wrong-value': `The device has only one of ${first} and ${second}` };
+  check(one, { titles, ...more, rule, when: allOf(more.when, '!custom') }, async () => {
     if (featureHolds(device, one) === featureHolds(device, other)) return;
-    const [present, absent] = featureHolds(device, one) ? [one, other] : [other, one];
+    const [present, absent] = featureHolds(device, one) ? [first, second] : [second, first];
     const message = `the device has ${present} but not ${absent}; they go together`;
     await failOnFeatures(device, message, `${one} && ${other}`);
   });

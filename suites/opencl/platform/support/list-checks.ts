@@ -1,5 +1,5 @@
 /** What platforms and devices report twice: as text, and with numeric versions. */
-import { check, expect, queryNamed, registeredExtensions } from 'infocheck';
+import { check, expect, knownExtensions, queryNamed } from 'infocheck';
 import type { Fact, OpenclRoot, QueryName, Rule } from 'infocheck';
 import { expectNone, lackingFrom, membersOf, releaseIn, repeatedIn, type NameVersion } from './lists.ts';
 
@@ -15,15 +15,20 @@ export function checkVersionedList(
 ): void {
   const versioned = `${text.replace('IL_VERSION', 'ILS')}_WITH_VERSION` as QueryName;
   const rule = `${versioned} has the entries of ${text}, each once, and no others.`;
-  check(`agrees/${versioned}`, { rule, spec: versioned, when: queryNamed(versioned).when, covers }, () => {
-    const entries = root.reported(versioned);
-    const names = (entries.value as NameVersion[]).map(spell);
-    expectNone(repeatedIn(names), `${versioned} must not repeat an entry, but repeats`, entries);
-    const members = membersOf(root, text);
-    const written = members.value.map((member) => String(member).slice(0, LONGEST_NAME));
-    expectNone(lackingFrom(names, written), `${versioned} lacks what ${text} lists`, entries, members);
-    expectNone(lackingFrom(written, names), `${text} lacks what ${versioned} lists`, entries, members);
-  });
+  const titles = { 'wrong-value': `${versioned} and ${text} do not list the same` };
+  check(
+    `agrees/${versioned}`,
+    { rule, titles, spec: versioned, when: queryNamed(versioned).when, covers },
+    () => {
+      const entries = root.reported(versioned);
+      const names = (entries.value as NameVersion[]).map(spell);
+      expectNone(repeatedIn(names), `${versioned} must not repeat an entry, but repeats`, entries);
+      const members = membersOf(root, text);
+      const written = members.value.map((member) => String(member).slice(0, LONGEST_NAME));
+      expectNone(lackingFrom(names, written), `${versioned} lacks what ${text} lists`, entries, members);
+      expectNone(lackingFrom(written, names), `${text} lacks what ${versioned} lists`, entries, members);
+    },
+  );
   const once = { rule: `${text} gives each name once.`, spec: text, when: queryNamed(text).when };
   check(`no-repeats/${text}`, { ...once, advisory: true }, () => {
     const members = membersOf(root, text);
@@ -45,14 +50,16 @@ export function checkExtensionNames(root: OpenclRoot, list: QueryName): void {
   const rule =
     'Extensions are named cl_TAG_NAME, or cles_khr_NAME in the embedded profile; cl_khr_ names are registered.';
   const spec = 'naming-convention-for-optional-extensions';
-  check(`names/${list}`, { rule, spec, advisory: true, covers: ['EXT-04', 'EXT-05'] }, () => {
+  const titles = { 'wrong-value': `${list} has malformed or unregistered names` };
+  check(`names/${list}`, { rule, spec, titles, advisory: true, covers: ['EXT-04', 'EXT-05'] }, () => {
     const members = membersOf(root, list);
     const names = members.value.map(String);
     const form = root.has('full-profile') ? /^cl_[a-z\d]+_\w+$/i : /^cl(es)?_[a-z\d]+_\w+$/i;
     const malformed = names.filter((name) => !form.test(name));
     expectNone(malformed, `${list} has names that are not cl_TAG_NAME`, members);
     const khronos = names.filter((name) => name.startsWith('cl_khr_'));
-    expectNone(lackingFrom(registeredExtensions, khronos), `${list} has unregistered Khronos names`, members);
+    const registered = knownExtensions.map(({ name }) => name);
+    expectNone(lackingFrom(registered, khronos), `${list} has unregistered Khronos names`, members);
   });
 }
 

@@ -1,5 +1,5 @@
 /** Splits devices into sub-devices. */
-import { array, expectStatus, out, untested } from 'infocheck';
+import { array, expectStatus, out, unsupported, untested } from 'infocheck';
 import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
 
 export const EQUALLY = 'CL_DEVICE_PARTITION_EQUALLY';
@@ -61,6 +61,38 @@ export async function ifPossible(attempt: Partition): Promise<Partition> {
   return attempt;
 }
 
+/** One part with all the compute units, of the root or of such a part. A driver may refuse it, with any error. */
+export async function whole(device: OpenclDevice, outer?: Partition, name = 'whole'): Promise<Partition> {
+  partSizes(device);
+  const attempt = partition(device, name, [EQUALLY, computeUnits(device), 0], outer?.call.element(0));
+  return (await attempt.call.result()).succeeded
+    ? attempt
+    : unsupported('a whole device is refused as a part');
+}
+
+/** Splits the first sub-device of `outer`, if that lists the scheme. */
+export async function splitAgain(
+  device: OpenclDevice,
+  name: string,
+  outer: Partition,
+  list: Input[],
+): Promise<Partition> {
+  const parent = outer.call.element(0);
+  const schemes = await parent.ask('CL_DEVICE_PARTITION_PROPERTIES');
+  if (!schemes.succeeded || !schemes.value.includes(list[0] as string))
+    untested('a sub-device cannot be split');
+  return ifPossible(partition(device, name, list, parent));
+}
+
+/** Sub-devices of one compute unit each: all that there can be, or two where a device allows fewer. */
+export function singleUnits(device: OpenclDevice): Partition {
+  partSizes(device);
+  const allowsAll = device.number('CL_DEVICE_PARTITION_MAX_SUB_DEVICES') >= computeUnits(device);
+  if (device.has('partition-equally') && allowsAll) return partition(device, 'single-units', [EQUALLY, 1, 0]);
+  if (!device.has('partition-by-counts')) untested('the device cannot be split into single compute units');
+  return partition(device, 'single-units', byCounts([1, 1]));
+}
+
 export function affinityDomains(device: OpenclDevice): string[] {
   return device.reported('CL_DEVICE_PARTITION_AFFINITY_DOMAIN').value;
 }
@@ -71,4 +103,11 @@ export async function anyPartition(device: OpenclDevice, name: string): Promise<
   if (device.has('partition-by-counts')) return partition(device, name, byCounts(partSizes(device).counts));
   if (!device.has('partition-by-affinity')) untested('the device cannot be split');
   return ifPossible(partition(device, name, [BY_AFFINITY, affinityDomains(device)[0] ?? NEXT_DOMAIN, 0]));
+}
+
+/** Splits whose first parts differ in size: half of the compute units, one of them, and all but one. */
+export async function partsOfEachSize(device: OpenclDevice): Promise<Partition[]> {
+  const usual = await anyPartition(device, 'used');
+  if (!device.has('partition-by-counts') || computeUnits(device) < 3) return [usual];
+  return [usual, singleUnits(device), partition(device, 'by-counts', byCounts(partSizes(device).counts))];
 }

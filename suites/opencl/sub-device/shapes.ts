@@ -1,0 +1,159 @@
+// RUN: %{run} %s
+// Sub-devices of each size and depth, and what is left of them when others are released.
+import {
+  about,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  fail,
+  forEvery,
+  setUp,
+  show,
+  unsupported,
+  untested,
+} from 'infocheck';
+import type { Handle, Input } from 'infocheck';
+import { fromSource } from '../program/support/programs.ts';
+import {
+  BY_COUNTS,
+  byCounts,
+  computeUnits,
+  EQUALLY,
+  HAS_PARTITIONING,
+  partition,
+  partSizes,
+  singleUnits,
+  splitAgain,
+  whole,
+} from './support/partitions.ts';
+import type { Partition } from './support/partitions.ts';
+
+const SCHEMES = 'CL_DEVICE_PARTITION_PROPERTIES';
+/** Not CL_DEVICE_PARENT_DEVICE: the handle of a released parent has no meaning. */
+const KEPT = ['CL_DEVICE_MAX_COMPUTE_UNITS', 'CL_DEVICE_PARTITION_TYPE', 'CL_DEVICE_NAME'];
+
+eachDevice('opencl/sub-device', (device) => {
+  const when = `${HAS_PARTITIONING} && (partition-equally || partition-by-counts)`;
+  const equally = `${HAS_PARTITIONING} && partition-equally`;
+  const made = async (parts: Partition): Promise<Partition> => {
+    await setUp(() => expectStatus(parts.call, 'CL_SUCCESS'));
+    return parts;
+  };
+
+  /** The least that each scheme can be asked for must work, where the scheme is listed. */
+  async function expectListedToWork(part: Handle, units: number): Promise<void> {
+    const schemes = (await part.ask(SCHEMES)).needed;
+    const requests: Input[][] = [[EQUALLY, Math.ceil(units / 2), 0], byCounts([1])];
+    const listed = requests.filter(([scheme]) => schemes.value.includes(scheme as string));
+    const results = await Promise.all(
+      listed.map((list) => partition(device, 'claimed', list, part).call.result()),
+    );
+    // By one scheme that works, the list is right to be there. The others may not suit this part.
+    if (results.length === 0 || results.some(({ succeeded }) => succeeded)) return;
+    if (units > 1 && schemes.value.some((scheme) => scheme && scheme !== EQUALLY && scheme !== BY_COUNTS))
+      return;
+    const status = results[0]?.status.value;
+    const message = `${SCHEMES} lists ${show(schemes.value)}, but splitting gives ${status}; expected a lone 0`;
+    fail(
+      message,
+      schemes.expecting({ oneOf: [[0]] }),
+      ...results.map((one) => one.status.expecting({ oneOf: ['CL_SUCCESS'] })),
+    );
+  }
+
+  check(
+    `claim/${SCHEMES}`,
+    {
+      rule: 'A device that cannot be split, such as one of a single compute unit, lists no partition scheme.',
+      spec: SCHEMES,
+      when,
+      // The two tables of OpenCL 1.2 differ on it.
+      mustSince: 'opencl-2.0',
+      titles: { 'wrong-value': `${SCHEMES} lists a scheme for a device that cannot be split` },
+      impact:
+        'An application that splits devices for as long as they say that they can be split meets an error.',
+      covers: ['SUB-07'],
+    },
+    () => {
+      const single = async (): Promise<void> => {
+        if (computeUnits(device) === 1) {
+          await expectListedToWork(device, 1);
+          untested('needs two compute units to show a sub-device');
+        }
+        const part = (await made(singleUnits(device))).call.element(0);
+        await about('a sub-device of one compute unit', () => expectListedToWork(part, 1));
+      };
+      const large = async (): Promise<void> => {
+        if (!device.has('partition-equally')) untested('needs equal parts');
+        const part = (await whole(device)).call.element(0);
+        await about('a sub-device with all the compute units', () =>
+          expectListedToWork(part, computeUnits(device)),
+        );
+      };
+      return forEvery([single, large], (judge) => judge());
+    },
+  );
+
+  check(
+    'handles',
+    {
+      rule: 'Each sub-device of a split has a handle of its own, which is not that of its parent.',
+      spec: 'clCreateSubDevices',
+      when,
+      titles: { 'wrong-value': 'clCreateSubDevices gives one handle for two devices' },
+    },
+    async () => {
+      const result = await (await made(singleUnits(device))).call.result();
+      const all = result.output<(string | null)[]>(0);
+      const handles = all.value.slice(0, Number(result.output(1).value));
+      if (new Set([...handles, device.symbol, null]).size !== handles.length + 2)
+        fail(`the ${handles.length} sub-devices do not each have a new handle`, all);
+    },
+  );
+
+  check(
+    'after-release',
+    {
+      rule: 'A sub-device keeps its answers when the application releases the sub-device that it was split from.',
+      spec: 'clReleaseDevice',
+      when: equally,
+      titles: { 'wrong-value': 'A sub-device changes its answers when its parent is released' },
+    },
+    async () => {
+      const outer = await whole(device, undefined, 'released');
+      const list = [EQUALLY, partSizes(device).each, 0];
+      const inner = await setUp(() => splitAgain(device, 'orphan', outer, list));
+      const part = inner.call.element(0);
+      const before = await Promise.all(KEPT.map((name) => part.ask(name)));
+      const release = device.call('clReleaseDevice', [inner.parent], { after: [inner.call, ...before] });
+      await expectStatus(release, 'CL_SUCCESS');
+      await forEvery(before, async (earlier) => {
+        const later = await part.after(release).ask(earlier.evidence.query);
+        expect(later, "after its parent's release").to.equal(earlier.needed);
+      });
+    },
+  );
+
+  check(
+    'program/CL_PROGRAM_DEVICES',
+    {
+      rule: 'A program in a context of a sub-device reports that sub-device, and not its root.',
+      spec: 'CL_PROGRAM_DEVICES',
+      when: `${when} && compiler`,
+    },
+    async () => {
+      const part = (await made(singleUnits(device))).call.element(0);
+      const context = device.makeContext('context-of-one-unit', [part]);
+      const program = fromSource(device, 'program-on-part', 'kernel void nothing(void) {}\n', context);
+      const [ofContext, ofProgram] = await Promise.all([
+        context.ask('CL_CONTEXT_DEVICES'),
+        program.ask('CL_PROGRAM_DEVICES'),
+      ]);
+      // A context that forgets its sub-devices is one fault, and has its own check.
+      if (ofContext.needed.value[0] !== part.symbol)
+        unsupported('the context does not report its sub-device');
+      expect(ofProgram, 'on a program of a sub-device').to.equal([part]);
+    },
+  );
+});
