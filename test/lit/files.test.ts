@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { chmodSync, readdirSync } from 'node:fs';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { parseDirectives } from '../../runner/lit/directives.ts';
@@ -90,6 +90,16 @@ describe('RUN files', () => {
       expect([status, stderr.includes(message)], stderr).to.eql([2, true]);
     });
   }
+
+  it('give their input to the FileCheck on PATH', async () => {
+    const folder = folderOf({
+      'a.test': 'RUN: echo needle | FileCheck needle',
+      'tools/FileCheck': '#!/bin/sh\ngrep "$1"',
+    });
+    chmodSync(`${folder}/tools/FileCheck`, 0o755);
+    const { report } = await runReport([folder], { env: { PATH: `${folder}/tools:${process.env.PATH}` } });
+    expect(statuses(report)).to.eql({ 'a.test': 'PASS' });
+  });
 
   it('are never green when there are none', async () => {
     for (const path of [folderOf({ 'notes.txt': '' }), '/no/such/folder'])

@@ -93,6 +93,15 @@ describe('SYCL toolchains', () => {
       expect(calls(prefix)).to.equal(5);
     });
 
+    it('again after a header changed while it was being compiled', async () => {
+      const prefix = prefixWith(
+        ['icpx'],
+        'sleep 0.1; [ -e "$0.once" ] || touch "$0.once" "${0%/*}/../include/sycl/sycl.hpp"; touch probe',
+      );
+      for (let runs = 0; runs < 3; runs++) await build(prefix);
+      expect(calls(prefix)).to.equal(2);
+    });
+
     it("in the run's own folder when the cache cannot be written", async () => {
       process.env.XDG_CACHE_HOME = join(folderWith({ file: '' }), 'file');
       const scratch = scratchDir();

@@ -83,12 +83,15 @@ export async function buildProbe(
     const kept = readNote(note);
     if (kept && kept.program === programFor(kept) && existsSync(kept.program)) return kept;
 
+    const started = statSync(folder).ctimeMs;
     const compiled = await compileProbe(folder, toolchain, signal);
     const built = { ...compiled, program: programFor(compiled) };
     writeFileSync(join(folder, 'note'), JSON.stringify(built));
     // A rename is atomic, so another run finds a whole file or none.
     renameSync(join(folder, 'probe'), built.program);
-    renameSync(join(folder, 'note'), note);
+    // Of a file that changed meanwhile, the compiler may have read either version.
+    if (compiled.inputs.every((file) => statSync(file).ctimeMs <= started))
+      renameSync(join(folder, 'note'), note);
     return built;
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -80,10 +80,13 @@ eachDevice('sycl/sub-device', (device) => {
 
     check(
       `${scheme}/made`,
-      ruleOf(
-        'partition_properties',
-        `create_sub_devices works with ${scheme} if it is listed, and otherwise throws errc::feature_not_supported.`,
-      ),
+      {
+        ...ruleOf(
+          'partition_properties',
+          `create_sub_devices works with ${scheme} if it is listed, and otherwise throws errc::feature_not_supported.`,
+        ),
+        titles: { missing: 'The implementation lacks create_sub_devices' },
+      },
       async () => {
         const schemes = device.reported<Value[]>('partition_properties');
         const attempt = (await part.make()).expectDeclared();
