@@ -120,6 +120,27 @@ for (const executor of ['koffi', 'the agent']) {
       expect(death).to.include({ cause: 'timeout' }).and.not.have.property('callback');
     });
 
+    it('give memory a symbol of its own when its address was freed by a command', async () => {
+      const { call, context, queue, outcomeOf } = device;
+      for (let round = 0; round < 20; round++) {
+        const memory = call('clSVMAlloc', [context, 'CL_MEM_READ_WRITE', 1 << 20, 0], {
+          name: `memory-${round}`,
+        });
+        expect((await outcomeOf(memory)).returned).to.equal(memory.ref);
+        const free = call('clEnqueueSVMFree', [
+          queue,
+          1,
+          { array: 'pointer', of: [memory] },
+          null,
+          null,
+          0,
+          null,
+          null,
+        ]);
+        await outcomeOf(call('clFinish', [queue], { after: [free.ref] }));
+      }
+    });
+
     it("read the clock of the driver's machine around a call", async () => {
       const before = process.hrtime.bigint();
       const { clock } = await device.outcomeOf(device.call('clFlush', [device.queue], { timed: true }));

@@ -10,7 +10,7 @@ import {
   type Order,
   type Replies,
 } from '../orders.ts';
-import { symbolOf, type CallStep, type Outcome } from '../recipe.ts';
+import { isReference, symbolOf, type CallStep, type Outcome, type Reference } from '../recipe.ts';
 import type { Objects } from './objects.ts';
 import type { Operands, Output } from './operands.ts';
 import { scrub } from './scrub.ts';
@@ -56,6 +56,12 @@ export function orderCall(
   if (!step.mayFail) list.push(stopUnlessZero(STATUS), ...(result === 'ptr' ? [stopIfZero(returned)] : []));
 }
 
+/** Without a callback, clEnqueueSVMFree frees its pointers itself. */
+function freedBy({ call, args: [, , pointers], callback }: CallStep): Reference[] {
+  if (call !== 'clEnqueueSVMFree' || callback || typeof pointers !== 'object' || !pointers) return [];
+  return 'of' in pointers ? pointers.of.filter(isReference) : [];
+}
+
 export function readCall(
   replies: Replies,
   { result }: Prototype,
@@ -77,6 +83,7 @@ export function readCall(
   if (outcome.status !== 0) return outcome;
   if (step.call.startsWith('clRetain')) objects.countReference(handle, 1);
   else if (/^(clRelease|clSVMFree|free)/.test(step.call)) objects.countReference(handle, -1);
+  for (const freed of freedBy(step)) objects.forget(symbolOf(freed));
   if (outputs.length === 0) return outcome;
   outcome.outputs = outputs.map(({ type, size }, output) => {
     const bytes = replies.bytes(size);

@@ -44,6 +44,10 @@ export class Objects {
     if (extent >= 0) this.extents.splice(extent, 1);
   }
 
+  forget(symbol: string): void {
+    for (const [address, name] of this.symbols) if (name === symbol) this.countReference(address, -1);
+  }
+
   symbolAt(address: bigint): string | undefined {
     const symbol = this.symbols.get(address);
     if (symbol !== undefined) return symbol;
