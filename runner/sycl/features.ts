@@ -29,6 +29,8 @@ const SYNONYMS: Record<string, string> = {
   sycl: 'true',
   'spir-family': 'target-spir',
   opencl_icd: 'opencl',
+  hip_amd: 'hip',
+  level_zero_v1_adapter: 'level_zero',
   'opencl-cpu-rt': 'opencl && cpu',
   'non-root-user': String(process.getuid?.() !== 0),
   ...Object.fromEntries(
@@ -47,6 +49,8 @@ const SUB_GROUP_SIZE = /^sg-(\d+)$/;
 const MACRO = /^(SYCL_[A-Z\d_]+)(?:-(\d+)\+)?$/;
 /** Versions of development kits, of which we know none to be installed. */
 const KIT_VERSION = /^(cuda|level-zero-headers)-ge-/;
+/** A test may be newer than the implementation and the catalogue. */
+const EXTENSION_ASPECT = /^aspect-(ext|khr)_/;
 const ANY_DEVICE = 'any-device-is-';
 /** The macros that the suites name, besides those of the catalogue's descriptors. */
 const OTHER_MACROS = ['SYCL_KHR_DEFAULT_CONTEXT', 'SYCL_KHR_QUEUE_EMPTY_QUERY'];
@@ -82,6 +86,8 @@ const DERIVED: Record<string, (subject: Answers) => Truth> = {
     features.has('aspect-image') || tell(record.values.max_read_image_args, Boolean),
   'built-in-kernels': ({ record: { values, errors } }) =>
     tell(values.built_in_kernel_ids ?? (errors.built_in_kernel_ids && []), (ids) => [ids].flat().length > 0),
+  'two-or-more-gpu-devices': ({ machine }) =>
+    tell(machine, (all) => all.filter(({ record }) => record.type === 'gpu').length > 1),
   'opencl-il': openclSays('CL_DEVICE_IL_VERSION'),
   'opencl-sub-groups': openclSays('CL_DEVICE_MAX_NUM_SUB_GROUPS'),
   // SYCL kernels reach an OpenCL driver in an intermediate language.
@@ -125,7 +131,7 @@ export class SyclFeatures implements Features {
   }
 
   knows(name: string): boolean {
-    const patterns = [GPU_MODEL, INTEL_DRIVER, SUB_GROUP_SIZE, KIT_VERSION];
+    const patterns = [GPU_MODEL, INTEL_DRIVER, SUB_GROUP_SIZE, KIT_VERSION, EXTENSION_ASPECT];
     return (
       patterns.some((pattern) => pattern.test(name)) || this.vocabulary().includes(name.replace(MACRO, '$1'))
     );

@@ -116,7 +116,7 @@ describe('SYCL recordings', () => {
     const folder = folderWith({
       'own.ts': `// RUN: %{run} %s
         // REQUIRES: sycl && opencl && any-device-is-cpu && target-spir && sg-8 && aspect-ext_oneapi_srgb
-        // UNSUPPORTED: level_zero || gpu-intel-dg2 || sg-3 || aspect-image || {{aspect-cus.*}}
+        // UNSUPPORTED: level_zero || gpu-intel-dg2 || sg-3 || aspect-ext_oneapi_of_tomorrow || aspect-image || {{aspect-cus.*}}
         import { eachDevice, expect } from 'infocheck';
         eachDevice('sycl/own', (device) => it('queue', async () => {
           expect(await device.object('queue').ask('queue::device')).to.equal('device');

@@ -14,8 +14,8 @@ import type { Descriptor } from './model.ts';
 import { readingShape } from './reading.ts';
 import { descriptors as bundled, validators } from './tables.ts';
 
-/** To name an extension's macro or aspect is to declare it. */
-const OF_AN_EXTENSION = /^(SYCL_[A-Z\d_]+(-\d+\+)?|aspect-(ext|khr)_\w+)$/;
+/** To name an extension's macro is to declare it. */
+const MACRO = /^SYCL_[A-Z\d_]+(-\d+\+)?$/;
 
 function shapeOf(descriptor: Descriptor): Shape {
   const { kind, isList = false, members } = readingShape(descriptor);
@@ -27,9 +27,7 @@ function refuseUnknownFeatures(file: SchemaFile): void {
   for (const [part, path] of partsOf(file.schema)) {
     for (const keyword of ['x-when', 'x-extension', 'when'].filter((one) => typeof part[one] === 'string')) {
       try {
-        const unknown = featuresIn(part[keyword]).find(
-          (name) => !OF_AN_EXTENSION.test(name) && !features.knows(name),
-        );
+        const unknown = featuresIn(part[keyword]).find((name) => !MACRO.test(name) && !features.knows(name));
         if (unknown)
           throw new Error(`unknown feature ${unknown}${suggestion(unknown, features.vocabulary())}`);
       } catch (error) {
