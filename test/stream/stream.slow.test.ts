@@ -3,8 +3,10 @@ import { infocheck, runReport } from '../support/cli.ts';
 import { DRIVERS, need } from '../support/drivers.ts';
 import { faultyDriver, type Fault } from '../support/faulty-driver.ts';
 
-const streamWith = (faults: Fault[], ...args: string[]) =>
-  infocheck(['stream', '--icd', faultyDriver(faults).icd, '--plain', '--array-size', '5003', ...args]);
+const streamWith = (faults: Fault[], ...args: string[]) => {
+  const size = args.includes('--array-size') ? [] : ['--array-size', '5003'];
+  return infocheck(['stream', '--icd', faultyDriver(faults).icd, '--plain', ...size, ...args]);
+};
 
 describe('stream', () => {
   before(function () {
