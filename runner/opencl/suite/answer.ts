@@ -7,7 +7,8 @@ import { expect } from '../../core/suite/expect.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
 import { notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
-import { statusFact } from './evidence.ts';
+import type { OpenclSubject } from '../subject.ts';
+import { observe, statusFact } from './evidence.ts';
 import { expectedAs } from './expected-value.ts';
 
 type Reading = ReturnType<typeof readAnswer>;
@@ -107,4 +108,9 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
       cite: (facet, expected) => ({ citations: [{ ...place, facet, expected }] }),
     };
   }
+}
+
+export async function answerTo({ ledger, abi }: OpenclSubject, step: QueryStep): Promise<Answer> {
+  const [key, evidence] = await observe(ledger, ledger.define(step));
+  return new Answer(key, evidence as Evidence & QueryStep, abi);
 }

@@ -4,7 +4,7 @@ import { decode } from '../catalogue/decode.ts';
 import type { Abi, Citation, Value } from '../../report/model.ts';
 import { expect } from '../../core/suite/expect.ts';
 import { Fact } from '../../core/suite/fact.ts';
-import type { Citable } from '../../core/suite/verdict.ts';
+import { notCaptured, type Citable } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
 import { statusFact } from './evidence.ts';
 import { expectedAs } from './expected-value.ts';
@@ -46,6 +46,12 @@ export class CallResult implements Citable {
   /** For a call with the `timed` option. */
   get seconds(): number | undefined {
     return this.evidence.seconds;
+  }
+
+  /** For a `timed` call: the monotonic clock of the driver's machine around it, in nanoseconds. */
+  get clock(): { before: bigint; after: bigint } {
+    const [before, after] = this.evidence.clock ?? notCaptured("the host's clock");
+    return { before: BigInt(before), after: BigInt(after) };
   }
 
   /** The decoded content of one of its `out()` arguments. A call that failed fails the case. */

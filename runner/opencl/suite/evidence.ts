@@ -1,12 +1,14 @@
 /** Gets a step's evidence, or ends the case with the reason why there is none to judge. */
+import type { Death } from '../../core/evidence.ts';
+import { recipeFor } from '../../core/ledger.ts';
 import { statusName } from '../catalogue/c-types.ts';
 import type { OpenclLedger } from '../keys.ts';
 import { ANSWER_LIMIT_BYTES } from '../query-calls.ts';
-import type { Evidence } from '../recipe.ts';
+import type { CallStep, Evidence } from '../recipe.ts';
 import type { Citation } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { died } from '../../core/suite/survival.ts';
-import { unresolved, Verdict } from '../../core/suite/verdict.ts';
+import { unresolved, Verdict, warn } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
 import { fallbacksOf } from './fallbacks.ts';
 
@@ -21,10 +23,25 @@ export function statusFact(call: string, status: string, citation: Omit<Citation
   return new Fact(`the status of ${call}`, status, [{ ...citation, facet: 'status' }], { isInconclusive });
 }
 
+/** Ends the case if the probe died in this step with the callback of an earlier one running, or due to. */
+function diedWithCallback(death: Death, key: string, ledger: OpenclLedger): void {
+  const steps = recipeFor(key, ledger.prerequisitesAt).map((one) => ledger.step(one) as CallStep);
+  const given = steps.findLast(({ callback }) => callback);
+  if (!given?.callback) return;
+  const step = ledger.step(key) as CallStep;
+  const callback = step === given ? 'its callback' : `the callback of ${given.call}`;
+  const asking = given.callback.length > 0 ? ', which asks queries,' : '';
+  const call = `${step.call === 'awaitCallback' ? '' : `${describeStep(step)}, with `}${callback}${asking}`;
+  if (death.cause !== 'timeout' || death.callback !== 'moved') died({ ...death, call: undefined }, key, call);
+  const doubt = 'infocheck runs the callback on another thread than the driver chose, which may be the cause';
+  warn(`${call} hung: ${death.detail}; ${doubt}`, { citations: [{ step: key, facet: 'survival' }] });
+}
+
 /** Cites the step that first failed, so that all which it blocks can be told as one bug. */
 function blocked(key: string, ledger: OpenclLedger): Verdict {
   const evidence = ledger.recorded(key);
   if (evidence?.blockedBy) return blocked(evidence.blockedBy, ledger);
+  if (evidence?.death?.callback) diedWithCallback(evidence.death, key, ledger);
   if (evidence?.abandoned)
     return new Verdict('UNRESOLVED', `could not be set up: ${evidence.abandoned}`, [
       { step: key, facet: 'survival' },
@@ -53,6 +70,7 @@ export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger)
       `${describeStep(evidence)} reports ${size} bytes; infocheck reads at most ${ANSWER_LIMIT_BYTES}`,
     );
   }
+  if (death?.callback) diedWithCallback(death, key, ledger);
   if (death) died(death, key, describeStep(evidence, death.call, death.dataSize));
   return evidence;
 }
@@ -60,5 +78,8 @@ export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger)
 /** Gives the key under which a step was carried out, and its evidence. */
 export async function observe(ledger: OpenclLedger, planned: string): Promise<[string, Evidence]> {
   const [key, evidence] = await fallbacksOf(ledger).observe(planned);
+  // A crash is known as such only once it has been repeated alone.
+  for (let { blockedBy } = evidence; blockedBy && !ledger.isReplay;)
+    ({ blockedBy } = await ledger.observe(blockedBy));
   return [key, judgeable(evidence, key, ledger)];
 }

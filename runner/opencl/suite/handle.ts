@@ -3,14 +3,15 @@ import { queryStep, type Askable } from '../answers.ts';
 import { signatureOf, type FunctionName } from '../functions.ts';
 import type { OpenclSubject } from '../subject.ts';
 import { argumentsOf, symbolOf } from '../recipe.ts';
-import type { CallOptions, Evidence, QueryStep, Reference } from '../recipe.ts';
+import type { CallOptions, QueryStep, Reference } from '../recipe.ts';
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Fact } from '../../core/suite/fact.ts';
 import { unsupported, warn } from '../../core/suite/verdict.ts';
 import type { Value } from '../../report/model.ts';
-import { Answer } from './answer.ts';
+import { answerTo, type Answer } from './answer.ts';
 import { toArgument, type Input, type Referable } from './arguments.ts';
+import { CallbackRun } from './callback-run.ts';
 import { CallResult } from './call-result.ts';
 import { observe } from './evidence.ts';
 import { fallbacksOf } from './fallbacks.ts';
@@ -56,6 +57,7 @@ interface HandleState {
   /** A query's arguments: those before its name, if more than the handle, and those after it. */
   leading?: Input[];
   input?: Input[];
+  direct?: boolean;
 }
 
 export class Handle implements Referable {
@@ -98,6 +100,11 @@ export class Handle implements Referable {
     return this.changed({ leading: [...leading, ...(this.state.leading?.slice(leading.length) ?? [])] });
   }
 
+  /** For asking the driver through its own dispatch table, so that no loader or layer can answer for it. */
+  pastLoader(): Handle {
+    return this.changed({ direct: true });
+  }
+
   /** An address further on. */
   plus(offset: number): Handle {
     return this.changed({ reference: { ...this.reference, offset: (this.reference.offset ?? 0) + offset } });
@@ -120,7 +127,7 @@ export class Handle implements Referable {
     );
   }
 
-  /** The step that asks a query. */
+  /** A query that is not asked yet, for a call's `callback`. */
   question(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): QueryStep {
     const askable = typeof query === 'string' ? queryNamed(query) : this.uncatalogued(query);
     const earlier = new Set(this.earlier);
@@ -130,6 +137,7 @@ export class Handle implements Referable {
     const step = queryStep(askable, how, leading, input);
     checkArity(step.call, argumentsOf(step).length + 3, step.prototype);
     if (earlier.size > 0) step.after = [...earlier];
+    if (this.state.direct) step.direct = true;
     return step;
   }
 
@@ -146,11 +154,6 @@ export class Handle implements Referable {
   }
 }
 
-export async function answerTo({ ledger, abi }: OpenclSubject, step: QueryStep): Promise<Answer> {
-  const [key, evidence] = await observe(ledger, ledger.define(step));
-  return new Answer(key, evidence as Evidence & QueryStep, abi);
-}
-
 function checkArity(name: string, count: number, prototype?: string): void {
   const wanted = signatureOf(name, prototype).parameters.filter((kind) => kind !== 'status').length;
   if (count !== wanted)
@@ -163,6 +166,8 @@ export interface CallSettings extends CallOptions {
   after?: Earlier[];
   /** Its outputs may differ between two runs. */
   volatile?: boolean;
+  /** Gives it a callback that asks these. Pass NULL for the function and its data. */
+  callback?: QueryStep[];
   /** Another way to make the object. If this call fails, what needs it goes on with that one. */
   fallback?(): Call;
 }
@@ -193,6 +198,12 @@ export class Call extends Handle {
 
   async result(): Promise<CallResult> {
     return new CallResult(...(await observe(this.subject.ledger, this.key)), this.subject.abi);
+  }
+
+  /** Plans to wait for its callback, once the calls that bring it about have been made. */
+  calledBack(milliseconds: number, ...after: Earlier[]): CallbackRun {
+    const wait = new Call(this.subject, 'awaitCallback', [this, milliseconds], { after, volatile: true });
+    return new CallbackRun(this.subject, this.key, wait.key);
   }
 
   /** The decoded content of one of its `out()` arguments. A call that failed fails the case. */

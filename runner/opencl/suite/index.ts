@@ -2,6 +2,7 @@
 
 export { array, bytes, out, sizes, struct, text, type Input } from './arguments.ts';
 export type { Answer, AnswerCall } from './answer.ts';
+export type { CallbackRun, CalledBack } from './callback-run.ts';
 export type { CallResult } from './call-result.ts';
 export type { Call, CallSettings, Handle, OwnQuery } from './handle.ts';
 export type { OpenclDevice, OpenclPlatform, OpenclRoot } from './roots.ts';

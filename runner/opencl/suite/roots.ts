@@ -1,7 +1,7 @@
 /** The platform and the device as a suite file sees them. */
 import { queryStep } from '../answers.ts';
 import type { FunctionName } from '../functions.ts';
-import type { Evidence, QueryStep, StartUp } from '../recipe.ts';
+import { CALLBACK_OBJECT, type Evidence, type QueryStep, type StartUp } from '../recipe.ts';
 import { OpenclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
@@ -44,6 +44,11 @@ export abstract class OpenclRoot extends Handle {
     const key = ledger.define(queryStep(queryNamed(name), 'value', [other.reference]));
     const answer = ledger.isReplay && !ledger.recorded(key) ? undefined : other.ask(name);
     return (await answer?.catch(() => undefined)) ?? { citations: [] };
+  }
+
+  /** Whether an ICD loader stands between applications and the driver. */
+  get isBehindLoader(): boolean {
+    return (this.subject.platform ?? this.subject).startUp.isIcd === true;
   }
 
   /** The width of a pointer and the byte order, as the driver has them. */
@@ -139,6 +144,11 @@ export class OpenclDevice extends OpenclRoot {
 
   get platformHandle(): Handle {
     return root(this.subject, 'platform');
+  }
+
+  /** In the questions of a callback: its first argument. */
+  get callbackObject(): Handle {
+    return root(this.subject, CALLBACK_OBJECT);
   }
 
   /** The other devices of its platform. */

@@ -1,21 +1,31 @@
 /** Helpers for the words of messages and rules. */
 import { Verdict } from '../../core/suite/verdict.ts';
+import type { Citation } from '../../report/model.ts';
 
 export const inBytes = (count: number | string): string => (count === 1 ? '1 byte' : `${count} bytes`);
 
 /** Runs a judgement, and changes the message of a fault that it finds. */
-export async function reworded<T>(judge: () => T, reword: (message: string) => string): Promise<Awaited<T>> {
+export async function reworded<T>(
+  judge: () => T,
+  reword: (message: string) => string,
+  object?: string,
+): Promise<Awaited<T>> {
   try {
     return await judge();
   } catch (error) {
     if (!(error instanceof Verdict) || error.status === 'UNSUPPORTED') throw error;
-    throw new Verdict(error.status, reword(error.message), error.citations, error.further);
+    const placed = ([first, ...rest]: Citation[]): Citation[] =>
+      first ? [{ object, ...first }, ...rest] : [];
+    const [citations = [], ...further] = [error.citations, ...error.further].map((cited) =>
+      object ? placed(cited) : cited,
+    );
+    throw new Verdict(error.status, reword(error.message), citations, further);
   }
 }
 
 /** Runs a judgement whose message then starts with the object in plain words, such as "on a sub-device: ". */
 export const about = <T>(object: string | undefined, judge: () => T): Promise<Awaited<T>> =>
-  reworded(judge, (message) => (object ? `on ${object}: ${message}` : message));
+  reworded(judge, (message) => (object ? `on ${object}: ${message}` : message), object);
 
 /** Joins feature expressions with `&&`, and leaves out what goes without saying. */
 export function allOf(...conditions: (string | undefined)[]): string | undefined {

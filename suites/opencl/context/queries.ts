@@ -1,5 +1,6 @@
 // RUN: %{run} %s
 import {
+  advise,
   anyOf,
   array,
   check,
@@ -10,7 +11,7 @@ import {
   queryNamed,
   unsupported,
 } from 'infocheck';
-import type { Answer, Expected, Handle, Input, Made, Specimen } from 'infocheck';
+import type { Answer, Call, Expected, Handle, Input, Made, Specimen } from 'infocheck';
 import { listDevices } from '../platform/support/devices.ts';
 import { sameList } from './support/property-lists.ts';
 
@@ -72,7 +73,21 @@ eachDevice('opencl/context', (device) => {
     description: `a context whose ${place} property is CL_CONTEXT_INTEROP_USER_SYNC`,
     when: 'opencl-1.2+',
     advisory: true,
+    tries: ['clCreateContext', 'CL_CONTEXT_INTEROP_USER_SYNC'],
     make: (name) => context(name, list),
+  });
+
+  /** Where the text leaves the driver this error, it is only a warning. Any other is still a failure. */
+  const excusing = async (error: string, made: Made): Promise<Made> => {
+    const { status } = await (made.handle as Call).result();
+    if (status.value === error) await advise(() => expect(status).to.equal('CL_SUCCESS'));
+    return made;
+  };
+  // The implementation chooses the platform, and may choose none.
+  const withoutPlatform = (name: string, situation: string, list: Input[] | null): Specimen => ({
+    name,
+    tries: ['clCreateContext', situation],
+    make: () => excusing('CL_INVALID_PLATFORM', context(name, list)),
   });
 
   const judgeProtocol = checkObjects(device, {
@@ -90,17 +105,34 @@ eachDevice('opencl/context', (device) => {
     },
     specimens: [
       { name: 'with-platform', make: (name) => context(name, [...platform, 0]) },
-      { name: 'without-properties', make: (name) => context(name, null) },
-      { name: 'with-empty-list', make: (name) => context(name, [0]) },
+      withoutPlatform('without-properties', 'a NULL property list', null),
+      withoutPlatform('with-empty-list', 'an empty property list', [0]),
       withUserSync('last', [...platform, ...userSync, 0]),
       withUserSync('first', [...userSync, ...platform, 0]),
-      { name: 'with-device-twice', make: (name) => context(name, [...platform, 0], [device, device]) },
-      { name: 'with-two-devices', make: (name) => context(name, [...platform, 0], [device.sibling, device]) },
-      { name: 'from-own-type', make: (name) => fromType(name, ownType()) },
+      {
+        name: 'with-device-twice',
+        tries: ['clCreateContext', 'a list that names one device twice'],
+        make: (name) => context(name, [...platform, 0], [device, device]),
+      },
+      {
+        name: 'with-two-devices',
+        tries: ['clCreateContext', 'two devices of one platform'],
+        make: (name) => context(name, [...platform, 0], [device.sibling, device]),
+      },
+      {
+        name: 'from-own-type',
+        tries: ['clCreateContext', 'the type of one of its devices'],
+        make: (name) => fromType(name, ownType()),
+      },
       {
         name: 'from-default-type',
+        titles: { refused: 'CL_DEVICE_TYPE_DEFAULT finds no device' },
         when: '!custom',
-        make: (name) => fromType(name, 'CL_DEVICE_TYPE_DEFAULT'),
+        make: (name) => {
+          const made = fromType(name, 'CL_DEVICE_TYPE_DEFAULT');
+          // Having a default device was advice until a late revision of OpenCL 3.0.
+          return device.has('platform-opencl-3.1+') ? made : excusing('CL_DEVICE_NOT_FOUND', made);
+        },
       },
     ],
   });
@@ -125,6 +157,7 @@ eachDevice('opencl/context', (device) => {
     {
       rule: 'While a device is not available, clCreateContext refuses it with CL_DEVICE_NOT_AVAILABLE.',
       spec: 'clCreateContext',
+      tries: ['clCreateContext', 'a device that is not available'],
       when: '!custom',
     },
     async () => {

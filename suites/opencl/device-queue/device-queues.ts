@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { about, array, check, eachDevice, expect, expectStatus, forEvery } from 'infocheck';
+import { about, array, check, eachDevice, expect, expectStatus, forEvery, out, unsupported } from 'infocheck';
 import type { Call, Fact, Handle } from 'infocheck';
 import { DEVICE_QUEUE, queueWithList, TAKES_LISTS } from '../queue/support/queues.ts';
 
@@ -16,8 +16,8 @@ eachDevice('opencl/device-queue', (device) => {
     device.makeQueue('beside-default', 0, context).after(theDefault),
   ];
 
-  // A driver may wrongly share one default among all contexts. So these steps are made in one order, in a process
-  // where no other check makes a device queue.
+  // A driver may wrongly keep one default for the whole device, which other checks' calls then disturb: even
+  // clCreateSubDevices can reset it. So these steps are made in one order, in a process of their own.
   const history = async (): Promise<Record<'context' | 'first' | 'again' | 'elsewhere', Call>> => {
     const context = device.makeContext('context-with-default', [device], {
       ownProcess: 'default-device-queue',
@@ -54,6 +54,10 @@ eachDevice('opencl/device-queue', (device) => {
     {
       ...common,
       rule: 'Making the default again gives the same queue, with one more reference.',
+      titles: {
+        'wrong-value':
+          "clCreateCommandQueueWithProperties does not retain and return a context's default device queue",
+      },
       covers: ['QUE-12'],
     },
     async () => {
@@ -66,7 +70,15 @@ eachDevice('opencl/device-queue', (device) => {
 
   check(
     'default/per-context',
-    { ...common, rule: 'Each context has a default device queue of its own.', covers: ['QUE-01', 'QUE-12'] },
+    {
+      ...common,
+      rule: 'Each context has a default device queue of its own.',
+      titles: {
+        'wrong-value': 'clCreateCommandQueueWithProperties gives one default device queue to two contexts',
+      },
+      impact: 'Kernels of one context enqueue their children on a queue of another.',
+      covers: ['QUE-01', 'QUE-12'],
+    },
     async () => {
       const { first, elsewhere } = await history();
       await expectStatus(elsewhere, 'CL_SUCCESS');
@@ -103,6 +115,35 @@ eachDevice('opencl/device-queue', (device) => {
     },
   );
 
+  check(
+    'default/after-partition',
+    {
+      ...common,
+      rule: 'A context keeps its default device queue when its device is asked how many sub-devices it would make.',
+      when: `${common.when} && partition-equally`,
+      titles: { 'wrong-value': 'clCreateSubDevices makes a context forget its default device queue' },
+      impact:
+        'A second default queue is made beside the first, and get_default_queue() gives kernels another queue than the host has.',
+      covers: ['QUE-12'],
+    },
+    async () => {
+      const context = device.makeContext('context-of-split-device', [device], { ownProcess: 'split-device' });
+      const first = deviceQueue('default-before-partition', DEFAULT_QUEUE, context);
+      const unsplit = deviceQueue('default-again-before-partition', DEFAULT_QUEUE, context.after(first));
+      const equally = array('cl_device_partition_property', ['CL_DEVICE_PARTITION_EQUALLY', 1, 0]);
+      const args = [device, equally, 0, null, out('cl_uint')];
+      const split = device.call('clCreateSubDevices', args, { after: [unsplit], mayFail: true });
+      const { returned } = await deviceQueue(
+        'default-after-partition',
+        DEFAULT_QUEUE,
+        context.after(split),
+      ).result();
+      if ((await unsplit.result()).returned.value !== first.symbol)
+        unsupported('the default is never given twice');
+      expect(returned, 'the context has a default queue already').to.equal(first);
+    },
+  );
+
   const capabilities = (): Fact => device.reported('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES');
   check(
     'unadvertised/queue',
@@ -110,6 +151,7 @@ eachDevice('opencl/device-queue', (device) => {
       rule: 'A device without device-side enqueue refuses a device queue with CL_INVALID_QUEUE_PROPERTIES.',
       spec: 'clCreateCommandQueueWithProperties',
       when: `${TAKES_LISTS} && !device-queues && !custom`,
+      tries: ['clCreateCommandQueue', 'a device queue on a device without them'],
       covers: ['QUE-15'],
     },
     () => {
@@ -126,6 +168,7 @@ eachDevice('opencl/device-queue', (device) => {
       rule: 'Where the default device queue cannot be replaced, trying to gives CL_INVALID_OPERATION.',
       spec: 'clSetDefaultDeviceCommandQueue',
       when: 'opencl-3.0+ && platform-opencl-2.1+ && !replaceable-device-queue && !custom',
+      tries: ['clSetDefaultDeviceCommandQueue', 'a default that cannot be replaced'],
       covers: ['OPT-07'],
     },
     () => {

@@ -24,18 +24,36 @@ async function askWhileWaiting(device: OpenclDevice, name: string, query: string
 
 eachDevice('opencl/event', (device) => {
   const rule = 'A command that waits for a user event is queued or submitted.';
-  check(`waiting/${STATUS}`, { rule, spec: STATUS, when }, async () =>
-    expect(await askWhileWaiting(device, 'waiting', STATUS), WAITING).to.be.oneOf([
-      'CL_QUEUED',
-      'CL_SUBMITTED',
-    ]),
+  check(
+    `waiting/${STATUS}`,
+    {
+      rule,
+      spec: STATUS,
+      when,
+      titles: { 'wrong-value': `${STATUS} says that a command has started while it waits for a user event` },
+    },
+    async () =>
+      expect(await askWhileWaiting(device, 'waiting', STATUS), WAITING).to.be.oneOf([
+        'CL_QUEUED',
+        'CL_SUBMITTED',
+      ]),
   );
 });
 
 eachDevice('opencl/profiling', (device) => {
   const rule = 'A command that is not complete gives CL_PROFILING_INFO_NOT_AVAILABLE.';
-  check('error/incomplete', { rule, spec: 'clGetEventProfilingInfo', when }, () => {
-    const answer = askWhileWaiting(device, 'incomplete', 'CL_PROFILING_COMMAND_END');
-    return expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE', WAITING);
-  });
+  check(
+    'error/incomplete',
+    {
+      rule,
+      spec: 'clGetEventProfilingInfo',
+      when,
+      tries: ['clGetEventProfilingInfo', 'a command that is not complete'],
+      impact: 'An application takes numbers that mean nothing for measured times.',
+    },
+    () => {
+      const answer = askWhileWaiting(device, 'incomplete', 'CL_PROFILING_COMMAND_END');
+      return expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE', WAITING);
+    },
+  );
 });

@@ -9,13 +9,25 @@ eachDevice('opencl/queue', (device) => {
   ] as const) {
     const rule = `A device that does not advertise ${bit} refuses it with CL_INVALID_QUEUE_PROPERTIES.`;
     const when = `!${feature} && !custom`;
-    check(`unadvertised/${name}`, { rule, spec: 'clCreateCommandQueue', when, covers: ['QUE-15'] }, () => {
-      const creations = [device.makeQueue(name, bit)];
-      if (device.has(TAKES_LISTS))
-        creations.push(queueWithList(device, `list-with-${name}`, ['CL_QUEUE_PROPERTIES', bit, 0]));
-      const claim = device.reported('CL_DEVICE_QUEUE_PROPERTIES');
-      return forEvery(creations, (creation) => expectStatus(creation, 'CL_INVALID_QUEUE_PROPERTIES', claim));
-    });
+    check(
+      `unadvertised/${name}`,
+      {
+        rule,
+        spec: 'clCreateCommandQueue',
+        when,
+        tries: ['clCreateCommandQueue', 'a property that the device does not advertise'],
+        covers: ['QUE-15'],
+      },
+      () => {
+        const creations = [device.makeQueue(name, bit)];
+        if (device.has(TAKES_LISTS))
+          creations.push(queueWithList(device, `list-with-${name}`, ['CL_QUEUE_PROPERTIES', bit, 0]));
+        const claim = device.reported('CL_DEVICE_QUEUE_PROPERTIES');
+        return forEvery(creations, (creation) =>
+          expectStatus(creation, 'CL_INVALID_QUEUE_PROPERTIES', claim),
+        );
+      },
+    );
   }
 
   // Later versions need not have the function, and calling it where it is absent ends the process.

@@ -1,10 +1,12 @@
 // RUN: %{run} %s
 import {
+  advised,
   allOf,
   ANY_ERROR,
   array,
   checkObjects,
   eachDevice,
+  mustSince,
   NOT_ASKED,
   refused,
   show,
@@ -19,6 +21,7 @@ const PROPERTIES = 'CL_QUEUE_PROPERTIES';
 const HIGH_PRIORITY = ['CL_QUEUE_PRIORITY_KHR', 1];
 const LOW_THROTTLE = ['CL_QUEUE_THROTTLE_KHR', 4];
 
+const ADVERTISED_BITS = 'properties that the device advertises';
 const ADVERTISED: [name: string, bits: string, when: string][] = [
   ['profiling', PROFILING, 'profiling'],
   ['out-of-order', OUT_OF_ORDER, 'out-of-order-queues'],
@@ -36,24 +39,28 @@ eachDevice('opencl/queue', (device) => {
       CL_QUEUE_DEVICE: device,
       CL_QUEUE_PROPERTIES: valueIn(list, PROPERTIES) ?? 0,
       CL_QUEUE_PROPERTIES_ARRAY: sameList(list),
-      // OpenCL 2.x names no error for it.
-      CL_QUEUE_SIZE: refused(device.has('opencl-3.0+ && !custom') ? 'CL_INVALID_COMMAND_QUEUE' : ANY_ERROR),
+      // OpenCL 2.x calls it unsupported, and does not say that it fails.
+      CL_QUEUE_SIZE: mustSince(
+        'opencl-3.0',
+        refused(device.has('opencl-3.0+ && !custom') ? 'CL_INVALID_COMMAND_QUEUE' : ANY_ERROR),
+      ),
       // Where there can be a default, the checks of device queues follow it.
       CL_QUEUE_DEVICE_DEFAULT: device.has('device-queues') === false ? null : NOT_ASKED,
       ...more,
     } as Answers,
   });
 
-  const fromList = (name: string, list: Input[] | null, when?: string): Specimen => ({
+  const fromList = (name: string, list: Input[] | null, situation: string, when?: string): Specimen => ({
     name,
     description: `a queue made with the property list ${show(list)}`,
     when: allOf(TAKES_LISTS, when),
+    tries: ['clCreateCommandQueue', situation],
     make: () => queue(queueWithList(device, name, list), list),
   });
 
   // A context may allow only one device queue, so each gets a context of its own.
   const onDevice = (name: string, list: Input[]): Specimen => ({
-    ...fromList(name, list, 'device-queues'),
+    ...fromList(name, list, 'a device queue', 'device-queues'),
     covers: ['QUE-14'],
     make: () => {
       const given = valueIn(list, 'CL_QUEUE_SIZE') as number | undefined;
@@ -71,23 +78,35 @@ eachDevice('opencl/queue', (device) => {
     {
       name: 'plain',
       description: 'a queue made without properties',
-      make: () => queue(device.queue, null, { CL_QUEUE_DEVICE_DEFAULT: null }),
+      // NULL is promised only where there are no device queues.
+      make: () => queue(device.queue, null, { CL_QUEUE_DEVICE_DEFAULT: advised(null, 'device-queues', { errorsToo: true }) }),
     },
-    fromList('null-list', null),
-    fromList('empty-list', [0]),
-    fromList('list-with-no-bits', [PROPERTIES, 0, 0]),
+    fromList('null-list', null, 'a NULL property list'),
+    fromList('empty-list', [0], 'an empty property list'),
+    fromList('list-with-no-bits', [PROPERTIES, 0, 0], 'a property list with no bits'),
     ...ADVERTISED.flatMap(([name, bits, when]): Specimen[] => [
       {
         name,
         description: `a queue made with ${bits}`,
         when,
+        tries: ['clCreateCommandQueue', ADVERTISED_BITS],
         covers: ['QUE-14'],
         make: () => queue(device.makeQueue(name, bits), null, { CL_QUEUE_PROPERTIES: bits }),
       },
-      { ...fromList(`list-with-${name}`, [PROPERTIES, bits, 0], when), covers: ['QUE-14'] },
+      { ...fromList(`list-with-${name}`, [PROPERTIES, bits, 0], ADVERTISED_BITS, when), covers: ['QUE-14'] },
     ]),
-    fromList('list-with-priority', [...HIGH_PRIORITY, PROPERTIES, 0, 0], 'cl_khr_priority_hints'),
-    fromList('list-with-throttle', [...LOW_THROTTLE, PROPERTIES, 0, 0], 'cl_khr_throttle_hints'),
+    fromList(
+      'list-with-priority',
+      [...HIGH_PRIORITY, PROPERTIES, 0, 0],
+      'a priority hint',
+      'cl_khr_priority_hints',
+    ),
+    fromList(
+      'list-with-throttle',
+      [...LOW_THROTTLE, PROPERTIES, 0, 0],
+      'a throttle hint',
+      'cl_khr_throttle_hints',
+    ),
     {
       name: 'through-extension',
       description: 'a queue made by clCreateCommandQueueWithPropertiesKHR',
@@ -100,6 +119,7 @@ eachDevice('opencl/queue', (device) => {
     },
     {
       name: 'in-last-family',
+      tries: ['clCreateCommandQueue', 'a queue family that the device lists'],
       when: `${TAKES_LISTS} && cl_intel_command_queue_families`,
       make: (name) => {
         const families = device.reported('CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL').value;
@@ -115,6 +135,7 @@ eachDevice('opencl/queue', (device) => {
     {
       name: 'in-context-of-two-devices',
       description: "a queue on its context's second device",
+      tries: ['clCreateCommandQueue', "a context's second device"],
       make: (name) => {
         const context = device.makeContext('with-two-devices', [device.sibling, device]);
         return queue(device.makeQueue(name, 0, context), null, { CL_QUEUE_CONTEXT: context });

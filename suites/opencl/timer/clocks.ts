@@ -1,7 +1,15 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, expectStatus, forEvery, out, unsupported } from 'infocheck';
 import type { Call, Handle } from 'infocheck';
-import { expectAdvance, pauseAfter, readBothClocks, type Timestamp } from './support/clocks.ts';
+import {
+  expectAtLeast,
+  expectAtMost,
+  pauseAfter,
+  readBothClocks,
+  timeAround,
+  timeBetween,
+} from './support/clocks.ts';
+import type { Timestamp } from './support/clocks.ts';
 
 const RESOLUTION = 'CL_PLATFORM_HOST_TIMER_RESOLUTION';
 
@@ -24,6 +32,16 @@ eachDevice('opencl/timer', (device) => {
       if (!(await call.result()).succeeded) unsupported('the timers cannot be read');
   };
 
+  const expectNanoseconds = async (output: number, resolution: number): Promise<void> => {
+    const [earlier, later]: [Timestamp, Timestamp] = [
+      await bothBefore.read(output),
+      await bothAfter.read(output),
+    ];
+    expectAtLeast({ earlier, later, resolution }, await timeBetween(bothBefore, bothAfter));
+    expectAtMost({ earlier, later, resolution }, await timeAround(bothBefore, bothAfter));
+  };
+  const impact = 'A profiler puts the work of the device at the wrong place on its timeline.';
+
   check(
     RESOLUTION,
     {
@@ -31,6 +49,10 @@ eachDevice('opencl/timer', (device) => {
       spec: RESOLUTION,
       when: 'platform-opencl-2.1+ && opencl-2.1+ && (host-timer || platform-opencl-3.0+) && !custom',
       covers: ['PLAT-11', 'OPT-19'],
+      titles: {
+        refused: `The timer functions contradict ${RESOLUTION}`,
+        accepted: `The timer functions contradict ${RESOLUTION}`,
+      },
     },
     () => {
       const { value } = device.platform.reported(RESOLUTION);
@@ -41,31 +63,54 @@ eachDevice('opencl/timer', (device) => {
   );
 
   const rule = 'The host clock advances in nanoseconds, and both timer functions read the same one.';
-  check('host-clock', { rule, spec: 'clGetHostTimer', when, covers }, async () => {
-    await needsTimers();
-    const [before, after]: [Timestamp, Timestamp] = [await bothBefore.read(1), await bothAfter.read(1)];
-    expect(before).to.be.at.least(await hostBefore.read());
-    expect(await hostAfter.read()).to.be.at.least(after);
-    await expectAdvance(before, after, pause, device.platform.number(RESOLUTION));
-  });
-
   check(
-    'device-clock',
-    { rule: 'The device clock advances in nanoseconds.', spec, when, covers },
+    'host-clock',
+    {
+      rule,
+      spec: 'clGetHostTimer',
+      when,
+      covers,
+      impact,
+      titles: {
+        'wrong-value': "The timer functions do not give the host's time in nanoseconds on one clock",
+      },
+    },
     async () => {
       await needsTimers();
-      const resolution = device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION');
-      await expectAdvance(await bothBefore.read(), await bothAfter.read(), pause, resolution);
+      const [before, after]: [Timestamp, Timestamp] = [await bothBefore.read(1), await bothAfter.read(1)];
+      expect(before).to.be.at.least(await hostBefore.read());
+      expect(await hostAfter.read()).to.be.at.least(after);
+      await expectNanoseconds(1, device.platform.number(RESOLUTION));
     },
   );
 
-  check('error/null-output', { rule: 'A NULL output gives CL_INVALID_VALUE.', spec, when }, async () => {
-    await needsTimers();
-    const calls = [
-      device.call('clGetHostTimer', [device, null]),
-      device.call(spec, [device, null, out('cl_ulong')]),
-      device.call(spec, [device, out('cl_ulong'), null]),
-    ];
-    await forEvery(calls, (call) => expectStatus(call, 'CL_INVALID_VALUE'));
-  });
+  check(
+    'device-clock',
+    {
+      rule: 'The device clock advances in nanoseconds.',
+      spec,
+      when,
+      covers,
+      impact,
+      titles: { 'wrong-value': "clGetDeviceAndHostTimer does not give the device's time in nanoseconds" },
+    },
+    async () => {
+      await needsTimers();
+      await expectNanoseconds(0, device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION'));
+    },
+  );
+
+  check(
+    'error/null-output',
+    { rule: 'A NULL output gives CL_INVALID_VALUE.', spec, when, tries: ['clGet', 'a NULL output'] },
+    async () => {
+      await needsTimers();
+      const calls = [
+        device.call('clGetHostTimer', [device, null]),
+        device.call(spec, [device, null, out('cl_ulong')]),
+        device.call(spec, [device, out('cl_ulong'), null]),
+      ];
+      await forEvery(calls, (call) => expectStatus(call, 'CL_INVALID_VALUE'));
+    },
+  );
 });

@@ -38,7 +38,8 @@ export default [
     title: 'a crash at every unknown name, at the cost of one result',
     faults: [{ call: 'clGetEventInfo', when: 'refused', crash: 'abort' }],
     crashes: { 'event/error/unknown-name': 'crash' },
-    passes: ['event/error/null-handle', 'queue/(value|error)/.*'],
+    warns: { 'event/error/null-handle': 'crash' },
+    passes: ['queue/(value|error)/.*'],
   },
   {
     title: 'one query that minds the size of a NULL buffer, by its name',
@@ -90,6 +91,17 @@ export default [
     },
     fails: { '(?!platform/|device/).*/error/null-handle': 'accepted' },
   })),
+  {
+    title: 'a driver that accepts a NULL handle, which the loader keeps from it',
+    faults: [{ call: 'clGetCommandQueueInfo', argument: { equals: 0 }, status: 'CL_SUCCESS' }],
+    warns: { 'queue/error/null-handle': /^the loader answered.*past the loader.* is CL_SUCCESS/ },
+    passes: ['sampler/error/null-handle'],
+  },
+  {
+    title: 'a driver that crashes on every NULL handle, at the cost of one crash',
+    faults: [{ call: 'clGet[CE]*Info', argument: { equals: 0 }, crash: 'segfault' }],
+    warns: { '(context|queue|event)/error/null-handle': 'crash' },
+  },
   ...[
     ...['1.0', '1.1', '1.2', '2.0', '2.2'].map((version) => ({
       CL_DEVICE_VERSION: `OpenCL ${version} edited`,

@@ -50,6 +50,14 @@ export default [
     },
   },
   {
+    title: 'no platform chosen and no default device, which the text allows',
+    faults: [
+      { call: 'clCreateContext', argument: { equals: 0 }, status: 'CL_INVALID_PLATFORM' },
+      { call: 'clCreateContextFromType', argument: { index: 1, equals: 1 }, status: 'CL_DEVICE_NOT_FOUND' },
+    ],
+    warns: { 'context/create/(without-properties|from-default-type)': 'refused' },
+  },
+  {
     title: 'contexts that cannot be made',
     env: TWO_DEVICES,
     faults: [{ call: 'clCreateContext*', status: 'CL_INVALID_VALUE' }],

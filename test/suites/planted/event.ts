@@ -24,11 +24,12 @@ export default [
       'event/value/CL_EVENT_(COMMAND_QUEUE|CONTEXT)': 'wrong-value',
       'event/value/.*_ARM': 'wrong-value',
       'event/protocol/.*_ARM': 'accepted',
-      'event/(value|buffers|images|shared-memory)/CL_EVENT_COMMAND_TYPE': 'wrong-value',
+      'event/(?!protocol).*/CL_EVENT_COMMAND_TYPE': 'wrong-value',
+      'event/.*/answers': 'wrong-value',
       'event/(value|waiting)/CL_EVENT_COMMAND_EXECUTION_STATUS': 'wrong-value',
       'event/history/.*': 'wrong-value',
       'profiling/error/(without-profiling|user-event|incomplete)': 'accepted',
-      'profiling/(advance|span)': 'wrong-value',
+      'profiling/(advance|span|.*/duration)': 'wrong-value',
     },
   },
   {
@@ -47,9 +48,14 @@ export default [
     fails: {
       'profiling/order': 'wrong-value',
       'profiling/timebase': 'wrong-value',
-      'profiling/without-children/.*': 'wrong-value',
+      'profiling/.*/order': 'wrong-value',
     },
-    warns: { 'profiling/span': 'wrong-value' },
     passes: ['profiling/advance', 'timer/.*'],
+  },
+  {
+    title: 'commands that complete an hour after they end',
+    wraps: 'pocl-7.1',
+    faults: [{ query: 'CL_PROFILING_COMMAND_COMPLETE', add: HOUR }],
+    fails: { 'profiling/(without-children/.*|.*/duration)': 'wrong-value' },
   },
 ] satisfies Planted[];

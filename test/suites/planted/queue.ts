@@ -71,6 +71,23 @@ export default [
     },
   },
   {
+    title: "Intel's one default queue for a device, which a partition resets, disturbing no other check",
+    wraps: 'intel-2026',
+    fails: { 'device-queue/default/(per-context|after-partition)': 'wrong-value' },
+    passes: ['device-queue/default/made-twice', 'device-queue/history/.*', 'sub-device/create/.*'],
+  },
+  {
+    title: 'a host queue with a size, which OpenCL 2.0 does not forbid',
+    plays: 'full-2.0',
+    faults: [{ query: 'CL_QUEUE_SIZE', when: 'refused', answer: 0 }],
+    warns: { 'queue/value/CL_QUEUE_SIZE': 'accepted' },
+  },
+  {
+    title: 'no answer about the default device queue while there is none',
+    wraps: 'intel-2026',
+    warns: { 'queue/value/CL_QUEUE_DEVICE_DEFAULT': 'refused' },
+  },
+  {
     title: 'device queues that break the protocol',
     wraps: 'intel-2026',
     faults: [{ query: 'CL_QUEUE_SIZE', shortBuffer: 'untouched' }],

@@ -1,12 +1,14 @@
 /** The errors that every clGet*Info function must give. */
 import { check, type Rule } from '../../../core/suite/cases.ts';
 import type { Fact } from '../../../core/suite/fact.ts';
-import { forEvery, unsupported, type Verdict } from '../../../core/suite/verdict.ts';
+import { forEvery, unsupported, untested, Verdict } from '../../../core/suite/verdict.ts';
 import { constantValue } from '../../catalogue/c-types.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, queryNamed } from '../../catalogue/queries.ts';
+import { signatureOf } from '../../functions.ts';
 import type { Answer } from '../answer.ts';
 import type { Handle } from '../handle.ts';
+import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
 import { about } from '../wording.ts';
 import { entryPointSpec } from './protocol.ts';
@@ -28,8 +30,37 @@ const FOREIGN = ['PLATFORM_NAME', 'DEVICE_NAME', 'CONTEXT_DEVICES', 'QUEUE_CONTE
 const callsOf = (answer: Answer): { status: Fact<string> }[] =>
   Object.keys(answer.evidence.calls ?? {}).map((name) => ({ status: answer.call(name).statusFact }));
 
+const NULL_BEHIND_LOADER =
+  '. An ICD loader gives that answer itself, so the driver is also asked through its dispatch table; ' +
+  'another answer there is only a warning';
+
+/** No application gets past the loader with a NULL handle, so the driver's own fault is a warning at most. */
+async function judgeDriverItself(
+  root: OpenclRoot,
+  status: string,
+  judge: () => Promise<void>,
+): Promise<never> {
+  const byLoader = `the loader answered, with ${status}`;
+  // Each death costs two new processes, so a driver that dies of one NULL handle is given no other.
+  const first = root.pastLoader().askedAs(null).ask('CL_CONTEXT_DEVICES');
+  const isFatal = await first.then(
+    () => false,
+    ({ status }: Verdict) => ['CRASH', 'TIMEOUT'].includes(status),
+  );
+  if (isFatal && status !== 'CL_INVALID_CONTEXT')
+    untested(`${byLoader}; the driver was not asked, since a NULL context ends its process`);
+  try {
+    await judge();
+  } catch (error) {
+    if (!(error instanceof Verdict) || error.status === 'UNSUPPORTED') throw error;
+    throw new Verdict('WARN', `${byLoader}; past the loader, ${error.message}`, error.citations);
+  }
+  throw new Verdict('PASS', `${byLoader}, and so did the driver through its dispatch table`);
+}
+
 /** `valid` gives an object to ask. */
 export function checkErrors(
+  root: OpenclRoot,
   { object, when, nullHandle, creationOnly = [] }: ErrorChecks,
   valid: () => Promise<{ handle: Handle; description?: string }>,
 ): void {
@@ -79,8 +110,14 @@ export function checkErrors(
   });
   if (!nullHandle) return;
   const [status, ...covers] = nullHandle;
-  check('error/null-handle', ruled(`gives ${status} for a NULL handle`, ...covers), async () => {
-    const answer = await (await valid()).handle.askedAs(null).ask(first.name);
-    await forEvery(callsOf(answer), (call) => expectStatus(call, status));
+  const refusesNull = async (handle: Handle): Promise<void> =>
+    forEvery(callsOf(await handle.askedAs(null).ask(first.name)), (call) => expectStatus(call, status));
+  const isCore = signatureOf(entryPoint, prototype).origin === 'core';
+  const rule = `gives ${status} for a NULL handle${isCore ? NULL_BEHIND_LOADER : ''}`;
+  check('error/null-handle', ruled(rule, ...covers), async () => {
+    const { handle } = await valid();
+    await refusesNull(handle);
+    if (isCore && root.isBehindLoader)
+      await judgeDriverItself(root, status, () => refusesNull(handle.pastLoader()));
   });
 }

@@ -91,6 +91,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
       const weighed = async (judge: () => unknown): Promise<unknown> => (isAdvice ? advise(judge) : judge());
       if (expected instanceof Refusal)
         return void (await weighed(() => expectStatus(answer, expected.status)));
+      if (isAdvice && entry.errorsToo) await advise(() => expectStatus(answer, 'CL_SUCCESS'));
       if (expected === undefined || !answer.succeeded) return judgeValue(answer, query, device);
       const [words] = statementOf(query);
       const compare = (): unknown =>
@@ -146,7 +147,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
       ),
     );
   }
-  checkErrors(checks, first);
+  checkErrors(device, checks, first);
   if (checks.counted) checkReferenceCount(device, String(all.find(isCount)?.name), checks.counted, when);
   return judgeProtocol;
 }

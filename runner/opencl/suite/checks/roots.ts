@@ -59,7 +59,7 @@ export function checkRoot(root: OpenclRoot, { covers, nullHandle, concurrent }: 
     });
   }
   for (const name of concurrent) checkConcurrency(root, name);
-  checkErrors({ object, nullHandle }, async () => ({ handle: root }));
+  checkErrors(root, { object, nullHandle }, async () => ({ handle: root }));
 
   const rule =
     'A query of a later version, or of an unlisted extension, is answered or gives CL_INVALID_VALUE.';

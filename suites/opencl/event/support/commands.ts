@@ -14,16 +14,17 @@ export interface Command {
 /** A command's function, and its arguments between the queue and the wait list. */
 export type CommandPlan = [call: FunctionName, args: Input[]];
 
+/** With `gate`, the command waits for that event. */
 export function enqueue(
   device: OpenclDevice,
   queue: Handle,
-  plan: CommandPlan,
-  settings?: CallSettings,
+  [name, args]: CommandPlan,
+  { gate, ...settings }: CallSettings & { gate?: Handle } = {},
 ): Command {
-  const [name, args] = plan;
-  // The marker of OpenCL 1.0 has no wait list.
-  const waitList = name === 'clEnqueueMarker' ? [] : [0, null];
-  const call = device.call(name, [queue, ...args, ...waitList, out('pointer')], settings);
+  // A command buffer knows its queue, and the marker of OpenCL 1.0 has no wait list.
+  const queues = name === 'clEnqueueCommandBufferKHR' ? [0, null] : [queue];
+  const waitList = name === 'clEnqueueMarker' ? [] : gate ? [1, array('pointer', [gate])] : [0, null];
+  const call = device.call(name, [...queues, ...args, ...waitList, out('pointer')], settings);
   const outputs = args.filter((one) => typeof one === 'object' && one !== null && 'out' in one);
   return { call, event: call.element(0, outputs.length) };
 }
@@ -52,3 +53,7 @@ export function userEvent(device: OpenclDevice, name: string, status?: number): 
   const call = device.call('clSetUserEventStatus', [event, status]);
   return { call, event: event.after(call) };
 }
+
+/** For choosing what to build on. A failure is the finding of the call's own check. */
+export const succeeds = async (call: Call): Promise<boolean> =>
+  (await call.result().catch(() => undefined))?.succeeded === true;

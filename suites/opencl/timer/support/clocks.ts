@@ -1,38 +1,99 @@
-/** Judges nanosecond clocks against time that is known to have passed. */
-import { expect, out, warn, type Call, type Fact, type Handle, type OpenclDevice } from 'infocheck';
+/**
+ * Holds a driver's nanosecond clocks to the host's. Every bound is one that a busy machine can only loosen: a delay
+ * that the host does not measure makes a true interval longer than its least, and one that it does raises the most.
+ */
+import { fail, out, warn, type Call, type Fact, type Handle, type OpenclDevice } from 'infocheck';
 
 export type Timestamp = Fact<number | string>;
 
-const PAUSE_BYTES = 2 ** 20;
+/** For a call whose place on the host's clock is needed. */
+export const TIMED = { timed: true, volatile: true };
+
+const PAUSE = 2e6;
+/** A clock that is off by this factor has another unit. One that is off by less may just run fast or slow. */
+const WRONG_UNIT = 4;
+const WRONG_RATE = 1.25;
+/** A driver may set its clock by another now and then, so a long interval proves a fault only beyond this. */
+const ADJUSTMENT = 10e6;
 
 export const nanosecondsBetween = (earlier: Timestamp, later: Timestamp): number =>
   Number(BigInt(later.value) - BigInt(earlier.value));
 
 /** Output 0 is the device's time and output 1 the host's. */
-export function readBothClocks(device: OpenclDevice, subject: Handle = device): Call {
-  return device.call('clGetDeviceAndHostTimer', [subject, out('cl_ulong'), out('cl_ulong')], {
-    volatile: true,
-  });
+export const readBothClocks = (device: OpenclDevice, subject: Handle = device): Call =>
+  device.call('clGetDeviceAndHostTimer', [subject, out('cl_ulong'), out('cl_ulong')], TIMED);
+
+export const pauseAfter = (device: OpenclDevice, earlier: Call): Call =>
+  device.call('usleep', [PAUSE / 1000], { after: [earlier], ...TIMED });
+
+/** From the end of one timed call to the start of a later one. */
+export const timeBetween = async (first: Call, last: Call): Promise<number> =>
+  Number((await last.result()).clock.before - (await first.result()).clock.after);
+
+/** From the start of one timed call to the end of a later one. */
+export const timeAround = async (first: Call, last: Call): Promise<number> =>
+  Number((await last.result()).clock.after - (await first.result()).clock.before);
+
+function inWords(nanoseconds: number): string {
+  const [size, unit] = (
+    [
+      [1e9, 's'],
+      [1e6, 'ms'],
+      [1e3, 'µs'],
+    ] as const
+  ).find(([size]) => Math.abs(nanoseconds) >= size) ?? [1, 'ns'];
+  return `${Number((nanoseconds / size).toPrecision(3))} ${unit}`;
 }
 
-/** A timed call that keeps the host busy for a moment, without the driver. */
-export function pauseAfter(device: OpenclDevice, earlier: Call): Call {
-  const memory = device.call('aligned_alloc', [4096, PAUSE_BYTES], { name: 'pause' });
-  return device.call('memset', [memory, 1, PAUSE_BYTES], { after: [earlier], timed: true, volatile: true });
+/** Two readings of one clock, and how far each may be from the true time. */
+export interface Interval {
+  earlier: Timestamp;
+  later: Timestamp;
+  resolution: number;
 }
 
-/** A coarse clock need not have ticked, so only what the pause and the resolution prove is demanded. */
-export async function expectAdvance(
-  earlier: Timestamp,
-  later: Timestamp,
-  pause: Call,
-  resolution: number,
-): Promise<void> {
-  const passed = ((await pause.result()).seconds ?? 0) * 1e9;
-  const least = passed / 2 - 2 * resolution;
-  if (least <= 0) return void expect(later).to.be.at.least(earlier);
-  expect(later, 'time has passed').to.be.above(earlier);
-  if (nanosecondsBetween(earlier, later) >= least) return;
-  const message = `${later.description} advanced far less than the time that passed; it counts nanoseconds`;
-  warn(message, later, earlier);
+/** Ends the case. `plus` is the bound on the interval that a reproducer is to try. */
+export function reject(
+  { earlier, later }: Interval,
+  end: typeof fail,
+  because: string,
+  relation: '>=' | '<=',
+  plus: number,
+): never {
+  const length = nanosecondsBetween(earlier, later);
+  const distance =
+    length === 0 ? 'the same as' : `${inWords(Math.abs(length))} ${length < 0 ? 'before' : 'after'}`;
+  const [other] = earlier.citations;
+  const evidence = other
+    ? later.expecting({ relation, other, ...(plus && { plus: Math.round(plus) }) })
+    : later;
+  return end(`${later.description} is ${distance} ${earlier.description}; ${because}`, evidence);
+}
+
+/** The host has seen this much time pass between the two moments, with a pause in it. */
+export function expectAtLeast(interval: Interval, passed: number): void {
+  const length = nanosecondsBetween(interval.earlier, interval.later);
+  for (const [end, factor] of [
+    [fail, WRONG_UNIT],
+    [warn, WRONG_RATE],
+  ] as const) {
+    const least = (time: number): number => time / factor - 2 * interval.resolution;
+    if (length >= least(passed)) continue;
+    // Another run is sure only of the pause.
+    const plus = least(length < least(PAUSE) ? PAUSE : passed);
+    reject(interval, end, `by the host's clock, at least ${inWords(passed)} lay between them`, '>=', plus);
+  }
+}
+
+/** Both moments lay within this much of the host's time. */
+export function expectAtMost(interval: Interval, passed: number): void {
+  const length = nanosecondsBetween(interval.earlier, interval.later);
+  for (const [end, bound] of [
+    [fail, passed * WRONG_UNIT + ADJUSTMENT],
+    [warn, passed * WRONG_RATE + ADJUSTMENT / 10],
+  ] as const) {
+    const most = bound + 2 * interval.resolution;
+    if (length > most)
+      reject(interval, end, `by the host's clock, at most ${inWords(passed)} lay between them`, '<=', most);
+  }
 }

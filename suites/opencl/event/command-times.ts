@@ -1,0 +1,152 @@
+// RUN: %{run} %s
+import { advise, allOf, check, eachDevice, expect, fail, forEvery, unsupported, warn } from 'infocheck';
+import type { OpenclDevice } from 'infocheck';
+import { expectAtLeast, expectAtMost, nanosecondsBetween, reject } from '../timer/support/clocks.ts';
+import { timeAround, timeBetween, type Interval, type Timestamp } from '../timer/support/clocks.ts';
+import { GROUPS, type Group } from './support/groups.ts';
+import { historyOf, type History, type TimedCommand } from './support/history.ts';
+import { areInOrder, expectInOrder, IN_ORDER, ON_TIME, PROFILED, resolutionOf } from './support/times.ts';
+
+/** A device that prepares one command while the last one drains may show them overlapping by this many nanoseconds. */
+const PIPELINING = 50e3;
+/** Times that a driver converts from another clock may be rounded by this much. */
+const ROUNDING = 1e3;
+/** No kernel with hundreds of work-groups is over within a tick of a timer this fine. */
+const FINE_RESOLUTION = 100;
+
+type Stamps = Record<'queued' | 'start' | 'end' | 'last', Timestamp>;
+
+/** Times that are missing or out of order are the finding of `order`. */
+async function stampsOf({ times }: TimedCommand): Promise<Stamps | undefined> {
+  const answers = await Promise.all(times);
+  if (!answers.every(({ succeeded, reportedSize }) => succeeded && reportedSize === 8)) return undefined;
+  const facts = answers.map(({ fact }) => fact);
+  const [queued, , start, end, last = end] = facts as [
+    Timestamp,
+    Timestamp,
+    Timestamp,
+    Timestamp,
+    Timestamp?,
+  ];
+  return areInOrder(facts) ? { queued, start, end, last } : undefined;
+}
+
+const needsStamps = async (command: TimedCommand): Promise<Stamps> =>
+  (await stampsOf(command)) ?? unsupported('needs times that are in order');
+
+/** A fault is a warning if the device's version promises no times for one of the commands. */
+function weighed(device: OpenclDevice, commands: TimedCommand[], judge: () => unknown): unknown {
+  const isMust = commands.every(({ timedSince = 'opencl-1.0' }) => device.has(`${timedSince}+`));
+  return isMust ? judge() : advise(judge);
+}
+
+async function judgeOrder({ times }: TimedCommand): Promise<void> {
+  const answers = await Promise.all(times);
+  for (const { size } of answers) expect(size, 'a cl_ulong has 8 bytes').to.equal(8);
+  expectInOrder(answers.map(({ fact }) => fact));
+}
+
+async function judgeSequence(
+  device: OpenclDevice,
+  previous: TimedCommand,
+  next: TimedCommand,
+): Promise<void> {
+  const [before, after, resolution] = [
+    await needsStamps(previous),
+    await needsStamps(next),
+    resolutionOf(device),
+  ];
+  const pairs = [
+    [before.end, after.start, 'in an in-order queue, a command starts after the one before it has ended'],
+    [before.queued, after.queued, 'it was queued later'],
+  ] as const;
+  for (const [end, overlap] of [
+    [fail, 2 * resolution + PIPELINING],
+    [warn, 2 * resolution + ROUNDING],
+  ] as const)
+    for (const [earlier, later, because] of pairs)
+      if (nanosecondsBetween(earlier, later) < -overlap)
+        reject({ earlier, later, resolution }, end, because, '>=', -overlap);
+}
+
+async function judgeDuration(device: OpenclDevice, history: History, command: TimedCommand): Promise<void> {
+  const { first, opening, finish } = history;
+  const { queued, start, end, last } = await needsStamps(command);
+  const resolution = resolutionOf(device);
+  const from = (earlier: Timestamp, later: Timestamp): Interval => ({ earlier, later, resolution });
+  const landmark = first && (await stampsOf(first));
+  await forEvery(
+    [
+      async () => expectAtMost(from(queued, last), await timeAround(command.call, finish)),
+      async () =>
+        command.isHeld && expectAtLeast(from(queued, start), await timeBetween(command.call, opening)),
+      async () =>
+        landmark && expectAtMost(from(landmark.end, queued), await timeAround(first.call, command.call)),
+      () => {
+        if (command.works && resolution <= FINE_RESOLUTION && nanosecondsBetween(start, end) === 0)
+          reject(from(start, end), fail, `a kernel takes longer than a tick of ${resolution} ns`, '>=', 1);
+      },
+    ],
+    (judge) => judge(),
+  );
+}
+
+eachDevice('opencl/profiling', (device) => {
+  const histories = new Map<Group, Promise<History>>();
+  const historyFor = (group: Group): Promise<History> =>
+    histories.get(group) ?? (histories.set(group, historyOf(device, group)).get(group) as Promise<History>);
+
+  check(
+    'without-children/CL_PROFILING_COMMAND_COMPLETE',
+    {
+      rule: 'Without device-side enqueue, a command completes when it ends.',
+      spec: 'opencl-3.0-backwards-compatibility',
+      when: `${PROFILED} && opencl-3.0+ && !device-queues`,
+      titles: { 'wrong-value': 'CL_PROFILING_COMMAND_COMPLETE differs from CL_PROFILING_COMMAND_END' },
+      covers: ['OPT-06'],
+    },
+    () =>
+      forEvery(
+        GROUPS.filter(({ when = 'true' }) => device.has(when)),
+        async (group) => {
+          const { commands, needsAllTimes } = await historyFor(group);
+          await needsAllTimes().catch(() => unsupported('needs the times of a command'));
+          await forEvery(commands, async (command) => {
+            const { end, last } = await needsStamps(command);
+            expect(last).to.equal(end);
+          });
+        },
+      ),
+  );
+
+  for (const group of GROUPS) {
+    const when = allOf(PROFILED, group.when);
+    const history = (): Promise<History> => historyFor(group);
+
+    const order = `The event of ${group.words} has all its times, and they are in order: queued, submitted, started, ended, completed.`;
+    check(`${group.name}/order`, { ...IN_ORDER, rule: order, when }, async () =>
+      forEvery((await history()).commands, (one) => weighed(device, [one], () => judgeOrder(one))),
+    );
+
+    const sequence = `By its times, ${group.words} is queued after the command before it, and starts after that one has ended.`;
+    check(`${group.name}/sequence`, { ...ON_TIME, rule: sequence, when }, async () => {
+      const { first, commands, needsAllTimes } = await history();
+      await needsAllTimes();
+      await forEvery(commands.entries(), ([index, next]) => {
+        const previous = commands[index - 1] ?? first ?? unsupported('no command could come before it');
+        return weighed(device, [previous, next], () => judgeSequence(device, previous, next));
+      });
+    });
+
+    const duration =
+      `The times of ${group.words} count nanoseconds. A command that a user event holds back starts that much later ` +
+      'than it was queued, and none takes longer than the host waited for it.';
+    check(`${group.name}/duration`, { ...ON_TIME, rule: duration, when }, async () => {
+      const whole = await history();
+      await whole.needsAllTimes();
+      await forEvery(whole.commands, (one) =>
+        weighed(device, [one], () => judgeDuration(device, whole, one)),
+      );
+    });
+  }
+});
