@@ -17,9 +17,5 @@ export { valueRule } from './checks/value.ts';
 export type { FunctionName } from '../functions.ts';
 export type { Extension, Query } from '../catalogue/model.ts';
 export { compareVersions, queriesBehind } from '../features.ts';
-export {
-  extensions as registeredExtensions,
-  knownExtensions,
-  languageFeatures,
-} from '../catalogue/queries.ts';
+export { knownExtensions, languageFeatures } from '../catalogue/queries.ts';
 export { queriesOf, queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';

@@ -79,7 +79,10 @@ eachDevice('opencl/queue', (device) => {
       name: 'plain',
       description: 'a queue made without properties',
       // NULL is promised only where there are no device queues.
-      make: () => queue(device.queue, null, { CL_QUEUE_DEVICE_DEFAULT: advised(null, 'device-queues', { errorsToo: true }) }),
+      make: () =>
+        queue(device.queue, null, {
+          CL_QUEUE_DEVICE_DEFAULT: advised(null, 'device-queues', { errorsToo: true }),
+        }),
     },
     fromList('null-list', null, 'a NULL property list'),
     fromList('empty-list', [0], 'an empty property list'),

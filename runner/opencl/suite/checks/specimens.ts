@@ -40,7 +40,8 @@ export class Advice {
 }
 
 /** Another answer is only a warning: always, or where these features hold. So is an error, with `errorsToo`. */
-export const advised = (expected: Expected, when = 'true', { errorsToo = false } = {}): Advice => new Advice(expected, when, errorsToo);
+export const advised = (expected: Expected, when = 'true', { errorsToo = false } = {}): Advice =>
+  new Advice(expected, when, errorsToo);
 
 /** Before this version, such as `opencl-2.0`, another answer is only a warning. */
 export const mustSince = (version: string, expected: Expected): Advice => advised(expected, `!${version}+`);
