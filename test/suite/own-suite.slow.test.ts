@@ -47,11 +47,17 @@ describe("a user's own suite file", () => {
     expect(replayed.report.results).to.eql(live.report.results);
   });
 
+  it('in the manual asks a query inside a callback', async () => {
+    const examples = readFileSync(join(ROOT, 'docs/writing-tests.md'), 'utf8').matchAll(/```ts\n(.*?)```/gs);
+    const { report } = await runReport([folderOf({ 'own.ts': [...examples][1]![1]! }), ...POCL]);
+    expect(report.results.map(({ status }) => status)).to.eql(['PASS']);
+  });
+
   it('in the manual checks every query of its own buffers', async () => {
     const examples = [
       ...readFileSync(join(ROOT, 'docs/writing-tests.md'), 'utf8').matchAll(/```ts\n(.*?)```/gs),
     ];
-    const { report, status } = await runReport([folderOf({ 'own.ts': examples[1]![1]! }), ...POCL]);
+    const { report, status } = await runReport([folderOf({ 'own.ts': examples[2]![1]! }), ...POCL]);
     const passed = report.results.filter((result) => result.status === 'PASS').map(({ id }) => id);
     const due = [
       'create/buffer-of-4097-bytes',

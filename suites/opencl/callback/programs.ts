@@ -1,7 +1,8 @@
 // RUN: %{run} %s
 import { array, check, eachDevice, text } from 'infocheck';
 import type { Call, Handle, Rule } from 'infocheck';
-import { built, compiled, fromSource, onlyDevice } from '../program/support/programs.ts';
+import { built, compiled, fromSource, onlyDevice, plain } from '../program/support/programs.ts';
+import { needsFullSize } from '../support/full-size.ts';
 import {
   expectAnswersInCallback,
   inCallback,
@@ -37,11 +38,19 @@ eachDevice('opencl/callback', (device) => {
     return expectAnswersInCallback(device, { ...plan, questions, milliseconds });
   };
 
-  check('build', ruled('clBuildProgram', 'compiler'), () => {
-    const object = fromSource(device, 'built-with-callback', 'kernel void noticed(void) {}\n');
-    const args = [object, ...onlyDevice(device), null, null, null];
+  // It repeats a build that other checks need, so that a driver's cache can serve it.
+  check('build', ruled('clBuildProgram', 'compiler'), async () => {
+    const { source, options } = plain(device);
+    await built(device, plain(device));
+    const object = fromSource(device, 'built-with-callback', source);
+    const args = [object, ...onlyDevice(device), text(options), null, null];
     const give: CallbackPlan['give'] = (settings) => device.call('clBuildProgram', args, settings);
-    return expectAnswers({ object, give }, [itself, 'CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES']);
+    await expectAnswers({ object, give }, [
+      itself,
+      'CL_PROGRAM_NUM_KERNELS',
+      'CL_PROGRAM_KERNEL_NAMES',
+      'CL_PROGRAM_BINARY_SIZES',
+    ]);
   });
 
   // This one fails, which is quick, and must be reported to the callback all the same.
@@ -54,8 +63,8 @@ eachDevice('opencl/callback', (device) => {
     });
   });
 
-  // The size of a library is cheap to ask for, while that of an executable may make the driver compile its kernels.
   check('link', ruled('clLinkProgram', 'compiler && linker && opencl-1.2+'), async () => {
+    needsFullSize('linking, which some drivers never cache,');
     const inputs = [1, array('cl_program', [await built(device, compiled(device))])];
     const args = [device.context, ...onlyDevice(device), text('-create-library'), ...inputs, null, null];
     await expectAnswers(

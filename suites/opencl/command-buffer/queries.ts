@@ -37,7 +37,7 @@ eachDevice('opencl/command-buffer', (device) => {
       { name: 'without-properties', make: (name) => recording(name, null) },
       {
         name: 'with-no-flags',
-        make: (name) => recording(name, [FLAGS, 0, 0], device.makeContext('other-context')),
+        make: (name) => recording(name, [FLAGS, 0, 0], device.makeContext('another-context')),
       },
       {
         name: 'for-simultaneous-use',

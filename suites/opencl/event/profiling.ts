@@ -111,12 +111,17 @@ eachDevice('opencl/profiling', (device) => {
   const expectNoTimes = (event: Handle): Promise<void> =>
     forEvery(askTimes(device, event), (answer) => expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE'));
 
-  check('error/without-profiling', hasNoTimes('a command on a queue without profiling'), () => {
-    const unprofiled = device.makeQueue('unprofiled-queue');
-    const plan = writeWord(smallBuffer(device, 'unprofiled-buffer'));
-    const event = finished(device, unprofiled, enqueue(device, unprofiled, plan, { name: 'unprofiled' }));
-    return about('the event of a write on a queue without profiling', () => expectNoTimes(event));
-  });
+  // OpenCL 1.0 gives the error only if the times are not available either.
+  check(
+    'error/without-profiling',
+    { ...hasNoTimes('a command on a queue without profiling'), mustSince: 'opencl-1.1' },
+    () => {
+      const unprofiled = device.makeQueue('unprofiled-queue');
+      const plan = writeWord(smallBuffer(device, 'unprofiled-buffer'));
+      const event = finished(device, unprofiled, enqueue(device, unprofiled, plan, { name: 'unprofiled' }));
+      return about('the event of a write on a queue without profiling', () => expectNoTimes(event));
+    },
+  );
   check('error/user-event', hasNoTimes('a user event', 'opencl-1.1+'), () =>
     about('a completed user event', () => expectNoTimes(userEvent(device, 'user-complete', 0).event)),
   );

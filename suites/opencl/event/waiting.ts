@@ -6,20 +6,22 @@ import { AN_ERROR } from './support/commands.ts';
 
 const when = 'opencl-1.2+ && profiling && !custom';
 const STATUS = 'CL_EVENT_COMMAND_EXECUTION_STATUS';
+const END = 'CL_PROFILING_COMMAND_END';
 const WAITING = 'on a marker that waits for a user event';
 
-/** Asks about such a marker. It is then cancelled, which no driver has to wait for. */
-async function askWhileWaiting(device: OpenclDevice, name: string, query: string): Promise<Answer> {
+/** Asks such a marker for its status and its end. It is then cancelled, which no driver has to wait for. */
+async function askWhileWaiting(device: OpenclDevice, query: typeof STATUS | typeof END): Promise<Answer> {
   // A cancelled command may spoil its context.
-  const context = device.makeContext(`context-of-${name}`);
-  const queue = device.makeQueue(`queue-of-${name}`, PROFILING, context);
-  const gate = device.call('clCreateUserEvent', [context], { name: `gate-of-${name}` });
+  const context = device.makeContext('context-of-waiting');
+  const queue = device.makeQueue('queue-of-waiting', PROFILING, context);
+  const gate = device.call('clCreateUserEvent', [context], { name: 'gate-of-waiting' });
   const args = [queue, 1, array('pointer', [gate]), out('pointer')];
-  const marker = device.call('clEnqueueMarkerWithWaitList', args, { name });
+  const marker = device.call('clEnqueueMarkerWithWaitList', args, { name: 'waiting' });
   const cancel = device.call('clSetUserEventStatus', [gate, AN_ERROR], { after: [marker] });
   // Asked together, since no object may be released while a command waits for a user event.
-  const [answer] = await Promise.all([marker.element(0).ask(query), cancel.result()]);
-  return answer;
+  await Promise.allSettled([marker.element(0).ask(STATUS), marker.element(0).ask(END), cancel.result()]);
+  await cancel.result();
+  return marker.element(0).ask(query);
 }
 
 eachDevice('opencl/event', (device) => {
@@ -33,10 +35,7 @@ eachDevice('opencl/event', (device) => {
       titles: { 'wrong-value': `${STATUS} says that a command has started while it waits for a user event` },
     },
     async () =>
-      expect(await askWhileWaiting(device, 'waiting', STATUS), WAITING).to.be.oneOf([
-        'CL_QUEUED',
-        'CL_SUBMITTED',
-      ]),
+      expect(await askWhileWaiting(device, STATUS), WAITING).to.be.oneOf(['CL_QUEUED', 'CL_SUBMITTED']),
   );
 });
 
@@ -52,7 +51,7 @@ eachDevice('opencl/profiling', (device) => {
       impact: 'An application takes numbers that mean nothing for measured times.',
     },
     () => {
-      const answer = askWhileWaiting(device, 'incomplete', 'CL_PROFILING_COMMAND_END');
+      const answer = askWhileWaiting(device, END);
       return expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE', WAITING);
     },
   );

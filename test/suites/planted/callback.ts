@@ -1,4 +1,4 @@
-import type { Planted } from '../planted.ts';
+import { FULL_SIZE, type Planted } from '../planted.ts';
 
 const SOON = ['--timeout', '2'];
 
@@ -11,6 +11,7 @@ export default [
   },
   {
     title: 'a build that is still in progress in its callback',
+    args: FULL_SIZE,
     faults: [{ query: 'CL_PROGRAM_BUILD_STATUS', inCallback: true, answer: 'CL_BUILD_IN_PROGRESS' }],
     fails: { 'callback/(build|compile|link)': 'wrong-value' },
   },
@@ -50,7 +51,7 @@ export default [
   {
     title: "binary sizes of 0 in a build's callback",
     faults: [{ query: 'CL_PROGRAM_BINARY_SIZES', inCallback: true, answer: [0] }],
-    fails: { 'callback/link': 'wrong-value' },
+    fails: { 'callback/build': 'wrong-value' },
   },
   {
     title: "a device that aborts when it is asked in a context's destructor",
