@@ -18,7 +18,7 @@ eachDriver('opencl/platform', (platform) => {
     {
       rule: "A driver lists cl_khr_icd and answers CL_PLATFORM_ICD_SUFFIX_KHR; otherwise the loader hides it. It should also be registered where this machine's loader looks.",
       spec: 'cl_khr_icd',
-      titles: { crash: 'The loader does not show this driver to applications' },
+      titles: { missing: 'The loader does not show this driver to applications' },
       covers: ['PLAT-16'],
     },
     () => {

@@ -52,6 +52,7 @@ eachDevice('opencl/sub-device', (device) => {
     {
       rule: 'A context that is made of sub-devices reports those sub-devices, and their number.',
       spec: 'CL_CONTEXT_DEVICES',
+      titles: { 'wrong-value': 'A context of sub-devices does not report them as its devices' },
       when,
       covers: ['CTX-01', 'CTX-02', 'CTX-03'],
     },

@@ -62,7 +62,9 @@ export function checkImplications(device: OpenclDevice, common: Partial<Rule>, r
   for (const [given, needs, covers, { id = given, reading = String, ...more } = {}] of rows) {
     const having = conditionInWords(given);
     const rule = {
-      titles: { 'wrong-value': `The device has ${having} without all that this needs` },
+      titles: {
+        'wrong-value': `The device has ${having} without ${needs.length > 1 ? 'all of ' : ''}${inWords(needs)}`,
+      },
       ...common,
       ...more,
       rule: `A device with ${having} also has ${inWords(needs)}.`,

@@ -39,9 +39,10 @@ export function checkVersionedList(
 export function checkNumericVersion(root: OpenclRoot, numeric: QueryName, ...covers: string[]): void {
   const text = numeric.replace(/NUMERIC_|_KHR/g, '') as QueryName;
   const rule = `${numeric} has the major and minor version of ${text}.`;
+  const titles = { 'wrong-value': `${numeric} and ${text} give different versions` };
   const versionIn = (name: QueryName): Fact =>
     root.reported(name).as('the version in', (one) => releaseIn(String(one)));
-  check(`agrees/${numeric}`, { rule, spec: numeric, when: queryNamed(numeric).when, covers }, () =>
+  check(`agrees/${numeric}`, { rule, titles, spec: numeric, when: queryNamed(numeric).when, covers }, () =>
     expect(versionIn(numeric)).to.equal(versionIn(text)),
   );
 }
