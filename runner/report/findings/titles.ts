@@ -99,7 +99,7 @@ function fromCalls(alike: Symptom[]): string {
   const situation = situationOf(alike);
   const [calls, answers] = [distinct(alike, (one) => one.call), distinct(alike, (one) => one.answer)];
   if (fault === 'missing' && answer)
-    return `The implementation lacks info::${answers.slice(0, 2).join(' and info::')}`;
+    return `The implementation lacks info::${answer}${answers.length > 1 ? ' and other descriptors' : ''}`;
   if (fault === 'missing' && calls.length > 1) return `${call} and other functions are missing`;
   const namesQuery = (one: Symptom): boolean =>
     one.result.id.includes(answer ?? '') || (isAboutAnswer(one) && !one.shape && !isInvalidCall(one));
