@@ -1,5 +1,15 @@
 // RUN: %{run} %s
-import { allOf, check, eachDevice, expect, expectStatus, fail, forEvery, queriesBehind } from 'infocheck';
+import {
+  allOf,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  fail,
+  flipping,
+  forEvery,
+  queriesBehind,
+} from 'infocheck';
 import type { Fact, QueryName } from 'infocheck';
 import { expectNone, lackingFrom } from '../platform/support/lists.ts';
 import { createImage, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, imageTypesOf } from './support/calls.ts';
@@ -121,7 +131,7 @@ eachDevice('opencl/image', (device) => {
     const where = { spec: OPTIONAL_FEATURES, when: allOf('opencl-3.0+', when, '!custom'), covers: [covers] };
     check(`formats/${feature}`, { rule, ...where }, async () => {
       const [list] = queriesBehind(feature) as [QueryName];
-      const [counts, claim] = [await Promise.all(count()), device.reported(list)];
+      const [counts, claim] = [await Promise.all(count()), flipping(device, feature, device.reported(list))];
       const found = counts.find(({ value }) => value > 0);
       if (device.has(feature) && !found)
         fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);

@@ -97,7 +97,7 @@ eachDevice('opencl/kernel', (device) => {
       if (words.toSorted().join(' ') !== HINTS.toSorted().join(' '))
         fail(
           `${answer.description} is ${show(answer.value)}; expected ${show(HINTS.join(' '))}, in any order`,
-          answer,
+          answer.fact.expecting({ members: HINTS }),
         );
     },
   );

@@ -45,7 +45,8 @@ const NEVER_BUILT: Answers = { CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_NONE', CL_PROG
 const sourceOrNothing = (source: string) => (answer: Answer) => {
   expect(answer).to.be.oneOf([...new Set(['', source])]);
   // The specification says "a null string", which some read as no bytes at all.
-  if (answer.reportedSize === 0) warn(`${answer.description} has no bytes, not even a NUL`, answer.size);
+  if (answer.reportedSize === 0)
+    warn(`${answer.description} has no bytes, not even a NUL`, answer.size.expecting({ atLeast: 1 }));
 };
 
 export function programSpecimens(device: OpenclDevice): Specimen[] {
