@@ -60,6 +60,8 @@ const POCL: Fault[] = [
 ];
 
 const INTEL: Fault[] = [
+  // It keeps the options of a build that failed. Only one program is built twice.
+  { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: ['-D FIRST_OF_TWO', '-D SECOND'] },
   { call: 'clGetImageInfo', correctProtocol: true },
   { call: 'clGetPipeInfo', argument: isMemory('BUFFER'), status: 'CL_INVALID_MEM_OBJECT' },
   {

@@ -1,5 +1,7 @@
 // RUN: %{run} %s
 import {
+  advise,
+  warn,
   allOf,
   check,
   eachDevice,
@@ -11,8 +13,16 @@ import {
   queriesBehind,
 } from 'infocheck';
 import type { Fact, QueryName } from 'infocheck';
-import { expectNone, lackingFrom } from '../platform/support/lists.ts';
-import { createImage, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, imageTypesOf } from './support/calls.ts';
+import { lackingFrom } from '../platform/support/lists.ts';
+import {
+  createImage,
+  IMAGE_1D_BUFFER,
+  IMAGE_2D,
+  IMAGE_2D_ARRAY,
+  IMAGE_3D,
+  imageTypesOf,
+  limitsOf,
+} from './support/calls.ts';
 import type { Image, ImageType } from './support/calls.ts';
 import { elementSize, format, formatCount, listFormats, nameOf, sampleOf } from './support/formats.ts';
 import type { Format } from './support/formats.ts';
@@ -26,6 +36,12 @@ const BASIC_TYPES = [...READ_WRITE_TYPES, 'CL_UNORM_INT16'];
 const VERSION_2_TYPES = [...BASIC_TYPES, 'CL_SNORM_INT8', 'CL_SNORM_INT16'];
 
 const isDepth = (one: Format): boolean => one.image_channel_order === 'CL_DEPTH';
+
+/** Writing to a 3D image is optional. */
+const accessTo = (type: ImageType): string[] => [
+  'CL_MEM_READ_ONLY',
+  ...(type === IMAGE_3D ? [] : ['CL_MEM_WRITE_ONLY']),
+];
 
 const pairs = (orders: string[], types: string[]): Format[] =>
   orders.flatMap((order) => types.map((type) => format(order, type)));
@@ -49,21 +65,28 @@ eachDevice('opencl/image', (device) => {
   async function expectListed(type: ImageType, flags: string, required: Format[]): Promise<void> {
     const formats = await listFormats(device, type, flags, true);
     const lacking = lackingFrom(formats.value.map(nameOf), required.map(nameOf));
-    expectNone(lacking, `${formats.description} lacks`, formats);
+    const includes = required.filter((one) => lacking.includes(nameOf(one)));
+    if (lacking.length > 0)
+      fail(`${formats.description} lacks ${lacking.join(', ')}`, formats.expecting({ includes }));
   }
 
   check(
     'formats/required',
     {
-      rule: "A device with images lists the minimum formats of its version and profile: each type's for reading, and 2D ones for writing.",
+      rule: "A device with images lists the minimum formats of its version and profile: each type's for reading and, but for 3D ones, for writing.",
+      titles: { 'wrong-value': 'clGetSupportedImageFormats lacks required formats' },
       spec: 'minimum-list-of-supported-image-formats',
       when: 'images && !custom',
     },
     () => {
-      const readable = imageTypesOf(device).map((type) => [type, 'CL_MEM_READ_ONLY'] as const);
-      return forEvery([...readable, [IMAGE_2D, 'CL_MEM_WRITE_ONLY'] as const], ([type, flags]) =>
-        expectListed(type, flags, requiredFormats(type, flags)),
+      const uses = imageTypesOf(device).flatMap((type) =>
+        accessTo(type).map((flags) => [type, flags] as const),
       );
+      return forEvery(uses, ([type, flags]) => {
+        const judge = (): Promise<void> => expectListed(type, flags, requiredFormats(type, flags));
+        // The list of OpenCL 1.2 names every type but this one.
+        return type === IMAGE_1D_BUFFER && !device.has('opencl-2.0+') ? advise(judge) : judge();
+      });
     },
   );
 
@@ -71,13 +94,31 @@ eachDevice('opencl/image', (device) => {
     'formats/usable',
     {
       rule: 'An image can be made in each listed channel order and channel type, and reports that format and its element size.',
+      tries: ['clCreateImage', 'a format that the device lists'],
       spec: 'clGetSupportedImageFormats',
       when: 'images',
     },
     async () => {
-      const listed = await listFormats(device, IMAGE_2D);
-      await forEvery(sampleOf(listed.value), async (one) => {
-        const shape: Image = { type: IMAGE_2D, format: one, width: 4, height: 2 };
+      const lists = await Promise.all(
+        imageTypesOf(device)
+          .filter((type) => type !== IMAGE_1D_BUFFER)
+          .map(async (type) => [type, await listFormats(device, type)] as const),
+      );
+      // Each order and type is tried in two dimensions, and the last of them in the other types of image.
+      const trials = lists.flatMap(([type, listed]) =>
+        sampleOf(listed.value)
+          .filter((one) => type === IMAGE_2D || !isDepth(one))
+          .slice(type === IMAGE_2D ? 0 : -1)
+          .map((one) => ({ type, listed, one })),
+      );
+      await forEvery(trials, async ({ type, listed, one }) => {
+        const shape: Image = {
+          type,
+          format: one,
+          ...Object.fromEntries(
+            limitsOf(type).map(([dimension]) => [dimension, dimension === 'width' ? 4 : 2]),
+          ),
+        };
         const image = createImage(device, nameOf(one).replace('/', '-'), shape);
         await expectStatus(image, 'CL_SUCCESS', `${nameOf(one)} is listed`, listed);
         const [echo, size] = await Promise.all([
@@ -115,7 +156,7 @@ eachDevice('opencl/image', (device) => {
       formatCount(device, flags, IMAGE_3D),
     );
   const ofDepth = (): Promise<Fact<number>>[] =>
-    ['CL_MEM_READ_ONLY', 'CL_MEM_WRITE_ONLY'].map(async (flags) =>
+    ['CL_MEM_WRITE_ONLY', 'CL_MEM_READ_ONLY'].map(async (flags) =>
       (await listFormats(device, IMAGE_2D, flags)).as(
         'the number of CL_DEPTH formats in',
         (all) => all.filter(isDepth).length,
@@ -129,15 +170,28 @@ eachDevice('opencl/image', (device) => {
   ] as const) {
     const rule = `${feature} is listed exactly when there are ${formats}.`;
     const where = { spec: OPTIONAL_FEATURES, when: allOf('opencl-3.0+', when, '!custom'), covers: [covers] };
-    check(`formats/${feature}`, { rule, ...where }, async () => {
-      const [list] = queriesBehind(feature) as [QueryName];
-      const [counts, claim] = [await Promise.all(count()), flipping(device, feature, device.reported(list))];
-      const found = counts.find(({ value }) => value > 0);
-      if (device.has(feature) && !found)
-        fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);
-      if (!device.has(feature) && found)
-        fail(`${list} lacks ${feature}, but ${found.description} is ${found.value}`, claim, found);
-    });
+    check(
+      `formats/${feature}`,
+      {
+        rule,
+        ...where,
+        titles: { 'wrong-value': `The image formats contradict whether ${feature} is listed` },
+      },
+      async () => {
+        const [list] = queriesBehind(feature) as [QueryName];
+        const [counts, claim] = [
+          await Promise.all(count()),
+          flipping(device, feature, device.reported(list)),
+        ];
+        const found = counts.find(({ value }) => value > 0);
+        if (device.has(feature) && !found)
+          fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);
+        // The CTS ties the extension to the depth formats that can be written.
+        const verdict = count === ofDepth && found !== counts[0] ? warn : fail;
+        if (!device.has(feature) && found)
+          verdict(`${list} lacks ${feature}, but ${found.description} is ${found.value}`, claim, found);
+      },
+    );
   }
 
   const rule = 'A device without images lists no format.';

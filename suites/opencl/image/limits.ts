@@ -1,14 +1,17 @@
 // RUN: %{run} %s
-import { ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
-import type { CallResult, QueryName } from 'infocheck';
-import { tryOut } from '../memory/support/calls.ts';
+import { bytes, sizes, ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
+import type { CallResult, Fact, QueryName, Rule } from 'infocheck';
+import { expectUsable, NO_EVENTS, tryOut } from '../memory/support/calls.ts';
+import { mayCreateUnused, mayCreateUnusedBuffer, TRIAL_BYTES } from '../memory/support/untouched.ts';
 import { isFullSize, LARGEST_OBJECT, needsFullSize } from '../support/full-size.ts';
-import { createImage, IMAGE_1D_BUFFER, IMAGE_2D, imageTypesOf, LIMITS, limitsOf } from './support/calls.ts';
+import { createImage, IMAGE_1D_BUFFER, IMAGE_2D, imageTypesOf, LIMITS, limitsOf, SIZE_QUERIES } from './support/calls.ts';
 import type { Dimension, Image, ImageType } from './support/calls.ts';
 import { elementSize, listFormats, RGBA8, type Format } from './support/formats.ts';
 
 /** What one more pixel, row or slice may cost once a driver has padded a thin image to its tiles. */
 const PADDED_BYTES: Record<Dimension, number> = { width: 256, height: 1024, depth: 8192, arraySize: 8192 };
+
+const TOO_LARGE: Rule['tries'] = ['clCreateImage', "an image larger than the device's limits"];
 
 /** One dimension of one type of image. */
 type Extent = { type: ImageType; dimension: Dimension; limit: QueryName };
@@ -24,36 +27,76 @@ function beyondReach(): never {
 eachDevice('opencl/image', (device) => {
   const spec = 'clCreateImage';
 
-  /** The smallest format, and the most that can be tried in it: no more than an allocation, or than is safe. */
-  async function reachOf({ type, dimension }: Extent): Promise<[Format, number]> {
+  /** With the number of its pixels that fit in an allocation. */
+  async function smallestFormat(type: ImageType): Promise<[Format, number]> {
     const formats = (await listFormats(device, type)).value.filter(elementSize);
     const format = formats.toSorted((a, b) => elementSize(a) - elementSize(b))[0];
     if (!format) return unsupported(`the device lists no format for ${type}`);
-    const allocation = Math.floor(device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') / elementSize(format));
-    const unit = type === IMAGE_1D_BUFFER ? elementSize(format) : PADDED_BYTES[dimension];
-    return [format, Math.min(allocation, isFullSize() ? Number.MAX_SAFE_INTEGER : LARGEST_OBJECT / unit)];
+    return [format, Math.floor(device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') / elementSize(format))];
   }
 
-  async function tryThinImage(
-    { type, dimension }: Extent,
-    format: Format,
-    length: number,
-  ): Promise<CallResult> {
+  /** The smallest format, and the most that can be tried in it: no more than an allocation, or than is safe. */
+  async function reachOf({ type, dimension }: Extent, wanted: number): Promise<[Format, number]> {
+    const [format, allocation] = await smallestFormat(type);
+    const unit = type === IMAGE_1D_BUFFER ? elementSize(format) : PADDED_BYTES[dimension];
+    const isSafe = isFullSize() || (type === IMAGE_1D_BUFFER && (await mayLieOverBuffer(format, wanted)));
+    return [format, Math.min(allocation, isSafe ? Number.MAX_SAFE_INTEGER : LARGEST_OBJECT / unit)];
+  }
+
+  async function mayLieOverBuffer(format: Format, width: number): Promise<boolean> {
+    const size = width * elementSize(format);
+    if (!(await mayCreateUnusedBuffer(device, size))) return false;
+    const buffer = device.makeBuffer('under-trial', 'CL_MEM_READ_ONLY', TRIAL_BYTES);
+    const trial: Image = {
+      type: IMAGE_1D_BUFFER,
+      format,
+      width: TRIAL_BYTES / elementSize(format),
+      buffer,
+      timed: true,
+    };
+    return mayCreateUnused(device, size, (name) => createImage(device, name, trial));
+  }
+
+  function thinImage({ type, dimension }: Extent, format: Format, length: number): Image {
     const thin: Image = { type, format };
     // Before OpenCL 1.2 a 3D image has at least two slices.
     for (const [other] of limitsOf(type)) thin[other] = other === 'depth' ? 2 : 1;
-    thin[dimension] = length;
-    if (type !== IMAGE_1D_BUFFER) return tryOut(device, createImage(device, 'thin', thin));
-    const buffer = device.makeBuffer('under-thin', 'CL_MEM_READ_ONLY', length * elementSize(format));
+    return { ...thin, [dimension]: length };
+  }
+
+  async function tryImage(image: Image): Promise<CallResult> {
+    if (image.type !== IMAGE_1D_BUFFER) return tryOut(device, createImage(device, 'thin', image));
+    const size = Number(image.width) * elementSize(image.format ?? RGBA8);
+    const buffer = device.makeBuffer('under-thin', 'CL_MEM_READ_ONLY', size);
     await expectStatus(buffer, 'CL_SUCCESS', device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE'));
-    const result = await tryOut(device, createImage(device, 'thin', { ...thin, buffer }));
+    const result = await tryOut(device, createImage(device, 'thin', { ...image, buffer }));
     await device.call('clReleaseMemObject', [buffer]).result();
     return result;
   }
 
+  /** A driver may put off its refusal until the image is used. */
+  async function expectLastPixel(image: Image, claim: Fact<unknown>): Promise<void> {
+    const handle = createImage(device, 'thin', image);
+    const last = limitsOf(image.type).map(([dimension]) => Number(image[dimension]) - 1);
+    const region = [sizes(...[...last, 0, 0].slice(0, 3)), sizes(1, 1, 1), 0, 0, bytes(new Uint8Array(16))];
+    const write = device.call('clEnqueueWriteImage', [device.queue, handle, true, ...region, ...NO_EVENTS], { mayFail: true });
+    const answers = limitsOf(image.type).map(([dimension]) => [SIZE_QUERIES[dimension], image[dimension]]);
+    await expectUsable(device, handle, claim, Object.fromEntries(answers), write);
+  }
+
+  /** The limits hold together, and not only one at a time. */
+  async function expectSquare(claim: Fact<unknown>): Promise<void> {
+    const [format, pixels] = await smallestFormat(IMAGE_2D);
+    const limits = limitsOf(IMAGE_2D).map(([, limit]) => device.number(limit));
+    // A quarter of an allocation leaves room for any padding.
+    const side = Math.floor(Math.min(...limits, Math.sqrt(Math.min(pixels, LARGEST_OBJECT / elementSize(format)) / 4)));
+    await expectStatus(tryImage({ type: IMAGE_2D, format, width: side, height: side }), 'CL_SUCCESS', claim);
+  }
+
   async function tryOneMore(extent: Extent): Promise<CallResult> {
-    const [[format, most], length] = [await reachOf(extent), device.number(extent.limit) + 1];
-    return length > most ? beyondReach() : tryThinImage(extent, format, length);
+    const length = device.number(extent.limit) + 1;
+    const [format, most] = await reachOf(extent, length);
+    return length > most ? beyondReach() : tryImage(thinImage(extent, format, length));
   }
 
   for (const limit of new Set(Object.values(LIMITS).flatMap(Object.values) as QueryName[])) {
@@ -61,19 +104,25 @@ eachDevice('opencl/image', (device) => {
     const extents = (): Extent[] =>
       extentsOf(imageTypesOf(device)).filter((extent) => extent.limit === limit);
 
-    const rule = `A thin image of each type that ${limit} applies to can be made at that size.`;
-    check(`claim/${limit}/reached`, { rule, spec: limit, when, covers: ['LIM-10'] }, () =>
-      forEvery(extents(), async (extent) => {
-        const [format, most] = await reachOf(extent);
-        // A refusal below the limit disproves it too.
-        const length = Math.min(device.number(limit), most);
-        await expectStatus(tryThinImage(extent, format, length), 'CL_SUCCESS', device.reported(limit));
+    const rule = `A thin image of each type that ${limit} applies to can be made at that size, and used to its end.`;
+    check(
+      `claim/${limit}/reached`,
+      { rule, spec: limit, when, tries: ['cl', "an image within the device's limits"], covers: ['LIM-10'] },
+      () =>
+        forEvery(extents(), async (extent) => {
+          const [format, most] = await reachOf(extent, device.number(limit));
+          // A refusal below the limit disproves it too.
+          const length = Math.min(device.number(limit), most);
+          const [image, claim] = [thinImage(extent, format, length), device.reported(limit)];
+          if (extent.type === IMAGE_1D_BUFFER) await expectStatus(tryImage(image), 'CL_SUCCESS', claim);
+          else await expectLastPixel(image, claim);
+          if (extent.type === IMAGE_2D && extent.dimension === 'height') await expectSquare(claim);
         if (length < device.number(limit)) beyondReach();
-      }),
+        }),
     );
     check(
       `claim/${limit}/exceeded`,
-      { rule: `An image that exceeds ${limit} by one is refused.`, spec, when },
+      { rule: `An image that exceeds ${limit} by one is refused.`, spec, when, tries: TOO_LARGE },
       () =>
         forEvery(extents(), (extent) => expectStatus(tryOneMore(extent), ANY_ERROR, device.reported(limit))),
     );
@@ -81,7 +130,12 @@ eachDevice('opencl/image', (device) => {
 
   check(
     'error/too-large',
-    { rule: 'An image that exceeds a limit gives CL_INVALID_IMAGE_SIZE.', spec, when: 'images && !custom' },
+    {
+      rule: 'An image that exceeds a limit gives CL_INVALID_IMAGE_SIZE.',
+      spec,
+      when: 'images && !custom',
+      tries: TOO_LARGE,
+    },
     () =>
       forEvery(extentsOf(imageTypesOf(device)), async (extent) => {
         const result = await tryOneMore(extent);
@@ -98,6 +152,7 @@ eachDevice('opencl/image', (device) => {
       rule: 'Without image support, making an image gives CL_INVALID_OPERATION.',
       spec,
       when: '!images && !custom',
+      tries: [spec, 'a device without images'],
     },
     () => {
       const image = createImage(device, 'unsupported', { type: IMAGE_2D, width: 1, height: 1 });
@@ -113,6 +168,7 @@ eachDevice('opencl/image', (device) => {
       rule: 'Where an image alignment is 0, making a 2D image from a buffer gives CL_INVALID_OPERATION.',
       spec: 'opencl-3.0-backwards-compatibility',
       when: 'opencl-3.0+ && images && !image2d-from-buffer && !custom',
+      tries: [spec, 'a 2D image over a buffer, which the device does not offer'],
       covers: ['OPT-18'],
     },
     () => {

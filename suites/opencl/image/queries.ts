@@ -1,14 +1,8 @@
 // RUN: %{run} %s
 import { check, checkObjects, eachDevice, expect, forEvery } from 'infocheck';
 import { expectNoAnswerFromBuffer } from '../memory/support/calls.ts';
-import { createImage, IMAGE_1D_BUFFER, imageTypesOf, LIMITS } from './support/calls.ts';
+import { createImage, IMAGE_1D_BUFFER, imageTypesOf, LIMITS, SIZE_QUERIES } from './support/calls.ts';
 import { imageSpecimens } from './support/specimens.ts';
-
-const OPTIONAL_DIMENSIONS = {
-  height: 'CL_IMAGE_HEIGHT',
-  depth: 'CL_IMAGE_DEPTH',
-  arraySize: 'CL_IMAGE_ARRAY_SIZE',
-};
 
 eachDevice('opencl/image', (device) => {
   checkObjects(device, {
@@ -32,29 +26,44 @@ eachDevice('opencl/image', (device) => {
     specimens: imageSpecimens(device),
   });
 
-  for (const [dimension, query] of Object.entries(OPTIONAL_DIMENSIONS)) {
+  for (const [dimension, query] of Object.entries(SIZE_QUERIES).slice(1)) {
     const rule = `${query} is 0 for a type of image without that dimension, whatever its descriptor held there.`;
-    check(`unused/${query}`, { rule, spec: query, when: 'images && opencl-1.2+ && !custom' }, () => {
-      const types = imageTypesOf(device).filter(
-        (type) => type !== IMAGE_1D_BUFFER && !(dimension in LIMITS[type]),
-      );
-      return forEvery(types, async (type) => {
-        // Applications commonly write 1 for a dimension that they do not use.
-        const image = createImage(device, `${type}-of-ones`, {
-          type,
-          width: 4,
-          height: 1,
-          depth: 1,
-          arraySize: 1,
+    check(
+      `unused/${query}`,
+      {
+        rule,
+        spec: query,
+        titles: { 'wrong-value': 'clGetImageInfo echoes a dimension that the type of image does not have' },
+        when: 'images && opencl-1.2+ && !custom',
+      },
+      () => {
+        const types = imageTypesOf(device).filter(
+          (type) => type !== IMAGE_1D_BUFFER && !(dimension in LIMITS[type]),
+        );
+        return forEvery(types, async (type) => {
+          // Applications commonly write 1 for a dimension that they do not use.
+          const image = createImage(device, `${type}-of-ones`, {
+            type,
+            width: 4,
+            height: 1,
+            depth: 1,
+            arraySize: 1,
+          });
+          expect(await image.ask(query), 'the descriptor held 1 for this unused dimension').to.equal(0);
         });
-        expect(await image.ask(query), 'the descriptor held 1 for this unused dimension').to.equal(0);
-      });
-    });
+      },
+    );
   }
 
   check(
     'error/buffer-handle',
-    { rule: 'A buffer gives CL_INVALID_MEM_OBJECT.', spec: 'clGetImageInfo', when: 'images && !custom' },
+    {
+      rule: 'A buffer should give CL_INVALID_MEM_OBJECT.',
+      advisory: true,
+      tries: ['clGetImageInfo', 'a buffer in place of an image'],
+      spec: 'clGetImageInfo',
+      when: 'images && !custom',
+    },
     () => expectNoAnswerFromBuffer(device, 'CL_IMAGE_WIDTH'),
   );
 });

@@ -1,17 +1,26 @@
 // RUN: %{run} %s
-import { array, bytes, check, eachDevice, expect, expectStatus, setUp, unsupported } from 'infocheck';
-import type { Call, QueryName, Rule } from 'infocheck';
+import { fail, array, bytes, check, eachDevice, expect, expectStatus, setUp, unsupported } from 'infocheck';
+import type { Call, Fact, QueryName, Rule } from 'infocheck';
 import { onePixel } from '../image/support/calls.ts';
 import { NO_EVENTS } from '../memory/support/calls.ts';
 import { expectBuilt, program } from '../program/support/programs.ts';
 import { ownLanguage } from '../program/support/shared.ts';
-import { needsFullSize } from '../support/full-size.ts';
-import { handleArgument, launch, prepare, type KernelArgument, type LaunchPlan } from './support/launches.ts';
+import { isFullSize, needsFullSize } from '../support/full-size.ts';
+import {
+  handleArgument,
+  launch,
+  prepare,
+  shownByKernels,
+  type KernelArgument,
+  type LaunchPlan,
+} from './support/launches.ts';
 import { MARK, prelude } from './support/sources.ts';
 
+/** A refusal below the limit disproves it too. */
 const LARGEST_DEFAULT_BYTES = 16 * 1024 * 1024;
 const LARGEST_DEFAULT_PARAMETERS = 64 * 1024;
-const MOST_ARGUMENTS = 1024;
+/** A kernel may have no more, whatever their size. */
+const MOST_ARGUMENTS = 255;
 
 const ORIGIN = '(int2)(0, 0)';
 const WRITE = `write_imagef(@, ${ORIGIN}, (float4)(0));`;
@@ -39,15 +48,18 @@ const KINDS: [name: string, maximum: QueryName, when: string, type: string, use:
 
 const canUse = (what: string, spec: QueryName, when = '!custom'): Rule => ({
   rule: `A kernel can use ${what} that the device reports.`,
-  spec,
+  ...shownByKernels(spec),
+  tries: ['cl', `a kernel that uses ${what} that the device reports`],
+  impact: 'An application that sizes its kernels by this limit fails, or gets wrong results.',
   when: `compiler && ${when}`,
   covers: ['LIM-10'],
 });
 
-function wordsIn(size: number, largestDefault: number): number {
-  if (size > largestDefault) needsFullSize('so many bytes');
-  return size >= 4 ? Math.floor(size / 4) : unsupported('there is no room for a word');
-}
+const wordsIn = (size: number): number =>
+  Math.floor(size / 4) > 0 ? Math.floor(size / 4) : unsupported('there is no room for a word');
+
+/** A launch, and the calls that must succeed before it. */
+type Use = { plan: LaunchPlan; first: Call[] };
 
 const lastOf = (words: number): KernelArgument => [4, array('cl_uint', [words - 1])];
 
@@ -73,35 +85,67 @@ eachDevice('opencl/kernel', (device) => {
     return { name, kernel: 'many', program: program(device, name, source, language) };
   }
 
+  /**
+   * A kernel uses `size` bytes of some memory, through `use`. A lack of resources at the very limit may be the
+   * driver's own overhead. Where the same kernel runs with one word and not with three quarters, it is not.
+   */
+  async function expectAllUsable(
+    query: QueryName,
+    size: number,
+    use: (name: string, words: number) => Use,
+  ): Promise<void> {
+    const [claim, words] = [device.reported(query), wordsIn(isFullSize() ? size : Math.min(size, LARGEST_DEFAULT_BYTES))];
+    const shortage = async (name: string, count: number): Promise<Fact<string> | undefined> => {
+      const { plan, first } = use(name, count);
+      const { settings, enqueued } = await launch(device, plan);
+      for (const call of [...first, ...settings, enqueued]) {
+        const { status, succeeded } = await call.result();
+        if (!succeeded) return status;
+      }
+      return undefined;
+    };
+    if ((await shortage('all', words))?.value === 'CL_OUT_OF_RESOURCES') {
+      const most = await shortage('most', Math.ceil(0.75 * words));
+      if (most?.value === 'CL_OUT_OF_RESOURCES' && !(await shortage('least', 1)))
+        fail(
+          `${query} is ${claim.value}, but a kernel cannot have ${4 * Math.ceil(0.75 * words)} bytes: ${most.description} is ${most.value}`,
+          most.expecting({ oneOf: ['CL_SUCCESS'] }),
+          claim,
+        );
+    }
+    const { plan, first } = use('all', words);
+    await expectMark(plan, query, ...first);
+    if (size > LARGEST_DEFAULT_BYTES) needsFullSize('so many bytes');
+  }
+
   const LOCAL = 'CL_DEVICE_LOCAL_MEM_SIZE';
   check(`claim/${LOCAL}`, canUse('all the local memory', LOCAL), async () => {
-    const size = device.number(LOCAL);
     const { kernel } = await prepare(device, { name: 'some-local', kernel: 'uses_local', args: [[4, null]] });
     // An implementation may need some of it for itself.
     const used = await setUp(async () => (await kernel.with(device).ask('CL_KERNEL_LOCAL_MEM_SIZE')).value);
-    const words = wordsIn(size - Math.max(Number(used) - 4, 0), LARGEST_DEFAULT_BYTES);
-    await expectMark(
-      { name: 'all-local', kernel: 'uses_local', args: [[4 * words, null], lastOf(words)] },
-      LOCAL,
-    );
+    await expectAllUsable(LOCAL, device.number(LOCAL) - Math.max(Number(used) - 4, 0), (name, words) => ({
+      plan: { name: `${name}-local`, kernel: 'uses_local', args: [[4 * words, null], lastOf(words)] },
+      first: [],
+    }));
   });
 
   const CONSTANT = 'CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE';
   check(`claim/${CONSTANT}`, canUse('the largest constant buffer', CONSTANT), async () => {
     const size = Math.min(device.number(CONSTANT), device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE'));
-    const words = wordsIn(size, LARGEST_DEFAULT_BYTES);
-    const buffer = device.makeBuffer('constants', 'CL_MEM_READ_ONLY', 4 * words);
-    const lastWord = [buffer, true, 4 * (words - 1), 4, array('cl_uint', [MARK])];
-    const written = device.call('clEnqueueWriteBuffer', [device.queue, ...lastWord, ...NO_EVENTS]);
-    const finish = device.call('clFinish', [device.queue], { after: [written] });
-    const args = [handleArgument(device, buffer.after(finish)), lastOf(words)];
-    await expectMark({ name: 'all-constant', kernel: 'uses_constant', args }, CONSTANT, buffer, written);
-    await device.call('clReleaseMemObject', [buffer], { name: 'after-use' }).result();
+    await expectAllUsable(CONSTANT, size, (name, words) => {
+      const buffer = device.makeBuffer('constants', 'CL_MEM_READ_ONLY', 4 * words);
+      const lastWord = [buffer, true, 4 * (words - 1), 4, array('cl_uint', [MARK])];
+      const written = device.call('clEnqueueWriteBuffer', [device.queue, ...lastWord, ...NO_EVENTS]);
+      const finish = device.call('clFinish', [device.queue], { after: [written] });
+      const args = [handleArgument(device, buffer.after(finish)), lastOf(words)];
+      return { plan: { name: `${name}-constant`, kernel: 'uses_constant', args }, first: [buffer, written] };
+    });
   });
 
   const PARAMETERS = 'CL_DEVICE_MAX_PARAMETER_SIZE';
   check(`claim/${PARAMETERS}`, canUse('all the bytes of arguments', PARAMETERS), () => {
-    const words = wordsIn(device.number(PARAMETERS) - addressBytes(), LARGEST_DEFAULT_PARAMETERS);
+    if (device.number(PARAMETERS) > LARGEST_DEFAULT_PARAMETERS) needsFullSize('so many bytes');
+    const words = wordsIn(device.number(PARAMETERS) - addressBytes());
     const block = new Uint8Array(4 * words);
     new DataView(block.buffer).setUint32(block.length - 4, MARK, device.abi.byteOrder === 'little');
     const type = `typedef struct { uchar4 words[${words}]; } Block;\n`;
@@ -120,8 +164,10 @@ eachDevice('opencl/kernel', (device) => {
     check(`claim/${query}`, canUse(`the number of ${kind} arguments`, query, when), () => {
       needsFullSize('a build for each kind of argument');
       const picture = kind === 'sampler' ? ['read_only image2d_t picture'] : [];
-      const room = Math.floor(device.number(PARAMETERS) / addressBytes()) - 1 - picture.length;
-      const count = Math.min(device.number(query), room, MOST_ARGUMENTS) || unsupported('the maximum is 0');
+      // A parameter size of 1024 promises 128 arguments, even where an address has four bytes.
+      const room = Math.min(Math.floor(device.number(PARAMETERS) / 8), MOST_ARGUMENTS);
+      const count =
+        Math.min(device.number(query), room - 1 - picture.length) || unsupported('the maximum is 0');
       const names = Array.from({ length: count }, (_, index) => `a${index}`);
       const uses = names.map((name) => use.replace('@', name)).join('\n');
       const body = `float sum = 0;\n${uses}\nPUT(1, (uint)sum);\nPUT(0, MARK);`;

@@ -1,5 +1,7 @@
 // RUN: %{run} %s
 import {
+  advise,
+  anyOf,
   check,
   checkObjects,
   eachDevice,
@@ -7,40 +9,72 @@ import {
   expectStatus,
   forEvery,
   NOT_ASKED,
-  unsupported,
 } from 'infocheck';
-import type { Answers, Specimen } from 'infocheck';
-import { lookUp, program } from '../program/support/programs.ts';
-import { kernelOf, programWith } from '../program/support/shared.ts';
+import type { Answer, Answers, Expected, Rule, Specimen } from 'infocheck';
+import { program } from '../program/support/programs.ts';
+import { kernelOf, optionalKernel } from '../program/support/shared.ts';
 import { needsFullSize } from '../support/full-size.ts';
-import { signatures } from './support/sources.ts';
+import { signatures, type Parameter } from './support/signatures.ts';
 
 const ADDRESS = 'CL_KERNEL_ARG_ADDRESS_QUALIFIER';
+const PAST_THE_END: Rule['tries'] = ['clGetKernelArgInfo', 'an index past the last argument'];
+
+const nameIn = ([declaration]: Parameter): string => declaration.replace(/.*\W/, '');
+
+/** The first is right, and the second only a warning. */
+const orExcused = (right: Expected, other: Expected) => (answer: Answer) => {
+  expect(answer).to.be.oneOf([right, other]);
+  return advise(() => expect(answer).to.equal(right));
+};
 
 eachDevice('opencl/kernel-argument', (device) => {
-  const specimens = Object.entries(signatures(device)).flatMap(([kernel, [guard, ...parameters]]) =>
-    parameters.map(([declaration, type, address, qualifiers = '', access = 'NONE'], index): Specimen => ({
-      name: declaration.replace(/.*\W/, ''),
-      description: `the parameter "${declaration}"`,
-      make: async (name) => {
-        const { handle } = await programWith(device, kernel);
-        if (guard !== '1' && !(await lookUp(device, handle, kernel)).succeeded)
-          unsupported('the compiler lacks this type');
-        const madeBy = await kernelOf(device, kernel);
-        // The specification does not say whether `pipe` is a part of the type's name, or where a pipe lives.
-        const isPipe = qualifiers === 'PIPE';
-        const answers: Answers = {
-          CL_KERNEL_ARG_NAME: name,
-          CL_KERNEL_ARG_TYPE_NAME: isPipe ? NOT_ASKED : type,
-          CL_KERNEL_ARG_ADDRESS_QUALIFIER: isPipe ? NOT_ASKED : `CL_KERNEL_ARG_ADDRESS_${address}`,
-          CL_KERNEL_ARG_ACCESS_QUALIFIER: `CL_KERNEL_ARG_ACCESS_${access}`,
-          CL_KERNEL_ARG_TYPE_QUALIFIER:
-            qualifiers.match(/\w+/g)?.map((one) => `CL_KERNEL_ARG_TYPE_${one}`) ?? [],
-        };
-        return { handle: madeBy.with(index), madeBy, answers };
-      },
-    })),
+  function answersFor(one: Parameter): Answers {
+    const [, type, address = 'PRIVATE', qualifiers = '', access = 'NONE'] = one;
+    const flags = qualifiers.match(/\w+/g)?.map((flag) => `CL_KERNEL_ARG_TYPE_${flag}`) ?? [];
+    const space = `CL_KERNEL_ARG_ADDRESS_${address}`;
+    const answers: Answers = {
+      CL_KERNEL_ARG_NAME: nameIn(one),
+      // The specification removes all white space, and the CTS keeps that after `struct`.
+      CL_KERNEL_ARG_TYPE_NAME: anyOf(...new Set([type, type.replace(' ', '')])),
+      // An image is global by the language, and private by the letter of this query.
+      [ADDRESS]: type.startsWith('image') ? orExcused(space, 'CL_KERNEL_ARG_ADDRESS_PRIVATE') : space,
+      CL_KERNEL_ARG_ACCESS_QUALIFIER: `CL_KERNEL_ARG_ACCESS_${access}`,
+      // OpenCL 1.2 looks for restrict on the type that is pointed to.
+      CL_KERNEL_ARG_TYPE_QUALIFIER:
+        device.has('opencl-2.0+') || !qualifiers.includes('RESTRICT')
+          ? flags
+          : orExcused(
+              flags,
+              flags.filter((flag) => !flag.endsWith('RESTRICT')),
+            ),
+    };
+    // The specification does not say whether `pipe` is a part of the type's name, or where a pipe lives.
+    return qualifiers === 'PIPE'
+      ? { ...answers, CL_KERNEL_ARG_TYPE_NAME: NOT_ASKED, [ADDRESS]: NOT_ASKED }
+      : answers;
+  }
+
+  const parameter = (kernel: string, index: number, one: Parameter): Specimen => ({
+    name: nameIn(one),
+    description: `the parameter "${one[0]}"`,
+    make: async () => {
+      const madeBy = await optionalKernel(device, kernel);
+      return { handle: madeBy.with(index), madeBy, answers: answersFor(one) };
+    },
+  });
+  const specimens = Object.entries(signatures(device)).flatMap(([kernel, [, ...parameters]]) =>
+    parameters.map((one, index) => parameter(kernel, index, one)).slice(kernel === 'takes_many' ? -1 : 0),
   );
+  const [, , pair] = signatures(device).takes_values as [string, Parameter, Parameter];
+  specimens.push({
+    name: 'of-a-clone',
+    description: `the parameter "${pair[0]}" of a cloned kernel`,
+    when: 'opencl-2.1+',
+    make: async (name) => {
+      const madeBy = device.call('clCloneKernel', [await kernelOf(device, 'takes_values')], { name });
+      return { handle: madeBy.with(1), madeBy, answers: answersFor(pair) };
+    },
+  });
 
   checkObjects(device, {
     object: 'kernel-argument',
@@ -60,7 +94,7 @@ eachDevice('opencl/kernel-argument', (device) => {
   const common = { spec: 'clGetKernelArgInfo', when: 'opencl-1.2+ && compiler && !custom' };
   check(
     'error/bad-index',
-    { ...common, rule: 'An index past the last argument gives CL_INVALID_ARG_INDEX.' },
+    { ...common, rule: 'An index past the last argument gives CL_INVALID_ARG_INDEX.', tries: PAST_THE_END },
     async () => {
       const kernel = await kernelOf(device, 'takes_values');
       await forEvery([2, 0xffffffff], (index) =>
@@ -71,7 +105,11 @@ eachDevice('opencl/kernel-argument', (device) => {
 
   check(
     'error/no-arguments',
-    { ...common, rule: 'A kernel without arguments builds with -cl-kernel-arg-info, and has no argument 0.' },
+    {
+      ...common,
+      rule: 'A kernel without arguments builds with -cl-kernel-arg-info, and has no argument 0.',
+      tries: PAST_THE_END,
+    },
     async () => {
       needsFullSize('a build of its own');
       const bare = program(device, 'bare', 'kernel void bare(void) {}\n', '-cl-kernel-arg-info');

@@ -1,6 +1,16 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, expectStatus, forEvery, setUp, unsupported, type Fact } from 'infocheck';
-import { kernelMaximum, launch, type LaunchPlan } from './support/launches.ts';
+import {
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  setUp,
+  unsupported,
+  type Fact,
+  type Rule,
+} from 'infocheck';
+import { kernelMaximum, launch, shownByKernels, type LaunchPlan } from './support/launches.ts';
 import { MARK, STORED_WORDS } from './support/sources.ts';
 
 const SWAPPED_MARK = 0x04030201;
@@ -13,7 +23,12 @@ const along = (dimension: number, size: number): number[] => [...Array<number>(d
 
 eachDevice('opencl/kernel', (device) => {
   const when = 'compiler';
-  const refusal = { spec: 'clEnqueueNDRangeKernel', when: 'compiler && !custom' };
+  const spec = 'clEnqueueNDRangeKernel';
+  const refusal = (what: string): Omit<Rule, 'rule'> => ({
+    spec,
+    when: 'compiler && !custom',
+    tries: [spec, what],
+  });
   const itemSizes = (): number[] => device.reported(ITEM_SIZES).value.slice(0, 3).map(Number);
 
   async function storedByOneItem(word: keyof typeof STORED_WORDS): Promise<Fact<number>> {
@@ -34,7 +49,7 @@ eachDevice('opencl/kernel', (device) => {
     'claim/CL_DEVICE_ADDRESS_BITS',
     {
       rule: "A kernel's size_t and global pointers have the reported width.",
-      spec: 'CL_DEVICE_ADDRESS_BITS',
+      ...shownByKernels('CL_DEVICE_ADDRESS_BITS'),
       when,
     },
     () =>
@@ -47,7 +62,11 @@ eachDevice('opencl/kernel', (device) => {
 
   check(
     'claim/CL_DEVICE_ENDIAN_LITTLE',
-    { rule: 'A kernel stores a word in the reported byte order.', spec: 'CL_DEVICE_ENDIAN_LITTLE', when },
+    {
+      rule: 'A kernel stores a word in the reported byte order.',
+      ...shownByKernels('CL_DEVICE_ENDIAN_LITTLE'),
+      when,
+    },
     async () => {
       const isLittle = device.reported('CL_DEVICE_ENDIAN_LITTLE');
       const order = isLittle.value ? 'little' : 'big';
@@ -61,7 +80,8 @@ eachDevice('opencl/kernel', (device) => {
     `claim/${ITEM_SIZES}`,
     {
       rule: 'A work-group can be as long as the maximums allow, in each dimension.',
-      spec: ITEM_SIZES,
+      ...shownByKernels(ITEM_SIZES),
+      tries: [spec, 'a work-group of the largest size'],
       when,
       covers: ['LIM-10'],
     },
@@ -77,7 +97,10 @@ eachDevice('opencl/kernel', (device) => {
   );
   check(
     `past/${ITEM_SIZES}`,
-    { ...refusal, rule: 'A work-group that is one item too long gives CL_INVALID_WORK_ITEM_SIZE.' },
+    {
+      ...refusal('a work-group that is too long in one dimension'),
+      rule: 'A work-group that is one item too long gives CL_INVALID_WORK_ITEM_SIZE.',
+    },
     async () => {
       const { value: most } = await kernelMaximum(device);
       await forEvery(itemSizes().entries(), ([dimension, items]) => {
@@ -111,12 +134,19 @@ eachDevice('opencl/kernel', (device) => {
   }
   check(
     `past/${GROUP_SIZE}`,
-    { ...refusal, rule: "A work-group above the device's maximum is refused." },
+    {
+      ...refusal("a work-group above the device's maximum"),
+      rule: "A work-group above the device's maximum is refused.",
+    },
     () => expectTooLarge(device.reported(GROUP_SIZE)),
   );
   check(
     'past/CL_KERNEL_WORK_GROUP_SIZE',
-    { ...refusal, rule: "A work-group above the kernel's maximum is refused.", mustSince: 'opencl-2.0' },
+    {
+      ...refusal("a work-group above the kernel's maximum"),
+      rule: "A work-group above the kernel's maximum is refused.",
+      mustSince: 'opencl-2.0',
+    },
     async () => expectTooLarge(await kernelMaximum(device)),
   );
 
@@ -130,7 +160,8 @@ eachDevice('opencl/kernel', (device) => {
     `claim/${DIMENSIONS}`,
     {
       rule: 'A launch can have the reported number of dimensions.',
-      spec: DIMENSIONS,
+      ...shownByKernels(DIMENSIONS),
+      tries: [spec, 'the most dimensions'],
       when,
       covers: ['LIM-10'],
     },
@@ -143,7 +174,7 @@ eachDevice('opencl/kernel', (device) => {
   );
   check(
     `past/${DIMENSIONS}`,
-    { ...refusal, rule: 'One more dimension gives CL_INVALID_WORK_DIMENSION.' },
+    { ...refusal('too many dimensions'), rule: 'One more dimension gives CL_INVALID_WORK_DIMENSION.' },
     () => {
       const plan = { name: 'too-many-dimensions', local: along(dimensions(), 1) };
       return expectNoRun(plan, ['CL_INVALID_WORK_DIMENSION'], device.reported(DIMENSIONS));
@@ -155,7 +186,8 @@ eachDevice('opencl/kernel', (device) => {
     `claim/${NON_UNIFORM}`,
     {
       rule: 'A global size that the local size does not divide leaves a smaller last work-group where that is supported, and gives CL_INVALID_WORK_GROUP_SIZE elsewhere.',
-      spec: NON_UNIFORM,
+      ...shownByKernels(NON_UNIFORM),
+      tries: [spec, 'a work-group size that does not divide the global size'],
       when: 'compiler && !custom',
       covers: ['OPT-15'],
     },

@@ -13,30 +13,54 @@ import {
   show,
   unsupported,
 } from 'infocheck';
-import type { Answer, Made } from 'infocheck';
-import { kernelOf, programWith } from '../program/support/shared.ts';
+import type { Answer, Answers, Call, Made, Specimen } from 'infocheck';
+import { kernelsIn, plain } from '../program/support/programs.ts';
+import { kernelOf, optionalKernel, programWith } from '../program/support/shared.ts';
+import { prepare } from './support/launches.ts';
+import { kernelFrom, origins } from './support/origins.ts';
+import { signatures } from './support/signatures.ts';
 import { HINTS, requiredSize } from './support/sources.ts';
 
 eachDevice('opencl/kernel', (device) => {
-  const named = async (kernel: string, count: number, attributes: string[] = []): Promise<Made> => ({
-    handle: await kernelOf(device, kernel),
-    answers: {
-      CL_KERNEL_FUNCTION_NAME: kernel,
-      CL_KERNEL_NUM_ARGS: count,
-      CL_KERNEL_CONTEXT: device.context,
-      CL_KERNEL_PROGRAM: (await programWith(device, kernel)).created,
-      // The form of the list is another check's matter.
-      CL_KERNEL_ATTRIBUTES: (answer: Answer) => {
-        const packed = answer.fact.as('the text without spaces of', (list) =>
-          String(list).replace(/\s/g, ''),
+  const answersOf = (kernel: string, count: number, program: Call, attributes: string[] = []): Answers => ({
+    CL_KERNEL_FUNCTION_NAME: kernel,
+    CL_KERNEL_NUM_ARGS: count,
+    CL_KERNEL_CONTEXT: device.context,
+    CL_KERNEL_PROGRAM: program,
+    // The form of the list is another check's matter.
+    CL_KERNEL_ATTRIBUTES: (answer: Answer) => {
+      const packed = answer.fact.as('the text without spaces of', (list) => String(list).replace(/\s/g, ''));
+      if (attributes.length === 0) expect(packed).to.equal('');
+      for (const attribute of attributes.filter((one) => !packed.value.includes(one)))
+        fail(
+          `${answer.description} is ${show(answer.value)}, which lacks ${attribute}`,
+          answer.fact.expecting({ includes: [attribute] }),
         );
-        if (attributes.length === 0) expect(packed).to.equal('');
-        for (const attribute of attributes) expect(packed).to.include(attribute);
-      },
     },
   });
-  const sized = (): Promise<Made> =>
-    named('sized', 1, [`reqd_work_group_size(${requiredSize(device).join()})`]);
+  const named = async (kernel: string, count: number, attributes?: string[]): Promise<Made> => ({
+    handle: await (kernel in signatures(device) ? optionalKernel : kernelOf)(device, kernel),
+    answers: answersOf(kernel, count, (await programWith(device, kernel)).created, attributes),
+  });
+  const required = (): string[] => [`reqd_work_group_size(${requiredSize(device).join()})`];
+  const sized = (): Promise<Made> => named('sized', 1, required());
+
+  // Without a `creation` they get no check of their own that they can be made.
+  const ofEachSignature = Object.entries(signatures(device)).map(([kernel, [, ...parameters]]): Specimen => ({
+    name: kernel,
+    description: `the kernel ${kernel}`,
+    creation: '',
+    make: () => named(kernel, parameters.length),
+  }));
+  const ofEachOrigin = origins(device).map((origin): Specimen => ({
+    ...origin,
+    make: async () => {
+      const handle = await kernelFrom(device, origin);
+      const answers = answersOf(origin.kernel, origin.argumentCount, (await origin.program()).created);
+      // Only from OpenCL 2.1 is the list empty for a kernel that is not from a source, and drivers keep it.
+      return { handle, answers: { ...answers, ...(origin.size && { CL_KERNEL_ATTRIBUTES: undefined }) } };
+    },
+  }));
 
   checkObjects(device, {
     object: 'kernel',
@@ -53,8 +77,10 @@ eachDevice('opencl/kernel', (device) => {
     },
     specimens: [
       { name: 'plain', description: 'a kernel with one argument', make: () => named('plain', 1) },
-      { name: 'without-arguments', make: () => named('nothing', 0) },
-      { name: 'with-arguments', make: () => named('takes_pointers', 5) },
+      { name: 'without-arguments', make: () => named('nothing', 0, required()) },
+      { name: 'with-arguments', make: () => named('shares_local', 3) },
+      ...ofEachSignature,
+      ...ofEachOrigin,
       { name: 'with-required-size', make: sized },
       { name: 'with-hints', make: () => named('hinted', 1, HINTS) },
       {
@@ -65,6 +91,16 @@ eachDevice('opencl/kernel', (device) => {
           const { handle, answers } = await sized();
           return { handle: device.call('clCloneKernel', [handle], { name }), answers };
         },
+      },
+      {
+        name: 'with-arguments-set',
+        description: 'a kernel whose arguments have been set',
+        make: async () => ({
+          ...(await named('uses_local', 3)),
+          handle: (
+            await prepare(device, { name: 'with-arguments-set', kernel: 'uses_local', args: [[4, null]] })
+          ).kernel,
+        }),
       },
       {
         name: 'with-all-of-its-program',
@@ -82,11 +118,40 @@ eachDevice('opencl/kernel', (device) => {
   });
 
   check(
+    'count/clCreateKernelsInProgram',
+    {
+      rule: 'clCreateKernelsInProgram gives one kernel for each kernel function, and each says which it is.',
+      spec: 'clCreateKernelsInProgram',
+      when: 'compiler',
+      titles: { 'wrong-value': "clCreateKernelsInProgram does not give each of a program's kernels once" },
+    },
+    async () => {
+      const { handle } = await programWith(device, 'plain');
+      const names = await kernelsIn(device, plain(device));
+      const args = [handle, 4, out('cl_kernel[4]'), out('cl_uint')];
+      const call = device.call('clCreateKernelsInProgram', args, { name: 'each' });
+      expect(await call.read(1)).to.equal(names.length);
+      const answers = await Promise.all(
+        names.map((_, index) => call.element(index).ask('CL_KERNEL_FUNCTION_NAME')),
+      );
+      await forEvery(answers.entries(), async ([index, answer]) => {
+        const earlier = answers.slice(0, index).map(({ needed }) => needed.value);
+        expect(answer.needed).to.be.oneOf(names.filter((name) => !earlier.includes(name)));
+        const count = await call.element(index).ask('CL_KERNEL_NUM_ARGS');
+        expect(count.needed)
+          .given(answer)
+          .to.equal(answer.value === 'nothing' ? 0 : 1);
+      });
+    },
+  );
+
+  check(
     'form/CL_KERNEL_ATTRIBUTES',
     {
       rule: 'Attributes come as they were written inside __attribute__((...)), with spaces between them.',
       spec: 'CL_KERNEL_ATTRIBUTES',
       when: 'opencl-1.2+ && compiler',
+      titles: { 'wrong-value': 'CL_KERNEL_ATTRIBUTES is not in the specified form' },
     },
     async () => {
       const kernel = await kernelOf(device, 'hinted');
@@ -108,6 +173,7 @@ eachDevice('opencl/kernel', (device) => {
       rule: 'With no SVM, clSetKernelArgSVMPointer and clSetKernelExecInfo give CL_INVALID_OPERATION.',
       spec: 'clSetKernelArgSVMPointer',
       when: 'opencl-3.0+ && compiler && !svm && !custom',
+      tries: ['clSetKernel', 'a device without SVM'],
       covers: ['OPT-03'],
     },
     async () => {

@@ -117,6 +117,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
     'error/bad-input',
     {
       rule: 'A query that needs a local size gives CL_INVALID_VALUE for none.',
+      tries: [spec, 'a missing local size'],
       spec,
       when: `${when} && !custom`,
     },
@@ -130,9 +131,9 @@ eachDevice('opencl/kernel-sub-group', (device) => {
   check(
     'through-extension',
     {
-      rule: 'With cl_khr_subgroups, clGetKernelSubGroupInfoKHR says that one work-item makes one sub-group.',
+      rule: 'With cl_khr_subgroups or cl_intel_subgroups, clGetKernelSubGroupInfoKHR says that one work-item makes one sub-group.',
       spec,
-      when: 'cl_khr_subgroups && compiler && !custom',
+      when: '(cl_khr_subgroups || (cl_intel_subgroups && !opencl-2.1+)) && compiler && !custom',
     },
     async () => {
       const query: OwnQuery = { value: queryNamed(COUNT).value, type: 'size_t', entryPoint: `${spec}KHR` };
@@ -145,6 +146,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
       rule: 'With no sub-groups, clGetKernelSubGroupInfo gives CL_INVALID_OPERATION.',
       spec,
       when: 'opencl-3.0+ && compiler && !sub-groups && !custom',
+      tries: [spec, 'a device without sub-groups'],
       covers: ['OPT-26'],
     },
     async () => {

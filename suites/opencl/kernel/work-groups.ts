@@ -10,10 +10,12 @@ import {
   refused,
   unsupported,
 } from 'infocheck';
-import type { Answer, Answers, Handle, Input, Made } from 'infocheck';
+import type { Answer, Answers, Handle, Input, Made, Specimen } from 'infocheck';
 import { builtInKernel, builtInKernels } from '../program/support/built-in-kernels.ts';
-import { kernelOf } from '../program/support/shared.ts';
+import { kernelOf, optionalKernel } from '../program/support/shared.ts';
 import { kernelMaximum } from './support/launches.ts';
+import { kernelFrom, origins } from './support/origins.ts';
+import { signatures } from './support/signatures.ts';
 import { LOCAL_VARIABLE_BYTES, requiredSize } from './support/sources.ts';
 
 const GROUP_SIZE = 'CL_KERNEL_WORK_GROUP_SIZE';
@@ -42,6 +44,24 @@ eachDevice('opencl/kernel-work-group', (device) => {
       ...answers,
     },
   });
+  const requiring = (size: number[]): Answers => ({
+    CL_KERNEL_COMPILE_WORK_GROUP_SIZE: size,
+    [GROUP_SIZE]: groupSizeFrom(size.reduce((a, b) => a * b)),
+  });
+
+  /** The kernel `shares_local` once its two local arguments have had each pair of sizes in turn, in 16ths of all there is. */
+  async function sharing(name: string, ...turns: number[][]): Promise<{ handle: Handle; least: number }> {
+    const part =
+      4 * Math.floor(device.number('CL_DEVICE_LOCAL_MEM_SIZE') / 64) ||
+      unsupported('the device has no local memory');
+    let handle: Handle = await kernelOf(device, 'shares_local', name);
+    for (const [index, parts] of turns.flatMap((turn) => [...turn.entries()]))
+      handle = handle.after(device.call('clSetKernelArg', [handle, 1 + index, parts * part, null]));
+    const parts = (turns.at(-1) ?? []).reduce((a, b) => a + b, 0);
+    return { handle, least: LOCAL_VARIABLE_BYTES / 4 + parts * part };
+  }
+  const onlyLocal = (handle: Handle, judge: (answer: Answer) => unknown): Made =>
+    made(handle.with(device), { [LOCAL_BYTES]: judge });
 
   checkObjects(device, {
     object: 'kernel-work-group',
@@ -58,12 +78,28 @@ eachDevice('opencl/kernel-work-group', (device) => {
       { name: 'kernel-with-hints', make: async () => made(await kernel('hinted')) },
       {
         name: 'kernel-with-a-required-size',
-        make: async () =>
-          made(await kernel('sized'), {
-            CL_KERNEL_COMPILE_WORK_GROUP_SIZE: requiredSize(device),
-            [GROUP_SIZE]: groupSizeFrom(requiredSize(device).reduce((a, b) => a * b)),
-          }),
+        make: async () => made(await kernel('sized'), requiring(requiredSize(device))),
       },
+      {
+        name: 'cloned-kernel-with-a-required-size',
+        when: 'opencl-2.1+',
+        make: async () => {
+          const madeBy = device.call('clCloneKernel', [await kernelOf(device, 'sized')], { name: 'cloned' });
+          return { ...made(madeBy.with(device), requiring(requiredSize(device))), madeBy };
+        },
+      },
+      ...origins(device).map((origin): Specimen => ({
+        ...origin,
+        make: async () => {
+          const madeBy = await kernelFrom(device, origin);
+          return { ...made(madeBy.with(device), { ...(origin.size && requiring(origin.size)), [LOCAL_BYTES]: localBytesFrom(origin.localBytes ?? 0) }), madeBy };
+        },
+      })),
+      ...Object.keys(signatures(device)).map((name): Specimen => ({
+        name,
+        description: `the kernel ${name}`,
+        make: async () => made((await optionalKernel(device, name)).with(device)),
+      })),
       {
         name: 'kernel-with-a-local-variable',
         make: async () =>
@@ -85,6 +121,37 @@ eachDevice('opencl/kernel-work-group', (device) => {
         },
       },
       {
+        name: 'kernel-with-a-local-variable-and-two-local-arguments',
+        make: async (name) => {
+          const { handle, least } = await sharing(name, [3, 5]);
+          return onlyLocal(handle, localBytesFrom(least));
+        },
+      },
+      {
+        name: 'kernel-whose-local-arguments-were-made-smaller',
+        make: async (name) => {
+          const [{ handle, least }, fresh] = await Promise.all([
+            sharing(name, [6, 6], [1, 2]),
+            sharing('set-once', [1, 2]),
+          ]);
+          return onlyLocal(handle, async (answer) => {
+            localBytesFrom(least)(answer);
+            expect(answer, 'only the last size counts').to.equal(
+              (await fresh.handle.with(device).ask(LOCAL_BYTES)).needed,
+            );
+          });
+        },
+      },
+      {
+        name: 'kernel-cloned-with-its-local-arguments',
+        when: 'opencl-2.1+',
+        make: async (name) => {
+          const { handle, least } = await sharing(name, [3, 5]);
+          const madeBy = device.call('clCloneKernel', [handle], { name });
+          return { ...onlyLocal(madeBy, localBytesFrom(least)), madeBy };
+        },
+      },
+      {
         name: 'built-in-kernel',
         when: 'built-in-kernels',
         make: () => {
@@ -98,13 +165,23 @@ eachDevice('opencl/kernel-work-group', (device) => {
   const spec = 'clGetKernelWorkGroupInfo';
   check(
     'null-device',
-    { rule: 'For a kernel of one device, the device may be given as NULL.', spec, when: 'compiler' },
+    {
+      rule: 'For a kernel of one device, the device may be given as NULL.',
+      tries: [spec, 'a NULL device'],
+      spec,
+      when: 'compiler',
+    },
     async () =>
       expect(await (await kernel('observe', null)).ask(GROUP_SIZE)).to.equal(await kernelMaximum(device)),
   );
   check(
     'error/other-device',
-    { rule: "A device that is not the kernel's gives CL_INVALID_DEVICE.", spec, when: 'compiler && !custom' },
+    {
+      rule: "A device that is not the kernel's gives CL_INVALID_DEVICE.",
+      tries: [spec, "a device that is not the kernel's"],
+      spec,
+      when: 'compiler && !custom',
+    },
     async () => expectStatus((await kernel('observe', device.sibling)).ask(GROUP_SIZE), 'CL_INVALID_DEVICE'),
   );
 });

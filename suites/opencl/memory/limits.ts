@@ -1,8 +1,9 @@
 // RUN: %{run} %s
 import { bytes, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
 import type { CallResult, Rule } from 'infocheck';
-import { mayCreate, needsFullSize, needsRoomFor } from '../support/full-size.ts';
-import { NO_EVENTS, subBuffer, tryOut } from './support/calls.ts';
+import { LARGEST_OBJECT, mayCreate, needsFullSize } from '../support/full-size.ts';
+import { expectUsable, needsBufferOf, NO_EVENTS, subBuffer, tryOut } from './support/calls.ts';
+import { mayCreateUnusedBuffer } from './support/untouched.ts';
 
 const LARGEST = 'CL_DEVICE_MAX_MEM_ALLOC_SIZE';
 const ALIGNMENT = 'CL_DEVICE_MEM_BASE_ADDR_ALIGN';
@@ -25,16 +26,25 @@ eachDevice('opencl/memory', (device) => {
 
   check(
     `claim/${LARGEST}/reached`,
-    { rule: 'The largest buffer can be made, and its last byte written.', spec: LARGEST, covers: ['LIM-10'] },
+    {
+      rule: 'The largest buffer can be made, and its last byte written.',
+      spec: LARGEST,
+      tries: ['cl', `a buffer within ${LARGEST}`],
+      impact: 'An application that sizes its buffers by this limit cannot make or use them.',
+      covers: ['LIM-10'],
+    },
     async () => {
-      const [size, claim] = [largest(), device.reported(LARGEST)];
-      if (!mayCreate(size)) return expectStatus(dryRun(size), 'CL_SUCCESS', claim);
+      const claim = device.reported(LARGEST);
+      // A refusal below the limit disproves it too.
+      const size = mayCreate(largest()) ? largest() : BigInt(LARGEST_OBJECT);
       const buffer = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', size);
-      await expectStatus(buffer, 'CL_SUCCESS', claim);
       const lastByte = [device.queue, buffer, true, size - 1n, 1, bytes(Uint8Array.of(1)), ...NO_EVENTS];
       const write = device.call('clEnqueueWriteBuffer', lastByte, { mayFail: true });
-      await device.call('clReleaseMemObject', [buffer], { after: [write] }).result();
-      await expectStatus(write, 'CL_SUCCESS', claim);
+      await expectUsable(device, buffer, claim, { CL_MEM_SIZE: size }, write);
+      if (size === largest()) return;
+      if (!(await mayCreateUnusedBuffer(device, largest()))) return expectStatus(dryRun(largest()), 'CL_SUCCESS', claim);
+      const unused = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', largest());
+      await expectUsable(device, unused, claim, { CL_MEM_SIZE: largest() });
     },
   );
 
@@ -42,11 +52,14 @@ eachDevice('opencl/memory', (device) => {
     rule: `A buffer ${what} is refused with ${TOO_LARGE}.`,
     spec: 'clCreateBuffer',
     when: '!custom',
+    // From OpenCL 1.1 to 2.2 a footnote merely permits the error.
+    advisory: 'opencl-1.1+ && !opencl-3.0+',
+    tries: ['clCreateBuffer', `a buffer larger than ${LARGEST}`],
   });
-  check(`claim/${LARGEST}/exceeded`, refusal(`of one byte more than ${LARGEST}`), () => {
+  check(`claim/${LARGEST}/exceeded`, refusal(`of one byte more than ${LARGEST}`), async () => {
     const size = largest() + 1n;
     if (size > impossible) unsupported('no size_t is larger');
-    const attempt = mayCreate(size) ? tryBuffer : dryRun;
+    const attempt = (await mayCreateUnusedBuffer(device, size)) ? tryBuffer : dryRun;
     return expectStatus(attempt(size), TOO_LARGE, device.reported(LARGEST));
   });
   check(`claim/${LARGEST}/far-exceeded`, refusal('as large as the address space'), () => {
@@ -56,7 +69,7 @@ eachDevice('opencl/memory', (device) => {
 
   const alignment = (): number => Math.ceil(device.number(ALIGNMENT) / 8);
   function expectSubBuffer(origin: number, status: string): Promise<void> {
-    needsRoomFor(alignment() + 16);
+    needsBufferOf(device, alignment() + 16);
     const parent = device.makeBuffer('parent', 'CL_MEM_READ_WRITE', alignment() + 16);
     const reason = `${ALIGNMENT} is ${device.number(ALIGNMENT)} bits`;
     const part = subBuffer(device, 'sub-buffer', parent, origin);
@@ -66,7 +79,12 @@ eachDevice('opencl/memory', (device) => {
   const spec = 'clCreateSubBuffer';
   check(
     `claim/${ALIGNMENT}/aligned`,
-    { rule: `A sub-buffer can start ${ALIGNMENT} bits into its buffer.`, spec, when: 'opencl-1.1+' },
+    {
+      rule: `A sub-buffer can start ${ALIGNMENT} bits into its buffer.`,
+      spec,
+      when: 'opencl-1.1+',
+      tries: [spec, 'an aligned origin'],
+    },
     () => expectSubBuffer(alignment(), 'CL_SUCCESS'),
   );
   check(
@@ -75,6 +93,7 @@ eachDevice('opencl/memory', (device) => {
       rule: `An origin that is no multiple of ${ALIGNMENT} gives ${MISALIGNED}.`,
       spec,
       when: 'opencl-1.1+ && !custom',
+      tries: [spec, 'a misaligned origin'],
     },
     () =>
       forEvery(alignment() > 1 ? [Math.floor(alignment() / 2), 1] : [], (origin) =>

@@ -13,9 +13,8 @@ import {
 import type { Answers, Call, Handle, Input, Made, Specimen } from 'infocheck';
 import { imageSpecimens } from '../image/support/specimens.ts';
 import { pipeSpecimens } from '../pipe/support/specimens.ts';
-import { needsRoomFor } from '../support/full-size.ts';
-import { isOneAndNotZero, newMemoryObject, takesHostPointer } from './support/answers.ts';
-import { hostMemory, PAGE, Sequence, subBuffer, svmMemory } from './support/calls.ts';
+import { isOneAndNotZero, mapCount, newMemoryObject, takesHostPointer } from './support/answers.ts';
+import { hostMemory, needsBufferOf, PAGE, Sequence, subBuffer, svmMemory } from './support/calls.ts';
 
 const READ_WRITE = 'CL_MEM_READ_WRITE';
 const USED = 'CL_MEM_READ_WRITE|CL_MEM_USE_HOST_PTR';
@@ -24,7 +23,7 @@ eachDevice('opencl/memory', (device) => {
   /** Whole pages, so that an understated alignment fails its own check alone. */
   function alignedOrigin(): number {
     const origin = Math.max(PAGE, Math.ceil(device.number('CL_DEVICE_MEM_BASE_ADDR_ALIGN') / 8));
-    needsRoomFor(3 * origin);
+    needsBufferOf(device, 3 * origin);
     return origin;
   }
   async function svm(name: string, size: number): Promise<Call> {
@@ -34,6 +33,7 @@ eachDevice('opencl/memory', (device) => {
   const fromVersion12 = (flag: string): string => (device.has('opencl-1.2+') ? `|${flag}` : '');
 
   function buffer(name: string, flags: string, size: number, more: Answers = {}, given?: Handle): Made {
+    needsBufferOf(device, size);
     const host = given ?? (takesHostPointer(flags) ? hostMemory(device, name, size) : null);
     const usual = newMemoryObject(device, 'CL_MEM_OBJECT_BUFFER', flags, host);
     const handle = device.makeBuffer(name, flags, size, host);
@@ -58,7 +58,7 @@ eachDevice('opencl/memory', (device) => {
   });
 
   async function mapped(name: string, maps: number, unmaps: number): Promise<Made> {
-    const { handle, answers } = buffer(name, USED, PAGE, { CL_MEM_MAP_COUNT: maps - unmaps });
+    const { handle, answers } = buffer(name, USED, PAGE, { CL_MEM_MAP_COUNT: mapCount(maps - unmaps) });
     const calls = new Sequence(device, [handle as Call]);
     const regions = Array.from({ length: maps }, (_, index) =>
       calls.enqueue('clEnqueueMapBuffer', [handle, true, 'CL_MAP_READ', index * 1024, 512]),
@@ -77,7 +77,10 @@ eachDevice('opencl/memory', (device) => {
     // The flags that were given are 0, and those in force are the default: drivers answer either.
     {
       name: 'buffer-without-flags',
-      make: (name) => buffer(name, '0', 70001, { CL_MEM_FLAGS: anyOf(0, READ_WRITE) }),
+      make: (name) =>
+        buffer(name, '0', Math.min(70001, device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE')), {
+          CL_MEM_FLAGS: anyOf(0, READ_WRITE),
+        }),
     },
     {
       name: 'buffer-using-host-memory',
@@ -86,6 +89,37 @@ eachDevice('opencl/memory', (device) => {
     {
       name: 'buffer-copying-host-memory',
       make: (name) => buffer(name, 'CL_MEM_READ_ONLY|CL_MEM_ALLOC_HOST_PTR|CL_MEM_COPY_HOST_PTR', 333),
+    },
+    {
+      name: 'buffer-in-host-memory',
+      make: (name) =>
+        buffer(name, `${READ_WRITE}|CL_MEM_ALLOC_HOST_PTR${fromVersion12('CL_MEM_HOST_WRITE_ONLY')}`, 4097),
+    },
+    {
+      name: 'buffer-using-unaligned-host-memory',
+      make: (name) => buffer(name, USED, 250, {}, hostMemory(device, name, PAGE).plus(132)),
+    },
+    {
+      name: 'buffer-after-a-write',
+      make: async (name) => {
+        const { handle, answers } = buffer(name, `${READ_WRITE}|CL_MEM_COPY_HOST_PTR`, 48);
+        const calls = new Sequence(device, [handle as Call]);
+        const written = calls.enqueue('clEnqueueWriteBuffer', [handle, true, 8, 4, array('cl_uint', [1])]);
+        await calls.run();
+        return { handle: handle.after(written), answers };
+      },
+    },
+    {
+      name: 'buffer-with-a-sub-buffer',
+      when: 'opencl-1.1+',
+      make: (name) => {
+        const { handle, answers } = buffer(name, USED, 2 * alignedOrigin());
+        return {
+          handle: handle.after(subBuffer(device, `part-of-${name}`, handle, alignedOrigin())),
+          madeBy: handle as Call,
+          answers,
+        };
+      },
     },
     {
       name: 'buffer-in-another-context',
@@ -128,6 +162,15 @@ eachDevice('opencl/memory', (device) => {
           // OpenCL 1.1 does not say that the inherited flags are returned.
           CL_MEM_FLAGS: device.has('opencl-1.2+') ? flags : undefined,
         });
+      },
+    },
+    {
+      name: 'sub-buffer-of-copied-memory',
+      when: 'opencl-1.2+',
+      creation: 'clCreateSubBuffer',
+      make: (name) => {
+        const parent = buffer(`parent-of-${name}`, `${READ_WRITE}|CL_MEM_COPY_HOST_PTR`, 2 * alignedOrigin());
+        return partOf(parent, name, alignedOrigin(), READ_WRITE, {});
       },
     },
     {
@@ -174,7 +217,12 @@ eachDevice('opencl/memory', (device) => {
 
   check(
     'inherited/CL_MEM_USES_SVM_POINTER',
-    { rule: 'A sub-buffer uses SVM when its buffer does.', spec: 'CL_MEM_USES_SVM_POINTER', when: 'svm' },
+    {
+      rule: 'A sub-buffer uses SVM when its buffer does.',
+      spec: 'CL_MEM_USES_SVM_POINTER',
+      when: 'svm',
+      titles: { 'wrong-value': 'CL_MEM_USES_SVM_POINTER is false for a sub-buffer over SVM' },
+    },
     async () => {
       const origin = alignedOrigin();
       const memory = await svm('parent', 2 * origin);

@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, forEvery, out, unsupported, untested } from 'infocheck';
 import type { Call, Handle, Measurement } from 'infocheck';
-import { hostMemory, PAGE, Sequence, wordOf } from './support/calls.ts';
+import { hostMemory, needsBufferOf, PAGE, Sequence, wordOf } from './support/calls.ts';
 
 /** What fills the host's memory at first, what the device then writes, and what the host writes back. */
 const [INITIAL, FROM_DEVICE, FROM_HOST] = [0x11, 0x22, 0x33];
@@ -38,6 +38,7 @@ function conclusionOf(small: Timing, large: Timing): string {
 
 eachDevice('opencl/memory', (device) => {
   function hostBuffer(name: string, size: number, misalignment = 0): HostBuffer {
+    needsBufferOf(device, size);
     const memory = hostMemory(device, name, misalignment + size);
     const host = memory.plus(misalignment);
     const calls = new Sequence(device, [memory]);
@@ -62,6 +63,9 @@ eachDevice('opencl/memory', (device) => {
     'map/pointer',
     {
       rule: 'Mapping a CL_MEM_USE_HOST_PTR buffer gives its host pointer plus the offset of the region.',
+      titles: {
+        'wrong-value': 'clEnqueueMapBuffer does not give the host pointer of a CL_MEM_USE_HOST_PTR buffer',
+      },
       spec: 'clEnqueueMapBuffer',
     },
     () =>
@@ -81,6 +85,9 @@ eachDevice('opencl/memory', (device) => {
       rule:
         'A CL_MEM_USE_HOST_PTR buffer starts with what its host memory holds. Once it is mapped, that memory has ' +
         'the latest bits; once it is unmapped, the buffer has what the host wrote.',
+      titles: {
+        'wrong-value': 'A CL_MEM_USE_HOST_PTR buffer and its host memory do not hold the same bytes',
+      },
       spec: 'clEnqueueMapBuffer',
     },
     () =>

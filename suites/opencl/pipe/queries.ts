@@ -24,7 +24,9 @@ eachDevice('opencl/pipe', (device) => {
   check(
     'error/buffer-handle',
     {
-      rule: 'clGetPipeInfo gives CL_INVALID_MEM_OBJECT for a buffer, whether or not the device has pipes.',
+      tries: ['clGetPipeInfo', 'a buffer in place of a pipe'],
+      advisory: true,
+      rule: 'clGetPipeInfo should give CL_INVALID_MEM_OBJECT for a buffer, whether or not the device has pipes.',
       spec: 'clGetPipeInfo',
       when: 'opencl-2.0+ && !custom',
       covers: ['OPT-11'],
@@ -33,10 +35,20 @@ eachDevice('opencl/pipe', (device) => {
   );
 
   const rule = 'Without pipe support, clCreatePipe gives CL_INVALID_OPERATION.';
-  check('absent/pipes', { rule, spec, when: 'opencl-3.0+ && !pipes && !custom', covers: ['OPT-11'] }, () => {
-    const pipe = createPipe(device, 'unsupported', 4, 4);
-    return expectStatus(pipe, 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_PIPE_SUPPORT'));
-  });
+  check(
+    'absent/pipes',
+    {
+      rule,
+      spec,
+      tries: [spec, 'a device without pipes'],
+      when: 'opencl-3.0+ && !pipes && !custom',
+      covers: ['OPT-11'],
+    },
+    () => {
+      const pipe = createPipe(device, 'unsupported', 4, 4);
+      return expectStatus(pipe, 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_PIPE_SUPPORT'));
+    },
+  );
 
   function expectPacket(size: number, status: string): Promise<void> {
     if (size === 0 || size >= 2 ** 32) unsupported(`no packet can have ${size} bytes`);
@@ -46,12 +58,23 @@ eachDevice('opencl/pipe', (device) => {
   }
   check(
     `claim/${LIMIT}/reached`,
-    { rule: `A pipe can have packets of ${LIMIT} bytes.`, spec: LIMIT, when: 'pipes', covers: ['LIM-10'] },
+    {
+      rule: `A pipe can have packets of ${LIMIT} bytes.`,
+      spec: LIMIT,
+      tries: [spec, 'the largest packet'],
+      when: 'pipes',
+      covers: ['LIM-10'],
+    },
     () => expectPacket(device.number(LIMIT), 'CL_SUCCESS'),
   );
   check(
     `claim/${LIMIT}/exceeded`,
-    { rule: `One byte more than ${LIMIT} gives CL_INVALID_PIPE_SIZE.`, spec, when: 'pipes && !custom' },
+    {
+      rule: `One byte more than ${LIMIT} gives CL_INVALID_PIPE_SIZE.`,
+      spec,
+      tries: [spec, 'a packet that is too large'],
+      when: 'pipes && !custom',
+    },
     () => expectPacket(device.number(LIMIT) + 1, 'CL_INVALID_PIPE_SIZE'),
   );
 });

@@ -1,5 +1,16 @@
 // RUN: %{run} %s
-import { advise, array, check, eachDevice, expect, expectStatus, forEvery, out, setUp } from 'infocheck';
+import {
+  unsupported,
+  advise,
+  array,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  out,
+  setUp,
+} from 'infocheck';
 import type { Call, Fact, Input } from 'infocheck';
 import { NO_EVENTS, wordOf } from '../memory/support/calls.ts';
 import { askBinaries, exportBinary, FILL, SLACK_BYTES } from './support/binaries.ts';
@@ -16,10 +27,14 @@ eachDevice('opencl/program', (device) => {
     {
       ...common,
       rule: 'The binary is written where the caller points, at the size in CL_PROGRAM_BINARY_SIZES.',
+      titles: { 'wrong-value': 'CL_PROGRAM_BINARIES and CL_PROGRAM_BINARY_SIZES disagree on the size' },
+      impact: 'A program that saves its binary has its memory overwritten, or saves one that does not load.',
     },
     async () => {
-      const { call, memory, size } = await exportBinary(device, await built(device, plain(device)));
+      const { call, memory, size, length } = await exportBinary(device, await built(device, plain(device)));
       expect(await call.read(), 'the size of one pointer').to.equal(pointerBytes);
+      if (length + SLACK_BYTES > device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE'))
+        unsupported('needs a buffer that holds the binary');
       // Only a buffer can be read at an offset that is not known yet.
       const copy = device.makeBuffer(undefined, 'CL_MEM_COPY_HOST_PTR', size.plus(SLACK_BYTES), memory);
       const fromEnd = (distance: number): Promise<Fact> => {
@@ -37,6 +52,7 @@ eachDevice('opencl/program', (device) => {
     {
       ...common,
       rule: 'The answer has one pointer for each device. A smaller array is refused with CL_INVALID_VALUE.',
+      tries: ['clGetProgramInfo', 'an array that is too small for CL_PROGRAM_BINARIES'],
       covers: ['CALL-08', 'CALL-10', 'CALL-13', 'CALL-14'],
     },
     async () => {

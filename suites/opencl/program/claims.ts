@@ -30,6 +30,7 @@ eachDevice('opencl/program', (device) => {
       rule: 'A module of each listed SPIR-V version is accepted.',
       spec: 'CL_DEVICE_IL_VERSION',
       when: 'spirv',
+      tries: ['clCreateProgramWithIL', 'a version of SPIR-V that the device lists'],
     },
     () =>
       forEvery(spirvVersions(device), async (version) => {
@@ -43,6 +44,7 @@ eachDevice('opencl/program', (device) => {
     rule: `With no IL, ${spec} gives CL_INVALID_OPERATION.`,
     spec,
     when: 'opencl-3.0+ && !il-programs && !custom',
+    tries: [spec, 'a device without IL'],
     covers: ['OPT-22'],
   });
   check('unadvertised/il', withoutIl('clCreateProgramWithIL'), () =>
@@ -61,6 +63,7 @@ eachDevice('opencl/program', (device) => {
       rule: 'From OpenCL 3.0 no program has destructors, so clSetProgramReleaseCallback gives CL_INVALID_OPERATION.',
       spec: 'clSetProgramReleaseCallback',
       when: 'opencl-3.0+ && !custom',
+      tries: ['clSetProgramReleaseCallback', 'a device without program destructors'],
       covers: ['OPT-28'],
     },
     () => {
@@ -73,7 +76,11 @@ eachDevice('opencl/program', (device) => {
   const builtIn = { spec: 'clCreateProgramWithBuiltInKernels', when: 'built-in-kernels' };
   check(
     'claim/CL_DEVICE_BUILT_IN_KERNELS',
-    { ...builtIn, rule: 'A program can be made of each listed built-in kernel.' },
+    {
+      ...builtIn,
+      rule: 'A program can be made of each listed built-in kernel.',
+      tries: [builtIn.spec, 'a kernel that the device lists'],
+    },
     () =>
       forEvery(builtInKernels(device), (name) =>
         expectStatus(builtInProgram(device, name), 'CL_SUCCESS', `${show(name)} is listed`, builtIns()),
@@ -84,6 +91,7 @@ eachDevice('opencl/program', (device) => {
     {
       ...builtIn,
       rule: 'A program of built-in kernels should give kernel objects without a build.',
+      tries: ['clCreateKernel', 'a program of built-in kernels that was not built'],
       advisory: true,
     },
     () =>
@@ -98,6 +106,7 @@ eachDevice('opencl/program', (device) => {
     {
       ...builtIn,
       rule: 'An unlisted built-in kernel gives CL_INVALID_VALUE.',
+      tries: [builtIn.spec, 'a kernel that the device does not list'],
       when: 'opencl-1.2+ && !custom',
     },
     () => expectStatus(builtInProgram(device, 'no.such.kernel'), 'CL_INVALID_VALUE', builtIns()),
@@ -109,6 +118,7 @@ eachDevice('opencl/program', (device) => {
       rule: 'With no compiler, building or compiling a source gives CL_COMPILER_NOT_AVAILABLE.',
       spec: 'clBuildProgram',
       when: '!compiler && !custom',
+      tries: ['cl', 'a source on a device without a compiler'],
       covers: ['DEV-34'],
     },
     () =>
@@ -125,6 +135,7 @@ eachDevice('opencl/program', (device) => {
     {
       rule: 'With no linker, clLinkProgram gives CL_LINKER_NOT_AVAILABLE.',
       spec: 'clLinkProgram',
+      tries: ['clLinkProgram', 'a device without a linker'],
       when: 'opencl-1.2+ && !linker && !custom',
       covers: ['DEV-34'],
     },

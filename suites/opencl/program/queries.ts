@@ -61,9 +61,13 @@ eachDevice('opencl/program-build', (device) => {
     ['other-device', "a device that is not the program's", () => device.sibling],
   ] as const) {
     const rule = `clGetProgramBuildInfo gives CL_INVALID_DEVICE for ${what}.`;
-    check(`error/${title}`, { rule, spec: 'clGetProgramBuildInfo', when: '!custom' }, () => {
-      const answer = fromSource(device, 'idle', SOURCE).with(other()).ask('CL_PROGRAM_BUILD_STATUS');
-      return expectStatus(answer, 'CL_INVALID_DEVICE', `asked of an unbuilt program, for ${what}`);
-    });
+    check(
+      `error/${title}`,
+      { rule, spec: 'clGetProgramBuildInfo', when: '!custom', tries: ['clGetProgramBuildInfo', what] },
+      () => {
+        const answer = fromSource(device, 'idle', SOURCE).with(other()).ask('CL_PROGRAM_BUILD_STATUS');
+        return expectStatus(answer, 'CL_INVALID_DEVICE', `asked of an unbuilt program, for ${what}`);
+      },
+    );
   }
 });

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { array, check, checkObjects, eachDevice, expectStatus, queryNamed } from 'infocheck';
+import { NOT_ASKED, array, check, checkObjects, eachDevice, expectStatus, queryNamed } from 'infocheck';
 import type { Answers, Call, Handle, Input, Specimen } from 'infocheck';
 import { sameList } from '../context/support/property-lists.ts';
 
@@ -7,6 +7,11 @@ const NORMALIZED = 'CL_SAMPLER_NORMALIZED_COORDS';
 const ADDRESSING = 'CL_SAMPLER_ADDRESSING_MODE';
 const FILTER = 'CL_SAMPLER_FILTER_MODE';
 const DEFAULTS = { [NORMALIZED]: true, [ADDRESSING]: 'CL_ADDRESS_CLAMP', [FILTER]: 'CL_FILTER_NEAREST' };
+const ONLY_SETTINGS: Answers = {
+  CL_SAMPLER_CONTEXT: NOT_ASKED,
+  CL_SAMPLER_REFERENCE_COUNT: NOT_ASKED,
+  CL_SAMPLER_PROPERTIES: NOT_ASKED,
+};
 type Settings = Partial<typeof DEFAULTS>;
 
 function answersOf(settings: Settings | null, context: Handle, list: Input[] | null): Answers {
@@ -26,6 +31,7 @@ eachDevice('opencl/sampler', (device) => {
   const fromProperties = (name: string, settings: Settings | null): Specimen => ({
     name,
     when: 'opencl-2.0+',
+    tries: ['clCreateSamplerWithProperties', settings ? 'a valid property list' : 'a NULL property list'],
     make: () => {
       // A property has the name and the value of the query that reads it back.
       const pairs = Object.entries(settings ?? {}).flatMap(([key, value]) => [queryNamed(key).value, value]);
@@ -37,6 +43,27 @@ eachDevice('opencl/sampler', (device) => {
       };
     },
   });
+
+  /** Every legal choice of the three settings. Coordinates that repeat must be normalized. */
+  const inEveryMode = ['NONE', 'CLAMP_TO_EDGE', 'CLAMP', 'REPEAT', 'MIRRORED_REPEAT'].flatMap((addressing) =>
+    (addressing.endsWith('REPEAT') ? [true] : [true, false]).flatMap((isNormalized) =>
+      ['NEAREST', 'LINEAR'].map((filter): Specimen => {
+        const settings = {
+          [NORMALIZED]: isNormalized,
+          [ADDRESSING]: `CL_ADDRESS_${addressing}`,
+          [FILTER]: `CL_FILTER_${filter}`,
+        };
+        return {
+          name: 'of-each-mode',
+          description: `a sampler made with ${Object.values(settings).join(', ')}`,
+          when: addressing === 'MIRRORED_REPEAT' ? 'opencl-1.1+' : undefined,
+          // Without a `creation` they get no check of their own that they can be made.
+          creation: '',
+          make: (name) => ({ handle: create(name, settings), answers: { ...settings, ...ONLY_SETTINGS } }),
+        };
+      }),
+    ),
+  );
 
   const repeating = { [ADDRESSING]: 'CL_ADDRESS_REPEAT', [FILTER]: 'CL_FILTER_LINEAR' };
   const reversed = {
@@ -65,11 +92,20 @@ eachDevice('opencl/sampler', (device) => {
       fromProperties('with-empty-properties', {}),
       fromProperties('with-one-property', { [FILTER]: 'CL_FILTER_LINEAR' }),
       fromProperties('with-all-properties-reversed', reversed),
+      ...inEveryMode,
     ],
   });
 
   const rule = 'Without image support, clCreateSampler gives CL_INVALID_OPERATION.';
-  check('absent/images', { rule, spec: 'clCreateSampler', when: '!images && !custom' }, () =>
-    expectStatus(create('unsupported'), 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_IMAGE_SUPPORT')),
+  check(
+    'absent/images',
+    {
+      rule,
+      spec: 'clCreateSampler',
+      tries: ['clCreateSampler', 'a device without images'],
+      when: '!images && !custom',
+    },
+    () =>
+      expectStatus(create('unsupported'), 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_IMAGE_SUPPORT')),
   );
 });

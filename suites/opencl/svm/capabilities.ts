@@ -1,8 +1,9 @@
 // RUN: %{run} %s
 import { array, bytes, check, eachDevice, expect, expectStatus, forEvery, out, show } from 'infocheck';
-import type { Call, Fact } from 'infocheck';
+import type { Call, Fact, Rule } from 'infocheck';
 import type { CommandPlan } from '../event/support/commands.ts';
 import { hostMemory, NO_EVENTS, PAGE, Sequence, svmMemory, wordOf } from '../memory/support/calls.ts';
+import { leftOpen } from '../support/undefined-behaviour.ts';
 
 const COARSE = 'CL_MEM_READ_WRITE';
 const FINE = `${COARSE}|CL_MEM_SVM_FINE_GRAIN_BUFFER`;
@@ -19,6 +20,13 @@ const ABSENT: [kind: string, when: string, flags: string, advisory?: string][] =
   ['ATOMICS', 'svm && !svm-atomics', ATOMIC],
 ];
 
+const sharing = (kind: string): Partial<Rule> => ({
+  tries: ['cl', `the memory that CL_DEVICE_SVM_${kind} promises`],
+  titles: {
+    'wrong-value': `The host and the device do not share the memory that CL_DEVICE_SVM_${kind} promises`,
+  },
+});
+
 eachDevice('opencl/svm', (device) => {
   const spec = 'clSVMAlloc';
   const claim = (): Fact => device.reported('CL_DEVICE_SVM_CAPABILITIES');
@@ -31,8 +39,8 @@ eachDevice('opencl/svm', (device) => {
     return memory;
   }
 
-  /** The host writes and a command reads; then a command writes and the host reads. */
-  async function expectShared(memory: Call, { needsMap = false } = {}): Promise<void> {
+  /** The host writes and a command reads; then a command, a fill or else a copy, writes and the host reads. */
+  async function expectShared(memory: Call, { needsMap = false, fills = true } = {}): Promise<void> {
     const calls = new Sequence(device, [memory]);
     const onHost = (access: () => Call): Call => {
       if (needsMap) calls.enqueue('clEnqueueSVMMap', [true, 'CL_MAP_READ|CL_MAP_WRITE', memory, PAGE]);
@@ -40,19 +48,21 @@ eachDevice('opencl/svm', (device) => {
       if (needsMap) calls.enqueue('clEnqueueSVMUnmap', [memory]);
       return call;
     };
+    const last = memory.plus(PAGE - 4);
     onHost(() => calls.call('memset', [memory, FROM_HOST, PAGE]));
     const copied = calls.enqueue('clEnqueueSVMMemcpy', [true, out('cl_uint'), memory, 4]);
-    calls.enqueue('clEnqueueSVMMemFill', [memory, bytes(Uint8Array.of(FROM_DEVICE)), 1, PAGE]);
+    if (fills) calls.enqueue('clEnqueueSVMMemFill', [memory, bytes(Uint8Array.of(FROM_DEVICE)), 1, PAGE]);
+    else calls.enqueue('clEnqueueSVMMemcpy', [true, last, array('cl_uint', [wordOf(FROM_DEVICE)]), 4]);
     calls.finish();
-    const filled = onHost(() => calls.peek(memory.plus(PAGE - 4)));
+    const written = onHost(() => calls.peek(last));
     await calls.run();
     expect(await copied.read(), 'after the host wrote').to.equal(wordOf(FROM_HOST));
-    expect(await filled.read(), 'after clEnqueueSVMMemFill').to.equal(wordOf(FROM_DEVICE));
+    expect(await written.read(), 'after a command wrote').to.equal(wordOf(FROM_DEVICE));
   }
 
   for (const [kind, when, flags, needsMap] of BUFFERS) {
     const rule = `Commands and the host share what clSVMAlloc gives, ${needsMap ? 'through' : 'without'} a map.`;
-    check(`claim/CL_DEVICE_SVM_${kind}`, { rule, spec, when }, async () =>
+    check(`claim/CL_DEVICE_SVM_${kind}`, { rule, spec, when, ...sharing(kind) }, async () =>
       expectShared(await expectAllocation(flags), { needsMap }),
     );
   }
@@ -62,8 +72,20 @@ eachDevice('opencl/svm', (device) => {
       rule: "Commands and the host share the C library's memory without a map.",
       spec: 'CL_DEVICE_SVM_CAPABILITIES',
       when: 'svm-fine-system',
+      ...sharing('FINE_GRAIN_SYSTEM'),
     },
-    () => expectShared(hostMemory(device, 'system', PAGE)),
+    () => expectShared(hostMemory(device, 'system', PAGE), { fills: false }),
+  );
+  check(
+    'claim/CL_DEVICE_SVM_FINE_GRAIN_SYSTEM/fill',
+    {
+      rule: "clEnqueueSVMMemFill should take the C library's memory, although its text names only that of clSVMAlloc.",
+      spec: 'clEnqueueSVMMemFill',
+      when: 'svm-fine-system',
+      advisory: true,
+      tries: ['clEnqueueSVMMemFill', "the C library's memory"],
+    },
+    () => leftOpen(() => expectShared(hostMemory(device, 'filled-system', PAGE))),
   );
   check(
     'claim/CL_DEVICE_SVM_ATOMICS',
@@ -100,7 +122,13 @@ eachDevice('opencl/svm', (device) => {
   const rule = 'Without SVM, each clEnqueueSVM function gives CL_INVALID_OPERATION.';
   check(
     'absent/commands',
-    { ...WITHOUT_SVM, rule, when: `${WITHOUT_SVM.when} && !custom`, covers: ['OPT-03'] },
+    {
+      ...WITHOUT_SVM,
+      rule,
+      when: `${WITHOUT_SVM.when} && !custom`,
+      tries: ['clEnqueueSVM', 'a device without SVM'],
+      covers: ['OPT-03'],
+    },
     () => {
       const memory = hostMemory(device, 'not-shared', PAGE);
       // With these arguments, no command does harm if a driver carries it out.

@@ -5,6 +5,13 @@ import { formatArgument, RGBA8, type Format } from './formats.ts';
 
 export type Dimension = 'width' | 'height' | 'depth' | 'arraySize';
 
+export const SIZE_QUERIES = {
+  width: 'CL_IMAGE_WIDTH',
+  height: 'CL_IMAGE_HEIGHT',
+  depth: 'CL_IMAGE_DEPTH',
+  arraySize: 'CL_IMAGE_ARRAY_SIZE',
+} satisfies Record<Dimension, QueryName>;
+
 export const IMAGE_1D = 'CL_MEM_OBJECT_IMAGE1D';
 export const IMAGE_1D_BUFFER = 'CL_MEM_OBJECT_IMAGE1D_BUFFER';
 export const IMAGE_1D_ARRAY = 'CL_MEM_OBJECT_IMAGE1D_ARRAY';
@@ -66,6 +73,8 @@ export interface Image extends Shape {
   format?: Format;
   flags?: string;
   host?: Handle;
+  context?: Handle;
+  timed?: boolean;
   /** With these, the call is clCreateImageWithProperties. */
   properties?: Input[];
 }
@@ -74,7 +83,13 @@ export interface Image extends Shape {
 export function createOldImage(device: OpenclDevice, name: string, image: Image): Call {
   const { flags = 'CL_MEM_READ_ONLY', host = null } = image;
   const { width = 0, height = 0, depth = 0, rowPitch = 0, slicePitch = 0 } = image;
-  const start = [device.context, flags, formatArgument(image.format ?? RGBA8), width, height];
+  const start = [
+    image.context ?? device.context,
+    flags,
+    formatArgument(image.format ?? RGBA8),
+    width,
+    height,
+  ];
   return image.type === IMAGE_2D
     ? device.call('clCreateImage2D', [...start, rowPitch, host], { name })
     : device.call('clCreateImage3D', [...start, depth, rowPitch, slicePitch, host], { name });
@@ -82,12 +97,12 @@ export function createOldImage(device: OpenclDevice, name: string, image: Image)
 
 export function createImage(device: OpenclDevice, name: string, image: Image): Call {
   if (!device.has('opencl-1.2+')) return createOldImage(device, name, image);
-  const { flags = 'CL_MEM_READ_ONLY', host = null } = image;
+  const { flags = 'CL_MEM_READ_ONLY', host = null, context = device.context, timed } = image;
   const args = [flags, formatArgument(image.format ?? RGBA8), descriptorArgument(image), host];
   const list = image.properties && array('cl_mem_properties', image.properties);
   return list
-    ? device.call('clCreateImageWithProperties', [device.context, list, ...args], { name })
-    : device.call('clCreateImage', [device.context, ...args], { name });
+    ? device.call('clCreateImageWithProperties', [context, list, ...args], { name })
+    : device.call('clCreateImage', [context, ...args], { name, ...(timed && { timed }) });
 }
 
 /** An image for a command or a kernel to use. */

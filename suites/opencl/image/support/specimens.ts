@@ -1,9 +1,8 @@
 /** Images of each type, with what clGetImageInfo and clGetMemObjectInfo must say of them. */
-import { advise, allOf, expect, unsupported } from 'infocheck';
+import { advise, allOf, anyOf, expect, out, sizes, unsupported } from 'infocheck';
 import type { Answer, Answers, Made, OpenclDevice, Specimen } from 'infocheck';
-import { newMemoryObject, takesHostPointer } from '../../memory/support/answers.ts';
-import { hostMemory } from '../../memory/support/calls.ts';
-import { needsRoomFor } from '../../support/full-size.ts';
+import { mapCount, newMemoryObject, takesHostPointer } from '../../memory/support/answers.ts';
+import { hostMemory, needsBufferOf, PAGE, Sequence, subBuffer } from '../../memory/support/calls.ts';
 import {
   createImage,
   createOldImage,
@@ -40,6 +39,9 @@ function answersOf(device: OpenclDevice, image: Image): Answers {
   ];
   /** Only the text of OpenCL 3.0 rules out the pitch of a driver's own layout. */
   const pitch = (of: 'row' | 'slice') => (answer: Answer) => {
+    // Khronos regards 0 as allowed for this type, and the matter as open.
+    if (image.type === IMAGE_1D_BUFFER && answer.value === 0)
+      return advise(() => expect(answer).to.equal(given[of]));
     if (device.has('opencl-3.0+') || given[of] === 0) return expect(answer).to.equal(given[of]);
     expect(answer).to.be.at.least(packed[of]);
     return advise(() => expect(answer).to.equal(given[of]));
@@ -47,7 +49,10 @@ function answersOf(device: OpenclDevice, image: Image): Answers {
   return {
     ...newMemoryObject(device, image.type, flags, image.host),
     CL_MEM_SIZE: (answer: Answer) => advise(() => expect(answer).to.be.at.least(packed.size)),
-    CL_MEM_ASSOCIATED_MEMOBJECT: image.buffer ?? null,
+    // In OpenCL 1.2 only a sub-buffer has a parent.
+    CL_MEM_ASSOCIATED_MEMOBJECT:
+      image.buffer && !device.has('opencl-2.0+') ? anyOf(null, image.buffer) : (image.buffer ?? null),
+    CL_MEM_CONTEXT: image.context ?? device.context,
     CL_MEM_PROPERTIES: image.properties ?? [],
     CL_IMAGE_FORMAT: format,
     CL_IMAGE_ELEMENT_SIZE: elementSize(format),
@@ -77,6 +82,28 @@ const IMAGES: [name: string, image: Image, when?: string][] = [
   ['1d', { type: IMAGE_1D, format: RGBA16, width: 17, flags: COPIED }, 'opencl-1.2+'],
   ['1d-array', { type: IMAGE_1D_ARRAY, format: RGBA32, width: 11, arraySize: 4 }, 'opencl-1.2+'],
   ['2d-array', { type: IMAGE_2D_ARRAY, width: 3, height: 10, arraySize: 6 }, 'opencl-1.2+'],
+  [
+    '2d-write-only-in-another-context',
+    { type: IMAGE_2D, format: RGBA16, width: 300, height: 1, flags: 'CL_MEM_WRITE_ONLY' },
+  ],
+  [
+    '2d-in-host-memory',
+    { type: IMAGE_2D, width: 32, height: 2, flags: 'CL_MEM_READ_WRITE|CL_MEM_ALLOC_HOST_PTR' },
+  ],
+  ['1d-array-of-one', { type: IMAGE_1D_ARRAY, width: 7, arraySize: 1 }, 'opencl-1.2+'],
+  [
+    '2d-array-of-one',
+    { type: IMAGE_2D_ARRAY, format: RGBA16, width: 2, height: 3, arraySize: 1 },
+    'opencl-1.2+',
+  ],
+  [
+    '2d-array-with-pitches',
+    { type: IMAGE_2D_ARRAY, width: 5, height: 2, arraySize: 3, rowPitch: 32, slicePitch: 96, flags: USED },
+    'opencl-1.2+',
+  ],
+  ['1d-array-with-pitches', { type: IMAGE_1D_ARRAY, width: 6, arraySize: 2, rowPitch: 32, slicePitch: 64, flags: USED }, 'opencl-1.2+'],
+  ['2d-mapped', { type: IMAGE_2D, width: 8, height: 4, flags: 'CL_MEM_READ_WRITE' }],
+  ['1d-from-sub-buffer', { type: IMAGE_1D_BUFFER, format: RGBA32, width: 9 }, 'opencl-1.2+'],
   ['1d-from-buffer', { type: IMAGE_1D_BUFFER, width: 48 }, 'opencl-1.2+'],
   ['2d-from-buffer', { type: IMAGE_2D, width: 2, height: 8 }, 'image2d-from-buffer'],
   ['2d-with-empty-properties', { type: IMAGE_2D, width: 1, height: 1, properties: [0] }, 'opencl-3.0+'],
@@ -97,18 +124,37 @@ async function makeImage(device: OpenclDevice, name: string, image: Image): Prom
   if (name === '2d-from-buffer')
     image.rowPitch = 3 * device.number('CL_DEVICE_IMAGE_PITCH_ALIGNMENT') * elementSize(format);
   const { size } = layoutOf(image);
-  needsRoomFor(size);
+  needsBufferOf(device, size);
+  if (name.endsWith('another-context')) image.context = device.makeContext('another-context');
+  if (name.endsWith('from-sub-buffer')) {
+    const origin = Math.max(PAGE, device.number('CL_DEVICE_MEM_BASE_ADDR_ALIGN') / 8);
+    needsBufferOf(device, origin + size);
+    const parent = device.makeBuffer(`parent-under-${name}`, 'CL_MEM_READ_WRITE', origin + size);
+    image.buffer = subBuffer(device, `under-${name}`, parent, origin, size);
+  }
   if (name.endsWith('from-buffer'))
     image.buffer = device.makeBuffer(`under-${name}`, 'CL_MEM_READ_WRITE', size);
   if (takesHostPointer(flags)) image.host = hostMemory(device, name, size);
   const create = name.includes('by-clCreateImage') ? createOldImage : createImage;
-  return { handle: create(device, name, image), answers: answersOf(device, image) };
+  const [madeBy, answers] = [create(device, name, image), answersOf(device, image)];
+  if (!name.endsWith('mapped')) return { handle: madeBy, answers };
+  const calls = new Sequence(device, [madeBy]);
+  const region = [sizes(1, 1, 0), sizes(2, 2, 1), out('size_t'), null];
+  const map = calls.enqueue('clEnqueueMapImage', [madeBy, true, 'CL_MAP_READ', ...region]);
+  await calls.run();
+  return { handle: madeBy.after(map), answers: { ...answers, CL_MEM_MAP_COUNT: mapCount(1) } };
 }
+
+const describe = (name: string): string =>
+  `a ${name.replace(/^(\d)d/, '$1D image').replace(/(?<!sub|write)-/g, ' ')}`;
 
 export const imageSpecimens = (device: OpenclDevice): Specimen[] =>
   IMAGES.map(([name, image, when]) => ({
     name,
-    description: `a ${name.replace(/^(\d)d/, '$1D image').replaceAll('-', ' ')}`,
+    description: describe(name),
     when: allOf('images', when),
+    // The specification asks for a buffer, and does not say that a sub-buffer will do.
+    advisory: name.endsWith('sub-buffer') || undefined,
+    tries: ['clCreateImage', describe(name)],
     make: () => makeImage(device, name, { ...image }),
   }));

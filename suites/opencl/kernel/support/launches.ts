@@ -1,6 +1,6 @@
 /** Launches kernels whose first argument takes their results. A CPU driver compiles anew for each local size. */
 import { array, bytes, expect, out, setUp, sizes } from 'infocheck';
-import type { Call, Fact, Handle, Input, OpenclDevice } from 'infocheck';
+import type { Call, Fact, Handle, Input, OpenclDevice, QueryName, Rule } from 'infocheck';
 import { NO_EVENTS } from '../../memory/support/calls.ts';
 import type { Program } from '../../program/support/programs.ts';
 import { kernelOf } from '../../program/support/shared.ts';
@@ -71,3 +71,9 @@ export async function kernelMaximum(device: OpenclDevice): Promise<Fact<number>>
     return fact as Fact<number>;
   });
 }
+
+/** For the rule of a claim that a launch tries: a wrong result is read from a buffer, which is not to blame. */
+export const shownByKernels = (query: QueryName): Pick<Rule, 'spec' | 'titles'> => ({
+  spec: query,
+  titles: { 'wrong-value': `Kernels contradict ${query}` },
+});

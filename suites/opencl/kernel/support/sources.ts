@@ -1,13 +1,7 @@
 /** The kernels of the shared program. Each has an argument: with -cl-kernel-arg-info, some compilers need one. */
 import type { OpenclDevice } from 'infocheck';
+import { hasFeature, signatures } from './signatures.ts';
 
-/** A kernel's parameter, with the endings of the names that clGetKernelArgInfo must give for it. */
-type Parameter = [declaration: string, type: string, address: string, qualifiers?: string, access?: string];
-
-/** A kernel's parameters, after the preprocessor's condition for it to exist. */
-type Signature = [guard: string, ...Parameter[]];
-
-export const PAIR = 'typedef struct { int first, second; } Pair;\n';
 export const HINTS = ['work_group_size_hint(8,2,1)', 'vec_type_hint(float4)'];
 export const LOCAL_VARIABLE_BYTES = 512;
 export const GLOBAL_VARIABLE_BYTES = 1024;
@@ -21,36 +15,6 @@ export const STORED_WORDS = {
   pointerBits: '8 * sizeof(seen)',
   groupSize: 'get_local_size(0) * get_local_size(1) * get_local_size(2)',
 };
-
-const hasFeature = (name: string): string => `__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_${name})`;
-
-export function signatures(device: OpenclDevice): Record<string, Signature> {
-  // The embedded profile may go without 3D images, and then their type does not compile.
-  const lacks3d = device.has('images') && device.reportedOr('CL_DEVICE_IMAGE3D_MAX_DEPTH', 1) === 0;
-  const volume = lacks3d ? 'image2d_t' : 'image3d_t';
-  return {
-    takes_pointers: [
-      '1',
-      ['global float *results', 'float*', 'GLOBAL'],
-      ['constant int4 *table', 'int4*', 'CONSTANT', 'CONST'],
-      ['local volatile unsigned int *counter', 'uint*', 'LOCAL', 'VOLATILE'],
-      ['global const Pair * restrict pairs', 'Pair*', 'GLOBAL', 'CONST RESTRICT'],
-      ['global short * const fixed_pointer', 'short*', 'GLOBAL'],
-    ],
-    takes_values: ['1', ['const unsigned char n', 'uchar', 'PRIVATE'], ['Pair pair', 'Pair', 'PRIVATE']],
-    takes_images: [
-      'defined(__IMAGE_SUPPORT__)',
-      [`${volume} volume`, volume, 'GLOBAL', '', 'READ_ONLY'],
-      ['write_only image2d_t picture', 'image2d_t', 'GLOBAL', '', 'WRITE_ONLY'],
-      ['sampler_t sampler', 'sampler_t', 'PRIVATE'],
-    ],
-    takes_read_write_image: [
-      `defined(__IMAGE_SUPPORT__) && (${hasFeature('read_write_images')})`,
-      ['read_write image2d_t canvas', 'image2d_t', 'GLOBAL', '', 'READ_WRITE'],
-    ],
-    takes_pipe: [hasFeature('pipes'), ['write_only pipe int packets', 'int', 'GLOBAL', 'PIPE', 'WRITE_ONLY']],
-  };
-}
 
 /** `PUT` stores a word in the host's byte order, whatever the device's. */
 export function prelude(device: OpenclDevice): string {
@@ -91,10 +55,20 @@ export function kernelSources(device: OpenclDevice): Record<string, string> {
   barrier(CLK_LOCAL_MEM_FENCE);
   words[2] = tile[words[3]];
 }\n`,
+    // Where addresses wrap round at a power of two, two of these words are one.
     uses_local: `kernel void uses_local(global uchar4 *seen, local volatile uint *words, uint last) {
-  words[last] = MARK;
+  for (uint at = last; at > 0; at /= 2) words[at] = at;
   barrier(CLK_LOCAL_MEM_FENCE);
-  PUT(0, words[last]);
+  uint mark = MARK;
+  for (uint at = last; at > 0; at /= 2) mark ^= words[at] ^ at;
+  PUT(0, mark);
+}\n`,
+    shares_local: `uint sum(uint a, uint b) { return a + b; }
+kernel void shares_local(global uint *words, local uint *left, local uint *right) {
+  local volatile uint tile[${LOCAL_VARIABLE_BYTES / 16}];
+  tile[words[0]] = left[words[1]] = right[words[2]] = words[3];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  words[4] = sum(tile[words[5]], sum(left[words[6]], right[words[7]]));
 }\n`,
     uses_constant: `kernel void uses_constant(global uchar4 *seen, constant uchar4 *words, uint last) { seen[0] = words[last]; }\n`,
     keeps_global: `#if ${hasFeature('program_scope_global_variables')}

@@ -1,8 +1,11 @@
 /** What clGetMemObjectInfo says of every new memory object, unless the way that it was made says otherwise. */
-import { anyOf, expect, NOT_ASKED } from 'infocheck';
-import type { Answer, Answers, Handle, OpenclDevice } from 'infocheck';
+import { advised, anyOf, expect, NOT_ASKED } from 'infocheck';
+import type { Answer, Answers, Expected, Handle, OpenclDevice } from 'infocheck';
 
 export const takesHostPointer = (flags: string): boolean => /(USE|COPY)_HOST_PTR/.test(flags);
+
+/** The specification calls the count stale, and meant for debugging. */
+export const mapCount = (count: number): Expected => advised(count);
 
 export function newMemoryObject(
   device: OpenclDevice,
@@ -17,7 +20,7 @@ export function newMemoryObject(
     CL_MEM_FLAGS: flags,
     CL_MEM_CONTEXT: device.context,
     CL_MEM_HOST_PTR: flags.includes('CL_MEM_USE_HOST_PTR') ? host : copied,
-    CL_MEM_MAP_COUNT: 0,
+    CL_MEM_MAP_COUNT: mapCount(0),
     CL_MEM_ASSOCIATED_MEMOBJECT: null,
     CL_MEM_OFFSET: 0,
     CL_MEM_USES_SVM_POINTER: false,

@@ -27,5 +27,9 @@ export function pipeSpecimens(device: OpenclDevice): Specimen[] {
       },
     }),
   });
-  return [pipe('pipe', 4, 16, DEFAULT_FLAGS), pipe('pipe-without-flags', 24, 5, '0')];
+  return [
+    pipe('pipe', 4, 16, DEFAULT_FLAGS),
+    pipe('pipe-without-flags', 24, 5, '0'),
+    pipe('pipe-of-many-small-packets', 1, 70001, DEFAULT_FLAGS),
+  ];
 }

@@ -2,6 +2,8 @@
 import { array, expectStatus, setUp, show, sizes, text } from 'infocheck';
 import type { Call, CallResult, Citable, Handle, Input, OpenclDevice } from 'infocheck';
 import { inLanguage, sourceOf } from '../../compiler/support/macro-tests.ts';
+import { LOCAL_VARIABLE_BYTES, requiredSize } from '../../kernel/support/sources.ts';
+import { needsFullSize } from '../../support/full-size.ts';
 
 export interface Program {
   created: Call;
@@ -55,10 +57,13 @@ export async function expectBuilt(device: OpenclDevice, one: Program, ...claims:
 export const built = (device: OpenclDevice, one: Program): Promise<Handle> =>
   setUp(() => expectBuilt(device, one));
 
+const TILE = `local volatile uint tile[${LOCAL_VARIABLE_BYTES / 4}]; tile[get_local_id(0)] = tile[get_group_id(0)];`;
+
 /** A small program from three strings: one that ends at its NUL, one cut short by its length, and one with both. */
 export function plain(device: OpenclDevice): Program {
   const whole = 'kernel void plain(global int *out)';
-  const cut = ' { *out = ANSWER; }\nkernel void nothing(void) {}\n';
+  const size = `__attribute__((reqd_work_group_size(${requiredSize(device).join()})))`;
+  const cut = ` { *out = ANSWER; }\nkernel ${size} void nothing(void) { ${TILE} }\n`;
   const measured = sourceOf(inLanguage('1.2'));
   const strings = array('pointer', [whole, `${cut}#error past the length\n`, measured].map(text));
   const args = [device.context, 3, strings, sizes(0, cut.length, measured.length)];
@@ -81,9 +86,24 @@ export function linking(device: OpenclDevice, name: string, input: Handle, optio
   return device.call('clLinkProgram', [...args, null, null], { name });
 }
 
+/** The compiled program, linked. One call both makes and builds it. */
+export async function linked(device: OpenclDevice, name: string, options = ''): Promise<Program> {
+  needsFullSize('linking, which some drivers never cache,');
+  const created = linking(device, name, await built(device, compiled(device)), options);
+  return { created, build: created, handle: created, source: '', options };
+}
+
 /** Whether a built program has a kernel, with the call that shows it. */
 export async function lookUp(device: OpenclDevice, program: Handle, kernel: string): Promise<CallResult> {
   const call = device.call('clCreateKernel', [program, text(kernel)]);
   await setUp(() => expectStatus(call, ['CL_SUCCESS', 'CL_INVALID_KERNEL_NAME']));
   return call.result();
+}
+
+/** Of the kernels in a program's source, those that the preprocessor has left. */
+export async function kernelsIn(device: OpenclDevice, one: Program): Promise<string[]> {
+  const handle = await expectBuilt(device, one);
+  const declared = one.source.match(/(?<=^kernel .*void )\w+/gm) ?? [];
+  const found = await Promise.all(declared.map((name) => lookUp(device, handle, name)));
+  return declared.filter((_, index) => found[index]?.succeeded);
 }

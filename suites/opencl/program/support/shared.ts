@@ -1,8 +1,9 @@
 /** Each build is costly, so most checks share one large program. Where it does not build, its parts are built alone. */
-import { text, type Call, type OpenclDevice } from 'infocheck';
+import { text, unsupported, type Call, type OpenclDevice } from 'infocheck';
 import { macroTests, sourceOf, type MacroTest } from '../../compiler/support/macro-tests.ts';
-import { kernelSources, PAIR, prelude, signatures } from '../../kernel/support/sources.ts';
-import { built, expectBuilt, plain, program, type Program } from './programs.ts';
+import { signatures, TYPES } from '../../kernel/support/signatures.ts';
+import { kernelSources, prelude } from '../../kernel/support/sources.ts';
+import { built, expectBuilt, lookUp, plain, program, type Program } from './programs.ts';
 
 /** The newest version of OpenCL C that a device of its version must have. */
 export const ownLanguage = (device: OpenclDevice): string | undefined =>
@@ -23,7 +24,7 @@ const sharedPrograms = new WeakMap<OpenclDevice, Program>();
 export function sharedProgram(device: OpenclDevice): Program {
   if (!sharedPrograms.has(device)) {
     const source =
-      prelude(device) + PAIR + Object.values(kernelSources(device)).join('') + macroTests(device);
+      prelude(device) + TYPES + Object.values(kernelSources(device)).join('') + macroTests(device);
     const options = optionsOf(device, { argumentInfo: true });
     sharedPrograms.set(device, program(device, 'showcase', source, options));
   }
@@ -45,7 +46,13 @@ export async function programWith(device: OpenclDevice, kernel: string): Promise
   if (kernel === 'plain' || kernel === 'nothing')
     return built(device, plain(device)).then(() => plain(device));
   if (await builds(sharedProgram(device))) return sharedProgram(device);
-  const source = prelude(device) + PAIR + kernelSources(device)[kernel];
+  const plainTypes = Object.entries(signatures(device)).flatMap(([name, [guard]]) => (guard === '1' ? name : []));
+  if (plainTypes.includes(kernel)) {
+    const sources = TYPES + plainTypes.map((name) => kernelSources(device)[name]).join('');
+    const together = program(device, 'signatures', sources, optionsOf(device, { argumentInfo: true }));
+    if (await builds(together)) return together;
+  }
+  const source = prelude(device) + TYPES + kernelSources(device)[kernel];
   const options = optionsOf(device, { argumentInfo: kernel in signatures(device) });
   const alone = program(device, `program-of-${kernel}`, source, options);
   if (!(await builds(alone))) await built(device, plain(device));
@@ -62,4 +69,15 @@ export async function kernelOf(
 ): Promise<Call> {
   const handle = from ? await expectBuilt(device, from) : (await programWith(device, kernel)).handle;
   return device.call('clCreateKernel', [handle, text(kernel)], { name });
+}
+
+/** A kernel that exists only where the compiler has its types. */
+export async function optionalKernel(device: OpenclDevice, kernel: string): Promise<Call> {
+  const [guard] = signatures(device)[kernel] ?? [];
+  if (
+    guard === '0' ||
+    (guard !== '1' && !(await lookUp(device, (await programWith(device, kernel)).handle, kernel)).succeeded)
+  )
+    unsupported('the compiler lacks this type');
+  return kernelOf(device, kernel);
 }

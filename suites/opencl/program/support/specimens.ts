@@ -1,29 +1,29 @@
 /** Programs in each state, with what clGetProgramInfo and clGetProgramBuildInfo must say of them. */
-import { anyOf, expect, expectStatus, NOT_ASKED, refused, warn } from 'infocheck';
+import { fail, show, text, anyOf, expect, expectStatus, NOT_ASKED, refused, warn } from 'infocheck';
 import type { Answer, Answers, Call, Handle, Made, OpenclDevice, QueryName, Specimen } from 'infocheck';
 import { GLOBAL_VARIABLE_BYTES } from '../../kernel/support/sources.ts';
 import { isOneAndNotZero } from '../../memory/support/answers.ts';
-import { needsFullSize } from '../../support/full-size.ts';
-import { reloaded } from './binaries.ts';
-import {
-  building,
-  built,
-  compiled,
-  expectBuilt,
-  fromSource,
-  linking,
-  lookUp,
-  plain,
-  program,
-} from './programs.ts';
+import { lackingFrom } from '../../platform/support/lists.ts';
+import { rebuilt, reloaded } from './binaries.ts';
+import { compiled, expectBuilt, fromSource, linked, kernelsIn, plain, program } from './programs.ts';
 import type { Program } from './programs.ts';
 import { sharedProgram } from './shared.ts';
-import { fromIl, IL_KERNEL, spirvModule, spirvVersions } from './spirv.ts';
+import { builtFromIl, fromIl, IL_KERNEL, oldestSpirv, spirvModule } from './spirv.ts';
 
 const KERNEL_QUERIES: QueryName[] = ['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'];
 const BINARY_QUERIES: QueryName[] = ['CL_PROGRAM_BINARY_SIZES', 'CL_PROGRAM_BINARY_TYPE'];
 const UNBUILT_SOURCE = 'kernel void never_built(void) {}\n';
 const FAILURE_TEXT = 'this_build_must_fail';
+const FAILING_SOURCE = `#error ${FAILURE_TEXT}\n`;
+/** Longer than a page, and not all ASCII. */
+const LONG_SOURCE = `/* ${'größer '.repeat(500)}*/\r\n${UNBUILT_SOURCE}`;
+const WITHOUT_EXECUTABLE: Specimen['separateRule'] = {
+  tries: ['clGetProgram', 'a program that has no executable'],
+};
+/** One bug of a state shows in the result of the first specimen in that state. */
+const LEFT_TO_OTHERS: Answers = Object.fromEntries(
+  [...KERNEL_QUERIES, ...BINARY_QUERIES].map((query) => [query, NOT_ASKED]),
+);
 
 const NO_EXECUTABLE = refused('CL_INVALID_PROGRAM_EXECUTABLE');
 const withoutKernels = (binaryType: string): Answers => ({
@@ -37,8 +37,13 @@ const withoutKernels = (binaryType: string): Answers => ({
 });
 const withKernels = (names: string[]): Answers => ({
   CL_PROGRAM_NUM_KERNELS: names.length,
-  CL_PROGRAM_KERNEL_NAMES: (answer: Answer) =>
-    expect(answer.fact.as('the names in', (list) => String(list).split(';'))).to.have.members(names),
+  CL_PROGRAM_KERNEL_NAMES: (answer: Answer) => {
+    const found = String(answer.value).split(';');
+    if (found.toSorted().join() === names.toSorted().join()) return;
+    const lacking = lackingFrom(found, names);
+    const fault = lacking.length > 0 ? `lacks ${show(lacking)}` : `is ${show(answer.value)}`;
+    fail(`${answer.description} ${fault}`, answer.fact.expecting({ members: names }));
+  },
 });
 const NEVER_BUILT: Answers = { CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_NONE', CL_PROGRAM_BUILD_LOG: NOT_ASKED };
 
@@ -53,8 +58,9 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
   /** A built program of one device, but for what `answers` says. */
   const made = ({ handle, source, options = '' }: Partial<Program>, answers: Answers): Made => {
     // Constructors exist in OpenCL 2.2 alone; elsewhere CL_FALSE may be the answer in any state.
-    const hasKernels = answers.CL_PROGRAM_NUM_KERNELS !== NO_EXECUTABLE;
-    const constructors = hasKernels ? false : device.has('opencl-2.2') ? NO_EXECUTABLE : NOT_ASKED;
+    const kernels = answers.CL_PROGRAM_NUM_KERNELS;
+    const isRefused = kernels === NO_EXECUTABLE && device.has('opencl-2.2');
+    const constructors = typeof kernels === 'number' ? false : isRefused ? NO_EXECUTABLE : NOT_ASKED;
     return {
       handle: handle as Handle,
       answers: {
@@ -76,13 +82,6 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       },
     };
   };
-  /** Of the kernels in a program's source, those that the preprocessor has left. */
-  const kernelsIn = async (one: Program): Promise<string[]> => {
-    const handle = await expectBuilt(device, one);
-    const declared = one.source.match(/(?<=^kernel .*void )\w+/gm) ?? [];
-    const found = await Promise.all(declared.map((name) => lookUp(device, handle, name)));
-    return declared.filter((_, index) => found[index]?.succeeded);
-  };
   const unbuilt = (name: string, answers: Answers, context?: Call): Made => {
     const handle = fromSource(device, name, UNBUILT_SOURCE, context);
     return made(
@@ -90,12 +89,18 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       { ...withoutKernels('NONE'), ...NEVER_BUILT, ...answers },
     );
   };
-  const linked = async (name: string, options: string, answers: Answers): Promise<Made> => {
-    needsFullSize('linking, which some drivers never cache,');
-    return made(
-      { handle: linking(device, name, await built(device, compiled(device)), options), options },
-      answers,
-    );
+  const module = (): string => spirvModule(device, oldestSpirv(device)).toString('hex');
+  const fromLinking = async (name: string, options: string, answers: Answers): Promise<Made> =>
+    made({ handle: (await linked(device, name, options)).handle, options }, answers);
+  const failed = async (one: Program): Promise<Made> => {
+    await expectStatus(one.build, 'CL_BUILD_PROGRAM_FAILURE');
+    return made(one, {
+      ...withoutKernels('NONE'),
+      CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_ERROR',
+      CL_PROGRAM_BUILD_LOG: (answer: Answer) =>
+        String(answer.value).includes(FAILURE_TEXT) ||
+        warn(`${answer.description} lacks the text of the #error that ended the build`, answer),
+    });
   };
 
   return [
@@ -104,29 +109,52 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       description: 'a program whose build failed',
       separately: [...KERNEL_QUERIES, ...BINARY_QUERIES],
       when: 'compiler',
-      make: async () => {
-        // It stops in the preprocessor, which is the quickest way to fail.
-        const failing = program(device, 'failing', `#error ${FAILURE_TEXT}\n`, '-D UNUSED');
-        await expectStatus(failing.build, 'CL_BUILD_PROGRAM_FAILURE');
-        return made(failing, {
-          ...withoutKernels('NONE'),
-          CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_ERROR',
-          CL_PROGRAM_BUILD_LOG: (answer: Answer) =>
-            String(answer.value).includes(FAILURE_TEXT) ||
-            warn(`${answer.description} lacks the text of the #error that ended the build`, answer),
-        });
-      },
+      separateRule: WITHOUT_EXECUTABLE,
+      // It stops in the preprocessor, which is the quickest way to fail.
+      make: () => failed(program(device, 'failing', FAILING_SOURCE, '-D UNUSED')),
     },
     {
       name: 'unbuilt',
       description: 'a program that was never built',
       separately: [...KERNEL_QUERIES, ...BINARY_QUERIES, 'CL_PROGRAM_BUILD_LOG'],
+      separateRule: WITHOUT_EXECUTABLE,
       make: (name) => unbuilt(name, { CL_PROGRAM_BUILD_LOG: '' }),
+    },
+    {
+      name: 'in-another-context',
+      description: 'an unbuilt program with a long source, in another context',
+      make: (name) => {
+        const context = device.makeContext('another-context');
+        const handle = fromSource(device, name, LONG_SOURCE, context);
+        return made(
+          { handle, source: LONG_SOURCE },
+          { ...withoutKernels('NONE'), ...NEVER_BUILT, ...LEFT_TO_OTHERS, CL_PROGRAM_CONTEXT: context },
+        );
+      },
+    },
+    {
+      name: 'built-twice',
+      description: 'a program whose second build failed too',
+      separately: ['CL_PROGRAM_BUILD_OPTIONS'],
+      when: 'compiler',
+      make: async (name) => {
+        const first = program(device, name, FAILING_SOURCE, '-D FIRST_OF_TWO');
+        const args = [first.handle, 0, null, text('-D SECOND'), null, null];
+        const build = device.call('clBuildProgram', args, { mayFail: true });
+        const { handle, answers } = await failed({
+          ...first,
+          build,
+          handle: first.handle.after(build),
+          options: '-D SECOND',
+        });
+        return { handle, answers: { ...answers, ...LEFT_TO_OTHERS } };
+      },
     },
     {
       name: 'for-two-devices',
       description: 'an unbuilt program for two devices',
       separately: ['CL_PROGRAM_BINARY_SIZES'],
+      separateRule: WITHOUT_EXECUTABLE,
       make: (name) => {
         const context = device.makeContext('two-devices', [device.sibling, device]);
         const answers: Answers = {
@@ -142,14 +170,14 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       name: 'from-several-strings',
       description: 'a program built from several strings',
       when: 'compiler',
-      make: async () => made(plain(device), withKernels(await kernelsIn(plain(device)))),
+      make: async () => made(plain(device), withKernels(await kernelsIn(device, plain(device)))),
     },
     {
       name: 'with-many-kernels',
       description: 'a program with many kinds of kernel',
       when: 'compiler',
       make: async () => {
-        const names = await kernelsIn(sharedProgram(device));
+        const names = await kernelsIn(device, sharedProgram(device));
         const answers: Answers = { ...withKernels(names), CL_PROGRAM_BINARY_SIZES: NOT_ASKED };
         if (names.includes('keeps_global'))
           answers.CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE = (answer: Answer) =>
@@ -162,18 +190,34 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       description: 'a program built from a binary',
       separately: ['CL_PROGRAM_SOURCE'],
       when: 'compiler',
-      make: async (name) => {
+      make: async () => {
         const original = plain(device);
-        const copy = building(device, await reloaded(device, name, original), '', original.options);
+        const copy = await rebuilt(device, original);
         await expectBuilt(device, copy);
-        const kernels = withKernels(await kernelsIn(original));
+        const kernels = withKernels(await kernelsIn(device, original));
         return made(copy, { ...kernels, CL_PROGRAM_SOURCE: sourceOrNothing(original.source) });
+      },
+    },
+    {
+      name: 'from-binary-and-unbuilt',
+      description: "a program made from an executable's binary, and not yet built",
+      separately: ['CL_PROGRAM_BINARY_TYPE'],
+      when: 'compiler',
+      make: async (name) => {
+        const handle = await reloaded(device, name, plain(device));
+        const open = { CL_PROGRAM_BUILD_STATUS: NOT_ASKED, CL_PROGRAM_BUILD_OPTIONS: NOT_ASKED } as const;
+        const type = { CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_EXECUTABLE' };
+        return made(
+          { handle },
+          { ...withoutKernels('NONE'), ...NEVER_BUILT, ...LEFT_TO_OTHERS, ...open, ...type },
+        );
       },
     },
     {
       name: 'compiled',
       description: 'a program that is compiled and not linked',
       separately: KERNEL_QUERIES,
+      separateRule: WITHOUT_EXECUTABLE,
       when: 'opencl-1.2+ && compiler',
       make: async () => {
         await expectBuilt(device, compiled(device));
@@ -184,6 +228,7 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       name: 'from-compiled-binary',
       description: "a program made from a compiled object's binary",
       separately: [...KERNEL_QUERIES, 'CL_PROGRAM_BINARY_SIZES', 'CL_PROGRAM_BUILD_STATUS'],
+      separateRule: WITHOUT_EXECUTABLE,
       when: 'opencl-1.2+ && compiler',
       make: async (name) => {
         const handle = await reloaded(device, name, compiled(device));
@@ -194,13 +239,25 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       name: 'linked',
       description: 'a linked program',
       when: 'compiler && linker',
-      make: (name) => linked(name, '', withKernels(['compiled'])),
+      make: (name) => fromLinking(name, '', withKernels(['compiled'])),
     },
     {
       name: 'library',
       separately: [...KERNEL_QUERIES, 'CL_PROGRAM_BUILD_OPTIONS'],
       when: 'compiler && linker',
-      make: (name) => linked(name, '-create-library', withoutKernels('LIBRARY')),
+      make: (name) => fromLinking(name, '-create-library', withoutKernels('LIBRARY')),
+    },
+    {
+      name: 'from-il-and-unbuilt',
+      description: 'a program made from SPIR-V, and not yet built',
+      when: 'spirv',
+      make: (name) => {
+        const handle = fromIl(device, oldestSpirv(device), name);
+        return made(
+          { handle },
+          { ...withoutKernels('NONE'), ...NEVER_BUILT, ...LEFT_TO_OTHERS, CL_PROGRAM_IL: module() },
+        );
+      },
     },
     {
       name: 'from-il',
@@ -208,12 +265,10 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       separately: ['CL_PROGRAM_SOURCE'],
       when: 'compiler && spirv',
       make: async () => {
-        const [oldest = '1.0'] = spirvVersions(device);
-        const handle = await expectBuilt(device, building(device, fromIl(device, oldest)));
-        const module = spirvModule(device, oldest).toString('hex');
+        const handle = await expectBuilt(device, builtFromIl(device));
         return made(
           { handle },
-          { ...withKernels([IL_KERNEL]), CL_PROGRAM_SOURCE: sourceOrNothing(''), CL_PROGRAM_IL: module },
+          { ...withKernels([IL_KERNEL]), CL_PROGRAM_SOURCE: sourceOrNothing(''), CL_PROGRAM_IL: module() },
         );
       },
     },
