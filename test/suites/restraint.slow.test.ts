@@ -1,22 +1,42 @@
 import { expect } from 'chai';
+import type { Evidence } from '../../runner/opencl/recipe.ts';
 import { idsMatching, runReport } from '../support/cli.ts';
-import { driver, need } from '../support/drivers.ts';
+import { driver, need, type Driver } from '../support/drivers.ts';
 import { faultyDriver } from '../support/faulty-driver.ts';
 import { evidenceOf, liveRecording } from '../support/replay.ts';
 
 describe('a default run', () => {
-  for (const name of ['pocl-3.1', 'rusticl'] as const) {
-    it(`gives ${name} no buffer of more than 256 MiB to fill`, async function () {
-      need(this, name);
-      const device = (await liveRecording(driver(name))).devices.at(-1)!;
-      const buffers = evidenceOf(device).filter(
-        ({ call, status }) => call === 'clCreateBuffer' && status === 0,
-      );
-      // A size that another step gave is that of a program's binary.
-      const sizes = buffers.map(({ args }) => Number(args[2])).filter(Number.isFinite);
-      expect(Math.max(...sizes)).to.be.within(2 ** 27, 2 ** 28);
-    });
-  }
+  const largeIn = (steps: Evidence[]) =>
+    steps.filter(
+      ({ call, status, args }) => call === 'clCreateBuffer' && status === 0 && Number(args[2]) > 2 ** 28,
+    );
+  const stepsOn = async (one: Driver) => evidenceOf((await liveRecording(one)).devices.at(-1)!);
+
+  it('makes a buffer of more than 256 MiB on a CPU whose driver leaves it untouched, and never uses it', async function () {
+    need(this, 'pocl-3.1');
+    const steps = await stepsOn(driver('pocl-3.1'));
+    const large = largeIn(steps).map(({ returned }) => returned);
+    const uses = steps.filter(({ args = [] }) =>
+      large.some((key) => JSON.stringify(args).includes(`"${key}"`)),
+    );
+    const harmless = ['clGetMemObjectInfo', 'clCreateImage', 'clReleaseMemObject'];
+    expect([...new Set(uses.map(({ call }) => call))]).to.have.members(harmless);
+  });
+
+  it('makes no such buffer on a driver that fills it, or on a GPU', async function () {
+    need(this, 'faulty-driver', 'rusticl');
+    const gpu = faultyDriver([{ query: 'CL_DEVICE_TYPE', answer: ['CL_DEVICE_TYPE_GPU'] }]);
+    for (const one of [driver('rusticl'), gpu]) expect(largeIn(await stepsOn(one)), one.name).to.eql([]);
+  });
+
+  it('asks the C library for memory as macOS demands', async function () {
+    need(this, 'pocl-3.1');
+    const requests = (await stepsOn(driver('pocl-3.1'))).filter(({ call }) => call === 'aligned_alloc');
+    expect(requests).not.to.have.length(0);
+    expect(requests.filter(({ args: [alignment, size] }) => alignment < 8 || size % alignment !== 0)).to.eql(
+      [],
+    );
+  });
 
   it("says why it cannot ask about another API's objects", async function () {
     need(this, 'faulty-driver');

@@ -4,7 +4,15 @@ import type { CallResult, Fact, QueryName, Rule } from 'infocheck';
 import { expectUsable, NO_EVENTS, tryOut } from '../memory/support/calls.ts';
 import { mayCreateUnused, mayCreateUnusedBuffer, TRIAL_BYTES } from '../memory/support/untouched.ts';
 import { isFullSize, LARGEST_OBJECT, needsFullSize } from '../support/full-size.ts';
-import { createImage, IMAGE_1D_BUFFER, IMAGE_2D, imageTypesOf, LIMITS, limitsOf, SIZE_QUERIES } from './support/calls.ts';
+import {
+  createImage,
+  IMAGE_1D_BUFFER,
+  IMAGE_2D,
+  imageTypesOf,
+  LIMITS,
+  limitsOf,
+  SIZE_QUERIES,
+} from './support/calls.ts';
 import type { Dimension, Image, ImageType } from './support/calls.ts';
 import { elementSize, listFormats, RGBA8, type Format } from './support/formats.ts';
 
@@ -79,7 +87,9 @@ eachDevice('opencl/image', (device) => {
     const handle = createImage(device, 'thin', image);
     const last = limitsOf(image.type).map(([dimension]) => Number(image[dimension]) - 1);
     const region = [sizes(...[...last, 0, 0].slice(0, 3)), sizes(1, 1, 1), 0, 0, bytes(new Uint8Array(16))];
-    const write = device.call('clEnqueueWriteImage', [device.queue, handle, true, ...region, ...NO_EVENTS], { mayFail: true });
+    const write = device.call('clEnqueueWriteImage', [device.queue, handle, true, ...region, ...NO_EVENTS], {
+      mayFail: true,
+    });
     const answers = limitsOf(image.type).map(([dimension]) => [SIZE_QUERIES[dimension], image[dimension]]);
     await expectUsable(device, handle, claim, Object.fromEntries(answers), write);
   }
@@ -89,7 +99,9 @@ eachDevice('opencl/image', (device) => {
     const [format, pixels] = await smallestFormat(IMAGE_2D);
     const limits = limitsOf(IMAGE_2D).map(([, limit]) => device.number(limit));
     // A quarter of an allocation leaves room for any padding.
-    const side = Math.floor(Math.min(...limits, Math.sqrt(Math.min(pixels, LARGEST_OBJECT / elementSize(format)) / 4)));
+    const side = Math.floor(
+      Math.min(...limits, Math.sqrt(Math.min(pixels, LARGEST_OBJECT / elementSize(format)) / 4)),
+    );
     await expectStatus(tryImage({ type: IMAGE_2D, format, width: side, height: side }), 'CL_SUCCESS', claim);
   }
 
@@ -117,7 +129,7 @@ eachDevice('opencl/image', (device) => {
           if (extent.type === IMAGE_1D_BUFFER) await expectStatus(tryImage(image), 'CL_SUCCESS', claim);
           else await expectLastPixel(image, claim);
           if (extent.type === IMAGE_2D && extent.dimension === 'height') await expectSquare(claim);
-        if (length < device.number(limit)) beyondReach();
+          if (length < device.number(limit)) beyondReach();
         }),
     );
     check(

@@ -94,7 +94,10 @@ eachDevice('opencl/kernel', (device) => {
     size: number,
     use: (name: string, words: number) => Use,
   ): Promise<void> {
-    const [claim, words] = [device.reported(query), wordsIn(isFullSize() ? size : Math.min(size, LARGEST_DEFAULT_BYTES))];
+    const [claim, words] = [
+      device.reported(query),
+      wordsIn(isFullSize() ? size : Math.min(size, LARGEST_DEFAULT_BYTES)),
+    ];
     const shortage = async (name: string, count: number): Promise<Fact<string> | undefined> => {
       const { plan, first } = use(name, count);
       const { settings, enqueued } = await launch(device, plan);

@@ -97,6 +97,7 @@ eachDevice('opencl/kernel', (device) => {
         description: 'a kernel whose arguments have been set',
         make: async () => ({
           ...(await named('uses_local', 3)),
+          madeBy: await kernelOf(device, 'uses_local', 'with-arguments-set'),
           handle: (
             await prepare(device, { name: 'with-arguments-set', kernel: 'uses_local', args: [[4, null]] })
           ).kernel,

@@ -92,7 +92,13 @@ eachDevice('opencl/kernel-work-group', (device) => {
         ...origin,
         make: async () => {
           const madeBy = await kernelFrom(device, origin);
-          return { ...made(madeBy.with(device), { ...(origin.size && requiring(origin.size)), [LOCAL_BYTES]: localBytesFrom(origin.localBytes ?? 0) }), madeBy };
+          return {
+            ...made(madeBy.with(device), {
+              ...(origin.size && requiring(origin.size)),
+              [LOCAL_BYTES]: localBytesFrom(origin.localBytes ?? 0),
+            }),
+            madeBy,
+          };
         },
       })),
       ...Object.keys(signatures(device)).map((name): Specimen => ({

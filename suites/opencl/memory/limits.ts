@@ -42,7 +42,8 @@ eachDevice('opencl/memory', (device) => {
       const write = device.call('clEnqueueWriteBuffer', lastByte, { mayFail: true });
       await expectUsable(device, buffer, claim, { CL_MEM_SIZE: size }, write);
       if (size === largest()) return;
-      if (!(await mayCreateUnusedBuffer(device, largest()))) return expectStatus(dryRun(largest()), 'CL_SUCCESS', claim);
+      if (!(await mayCreateUnusedBuffer(device, largest())))
+        return expectStatus(dryRun(largest()), 'CL_SUCCESS', claim);
       const unused = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', largest());
       await expectUsable(device, unused, claim, { CL_MEM_SIZE: largest() });
     },

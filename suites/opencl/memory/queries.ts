@@ -112,13 +112,12 @@ eachDevice('opencl/memory', (device) => {
     {
       name: 'buffer-with-a-sub-buffer',
       when: 'opencl-1.1+',
+      // The sub-buffers below show whether one can be made.
+      creation: '',
       make: (name) => {
         const { handle, answers } = buffer(name, USED, 2 * alignedOrigin());
-        return {
-          handle: handle.after(subBuffer(device, `part-of-${name}`, handle, alignedOrigin())),
-          madeBy: handle as Call,
-          answers,
-        };
+        const madeBy = subBuffer(device, `part-of-${name}`, handle, alignedOrigin());
+        return { handle: handle.after(madeBy), madeBy, answers };
       },
     },
     {

@@ -78,9 +78,9 @@ export default [
       '(image|sampler)/protocol/CL_.*': 'accepted',
       '(image|sampler)/protocol/size-without-buffer': 'refused',
       '(image|sampler|memory)/error/(unknown|foreign)-name.*': 'accepted',
-      'image/error/buffer-handle': 'accepted',
       'sampler/value/CL_SAMPLER_REFERENCE_COUNT': 'wrong-value',
     },
+    warns: { 'image/error/buffer-handle': 'accepted' },
   },
   {
     title: 'image limits that are one too low',

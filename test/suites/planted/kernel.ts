@@ -72,13 +72,13 @@ export default [
     fails: {
       'kernel/claim/CL_DEVICE_MAX_WORK_ITEM_.*': 'refused',
       'kernel/claim/CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT': 'accepted',
+      'kernel/claim/CL_DEVICE_LOCAL_MEM_SIZE': 'refused',
       'kernel/claim/CL_DEVICE_MAX_PARAMETER_SIZE': 'refused',
       'kernel/claim/CL_DEVICE_MAX_(.*_ARGS|SAMPLERS)': 'refused',
       'kernel/claim/CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE': 'wrong-value',
       'kernel-argument/error/no-arguments': 'refused',
     },
     warns: {
-      'kernel/claim/CL_DEVICE_LOCAL_MEM_SIZE': 'refused',
       'compiler/unadvertised/language': 'accepted',
     },
   },

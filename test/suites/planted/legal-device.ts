@@ -15,7 +15,8 @@ export default [
     plays: 'full-1.2',
     args: FULL_SIZE,
     faults: Object.entries(LIMITS).map(([limit, value]) => says(`CL_DEVICE_${limit}`, value)),
-    // The device refuses for lack of resources, which the specification allows.
-    warns: { [`kernel/claim/CL_DEVICE_(${Object.keys(LIMITS).join('|')})`]: 'refused' },
+    fails: { 'kernel/claim/CL_DEVICE_(LOCAL_MEM|MAX_CONSTANT_BUFFER)_SIZE': 'refused' },
+    // The device pleads a lack of resources, and nothing shows that it has them.
+    warns: { 'kernel/claim/CL_DEVICE_MAX_(CONSTANT_ARGS|SAMPLERS|WRITE_IMAGE_ARGS)': 'refused' },
   },
 ] satisfies Planted[];

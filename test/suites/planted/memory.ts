@@ -52,7 +52,6 @@ export default [
       'memory/value/CL_MEM_FLAGS': 'wrong-value',
       'memory/value/CL_MEM_SIZE': 'wrong-value',
       'memory/value/CL_MEM_HOST_PTR': 'wrong-value',
-      'memory/value/CL_MEM_MAP_COUNT': 'wrong-value',
       'memory/history/CL_MEM_REFERENCE_COUNT': 'wrong-value',
       'memory/value/CL_MEM_CONTEXT': 'wrong-value',
       'memory/value/CL_MEM_ASSOCIATED_MEMOBJECT': 'wrong-value',
@@ -60,6 +59,7 @@ export default [
       'memory/(value|inherited)/CL_MEM_USES_SVM_POINTER': 'wrong-value',
       'memory/value/CL_MEM_PROPERTIES': 'wrong-value',
     },
+    warns: { 'memory/value/CL_MEM_MAP_COUNT': 'wrong-value' },
   },
   {
     title: "wrong answers to extensions' queries of a buffer",
@@ -117,7 +117,7 @@ export default [
     ],
     fails: {
       'memory/create/(buffer|sub-buffer.*)': 'refused',
-      '(image|sampler)/create/.*': 'refused',
+      '(image|sampler)/create/(?!.*sub-buffer).*': 'refused',
       'usm-allocation/create/(on-.*|shared)': 'refused',
       'pipe/(create/.*|claim/.*)': ['wrong-error', 'refused'],
     },

@@ -23,9 +23,10 @@ export default [
       'pipe/value/CL_PIPE_PROPERTIES': 'wrong-value',
       'pipe/protocol/CL_.*': 'accepted',
       'pipe/protocol/size-without-buffer': 'refused',
-      'pipe/error/(.*-name.*|buffer-handle)': 'accepted',
+      'pipe/error/.*-name.*': 'accepted',
       'pipe/claim/.*/exceeded': 'accepted',
     },
+    warns: { 'pipe/error/buffer-handle': 'accepted' },
     passes: ['pipe/claim/.*/reached'],
   },
   {

@@ -101,7 +101,11 @@ const IMAGES: [name: string, image: Image, when?: string][] = [
     { type: IMAGE_2D_ARRAY, width: 5, height: 2, arraySize: 3, rowPitch: 32, slicePitch: 96, flags: USED },
     'opencl-1.2+',
   ],
-  ['1d-array-with-pitches', { type: IMAGE_1D_ARRAY, width: 6, arraySize: 2, rowPitch: 32, slicePitch: 64, flags: USED }, 'opencl-1.2+'],
+  [
+    '1d-array-with-pitches',
+    { type: IMAGE_1D_ARRAY, width: 6, arraySize: 2, rowPitch: 32, slicePitch: 64, flags: USED },
+    'opencl-1.2+',
+  ],
   ['2d-mapped', { type: IMAGE_2D, width: 8, height: 4, flags: 'CL_MEM_READ_WRITE' }],
   ['1d-from-sub-buffer', { type: IMAGE_1D_BUFFER, format: RGBA32, width: 9 }, 'opencl-1.2+'],
   ['1d-from-buffer', { type: IMAGE_1D_BUFFER, width: 48 }, 'opencl-1.2+'],

@@ -46,7 +46,9 @@ export async function programWith(device: OpenclDevice, kernel: string): Promise
   if (kernel === 'plain' || kernel === 'nothing')
     return built(device, plain(device)).then(() => plain(device));
   if (await builds(sharedProgram(device))) return sharedProgram(device);
-  const plainTypes = Object.entries(signatures(device)).flatMap(([name, [guard]]) => (guard === '1' ? name : []));
+  const plainTypes = Object.entries(signatures(device)).flatMap(([name, [guard]]) =>
+    guard === '1' ? name : [],
+  );
   if (plainTypes.includes(kernel)) {
     const sources = TYPES + plainTypes.map((name) => kernelSources(device)[name]).join('');
     const together = program(device, 'signatures', sources, optionsOf(device, { argumentInfo: true }));
