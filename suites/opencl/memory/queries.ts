@@ -143,6 +143,7 @@ eachDevice('opencl/memory', (device) => {
     },
     {
       name: 'buffer-over-svm',
+      description: 'a buffer over SVM',
       when: 'svm',
       make: async (name) => {
         const answers: Answers = { CL_MEM_USES_SVM_POINTER: true, CL_MEM_USES_SVM_POINTER_ARM: NOT_ASKED };
@@ -196,7 +197,7 @@ eachDevice('opencl/memory', (device) => {
       CL_MEM_TYPE: 'the type that it was made as',
       CL_MEM_FLAGS: 'the flags that it was made with, and those that it inherits',
       CL_MEM_SIZE: "a buffer's size as it was made; an image's should hold its pixels",
-      CL_MEM_HOST_PTR: "with CL_MEM_USE_HOST_PTR the host pointer plus a sub-buffer's origin, or else NULL",
+      CL_MEM_HOST_PTR: "the host pointer plus a sub-buffer's origin with CL_MEM_USE_HOST_PTR, or else NULL",
       CL_MEM_MAP_COUNT: 'the number of its maps that have not been undone',
       CL_MEM_CONTEXT: 'the context that it was made in',
       CL_MEM_ASSOCIATED_MEMOBJECT: 'the buffer that it was made from, or else NULL',

@@ -52,7 +52,10 @@ eachDevice('opencl/program', (device) => {
     {
       ...common,
       rule: 'The answer has one pointer for each device. A smaller array is refused with CL_INVALID_VALUE.',
-      tries: ['clGetProgramInfo', 'an array that is too small for CL_PROGRAM_BINARIES'],
+      tries: [
+        'clGetProgramInfo',
+        'an array for CL_PROGRAM_BINARIES of another size than one pointer for each device',
+      ],
       covers: ['CALL-08', 'CALL-10', 'CALL-13', 'CALL-14'],
     },
     async () => {

@@ -18,7 +18,7 @@ import { building, built, compiled, expectBuilt, fromSource, linking, plain } fr
 import { fromIl, spirvVersions } from './support/spirv.ts';
 
 eachDevice('opencl/program', (device) => {
-  const unbuilt = (): Call => fromSource(device, 'kept', 'kernel void kept(void) {}\n');
+  const unbuilt = (): Call => fromSource(device, 'unbuilt', 'kernel void kept(void) {}\n');
   const onUnbuilt = (...expectation: Parameters<typeof expectStatus>): Promise<void> =>
     about('a program that was never built', () => expectStatus(...expectation));
   const ils = (): Fact => device.reported('CL_DEVICE_IL_VERSION');
@@ -44,7 +44,7 @@ eachDevice('opencl/program', (device) => {
     rule: `With no IL, ${spec} gives CL_INVALID_OPERATION.`,
     spec,
     when: 'opencl-3.0+ && !il-programs && !custom',
-    tries: [spec, 'a device without IL'],
+    tries: [spec, 'a call on a device without IL support'],
     covers: ['OPT-22'],
   });
   check('unadvertised/il', withoutIl('clCreateProgramWithIL'), () =>

@@ -150,7 +150,10 @@ async function makeImage(device: OpenclDevice, name: string, image: Image): Prom
 }
 
 const describe = (name: string): string =>
-  `a ${name.replace(/^(\d)d/, '$1D image').replace(/(?<!sub|write)-/g, ' ')}`;
+  `a ${name
+    .replace(/^(\d)d/, '$1D image')
+    .replace('from-', 'from-a-')
+    .replace(/(?<!sub|write)-/g, ' ')}`;
 
 export const imageSpecimens = (device: OpenclDevice): Specimen[] =>
   IMAGES.map(([name, image, when]) => ({

@@ -1,17 +1,23 @@
-/** Programs in each state, with what clGetProgramInfo and clGetProgramBuildInfo must say of them. */
-import { fail, show, text, anyOf, expect, expectStatus, NOT_ASKED, refused, warn } from 'infocheck';
-import type { Answer, Answers, Call, Handle, Made, OpenclDevice, QueryName, Specimen } from 'infocheck';
+/** Programs in each state. */
+import { anyOf, expect, expectStatus, NOT_ASKED, text, warn } from 'infocheck';
+import type { Answer, Answers, Call, Made, OpenclDevice, Specimen } from 'infocheck';
 import { GLOBAL_VARIABLE_BYTES } from '../../kernel/support/sources.ts';
-import { isOneAndNotZero } from '../../memory/support/answers.ts';
-import { lackingFrom } from '../../platform/support/lists.ts';
+import {
+  BINARY_QUERIES,
+  KERNEL_QUERIES,
+  LEFT_TO_OTHERS,
+  NEVER_BUILT,
+  programOf,
+  sourceOrNothing,
+  withKernels,
+  withoutKernels,
+} from './answers.ts';
 import { rebuilt, reloaded } from './binaries.ts';
 import { compiled, expectBuilt, fromSource, linked, kernelsIn, plain, program } from './programs.ts';
 import type { Program } from './programs.ts';
 import { sharedProgram } from './shared.ts';
 import { builtFromIl, fromIl, IL_KERNEL, oldestSpirv, spirvModule } from './spirv.ts';
 
-const KERNEL_QUERIES: QueryName[] = ['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'];
-const BINARY_QUERIES: QueryName[] = ['CL_PROGRAM_BINARY_SIZES', 'CL_PROGRAM_BINARY_TYPE'];
 const UNBUILT_SOURCE = 'kernel void never_built(void) {}\n';
 const FAILURE_TEXT = 'this_build_must_fail';
 const FAILING_SOURCE = `#error ${FAILURE_TEXT}\n`;
@@ -20,68 +26,9 @@ const LONG_SOURCE = `/* ${'größer '.repeat(500)}*/\r\n${UNBUILT_SOURCE}`;
 const WITHOUT_EXECUTABLE: Specimen['separateRule'] = {
   tries: ['clGetProgram', 'a program that has no executable'],
 };
-/** One bug of a state shows in the result of the first specimen in that state. */
-const LEFT_TO_OTHERS: Answers = Object.fromEntries(
-  [...KERNEL_QUERIES, ...BINARY_QUERIES].map((query) => [query, NOT_ASKED]),
-);
-
-const NO_EXECUTABLE = refused('CL_INVALID_PROGRAM_EXECUTABLE');
-const withoutKernels = (binaryType: string): Answers => ({
-  CL_PROGRAM_NUM_KERNELS: NO_EXECUTABLE,
-  CL_PROGRAM_KERNEL_NAMES: NO_EXECUTABLE,
-  CL_PROGRAM_NUM_HOST_PIPES_INTEL: NOT_ASKED,
-  CL_PROGRAM_HOST_PIPE_NAMES_INTEL: NOT_ASKED,
-  CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: NOT_ASKED,
-  CL_PROGRAM_BINARY_TYPE: `CL_PROGRAM_BINARY_TYPE_${binaryType}`,
-  ...(binaryType === 'NONE' && { CL_PROGRAM_BINARY_SIZES: [0] }),
-});
-const withKernels = (names: string[]): Answers => ({
-  CL_PROGRAM_NUM_KERNELS: names.length,
-  CL_PROGRAM_KERNEL_NAMES: (answer: Answer) => {
-    const found = String(answer.value).split(';');
-    if (found.toSorted().join() === names.toSorted().join()) return;
-    const lacking = lackingFrom(found, names);
-    const fault = lacking.length > 0 ? `lacks ${show(lacking)}` : `is ${show(answer.value)}`;
-    fail(`${answer.description} ${fault}`, answer.fact.expecting({ members: names }));
-  },
-});
-const NEVER_BUILT: Answers = { CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_NONE', CL_PROGRAM_BUILD_LOG: NOT_ASKED };
-
-const sourceOrNothing = (source: string) => (answer: Answer) => {
-  expect(answer).to.be.oneOf([...new Set(['', source])]);
-  // The specification says "a null string", which some read as no bytes at all.
-  if (answer.reportedSize === 0)
-    warn(`${answer.description} has no bytes, not even a NUL`, answer.size.expecting({ atLeast: 1 }));
-};
 
 export function programSpecimens(device: OpenclDevice): Specimen[] {
-  /** A built program of one device, but for what `answers` says. */
-  const made = ({ handle, source, options = '' }: Partial<Program>, answers: Answers): Made => {
-    // Constructors exist in OpenCL 2.2 alone; elsewhere CL_FALSE may be the answer in any state.
-    const kernels = answers.CL_PROGRAM_NUM_KERNELS;
-    const isRefused = kernels === NO_EXECUTABLE && device.has('opencl-2.2');
-    const constructors = typeof kernels === 'number' ? false : isRefused ? NO_EXECUTABLE : NOT_ASKED;
-    return {
-      handle: handle as Handle,
-      answers: {
-        CL_PROGRAM_CONTEXT: device.context,
-        CL_PROGRAM_NUM_DEVICES: 1,
-        CL_PROGRAM_DEVICES: [device],
-        CL_PROGRAM_SOURCE: source ?? NOT_ASKED,
-        CL_PROGRAM_IL: '',
-        CL_PROGRAM_BINARY_SIZES: isOneAndNotZero,
-        CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_EXECUTABLE',
-        CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_SUCCESS',
-        CL_PROGRAM_BUILD_OPTIONS: options,
-        CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: device.has('opencl-3.0+ && !global-variables')
-          ? 0
-          : undefined,
-        CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: constructors,
-        CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: constructors,
-        ...answers,
-      },
-    };
-  };
+  const made = (one: Partial<Program>, answers: Answers): Made => programOf(device, one, answers);
   const unbuilt = (name: string, answers: Answers, context?: Call): Made => {
     const handle = fromSource(device, name, UNBUILT_SOURCE, context);
     return made(
