@@ -1,5 +1,5 @@
 /** Reads, from the evidence that a verdict cites, what kind of fault it is. */
-import type { Failure, Fault } from '../report/failure.ts';
+import { NULL_HANDLE, type Failure, type Fault } from '../report/failure.ts';
 import type { Citation } from '../report/model.ts';
 import { answeringCall } from './answers.ts';
 import { statusName } from './catalogue/c-types.ts';
@@ -40,7 +40,7 @@ function placeOf(citation: Citation, evidence: Evidence): Omit<Failure, 'fault'>
   const isUnknown = 'ask' in evidence && evidence.type === 'unspecified' && !asked?.isOwn;
   const situation = isUnknown
     ? 'a name that is not one of its queries'
-    : query && evidence.args[0] === null && 'a NULL handle';
+    : query && evidence.args[0] === null && NULL_HANDLE;
   return {
     call: evidence.call,
     ...(query && { query }),

@@ -28,6 +28,9 @@ export const FAULTS = [
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 
+/** A situation that the evidence shows by itself. */
+export const NULL_HANDLE = 'a NULL handle';
+
 export interface Failure {
   fault: Fault;
   /** The function that was called. */

@@ -22,7 +22,9 @@ describe('explain', () => {
     const texts = (await bundledDeclarations()).map(explainCheck);
     const shape = /Rule: [^]*Check: [^]*Applies: [^]*If broken: [^]*Impact: /;
     expect(
-      texts.filter((text) => !shape.test(text) || /Applies: .*(&&|\|\||opencl-\d)/.test(text)).slice(0, 3),
+      texts
+        .filter((text) => !shape.test(text) || /&&|\|\|| opencl-\d|object's history/.test(text))
+        .slice(0, 3),
     ).to.eql([]);
   });
 

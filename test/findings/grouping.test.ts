@@ -114,6 +114,14 @@ describe('grouping results into findings', () => {
     ]);
   });
 
+  it('joins answers that are wrong for one and the same object alone', () => {
+    const on = (query: string) =>
+      failing({ fault: 'wrong-value', call: 'clGetAInfo', query, object: 'a twin' });
+    expect(titles({ 'a/CL_A': on('CL_A'), 'a/CL_B': on('CL_B') })).to.eql([
+      'clGetAInfo gives wrong answers for a twin (2 queries)',
+    ]);
+  });
+
   it('blames a missing function, and not the queries that it was to answer', () => {
     const missing = (query: string) => failing({ fault: 'missing', call: 'clGetPipeInfo', query });
     expect(titles({ a: missing('CL_A'), b: missing('CL_B') })).to.eql([

@@ -4,6 +4,9 @@ import { findingsOf } from '../../runner/report/findings/index.ts';
 import { SEVERITIES } from '../../runner/report/findings/model.ts';
 import { replay, savedRecording } from '../support/replay.ts';
 
+/** A result that was not judged again has the words of the release that recorded it. */
+const judged = ({ results }) => results.filter(({ notJudgedAgain }) => !notJudgedAgain);
+
 describe('the findings of real drivers', () => {
   const reports = {};
   const findingWith = (name: string, id: string) =>
@@ -50,7 +53,7 @@ describe('the findings of real drivers', () => {
 
   it('are told with no hash, no number for a name, and no raw assertion', () => {
     for (const report of Object.values(reports)) {
-      const text = renderConsole(report, { verbose: true }).replace(/\[F-\w+\]/g, '');
+      const text = renderConsole({ ...report, results: judged(report) }, { verbose: true }).replace(/\[F-\w+\]/g, '');
       expect(text).not.to.match(
         /-[\da-f]{10}\b|\b0x1114\b|\b4454\b|unknown-address|to have the same members|…/,
       );
@@ -58,11 +61,11 @@ describe('the findings of real drivers', () => {
   });
 
   it('name objects as variables, and say how each was made', () => {
-    const { message, calls } = reports['pocl-3.1'].results.find(
-      ({ id }) => id === 'opencl/command-buffer/value/CL_COMMAND_BUFFER_QUEUES_KHR',
+    const { message, calls } = judged(reports['pocl-3.1']).find(
+      ({ id }) => id === 'opencl/context/protocol/CL_CONTEXT_PROPERTIES',
     );
-    const [, queue] = /expected \[(\w+)\]/.exec(message);
-    expect(calls.find(({ makes }) => makes === queue).call).to.match(/^\w+ = clCreateCommandQueue/);
-    expect(calls.at(-1).answer).to.equal('[an unknown address]');
+    const [, context] = /clGetContextInfo\((\w+),/.exec(message);
+    expect(calls.find(({ makes }) => makes === context).call).to.include(`${context} = clCreateContext(NULL, 1,`);
+    expect(calls.at(-1).answer).to.equal('crash: SIGSEGV');
   });
 });

@@ -37,7 +37,7 @@ describe('the HTML report, in Chromium', () => {
     expect(await card.getByRole('link', { name: 'Specification' }).getAttribute('href')).to.match(/^https:/);
     expect(await page.textContent('main'))
       .to.include('580.178.04')
-      .and.not.match(/"calls"/);
+      .and.not.match(/"calls"|&&|\|\|/);
   });
 
   it('opens at the address of a finding, and of a result that is folded away', async () => {

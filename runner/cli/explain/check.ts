@@ -14,9 +14,13 @@ function firstVersion(when = ''): string | undefined {
     .at(-1);
 }
 
+function having(condition: string): string {
+  return `with ${conditionInWords(condition)}`.replace(/^with the lack of /, 'without ');
+}
+
 function level({ id, when = '', advisory, mustSince }: Declaration): string {
   if (advisory === true || advisory === 'true') return 'WARN: the rule is advice, or is disputed.';
-  const exception = advisory ? ` It is only WARN with ${conditionInWords(advisory)}.` : '';
+  const exception = advisory ? ` It is only WARN ${having(advisory)}.` : '';
   if (mustSince)
     return `FAIL from ${conditionInWords(mustSince)}, where it became a must; WARN before that.${exception}`;
   if (!id.startsWith('opencl/'))
@@ -35,7 +39,7 @@ export function explainCheck(declaration: Declaration): string {
   return labelled(id, {
     Rule: rule,
     Check: isNamed ? `It tries ${tries[0]} on ${tries[1]}.` : kind?.method,
-    Applies: condition ? `With ${condition}.` : 'Always.',
+    Applies: condition ? `Only ${having(when)}.` : 'Always.',
     'If broken': level(declaration),
     Impact: impact ?? kind?.impact,
     Requirements: [...new Set(covers)].join(', '),

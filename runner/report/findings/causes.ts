@@ -45,8 +45,9 @@ export function ownCause(symptom: Symptom): string {
   if (!isInvalidCall(symptom)) return keyOf(fault, call, isAboutAnswer(symptom) ? answer : situation, error);
   // The checks of queries in several states of an object are one if they expect one error.
   const isOfStates = answer && result.id.endsWith(answer);
-  const kind = isOfStates ? JSON.stringify(symptom.citation?.expected) : (situation ?? family);
-  return keyOf(fault, call, kind, error);
+  if (isOfStates) return keyOf(fault, call, JSON.stringify(symptom.citation?.expected), error);
+  // A validation that is missing lets one call through, and makes another fail later with some other error.
+  return situation ? keyOf('invalid', call, situation) : keyOf(fault, call, family, error);
 }
 
 function reliesOnAnswers({ fault, title, shape, suspects, result }: Symptom): boolean {

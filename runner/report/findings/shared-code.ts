@@ -30,7 +30,9 @@ function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
   });
   const shape = shapeInWords(symptom);
   if (shape) return [ofFunctions(shape)];
-  if (fault === 'wrong-value' || fault === 'unsteady') return [];
+  // Several answers that are wrong for one object alone show that the object itself was made wrongly.
+  if (fault === 'wrong-value') return symptom.object && answer ? [ofFunction(symptom.object, 2)] : [];
+  if (fault === 'unsteady') return [];
   if (fault === 'wrong-size') return type ? [ofFunctions(type), ofFunction(type, MANY)] : [];
   if (OF_CONTENT.includes(fault)) return [ofFunctions('answers'), ofFunction('answers', 2)];
   if (fault === 'missing' && answer) return [{ key: keyOf(fault, isWarning), place: answer, enough: 2 }];
@@ -50,7 +52,7 @@ function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
   }
   if (isAboutAnswer(symptom))
     return [ofFunction('queries', MANY), ...(extension ? [ofFunction(extension, 2)] : [])];
-  return [...(situation ? [ofFunctions(situation)] : []), ofFunction('calls', MANY)];
+  return [...(situation ? [ofFunctions(situation)] : []), { ...ofFunction('calls', MANY), place: situation ?? result.id }];
 }
 
 export function blameSharedCode(causes: Causes): void {

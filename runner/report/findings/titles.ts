@@ -1,4 +1,5 @@
 /** The title of a finding, which could head a bug report. It holds no measured value where that can be helped. */
+import { NULL_HANDLE } from '../failure.ts';
 import { counted, ownStatus } from '../results.ts';
 import { blamedIn, FIXED } from './causes.ts';
 import {
@@ -48,9 +49,10 @@ function wrongAnswer({ call, query, answer, citation, result, suspects }: Sympto
 }
 
 /** What the function does wrong. `situation` is what is special about the call. */
-function misdeed(lead: Symptom, situation: string | undefined): string {
+function misdeed(alike: Symptom[], situation: string | undefined): string {
+  const [lead] = alike as [Symptom];
   const { fault, cause = fault, error = 'NULL', death } = lead;
-  const due = dueError(lead);
+  const due = distinct(alike, dueError).length === 1 ? dueError(lead) : undefined;
   const [on, about] = situation ? [` on ${situation}`, ` for ${situation}`] : ['', ''];
   switch (cause) {
     case 'crash':
@@ -88,15 +90,21 @@ function situationOf(alike: Symptom[]): string | undefined {
   if (isAll('empty')) return 'a buffer of size 0';
   const situations = distinct(alike, (one) => shapeInWords(one) ?? one.situation ?? '');
   if (situations.length !== 1 || !situations[0]) return undefined;
-  const isSizeOnly = isAll('size-only') && !alike.some(isDeath);
+  const isSizeOnly = isAll('size-only') && !alike.some(isDeath) && situations[0] !== NULL_HANDLE;
   return `${situations[0]}${isSizeOnly ? ' when only the size is asked for' : ''}`;
+}
+
+/** The one object on which all of these show. */
+function objectOf(alike: Symptom[]): string | undefined {
+  const [object, other] = distinct(alike, (one) => one.object ?? '');
+  return other === undefined && object ? object : undefined;
 }
 
 /** The title of symptoms that have one kind of fault, from the calls that show it. */
 function fromCalls(alike: Symptom[]): string {
   const [lead] = alike as [Symptom];
   const { fault, call, query, answer, result } = lead;
-  const situation = situationOf(alike);
+  const situation = situationOf(alike) ?? (answer ? undefined : objectOf(alike));
   const [calls, answers] = [distinct(alike, (one) => one.call), distinct(alike, (one) => one.answer)];
   if (fault === 'missing' && answer)
     return `The implementation lacks info::${answer}${answers.length > 1 ? ' and other descriptors' : ''}`;
@@ -105,7 +113,12 @@ function fromCalls(alike: Symptom[]): string {
     one.result.id.includes(answer ?? '') || (isAboutAnswer(one) && !one.shape && !isInvalidCall(one));
   const isOfOneQuery = answers.length === 1 && alike.some(namesQuery);
   const several = calls.every((name) => /^clGet\w*Info/.test(name)) ? 'clGet*Info' : `${call}, like others,`;
-  const subject = calls.length > 1 ? several : query && isOfOneQuery ? `${call}(${query})` : call;
+  const subject =
+    calls.length > 1
+      ? several
+      : query && isOfOneQuery && !situation?.includes(query)
+        ? `${call}(${query})`
+        : call;
   if (fault === 'refused' && answers.length > 1 && !situation) {
     const [extension, other] = distinct(alike, (one) => one.extension ?? '');
     return `${subject} refuses queries ${extension && other === undefined ? `of ${extension}` : 'that it must answer'}`;
@@ -115,7 +128,7 @@ function fromCalls(alike: Symptom[]): string {
     !situation && !isOfOneQuery && answers.length <= 1 && fault !== 'missing' && !isBlocked(lead);
   const place = alike.length > 1 ? lead.family : result.id;
   const hasOnePlace = distinct(alike, (one) => one.family).length === 1;
-  return `${subject} ${misdeed(lead, situation)}${isVague && hasOnePlace ? `, in ${place}` : ''}`;
+  return `${subject} ${misdeed(alike, situation)}${isVague && hasOnePlace ? `, in ${place}` : ''}`;
 }
 
 function statement(group: Symptom[], cause: string): string {
@@ -137,8 +150,10 @@ function statement(group: Symptom[], cause: string): string {
   const alike = group.filter((one) => one.fault === fault);
   if (fault !== 'wrong-value' || lead.shape) return fromCalls(alike);
   if (!answer || (lead.isList && !result.message?.startsWith(call))) return fromMessage(lead);
-  const [object, otherObject] = distinct(alike, (one) => one.object ?? '');
-  const place = situationOf(alike) ?? (otherObject === undefined ? object : undefined);
+  const object = objectOf(alike);
+  if (object && !blamed && distinct(alike, (one) => one.answer).length > 1)
+    return `${call} gives wrong answers for ${object}`;
+  const place = object ?? situationOf(alike);
   return `${wrongAnswer(lead)}${place ? ` for ${place}` : ''}`;
 }
 
