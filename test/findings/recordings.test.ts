@@ -53,7 +53,10 @@ describe('the findings of real drivers', () => {
 
   it('are told with no hash, no number for a name, and no raw assertion', () => {
     for (const report of Object.values(reports)) {
-      const text = renderConsole({ ...report, results: judged(report) }, { verbose: true }).replace(/\[F-\w+\]/g, '');
+      const text = renderConsole({ ...report, results: judged(report) }, { verbose: true }).replace(
+        /\[F-\w+\]/g,
+        '',
+      );
       expect(text).not.to.match(
         /-[\da-f]{10}\b|\b0x1114\b|\b4454\b|unknown-address|to have the same members|…/,
       );
@@ -65,7 +68,9 @@ describe('the findings of real drivers', () => {
       ({ id }) => id === 'opencl/context/protocol/CL_CONTEXT_PROPERTIES',
     );
     const [, context] = /clGetContextInfo\((\w+),/.exec(message);
-    expect(calls.find(({ makes }) => makes === context).call).to.include(`${context} = clCreateContext(NULL, 1,`);
+    expect(calls.find(({ makes }) => makes === context).call).to.include(
+      `${context} = clCreateContext(NULL, 1,`,
+    );
     expect(calls.at(-1).answer).to.equal('crash: SIGSEGV');
   });
 });

@@ -52,7 +52,10 @@ function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
   }
   if (isAboutAnswer(symptom))
     return [ofFunction('queries', MANY), ...(extension ? [ofFunction(extension, 2)] : [])];
-  return [...(situation ? [ofFunctions(situation)] : []), { ...ofFunction('calls', MANY), place: situation ?? result.id }];
+  return [
+    ...(situation ? [ofFunctions(situation)] : []),
+    { ...ofFunction('calls', MANY), place: situation ?? result.id },
+  ];
 }
 
 export function blameSharedCode(causes: Causes): void {
