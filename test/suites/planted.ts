@@ -60,7 +60,8 @@ async function run(planted: Planted): Promise<Report> {
   const patterns = [...expectationsOf(planted).map(({ pattern }) => pattern), ...passes, ...spares];
   const flags = ['--icd', icd, '--filter', idsMatching(patterns.join('|')), ...args];
   const { report, reportFile } = await runReport(flags, { env: { ...env, ...planted.env } });
-  return edit ? replay(await loadRecording(reportFile), edit) : report;
+  // The recorded verdicts must not stand in where an edit calls for other evidence.
+  return edit ? replay({ ...(await loadRecording(reportFile)), results: [] }, edit) : report;
 }
 
 function shows({ failures = [], message = '' }: Result, wanted: Expected[string]): boolean {

@@ -83,7 +83,7 @@ export function signatures(device: OpenclDevice): Record<string, Signature> {
       ['unsigned long total', 'ulong'],
       ['global long2 *ranges', 'long2*', 'GLOBAL'],
     ],
-    takes_doubles: [where('opencl-1.2+ && doubles', 'defined(cl_khr_fp64)'), ['double exact', 'double']],
+    takes_doubles: [where('opencl-1.2+', 'defined(cl_khr_fp64)'), ['double exact', 'double']],
     takes_struct: [where('!custom'), ['struct Block block', 'struct Block']],
     takes_aggregates: [
       '1',
