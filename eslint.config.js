@@ -4,7 +4,19 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** The parts of runner/, lowest first. Each may import those before it, and the small files at the top. */
-const LAYERS = ['lit', 'report', 'core', 'schemas', 'opencl', 'sycl', 'backends.ts', 'run', 'api.ts', 'cli'];
+const LAYERS = [
+  'lit',
+  'report',
+  'core',
+  'schemas',
+  'opencl',
+  'sycl',
+  'backends.ts',
+  'views.ts',
+  'api.ts',
+  'run',
+  'cli',
+];
 
 function forbidImports(files, regex, message) {
   const dynamic = `ImportExpression[source.value=/${regex.replaceAll('/', '\\u002F')}/]`;

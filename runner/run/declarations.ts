@@ -4,7 +4,7 @@ import { blankSubjects } from './saved.ts';
 import { discoverTests } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
 import type { Rule } from '../core/suite/cases.ts';
-import { specificationLink } from './views.ts';
+import { specificationLink } from '../views.ts';
 import { declareFor, loadFactories } from './suite-tests.ts';
 
 export interface Declaration extends Rule {

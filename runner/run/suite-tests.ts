@@ -6,7 +6,7 @@ import { declareCases, type Case, type Declared } from '../core/suite/cases.ts';
 import { appliesTo, type Factory } from '../core/suite/factories.ts';
 import { runCases } from '../core/suite/run-cases.ts';
 import type { Conclusion } from '../core/suite/verdict.ts';
-import { specificationLink } from './views.ts';
+import { specificationLink } from '../views.ts';
 import type { Collector } from './collector.ts';
 import { refuseUnknownFeatures } from './file-features.ts';
 import { isBundled, qualifiedName } from './plan.ts';

@@ -142,12 +142,12 @@ describe('an input file', () => {
 
   it('loses its byte order mark', () => {
     expect(readInputFile(fileWith('\ufeffé'))).to.equal('é');
+    expect(readInputFile(fileWith(Buffer.from('\ufeffé', 'utf16le')))).to.equal('é');
   });
 
-  it('is refused by name when it is missing, a folder or UTF-16', () => {
+  it('is refused by name when it is missing or a folder', () => {
     expect(() => readInputFile('no-such.json')).to.throw(UserError, 'no-such.json: there is no such file');
     expect(() => readInputFile(scratchDir())).to.throw(UserError, 'it is a folder');
-    expect(() => readInputFile(fileWith(Buffer.from('\ufeff{}', 'utf16le')))).to.throw(UserError, 'UTF-16');
   });
 
   it('is refused past the size limit', () => {

@@ -1,8 +1,8 @@
 /** Hands each factory the platform or device in the form of its backend. */
-import { BACKEND_NAMES, judgingOf } from '../backends.ts';
-import { registerFactory, type Factory } from '../core/suite/factories.ts';
-import type { OpenclDevice, OpenclPlatform } from '../opencl/suite/roots.ts';
-import type { SyclDevice, SyclRoot } from '../sycl/suite/roots.ts';
+import { BACKEND_NAMES, judgingOf } from './backends.ts';
+import { registerFactory, type Factory } from './core/suite/factories.ts';
+import type { OpenclDevice, OpenclPlatform } from './opencl/suite/roots.ts';
+import type { SyclDevice, SyclRoot } from './sycl/suite/roots.ts';
 
 /** By backend: what `eachPlatform` and `eachDevice` give. */
 interface Views {
