@@ -166,7 +166,7 @@ export class Observer {
     const callback = new Callback(listing, step, args, () => {
       for (const { own, asked, citations } of inside) this.read(own, asked, citations);
       for (const query of inside.length > 0 ? [] : (step.callback ?? []))
-        listing.add(`${new Question(key, query, this.calls).ask('exact', { mayFail: true }).call};`);
+        listing.add(`${new Question(key, query, this.calls).call('4096', '(cl_ulong[512]){0}', 'NULL')};`);
     });
     this.calls.callbacks.set(key, callback);
     // Which call is in progress when the callback runs is a matter of chance.
