@@ -5,7 +5,15 @@ import { expectAtLeast, expectAtMost, nanosecondsBetween, reject } from '../time
 import { timeAround, timeBetween, type Interval, type Timestamp } from '../timer/support/clocks.ts';
 import { GROUPS, type Group } from './support/groups.ts';
 import { historyOf, type History, type TimedCommand } from './support/history.ts';
-import { areInOrder, expectInOrder, IN_ORDER, ON_TIME, PROFILED, resolutionOf } from './support/times.ts';
+import {
+  areInOrder,
+  expectInOrder,
+  IN_ORDER,
+  ON_TIME,
+  PROFILED,
+  RECORDED,
+  resolutionOf,
+} from './support/times.ts';
 
 /** A device that prepares one command while the last one drains may show them overlapping by this many nanoseconds. */
 const PIPELINING = 50e3;
@@ -13,10 +21,14 @@ const PIPELINING = 50e3;
 const ROUNDING = 1e3;
 /** No kernel with hundreds of work-groups is over within a tick of a timer this fine. */
 const FINE_RESOLUTION = 100;
+/** A timer that is coarser than this may not tick at all during the pause. */
+const COARSE_RESOLUTION = 1e6;
 
 type Stamps = Record<'queued' | 'start' | 'end' | 'last', Timestamp>;
 
-/** Times that are missing or out of order are the finding of `order`. */
+const isZero = ({ value }: Timestamp): boolean => String(value) === '0';
+
+/** Times that are missing or out of order are the finding of `order`, and an end at 0 is that of `non-zero`. */
 async function stampsOf({ times }: TimedCommand): Promise<Stamps | undefined> {
   const answers = await Promise.all(times);
   if (!answers.every(({ succeeded, reportedSize }) => succeeded && reportedSize === 8)) return undefined;
@@ -28,7 +40,7 @@ async function stampsOf({ times }: TimedCommand): Promise<Stamps | undefined> {
     Timestamp,
     Timestamp?,
   ];
-  return areInOrder(facts) ? { queued, start, end, last } : undefined;
+  return areInOrder(facts) && !isZero(end) ? { queued, start, end, last } : undefined;
 }
 
 const needsStamps = async (command: TimedCommand): Promise<Stamps> =>
@@ -44,6 +56,15 @@ async function judgeOrder({ times }: TimedCommand): Promise<void> {
   const answers = await Promise.all(times);
   for (const { size } of answers) expect(size, 'a cl_ulong has 8 bytes').to.equal(8);
   expectInOrder(answers.map(({ fact }) => fact));
+}
+
+/** The command ran after a pause of some milliseconds, so a counter that began at 0 with the run is past it. */
+async function judgeEnd(device: OpenclDevice, { times }: TimedCommand): Promise<void> {
+  const answers = await Promise.all(times);
+  const facts = answers.map(({ needed }) => needed);
+  if (!facts.every(isZero) || resolutionOf(device) > COARSE_RESOLUTION) return;
+  const end = facts[3] as Timestamp;
+  fail(`${end.description} is 0, as are its other times`, end.expecting({ atLeast: 1 }));
 }
 
 async function judgeSequence(
@@ -126,6 +147,11 @@ eachDevice('opencl/profiling', (device) => {
     const order = `The event of ${group.words} has all its times, and they are in order: queued, submitted, started, ended, completed.`;
     check(`${group.name}/order`, { ...IN_ORDER, rule: order, when }, async () =>
       forEvery((await history()).commands, (one) => weighed(device, [one], () => judgeOrder(one))),
+    );
+
+    const nonZero = `The times of ${group.words} are readings of the device's timer, and not all 0.`;
+    check(`${group.name}/non-zero`, { ...RECORDED, rule: nonZero, when }, async () =>
+      forEvery((await history()).commands, (one) => weighed(device, [one], () => judgeEnd(device, one))),
     );
 
     const sequence = `By its times, ${group.words} is queued after the command before it, and starts after that one has ended.`;

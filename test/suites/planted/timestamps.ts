@@ -25,7 +25,8 @@ export default [
   {
     title: 'image reads whose times are all 0',
     faults: [{ call, ...of('READ_IMAGE'), answer: 0n }],
-    fails: { 'profiling/images/sequence': 'wrong-value' },
+    fails: { 'profiling/images/non-zero': 'wrong-value' },
+    spares: ['profiling/images/(sequence|duration)'],
   },
   {
     title: 'times in microseconds',
@@ -100,6 +101,12 @@ export default [
     fails: { 'timer/device-clock': 'wrong-value' },
   },
   {
+    title: 'times that are all 0',
+    wraps: 'pocl-7.1',
+    faults: [{ call, when: 'answered', answer: 0n }],
+    fails: { 'profiling/.*/non-zero': 'wrong-value' },
+  },
+  {
     title: 'no times on an out-of-order queue',
     wraps: 'pocl-7.1',
     faults: [
@@ -112,7 +119,7 @@ export default [
         answer: 0n,
       },
     ],
-    fails: { 'profiling/out-of-order/duration': 'wrong-value' },
+    fails: { 'profiling/out-of-order/non-zero': 'wrong-value' },
   },
   {
     title: 'commands that end a second after the next has started',

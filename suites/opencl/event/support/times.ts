@@ -15,6 +15,12 @@ export const IN_ORDER: Partial<Rule> = {
   titles: { 'wrong-value': "clGetEventProfilingInfo gives a command's times out of order" },
 };
 
+export const RECORDED: Partial<Rule> = {
+  spec,
+  impact,
+  titles: { 'wrong-value': 'clGetEventProfilingInfo gives 0 for all the times of a command' },
+};
+
 export const ON_TIME: Partial<Rule> = {
   spec,
   impact,
