@@ -16,7 +16,8 @@ const cachesFit =
 
 function requireInRunner(name) {
   const chunk = CHUNK.exec(name)?.[1];
-  if (chunk && !chunks.has(chunk)) chunks.set(chunk, loadBundle(chunk));
+  // A copy spares each use of an export two getters. So no module may export a variable that changes.
+  if (chunk && !chunks.has(chunk)) chunks.set(chunk, { ...loadBundle(chunk) });
   return chunk ? chunks.get(chunk) : require(name);
 }
 

@@ -1,9 +1,9 @@
 import type { Report } from '../report/model.ts';
 import { loadRecording } from './recording.ts';
 
-/** A saved report as it is, or a dump with the results that the bundled suites give it. */
+/** What `merge` and `diff` take: a saved report as it is, or a dump with the results that the bundled suites give it. */
 export async function loadJudgedReport(path: string): Promise<Report> {
-  const recording = await loadRecording(path);
+  const recording = await loadRecording(path, { packsEvidence: true });
   if (recording.results.length > 0 || !recording.devices.some(({ importedFrom }) => importedFrom))
     return recording;
   const [{ runTests }, { runOptions }] = await Promise.all([

@@ -1,5 +1,4 @@
 import { messageOf, UserError } from '../errors.ts';
-import { concealMachine } from '../report/identifiers.ts';
 import type { Report } from '../report/model.ts';
 import { descriptorOf, writeOutput } from './output.ts';
 
@@ -14,7 +13,6 @@ export interface ReportOutputs {
 export type Output = [path: string | undefined, render: () => string | Promise<string>];
 
 export function writeReportOutputs(report: Report, { json, junit, tap, html }: ReportOutputs): Promise<void> {
-  concealMachine(report);
   return writeOutputs([
     [json, async () => (await import('../report/render-json.ts')).renderJson(report)],
     [junit, async () => (await import('../report/junit.ts')).renderJunit(report)],

@@ -10,8 +10,12 @@ const MOST_DEATHS_OF_A_CULPRIT: Record<Death['cause'], number> = { crash: 12, ki
 /** These only keep a run on a hopeless device from taking hours. */
 const MOST_DEATHS_OF_A_DEVICE: Record<Death['cause'], number> = { crash: 600, killed: 40, timeout: 40 };
 
+type Fatality = { key: string; culprit: string; death: Death };
+
 export class DeathToll<Step extends object> {
-  private readonly fatalities = new Map<Ledger<Step>, { key: string; culprit: string; death: Death }[]>();
+  private readonly fatalities = new Map<Ledger<Step>, Fatality[]>();
+  /** The steps whose recipes have been found free of obstacles since the last death. */
+  private readonly cleared = new Map<Ledger<Step>, Set<string>>();
   private inARow = 0;
   private knownGood?: Job<Step>;
   private givenUp?: string;
@@ -29,6 +33,7 @@ export class DeathToll<Step extends object> {
   }
 
   noteDeath(death: Death, job: Job<Step> | undefined): void {
+    this.cleared.clear();
     const own = (job && this.fatalities.get(job.ledger)) ?? [];
     if (job) {
       const culprit = String(this.traits.culpritOf(job.ledger.step(job.key)));
@@ -44,7 +49,15 @@ export class DeathToll<Step extends object> {
     if (this.givenUp) return { abandoned: this.givenUp };
     const fatalities = this.fatalities.get(ledger);
     if (!fatalities) return undefined;
-    const recipe = recipeFor(key, ledger.prerequisitesAt);
+    const cleared = this.cleared.get(ledger) ?? new Set();
+    this.cleared.set(ledger, cleared);
+    const recipe = recipeFor(key, ledger.prerequisitesAt, cleared);
+    const outcome = this.obstacleIn(recipe, ledger, fatalities);
+    if (outcome) for (const needed of recipe) cleared.delete(needed);
+    return outcome;
+  }
+
+  private obstacleIn(recipe: string[], ledger: Ledger<Step>, fatalities: Fatality[]): Unanswered | undefined {
     const fatal = fatalities.find((fatality) => recipe.includes(fatality.key));
     if (fatal) {
       const evidence: Unanswered | undefined = ledger.recorded(fatal.key);

@@ -31,6 +31,7 @@ export class Ledger<Step extends object = object, Outcome extends object = objec
   /** Whether something has asked a replay for a step that was not captured. */
   hasGaps = false;
   private readonly steps = new Map<string, Step>();
+  private readonly prerequisites = new Map<string, string[]>();
   private readonly awaited = new Map<
     string,
     { evidence: Promise<Step & Outcome>; resolve(evidence: Step & Outcome): void }
@@ -46,6 +47,8 @@ export class Ledger<Step extends object = object, Outcome extends object = objec
 
   define(step: Step): string {
     const key = this.rules.keyOf(step);
+    // A replay has the step in its evidence already.
+    if (this.isReplay && key in this.evidence) return key;
     const earlier = this.steps.get(key);
     this.steps.set(key, earlier ? (this.rules.join?.(earlier, step) ?? earlier) : step);
     return key;
@@ -57,7 +60,10 @@ export class Ledger<Step extends object = object, Outcome extends object = objec
     return step;
   };
 
-  readonly prerequisitesAt = (key: string): string[] => this.rules.prerequisitesOf(this.step(key));
+  readonly prerequisitesAt = (key: string): string[] => {
+    if (!this.prerequisites.has(key)) this.prerequisites.set(key, this.rules.prerequisitesOf(this.step(key)));
+    return this.prerequisites.get(key) as string[];
+  };
 
   recorded(key: string): (Step & Outcome) | undefined {
     return this.evidence[key] as (Step & Outcome) | undefined;

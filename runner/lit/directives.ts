@@ -38,12 +38,15 @@ function withLineNumbers(text: string, line: number): string {
 function directiveLines(source: string): Line[] {
   const lines: Line[] = [];
   const unfinished = new Map<string, Line>();
-  for (const [index, content] of source.split(/\r\n|\r|\n/).entries()) {
-    const [match, keyword, rest = ''] = DIRECTIVE.exec(content) ?? [];
+  let line = 0;
+  for (const content of source.split(/\r\n|\r|\n/)) {
+    line++;
+    const match = DIRECTIVE.exec(content);
     if (!match) continue;
+    const [, keyword, rest = ''] = match;
     if (!keyword) break;
-    const text = withLineNumbers(rest.trim(), index + 1);
-    const directive = unfinished.get(keyword) ?? { keyword, line: index + 1, text: '' };
+    const text = withLineNumbers(rest.trim(), line);
+    const directive = unfinished.get(keyword) ?? { keyword, line, text: '' };
     if (!unfinished.delete(keyword)) lines.push(directive);
     directive.text = `${directive.text} ${text.replace(/\\$/, '')}`.trim();
     if (text.endsWith('\\')) unfinished.set(keyword, directive);

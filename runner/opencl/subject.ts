@@ -40,7 +40,9 @@ export class OpenclSubject implements Subject {
 
   failureIn(citation: Citation): Failure {
     const { step: key } = citation;
-    if (key === START_UP_KEY) return { fault: this.startUp.death?.cause === 'timeout' ? 'hang' : 'crash' };
+    const { death } = this.startUp;
+    if (key === START_UP_KEY)
+      return { fault: !death ? 'missing' : death.cause === 'timeout' ? 'hang' : 'crash' };
     const evidence = this.ledger.recorded(key) ?? this.ledger.step(key);
     return failureIn(citation, evidence, 'ask' in evidence ? this.record.errors[evidence.query] : undefined);
   }

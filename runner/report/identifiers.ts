@@ -31,10 +31,12 @@ function addressDigest(hex: string): string {
   });
 }
 
-function mapLeaves<T>(data: T, change: (leaf: unknown, key: string) => unknown): T {
-  return JSON.parse(JSON.stringify(data), (key, value) =>
-    typeof value === 'object' ? value : change(value, key),
-  );
+function mapLeaves<T>(data: T, change: (leaf: unknown, key: string) => unknown, key = ''): T {
+  if (typeof data !== 'object' || data === null) return change(data, key) as T;
+  if (Array.isArray(data)) return data.map((item) => mapLeaves(item, change)) as T;
+  return Object.fromEntries(
+    Object.entries(data).map(([name, field]) => [name, mapLeaves(field, change, name)]),
+  ) as T;
 }
 
 class Digests {
@@ -88,25 +90,39 @@ function textDigest(text: string): string {
   return text.replace(/[\da-z]/gi, (_, index: number) => digits[index]!);
 }
 
+/** The identifiers that a record may still hold in the clear, by query. */
+function dueIn({ digested }: DeviceRecord, { queries }: Report): Map<string, Identifier> {
+  const due = new Map<string, Identifier>();
+  for (const query in queries) {
+    const { identifier } = queries[query]!;
+    if (identifier && !digested?.includes(query)) due.set(query, identifier);
+  }
+  return due;
+}
+
+function queryAt(key: string, { evidence }: DeviceRecord): string {
+  const { query } = (evidence[key] ?? {}) as { query?: string };
+  return query ?? key.slice(Math.max(key.lastIndexOf('/'), key.lastIndexOf(':')) + 1);
+}
+
+/** The entries of evidence that hold such an identifier. */
+export function undigestedKeys(record: DeviceRecord, report: Report): string[] {
+  const due = dueIn(record, report);
+  return due.size === 0 ? [] : Object.keys(record.evidence).filter((key) => due.has(queryAt(key, record)));
+}
+
 function digestRecord(record: DeviceRecord, results: Result[], report: Report, digests: Digests): void {
-  const due = new Map(
-    Object.entries(report.queries).flatMap(([query, { identifier }]) =>
-      identifier && !record.digested?.includes(query) ? [[query, identifier]] : [],
-    ),
-  );
-  if (due.size === 0) return;
+  const due = dueIn(record, report);
   const done = new Set<string>();
-  const queryOf = (key: string): string =>
-    (record.evidence[key] as { query?: string } | null)?.query ?? key.slice(key.search(/[^/:]*$/));
   for (const values of [record.values, record.partialValues ?? {}]) {
     for (const [query, kind] of [...due].filter(([name]) => Object.hasOwn(values, name))) {
       values[query] = digests.ofValue(values[query]!, kind);
       done.add(query);
     }
   }
-  for (const [key, entry] of Object.entries(record.evidence)) {
-    const query = queryOf(key);
-    if (!due.has(query) || typeof entry !== 'object' || !entry) continue;
+  for (const key of undigestedKeys(record, report)) {
+    const [query, entry] = [queryAt(key, record), record.evidence[key]];
+    if (typeof entry !== 'object' || !entry) continue;
     record.evidence[key] = digests.ofEvidence(
       entry,
       due.get(query)!,
@@ -118,7 +134,7 @@ function digestRecord(record: DeviceRecord, results: Result[], report: Report, d
   for (const { step, facet, expected } of results.flatMap(({ device, citations = [] }) =>
     device === record.id ? citations : [],
   )) {
-    const kind = facet === 'value' && due.get(queryOf(step));
+    const kind = facet === 'value' && due.get(queryAt(step, record));
     if (kind && expected && ('oneOf' in expected || 'noneOf' in expected))
       Object.assign(expected, digests.ofValue(expected, kind));
   }
@@ -145,7 +161,10 @@ export function concealMachine(report: Report): Report {
   for (const result of report.results) {
     if (result.message) result.message = conceal(result.message);
     if (result.output) result.output = conceal(result.output);
-    if (result.calls) result.calls = mapLeaves(result.calls, inProse);
+    for (const exchange of result.calls ?? []) {
+      exchange.call = conceal(exchange.call);
+      if (exchange.answer) exchange.answer = conceal(exchange.answer);
+    }
   }
   return report;
 }

@@ -11,12 +11,15 @@ import {
   type Selection,
   type UserSchema,
 } from './model.ts';
+import { unpackEvidence } from './packed-evidence.ts';
 import { byDevice, compareText, countEntries, groupBy, isIntact, type NamedReport } from './results.ts';
 import { missingShards, runsOf } from './shards.ts';
 
 /** Shards of one run become that run. Other reports keep their own devices, renumbered where ids repeat. */
 export function mergeReports(inputs: NamedReport[]): Report {
   const reports = inputs.map(({ report }) => report);
+  const queries: Report['queries'] = Object.assign({}, ...reports.map(({ queries }) => queries));
+  for (const report of reports) if (!agrees(report.queries, queries)) unpackEvidence(report);
   const missing = missingShards(inputs);
   const claimId = idClaimer();
   const groups = runsOf(inputs);
@@ -31,11 +34,16 @@ export function mergeReports(inputs: NamedReport[]): Report {
     problems: [...missing, ...problems],
     selection: commonSelection(reports.map(({ selection }) => selection)),
     seconds: Number(reports.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3)),
-    queries: Object.assign({}, ...reports.map(({ queries }) => queries)),
+    queries,
     ...(schemas.length > 0 && { schemas }),
     devices: runs.flatMap(({ devices }) => devices),
     results: runs.flatMap(({ results }) => results),
   };
+}
+
+/** Two releases, or two users' schemas, may say different things of one query. */
+function agrees(own: Report['queries'], merged: Report['queries']): boolean {
+  return JSON.stringify(Object.values(own)) === JSON.stringify(Object.keys(own).map((name) => merged[name]));
 }
 
 function distinctSchemas(reports: Report[]): UserSchema[] {

@@ -2,55 +2,48 @@
 import { unicodeEscape } from '../terminal.ts';
 import { findingsOf } from './findings/index.ts';
 import type { DeviceRecord, Report } from './model.ts';
+import { packedText } from './packed-evidence.ts';
 import { withoutQueryFacts } from './stated-once.ts';
-
-/** Text, or pieces to be joined. A report can be large, so it is joined only once. */
-type Pieces = string | Pieces[];
 
 /** One character outside ASCII would slow the reading of the whole file. */
 function json(value: unknown): string {
   return JSON.stringify(value).replace(/[\x7f-\uffff]/g, unicodeEscape);
 }
 
-function block(brackets: '[]' | '{}', lines: Pieces[], depth: number): Pieces {
+/** `+` copies nothing until the whole text is written, where `join` would copy at every depth. */
+function block(brackets: '[]' | '{}', lines: string[], depth: number): string {
   if (lines.length === 0) return brackets;
   const indent = `\n${' '.repeat(depth)}`;
   const separator = `,${indent} `;
-  const pieces: Pieces[] = [`${brackets[0]}${indent} `];
-  for (const line of lines) pieces.push(line, separator);
-  pieces[pieces.length - 1] = `${indent}${brackets[1]}`;
-  return pieces;
+  return `${brackets[0]}${indent} ${lines.reduce((text, line) => text + separator + line)}${indent}${brackets[1]}`;
 }
 
 function fieldLines(
   fields: Record<string, unknown>,
   keys = Object.keys(fields),
   saved = (value: unknown) => value,
-): Pieces[] {
+): string[] {
   return keys
     .filter((key) => fields[key] !== undefined)
-    .map((key) => [json(key), ': ', json(saved(fields[key]))]);
+    .map((key) => `${json(key)}: ${json(saved(fields[key]))}`);
 }
 
-function sortedMap(
-  name: string,
-  map: Record<string, unknown>,
-  depth: number,
-  saved?: (value: unknown) => unknown,
-): Pieces {
-  return [`"${name}": `, block('{}', fieldLines(map, Object.keys(map).sort(), saved), depth)];
+function sortedMap(map: Record<string, unknown>, depth: number, saved?: (value: unknown) => unknown): string {
+  return block('{}', fieldLines(map, Object.keys(map).sort(), saved), depth);
 }
 
-function renderDevice(
-  { values, errors, evidence, measurements, ...identity }: DeviceRecord,
-  queries: Report['queries'],
-): Pieces {
+function list(items: unknown[], depth: number): string {
+  return block('[]', items.map(json), depth);
+}
+
+function renderDevice(record: DeviceRecord, queries: Report['queries']): string {
+  const { values, errors, evidence, measurements, ...identity } = record;
   const fields = [
     ...fieldLines(identity),
-    sortedMap('values', values, 3),
-    sortedMap('errors', errors, 3),
-    sortedMap('evidence', evidence, 3, (entry) => withoutQueryFacts(entry, queries)),
-    ...(measurements ? [['"measurements": ', block('[]', measurements.map(json), 3)]] : []),
+    `"values": ${sortedMap(values, 3)}`,
+    `"errors": ${sortedMap(errors, 3)}`,
+    `"evidence": ${packedText(record) ?? sortedMap(evidence, 3, (entry) => withoutQueryFacts(entry, queries))}`,
+    ...(measurements ? [`"measurements": ${list(measurements, 3)}`] : []),
   ];
   return block('{}', fields, 2);
 }
@@ -59,21 +52,14 @@ export function renderJson(report: Report): string {
   const { format, queries, devices, results, ...summary } = report;
   const fields = [
     ...fieldLines({ format, ...summary }),
-    ['"findings": ', block('[]', findingsOf(report).map(json), 1)],
-    sortedMap('queries', queries, 1),
-    [
-      '"devices": ',
-      block(
-        '[]',
-        devices.map((record) => renderDevice(record, queries)),
-        1,
-      ),
-    ],
-    ['"results": ', block('[]', results.map(json), 1)],
+    `"findings": ${list(findingsOf(report), 1)}`,
+    `"queries": ${sortedMap(queries, 1)}`,
+    `"devices": ${block(
+      '[]',
+      devices.map((record) => renderDevice(record, queries)),
+      1,
+    )}`,
+    `"results": ${list(results, 1)}`,
   ];
-  const texts: string[] = [];
-  const gather = (pieces: Pieces): unknown =>
-    typeof pieces === 'string' ? texts.push(pieces) : pieces.forEach(gather);
-  gather([block('{}', fields, 0), '\n']);
-  return texts.join('');
+  return `${block('{}', fields, 0)}\n`;
 }

@@ -1,6 +1,6 @@
 /** A saved report states once how each query is asked. In memory, each entry of evidence is whole. */
 import type { Report } from './model.ts';
-import { ASKING_FIELDS } from './traits.ts';
+import { ASKING_FIELDS, type QueryFacts } from './traits.ts';
 import { ownField } from './values.ts';
 
 type Entry = Record<string, unknown> | null | undefined;
@@ -14,9 +14,10 @@ export function withoutQueryFacts(entry: unknown, queries: Report['queries']): u
 }
 
 export function restoreQueryFacts({ devices, queries }: Report): void {
+  const factsByName = new Map<unknown, QueryFacts>(Object.entries(queries));
   for (const { evidence } of devices) {
     for (const entry of Object.values(evidence) as Entry[]) {
-      const facts = ownField(queries, String(entry?.query));
+      const facts = factsByName.get(entry?.query);
       if (entry && facts) for (const field of ASKING_FIELDS) entry[field] ??= facts[field];
     }
   }

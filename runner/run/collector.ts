@@ -15,6 +15,33 @@ export interface Progress {
   update(finished: number, total: number): void;
 }
 
+function resultOf(
+  record: DeviceRecord,
+  id: string,
+  ending: Conclusion,
+  subject?: Subject,
+  rule?: Rule,
+): Result {
+  // Nearly every result is one of these two, and has nothing to explain.
+  if (ending.status === 'PASS' || ending.needs) return { id, device: record.id, ...ending };
+  const { further = [], isNotCaptured, ...conclusion } = ending;
+  const failures = failuresOf(
+    conclusion.actual ?? conclusion.status,
+    [conclusion.citations ?? [], ...further],
+    subject,
+    rule,
+  );
+  return {
+    id,
+    device: record.id,
+    ...conclusion,
+    ...judgingOf(record.backend)?.inWords?.(conclusion, record),
+    ...(failures && rule && { rule: rule.rule, ...(rule.impact && { impact: rule.impact }) }),
+    ...(isNotCaptured && { untested: true }),
+    ...(failures && { failures, mark: markOf(failures, id) }),
+  };
+}
+
 export class Collector {
   /** By record: the ids that a baseline says never to probe. */
   readonly skipped = new Map<DeviceRecord, ReadonlySet<string>>();
@@ -67,29 +94,9 @@ export class Collector {
     return false;
   }
 
-  add(
-    record: DeviceRecord,
-    id: string,
-    { further = [], isNotCaptured, ...conclusion }: Conclusion,
-    subject?: Subject,
-    rule?: Rule,
-  ): void {
-    const failures = failuresOf(
-      conclusion.actual ?? conclusion.status,
-      [conclusion.citations ?? [], ...further],
-      subject,
-      rule,
-    );
-    const fresh: Result = {
-      id,
-      device: record.id,
-      ...conclusion,
-      ...judgingOf(record.backend)?.inWords?.(conclusion, record),
-      ...(failures && rule && { rule: rule.rule, ...(rule.impact && { impact: rule.impact }) }),
-      ...(isNotCaptured && { untested: true }),
-      ...(failures && { failures, mark: markOf(failures, id) }),
-    };
-    const recorded = isNotCaptured
+  add(record: DeviceRecord, id: string, conclusion: Conclusion, subject?: Subject, rule?: Rule): void {
+    const fresh = resultOf(record, id, conclusion, subject, rule);
+    const recorded = conclusion.isNotCaptured
       ? this.recorded.verdictOf(record, id)
       : this.recorded.upheldAgainst(record, fresh);
     this.admitted.get(record)?.set(id, recorded ?? fresh);

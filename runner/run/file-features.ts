@@ -22,23 +22,22 @@ export class UnknownName extends MalformedTest {}
 
 const SYSTEMS = { linux: 'linux', darwin: 'darwin', windows: 'win32' };
 
-function systemFeatures(system: string): Record<string, boolean> {
-  return Object.fromEntries(
-    Object.entries(SYSTEMS).flatMap(([name, nodeName]) =>
-      [name, `system-${name}`].map((feature) => [feature, nodeName === system]),
-    ),
-  );
+function systemFeatures(system: string): [string, boolean][] {
+  return Object.entries(SYSTEMS).flatMap(([name, nodeName]) => [
+    [name, nodeName === system],
+    [`system-${name}`, nodeName === system],
+  ]);
 }
 
 export function fixedFeatures(config: SuiteConfig, system: string = process.platform): Map<string, boolean> {
-  return new Map(Object.entries({ ...systemFeatures(system), shell: true, ...config.features }));
+  return new Map([...systemFeatures(system), ['shell', true], ...Object.entries(config.features)]);
 }
 
 export function featuresFor(config: SuiteConfig, device?: DeviceFeatures): Vocabulary {
-  const fixed = fixedFeatures(config, device?.system);
+  const fixed = (): Map<string, boolean> => fixedFeatures(config, device?.system);
   return {
-    has: (name) => fixed.get(name) || (device ? device.has(name) : false),
-    vocabulary: () => [...fixed.keys(), ...(device?.vocabulary() ?? [])],
+    has: (name) => fixed().get(name) || (device ? device.has(name) : false),
+    vocabulary: () => [...fixed().keys(), ...(device?.vocabulary() ?? [])],
     reading: (query) => device?.reading?.(query),
   };
 }

@@ -12,7 +12,7 @@ import { conclusionOf, type Conclusion } from '../core/suite/verdict.ts';
 import type { Collector } from './collector.ts';
 import { featuresFor, fixedFeatures, refuseUnknownFeatures } from './file-features.ts';
 import { isBundled, qualifiedName, runsOwnCases, type FilePlan } from './plan.ts';
-import type { ShellConclusion, ShellTests } from './shell-tests.ts';
+import type { ShellTests } from './shell-tests.ts';
 
 export interface RunContext {
   subjects: Subject[];
@@ -105,7 +105,7 @@ class FileRun {
     this.context.collector.addForFile(this.record, this.id, { status: 'UNRESOLVED', message });
   };
 
-  private readonly excuse = ({ couldNotRun, ...conclusion }: ShellConclusion): Conclusion => {
+  private readonly excuse = (conclusion: Conclusion, couldNotRun = false): Conclusion => {
     const isFailure = conclusion.status === 'FAIL' || conclusion.status === 'CRASH';
     this.hasFailed ||= !['PASS', 'WARN', 'UNSUPPORTED'].includes(conclusion.status);
     this.hasPassed ||= conclusion.status === 'PASS';
@@ -128,9 +128,12 @@ class FileRun {
       words: Object.fromEntries(Object.entries(context.params).map(([name, value]) => [`%{${name}}`, value])),
       holds: (expression) => evaluate(expression, this.features) === true,
     });
-    const conclusion = await context.shell.run(expanded, plan.file, temporary);
+    const { couldNotRun, ...conclusion } = await context.shell.run(expanded, plan.file, temporary);
     const reason = conclusion.status === 'FAIL' && subject?.whyUntestable?.(conclusion.output ?? '');
-    return this.excuse(reason ? { ...conclusion, status: 'UNRESOLVED', message: reason } : conclusion);
+    return this.excuse(
+      reason ? { ...conclusion, status: 'UNRESOLVED', message: reason } : conclusion,
+      couldNotRun,
+    );
   }
 
   private async runCases(): Promise<void> {
@@ -156,7 +159,10 @@ export async function runFile(plan: FilePlan, context: RunContext): Promise<void
     const runs = (plan.usesDevice ? subjects : [undefined]).map(
       (subject) => new FileRun(plan, context, subject),
     );
-    await Promise.all(runs.map((run) => run.run()));
+    // Our own cases wait for nothing in a replay. One subject at a time, few objects outlive a young collection.
+    if (isBundled(file) && subjects.every(({ ledger }) => ledger.isReplay))
+      for (const run of runs) await run.run();
+    else await Promise.all(runs.map((run) => run.run()));
     const hasDevice = subjects.some(({ record }) => record.kind === 'device');
     if (!plan.isSuite || !hasDevice || runs.some(({ hasResults }) => hasResults)) return;
     const factories = await (await import('./suite-tests.ts')).loadFactories(file);

@@ -1,5 +1,4 @@
 /** A whole run: from options to a report. */
-import { concealMachine } from '../report/identifiers.ts';
 import { failsTheRun, type DeviceRecord, type Report, type Result, type Selection } from '../report/model.ts';
 import { newReport } from '../report/new-report.ts';
 import { backendsOf, Machine, type Survey } from './machine.ts';
@@ -58,7 +57,7 @@ export async function runTests(options: RunOptions): Promise<Run> {
   const ids = options.showTests
     ? [...new Set(devices.flatMap((record) => collector.idsOf(record)))].sort()
     : [];
-  return { report: concealMachine(report), survey, ids };
+  return { report, survey, ids };
 }
 
 function hasFailure({ id }: DeviceRecord, results: Result[]): boolean {

@@ -39,14 +39,15 @@ export function blankSubjects(): Subject[] {
 /** What today's catalogues say of the queries that these records name. */
 export function queryFactsFor(records: DeviceRecord[]): Report['queries'] {
   const queries: Report['queries'] = {};
+  const add = (name: string | undefined, { backend }: DeviceRecord): void => {
+    const facts =
+      name === undefined || Object.hasOwn(queries, name) ? undefined : judgingOf(backend)?.factsOf(name);
+    if (facts) queries[name!] = facts;
+  };
   for (const record of records) {
-    const asked = Object.values(record.evidence).flatMap(
-      (entry) => (entry as { query?: string })?.query ?? [],
-    );
-    for (const name of new Set([...queriesOf(record), ...asked])) {
-      const facts = Object.hasOwn(queries, name) ? undefined : judgingOf(record.backend)?.factsOf(name);
-      if (facts) queries[name] = facts;
-    }
+    for (const name of queriesOf(record)) add(name, record);
+    for (const entry of Object.values(record.evidence))
+      add((entry as { query?: string } | null)?.query, record);
   }
   return queries;
 }

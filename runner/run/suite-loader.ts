@@ -21,12 +21,13 @@ interface Prebuilt {
 }
 
 const PROVIDED: Record<(typeof PROVIDED_MODULES)[number], unknown> = {
-  infocheck: api,
+  // A copy, since a module's exports are getters.
+  infocheck: { ...api },
   chai: { ...chai, expect: api.expect },
   mocha: {},
 };
 
-const CALLS_MOCHA = /\b(describe|context|it|specify)(\.\w+)?\(/;
+const CALLS_MOCHA = /\b(it|specify)(\.\w+)?\(/;
 
 function requireFrom(path: string): (name: string) => unknown {
   return (name) =>

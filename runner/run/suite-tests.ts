@@ -47,7 +47,7 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
   const onConclusion = ({ id, rule }: Case, conclusion: Conclusion): void => {
     const isQuiet = conclusion.status === 'PASS' || conclusion.status === 'UNSUPPORTED';
     const link = isQuiet ? undefined : specificationLink(record.backend, rule?.spec);
-    collector.add(record, id, { ...excuse(conclusion), ...(link && { link }) }, subject, rule);
+    collector.add(record, id, excuse(link ? { ...conclusion, link } : conclusion), subject, rule);
   };
   // No filter hides a driver that did not start.
   const always = subject.trouble !== undefined;

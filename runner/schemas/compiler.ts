@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { UserError } from '../errors.ts';
-import { withoutAnnotations, type Schema } from './schema.ts';
+import { partsOf, withoutAnnotations, type Schema } from './schema.ts';
 
 export type Validators = Record<string, (value: unknown) => boolean>;
 
@@ -22,6 +22,19 @@ function timedPattern(source: string, flags: string): Pick<RegExp, 'test'> & { t
   };
 }
 
+/** Ajv makes an error for each alternative that fails, so the constants among them are tried as one `enum`. */
+function withEnums(schema: Schema): Schema {
+  const isConstant = (one: Schema): boolean => String(Object.keys(withoutAnnotations(one))) === 'const';
+  const copy = structuredClone(schema);
+  for (const [part] of partsOf(copy)) {
+    const constants = Array.isArray(part.anyOf) ? part.anyOf.filter(isConstant) : [];
+    if (constants.length < 2) continue;
+    const values = [...new Set(constants.map((one: Schema) => one.const))];
+    part.anyOf = [{ enum: values }, ...part.anyOf.filter((one: Schema) => !isConstant(one))];
+  }
+  return copy;
+}
+
 /** Gives each distinct schema a number, from `first` on. The build and `--schema` share it. */
 export class SchemaCompiler {
   protected readonly ajv: Ajv2020;
@@ -32,7 +45,7 @@ export class SchemaCompiler {
     private readonly first = 0,
   ) {
     this.ajv = new Ajv2020({
-      schemas: referenced,
+      schemas: referenced.map(withEnums),
       strict: false,
       messages: false,
       inlineRefs: false,
@@ -50,7 +63,7 @@ export class SchemaCompiler {
     const content = JSON.stringify(keywords);
     if (!this.indices.has(content)) {
       this.indices.set(content, this.first + this.indices.size);
-      this.ajv.addSchema(keywords, `v${this.indices.get(content)}`);
+      this.ajv.addSchema(withEnums(keywords), `v${this.indices.get(content)}`);
     }
     return this.indices.get(content) as number;
   };

@@ -104,23 +104,6 @@ describe("a user's schema", () => {
     expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.filter(({ source }) => source)).to.eql([]);
   });
 
-  it('states a simple limit as data, and no other', async () => {
-    const has = (name: string) => ({ contains: { const: `CL_DEVICE_TYPE_${name}` } });
-    const limits = [
-      { allOf: [has('GPU'), has('CPU')] },
-      { not: has('CUSTOM') },
-      { not: { allOf: [has('GPU'), has('CPU')] } },
-      { ...has('GPU'), maxItems: 1 },
-    ];
-    await use(withQuery({ ...ref('cl_device_type'), 'x-limits': limits }));
-    expect(queryNamed('CL_X').limits.map(({ expected }) => expected)).to.eql([
-      { includes: ['CL_DEVICE_TYPE_GPU', 'CL_DEVICE_TYPE_CPU'] },
-      { excludes: ['CL_DEVICE_TYPE_CUSTOM'] },
-      undefined,
-      undefined,
-    ]);
-  });
-
   it('lays out a struct as C does', async () => {
     await use(
       withType({

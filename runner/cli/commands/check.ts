@@ -5,6 +5,7 @@ import { EXIT } from '../../errors.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
 import { replayProblems } from '../../report/gate/coverage.ts';
 import { exitStatusOf } from '../../report/gate/verdict.ts';
+import { concealMachine } from '../../report/identifiers.ts';
 import { inputName } from '../../report/input-file.ts';
 import { failsTheRun } from '../../report/model.ts';
 import type { RunOptions } from '../../run/options.ts';
@@ -92,7 +93,7 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
     const hasFailure = report.results.some(({ status }) => failsTheRun(status));
     if (flags.skipIfNoDevice && survey.troubles.length === 0 && report.complete && !hasFailure) {
       print(`Skipped: ${printableLines(survey.shortfalls.join('\n'))}\n`);
-      await writeReportOutputs(report, outputs);
+      await writeReportOutputs(concealMachine(report), outputs);
       return EXIT.noDevice;
     }
     report.problems.unshift(...survey.troubles);

@@ -5,7 +5,6 @@ import { renderDiffText } from '../../report/diff/text.ts';
 import { withoutHome } from '../../private-paths.ts';
 import { exitStatusOf } from '../../report/gate/verdict.ts';
 import { inputName } from '../../report/input-file.ts';
-import type { Report } from '../../report/model.ts';
 import { complain } from '../complain.ts';
 import { loadJudgedReport } from '../load-report.ts';
 import { takesStandardOutput, writeOutputs } from '../report-outputs.ts';
@@ -19,18 +18,11 @@ export interface DiffOptions {
   verbose?: boolean;
 }
 
-/** Evidence is most of a report and is not compared, so it need not burden the reading of the next. */
-async function loadWithoutEvidence(path: string): Promise<Report> {
-  const report = await loadJudgedReport(path);
-  for (const record of report.devices) record.evidence = {};
-  return report;
-}
-
 export async function runDiff(oldPath: string, newPath: string, options: DiffOptions): Promise<number> {
   const { json, markdown, html, verbose } = options;
   const failOn = parseFailOn(options.failOn);
-  const old = { name: withoutHome(inputName(oldPath)), report: await loadWithoutEvidence(oldPath) };
-  const next = { name: withoutHome(inputName(newPath)), report: await loadWithoutEvidence(newPath) };
+  const old = { name: withoutHome(inputName(oldPath)), report: await loadJudgedReport(oldPath) };
+  const next = { name: withoutHome(inputName(newPath)), report: await loadJudgedReport(newPath) };
   const diff = diffReports(old, next, { failOn, pairs: options.pair ?? [] });
   if (!takesStandardOutput([json, markdown, html])) {
     process.stdout.write(renderDiffText(diff, { verbose }));

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { UserError } from '../../errors.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
+import { UNSAVED_MERGE } from '../../report/console/verdict.ts';
 import { inputName, MAX_FILE_MIB } from '../../report/input-file.ts';
 import { mergeReports } from '../../report/merge.ts';
 import type { NamedReport } from '../../report/results.ts';
@@ -16,7 +17,7 @@ export async function runMerge(
   refuseRepeatsAndExcess(paths);
   const inputs: NamedReport[] = [];
   for (const path of paths) inputs.push({ name: inputName(path), report: await loadJudgedReport(path) });
-  const whole = flags.json ?? (paths.length === 1 ? paths[0]! : 'MERGED.json');
+  const whole = flags.json ?? (paths.length === 1 ? paths[0]! : UNSAVED_MERGE);
   return conclude(mergeReports(inputs), baseline, flags, ['--from', whole]);
 }
 

@@ -57,8 +57,9 @@ export class Declared {
   constructor(private readonly prefix: string) {}
 
   add(title: string, check?: Pick<Case, 'rule' | 'judge'>): Case {
-    const id = `${this.prefix}/${[...this.titles, title].filter(Boolean).map(idPart).join('/')}`;
-    const added = { id, title, ...check };
+    const path =
+      this.titles.length > 0 ? [...this.titles, title].filter(Boolean).map(idPart).join('/') : idPart(title);
+    const added = { id: `${this.prefix}/${path}`, title, ...check };
     this.cases.push(added);
     return added;
   }

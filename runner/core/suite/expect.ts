@@ -27,6 +27,7 @@ config.useProxy = false;
 // Chai would cut a list after 40 characters, before the member that matters.
 config.truncateThreshold = 400;
 
+const FILLERS = ['to', 'be', 'at', 'have'];
 const TAKE_NUMBERS = ['within', 'closeTo', 'approximately'];
 
 /** One `expect(...)`, with the words of its chain so far. */
@@ -114,6 +115,8 @@ function wrapped(assertion: object, chain: Chain, owner = assertion): object {
     get(_, name) {
       if (typeof name === 'symbol' || name === 'then') return undefined;
       if (name === 'given') return (...evidence: Citable[]) => (chain.given.push(...evidence), wrapper);
+      // Chai would make a new assertion for each of these, and they change nothing.
+      if (FILLERS.includes(name) && chain.operands.length === 0) return (chain.words.push(name), wrapper);
       // `.property()`, `.length` and their like move the assertion to something else.
       if (
         fact &&

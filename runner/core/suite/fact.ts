@@ -11,12 +11,17 @@ export interface FactOptions {
 /** One observed value that knows where it came from. `expect` takes it in place of the value. */
 export class Fact<T = Value> implements Citable {
   constructor(
-    /** Such as `clGetDeviceInfo(device, CL_DEVICE_NAME)`. */
-    readonly description: string,
+    /** Most facts are never told of, so their words may wait until they are. */
+    private readonly words: string | (() => string),
     readonly value: T,
     readonly citations: Citation[],
     readonly options: FactOptions = {},
   ) {}
+
+  /** Such as `clGetDeviceInfo(device, CL_DEVICE_NAME)`. */
+  get description(): string {
+    return typeof this.words === 'string' ? this.words : this.words();
+  }
 
   /** Its citations, with the change that would mend the fault. */
   expecting(expected: Expectation): Citable {
@@ -25,7 +30,7 @@ export class Fact<T = Value> implements Citable {
 
   /** Another reading of the same evidence, such as a list's length. */
   as<U>(description: string, read: (value: T) => U): Fact<U> {
-    return new DerivedFact(`${description} ${this.description}`, read(this.value), this.citations);
+    return new DerivedFact(() => `${description} ${this.description}`, read(this.value), this.citations);
   }
 }
 

@@ -29,16 +29,19 @@ async function judged({ rule, judge = () => undefined }: Case, features: Feature
 
 async function runChecks(checks: Case[], run: CaseRun): Promise<void> {
   const { features } = run.subject;
-  const running = new Set(checks);
+  const running = new Set<Case>();
+  for (const check of checks) {
+    const unmet = inapplicable(check.rule?.when, features);
+    if (unmet) run.onConclusion(check, unmet);
+    else running.add(check);
+  }
+  if (running.size === 0) return;
   const watchdog = startWatchdog(run);
   const finish = (check: Case, conclusion: Conclusion): void => {
     if (running.delete(check)) run.onConclusion(check, conclusion);
+    watchdog.noteProgress();
   };
-  const endings = checks.map(async (check) => {
-    const unmet = inapplicable(check.rule?.when, features);
-    finish(check, unmet ?? (await judged(check, features)));
-    if (!unmet) watchdog.noteProgress();
-  });
+  const endings = [...running].map(async (check) => finish(check, await judged(check, features)));
   await Promise.race([Promise.all(endings), watchdog.stalled]).catch((error) => {
     for (const check of running) finish(check, conclusionOf(error));
   });

@@ -26,7 +26,11 @@ export class Verdict extends Error {
     readonly citations: Citation[] = [],
     readonly further: Citation[][] = [],
   ) {
+    // Nothing shows a verdict's stack, and a run has hundreds of them.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

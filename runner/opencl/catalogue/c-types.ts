@@ -27,8 +27,10 @@ const UNALIGNED = ['text', 'name', 'bytes', 'binary'];
 
 let ofUsers: Record<string, TypeEntry> = {};
 let types = bundledTypes;
-let layouts = new WeakMap<Abi, Map<string, AnswerType>>();
+/** By the width of a pointer, which is negative for the big-endian ones. */
+const layouts = new Map<number, Map<string, AnswerType>>();
 let constants: Map<string, string> | undefined;
+const values = new Map<string, bigint>();
 
 /** The types of users' schemas, and ours to which they add members. */
 export function userTypes(): Record<string, TypeEntry> {
@@ -38,8 +40,9 @@ export function userTypes(): Record<string, TypeEntry> {
 export function setUserTypes(entries: Record<string, TypeEntry>): void {
   ofUsers = entries;
   types = { ...bundledTypes, ...entries };
-  layouts = new WeakMap();
+  layouts.clear();
   constants = undefined;
+  values.clear();
 }
 
 function roundedUp(size: number, alignment: number): number {
@@ -74,8 +77,9 @@ function layOut(name: string, abi: Abi): CType {
 
 /** Reads `cl_uint`, `size_t[]` or `size_t[3]`. */
 export function answerType(spelling: string, abi: Abi): AnswerType {
-  let answerTypes = layouts.get(abi);
-  if (!answerTypes) layouts.set(abi, (answerTypes = new Map()));
+  const layout = abi.byteOrder === 'big' ? -abi.pointerBytes : abi.pointerBytes;
+  let answerTypes = layouts.get(layout);
+  if (!answerTypes) layouts.set(layout, (answerTypes = new Map()));
   let type = answerTypes.get(spelling);
   if (!type) {
     const [name = '', length] = spelling.replace(/^char\[\]$/, 'string').split(/[[\]]/);
@@ -96,7 +100,12 @@ export function findConstant(name: string): bigint | undefined {
 
 /** The value of a constant's name, of an integer written as text, or of several joined by `|`. */
 export function constantValue(text: string): bigint {
-  return text.split('|').reduce((bits, part) => {
+  if (!values.has(text)) values.set(text, valueOfParts(text.split('|')));
+  return values.get(text) as bigint;
+}
+
+function valueOfParts(parts: string[]): bigint {
+  return parts.reduce((bits, part) => {
     const name = part.trim();
     const value = /^(\d+|0x[\da-f]+)$/i.test(name) ? BigInt(name) : findConstant(name);
     if (value === undefined) throw new TypeError(`${name} is not a constant in schemas/opencl/types.json`);

@@ -23,14 +23,16 @@ function flagNames(bits: bigint, type: CType): string[] {
 
 /** Gives an integer the decoded form of its type. */
 export function decodeInteger(integer: bigint, type: CType): Value {
-  const signed = BigInt.asIntN(type.width * 8, integer);
   switch (type.form) {
     case 'signed':
-      return Number(signed);
+      return Number(BigInt.asIntN(type.width * 8, integer));
     case 'bool':
       return integer > 1n ? integerValue(integer) : integer === 1n;
     case 'enum':
-      return type.members.get(signed) ?? hexadecimal(BigInt.asUintN(type.width * 8, integer));
+      return (
+        type.members.get(BigInt.asIntN(type.width * 8, integer)) ??
+        hexadecimal(BigInt.asUintN(type.width * 8, integer))
+      );
     case 'flags':
       return flagNames(integer, type);
     case 'version':
@@ -43,35 +45,42 @@ export function decodeInteger(integer: bigint, type: CType): Value {
 }
 
 /** Reads as many bytes as there are, so that an answer of the wrong width still has a value. */
-function readInteger(bytes: Buffer, { byteOrder }: CType): bigint {
+function readInteger(all: Buffer, offset: number, { width, byteOrder }: CType): bigint {
+  const end = Math.min(offset + width, all.length);
+  const isBig = byteOrder === 'big';
+  if (end - offset === 4) return BigInt(isBig ? all.readUInt32BE(offset) : all.readUInt32LE(offset));
+  if (end - offset === 8) return isBig ? all.readBigUInt64BE(offset) : all.readBigUInt64LE(offset);
   const append = (integer: bigint, byte: number): bigint => (integer << 8n) | BigInt(byte);
-  return byteOrder === 'big' ? bytes.reduce(append, 0n) : bytes.reduceRight(append, 0n);
+  const bytes = all.subarray(offset, end);
+  return isBig ? bytes.reduce(append, 0n) : bytes.reduceRight(append, 0n);
+}
+
+function textIn(bytes: Buffer): string {
+  const end = bytes.indexOf(0);
+  return bytes.toString('utf8', 0, end < 0 ? undefined : end);
 }
 
 function decodeElement(all: Buffer, offset: number, type: CType, symbols: Symbols): Value {
-  const bytes =
-    type.form === 'text' || type.form === 'binary' ? all : all.subarray(offset, offset + type.width);
   switch (type.form) {
     case 'text':
-    case 'name': {
-      const end = bytes.indexOf(0);
-      return bytes.toString('utf8', 0, end < 0 ? undefined : end);
-    }
+      return textIn(all);
+    case 'name':
+      return textIn(all.subarray(offset, offset + type.width));
     case 'binary':
+      return all.toString('hex');
     case 'bytes':
-      return bytes.toString('hex');
+      return all.toString('hex', offset, offset + type.width);
     case 'handle':
     case 'string-pointer':
       return symbols[offset] ?? null;
-    case 'struct':
-      return Object.fromEntries(
-        type.fields.map((field) => [
-          field.name,
-          decodeElement(all, offset + field.offset, field.type, symbols),
-        ]),
-      );
+    case 'struct': {
+      const fields: Record<string, Value> = {};
+      for (const field of type.fields)
+        fields[field.name] = decodeElement(all, offset + field.offset, field.type, symbols);
+      return fields;
+    }
     default:
-      return symbols[offset] ?? decodeInteger(readInteger(bytes, type), type);
+      return symbols[offset] ?? decodeInteger(readInteger(all, offset, type), type);
   }
 }
 

@@ -1,6 +1,5 @@
 /** Turns schemas into the catalogue's entries, for the build and for a user's files alike. */
 import { allowedBy } from '../../schemas/allowed.ts';
-import { expectationOf } from '../../schemas/expectation.ts';
 import { referencedName, type Schema } from '../../schemas/schema.ts';
 import { openclLink } from './links.ts';
 import type { Extension, Limit, Query, TypeEntry } from './model.ts';
@@ -68,7 +67,6 @@ export function limitEntry(schema: Schema, compile: Compile): Limit {
     advisory: schema['x-advisory']?.toString(),
     covers: schema['x-covers'] ?? [],
     minimum: schema.minimum,
-    expected: expectationOf(schema),
     validator: compile(schema),
     allowed: allowedBy(schema),
   };

@@ -1,5 +1,4 @@
 /** The shapes that the build gives to schemas/opencl. docs/catalogue.md describes the `x-` keywords. */
-import type { Expectation } from '../../report/citation.ts';
 import type { QueryTraits } from '../../report/traits.ts';
 
 export type Form =
@@ -41,8 +40,6 @@ export interface Limit extends Constraint {
   advisory?: string;
   covers: string[];
   minimum?: number;
-  /** What it demands, where that is simple enough for a reproducer to test. */
-  expected?: Expectation;
   /** The name of the user's file that added it to a query of ours. */
   source?: string;
 }

@@ -14,7 +14,8 @@ import { findPlatforms } from './platforms.ts';
 import type { Platform } from './platform.ts';
 
 /** The calls that may wait for a thread of the driver's, which may in turn be in a callback. */
-const MAY_WAIT = /^cl(Finish|WaitForEvents|Enqueue(Read|Write|Map|SVMMap|SVMMemcpy)|ReleaseCommandQueue)/;
+const MAY_WAIT =
+  /^cl(Finish|WaitForEvents|Enqueue(Read|Write|Map|SVMMap|SVMMemcpy)|Release(CommandQueue|Context))/;
 
 /** One platform or device. */
 interface Workspace {

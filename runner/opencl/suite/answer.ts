@@ -50,14 +50,14 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   /** Such as `CL_SUCCESS`. */
   get status(): Fact<string> {
     const status = 'error' in this.reading ? this.reading.error : 'CL_SUCCESS';
-    return statusFact(this.description, status, { step: this.key, call: answeringCall(this.evidence) });
+    return statusFact(this, status, { step: this.key, call: answeringCall(this.evidence) });
   }
 
   /** The decoded value with its origin. A query that failed fails the case. */
   get fact(): Fact<T> {
     if (!this.succeeded) expect(this.status).to.equal('CL_SUCCESS');
     const { value } = this.reading as { value: T };
-    return new Fact(this.description, value, this.citations, { decodeExpected: expectedAs(this.type) });
+    return new Fact(() => this.description, value, this.citations, { decodeExpected: expectedAs(this.type) });
   }
 
   /** The same for an answer that a rule only builds on: a query that failed is its own check's finding. */
@@ -85,7 +85,7 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   get size(): Fact<number> {
     if (!this.succeeded) expect(this.status).to.equal('CL_SUCCESS');
     const citation: Citation = { step: this.key, call: 'size-only', facet: 'size' };
-    return new Fact(`the size of ${this.description}`, this.reportedSize ?? notCaptured('its size'), [
+    return new Fact(() => `the size of ${this.description}`, this.reportedSize ?? notCaptured('its size'), [
       citation,
     ]);
   }
@@ -98,15 +98,19 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   call(name: string): AnswerCall {
     const call = this.evidence.calls?.[name] ?? notCaptured(`the ${name} call`);
     const shape = name.startsWith('thread-') ? 'no-size-pointer' : name;
-    const description = describeStep(this.evidence, shape, offeredSize(this.evidence, this.abi));
-    const place = { step: this.key, call: name };
-    return {
+    const { evidence, abi } = this;
+    const named = {
       ...call,
       name,
-      description,
-      statusFact: statusFact(description, statusName(call.status), place),
-      cite: (facet, expected) => ({ citations: [{ ...place, facet, expected }] }),
+      get description(): string {
+        return describeStep(evidence, shape, offeredSize(evidence, abi));
+      },
     };
+    const place = { step: this.key, call: name };
+    return Object.assign(named, {
+      statusFact: statusFact(named, statusName(call.status), place),
+      cite: (facet, expected) => ({ citations: [{ ...place, facet, expected }] }),
+    } satisfies Partial<AnswerCall>);
   }
 }
 

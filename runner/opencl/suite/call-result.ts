@@ -27,7 +27,7 @@ export class CallResult implements Citable {
 
   /** What it returned or stored in `errcode_ret`, such as `CL_SUCCESS`. */
   get status(): Fact<string> {
-    return statusFact(this.description, statusName(this.evidence.status ?? 0), { step: this.key });
+    return statusFact(this, statusName(this.evidence.status ?? 0), { step: this.key });
   }
 
   get citations(): Citation[] {
@@ -38,7 +38,7 @@ export class CallResult implements Citable {
   get returned(): Fact<string | null> {
     const citation: Citation = { step: this.key, facet: 'value', call: 'returned' };
     const decodeExpected = expectedAs(answerType('pointer', this.abi));
-    return new Fact(`the result of ${this.description}`, this.evidence.returned ?? null, [citation], {
+    return new Fact(() => `the result of ${this.description}`, this.evidence.returned ?? null, [citation], {
       decodeExpected,
     });
   }
@@ -56,7 +56,7 @@ export class CallResult implements Citable {
 
   /** The decoded content of one of its `out()` arguments. A call that failed fails the case. */
   output<T = Value>(index = 0): Fact<T> {
-    expect(this.status).to.equal('CL_SUCCESS');
+    if (this.evidence.status) expect(this.status).to.equal('CL_SUCCESS');
     const argument = this.evidence.args.filter((one) => typeof one === 'object' && one && 'out' in one)[
       index
     ];
@@ -65,7 +65,7 @@ export class CallResult implements Citable {
     const type = answerType((argument as { out: string }).out, this.abi);
     const citation: Citation = { step: this.key, facet: 'value', call: `output-${index}` };
     const value = decode(output.bytes, type, output.symbols) as T;
-    return new Fact(`the output of ${this.description}`, value, [citation], {
+    return new Fact(() => `the output of ${this.description}`, value, [citation], {
       decodeExpected: expectedAs(type),
     });
   }

@@ -18,9 +18,15 @@ const LACK_OF_RESOURCES = [
   'CL_MEM_OBJECT_ALLOCATION_FAILURE',
 ];
 
-export function statusFact(call: string, status: string, citation: Omit<Citation, 'facet'>): Fact<string> {
+export function statusFact(
+  call: { description: string },
+  status: string,
+  citation: Omit<Citation, 'facet'>,
+): Fact<string> {
   const isInconclusive = LACK_OF_RESOURCES.includes(status);
-  return new Fact(`the status of ${call}`, status, [{ ...citation, facet: 'status' }], { isInconclusive });
+  return new Fact(() => `the status of ${call.description}`, status, [{ ...citation, facet: 'status' }], {
+    isInconclusive,
+  });
 }
 
 /** Ends the case if the probe died in this step with the callback of an earlier one running, or due to. */

@@ -155,7 +155,8 @@ export class Handle implements Referable {
 }
 
 function checkArity(name: string, count: number, prototype?: string): void {
-  const wanted = signatureOf(name, prototype).parameters.filter((kind) => kind !== 'status').length;
+  const { parameters } = signatureOf(name, prototype);
+  const wanted = parameters.length - Number(parameters.includes('status'));
   if (count !== wanted)
     throw new TypeError(`${name} takes ${wanted} arguments besides errcode_ret, not ${count}`);
 }

@@ -27,8 +27,16 @@ export async function reworded<T>(
 export const about = <T>(object: string | undefined, judge: () => T): Promise<Awaited<T>> =>
   reworded(judge, (message) => (object ? `on ${object}: ${message}` : message), object);
 
+const conjunctions = new Map<string, string | undefined>();
+
 /** Joins feature expressions with `&&`, and leaves out what goes without saying. */
 export function allOf(...conditions: (string | undefined)[]): string | undefined {
+  const key = conditions.join('\n');
+  if (!conjunctions.has(key)) conjunctions.set(key, conjunctionOf(conditions));
+  return conjunctions.get(key);
+}
+
+function conjunctionOf(conditions: (string | undefined)[]): string | undefined {
   const terms = conditions.flatMap((one = 'true') => (/[|(]/.test(one) ? one : one.split(' && ')));
   const telling = [...new Set(terms)].filter((term) => term !== 'true' && term !== 'opencl-1.0+');
   const needsBrackets = (term: string): boolean =>

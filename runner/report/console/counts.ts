@@ -1,6 +1,7 @@
 /** The table of results by device and status. */
 import { colours } from '../../terminal.ts';
 import { STATUSES, type Report, type Status } from '../model.ts';
+import { groupBy } from '../results.ts';
 import { platformsWithoutDevice } from '../wording/findings.ts';
 import { deviceLabel, painted } from './results.ts';
 
@@ -8,13 +9,12 @@ const LONGEST_NAME = 56;
 
 export function countsTable(report: Report): string[] {
   const { devices, results } = report;
-  const columns = STATUSES.filter(
-    (status) => status === 'PASS' || results.some((one) => one.status === status),
-  );
   const counts = new Map<string, number>();
-  for (const { device, status } of results) {
-    for (const key of [`${device} ${status}`, ` ${status}`]) counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const [device, own] of [...groupBy(results, ({ device }) => device), ['', results] as const]) {
+    for (const [status, alike] of groupBy(own, ({ status }) => status))
+      counts.set(`${device} ${status}`, alike.length);
   }
+  const columns = STATUSES.filter((status) => status === 'PASS' || counts.has(` ${status}`));
   const bare = platformsWithoutDevice(report);
   const rows = devices.map((record): [string, string] => {
     const label = `${record.kind === 'device' ? '  ' : ''}${deviceLabel(record)}`.slice(0, LONGEST_NAME);

@@ -65,6 +65,9 @@ function runAgain({ selection }: Report, source: string[]): string[] {
   ];
 }
 
+/** Stands for the report of a merge that was not saved. */
+export const UNSAVED_MERGE = 'MERGED.json';
+
 function nextLines(
   findings: FindingInFull[],
   report: Report,
@@ -78,7 +81,9 @@ function nextLines(
   const [lead] = worst?.results ?? [];
   const hasProgram = lead?.calls && isFault(lead.actual ?? lead.status);
   const gate = ['--baseline', baseline ?? 'baseline.txt', '--update-baseline'];
+  const isUnsaved = source.includes(UNSAVED_MERGE) && unexpected.length > 0;
   return [
+    ...(isUnsaved ? [`merge again with --json ${UNSAVED_MERGE}, which these commands read:`] : []),
     ...(worst && lead && hasProgram
       ? [command(['repro', worst.id, ...run, '-o', programFileFor(lead)], 'a program that shows the worst')]
       : []),

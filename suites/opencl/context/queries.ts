@@ -86,6 +86,7 @@ eachDevice('opencl/context', (device) => {
   // The implementation chooses the platform, and may choose none.
   const withoutPlatform = (name: string, situation: string, list: Input[] | null): Specimen => ({
     name,
+    description: `a context made with ${situation}`,
     tries: ['clCreateContext', situation],
     make: () => excusing('CL_INVALID_PLATFORM', context(name, list)),
   });
@@ -111,6 +112,7 @@ eachDevice('opencl/context', (device) => {
       withUserSync('first', [...userSync, ...platform, 0]),
       {
         name: 'with-device-twice',
+        description: 'a context made with one device named twice',
         tries: ['clCreateContext', 'a list that names one device twice'],
         make: (name) => context(name, [...platform, 0], [device, device]),
       },
@@ -121,11 +123,13 @@ eachDevice('opencl/context', (device) => {
       },
       {
         name: 'from-own-type',
+        description: "a context made from the device's type",
         tries: ['clCreateContext', 'the type of one of its devices'],
         make: (name) => fromType(name, ownType()),
       },
       {
         name: 'from-default-type',
+        description: 'a context made from the default type',
         titles: { refused: 'CL_DEVICE_TYPE_DEFAULT finds no device' },
         when: '!custom',
         make: (name) => {

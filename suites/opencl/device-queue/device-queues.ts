@@ -82,9 +82,10 @@ eachDevice('opencl/device-queue', (device) => {
     async () => {
       const { first, elsewhere } = await history();
       await expectStatus(elsewhere, 'CL_SUCCESS');
-      expect((await elsewhere.result()).returned, '"default" is the queue of another context').not.to.equal(
-        first,
-      );
+      expect(
+        (await elsewhere.result()).returned,
+        'queue_default is the queue of another context',
+      ).not.to.equal(first);
     },
   );
 
@@ -151,7 +152,7 @@ eachDevice('opencl/device-queue', (device) => {
       rule: 'A device without device-side enqueue refuses a device queue with CL_INVALID_QUEUE_PROPERTIES.',
       spec: 'clCreateCommandQueueWithProperties',
       when: `${TAKES_LISTS} && !device-queues && !custom`,
-      tries: ['clCreateCommandQueue', 'a device queue on a device without them'],
+      tries: ['clCreateCommandQueue', 'a device queue that the device does not support'],
       covers: ['QUE-15'],
     },
     () => {

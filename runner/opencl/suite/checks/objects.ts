@@ -136,10 +136,9 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   for (const query of queries) {
     const [words, ...covers] = statementOf(query);
     const more = { when, rule: words && `It must be ${words}.`, covers: covers.concat(checks.covers ?? []) };
-    check(
-      `value/${query.name}`,
-      { ...valueRule(query, more), ...checks.rules?.[query.name as QueryName] },
-      async () => forEvery(await askedOf(query), (specimen) => judge(specimen, query)),
+    const [rule, own] = [valueRule(query, more), checks.rules?.[query.name as QueryName]];
+    check(`value/${query.name}`, own ? { ...rule, ...own } : rule, async () =>
+      forEvery(await askedOf(query), (specimen) => judge(specimen, query)),
     );
     check(`protocol/${query.name}`, protocolRule(query, when), async () =>
       forEvery(await oneOfEachSize(await askedOf(query), query), ({ handle, description }) =>

@@ -100,8 +100,7 @@ export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot
   if (advice) await advise(() => failLimit(answer, advice, query, owner));
 }
 
-/** The rule of a query's value check. `more` adds a sentence, a condition and requirements. */
-export function valueRule(query: Query, more: Partial<Rule> = {}): Rule {
+function ruleInWords(query: Query, more?: string): string {
   const limits = query.limits.map((limit) => {
     const level = limit.advisory === 'true' ? 'should' : 'must';
     const exception =
@@ -111,8 +110,16 @@ export function valueRule(query: Query, more: Partial<Rule> = {}): Rule {
     return `It ${level} be ${describeLimit(limit)}${exception}.`;
   });
   const type = `${query.entryPoint} answers ${query.name} with ${query.schema.allowed}.`;
+  return [type, ...limits, ...(more ? [more] : [])].join('\n');
+}
+
+/** The rule of a query's value check. `more` adds a sentence, a condition and requirements. */
+export function valueRule(query: Query, more: Partial<Rule> = {}): Rule {
   return {
-    rule: [type, ...limits, ...(more.rule ? [more.rule] : [])].join('\n'),
+    // Only a failure and `explain` read it.
+    get rule() {
+      return ruleInWords(query, more.rule);
+    },
     spec: query.link,
     advisory: query.advisory,
     when: allOf(query.when, more.when),

@@ -24,13 +24,11 @@ export interface CallbackPlan {
 
 export const inCallback = (call: string, callback: string): Partial<Rule> => ({
   spec: call,
-  titles: Object.fromEntries(
-    [
-      ['hang', 'never returns'],
-      ['crash', 'crashes'],
-      ['wrong-value', 'gives a wrong answer'],
-    ].map(([fault, words]) => [fault, `A query ${words} in ${callback}`]),
-  ),
+  titles: {
+    hang: `A query never returns in ${callback}`,
+    crash: `A query crashes in ${callback}`,
+    'wrong-value': `A query gets no answer, or a wrong one, in ${callback}`,
+  },
   tries: ['clGet', `a call from ${callback}`],
   impact:
     'Applications and profilers that ask from a callback, so as not to block, hang or act on a wrong answer.',
@@ -57,7 +55,7 @@ export async function expectAnswersInCallback(device: OpenclDevice, plan: Callba
     ),
   ]);
   if (calledBack.runs.value === 0) {
-    const message = `the callback had not run after ${milliseconds} ms`;
+    const message = `the callback did not run within ${milliseconds} ms`;
     // A driver may put off the destruction of an object.
     if (!object) untested(message);
     warn(message, calledBack.runs.expecting({ atLeast: 1 }));
