@@ -24,14 +24,17 @@ function summary(name: string, unit: string, samples: number[]): Measurement {
   return { name, unit, better: 'lower', value: at(samples.length >> 1), min: at(0), max: at(-1), mean };
 }
 
-type Timing = Record<'map' | 'stale', Measurement>;
+type Timing = Record<'map' | 'stale', Measurement> & {
+  /** The quickest map of another, small buffer after the same write. */
+  control: number;
+};
 
 function conclusionOf(small: Timing, large: Timing): string {
   const stale = [small, large].filter(({ stale }) => stale.value > 0).length;
   if (stale > 0)
     return `mapping copies${stale === 1 ? ' at some sizes' : ''} (host memory is stale until mapped)`;
-  // A busy machine only adds time, so the quickest maps are compared.
-  const [short = 0, long = 0] = [small.map.min, large.map.min];
+  // A busy machine only adds time, so the quickest maps are compared. The control has had the same large write before it.
+  const [short, long = 0] = [large.control, large.map.min];
   if (long > 8 * short && long - short > 40) return 'mapping probably copies (its time grows with size)';
   return 'zero-copy (writes show without a map)';
 }
@@ -112,11 +115,17 @@ eachDevice('opencl/memory', (device) => {
 
   async function measure(label: string, size: number): Promise<Timing> {
     const { calls, host, buffer, writeOnDevice } = hostBuffer(`timed-${label}`, size);
-    const mapAndUnmap = (): Call => {
-      const map = calls.enqueue('clEnqueueMapBuffer', [buffer, true, 'CL_MAP_READ', 0, size], {
+    const other = device.makeBuffer(
+      'control',
+      'CL_MEM_USE_HOST_PTR',
+      PAGE,
+      hostMemory(device, `control-${label}`, PAGE),
+    );
+    const mapAndUnmap = (mapped = buffer, length = size): Call => {
+      const map = calls.enqueue('clEnqueueMapBuffer', [mapped, true, 'CL_MAP_READ', 0, length], {
         timed: true,
       });
-      calls.enqueue('clEnqueueUnmapMemObject', [buffer, map]);
+      calls.enqueue('clEnqueueUnmapMemObject', [mapped, map]);
       return map;
     };
     writeOnDevice();
@@ -125,13 +134,18 @@ eachDevice('opencl/memory', (device) => {
     mapAndUnmap();
     // A driver that copies does so only when the device has newer bits.
     const maps = Array.from({ length: TIMED_MAPS }, () => (writeOnDevice(), mapAndUnmap()));
+    const controls = Array.from({ length: TIMED_MAPS }, () => (writeOnDevice(), mapAndUnmap(other, PAGE)));
     calls.finish();
     await calls.run();
-    const results = await Promise.all(maps.map((map) => map.result()));
-    const times = results.map(({ seconds }) => 1e6 * (seconds ?? untested('times were not captured')));
+    const timesOf = (timed: Call[]): Promise<number[]> =>
+      Promise.all(
+        timed.map(async (map) => 1e6 * ((await map.result()).seconds ?? untested('times were not captured'))),
+      );
+    const times = await timesOf(maps);
     const isStale = (await unmapped.read()).value !== wordOf(FROM_DEVICE);
     return {
       map: summary(`map/${label}`, 'µs', times),
+      control: Math.min(...(await timesOf(controls))),
       stale: summary(`stale-until-mapped/${label}`, '%', [isStale ? 100 : 0]),
     };
   }
@@ -146,7 +160,8 @@ eachDevice('opencl/memory', (device) => {
       if (device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') < 2 ** 22) unsupported('needs a buffer of 4 MiB');
       const [small, large] = await Promise.all([measure('64KiB', 2 ** 16), measure('4MiB', 2 ** 22)]);
       large.map.conclusion = conclusionOf(small, large);
-      for (const measurement of [small, large].flatMap(Object.values)) device.measure(measurement);
+      for (const measurement of [small, large].flatMap(({ map, stale }) => [map, stale]))
+        device.measure(measurement);
     },
   );
 });

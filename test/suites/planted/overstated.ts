@@ -11,8 +11,8 @@ const lacksLocalFrom = (atLeast: number) =>
 export default [
   {
     title: 'far more local memory than there is',
-    faults: [says('CL_DEVICE_LOCAL_MEM_SIZE', 64 * MIB)],
-    crashes: { [LOCAL]: 'crash' },
+    faults: [says('CL_DEVICE_LOCAL_MEM_SIZE', 64 * MIB), lacksLocalFrom(32769)],
+    fails: { [LOCAL]: 'refused' },
   },
   {
     title: 'twice the local memory that a kernel can have',
