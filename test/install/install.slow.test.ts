@@ -14,7 +14,7 @@ describe('the npm package', function () {
   let env: Record<string, string>;
 
   before(async function () {
-    need(this, 'git', 'pocl-3.1');
+    need(this, 'git', 'cc', 'pocl-3.1');
     env = { ...registered(driver('pocl-3.1')), NODE_V8_COVERAGE: '' };
     const repository = await committedCopy();
     const folder = scratchDir();
@@ -42,6 +42,19 @@ describe('the npm package', function () {
     expect(await mustRun(program, [...args, 'mine.ts', '-a'], { cwd, env })).to.match(/PASS: opencl\/mine\//);
   }
 
+  /** The agent's source and the schemas' compiler are parts of the package that a plain run never loads. */
+  async function expectAgentAndSchemaToWork(program: string, cwd: string) {
+    const limit = { properties: { CL_DEVICE_MAX_SAMPLERS: { 'x-limits': [{ minimum: 1_000_000 }] } } };
+    writeFileSync(join(cwd, 'mine.json'), JSON.stringify({ 'x-entry-point': 'clGetDeviceInfo', ...limit }));
+    await mustRun(program, ['agent', '-o', 'agent.c'], { cwd, env });
+    await mustRun('cc', ['agent.c', '-o', 'agent', '-ldl', '-lpthread'], { cwd });
+    const id = 'opencl/device/value/CL_DEVICE_MAX_SAMPLERS';
+    const flags = ['--agent', './agent', '--schema', 'mine.json', '--filter', id, '--json', '-'];
+    const outcome = await run(program, flags, { cwd, env });
+    expect(outcome).to.include({ status: 1, stderr: '' });
+    expect(resultOf(JSON.parse(outcome.stdout), id).message).to.include('according to mine.json');
+  }
+
   for (const kind of ['tarball', 'git URL'] as const) {
     it(`installs globally from a ${kind}`, async () => {
       const prefix = scratchDir();
@@ -50,11 +63,13 @@ describe('the npm package', function () {
         env,
       });
       await expectToWork([join(prefix, 'bin/infocheck')], scratchDir());
+      await expectAgentAndSchemaToWork(join(prefix, 'bin/infocheck'), scratchDir());
     });
 
     it(`installs as a dependency from a ${kind}, with its types and schemas`, async () => {
       const cwd = await installAsDependency(sources[kind]);
       await expectToWork([join(cwd, 'node_modules/.bin/infocheck')], cwd);
+      await expectAgentAndSchemaToWork(join(cwd, 'node_modules/.bin/infocheck'), cwd);
 
       writeFileSync(join(cwd, 'wrong.ts'), USER_SUITE.replace('units: number', 'units: string'));
       const tsc = join(ROOT, 'node_modules/.bin/tsc');
