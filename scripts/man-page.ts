@@ -1,5 +1,5 @@
 /** Prints infocheck(1), made from the command line's own description. */
-import type { Command } from 'commander';
+import { Help, type Command, type Option } from 'commander';
 import { createProgram } from '../runner/cli/program.ts';
 
 function roff(text: string): string {
@@ -10,13 +10,16 @@ function entry(term: string, meaning: string): string[] {
   return ['.TP', `\\fB${roff(term)}\\fR`, roff(meaning)];
 }
 
+/** With its choices and default, as `--help` shows them. */
+function optionEntry(option: Option): string[] {
+  return entry(option.flags, new Help().optionDescription(option));
+}
+
 function optionsOf(program: Command): string[] {
   const options = program.createHelp().visibleOptions(program);
   return [...new Set(options.map(({ helpGroupHeading }) => helpGroupHeading))].flatMap((heading) => [
     ...(heading ? ['.SS', roff(heading.replace(/:$/, ''))] : []),
-    ...options
-      .filter(({ helpGroupHeading }) => helpGroupHeading === heading)
-      .flatMap(({ flags, description }) => entry(flags, description)),
+    ...options.filter(({ helpGroupHeading }) => helpGroupHeading === heading).flatMap(optionEntry),
   ]);
 }
 
@@ -32,7 +35,7 @@ function commandsOf(program: Command): string[] {
       roff(`${command.name()} ${command.usage()}`),
       roff(`${command.description().replace(/^./, (first) => first.toUpperCase())}.`),
       ...(shared.length > 0 ? [roff(`It takes ${shared.map(({ long }) => long).join(', ')}.`)] : []),
-      ...own.flatMap(({ flags, description }) => entry(flags, description)),
+      ...own.flatMap(optionEntry),
     ];
   });
 }
@@ -53,6 +56,10 @@ const page = [
   `infocheck \\- ${roff(program.description().replace(/^A |\.$/g, ''))}`,
   '.SH SYNOPSIS',
   `\\fBinfocheck\\fR ${roff(program.usage())}`,
+  '.SH DESCRIPTION',
+  'With no command, infocheck asks every OpenCL driver of this machine for each property of its platforms,',
+  'devices and objects, and checks the answers against the specification.',
+  'It prints the bugs that it finds, worst first.',
   '.SH OPTIONS',
   ...program.registeredArguments.flatMap((argument) => entry(argument.name(), argument.description)),
   ...optionsOf(program),

@@ -4,9 +4,12 @@ import type { Declaration } from '../../runner/run/declarations.ts';
 import { recordedDrivers, type RecordedDriver } from './known-faults.ts';
 import { code, generatedPage, table } from './markdown.ts';
 
-const INTRODUCTION = `What a default run finds in the drivers that are recorded in \`fixtures/recordings\`. Each id links to
-its rule in the specification; \`infocheck explain ID\` states the rule, and
-\`infocheck repro ID --from fixtures/recordings/NAME.json\` writes a program that shows an OpenCL fault.
+const INTRODUCTION = `These are the faults that a default run finds in the drivers that are recorded in \`fixtures/recordings\`.
+Each id links to its rule in the specification. To read the rule, and to get a program that shows the fault:
+
+    infocheck explain ID
+    infocheck repro ID --from fixtures/recordings/NAME.json
+
 A *flake* is a fault whose result differs from run to run, such as an answer from uninitialised memory.`;
 
 function section(

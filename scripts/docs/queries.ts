@@ -43,7 +43,7 @@ export function queriesPage(): string {
     [query, otherwise].flatMap((source) => (source ? code(source) : [])).join(', else '),
   ]);
   return generatedPage('Queries', [
-    `The ${queries.length} queries of \`schemas/opencl\`, by entry point, then their features and SYCL's descriptors. [The catalogue](catalogue.md) explains the entries and the feature expressions.`,
+    `This page lists the ${queries.length} OpenCL queries that infocheck knows, by function, and then the features and SYCL's descriptors. "Needs" gives the [features](catalogue.md#features) with which a driver must answer. For the rules of one query, run \`infocheck explain CL_DEVICE_MAX_SAMPLERS\`.`,
     ...[...groupBy(queries, ({ entryPoint }) => entryPoint)].flatMap(([entryPoint, own]) => [
       `## ${entryPoint}`,
       table(['Query', 'Value', 'Type', 'Needs', 'Limits and notes'], own.map(row)),

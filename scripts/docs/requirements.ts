@@ -42,10 +42,10 @@ export function requirementsPage(declarations: Declaration[]): string {
   const all = sections.flatMap(({ requirements }) => Object.entries(requirements));
   const left = all.filter(([id]) => checksOf(id).length === 0);
   return generatedPage('OpenCL requirements and their checks', [
-    `Of these ${all.length} requirements on platforms, devices, contexts and queues, ${all.length - left.length} are checked. ` +
+    `This page lists ${all.length} requirements on platforms, devices, contexts and queues, of which infocheck checks ${all.length - left.length}. ` +
+      'To see the checks of one, run `infocheck explain CALL-08`. ' +
       "The list is a model's reading of the OpenCL 3.1 specification, and the ids are this project's. " +
-      'Check ids are shown without `opencl/`; a `*` stands for as many checks as the number after it. ' +
-      "`infocheck explain ID` gives a check's rule, when it applies, and its place in the specification.",
+      'Check ids are shown without `opencl/`; a `*` stands for as many checks as the number after it.',
     '## Not checked',
     table(
       ['Id', 'Requirement', 'Why'],
