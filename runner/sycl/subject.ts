@@ -19,7 +19,7 @@ import {
   type StartUp,
 } from './evidence.ts';
 import { describeMaking } from './cpp/objects.ts';
-import { SyclFeatures } from './features.ts';
+import { SyclFeatures } from './features/index.ts';
 
 export interface Runtime {
   request(ledger: Ledger<Question>, key: string): void;
@@ -45,6 +45,7 @@ export class SyclSubject implements Subject {
   readonly features: SyclFeatures = new SyclFeatures(this);
   /** Every device that a live run found. */
   machine?: SyclSubject[];
+  toolchainFeatures?: string[];
   substitutions?: Record<string, string>;
   readonly ledger: Ledger<Question, Outcome>;
 

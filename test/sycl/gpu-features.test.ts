@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { hasIntelDriver, isGpuModel } from '../../runner/sycl/gpu-features.ts';
+import { hasIntelDriver, isGpuModel } from '../../runner/sycl/features/gpus.ts';
 
 describe("the features of DPC++'s tests", () => {
   it("tell a GPU's model from its architecture, or not at all", () => {
@@ -10,9 +10,20 @@ describe("the features of DPC++'s tests", () => {
       'gpu-intel-dg2',
       'gpu-intel-gen12',
       'gpu-amd-gfx90a',
-      'gpu-intel-pvc-vg',
+      'gpu-intel-pvc-1T',
+      'gpu-intel-pvc',
+      'architecture-intel_gpu_acm_g10',
     ];
-    expect(names.map((name) => isGpuModel(name, arc))).to.eql([true, false, true, false, false, undefined]);
+    expect(names.map((name) => isGpuModel(name, arc))).to.eql([
+      true,
+      false,
+      true,
+      false,
+      false,
+      undefined,
+      false,
+      true,
+    ]);
     expect(['gpu', 'cpu'].map((type) => isGpuModel('gpu-intel-dg2', { device_type: type }))).to.eql([
       undefined,
       false,

@@ -116,6 +116,8 @@ describe('SYCL recordings', () => {
     const folder = folderWith({
       'own.ts': `// RUN: %{run} %s
         // REQUIRES: sycl && opencl && any-device-is-cpu && target-spir && sg-8 && aspect-ext_oneapi_srgb
+        // REQUIRES: opencl_icd, opencl-cpu-rt, arch-x86_64
+        // UNSUPPORTED: architecture-intel_gpu_pvc || any-device-is-fpga || ocloc
         // UNSUPPORTED: level_zero || gpu-intel-dg2 || sg-3 || aspect-ext_oneapi_of_tomorrow || aspect-image || {{aspect-cus.*}}
         import { eachDevice, expect } from 'infocheck';
         eachDevice('sycl/own', (device) => it('queue', async () => {

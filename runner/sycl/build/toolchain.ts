@@ -31,7 +31,7 @@ const HEADER = 'include/sycl/sycl.hpp';
 const HOST_COMPILER = /(^|-)[gc]\+\+(-[\d.]+)?$/;
 const ADAPTIVE_CPP = /^(acpp|syclcc)/;
 
-function onPath(program: string): string | undefined {
+export function onPath(program: string): string | undefined {
   const found = which.sync(program, { nothrow: true });
   return found ? resolve(found) : undefined;
 }

@@ -1,8 +1,8 @@
 /** The features with which DPC++'s tests name models of GPU and versions of Intel's drivers. */
-import type { Truth } from '../lit/expression.ts';
-import type { Value } from '../report/model.ts';
+import type { Truth } from '../../lit/expression.ts';
+import type { Value } from '../../report/model.ts';
 
-export const GPU_MODEL = /^(gpu-(intel|amd)|arch-(intel|nvidia|amd)_[gc]pu|arch-x86_64)(?![a-z])/;
+export const GPU_MODEL = /^(gpu-(intel|amd)|arch(itecture)?-((intel|nvidia|amd)_[gc]pu|x86_64))(?![a-z])/;
 /** What `REQUIRES-INTEL-DRIVER:` stands for. */
 export const INTEL_DRIVER = /^intel-(gpu|cpu)-driver-([\d.]+)\+$/;
 
@@ -10,13 +10,16 @@ const FAMILIES: Record<string, RegExp> = {
   'gpu-intel-gen11': /^intel_gpu_icl/,
   'gpu-intel-gen12': /^intel_gpu_tgl/,
   'gpu-intel-dg2': /^intel_gpu_(acm|dg2)/,
+  'gpu-intel-pvc': /^intel_gpu_pvc/,
+  'gpu-intel-pvc-vg': /^intel_gpu_pvc_vg/,
 };
 
 export function isGpuModel(name: string, values: Record<string, Value>): Truth {
   if (/gpu/.test(name) && values.device_type !== undefined && values.device_type !== 'gpu') return false;
   const architecture = values.ext_oneapi_architecture;
   if (typeof architecture !== 'string' || architecture === 'unknown') return undefined;
-  if (name.startsWith('arch-')) return name === `arch-${architecture}`;
+  // Tests of 2024 spell it out.
+  if (name.startsWith('arch')) return name.replace(/^arch(itecture)?-/, '') === architecture;
   return architecture.startsWith(name.split('-')[1] as string) && FAMILIES[name]?.test(architecture);
 }
 

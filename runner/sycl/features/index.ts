@@ -1,49 +1,17 @@
 /** The features of a SYCL platform or device, named as in DPC++'s end-to-end tests where those have a name. */
-import type { Features } from '../core/subject.ts';
-import dpcppConfig from '../generated/sycl-lit-config.ts';
-import { evaluate, type Truth } from '../lit/expression.ts';
-import type { Reading } from '../lit/needs/reading.ts';
-import { DEVICE_TYPES, type DeviceRecord, type FeatureList, type Value } from '../report/model.ts';
-import { allDescriptors, ASPECTS, descriptorsOf, EXTENSION_ASPECTS } from './catalogue/descriptors.ts';
-import type { Descriptor } from './catalogue/model.ts';
-import { readingShape } from './catalogue/reading.ts';
-import { HAS_COUNTERPART, keyOf, OPENCL, type Outcome, type StartUp } from './evidence.ts';
-import { GPU_MODEL, hasIntelDriver, INTEL_DRIVER, isGpuModel } from './gpu-features.ts';
-
-/** What features follow from. */
-interface Answers {
-  record: DeviceRecord;
-  startUp: StartUp;
-  backend?: string;
-  features: SyclFeatures;
-  platform?: Answers;
-  machine?: Answers[];
-  ledger: { isReplay: boolean };
-  recorded(key: string): Outcome | undefined;
-}
+import type { Features } from '../../core/subject.ts';
+import { evaluate, type Truth } from '../../lit/expression.ts';
+import type { Reading } from '../../lit/needs/reading.ts';
+import { DEVICE_TYPES, type FeatureList } from '../../report/model.ts';
+import { allDescriptors, ASPECTS, descriptorsOf, EXTENSION_ASPECTS } from '../catalogue/descriptors.ts';
+import type { Descriptor } from '../catalogue/model.ts';
+import { readingShape } from '../catalogue/reading.ts';
+import { keyOf } from '../evidence.ts';
+import { DERIVED, includes, tell, type Answers } from './derived.ts';
+import { GPU_MODEL, hasIntelDriver, INTEL_DRIVER, isGpuModel } from './gpus.ts';
+import { SYNONYMS } from './synonyms.ts';
 
 const BACKEND_FEATURES = ['opencl', 'level_zero', 'cuda', 'hip', 'native_cpu', 'omp'];
-const TARGETS = { spir: 'opencl || level_zero', nvidia: 'cuda', amd: 'hip', native_cpu: 'native_cpu' };
-
-const SYNONYMS: Record<string, string> = {
-  sycl: 'true',
-  'spir-family': 'target-spir',
-  opencl_icd: 'opencl',
-  hip_amd: 'hip',
-  level_zero_v1_adapter: 'level_zero',
-  'opencl-cpu-rt': 'opencl && cpu',
-  'non-root-user': String(process.getuid?.() !== 0),
-  ...Object.fromEntries(
-    Object.entries(TARGETS).flatMap(([target, backends]) => [
-      [`target-${target}`, backends],
-      [`any-target-is-${target}`, backends],
-    ]),
-  ),
-  ...Object.fromEntries(
-    Object.entries(dpcppConfig.features).map(([name, isPresent]) => [name, String(isPresent)]),
-  ),
-};
-
 const SUB_GROUP_SIZE = /^sg-(\d+)$/;
 /** A feature-test macro, perhaps with its least value. */
 const MACRO = /^(SYCL_[A-Z\d_]+)(?:-(\d+)\+)?$/;
@@ -54,54 +22,7 @@ const EXTENSION_ASPECT = /^aspect-(ext|khr)_/;
 const ANY_DEVICE = 'any-device-is-';
 /** The macros that the suites name, besides those of the catalogue's descriptors. */
 const OTHER_MACROS = ['SYCL_KHR_DEFAULT_CONTEXT', 'SYCL_KHR_QUEUE_EMPTY_QUERY'];
-const PARTITIONS = {
-  'partition-equally': 'partition_equally',
-  'partition-by-counts': 'partition_by_counts',
-  'partition-by-affinity': 'partition_by_affinity_domain',
-};
-
 const ownDescriptors = (): Descriptor[] => [...descriptorsOf('device'), ...descriptorsOf('platform')];
-
-function includes(list: Value | undefined, member: Value): Truth {
-  return Array.isArray(list) ? list.includes(member) : undefined;
-}
-
-function tell<T>(value: T | undefined, test: (value: T) => boolean): Truth {
-  return value === undefined ? undefined : test(value);
-}
-
-const openclSays =
-  (query: string) =>
-  (subject: Answers): Truth =>
-    subject.features.holds('opencl') &&
-    tell(subject.recorded(keyOf(OPENCL, query)), ({ value }) => Boolean(value));
-
-const DERIVED: Record<string, (subject: Answers) => Truth> = {
-  dpcpp: ({ startUp }) => startUp.implementation?.startsWith('DPC++'),
-  'sycl-compiler': ({ startUp }) => startUp.hasSourceKernels,
-  'full-profile': ({ record }) =>
-    tell(record.values.profile ?? record.errors.profile, (profile) => profile === 'FULL_PROFILE'),
-  // An implementation without images may give 0 for all their limits.
-  'image-limits': ({ record, features }) =>
-    features.has('aspect-image') || tell(record.values.max_read_image_args, Boolean),
-  'built-in-kernels': ({ record: { values, errors } }) =>
-    tell(values.built_in_kernel_ids ?? (errors.built_in_kernel_ids && []), (ids) => [ids].flat().length > 0),
-  'two-or-more-gpu-devices': ({ machine }) =>
-    tell(machine, (all) => all.filter(({ record }) => record.type === 'gpu').length > 1),
-  'opencl-il': openclSays('CL_DEVICE_IL_VERSION'),
-  'opencl-sub-groups': openclSays('CL_DEVICE_MAX_NUM_SUB_GROUPS'),
-  // SYCL kernels reach an OpenCL driver in an intermediate language.
-  'takes-sycl-kernels': ({ features }) => features.holds('!custom && (!opencl || opencl-il)'),
-  'opencl-twin': (subject) =>
-    subject.features.holds('!opencl') &&
-    tell(subject.recorded(HAS_COUNTERPART), ({ value }) => value === true),
-  ...Object.fromEntries(
-    Object.entries(PARTITIONS).map(([name, scheme]) => [
-      name,
-      ({ record }: Answers) => includes(record.values.partition_properties, scheme),
-    ]),
-  ),
-};
 
 export class SyclFeatures implements Features {
   constructor(private readonly subject: Answers) {}
