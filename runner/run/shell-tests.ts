@@ -18,6 +18,12 @@ export interface ShellConclusion extends Conclusion {
   couldNotRun?: boolean;
 }
 
+/** The first error of a compilation that failed in the last command. */
+function compilerErrorIn(output: string): string | undefined {
+  const last = output.slice(output.lastIndexOf('RUN: at line '));
+  return /^compilation failed: [^]*?\berror: (.*)/m.exec(last)?.[1];
+}
+
 export class ShellTests {
   private readonly limit: LimitFunction;
   private readonly shells: Shell[] = [];
@@ -80,9 +86,10 @@ export class ShellTests {
         output,
       };
     const how = typeof ending === 'number' ? `exit status ${ending}` : 'the death of its shell';
+    const error = compilerErrorIn(output);
     return {
       status: 'FAIL',
-      message: `${place} ended with ${how}`,
+      message: error ? `${place} did not compile: ${error}` : `${place} ended with ${how}`,
       output,
       couldNotRun: NOT_RUN.includes(Number(ending)),
     };

@@ -35,7 +35,8 @@ describe('SYCL lit tests', () => {
     expect(lines('unfiltered')).to.have.members([...names, ...names, ...names]);
     expect(of('doubles.cpp').map(({ status }) => status)).to.eql(['PASS', 'PASS', 'UNSUPPORTED']);
     expect(of('broken.cpp')).to.have.length(3);
-    for (const { status, output } of of('broken.cpp')) {
+    for (const { status, message, output } of of('broken.cpp')) {
+      expect(message).to.match(/^RUN at line 1 did not compile: .undeclared. was not declared/);
       expect(status).to.equal('FAIL');
       expect(output).to.match(/compilation failed[^]*error.*undeclared/);
     }
