@@ -218,6 +218,37 @@ describe('SYCL rules on edited recordings', () => {
     );
   });
 
+  describe('what documents state, and what they leave open', () => {
+    const refuses =
+      (name: string): Edit =>
+      ({ device }) =>
+        fails(device, name, 'errc::runtime');
+    for (const name of ['ext_oneapi_architecture', 'ext_oneapi_matrix_combinations'])
+      breaks(`device/value/${name}`, 'it must return', refuses(name));
+    const pitch = 'ext_oneapi_image_row_pitch_align';
+    breaks(
+      `device/value/${pitch}`,
+      'it must return',
+      has('ext_oneapi_bindless_images_2d_usm', true),
+      refuses(pitch),
+    );
+    gives('UNSUPPORTED', `device/value/${pitch}`, '2d_usm', has('ext_oneapi_bindless_images', true));
+    gives(
+      'WARN',
+      'device/value/ext_oneapi_matrix_combinations',
+      'ext_intel_matrix',
+      has('ext_intel_matrix', true),
+    );
+    gives('WARN', 'kernel/value/ext_oneapi_num_sub_groups', 'is 128; expected 1');
+    allows(
+      'kernel/value/ext_oneapi_num_sub_groups',
+      eachEvidence(/kernel\/\w+::ext_oneapi_num_sub_groups/, () => ({ value: 1 })),
+    );
+    const holds = (other: string) => says('context/context::devices', ['device', other]);
+    gives('WARN', 'context/value/devices', 'was made of 1', holds('device-1'));
+    breaks('context/value/devices', 'another-device', holds('another-device'));
+  });
+
   describe('revisions', () => {
     const judged = async (revision: string, id: string) => {
       const report: Report = { ...base, selection: { params: { 'sycl-revision': revision } } };
@@ -512,7 +543,7 @@ describe('SYCL rules on edited recordings', () => {
       withKhrQueries,
       values({ 'khr_max_work_group_range<2>': [1, 0] }),
     );
-    gives('WARN', 'device/type/ext_intel_luid', 'lacks SYCL_EXT_INTEL_DEVICE_INFO-8+');
+    gives('WARN', 'device/type/ext_intel_luid', 'SYCL_EXT_INTEL_DEVICE_INFO is not 8 or more');
     breaks('device/type/ext_intel_uuid', 'not declared', outcome(type('ext_intel_uuid'), { absent: true }));
     gives(
       'WARN',

@@ -45,7 +45,7 @@ export interface Descriptor extends QueryTraits {
   sinceRevision?: number;
   /** The feature that adds it to SYCL: a feature-test macro, or `dpcpp`. */
   extension?: string;
-  /** No document binds it, so its checks at worst warn. */
+  /** No released specification binds it, so its checks at worst warn. */
   advisory?: boolean;
   opencl?: Counterpart;
 }

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, descriptorsOf, eachDevice, expect, type SyclAnswer, type Value } from 'infocheck';
+import { check, descriptorsOf, eachDevice, expect, warn, type SyclAnswer, type Value } from 'infocheck';
 import { checkDescriptors, checkMade, type Expectation } from '../support/objects.ts';
 
 eachDevice('sycl/context', (device) => {
@@ -51,9 +51,16 @@ eachDevice('sycl/context', (device) => {
         judge: (answer) => expect(answer).to.equal('platform'),
       },
       devices: {
-        rule: 'They are the devices that the context was made of.',
+        rule: 'They are the devices that the context was made of. One more of the same platform only warns.',
         judge(answer, context) {
           const count = context === 'context' ? 1 : device.deviceCount;
+          const names = [answer.value].flat();
+          // The constructor's text does not rule out more devices, as long as they are of one platform.
+          if (new Set(names).size > count && names.includes('device') && !names.includes('another-device'))
+            warn(
+              `${answer.description} has ${names.length} devices; the context was made of ${count}`,
+              answer,
+            );
           if (count === 1) return expect(answer).to.equal(['device']);
           expect(answer).to.include('device').and.to.have.length(count).and.not.to.include('another-device');
           return expect(

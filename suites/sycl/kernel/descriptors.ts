@@ -161,7 +161,7 @@ eachDevice('sycl/kernel', (device) => {
   check(
     'required/compile_work_group_size',
     {
-      rule: "It is the size that the kernel's reqd_work_group_size gives, and a launch accepts it.",
+      rule: "compile_work_group_size is the size that the kernel's reqd_work_group_size gives, and a launch accepts it.",
       titles: { 'wrong-value': 'compile_work_group_size is not the size that a SYCL kernel requires' },
       impact: 'A launch with the size that the kernel reports throws, or runs with its dimensions reversed.',
       spec: SPECIFIC,
@@ -179,7 +179,7 @@ eachDevice('sycl/kernel', (device) => {
   check(
     'required-by-opencl/compile_work_group_size',
     {
-      rule: "It is the size that an OpenCL kernel requires. It should be in SYCL's order, which is the reverse of OpenCL's.",
+      rule: "compile_work_group_size is the size that an OpenCL kernel requires. It should be in SYCL's order, which is the reverse of OpenCL's.",
       titles: {
         'wrong-value':
           "compile_work_group_size is not the size that an OpenCL kernel requires, in SYCL's order",

@@ -20,6 +20,11 @@ function describeCondition(when: string): string {
   );
 }
 
+function describeLack(extension: string): string {
+  const [, macro, least] = /^(\w+)-(\d+)\+$/.exec(extension) ?? [];
+  return macro ? `${macro} is not ${least} or more` : `${extension} is not defined`;
+}
+
 function describeLimit({ allowed, when, revision }: DescriptorLimit): string {
   const condition = [when && describeCondition(when), revision && `in revision ${revision}`]
     .filter(Boolean)
@@ -80,9 +85,7 @@ export function checkType(root: SyclRoot, descriptor: Descriptor): void {
       fail(`asking ${answer.description} returns ${returned[0]}; expected ${type}`, answer);
     // It cites nothing, since the descriptor itself is right.
     if (extension && !advisory && !root.holds(extension))
-      warn(
-        `${answer.description} is declared, but no program can tell: the implementation lacks ${extension}`,
-      );
+      warn(`${answer.description} is declared, but ${describeLack(extension)}`);
   });
 }
 
@@ -123,9 +126,9 @@ export function allOf(...conditions: (string | undefined)[]): string | undefined
 }
 
 export function valueRule(descriptor: Descriptor, more: Partial<Rule> = {}): Rule {
-  const { type, limits, link, when, throws } = descriptor;
+  const { type, limits, link, when, throws, advisory } = descriptor;
   const sentences = limits.map(
-    (limit) => `It ${limit.advisory ? 'should' : 'must'} be ${describeLimit(limit)}.`,
+    (limit) => `It ${limit.advisory || advisory ? 'should' : 'must'} be ${describeLimit(limit)}.`,
   );
   return {
     rule: [`${nameOf(descriptor)} gives a ${type}.`, ...sentences, more.rule].filter(Boolean).join('\n'),
