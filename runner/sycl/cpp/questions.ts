@@ -14,7 +14,7 @@ export interface Call {
   needs?: string;
 }
 
-export const DPCPP = '__LIBSYCL_MAJOR_VERSION';
+const DPCPP = '__LIBSYCL_MAJOR_VERSION';
 
 /** The classes whose `get_backend` and `get_backend_info` are asked for. */
 export const BACKEND_CLASSES = ['platform', 'device', 'context', 'queue', 'event'];
