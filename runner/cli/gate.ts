@@ -12,6 +12,7 @@ import {
 } from '../report/baseline/index.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
 import { renderVerdict } from '../report/console/verdict.ts';
+import { findingsInFull } from '../report/findings/index.ts';
 import { judge } from '../report/gate/judge.ts';
 import { exitStatusOf, verdictOn } from '../report/gate/verdict.ts';
 import { concealMachine } from '../report/identifiers.ts';
@@ -85,12 +86,13 @@ export async function conclude(
   const verdict = verdictOn(report);
   try {
     if (!takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html])) {
-      if (report.results.length > 0) writeOutput(STANDARD_OUTPUT, renderConsole(report, flags));
+      const findings = findingsInFull(report);
+      if (report.results.length > 0) writeOutput(STANDARD_OUTPUT, renderConsole(report, flags, findings));
       if (notes.length > 0) writeOutput(STANDARD_OUTPUT, `\n${printableLines(notes.join('\n').trimEnd())}\n`);
       if (report.results.length > 0)
         writeOutput(
           STANDARD_OUTPUT,
-          renderVerdict(report, { baseline: flags.baseline, quiet: flags.quiet, source }),
+          renderVerdict(report, { baseline: flags.baseline, quiet: flags.quiet, source }, findings),
         );
     }
   } finally {

@@ -95,7 +95,11 @@ export class Supervisor<Step extends object> {
         culprit.key,
         confirmed.then((death) => ({ death })),
       );
-      if (culprit.sharing === 'exclusive') await confirmed;
+      if (culprit.sharing === 'exclusive') {
+        // Loading a driver does not take its device, so the next probe can get that far meanwhile.
+        if (isInDoubt && !this.isClosed) void this.current;
+        await confirmed;
+      }
     }
     this.requestAgain(interrupted);
   }

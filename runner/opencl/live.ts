@@ -6,7 +6,7 @@ import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
 import { ProbeStarter } from './driver-start.ts';
 import { assignIds } from './identity.ts';
 import type { OpenclSubject } from './subject.ts';
-import { reachTarget } from './target.ts';
+import { reachTarget } from './reach.ts';
 
 const ADVICE = [
   'Install a driver, such as PoCL for the CPU (apt-get install pocl-opencl-icd),',

@@ -9,10 +9,10 @@ import { zeroCopyLines } from './zero-copy.ts';
 
 export { deviceLabel, type ConsoleOptions };
 
-export function renderConsole(report: Report, options: ConsoleOptions): string {
+export function renderConsole(report: Report, options: ConsoleOptions, all = findingsInFull(report)): string {
   const { verbose, showAll, succinct, quiet } = options;
   const printer = new ResultPrinter(report, options);
-  const findings = findingsInFull(report).filter(
+  const findings = all.filter(
     ({ isUnexpected, state }) =>
       isUnexpected || (!quiet && !succinct && (verbose || showAll || state !== 'known')),
   );

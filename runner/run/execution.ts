@@ -22,6 +22,8 @@ import { checksOf, refusePartialLimits, useSchemas } from './schemas.ts';
 import { ShellTests } from './shell-tests.ts';
 
 const MOST_SUBJECTS_OF_A_SHORT_RUN = 20;
+/** After a crash, the objects of all unfinished files are made again, and there a context takes 0.2 s. */
+const MOST_FILES_AT_ONCE_ON_A_GPU = 16;
 
 function paramsOf(files: TestFile[], given: Record<string, string>): Record<string, string> {
   const defaults: Record<string, string> = Object.assign({}, ...files.map(({ config }) => config.params));
@@ -88,6 +90,8 @@ export class Execution {
     ]);
     if (files.every(isBundled) && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) stopOptimising();
     const context = { subjects, host, collector, shell, params, fileSeconds: options.fileSeconds };
+    const hasCostlyObjects =
+      !options.recording && subjects.some(({ record }) => record.type && record.type !== 'cpu');
     const runs: Promise<void>[] = [];
     for (const plan of plans) {
       runs.push(
@@ -95,6 +99,7 @@ export class Execution {
       );
       // The drivers work on one file's questions while the next file declares its own.
       if (plan.isSuite) await nextTurn();
+      if (hasCostlyObjects && isBundled(plan.file)) await runs.at(-MOST_FILES_AT_ONCE_ON_A_GPU);
     }
     await Promise.all(runs);
     if (

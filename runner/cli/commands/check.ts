@@ -38,6 +38,7 @@ const SOURCE_FLAGS = [
   'from',
   'agent',
   'launcher',
+  'timeout',
   'schema',
   'syclCxx',
   'syclRoot',
@@ -50,7 +51,7 @@ const SOURCE_FLAGS = [
 function sourceOf(flags: CheckFlags): string[] {
   return SOURCE_FLAGS.flatMap((flag) => {
     const name = `--${flag.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
-    return [flags[flag] ?? []].flat().flatMap((value) => [name, value]);
+    return [flags[flag] ?? []].flat().flatMap((value) => [name, String(value)]);
   });
 }
 

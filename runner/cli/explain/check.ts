@@ -23,8 +23,7 @@ function level({ id, when = '', advisory, mustSince }: Declaration): string {
   const exception = advisory ? ` It is only WARN ${having(advisory)}.` : '';
   if (mustSince)
     return `FAIL from ${conditionInWords(mustSince)}, where it became a must; WARN before that.${exception}`;
-  if (!id.startsWith('opencl/'))
-    return `FAIL: it is a must${id.startsWith('sycl/') ? ' in SYCL 2020' : ''}.${exception}`;
+  if (!id.startsWith('opencl/')) return `FAIL: it is a must.${exception}`;
   const version = firstVersion(when);
   if (version) return `FAIL: it is a must from OpenCL ${version}.${exception}`;
   const scope = /opencl-\d|cl_/.test(when) ? 'wherever it applies' : 'in every version of OpenCL';

@@ -107,9 +107,12 @@ function outcome(report: Report): string {
     : colours.yellow('PASSED, but no check applied');
 }
 
-export function renderVerdict(report: Report, options: VerdictOptions): string {
+export function renderVerdict(
+  report: Report,
+  options: VerdictOptions,
+  findings = findingsInFull(report),
+): string {
   if (options.quiet) return '';
-  const findings = findingsInFull(report);
   const bugs = distinct(findings.filter(({ state }) => state !== 'fixed'));
   const stale = report.results.filter(({ notJudgedAgain }) => notJudgedAgain).length;
   const rows: Record<string, string[]> = {

@@ -37,8 +37,9 @@ eachDevice('opencl/image', (device) => {
 
   /** With the number of its pixels that fit in an allocation. */
   async function smallestFormat(type: ImageType): Promise<[Format, number]> {
-    const formats = (await listFormats(device, type)).value.filter(elementSize);
-    const format = formats.toSorted((a, b) => elementSize(a) - elementSize(b))[0];
+    const formats = (await listFormats(device, type)).value;
+    const sizes = formats.map(elementSize);
+    const format = formats[sizes.indexOf(Math.min(...sizes.filter(Boolean)))];
     if (!format) return unsupported(`the device lists no format for ${type}`);
     return [format, Math.floor(device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') / elementSize(format))];
   }

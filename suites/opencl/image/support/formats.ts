@@ -31,7 +31,7 @@ const PACKED_BYTES: [RegExp, number][] = [
 ];
 
 const lookUp = (table: [RegExp, number][], name: string): number =>
-  table.find(([pattern]) => pattern.test(name))?.[1] ?? 0;
+  table.find((row) => row[0].test(name))?.[1] ?? 0;
 
 /** 0 where the size is not settled: padded, planar and vendors' formats. */
 export function elementSize({ image_channel_order: order, image_channel_data_type: type }: Format): number {
