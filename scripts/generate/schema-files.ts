@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Schema } from '../../runner/schemas/schema.ts';
 
-export { referencedName, type Schema } from '../../runner/schemas/schema.ts';
+export type { Schema } from '../../runner/schemas/schema.ts';
 
 /** File names with their contents. */
 export type GeneratedFiles = Record<string, string>;

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { parseTree, type Node } from 'jsonc-parser';
+import { loadRecording } from '../../runner/cli/recording.ts';
 import { findConstant } from '../../runner/opencl/catalogue/c-types.ts';
 import { findQuery } from '../../runner/opencl/catalogue/queries.ts';
 import { diffReports } from '../../runner/report/diff/compare.ts';
@@ -7,7 +8,7 @@ import type { DeviceRecord, Report, Value } from '../../runner/report/model.ts';
 import { unexpected } from '../support/cli.ts';
 import { DRIVER_NAMES, DRIVERS, need } from '../support/drivers.ts';
 import { liveRecording, replay } from '../support/replay.ts';
-import { clinfo, FORMATS, read } from './dumps.ts';
+import { clinfo, FORMATS, saved } from './dumps.ts';
 
 const recordsOf = ({ devices }: Report) => devices.filter(({ kind }) => kind !== 'host');
 const fieldsOf = (node: Node) =>
@@ -31,14 +32,16 @@ function expectSame(live: Value | undefined, node: Node, json: string, query: st
     const list = fieldsOf(node).map(([name, entry]) => ({ name, version: field(entry, 'version')!.value }));
     expect(live, query).to.deep.equal(list);
   } else {
-    expect(live, query).to.equal(query.endsWith('UUID') ? node.value.replaceAll('-', '') : node.value);
+    expect(live, query).to.equal(node.value);
   }
 }
 
 function countSame(record: DeviceRecord, object: Node, json: string) {
   const shown = fieldsOf(object).flatMap(([name, node]) => {
     const query = findQuery(name);
-    return query?.object === record.kind && !query.volatile ? { query: query.name, node } : [];
+    // A report holds digests of identifiers, which the tests of the importer compare below.
+    const isComparable = query?.object === record.kind && !query.volatile && !query.identifier;
+    return isComparable ? { query: query.name, node } : [];
   });
   for (const { query, node } of shown) {
     if (/: error -\d+>$/.test(node.value)) expect(record.errors).to.have.property(query);
@@ -70,7 +73,7 @@ for (const name of DRIVER_NAMES) {
 
     for (const format of FORMATS) {
       it(`reads --${format} as the same records and values, with no new failure or change`, async () => {
-        const dump = read(await clinfo(format, name));
+        const dump = await loadRecording(saved(await clinfo(format, name)));
         expect(dump).to.deep.include({ complete: true, problems: [], results: [] });
         const identity = ({ id, name, index, type, version, platform }: DeviceRecord) => [
           id,

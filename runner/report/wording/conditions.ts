@@ -128,7 +128,10 @@ function phraseOf(expression: string, isNested: boolean): string {
   return part.startsWith('!') ? `the lack of ${phraseOf(part.slice(1), true)}` : featureInWords(part);
 }
 
+const phrases = new Map<string, string>();
+
 /** What a device has when the expression holds, such as `OpenCL 1.2 or later, and images`. Empty if it always holds. */
 export function conditionInWords(expression: string): string {
-  return phraseOf(expression.trim(), false);
+  if (!phrases.has(expression)) phrases.set(expression, phraseOf(expression.trim(), false));
+  return phrases.get(expression) as string;
 }
