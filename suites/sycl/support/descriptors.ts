@@ -71,7 +71,10 @@ export function checkType(root: SyclRoot, descriptor: Descriptor): void {
     impact:
       'A program that asks for it does not compile, or gets a value of another type than it was written for.',
     spec: link,
-    titles: { 'wrong-value': `Descriptors that should give ${type} have another type` },
+    titles: {
+      'wrong-value': `Descriptors that should give ${type} have another type`,
+      ...(extension && { assertion: `Descriptors are declared although ${describeLack(extension)}` }),
+    },
     // An experimental extension may change while its macro stays the same.
     advisory: cpp.includes('::experimental::') || advisoryOf(descriptor),
   };

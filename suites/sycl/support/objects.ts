@@ -13,9 +13,10 @@ export interface Expectation extends Partial<Pick<Rule, 'rule' | 'when' | 'impac
 /** Declares that an object can be made. */
 export function checkMade(device: SyclDevice, name: string, rule: Rule): void {
   const impact = 'A program that makes one does not compile, or gets an exception.';
+  const titles = { refused: `Making the ${name.replace(/(?<!built)-/g, ' ')} throws an exception` };
   check(
     `made/${name}`,
-    { impact, ...rule },
+    { impact, titles, ...rule },
     async () => (await device.object(name).make()).expectDeclared().value,
   );
 }
