@@ -23,7 +23,7 @@ function secondsOf({ invocations, environment }: Contender): number {
       stdio: ['ignore', 'ignore', 'pipe'],
       maxBuffer: Infinity,
     });
-    if (error || (status === COULD_NOT_TEST && /^(infocheck|error):/.test(String(stderr))))
+    if (error || (status === COULD_NOT_TEST && /^(infocheck|error):/m.test(String(stderr))))
       throw error ?? new Error(String(stderr));
   }
   return (performance.now() - start) / 1000;

@@ -12,6 +12,16 @@ export function newFolder(): string {
   return mkdtempSync(join(scratch, 'folder-'));
 }
 
+export function fileOf(text: string): string {
+  const path = join(newFolder(), 'input');
+  writeFileSync(path, text);
+  return path;
+}
+
+export function recording(name: string): string {
+  return join(PACKAGE_ROOT, `fixtures/recordings/${name}.json`);
+}
+
 export function infocheck(...args: string[]): Invocation {
   return [process.execPath, join(PACKAGE_ROOT, 'bin/infocheck.js'), ...args];
 }
@@ -32,6 +42,10 @@ export function printRow(work: string, ours: string, against = '', result = '', 
   console.log(
     `${work.padEnd(44)}${ours.padStart(9)}  ${against.padEnd(28)}${result.padEnd(34)}${verdict}`.trimEnd(),
   );
+}
+
+export function printLimit(work: string, time: number, most: number): void {
+  printRow(work, seconds(time), '', `(target ${most} s)`, time <= most);
 }
 
 export function seconds(time: number): string {
