@@ -1,4 +1,5 @@
 /** Calls in words, for messages. */
+import { CALLBACKS } from './callbacks.ts';
 import { findQuery, queries } from './catalogue/queries.ts';
 import { describeCallShape, type CallName } from './query-calls.ts';
 import { argumentsOf, symbolOf, type Argument, type Step } from './recipe.ts';
@@ -66,6 +67,8 @@ export function describeCall(step: Step, nameOf: Namer, call?: string, dataSize 
   const args = argumentsOf(step).map((argument) => describeArgument(argument, nameOf));
   if (step.call === 'clGetDeviceIDs' || step.call === 'clCreateContextFromType')
     args[1] = ALL_BITS[args[1] ?? ''] ?? args[1] ?? '';
+  const callback = 'callback' in step && CALLBACKS[step.call];
+  if (callback) args[callback.position] = 'callback';
   const query = queryAskedBy(step)?.name ?? ('ask' in step ? step.query : undefined);
   if (query) args[placeOfQuery(step)] = query;
   if ('ask' in step && call) args.push(describeCallShape(call as CallName, dataSize));

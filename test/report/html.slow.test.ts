@@ -43,6 +43,7 @@ describe('the HTML report, in Chromium', () => {
   it('opens at the address of a finding, and of a result that is folded away', async () => {
     const page = await open(h100);
     await page.locator('#failures article .anchor').last().click();
+    await page.waitForURL(/#F-/);
     const atFinding = await open(page.url());
     const { y } = await atFinding.locator('#failures article').last().boundingBox();
     expect(y).to.be.within(0, 200);
@@ -56,6 +57,7 @@ describe('the HTML report, in Chromium', () => {
     const other = await page.locator('article', { hasText: 'all/fail' }).getAttribute('id');
     await page.getByLabel('Device').selectOption({ index: 3 });
     await page.getByLabel('Search').fill('a rare');
+    await page.waitForURL(/search=/);
     const copy = await open(page.url());
     expect(await copy.getByLabel('Device').inputValue()).to.match(/~3$/);
     expect(await copy.locator('article:visible').count()).to.equal(1);
