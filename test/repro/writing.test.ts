@@ -39,6 +39,16 @@ describe("a reproducer's text", () => {
     }
   });
 
+  it('says so when it tries only one check of a long finding', () => {
+    const { title, results } = findingsInFull(report).find((finding) =>
+      finding.title.includes('do not match when'),
+    )!;
+    expect(sourceFor(report, results, title)).to.include(
+      `only one of the finding's ${results.length} checks`,
+    );
+    expect(sourceFor(report, results.slice(0, 1), title)).not.to.include('only one of');
+  });
+
   it('never compares with a digest', () => {
     const query = 'CL_DEVICE_NAME';
     const devices = report.devices.map((record) => ({ ...record, digested: [query] }));

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { withoutHash } from '../../runner/core/evidence.ts';
 import type { Evidence } from '../../runner/opencl/recipe.ts';
 import type { Report } from '../../runner/report/model.ts';
 import { faultsIn, idsMatching, infocheck, resultOf, runReport, scratchDir } from '../support/cli.ts';
@@ -31,7 +32,15 @@ describe('what many checks share', () => {
   });
 
   it('costs a sound driver no build of a part', () => {
-    expect(callsOf(sound, 'clBuildProgram')).to.have.length(4);
+    const built = callsOf(sound, 'clBuildProgram').map(({ args }) => withoutHash(args[0].ref));
+    expect(built).to.have.members([
+      'showcase',
+      'plain',
+      'from-binary',
+      'failing',
+      'built-twice',
+      'built-twice',
+    ]);
   });
 
   it('blames one check when one kernel does not compile', async () => {
