@@ -54,6 +54,8 @@ export interface StepOptions {
 export interface CallOptions extends StepOptions {
   /** Later steps go ahead even if this one returns an error. */
   mayFail?: boolean;
+  /** It may wait for a callback on a thread of the driver's, so koffi's main thread must stay free. */
+  mayWait?: boolean;
   /** It returns this many bytes of memory, in which addresses are named by their offset. */
   extent?: number;
   /** It has no work to wait for, and so has the shorter deadline of a query. */

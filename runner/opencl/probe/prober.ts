@@ -14,8 +14,7 @@ import { findPlatforms } from './platforms.ts';
 import type { Platform } from './platform.ts';
 
 /** The calls that may wait for a thread of the driver's, which may in turn be in a callback. */
-const MAY_WAIT =
-  /^cl(Finish|WaitForEvents|Enqueue(Read|Write|Map|SVMMap|SVMMemcpy)|Release(CommandQueue|Context))/;
+const MAY_WAIT = /^cl(Finish|WaitForEvents|Enqueue(Read|Write|Map|SVMMap|SVMMemcpy)|ReleaseCommandQueue)/;
 
 /** One platform or device. */
 interface Workspace {
@@ -118,8 +117,8 @@ export class Prober {
     return (replies) => readCall(replies, signature, key, step, operands.made(key).outputs, objects);
   }
 
-  private mustLeaveThreadFree({ call }: CallStep): boolean {
-    return Boolean(this.executor.mayMoveCallback) && MAY_WAIT.test(call);
+  private mustLeaveThreadFree({ call, mayWait = false }: CallStep): boolean {
+    return Boolean(this.executor.mayMoveCallback) && (mayWait || MAY_WAIT.test(call));
   }
 
   private workspaceOf(scope: Scope): Workspace | undefined {

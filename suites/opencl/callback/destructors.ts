@@ -25,10 +25,13 @@ eachDevice('opencl/callback', (device) => {
     release: FunctionName,
     questions: Questions[],
   ): Promise<unknown> {
+    // A GPU's driver may wait for a thread of its own to call back. Others call on this thread, which shows more faults.
+    const mayWait = release === 'clReleaseContext' && !device.has('cpu');
     return expectAnswersInCallback(device, {
       questions,
       give: (settings) => device.call(call, [object, null, null], settings),
-      trigger: (given) => device.call(release, [object], { after: [given], prompt: true }),
+      trigger: (given) =>
+        device.call(release, [object], { after: [given], prompt: true, ...(mayWait && { mayWait }) }),
       object: null,
       milliseconds: 100,
     });
