@@ -7,8 +7,8 @@ import { mayCreate } from '../../support/full-size.ts';
 import { tryOut } from './calls.ts';
 
 export const TRIAL_BYTES = 64 * 1024 * 1024;
-/** No processor fills so many bytes in this time. */
-const TOO_SHORT_TO_FILL = 0.0005;
+/** No processor maps and fills so many bytes in this time, and a driver that only keeps books needs under half of it. */
+const TOO_SHORT_TO_FILL = 0.001;
 /** A busy machine only adds time, so one quick trial is proof. */
 const TRIALS = 3;
 
