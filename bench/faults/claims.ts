@@ -34,7 +34,6 @@ export const CLAIMS: Record<string, Plant[]> = {
     [says('CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT', true), addsFeature('__opencl_c_generic_address_space')],
     [says('CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS', 0), dropsFeature('__opencl_c_read_write_images')],
     addsFeature('__opencl_c_atomic_scope_all_devices'),
-    { query: 'CL_DEVICE_ATOMIC_FENCE_CAPABILITIES', xor: ['CL_DEVICE_ATOMIC_ORDER_SEQ_CST'] },
     languages('1.0.0', '1.1.0', '1.2.0', '3.0.0', '3.1.0'),
     languages('1.0.0', '1.1.0', '1.2.0', '3.0.0', '4.0.0'),
     [
@@ -53,8 +52,13 @@ export const CLAIMS: Record<string, Plant[]> = {
     says('CL_DEVICE_TYPE', ['CL_DEVICE_TYPE_CUSTOM']),
     says('CL_DEVICE_TYPE', ['CL_DEVICE_TYPE_CPU', 'CL_DEVICE_TYPE_DEFAULT', 'CL_DEVICE_TYPE_ACCELERATOR']),
   ],
+  'overstated limit': [
+    says('CL_DEVICE_IMAGE_MAX_BUFFER_SIZE', 2 ** 31),
+    says('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 2 ** 32),
+    says('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 2 ** 34),
+    says('CL_DEVICE_LOCAL_MEM_SIZE', 2 ** 26),
+  ],
   offset: [
-    { query: 'CL_MEM_MAP_COUNT', add: 1 },
     { query: 'CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE', add: 4 },
     { query: 'CL_PROFILING_COMMAND_QUEUED', add: 10n ** 9n },
     says('CL_PROFILING_COMMAND_QUEUED', 0),

@@ -30,7 +30,11 @@ function trialsOf(kinds: Record<string, Plant[]>, isLegal: boolean): Trial[] {
 async function failingIds(faults: Fault[], args: string[] = []): Promise<string[]> {
   const { icd, env } = faultyDriver(faults);
   const { report } = await runReport(['--icd', icd, '-q', ...args], { env });
-  return unexpected(report).map(({ id }) => id);
+  const ids = unexpected(report).map(({ id }) => id);
+  // No plant touches start-up, so this is a broken set-up, which must not count as a catch.
+  if (ids.includes('opencl/platform/starts'))
+    throw new Error(`The driver did not start with ${inspect(faults)}`);
+  return ids;
 }
 
 /** The quick core and the query's own checks catch most faults in a fraction of a whole run's time. */

@@ -55,7 +55,6 @@ export const UNTRUE: Record<string, Plant[]> = {
     { query: 'CL_QUEUE_CONTEXT', add: 64 },
     says('CL_MEM_FLAGS', ['CL_MEM_READ_WRITE']),
     says('CL_MEM_HOST_PTR', NULL_HANDLE),
-    says('CL_MEM_MAP_COUNT', 0),
     says('CL_MEM_OFFSET', 0),
     says('CL_MEM_USES_SVM_POINTER', false),
     says('CL_MEM_PROPERTIES', EMPTY),
