@@ -2,15 +2,13 @@
 import type { FaultToShow, Reproducer } from '../../core/backend.ts';
 import { START_UP_KEY } from '../../core/evidence.ts';
 import { webLink } from '../../report/results.ts';
-import { commentLines, cString, wrapped } from './c-text.ts';
+import { commentLines, wrapped } from './c-text.ts';
 import { writeCases } from './cases.ts';
 import { helpersFor, includesFor } from './helpers.ts';
 import { Listing } from './listing.ts';
 import { findDevice, startDriver } from './opening.ts';
 
 const LONGEST_TEXT = 600;
-/** A finding whose program would be longer than this is shown by one of its checks. */
-const MOST_LINES = 199;
 
 function commandFor({ isWindows }: Listing, code: string, library?: string): string {
   const compile = `cc repro.c -lOpenCL${code.includes('pthread_create') || (isWindows && code.includes('clock_gettime')) ? ' -pthread' : ''}`;
@@ -32,8 +30,7 @@ function heading({ title, results: [first], record }: FaultToShow, command: stri
   ].flatMap(commentLines);
 }
 
-/** `scope` says which part of the fault it tries, where that is not all. */
-function programFor(fault: FaultToShow, scope?: string): Reproducer {
+export function reproduce(fault: FaultToShow): Reproducer {
   const listing = new Listing(fault.record);
   const results = fault.results.filter(({ citations = [] }) =>
     citations.every(({ step }) => step !== START_UP_KEY),
@@ -41,7 +38,6 @@ function programFor(fault: FaultToShow, scope?: string): Reproducer {
   if (results.length === 0) startDriver(listing, fault.platform);
   else {
     findDevice(listing, fault);
-    if (scope) listing.add(`puts(${cString(scope)});`);
     writeCases(listing, results, fault.record);
   }
   const functions = listing.render();
@@ -50,15 +46,4 @@ function programFor(fault: FaultToShow, scope?: string): Reproducer {
   const command = commandFor(listing, code, fault.platform.library);
   const top = [...heading(fault, commandFor(listing, code)), ...includesFor(declarations + code)].join('\n');
   return { language: 'c', source: `${top}\n${wrapped(`${declarations}\n${code}`)}\n`, command };
-}
-
-const lengthOf = ({ source }: Reproducer): number => source.split('\n').length;
-
-export function reproduce(fault: FaultToShow): Reproducer {
-  const whole = programFor(fault);
-  const { results } = fault;
-  if (results.length === 1 || lengthOf(whole) <= MOST_LINES) return whole;
-  const scope = `This tries only one of the finding's ${results.length} checks. Run infocheck to judge them all.`;
-  const parts = results.map((result) => programFor({ ...fault, results: [result] }, scope));
-  return parts.reduce((shortest, part) => (lengthOf(part) < lengthOf(shortest) ? part : shortest));
 }
