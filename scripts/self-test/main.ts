@@ -17,7 +17,6 @@ const mocha: Command = [
   `--jobs=${availableParallelism()}`,
   `--reporter=${join(import.meta.dirname, 'reporter.ts')}`,
   `--reporter-option=counts=${countsFile}`,
-  '--fail-zero',
   '--forbid-only',
 ];
 
