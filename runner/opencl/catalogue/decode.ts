@@ -55,17 +55,18 @@ function readInteger(all: Buffer, offset: number, { width, byteOrder }: CType): 
   return isBig ? bytes.reduce(append, 0n) : bytes.reduceRight(append, 0n);
 }
 
-function textIn(bytes: Buffer): string {
+/** The bytes of a C string, or all of them if nothing ends it. */
+export function beforeNul(bytes: Buffer): Buffer {
   const end = bytes.indexOf(0);
-  return bytes.toString('utf8', 0, end < 0 ? undefined : end);
+  return end < 0 ? bytes : bytes.subarray(0, end);
 }
 
 function decodeElement(all: Buffer, offset: number, type: CType, symbols: Symbols): Value {
   switch (type.form) {
     case 'text':
-      return textIn(all);
+      return beforeNul(all).toString();
     case 'name':
-      return textIn(all.subarray(offset, offset + type.width));
+      return beforeNul(all.subarray(offset, offset + type.width)).toString();
     case 'binary':
       return all.toString('hex');
     case 'bytes':

@@ -1,5 +1,6 @@
 /** Expectations as C conditions on what a program has read, with the words for them. */
 import type { Expectation, Value } from '../../report/model.ts';
+import { beforeNul } from '../catalogue/decode.ts';
 import { all, any, cString, not } from './c-text.ts';
 import { integerLiteral, isSigned } from './declarations.ts';
 import { checksumOf } from './helpers.ts';
@@ -136,7 +137,7 @@ export class ConditionWriter {
     }
     const [size, bytes] = count
       ? [`${count} * sizeof *${expression}`, recordedBytes]
-      : [`strlen(${expression})`, textIn(recordedBytes)];
+      : [`strlen(${expression})`, beforeNul(recordedBytes)];
     return `checksum(${expression}, ${size}) == ${integerLiteral(BigInt(checksumOf(bytes)), true)}`;
   }
 
@@ -157,7 +158,7 @@ export class ConditionWriter {
   ): Condition {
     if (count === undefined || isBytes(type)) {
       // Decoding loses the bytes that are not UTF-8.
-      const exact = isText(type) && recordedBytes && value === recorded ? textIn(recordedBytes) : value;
+      const exact = isText(type) && recordedBytes && value === recorded ? beforeNul(recordedBytes) : value;
       const size = count ? [`${count} == ${String(value).length / 2}`] : [];
       return {
         holds: all([...size, this.values.equals(expression, exact, type)]),
@@ -221,8 +222,4 @@ export class ConditionWriter {
     this.listing.add(`for (size_t i = 0; i < ${count}; i++) ${found} += ${isMember};`);
     return found;
   }
-}
-
-function textIn(bytes: Buffer): Buffer {
-  return bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes;
 }
