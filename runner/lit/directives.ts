@@ -18,7 +18,7 @@ export interface Directives {
 }
 
 const DIRECTIVE =
-  /(RUN|XFAIL|REQUIRES|UNSUPPORTED|REDEFINE|DEFINE|ALLOW_RETRIES|REQUIRES-INTEL-DRIVER):(.*)|END\.\s*$/;
+  /(RUN|XFAIL|REQUIRES|UNSUPPORTED|REDEFINE|DEFINE|ALLOW_RETRIES|REQUIRES-INTEL-DRIVER):(.*)|END\.[^\S\r\n]*$/gm;
 const MOST_RETRIES = 100;
 const CONDITIONS = { REQUIRES: 'requires', UNSUPPORTED: 'unsupported', XFAIL: 'xfail' } as const;
 
@@ -38,13 +38,11 @@ function withLineNumbers(text: string, line: number): string {
 function directiveLines(source: string): Line[] {
   const lines: Line[] = [];
   const unfinished = new Map<string, Line>();
-  let line = 0;
-  for (const content of source.split(/\r\n|\r|\n/)) {
-    line++;
-    const match = DIRECTIVE.exec(content);
-    if (!match) continue;
-    const [, keyword, rest = ''] = match;
+  let [line, counted] = [1, 0];
+  for (const { 1: keyword, 2: rest = '', index } of source.matchAll(DIRECTIVE)) {
     if (!keyword) break;
+    line += source.slice(counted, index).match(/\r\n|\r|\n/g)?.length ?? 0;
+    counted = index;
     const text = withLineNumbers(rest.trim(), line);
     const directive = unfinished.get(keyword) ?? { keyword, line, text: '' };
     if (!unfinished.delete(keyword)) lines.push(directive);

@@ -40,12 +40,13 @@ function parse(expression: string): Node {
   const refuse = (wanted: string): never => {
     throw new MalformedTest(`expected ${wanted} but found ${tokens[0] ?? 'the end'} in "${expression}"`);
   };
-  const series = (operator: string, operand: () => Node): Node[] => {
-    const operands = [operand()];
+  const series = (operator: '&&' | '||', operand: () => Node): Node => {
+    const first = operand();
+    const operands = [first];
     while (accept(operator)) operands.push(operand());
-    return operands;
+    return operands.length === 1 ? first : operator === '&&' ? { all: operands } : { any: operands };
   };
-  const either = (): Node => ({ any: series('||', () => ({ all: series('&&', term) })) });
+  const either = (): Node => series('||', () => series('&&', term));
   const term = (): Node => {
     if (accept('!')) return { not: term() };
     if (accept('(')) {
@@ -64,8 +65,9 @@ function parse(expression: string): Node {
 const parsed = new Map<string, Node>();
 
 function nodeOf(expression: string): Node {
-  if (!parsed.has(expression)) parsed.set(expression, parse(expression));
-  return parsed.get(expression) as Node;
+  let node = parsed.get(expression);
+  if (!node) parsed.set(expression, (node = parse(expression)));
+  return node;
 }
 
 function truthOf(node: Node, features: Vocabulary): Truth {

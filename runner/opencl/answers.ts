@@ -13,19 +13,20 @@ export function queryStep(
   query: Askable,
   ask: QueryStep['ask'],
   leading: Argument[],
-  input: Argument[] = [],
+  input?: Argument[],
 ): QueryStep {
-  return {
-    call: query.entryPoint as QueryStep['call'],
+  const step: QueryStep = {
+    call: query.entryPoint,
     args: leading,
     ask,
     query: query.name,
     paramName: query.value,
     type: query.type,
-    ...(query.prototype && { prototype: query.prototype }),
-    ...(input.length > 0 && { input }),
-    ...(query.volatile && { volatile: true }),
   };
+  if (query.prototype) step.prototype = query.prototype;
+  if (input) step.input = input;
+  if (query.volatile) step.volatile = true;
+  return step;
 }
 
 /** The call that gives a query's answer. An empty answer needs no buffer. */

@@ -14,7 +14,7 @@ function canonical(argument: Argument): string {
   if (typeof argument === 'number') return String(argument);
   if (typeof argument === 'string') return String(BigInt.asIntN(64, constantValue(argument)));
   if ('ref' in argument)
-    return [argument.ref, argument.output, argument.element, argument.offset || 0].join(':');
+    return `${argument.ref}:${argument.output ?? ''}:${argument.element ?? ''}:${argument.offset || 0}`;
   if ('text' in argument) return JSON.stringify(argument.text);
   if ('hex' in argument) return `x${argument.hex}`;
   if ('out' in argument) return `&${argument.out}`;
@@ -37,7 +37,7 @@ function keyOfCall(step: CallStep): string {
 export function keyOf(step: Step): string {
   if (!('ask' in step)) return keyOfCall(step);
   const { args, query, paramName, input = [], ask, after, type, direct, inCallback } = step;
-  const [owner = null] = args;
+  const owner = args[0] ?? null;
   const place = inCallback ? `/in-${inCallback.wait}` : direct ? '/direct' : '';
   const aspect = ask === 'value' ? place : `/${ask}${place}`;
   const key = `${isReference(owner) ? symbolOf(owner) : 'NULL'}/${query}${aspect}`;

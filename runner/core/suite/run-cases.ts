@@ -13,8 +13,8 @@ function inapplicable(when: string | undefined, features: Features): Conclusion 
   return { status: 'UNSUPPORTED', message: `cannot tell whether ${when} holds`, isNotCaptured: true };
 }
 
-function isAdvice({ advisory = 'false', mustSince }: Rule, features: Features): boolean {
-  if (advisory === true || evaluate(advisory, features) !== false) return true;
+function isAdvice({ advisory, mustSince }: Rule, features: Features): boolean {
+  if (advisory === true || (advisory && evaluate(advisory, features) !== false)) return true;
   return mustSince !== undefined && features.has(`${mustSince}+`) !== true;
 }
 

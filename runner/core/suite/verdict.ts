@@ -99,14 +99,22 @@ export function conclusionOf(error: unknown): Conclusion {
   };
 }
 
+/** Gives `recover` what ends a judgement. Most have nothing to wait for, and then this makes no promise either. */
+export function catching(judge: () => unknown, recover: (error: unknown) => void): Promise<unknown> | void {
+  try {
+    const ending = judge() as Partial<PromiseLike<unknown>> | undefined;
+    return ending?.then ? Promise.resolve(ending).catch(recover) : undefined;
+  } catch (error) {
+    return recover(error);
+  }
+}
+
 /** Runs a judgement whose failure is only a warning. */
 export async function advise(judge: () => unknown): Promise<void> {
-  try {
-    await judge();
-  } catch (error) {
+  await catching(judge, (error) => {
     const { status, message = '', citations, further } = conclusionOf(error);
     throw status === 'FAIL' ? new Verdict('WARN', message, citations, further) : error;
-  }
+  });
 }
 
 const WORST_FIRST: Status[] = ['CRASH', 'TIMEOUT', 'FAIL', 'UNRESOLVED', 'WARN', 'PASS', 'UNSUPPORTED'];
@@ -116,9 +124,17 @@ const WORST_FIRST: Status[] = ['CRASH', 'TIMEOUT', 'FAIL', 'UNRESOLVED', 'WARN',
  * If the evidence of one was not captured, the others are not judged without it.
  */
 export async function forEvery<T>(items: Iterable<T>, judge: (item: T) => unknown): Promise<void> {
-  const endings = await Promise.allSettled([...items].map(async (item) => judge(item)));
+  const errorsByItem: Record<number, unknown> = {};
+  const endings = [...items].map((item, at) =>
+    catching(
+      () => judge(item),
+      (error) => (errorsByItem[at] = error),
+    ),
+  );
   if (endings.length === 0) unsupported('there is nothing to check');
-  const errors = endings.flatMap((ending) => (ending.status === 'rejected' ? [ending.reason] : []));
+  for (const ending of endings) if (ending) await ending;
+  const errors = Object.values(errorsByItem);
+  if (errors.length === 0) return;
   const gap = errors.find((error) => error instanceof NotCaptured);
   if (gap) throw gap;
   const rank = ({ status }: Conclusion): number => WORST_FIRST.indexOf(status);

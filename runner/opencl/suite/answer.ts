@@ -22,6 +22,9 @@ export interface AnswerCall extends QueryCall {
 }
 
 export class Answer<T = Value> implements HasFact<T>, Citable {
+  readonly succeeded: boolean;
+  /** Its C type, laid out as the driver has it. */
+  readonly type: AnswerType;
   private readonly reading: Reading;
 
   /** `evidence` has no calls, and `reading` is given, where only a value was recorded. */
@@ -32,19 +35,12 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
     reading?: Reading,
   ) {
     this.reading = reading ?? readAnswer(evidence, evidence.type, abi);
+    this.succeeded = 'value' in this.reading;
+    this.type = answerType(evidence.type, abi);
   }
 
   get description(): string {
     return describeStep(this.evidence);
-  }
-
-  /** Its C type, laid out as the driver has it. */
-  get type(): AnswerType {
-    return answerType(this.evidence.type, this.abi);
-  }
-
-  get succeeded(): boolean {
-    return 'value' in this.reading;
   }
 
   /** Such as `CL_SUCCESS`. */
@@ -114,7 +110,10 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   }
 }
 
-export async function answerTo({ ledger, abi }: OpenclSubject, step: QueryStep): Promise<Answer> {
-  const [key, evidence] = await observe(ledger, ledger.define(step));
-  return new Answer(key, evidence as Evidence & QueryStep, abi);
+export function answerTo({ ledger, abi }: OpenclSubject, step: QueryStep): Promise<Answer> {
+  return observe(
+    ledger,
+    ledger.define(step),
+    (key, evidence) => new Answer(key, evidence as Evidence & QueryStep, abi),
+  );
 }

@@ -30,14 +30,14 @@ export class CallbackRun {
     const { ledger, abi } = this.subject;
     const { call, callback = [] } = ledger.step(this.call) as CallStep;
     // The answers are kept by the process in which the callback ran, so they are asked for in one batch with it.
-    const waited = observe(ledger, this.key);
+    const waited = observe(ledger, this.key, (step, { calledBack }) => ({ step, calledBack }));
     const answers = Promise.all(
       callback.map((step, index) =>
         answerTo(this.subject, { ...step, inCallback: { wait: this.key, index } }),
       ),
     );
     answers.catch(() => undefined);
-    const [step, { calledBack }] = await waited;
+    const { step, calledBack } = await waited;
     const { runs, object = null, status = null } = calledBack as NonNullable<Outcome['calledBack']>;
     const fact = <T>(part: string, description: string, value: T, type: string): Fact<T> =>
       new Fact(description, value, [{ step, call: part, facet: 'value' }], {

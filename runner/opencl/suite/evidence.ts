@@ -81,11 +81,18 @@ export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger)
   return evidence;
 }
 
-/** Gives the key under which a step was carried out, and its evidence. */
-export async function observe(ledger: OpenclLedger, planned: string): Promise<[string, Evidence]> {
-  const [key, evidence] = await fallbacksOf(ledger).observe(planned);
+/** Gives `read` the key under which a step was carried out, and its evidence. */
+export async function observe<T>(
+  ledger: OpenclLedger,
+  planned: string,
+  read: (key: string, evidence: Evidence) => T,
+): Promise<T> {
+  const first = await ledger.observe(planned);
+  if (!first.blockedBy && !first.abandoned) return read(planned, judgeable(first, planned, ledger));
+  const key = await fallbacksOf(ledger).replanned(planned);
+  const evidence = await ledger.observe(key);
   // A crash is known as such only once it has been repeated alone.
   for (let { blockedBy } = evidence; blockedBy && !ledger.isReplay;)
     ({ blockedBy } = await ledger.observe(blockedBy));
-  return [key, judgeable(evidence, key, ledger)];
+  return read(key, judgeable(evidence, key, ledger));
 }

@@ -1,6 +1,6 @@
 /** Where a call that others need fails and has a fallback, plans those others again on the fallback. */
 import type { OpenclLedger } from '../keys.ts';
-import { blocksOthers, type Evidence } from '../recipe.ts';
+import { blocksOthers } from '../recipe.ts';
 
 export class Fallbacks {
   /** By a call's key: plans its fallback, and gives that one's key. */
@@ -11,15 +11,8 @@ export class Fallbacks {
 
   constructor(private readonly ledger: OpenclLedger) {}
 
-  /** The evidence of a step, under the key with which it was carried out. */
-  async observe(key: string): Promise<[key: string, evidence: Evidence]> {
-    const evidence = await this.ledger.observe(key);
-    if (!evidence.blockedBy && !evidence.abandoned) return [key, evidence];
-    const other = await this.replanned(key);
-    return [other, await this.ledger.observe(other)];
-  }
-
-  private replanned(key: string): Promise<string> {
+  /** The key of a step that could not go ahead, once it has been planned on the fallbacks that work. */
+  replanned(key: string): Promise<string> {
     const plan = async (): Promise<string> => {
       await Promise.all(this.ledger.prerequisitesAt(key).map((needed) => this.choose(needed)));
       const step = JSON.stringify(this.ledger.step(key));

@@ -2,15 +2,15 @@
 import { queryStep, type Askable } from '../answers.ts';
 import { signatureOf, type FunctionName } from '../functions.ts';
 import type { OpenclSubject } from '../subject.ts';
-import { argumentsOf, symbolOf } from '../recipe.ts';
-import type { CallOptions, QueryStep, Reference } from '../recipe.ts';
+import { symbolOf } from '../recipe.ts';
+import type { CallOptions, CallStep, QueryStep, Reference } from '../recipe.ts';
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Fact } from '../../core/suite/fact.ts';
 import { unsupported, warn } from '../../core/suite/verdict.ts';
 import type { Value } from '../../report/model.ts';
 import { answerTo, type Answer } from './answer.ts';
-import { toArgument, type Input, type Referable } from './arguments.ts';
+import { addEarlier, toArgument, type Input, type Referable } from './arguments.ts';
 import { CallbackRun } from './callback-run.ts';
 import { CallResult } from './call-result.ts';
 import { observe } from './evidence.ts';
@@ -72,8 +72,8 @@ export class Handle implements Referable {
 
   /** How an answer that holds this handle writes it. */
   get symbol(): string {
-    const { ref } = this.reference;
-    return symbolOf({ ...this.reference, ref: fallbacksOf(this.subject.ledger).taken.get(ref) ?? ref });
+    const ref = fallbacksOf(this.subject.ledger).taken.get(this.reference.ref);
+    return symbolOf(ref ? { ...this.reference, ref } : this.reference);
   }
 
   get earlier(): readonly string[] {
@@ -130,13 +130,13 @@ export class Handle implements Referable {
   /** A query that is not asked yet, for a call's `callback`. */
   question(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): QueryStep {
     const askable = typeof query === 'string' ? queryNamed(query) : this.uncatalogued(query);
-    const earlier = new Set(this.earlier);
-    const [leading = [], input] = [this.state.leading ?? [this], this.state.input ?? []].map((inputs) =>
-      inputs.map((one) => toArgument(one, earlier)),
-    );
+    const after: string[] = [];
+    addEarlier(this.earlier, after);
+    const leading = (this.state.leading ?? [this]).map((one) => toArgument(one, after));
+    const input = this.state.input?.map((one) => toArgument(one, after));
     const step = queryStep(askable, how, leading, input);
-    checkArity(step.call, argumentsOf(step).length + 3, step.prototype);
-    if (earlier.size > 0) step.after = [...earlier];
+    checkArity(step.call, leading.length + 1 + (input?.length ?? 0) + 3, step.prototype);
+    if (after.length > 0) step.after = after;
     if (this.state.direct) step.direct = true;
     return step;
   }
@@ -156,7 +156,7 @@ export class Handle implements Referable {
 
 function checkArity(name: string, count: number, prototype?: string): void {
   const { parameters } = signatureOf(name, prototype);
-  const wanted = parameters.length - Number(parameters.includes('status'));
+  const wanted = parameters.length - Number(parameters.at(-1) === 'status');
   if (count !== wanted)
     throw new TypeError(`${name} takes ${wanted} arguments besides errcode_ret, not ${count}`);
 }
@@ -184,21 +184,22 @@ export class Call extends Handle {
     { after = [], fallback, ...settings }: CallSettings = {},
   ) {
     checkArity(call, inputs.length, settings.prototype);
-    const earlier = new Set(after.map(({ key }) => key));
-    const args = inputs.map((input) => toArgument(input, earlier));
-    const key = subject.ledger.define({
-      call,
-      args,
-      ...settings,
-      ...(earlier.size > 0 && { after: [...earlier] }),
-    });
+    const earlier: string[] = [];
+    addEarlier(
+      after.map(({ key }) => key),
+      earlier,
+    );
+    const step: CallStep = { call, args: inputs.map((input) => toArgument(input, earlier)), ...settings };
+    if (earlier.length > 0) step.after = earlier;
+    const key = subject.ledger.define(step);
     super(subject, { reference: { ref: key }, earlier: [], origin: call });
     this.key = key;
     if (fallback) fallbacksOf(subject.ledger).offered.set(key, () => fallback().key);
   }
 
-  async result(): Promise<CallResult> {
-    return new CallResult(...(await observe(this.subject.ledger, this.key)), this.subject.abi);
+  result(): Promise<CallResult> {
+    const { ledger, abi } = this.subject;
+    return observe(ledger, this.key, (key, evidence) => new CallResult(key, evidence, abi));
   }
 
   /** Plans to wait for its callback, once the calls that bring it about have been made. */

@@ -20,7 +20,7 @@ export async function expectStatus(
   ...because: (string | Citable)[]
 ): Promise<void> {
   const { status } = await (call instanceof Call ? call.result() : call);
-  const allowed = [expected].flat();
+  const allowed = typeof expected === 'string' ? [expected] : expected;
   if (expected === ANY_ERROR ? status.value !== 'CL_SUCCESS' : allowed.includes(status.value)) return;
   const claims = because.filter((reason) => typeof reason !== 'string');
   const remark = because.find((reason) => typeof reason === 'string') ?? claimIn(claims[0]);

@@ -4,28 +4,24 @@ import type { Citation } from '../../report/model.ts';
 
 export const inBytes = (count: number | string): string => (count === 1 ? '1 byte' : `${count} bytes`);
 
-/** Runs a judgement, and changes the message of a fault that it finds. */
-export async function reworded<T>(
-  judge: () => T,
-  reword: (message: string) => string,
-  object?: string,
-): Promise<Awaited<T>> {
-  try {
-    return await judge();
-  } catch (error) {
-    if (!(error instanceof Verdict) || error.status === 'UNSUPPORTED') throw error;
-    const placed = ([first, ...rest]: Citation[]): Citation[] =>
-      first ? [{ object, ...first }, ...rest] : [];
-    const [citations = [], ...further] = [error.citations, ...error.further].map((cited) =>
-      object ? placed(cited) : cited,
-    );
-    throw new Verdict(error.status, reword(error.message), citations, further);
-  }
+/** Throws an error again. If it tells of a fault, it gets another message, and its citations name `object`. */
+export function reword(error: unknown, change: (message: string) => string, object?: string): never {
+  if (!(error instanceof Verdict) || error.status === 'UNSUPPORTED') throw error;
+  const placed = ([first, ...rest]: Citation[]): Citation[] => (first ? [{ object, ...first }, ...rest] : []);
+  const [citations = [], ...further] = [error.citations, ...error.further].map((cited) =>
+    object ? placed(cited) : cited,
+  );
+  throw new Verdict(error.status, change(error.message), citations, further);
 }
 
 /** Runs a judgement whose message then starts with the object in plain words, such as "on a sub-device: ". */
-export const about = <T>(object: string | undefined, judge: () => T): Promise<Awaited<T>> =>
-  reworded(judge, (message) => (object ? `on ${object}: ${message}` : message), object);
+export async function about<T>(object: string | undefined, judge: () => T): Promise<Awaited<T>> {
+  try {
+    return await judge();
+  } catch (error) {
+    return reword(error, (message) => (object ? `on ${object}: ${message}` : message), object);
+  }
+}
 
 const conjunctions = new Map<string, string | undefined>();
 

@@ -67,7 +67,7 @@ function featureInWords(name: string): string {
 function operandsOf(expression: string, operator: '&&' | '||'): string[] {
   const operands = [''];
   let depth = 0;
-  for (const [token] of expression.matchAll(/\{\{.*?\}\}|&&|\|\||./g)) {
+  for (const [token] of expression.matchAll(/\{\{.*?\}\}|&&|\|\||[^(){&|]+|./g)) {
     depth += Number(token === '(') - Number(token === ')');
     if (depth === 0 && token === operator) operands.push('');
     else operands[operands.length - 1] += token;

@@ -113,10 +113,6 @@ async function judgeDuration(device: OpenclDevice, history: History, command: Ti
 }
 
 eachDevice('opencl/profiling', (device) => {
-  const histories = new Map<Group, Promise<History>>();
-  const historyFor = (group: Group): Promise<History> =>
-    histories.get(group) ?? (histories.set(group, historyOf(device, group)).get(group) as Promise<History>);
-
   check(
     'without-children/CL_PROFILING_COMMAND_COMPLETE',
     {
@@ -130,7 +126,7 @@ eachDevice('opencl/profiling', (device) => {
       forEvery(
         GROUPS.filter(({ when = 'true' }) => device.has(when)),
         async (group) => {
-          const { commands, needsAllTimes } = await historyFor(group);
+          const { commands, needsAllTimes } = await historyOf(device, group);
           await needsAllTimes().catch(() => unsupported('needs the times of a command'));
           await forEvery(commands, async (command) => {
             const { end, last } = await needsStamps(command);
@@ -142,7 +138,7 @@ eachDevice('opencl/profiling', (device) => {
 
   for (const group of GROUPS) {
     const when = allOf(PROFILED, group.when);
-    const history = (): Promise<History> => historyFor(group);
+    const history = (): Promise<History> => historyOf(device, group);
 
     const order = `The event of ${group.words} has all its times, and they are in order: queued, submitted, started, ended, completed.`;
     check(`${group.name}/order`, { ...IN_ORDER, rule: order, when }, async () =>

@@ -4,6 +4,7 @@ import type { CallResult, Fact, QueryName, Rule } from 'infocheck';
 import { expectUsable, NO_EVENTS, tryOut } from '../memory/support/calls.ts';
 import { mayCreateUnused, mayCreateUnusedBuffer, TRIAL_BYTES } from '../memory/support/untouched.ts';
 import { isFullSize, LARGEST_OBJECT, needsFullSize } from '../support/full-size.ts';
+import { once } from '../support/once.ts';
 import {
   createImage,
   IMAGE_1D_BUFFER,
@@ -32,21 +33,21 @@ function beyondReach(): never {
   return unsupported('such an image exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE');
 }
 
+/** With the number of its pixels that fit in an allocation. */
+const smallestFormat = once(async (device, type: ImageType): Promise<[Format, number]> => {
+  const formats = (await listFormats(device, type)).value;
+  const sizes = formats.map(elementSize);
+  const format = formats[sizes.indexOf(Math.min(...sizes.filter(Boolean)))];
+  if (!format) return unsupported(`the device lists no format for ${type}`);
+  return [format, Math.floor(device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') / elementSize(format))];
+});
+
 eachDevice('opencl/image', (device) => {
   const spec = 'clCreateImage';
 
-  /** With the number of its pixels that fit in an allocation. */
-  async function smallestFormat(type: ImageType): Promise<[Format, number]> {
-    const formats = (await listFormats(device, type)).value;
-    const sizes = formats.map(elementSize);
-    const format = formats[sizes.indexOf(Math.min(...sizes.filter(Boolean)))];
-    if (!format) return unsupported(`the device lists no format for ${type}`);
-    return [format, Math.floor(device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') / elementSize(format))];
-  }
-
   /** The smallest format, and the most that can be tried in it: no more than an allocation, or than is safe. */
   async function reachOf({ type, dimension }: Extent, wanted: number): Promise<[Format, number]> {
-    const [format, allocation] = await smallestFormat(type);
+    const [format, allocation] = await smallestFormat(device, type);
     const unit = type === IMAGE_1D_BUFFER ? elementSize(format) : PADDED_BYTES[dimension];
     const isSafe = isFullSize() || (type === IMAGE_1D_BUFFER && (await mayLieOverBuffer(format, wanted)));
     return [format, Math.min(allocation, isSafe ? Number.MAX_SAFE_INTEGER : LARGEST_OBJECT / unit)];
@@ -97,7 +98,7 @@ eachDevice('opencl/image', (device) => {
 
   /** The limits hold together, and not only one at a time. */
   async function expectSquare(claim: Fact<unknown>): Promise<void> {
-    const [format, pixels] = await smallestFormat(IMAGE_2D);
+    const [format, pixels] = await smallestFormat(device, IMAGE_2D);
     const limits = limitsOf(IMAGE_2D).map(([, limit]) => device.number(limit));
     // A quarter of an allocation leaves room for any padding.
     const side = Math.floor(

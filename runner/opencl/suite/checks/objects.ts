@@ -1,13 +1,13 @@
 /** Checks every query of one kind of object on its specimens. */
 import { check, type Rule } from '../../../core/suite/cases.ts';
 import { expect } from '../../../core/suite/expect.ts';
-import { advise, forEvery, unsupported } from '../../../core/suite/verdict.ts';
+import { advise, catching, forEvery, unsupported } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
 import type { OpenclDevice } from '../roots.ts';
 import { expectStatus, setUp } from '../status.ts';
-import { about, allOf, reworded } from '../wording.ts';
+import { about, allOf, reword } from '../wording.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
 import { checkEntryPoint, entryPointSpec, protocolRule, type ProtocolJudge } from './protocol.ts';
 import { checkReferenceCount, type CountedObject } from './reference-count.ts';
@@ -53,7 +53,7 @@ const isAnswered = (specimen: ReadySpecimen, query: Query): boolean =>
 /** One specimen for each size of answer, since an empty list often takes another path through a driver. */
 async function oneOfEachSize(specimens: ReadySpecimen[], query: Query): Promise<ReadySpecimen[]> {
   const answering = specimens.filter((specimen) => isAnswered(specimen, query));
-  const endings = await Promise.allSettled(answering.map(({ handle }) => handle.ask(query.name)));
+  const endings = await Promise.allSettled(answering.map((specimen) => specimen.answerTo(query)));
   // An answer that cannot be read for want of a size is the protocol's matter.
   const sizeless = endings.findIndex(
     (one) => one.status === 'rejected' && one.reason.status === 'UNSUPPORTED',
@@ -83,29 +83,29 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   const statementOf = (query: Query): string[] =>
     [mustBe[query.name as QueryName] ?? (isCount(query) ? 'at least 1' : [])].flat();
 
-  const judge = (specimen: ReadySpecimen, query: Query): Promise<void> =>
-    about(specimen.description, async () => {
-      const [expected, answer] = [expectationOf(specimen, query), await specimen.handle.ask(query.name)];
-      const entry = specimen.answers?.[query.name as QueryName];
-      const isAdvice = entry instanceof Advice && device.has(entry.when) !== false;
-      const weighed = async (judge: () => unknown): Promise<unknown> => (isAdvice ? advise(judge) : judge());
-      if (expected instanceof Refusal)
-        return void (await weighed(() => expectStatus(answer, expected.status)));
-      if (isAdvice && entry.errorsToo) await advise(() => expectStatus(answer, 'CL_SUCCESS'));
-      if (expected === undefined || !answer.succeeded) return judgeValue(answer, query, device);
+  function judgeAnswer(answer: Answer, specimen: ReadySpecimen, query: Query): unknown {
+    const expected = expectationOf(specimen, query);
+    const entry = specimen.answers?.[query.name as QueryName];
+    const isAdvice = entry instanceof Advice && device.has(entry.when) !== false;
+    const weighed = (judge: () => unknown): unknown => (isAdvice ? advise(judge) : judge());
+    if (expected instanceof Refusal) return weighed(() => expectStatus(answer, expected.status));
+    if (isAdvice && entry.errorsToo && !answer.succeeded)
+      return advise(() => expectStatus(answer, 'CL_SUCCESS'));
+    const byType = (): unknown => judgeValue(answer, query, device);
+    if (expected === undefined || !answer.succeeded) return byType();
+    const compare = (): unknown =>
+      typeof expected === 'function' ? expected(answer) : expect(answer).to.equal(expected);
+    const explain = (message: string): string => {
       const [words] = statementOf(query);
-      const compare = (): unknown =>
-        typeof expected === 'function' ? expected(answer) : expect(answer).to.equal(expected);
-      const explain = (message: string): string =>
-        words ? `${message}. It ${isAdvice ? 'should' : 'must'} be ${words}` : message;
-      const judgements = [
-        () => judgeValue(answer, query, device),
-        () => weighed(() => reworded(compare, explain)),
-      ];
-      if (!specimen.separately?.includes(query.name)) return forEvery(judgements, (one) => one());
-      // A rule of the specimen's own comes first, since it may allow what the query's type does not.
-      for (const one of judgements.toReversed()) await one();
-    });
+      return words ? `${message}. It ${isAdvice ? 'should' : 'must'} be ${words}` : message;
+    };
+    const bySpecimen = (): unknown => weighed(() => catching(compare, (error) => reword(error, explain)));
+    // A rule of the specimen's own comes first, since it may allow what the query's type does not.
+    if (specimen.separately?.includes(query.name)) return Promise.resolve(bySpecimen()).then(byType);
+    return forEvery([byType, bySpecimen], (one) => one());
+  }
+  const judge = (specimen: ReadySpecimen, query: Query): Promise<unknown> =>
+    about(specimen.description, async () => judgeAnswer(await specimen.answerTo(query), specimen, query));
 
   for (const specimen of checks.specimens) {
     const { name, creation: spec = checks.creation, separately = [] } = specimen;

@@ -66,9 +66,8 @@ function faultIn(answer: Answer, name: CallName, isRepeatable: boolean): (() => 
 async function judgeCalls(answer: Answer, names: CallName[], query: Query, owner: OpenclRoot): Promise<void> {
   const { unwritten } = answer.evidence;
   const isDefined = !query.definedWhen || owner.has(query.definedWhen) === true;
-  const faults = names.flatMap(
-    (name) => faultIn(answer, name, isDefined && !query.volatile && !unwritten) ?? [],
-  );
+  const isRepeatable = isDefined && !query.volatile && !unwritten;
+  const faults = names.map((name) => faultIn(answer, name, isRepeatable)).filter((end) => end !== undefined);
   if (unwritten && isDefined) {
     const call = answer.call('exact');
     const fault = `left bytes unwritten, at offsets ${unwritten.join(', ')}; it must write all that it reports`;
@@ -104,6 +103,11 @@ export function checkEntryPoint(
     );
   };
   let refusals: ReturnType<typeof findRefusals> | undefined;
+  const findShapes = async (): Promise<CallName[]> => {
+    const leftOut = (await (refusals ??= findRefusals()).catch(() => [])).flatMap(({ group }) => group);
+    return (Object.keys(CALL_SHAPES) as CallName[]).filter((name) => !leftOut.includes(name));
+  };
+  let shapes: Promise<CallName[]> | undefined;
 
   const rule =
     'When the buffer is NULL, the size argument is ignored and the size pointer may be NULL too. ' +
@@ -115,9 +119,7 @@ export function checkEntryPoint(
 
   return async (handle, query) => {
     const answer = await handle.ask(query.name, 'protocol');
-    const leftOut = (await (refusals ??= findRefusals()).catch(() => [])).flatMap(({ group }) => group);
-    const names = (Object.keys(CALL_SHAPES) as CallName[]).filter((name) => !leftOut.includes(name));
-    await judgeCalls(answer, names, query, owner);
+    await judgeCalls(answer, await (shapes ??= findShapes()), query, owner);
     return answer;
   };
 }

@@ -2,6 +2,7 @@
 import type { Rule } from '../../../core/suite/cases.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { unsupported, Verdict } from '../../../core/suite/verdict.ts';
+import type { Query } from '../../catalogue/model.ts';
 import type { QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
 import { Call, type Handle } from '../handle.ts';
@@ -72,6 +73,8 @@ export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
 export interface ReadySpecimen extends Made {
   description: string;
   separately?: string[];
+  /** The checks of a query's value and of its protocol share one answer. */
+  answerTo(query: Query): Promise<Answer>;
 }
 
 /** The specimens of one kind on one device, each made at most once. */
@@ -107,7 +110,14 @@ export class SpecimenSet {
       await expectStatus(result, 'CL_SUCCESS');
       expect(result.returned).not.to.equal(null);
     }
-    return { ...made, description: this.describe(specimen), separately: specimen.separately };
+    const asked: Record<string, Promise<Answer>> = {};
+    return {
+      handle: made.handle,
+      answers: made.answers,
+      description: this.describe(specimen),
+      separately: specimen.separately,
+      answerTo: ({ name }) => (asked[name] ??= made.handle.ask(name)),
+    };
   }
 
   private async makeAll(): Promise<ReadySpecimen[]> {

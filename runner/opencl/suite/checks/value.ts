@@ -76,7 +76,7 @@ function failLimit(answer: Answer, limit: Limit, query: Query, owner: OpenclRoot
 }
 
 /** The answer is there, has its type's size, and is a value of that type within the limits that apply. */
-export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot): Promise<void> {
+export function judgeValue(answer: Answer, query: Query, owner: OpenclRoot): Promise<void> | void {
   const { value } = answer;
   judgeSize(answer, query);
   if (query.definedWhen && !owner.has(query.definedWhen)) return;
@@ -90,14 +90,15 @@ export async function judgeValue(answer: Answer, query: Query, owner: OpenclRoot
   );
   const binding = broken.find(({ advisory = 'false' }) => owner.has(advisory) === false);
   if (binding) failLimit(answer, binding, query, owner);
-  const unnamed = ['enum', 'flags'].includes(answer.type.element.form) ? unnamedIn(value) : [];
+  const { form } = answer.type.element;
+  const unnamed = form === 'enum' || form === 'flags' ? unnamedIn(value) : [];
   if (unnamed.length > 0)
     warn(
       `${answer.description} holds ${unnamed.join(', ')}, which no known extension defines`,
       withRemedy(answer, query, owner),
     );
-  const [advice] = broken;
-  if (advice) await advise(() => failLimit(answer, advice, query, owner));
+  const advice = broken[0];
+  if (advice) return advise(() => failLimit(answer, advice, query, owner));
 }
 
 function ruleInWords(query: Query, more?: string): string {

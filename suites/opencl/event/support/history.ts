@@ -5,6 +5,7 @@
 import { setUp, unsupported, type Answer, type Call, type Handle, type OpenclDevice } from 'infocheck';
 import { PROFILING } from '../../queue/support/queues.ts';
 import { pauseAfter, TIMED } from '../../timer/support/clocks.ts';
+import { once } from '../../support/once.ts';
 import { copyWord, enqueue, smallBuffer, succeeds, userEvent, writeWord, type Command } from './commands.ts';
 import type { Details, Group } from './groups.ts';
 import { planOf, queueFor, rowsOf, trialsOf } from './trials.ts';
@@ -47,7 +48,7 @@ async function simpleCommand(device: OpenclDevice, queue: Call): Promise<Command
   return undefined;
 }
 
-export async function historyOf(device: OpenclDevice, group: Group): Promise<History> {
+export const historyOf = once(async (device, group: Group): Promise<History> => {
   const queue = queueFor(device, group, `profiled-queue-for-${group.name}`, PROFILING);
   const [working, first, canHold] = await Promise.all([
     trialsOf(device, group).then((trials) => Promise.all(trials.map(({ finish }) => succeeds(finish)))),
@@ -91,4 +92,4 @@ export async function historyOf(device: OpenclDevice, group: Group): Promise<His
     finish,
     needsAllTimes,
   };
-}
+});

@@ -1,5 +1,6 @@
 /** Tries each command of a group alone, so that one which fails or crashes costs no other. */
 import type { Call, Handle, OpenclDevice } from 'infocheck';
+import { once } from '../../support/once.ts';
 import { enqueue, type Command, type CommandPlan } from './commands.ts';
 import type { Group, Row } from './groups.ts';
 
@@ -26,7 +27,7 @@ export const planOf = ([, name, args, details]: Row, previous: Call): CommandPla
   details?.unmaps ? [...args, previous] : args,
 ];
 
-export async function trialsOf(device: OpenclDevice, group: Group): Promise<Trial[]> {
+export const trialsOf = once(async (device, group: Group): Promise<Trial[]> => {
   const queue = queueFor(device, group, `queue-for-${group.name}`);
   const trials: Trial[] = [];
   for (const row of await rowsOf(device, group, 'trial', queue)) {
@@ -41,4 +42,4 @@ export async function trialsOf(device: OpenclDevice, group: Group): Promise<Tria
     trials.push({ row, queue, call, finish, event: event.after(finish) });
   }
   return trials;
-}
+});

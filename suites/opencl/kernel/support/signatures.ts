@@ -1,5 +1,5 @@
 /** Kernels that take every kind of argument, with what clGetKernelArgInfo must say of each. */
-import type { OpenclDevice } from 'infocheck';
+import { once } from '../../support/once.ts';
 
 /** A kernel's parameter, with the endings of the names that clGetKernelArgInfo must give for it. */
 export type Parameter = [
@@ -36,7 +36,7 @@ const image = (type: string, name: string): Parameter => [
   'READ_ONLY',
 ];
 
-export function signatures(device: OpenclDevice): Record<string, Signature> {
+export const signatures = once((device): Record<string, Signature> => {
   // The embedded profile may go without 3D images, and then their type does not compile.
   const lacks3d = device.has('images') && device.reportedOr('CL_DEVICE_IMAGE3D_MAX_DEPTH', 1) === 0;
   const volume = lacks3d ? 'image2d_t' : 'image3d_t';
@@ -118,4 +118,4 @@ export function signatures(device: OpenclDevice): Record<string, Signature> {
     ],
     takes_queue: [hasFeature('device_enqueue'), ['queue_t children', 'queue_t']],
   };
-}
+});

@@ -4,6 +4,7 @@ import type { Call, CallResult, Citable, Handle, Input, OpenclDevice } from 'inf
 import { inLanguage, sourceOf } from '../../compiler/support/macro-tests.ts';
 import { LOCAL_VARIABLE_BYTES, requiredSize } from '../../kernel/support/sources.ts';
 import { needsFullSize } from '../../support/full-size.ts';
+import { once } from '../../support/once.ts';
 
 export interface Program {
   created: Call;
@@ -60,7 +61,7 @@ export const built = (device: OpenclDevice, one: Program): Promise<Handle> =>
 const TILE = `local volatile uint tile[${LOCAL_VARIABLE_BYTES / 4}]; tile[get_local_id(0)] = tile[get_group_id(0)];`;
 
 /** A small program from three strings: one that ends at its NUL, one cut short by its length, and one with both. */
-export function plain(device: OpenclDevice): Program {
+export const plain = once((device): Program => {
   const whole = 'kernel void plain(global int *out)';
   const size = `__attribute__((reqd_work_group_size(${requiredSize(device).join()})))`;
   const cut = ` { *out = ANSWER; }\nkernel ${size} void nothing(void) { ${TILE} }\n`;
@@ -70,7 +71,7 @@ export function plain(device: OpenclDevice): Program {
   const created = device.call('clCreateProgramWithSource', args, { name: 'plain', lane: 'builds' });
   const options = `-D ANSWER=42${device.has('opencl-1.2+') ? ' -cl-std=CL1.2' : ''}`;
   return building(device, created, whole + cut + measured, options);
-}
+});
 
 /** Compiled and not linked, as OpenCL C 1.1. */
 export function compiled(device: OpenclDevice): Program {
@@ -101,9 +102,9 @@ export async function lookUp(device: OpenclDevice, program: Handle, kernel: stri
 }
 
 /** Of the kernels in a program's source, those that the preprocessor has left. */
-export async function kernelsIn(device: OpenclDevice, one: Program): Promise<string[]> {
+export const kernelsIn = once(async (device, one: Program): Promise<string[]> => {
   const handle = await expectBuilt(device, one);
   const declared = one.source.match(/(?<=^kernel .*void )\w+/gm) ?? [];
   const found = await Promise.all(declared.map((name) => lookUp(device, handle, name)));
   return declared.filter((_, index) => found[index]?.succeeded);
-}
+});

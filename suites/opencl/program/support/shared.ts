@@ -3,6 +3,7 @@ import { text, unsupported, type Call, type OpenclDevice } from 'infocheck';
 import { macroTests, sourceOf, type MacroTest } from '../../compiler/support/macro-tests.ts';
 import { signatures, TYPES } from '../../kernel/support/signatures.ts';
 import { kernelSources, prelude } from '../../kernel/support/sources.ts';
+import { once } from '../../support/once.ts';
 import { built, expectBuilt, lookUp, plain, program, type Program } from './programs.ts';
 
 /** The newest version of OpenCL C that a device of its version must have. */
@@ -15,21 +16,14 @@ function optionsOf(device: OpenclDevice, { argumentInfo = false } = {}): string 
   return argumentInfo && device.has('opencl-1.2+') ? `${option} -cl-kernel-arg-info` : option;
 }
 
-const sharedPrograms = new WeakMap<OpenclDevice, Program>();
-
 /**
  * Has every kernel and every macro test. Never ask for its binary: that compiles them all.
  * Its name and its source are in the keys of saved reports, so add nothing to it lightly.
  */
-export function sharedProgram(device: OpenclDevice): Program {
-  if (!sharedPrograms.has(device)) {
-    const source =
-      prelude(device) + TYPES + Object.values(kernelSources(device)).join('') + macroTests(device);
-    const options = optionsOf(device, { argumentInfo: true });
-    sharedPrograms.set(device, program(device, 'showcase', source, options));
-  }
-  return sharedPrograms.get(device) as Program;
-}
+export const sharedProgram = once((device): Program => {
+  const source = prelude(device) + TYPES + Object.values(kernelSources(device)).join('') + macroTests(device);
+  return program(device, 'showcase', source, optionsOf(device, { argumentInfo: true }));
+});
 
 const builds = async ({ build }: Program): Promise<boolean> =>
   (await build.result().catch(() => undefined))?.succeeded === true;
