@@ -12,7 +12,7 @@ import {
 } from '../report/baseline/index.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
 import { renderVerdict } from '../report/console/verdict.ts';
-import { findingsInFull } from '../report/findings/index.ts';
+import { findingsInFull, findingsOf } from '../report/findings/index.ts';
 import { judge } from '../report/gate/judge.ts';
 import { exitStatusOf, verdictOn } from '../report/gate/verdict.ts';
 import { concealMachine } from '../report/identifiers.ts';
@@ -84,9 +84,10 @@ export async function conclude(
   }
   concealMachine(report);
   const verdict = verdictOn(report);
+  const all = findingsOf(report);
   try {
     if (!takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html])) {
-      const findings = findingsInFull(report);
+      const findings = findingsInFull(report, all);
       if (report.results.length > 0) writeOutput(STANDARD_OUTPUT, renderConsole(report, flags, findings));
       if (notes.length > 0) writeOutput(STANDARD_OUTPUT, `\n${printableLines(notes.join('\n').trimEnd())}\n`);
       if (report.results.length > 0)
@@ -97,7 +98,7 @@ export async function conclude(
     }
   } finally {
     complain(...verdict.problems);
-    await writeReportOutputs(report, flags);
+    await writeReportOutputs(report, flags, all);
   }
   return exitStatusOf(verdict);
 }

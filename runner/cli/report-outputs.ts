@@ -1,6 +1,7 @@
 import { messageOf, UserError } from '../errors.ts';
+import type { Finding } from '../report/findings/model.ts';
 import type { Report } from '../report/model.ts';
-import { descriptorOf, writeOutput } from './output.ts';
+import { descriptorOf, writeOutput, type Content } from './output.ts';
 
 export interface ReportOutputs {
   json?: string;
@@ -10,14 +11,19 @@ export interface ReportOutputs {
 }
 
 /** A path, if the user gave one, and what to write there. */
-export type Output = [path: string | undefined, render: () => string | Promise<string>];
+export type Output = [path: string | undefined, render: () => Content | Promise<Content>];
 
-export function writeReportOutputs(report: Report, { json, junit, tap, html }: ReportOutputs): Promise<void> {
+/** `findings` spares working them out again. */
+export function writeReportOutputs(
+  report: Report,
+  { json, junit, tap, html }: ReportOutputs,
+  findings?: Finding[],
+): Promise<void> {
   return writeOutputs([
-    [json, async () => (await import('../report/render-json.ts')).renderJson(report)],
+    [json, async () => (await import('../report/render-json.ts')).renderJson(report, findings)],
     [junit, async () => (await import('../report/junit.ts')).renderJunit(report)],
     [tap, async () => (await import('../report/tap.ts')).renderTap(report)],
-    [html, async () => (await import('../report/html/index.tsx')).renderHtml(report)],
+    [html, async () => (await import('../report/html/index.tsx')).renderHtml(report, findings)],
   ]);
 }
 

@@ -31,9 +31,6 @@ export interface Unanswered {
   abandoned?: string;
 }
 
-/** Where a record's evidence says how its driver started. */
-export const START_UP_KEY = 'start-up';
-
 export const HASH_DIGITS = 10;
 
 const HASH = new RegExp(`-[\\da-f]{${HASH_DIGITS}}\\b`, 'g');

@@ -1,6 +1,6 @@
 /** Report format 1 kept a query's number among its arguments, and hashed a step's JSON text for its key. */
-import { HASH_DIGITS, START_UP_KEY } from '../core/evidence.ts';
-import type { DeviceRecord, Result } from '../report/model.ts';
+import { HASH_DIGITS } from '../core/evidence.ts';
+import { START_UP_KEY, type DeviceRecord, type Result } from '../report/model.ts';
 import { keyOf } from './keys.ts';
 import type { Evidence, QueryStep, Step } from './recipe.ts';
 

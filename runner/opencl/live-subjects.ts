@@ -1,8 +1,7 @@
 /** The subjects of a platform that a probe has found. */
 import { quote } from 'shlex';
 import { queryNamed } from './catalogue/queries.ts';
-import type { DeviceRecord } from '../report/model.ts';
-import { START_UP_KEY } from '../core/evidence.ts';
+import { START_UP_KEY, type DeviceRecord } from '../report/model.ts';
 import type { Sharing } from '../core/probe-session.ts';
 import { emptyRecord } from '../core/records.ts';
 import type { FoundPlatform } from './discovery.ts';

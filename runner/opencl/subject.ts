@@ -2,12 +2,11 @@
 import type { Query } from './catalogue/model.ts';
 import { queriesOf } from './catalogue/queries.ts';
 import type { Failure } from '../report/failure.ts';
-import type { Abi, Citation, DeviceRecord } from '../report/model.ts';
+import { START_UP_KEY, type Abi, type Citation, type DeviceRecord } from '../report/model.ts';
 import type { Subject } from '../core/subject.ts';
 import { queryStep, readAnswer } from './answers.ts';
 import { OpenclFeatures } from './features.ts';
 import { Ledger } from '../core/ledger.ts';
-import { START_UP_KEY } from '../core/evidence.ts';
 import { ANY_ABI } from './catalogue/c-types.ts';
 import { failureIn } from './failures.ts';
 import { STEP_RULES, type OpenclLedger } from './keys.ts';

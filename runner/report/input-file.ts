@@ -19,19 +19,22 @@ export function inputName(path: string): string {
   return path === STANDARD_INPUT ? 'standard input' : path;
 }
 
-/** A user's text file: UTF-8, or what its byte order mark says. */
-export function readInputFile(path: string): string {
+export function readInputBytes(path: string): Buffer {
   try {
-    const text = decodeText(path === STANDARD_INPUT ? readBounded(0) : readFile(path));
-    if (text.includes('\0'))
-      throw new Error(
-        'it holds NUL bytes, as archives and UTF-16 with no byte order mark do; give it as text',
-      );
-    return text;
+    return path === STANDARD_INPUT ? readBounded(0) : readFile(path);
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new UserError(`cannot read ${inputName(path)}: ${cause}`);
   }
+}
+
+/** A user's text file: UTF-8, or what its byte order mark says. */
+export function readInputFile(path: string, bytes = readInputBytes(path)): string {
+  const text = decodeText(bytes);
+  if (!text.includes('\0')) return text;
+  throw new UserError(
+    `cannot read ${inputName(path)}: it holds NUL bytes, as archives and UTF-16 with no byte order mark do; give it as text`,
+  );
 }
 
 /** A file that a user wrote, or copied from a web page with its code fence and its no-break spaces. */

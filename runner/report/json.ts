@@ -1,7 +1,7 @@
 import { validate } from '../generated/report-validator.js';
 import { messageOf, UserError } from '../errors.ts';
 import { REPORT_FORMAT, type Report } from './model.ts';
-import { parsePacked } from './packed-evidence.ts';
+import { attachEvidence } from './packed-evidence.ts';
 import { restoreQueryFacts } from './stated-once.ts';
 
 /** Whether text is meant as a report, even a damaged one. A clinfo dump has neither of these keys. */
@@ -12,25 +12,23 @@ export function looksLikeReport(text: string): boolean {
 /** Brings a report of an earlier format, which has the shape of today's, up to date in place. */
 export type Migration = (report: Report) => Promise<void>;
 
-export interface Reading {
-  /** For a command that judges no evidence. */
-  packsEvidence?: boolean;
-}
-
+/** `evidence` holds what `cutEvidence` took out of the text. */
 export async function parseReport(
   text: string,
   fileName: string,
   migrate: Migration,
-  reading: Reading = {},
+  evidence: Buffer[] = [],
 ): Promise<Report> {
   try {
-    const data = parseJson(text.trim(), reading);
+    const data = parseJson(text.trim());
+    if (evidence.length > 0) attachEvidence(data as Report, evidence);
     const isOld = formatOf(data) === 1;
     const report = checked(isOld ? { ...data, format: REPORT_FORMAT } : data);
-    // They follow from the results, which a baseline or a merge may yet change.
+    // These follow from the rest, which a baseline or a merge may yet change.
     delete (report as { findings?: unknown }).findings;
+    for (const record of report.devices) delete (record as { evidenceChecksum?: number }).evidenceChecksum;
     if (isOld) await migrate(report);
-    else restoreQueryFacts(report);
+    else restoreQueryFacts(report.devices, report.queries);
     return report;
   } catch (error) {
     throw new UserError(
@@ -39,14 +37,12 @@ export async function parseReport(
   }
 }
 
-function parseJson(text: string, { packsEvidence }: Reading): object {
+function parseJson(text: string): object {
   if (text === '') throw new Error('the file is empty');
   if (!text.startsWith('{')) throw new Error('not an infocheck report: it is not a JSON object');
   try {
-    return packsEvidence ? parsePacked(text) : (JSON.parse(text) as object);
+    return JSON.parse(text) as object;
   } catch (error) {
-    // Only a parse of the whole text can say where the mistake is.
-    if (packsEvidence) return parseJson(text, {});
     const message = messageOf(error).replace(/\s+/g, ' ');
     const position = Number(/at position (\d+)/.exec(message)?.[1]);
     if (message.includes('end of JSON') || position >= text.length) {

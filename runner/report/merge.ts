@@ -19,7 +19,8 @@ import { missingShards, runsOf } from './shards.ts';
 export function mergeReports(inputs: NamedReport[]): Report {
   const reports = inputs.map(({ report }) => report);
   const queries: Report['queries'] = Object.assign({}, ...reports.map(({ queries }) => queries));
-  for (const report of reports) if (!agrees(report.queries, queries)) unpackEvidence(report);
+  for (const report of reports)
+    if (report.selection.shard || !agrees(report.queries, queries)) report.devices.forEach(unpackEvidence);
   const missing = missingShards(inputs);
   const claimId = idClaimer();
   const groups = runsOf(inputs);

@@ -9,6 +9,9 @@ export type { Citation, Expectation, Value };
 
 export const REPORT_FORMAT = 2;
 
+/** Where a record's evidence says how its driver started. */
+export const START_UP_KEY = 'start-up';
+
 export const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'] as const;
 export type DeviceType = (typeof DEVICE_TYPES)[number];
 

@@ -1,53 +1,76 @@
 /**
- * Evidence is two thirds of a report, and `merge` and `diff` judge none of it. They keep it packed, as the text that
- * it was saved as, which takes less time than keeping its objects and writing them out again.
+ * Evidence is two thirds of a report, and only judging and `repro` read it. Where a checksum shows that it is as
+ * infocheck wrote it, it stays packed, as the bytes that it was saved as, until it is needed.
  */
-import { undigestedKeys } from './identifiers.ts';
-import { REPORT_FORMAT, type DeviceRecord, type Report } from './model.ts';
+import { crc32 } from 'node:zlib';
+import { asciiJson } from './ascii-json.ts';
+import { START_UP_KEY, type DeviceRecord, type Report } from './model.ts';
 import { restoreQueryFacts } from './stated-once.ts';
+import { ownField } from './values.ts';
 
-const TEXT = Symbol('the text of all the evidence');
+const PACKED = Symbol('all the evidence');
 
-type Evidence = DeviceRecord['evidence'] & { [TEXT]?: string };
+/** The text leaves out what `queries` state, so it can only be saved beside the same ones. */
+type Evidence = DeviceRecord['evidence'] & { [PACKED]?: { text: Buffer; queries: Report['queries'] } };
 
-/** As render-json.ts lays it out. No JSON string holds a line break, so this cannot match inside one. */
-const SAVED_EVIDENCE = /^ {3}"evidence": (\{\n[^]*?\n {3}\})/gm;
+/** As render-json.ts lays them out. No JSON string holds a line break, so these cannot match inside one. */
+const [CHECKSUM, OPENING, CLOSING] = ['\n   "evidenceChecksum": ', ',\n   "evidence": ', '\n   }'];
 
-/** Findings read how a call died, so those entries stay at hand. */
-function packed(evidence: Evidence, text: string): Evidence {
-  const kept: Evidence = { [TEXT]: text };
-  for (const key in evidence)
-    if ((evidence[key] as { death?: unknown } | null)?.death) kept[key] = evidence[key];
-  return kept;
-}
-
-/** Throws where the text is not sound JSON, with a message that is of no use. The report is yet to be validated. */
-export function parsePacked(text: string): object {
-  const texts: string[] = [];
-  const report = JSON.parse(
-    text.replace(SAVED_EVIDENCE, (_, own) => `"evidence": ${texts.push(own) - 1}`),
-  ) as Report;
-  // A migration, the joining of shards and the judging of a dump each need all the evidence.
-  const mayPack = report.format === REPORT_FORMAT && !report.selection.shard && report.results.length > 0;
-  for (const record of report.devices) {
-    if (typeof record.evidence !== 'number') continue;
-    const own = texts[record.evidence]!;
-    record.evidence = JSON.parse(own);
-    if (mayPack && undigestedKeys(record, report).length === 0)
-      record.evidence = packed(record.evidence, own);
+/** Cuts out the evidence that matches its checksum. What is left has an index into `texts` in place of each. */
+export function cutEvidence(bytes: Buffer): { rest: Buffer; texts: Buffer[] } {
+  const pieces: Buffer[] = [];
+  const texts: Buffer[] = [];
+  let done = 0;
+  for (let at = 0, closing = 0; (at = bytes.indexOf(CHECKSUM, closing)) >= 0;) {
+    const opening = bytes.indexOf(OPENING, at);
+    if (opening < 0 || (closing = bytes.indexOf(CLOSING, opening)) < 0) break;
+    const text = bytes.subarray(opening + OPENING.length, closing + CLOSING.length);
+    if (bytes.toString('latin1', at + CHECKSUM.length, opening) !== String(crc32(text))) continue;
+    pieces.push(bytes.subarray(done, at), Buffer.from(`"evidence": ${texts.push(text) - 1}`));
+    done = closing + CLOSING.length;
   }
-  return report;
+  return { rest: done === 0 ? bytes : Buffer.concat([...pieces, bytes.subarray(done)]), texts };
 }
 
-/** The text leaves out what its report's `queries` state, so it can only be saved beside the same ones. */
-export function packedText({ evidence }: DeviceRecord): string | undefined {
-  return (evidence as Evidence)[TEXT];
-}
-
-export function unpackEvidence(report: Report): void {
-  for (const record of report.devices) {
-    const text = packedText(record);
-    if (text) record.evidence = JSON.parse(text);
+/** Gives the records their evidence back, packed. The report is yet to be validated. */
+export function attachEvidence({ devices, queries }: Report, texts: Buffer[]): void {
+  for (const record of devices) {
+    const text = typeof record.evidence === 'number' && texts[record.evidence];
+    if (!text) continue;
+    record.evidence = { [PACKED]: { text, queries } };
+    // The choice of devices reads this one.
+    const startUp = evidenceAt(record, START_UP_KEY);
+    if (startUp !== undefined) record.evidence[START_UP_KEY] = startUp;
   }
-  restoreQueryFacts(report);
+}
+
+/** One entry, as it was saved if the rest stays packed. */
+export function evidenceAt(record: DeviceRecord, key: string): unknown {
+  const text = packedText(record);
+  if (!text) return ownField(record.evidence, key);
+  const label = `\n    ${asciiJson(key)}: `;
+  const at = text.lastIndexOf(label);
+  const line = at >= 0 && text.toString('utf8', at + label.length, text.indexOf('\n', at + 1));
+  return line ? JSON.parse(line.replace(/,$/, '')) : undefined;
+}
+
+export function packedText({ evidence }: DeviceRecord): Buffer | undefined {
+  return (evidence as Evidence)[PACKED]?.text;
+}
+
+export function countEvidence(record: DeviceRecord): number {
+  const text = packedText(record);
+  if (!text) return Object.keys(record.evidence).length;
+  let lineBreaks = 0;
+  for (let at = 0; (at = text.indexOf(0x0a, at + 1)) >= 0;) lineBreaks++;
+  return lineBreaks - 1;
+}
+
+/** Changes the record in place, if its evidence is packed. */
+export function unpackEvidence(record: DeviceRecord): DeviceRecord {
+  const packed = (record.evidence as Evidence)[PACKED];
+  if (!packed) return record;
+  record.evidence = JSON.parse(packed.text.toString());
+  restoreQueryFacts([record], packed.queries);
+  return record;
 }

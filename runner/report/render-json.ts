@@ -1,14 +1,12 @@
 /** Writes a report with one value, piece of evidence or result a line, so that it reads well in a diff. */
-import { unicodeEscape } from '../terminal.ts';
+import { crc32 } from 'node:zlib';
+import { asciiJson } from './ascii-json.ts';
 import { findingsOf } from './findings/index.ts';
-import type { DeviceRecord, Report } from './model.ts';
+import { undigestedKeys } from './identifiers.ts';
+import type { Report } from './model.ts';
 import { packedText } from './packed-evidence.ts';
+import { byDevice, lostCitation, type DeviceResults } from './results.ts';
 import { withoutQueryFacts } from './stated-once.ts';
-
-/** One character outside ASCII would slow the reading of the whole file. */
-function json(value: unknown): string {
-  return JSON.stringify(value).replace(/[\x7f-\uffff]/g, unicodeEscape);
-}
 
 /** `+` copies nothing until the whole text is written, where `join` would copy at every depth. */
 function block(brackets: '[]' | '{}', lines: string[], depth: number): string {
@@ -25,7 +23,7 @@ function fieldLines(
 ): string[] {
   return keys
     .filter((key) => fields[key] !== undefined)
-    .map((key) => `${json(key)}: ${json(saved(fields[key]))}`);
+    .map((key) => `${asciiJson(key)}: ${asciiJson(saved(fields[key]))}`);
 }
 
 function sortedMap(map: Record<string, unknown>, depth: number, saved?: (value: unknown) => unknown): string {
@@ -33,33 +31,47 @@ function sortedMap(map: Record<string, unknown>, depth: number, saved?: (value: 
 }
 
 function list(items: unknown[], depth: number): string {
-  return block('[]', items.map(json), depth);
+  return block('[]', items.map(asciiJson), depth);
 }
 
-function renderDevice(record: DeviceRecord, queries: Report['queries']): string {
-  const { values, errors, evidence, measurements, ...identity } = record;
+/** Stands for packed evidence, which is copied as bytes. JSON holds no such character. */
+const PACKED = '\0';
+
+/** With a checksum, readers look into the evidence no further. So only sound evidence gets one. */
+function evidenceFields(own: DeviceResults, report: Report): string[] {
+  const { record } = own;
+  const packed = packedText(record);
+  const text = packed ?? sortedMap(record.evidence, 3, (entry) => withoutQueryFacts(entry, report.queries));
+  const isSound = text !== '{}' && !lostCitation(own) && undigestedKeys(record, report).length === 0;
+  return [
+    ...(isSound ? [`"evidenceChecksum": ${crc32(text)}`] : []),
+    `"evidence": ${packed ? PACKED : text}`,
+  ];
+}
+
+function renderDevice(own: DeviceResults, report: Report): string {
+  const { values, errors, measurements, ...identity } = own.record;
   const fields = [
-    ...fieldLines(identity),
+    ...fieldLines({ ...identity, evidence: undefined }),
     `"values": ${sortedMap(values, 3)}`,
     `"errors": ${sortedMap(errors, 3)}`,
-    `"evidence": ${packedText(record) ?? sortedMap(evidence, 3, (entry) => withoutQueryFacts(entry, queries))}`,
+    ...evidenceFields(own, report),
     ...(measurements ? [`"measurements": ${list(measurements, 3)}`] : []),
   ];
   return block('{}', fields, 2);
 }
 
-export function renderJson(report: Report): string {
+export function renderJson(report: Report, findings = findingsOf(report)): Buffer[] {
   const { format, queries, devices, results, ...summary } = report;
+  const records = byDevice(report).map((own) => renderDevice(own, report));
   const fields = [
     ...fieldLines({ format, ...summary }),
-    `"findings": ${list(findingsOf(report), 1)}`,
+    `"findings": ${list(findings, 1)}`,
     `"queries": ${sortedMap(queries, 1)}`,
-    `"devices": ${block(
-      '[]',
-      devices.map((record) => renderDevice(record, queries)),
-      1,
-    )}`,
+    `"devices": ${block('[]', records, 1)}`,
     `"results": ${list(results, 1)}`,
   ];
-  return `${block('{}', fields, 0)}\n`;
+  const packed = devices.flatMap((record) => packedText(record) ?? []);
+  const texts = `${block('{}', fields, 0)}\n`.split(PACKED);
+  return texts.flatMap((text, at) => [Buffer.from(text, 'ascii'), ...packed.slice(at, at + 1)]);
 }

@@ -1,5 +1,6 @@
 /** Ways of looking at a report that its writers, the baseline and the diff share. */
-import type { DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
+import type { Citation, DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
+import { countEvidence, packedText } from './packed-evidence.ts';
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -55,8 +56,21 @@ export function identityOf(record: DeviceRecord, platform: DeviceRecord | undefi
   };
 }
 
-export function countEntries({ values, errors, evidence }: DeviceRecord): number {
-  return [values, errors, evidence].reduce((count, map) => count + Object.keys(map).length, 0);
+export function countEntries(record: DeviceRecord): number {
+  return Object.keys(record.values).length + Object.keys(record.errors).length + countEvidence(record);
+}
+
+function stepsOf({ step, expected }: Citation): string[] {
+  return expected && 'other' in expected ? [step, ...stepsOf(expected.other)] : [step];
+}
+
+/** The first step that a result cites and its record lacks. Evidence that lacks one is never packed. */
+export function lostCitation({ record, results }: DeviceResults): { id: string; step: string } | undefined {
+  for (const { id, citations } of packedText(record) ? [] : results) {
+    const step = citations?.flatMap(stepsOf).find((cited) => !Object.hasOwn(record.evidence, cited));
+    if (step) return { id, step };
+  }
+  return undefined;
 }
 
 /** Whether a record still holds all that it was made with. */

@@ -1,5 +1,5 @@
 /** A saved report states once how each query is asked. In memory, each entry of evidence is whole. */
-import type { Report } from './model.ts';
+import type { DeviceRecord, Report } from './model.ts';
 import { ASKING_FIELDS, type QueryFacts } from './traits.ts';
 import { ownField } from './values.ts';
 
@@ -13,7 +13,7 @@ export function withoutQueryFacts(entry: unknown, queries: Report['queries']): u
   return short;
 }
 
-export function restoreQueryFacts({ devices, queries }: Report): void {
+export function restoreQueryFacts(devices: DeviceRecord[], queries: Report['queries']): void {
   const factsByName = new Map<unknown, QueryFacts>(Object.entries(queries));
   for (const { evidence } of devices) {
     for (const entry of Object.values(evidence) as Entry[]) {

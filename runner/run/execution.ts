@@ -8,16 +8,18 @@ import { UserError } from '../errors.ts';
 import { discoverTests, type TestFile } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
 import type { UserSchema } from '../report/model.ts';
+import { groupBy } from '../report/results.ts';
 import { stopOptimising } from '../short-run.ts';
 import { suggestion } from '../suggest.ts';
 import { setParams } from '../core/suite/params.ts';
 import { Collector } from './collector.ts';
 import { unmetRequirements } from './coverage.ts';
-import { fileConclusion, fileId, runFile } from './file-run.ts';
+import { fileConclusion, fileId, runFile, type RunContext } from './file-run.ts';
 import { backendsOf, Machine, type Survey } from './machine.ts';
 import { isBundled, planFile, type FilePlan } from './plan.ts';
 import type { RunOptions } from './options.ts';
 import { RecordedResults } from './recorded.ts';
+import { withEvidence } from './saved.ts';
 import { checksOf, refusePartialLimits, useSchemas } from './schemas.ts';
 import { ShellTests } from './shell-tests.ts';
 
@@ -89,19 +91,15 @@ export class Execution {
       loadBackends(files.every(isBundled) && options.require.length === 0 ? backends : undefined),
     ]);
     if (files.every(isBundled) && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) stopOptimising();
-    const context = { subjects, host, collector, shell, params, fileSeconds: options.fileSeconds };
-    const hasCostlyObjects =
-      !options.recording && subjects.some(({ record }) => record.type && record.type !== 'cpu');
-    const runs: Promise<void>[] = [];
-    for (const plan of plans) {
-      runs.push(
-        runFile(plan, borrowed.includes(plan.file) ? { ...context, only: checksOf(this.schemas) } : context),
-      );
-      // The drivers work on one file's questions while the next file declares its own.
-      if (plan.isSuite) await nextTurn();
-      if (hasCostlyObjects && isBundled(plan.file)) await runs.at(-MOST_FILES_AT_ONCE_ON_A_GPU);
-    }
-    await Promise.all(runs);
+    const context = { host, collector, shell, params, fileSeconds: options.fileSeconds };
+    const runOn = (some: Subject[]): Promise<void> =>
+      this.runFiles(plans, borrowed, { ...context, subjects: some });
+    if (!options.recording) await runOn(subjects);
+    // A user's file is held to what it declares on all the subjects together.
+    else if (!files.every(isBundled)) await withEvidence(subjects, runOn);
+    else
+      for (const some of groupBy(subjects, (one) => one.platform ?? one).values())
+        await withEvidence(some, runOn);
     if (
       options.paths.length === 0 ||
       isDeepStrictEqual(options.selection.paths, options.recording?.selection.paths)
@@ -116,6 +114,22 @@ export class Execution {
   async close(): Promise<void> {
     await Promise.all([this.machine?.close(), this.shell.close()]);
     this.problems.push(...(this.machine?.problems ?? []), ...this.collector.problems);
+  }
+
+  /** Of the `borrowed` files, only the checks of the queries in the user's schemas are run. */
+  private async runFiles(plans: FilePlan[], borrowed: TestFile[], context: RunContext): Promise<void> {
+    const hasCostlyObjects =
+      !this.options.recording && context.subjects.some(({ record }) => record.type && record.type !== 'cpu');
+    const runs: Promise<void>[] = [];
+    for (const plan of plans) {
+      runs.push(
+        runFile(plan, borrowed.includes(plan.file) ? { ...context, only: checksOf(this.schemas) } : context),
+      );
+      // The drivers work on one file's questions while the next file declares its own.
+      if (plan.isSuite) await nextTurn();
+      if (hasCostlyObjects && isBundled(plan.file)) await runs.at(-MOST_FILES_AT_ONCE_ON_A_GPU);
+    }
+    await Promise.all(runs);
   }
 
   private plan(file: TestFile): FilePlan[] {

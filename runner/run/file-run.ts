@@ -159,10 +159,7 @@ export async function runFile(plan: FilePlan, context: RunContext): Promise<void
     const runs = (plan.usesDevice ? subjects : [undefined]).map(
       (subject) => new FileRun(plan, context, subject),
     );
-    // Our own cases wait for nothing in a replay. One subject at a time, few objects outlive a young collection.
-    if (isBundled(file) && subjects.every(({ ledger }) => ledger.isReplay))
-      for (const run of runs) await run.run();
-    else await Promise.all(runs.map((run) => run.run()));
+    await Promise.all(runs.map((run) => run.run()));
     const hasDevice = subjects.some(({ record }) => record.kind === 'device');
     if (!plan.isSuite || !hasDevice || runs.some(({ hasResults }) => hasResults)) return;
     const factories = await (await import('./suite-tests.ts')).loadFactories(file);

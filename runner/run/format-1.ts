@@ -2,6 +2,7 @@
 import { judgingOf, loadBackends } from '../backends.ts';
 import { failuresOf } from '../core/failures.ts';
 import type { Abi, Host, Report, Result } from '../report/model.ts';
+import { unpackEvidence } from '../report/packed-evidence.ts';
 import { byDevice, countEntries, ownStatus } from '../report/results.ts';
 import { queryFactsFor, savedSubjects } from './saved.ts';
 
@@ -25,7 +26,7 @@ export async function migrateFormat1(report: Report): Promise<void> {
   await loadBackends(report.devices.map(({ backend }) => backend));
   const groups = byDevice(report);
   for (const { record, results } of groups) {
-    judgingOf(record.backend)?.migrate?.(record, results);
+    judgingOf(record.backend)?.migrate?.(unpackEvidence(record), results);
     if (record.host) record.abi ??= abiOn(record.host);
     record.entryCount = countEntries(record);
   }

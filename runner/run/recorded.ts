@@ -1,21 +1,17 @@
 /** The verdicts that a replayed report recorded, which stand wherever its evidence does not allow a new one. */
 import { UserError } from '../errors.ts';
-import type { Citation, DeviceRecord, Report, Result } from '../report/model.ts';
+import type { DeviceRecord, Report, Result } from '../report/model.ts';
 import { failsTheRun } from '../report/model.ts';
-import { byDevice, isIntact, ownStatus } from '../report/results.ts';
-
-function stepsOf({ step, expected }: Citation): string[] {
-  return expected && 'other' in expected ? [step, ...stepsOf(expected.other)] : [step];
-}
+import { byDevice, isIntact, lostCitation, ownStatus } from '../report/results.ts';
 
 /** A dump has no evidence, and its results cite the calls that lie behind its values. */
 export function refuseDamaged(report: Report, fileName: string): void {
-  for (const { record, results } of byDevice(report).filter(({ record }) => !record.importedFrom)) {
-    for (const { id, citations = [] } of results) {
-      const lost = citations.flatMap(stepsOf).find((step) => !Object.hasOwn(record.evidence, step));
-      if (lost)
-        throw new UserError(`${fileName} is damaged: it lacks the evidence ${lost}, which ${id} cites`);
-    }
+  for (const own of byDevice(report).filter(({ record }) => !record.importedFrom)) {
+    const lost = lostCitation(own);
+    if (lost)
+      throw new UserError(
+        `${fileName} is damaged: it lacks the evidence ${lost.step}, which ${lost.id} cites`,
+      );
   }
 }
 

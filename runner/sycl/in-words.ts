@@ -1,6 +1,6 @@
 /** Gives a result the calls and answers that it rests on, for reports that people read. */
 import type { InWords } from '../core/backend.ts';
-import { START_UP_KEY } from '../core/evidence.ts';
+import { START_UP_KEY } from '../report/model.ts';
 import { show } from '../core/suite/show.ts';
 import { allDescriptors, fullName } from './catalogue/descriptors.ts';
 import { describeMaking } from './cpp/objects.ts';

@@ -1,8 +1,8 @@
 /** Makes the subjects of the platforms that one probe sees. */
-import { START_UP_KEY, type Death } from '../core/evidence.ts';
+import type { Death } from '../core/evidence.ts';
 import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
-import { DEVICE_TYPES } from '../report/model.ts';
+import { START_UP_KEY, DEVICE_TYPES } from '../report/model.ts';
 import { descriptorNamed } from './catalogue/descriptors.ts';
 import { openclAnswers } from './counterparts.ts';
 import type { Greeting, Implementation, Outcome, StartUp } from './evidence.ts';

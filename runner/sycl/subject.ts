@@ -1,10 +1,9 @@
 /** A SYCL platform or device, whether a runtime is behind it or only a record. */
-import { START_UP_KEY } from '../core/evidence.ts';
 import type { Descriptor } from './catalogue/model.ts';
 import { ASPECTS, descriptorsOf, EXTENSION_ASPECTS, fullName } from './catalogue/descriptors.ts';
 import { Ledger, type StepRules } from '../core/ledger.ts';
 import type { Failure } from '../report/failure.ts';
-import type { Citation, DeviceRecord } from '../report/model.ts';
+import { START_UP_KEY, type Citation, type DeviceRecord } from '../report/model.ts';
 import type { Subject } from '../core/subject.ts';
 import {
   errorName,

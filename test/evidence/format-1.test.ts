@@ -3,10 +3,10 @@ import { expect } from 'chai';
 import { readReport } from '../../runner/cli/recording.ts';
 import { keyOf } from '../../runner/opencl/keys.ts';
 import { prerequisitesOf } from '../../runner/opencl/recipe.ts';
-import { renderJson } from '../../runner/report/render-json.ts';
 import { refuseDamaged } from '../../runner/run/recorded.ts';
 import { infocheck, resultOf, ROOT, runReport } from '../support/cli.ts';
 import { fileOf, frozenText } from './saved.ts';
+import { jsonOf } from '../support/reports.ts';
 
 const verdicts = ({ results }) =>
   results.map(({ id, device, status, message }) => [id, device, status, message]);
@@ -25,7 +25,7 @@ describe('a report of format 1', () => {
         expect(record.abi).to.eql({ arch: 'x64', pointerBytes: 8, byteOrder: 'little' });
       });
       refuseDamaged(migrated, 'old.json');
-      const saved = await readReport(renderJson(migrated), 'new.json');
+      const saved = await readReport(jsonOf(migrated), 'new.json');
       expect(saved.devices).to.eql(JSON.parse(JSON.stringify(migrated.devices)));
     });
 
@@ -68,7 +68,7 @@ describe('a report of format 1', () => {
   });
 
   it("states a query's number and type once when it is saved", async () => {
-    const saved = JSON.parse(renderJson(await readReport(frozenText('opencl'), 'old.json')));
+    const saved = JSON.parse(jsonOf(await readReport(frozenText('opencl'), 'old.json')));
     expect(saved.queries.CL_MEM_SIZE).to.include({
       call: 'clGetMemObjectInfo',
       paramName: 0x1102,

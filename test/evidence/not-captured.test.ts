@@ -2,11 +2,11 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { readReport } from '../../runner/cli/recording.ts';
 import { failsTheRun } from '../../runner/report/model.ts';
-import { renderJson } from '../../runner/report/render-json.ts';
 import { countEntries } from '../../runner/report/results.ts';
 import { infocheck, resultOf, runReport } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
 import { fileOf, frozenText, judgedAgain, recording } from './saved.ts';
+import { jsonOf } from '../support/reports.ts';
 
 const CRASH = 'opencl/context/protocol/CL_CONTEXT_PROPERTIES';
 
@@ -91,7 +91,7 @@ describe('evidence that was not captured', () => {
   it('is still missed after the report has been saved again', async () => {
     const saved = await recording('pocl-3.1');
     delete saved.devices[1].values.CL_DEVICE_VENDOR;
-    const again = await readReport(renderJson(await judgedAgain(saved, CRASH)), 'again.json');
+    const again = await readReport(jsonOf(await judgedAgain(saved, CRASH)), 'again.json');
     expect(again.devices[1].entryCount).to.equal(countEntries(again.devices[1]) + 1);
   });
 });

@@ -1,53 +1,100 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { readReport } from '../../runner/cli/recording.ts';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadPacked, loadRecording, loadReplayable } from '../../runner/cli/recording.ts';
+import { runOptions } from '../../runner/cli/run-options.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
-import { packedText } from '../../runner/report/packed-evidence.ts';
-import { renderJson } from '../../runner/report/render-json.ts';
+import { evidenceAt, packedText, unpackEvidence } from '../../runner/report/packed-evidence.ts';
+import { countEntries } from '../../runner/report/results.ts';
+import { runTests } from '../../runner/run/run.ts';
 import { damaged, fullSample, HOSTILE, sample, SEEDED } from '../report/samples.ts';
+import { folderOf } from '../support/files.ts';
+import { recordingFile } from '../support/replay.ts';
+import { jsonOf } from '../support/reports.ts';
 
 const UUID = '0123456789abcdef0123456789abcdef';
+const FATAL = { death: { cause: 'crash', detail: 'SIGSEGV' } };
 
-const read = (text, packsEvidence) => readReport(text, 'a.json', { packsEvidence });
+const saved = (text) => join(folderOf({ 'a.json': text }), 'a.json');
 
-async function merged(texts, packsEvidence) {
-  const reports = await Promise.all(texts.map((text) => read(text, packsEvidence)));
-  return renderJson(mergeReports(reports.map((report, index) => ({ name: `${index}`, report }))));
+async function merged(paths, load) {
+  const reports = await Promise.all(paths.map((path) => load(path)));
+  const report = JSON.parse(jsonOf(mergeReports(reports.map((report, at) => ({ name: `${at}`, report })))));
+  return { ...report, devices: report.devices.map((record) => ({ ...record, evidenceChecksum: 0 })) };
 }
 
 function asking(facts, fields = {}) {
   const evidence = {
     asked: { query: 'Q', ...facts, calls: { exact: { status: 0, bytes: UUID } } },
-    fatal: { death: { cause: 'crash', detail: 'SIGSEGV' } },
+    fatal: FATAL,
+    'naïve "key"': 1,
   };
-  return renderJson(sample([{ evidence, checks: { a: 'PASS' } }], { queries: { Q: facts }, ...fields }));
+  return jsonOf(sample([{ evidence, checks: { a: 'PASS' } }], { queries: { Q: facts }, ...fields }));
 }
 
 describe('packed evidence', () => {
-  it('is kept as text, apart from the deaths that findings read', async () => {
-    const [, device] = (await read(asking({ type: 'uuid' }), true)).devices;
-    expect(Object.keys(device.evidence)).to.deep.equal(['fatal']);
-    expect(packedText(device)).to.include(UUID);
+  it('is kept as it was saved, and can be counted, looked into and unpacked', async () => {
+    const path = saved(asking({ type: 'uuid' }));
+    const [[, packed], [, whole]] = [(await loadPacked(path)).devices, (await loadRecording(path)).devices];
+    expect(String(packedText(packed))).to.include(UUID);
+    expect(countEntries(packed)).to.equal(countEntries(whole));
+    expect(['fatal', 'naïve "key"', 'calls'].map((key) => evidenceAt(packed, key))).to.eql([
+      FATAL,
+      1,
+      undefined,
+    ]);
+    expect(unpackEvidence(packed)).to.eql(whole);
   });
+
+  it('is parsed at once where it was edited, and stays packed in the other records', async () => {
+    const text = readFileSync(recordingFile('pocl-3.1'), 'utf8').replace(
+      '"deviceCount":1',
+      '"deviceCount":2',
+    );
+    const [platform, device] = (await loadPacked(saved(text))).devices;
+    expect([platform, device].map((record) => Boolean(packedText(record)))).to.eql([false, true]);
+  });
+
+  it('hides no lost citation, even after a merge', async () => {
+    const report = JSON.parse(asking({}));
+    report.results[0].citations = [{ step: 'lost', facet: 'value' }];
+    const path = saved(JSON.stringify(await merged([saved(JSON.stringify(report))], loadPacked)));
+    const again = saved(jsonOf(await loadPacked(path)));
+    expect(await loadReplayable(again).catch(String)).to.include('it lacks the evidence lost');
+  });
+
+  for (const name of ['rusticl', 'sycl-2025.3.2']) {
+    it(`gives the verdicts of whole evidence on ${name}, and is saved again unchanged`, async () => {
+      const judged = async (load) => {
+        const { report } = await runTests(runOptions([], {}, await load(recordingFile(name))));
+        return jsonOf({ ...report, seconds: 0 });
+      };
+      expect((await judged(loadReplayable)).split('\n')).to.eql((await judged(loadRecording)).split('\n'));
+    });
+  }
 
   const shard = (index) => asking({}, { selection: { params: {}, shard: { index, count: 2 } } });
   for (const [what, texts] of Object.entries({
-    'two machines': [renderJson(fullSample(HOSTILE)), asking({ type: 'uuid' })],
+    'two machines': [jsonOf(fullSample(HOSTILE)), asking({ type: 'uuid' })],
     'reports that disagree about a query': [asking({ type: 'uuid' }), asking({ type: 'string' })],
     'an identifier in the clear': [asking({ identifier: 'opaque' })],
     shards: [shard(1), shard(2)],
     'other layouts': [1, 2, 3].map((indent) => JSON.stringify(JSON.parse(asking({})), null, indent)),
+    'Windows line ends': [asking({}).replaceAll('\n', '\r\n')],
   })) {
     it(`merges ${what} as whole evidence does`, async () => {
-      expect(JSON.parse(await merged(texts, true))).to.deep.equal(JSON.parse(await merged(texts, false)));
+      expect(await merged(texts.map(saved), loadPacked)).to.eql(
+        await merged(texts.map(saved), loadRecording),
+      );
     });
   }
 
   it('refuses the same damage, in the same words', () =>
     fc.assert(
-      fc.asyncProperty(damaged(asking({ type: 'uuid' })), async (text) => {
-        const ending = (packsEvidence) => merged([text], packsEvidence).then(JSON.parse, String);
-        expect(await ending(true)).to.deep.equal(await ending(false));
+      fc.asyncProperty(damaged(asking({ type: 'uuid' })).map(saved), async (path) => {
+        const ending = (load) => merged([path], load).catch(String);
+        expect(await ending(loadPacked)).to.eql(await ending(loadRecording));
       }),
       SEEDED,
     ));

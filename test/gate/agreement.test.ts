@@ -8,10 +8,10 @@ import { replayProblems } from '../../runner/report/gate/coverage.ts';
 import { judge } from '../../runner/report/gate/judge.ts';
 import { exitStatusOf, verdictOn } from '../../runner/report/gate/verdict.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
-import { renderJson } from '../../runner/report/render-json.ts';
 import { runTests } from '../../runner/run/run.ts';
 import { savedRecording } from '../support/replay.ts';
 import { editedBaselines } from './baselines.ts';
+import { jsonOf } from '../support/reports.ts';
 
 const FILTER = '^opencl/(context/protocol|device/value/CL_DEVICE_(DEVICE_E|MAX_S|HALF))';
 
@@ -25,7 +25,7 @@ describe('a run, its merged shards and its replay', () => {
     const whole = await run(driver, flags);
     const shards = [];
     for (const runShard of [1, 2, 3]) shards.push(await run(driver, { ...flags, numShards: 3, runShard }));
-    const saved = await readReport(renderJson(whole), 'whole.json');
+    const saved = await readReport(jsonOf(whole), 'whole.json');
     const replay = await run(saved, {});
     replay.problems.push(...replayProblems({ name: 'whole.json', report: saved }, replay, undefined));
 

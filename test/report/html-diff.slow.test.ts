@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { renderJson } from '../../runner/report/render-json.ts';
 import { infocheck, scratchDir } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
 import { recordingFile, savedRecording } from '../support/replay.ts';
 import { leastContrast, outOfSight, PHONE, useBrowser } from './html-browser.ts';
 import { fullSample, HOSTILE, sample } from './samples.ts';
+import { jsonOf } from '../support/reports.ts';
 
 async function diffPage(old: string, next: string, ...flags: string[]) {
   const file = join(scratchDir(), 'diff.html');
@@ -15,7 +15,7 @@ async function diffPage(old: string, next: string, ...flags: string[]) {
 }
 
 function diffPageOf(old, next, ...flags: string[]) {
-  const folder = folderOf({ 'old.json': renderJson(old), 'new.json': renderJson(next) });
+  const folder = folderOf({ 'old.json': jsonOf(old), 'new.json': jsonOf(next) });
   return diffPage(join(folder, 'old.json'), join(folder, 'new.json'), ...flags);
 }
 

@@ -11,7 +11,6 @@ import { MAX_FILE_MIB, readInputFile } from '../../runner/report/input-file.ts';
 import { readReport } from '../../runner/cli/recording.ts';
 import { FAULTS } from '../../runner/report/failure.ts';
 import { looksLikeReport } from '../../runner/report/json.ts';
-import { renderJson } from '../../runner/report/render-json.ts';
 import { renderJunit } from '../../runner/report/junit.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
 import { DEVICE_TYPES, LISTINGS, STATUSES } from '../../runner/report/model.ts';
@@ -19,6 +18,7 @@ import { renderTap } from '../../runner/report/tap.ts';
 import schema from '../../schemas/report.json' with { type: 'json' };
 import { scratchDir } from '../support/paths.ts';
 import { damaged, fullSample, HOSTILE, mistyped, SEEDED } from './samples.ts';
+import { jsonOf } from '../support/reports.ts';
 
 async function refusalOf(text) {
   const error = await readReport(text, 'a.json').catch((thrown) => thrown);
@@ -27,7 +27,7 @@ async function refusalOf(text) {
 }
 
 describe('the JSON report', () => {
-  const text = renderJson(fullSample());
+  const text = jsonOf(fullSample());
   const edited = (edit) => {
     const report = fullSample();
     edit(report);
@@ -35,7 +35,7 @@ describe('the JSON report', () => {
   };
 
   it('reads back as it was written, whatever text it holds', async () => {
-    expect(await readReport(renderJson(fullSample(HOSTILE)), 'a.json')).to.deep.equal(fullSample(HOSTILE));
+    expect(await readReport(jsonOf(fullSample(HOSTILE)), 'a.json')).to.deep.equal(fullSample(HOSTILE));
   });
 
   it('changes one line for one changed value, whatever order the values came in', () => {
@@ -46,7 +46,7 @@ describe('the JSON report', () => {
       CL_DEVICE_MAX_SAMPLERS: 8,
     };
     const lines = text.split('\n');
-    const changed = renderJson(report)
+    const changed = jsonOf(report)
       .split('\n')
       .filter((line, index) => line !== lines[index]);
     expect(changed).to.deep.equal(['    "CL_DEVICE_MAX_SAMPLERS": 8,']);
@@ -121,7 +121,7 @@ describe('the JSON report', () => {
         { name: 'b', report: fullSample() },
       ];
       const merged = mergeReports([a, b]);
-      expect((await readReport(renderJson(merged), 'merged')).results).to.have.length(
+      expect((await readReport(jsonOf(merged), 'merged')).results).to.have.length(
         report.results.length + b.report.results.length,
       );
       for (const render of [renderHtml, renderJunit, renderTap, baselineLines])

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { readReport } from '../../runner/cli/recording.ts';
-import { renderJson } from '../../runner/report/render-json.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
 import { fullSample, HOST, sample } from './samples.ts';
+import { jsonOf } from '../support/reports.ts';
 
 const merge = (...reports) =>
   mergeReports(reports.map((report, index) => ({ name: `${index}.json`, report })));
@@ -28,10 +28,7 @@ describe('merging', () => {
   });
 
   it('keeps the devices of each machine apart, under ids that do not repeat', async () => {
-    const merged = await readReport(
-      renderJson(merge(merge(fullSample(), fullSample()), fullSample())),
-      'merged',
-    );
+    const merged = await readReport(jsonOf(merge(merge(fullSample(), fullSample()), fullSample())), 'merged');
     const seconds = merged.devices.filter(({ name }) => name === 'Second');
     expect(seconds.map(({ id, platform }) => [id, platform])).to.deep.equal(
       ['', '~2', '~3'].map((suffix) => [

@@ -4,7 +4,6 @@ import { ANY_ABI, answerType } from '../../runner/opencl/catalogue/c-types.ts';
 import { OpenclFeatures } from '../../runner/opencl/features.ts';
 import type { Limit, Query } from '../../runner/opencl/catalogue/model.ts';
 import { extensions, queriesOf, satisfies } from '../../runner/opencl/catalogue/queries.ts';
-import { renderJson } from '../../runner/report/render-json.ts';
 import type { Report, Value } from '../../runner/report/model.ts';
 import { resultOf } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
@@ -19,6 +18,7 @@ import {
   titleOf,
   type Shape,
 } from './values/shapes.ts';
+import { jsonOf } from '../support/reports.ts';
 
 const VALUE_CHECKS = '^opencl/(platform|device)/value/';
 
@@ -38,7 +38,7 @@ describe('the limits on platform and device values', () => {
     const devices = structuredClone(recording.devices);
     const records = { platform: devices[0]!, device: devices[1]! };
     for (const edit of edits) edit(records);
-    return { ...records, saved: () => readReport(renderJson({ ...recording, devices }), 'edited.json') };
+    return { ...records, saved: () => readReport(jsonOf({ ...recording, devices }), 'edited.json') };
   };
   const as = (shape: Shape) => (records: Editable) => reshape(records, shape);
 

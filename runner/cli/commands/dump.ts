@@ -1,8 +1,7 @@
 import { loadBackends } from '../../backends.ts';
-import { START_UP_KEY } from '../../core/evidence.ts';
 import type { Subject } from '../../core/subject.ts';
 import { messageOf, UserError } from '../../errors.ts';
-import type { DeviceRecord, Report } from '../../report/model.ts';
+import { START_UP_KEY, type DeviceRecord, type Report } from '../../report/model.ts';
 import { newReport } from '../../report/new-report.ts';
 import { measuredText, ownField } from '../../report/values.ts';
 import type { DeviceFeatures } from '../../run/file-features.ts';

@@ -5,6 +5,7 @@ import { renderBugReport } from '../../report/bug-report.ts';
 import { findingsInFull, type FindingInFull } from '../../report/findings/index.ts';
 import { FINDING_ID } from '../../report/findings/model.ts';
 import type { Report, Result } from '../../report/model.ts';
+import { unpackEvidence } from '../../report/packed-evidence.ts';
 import { isFault, ownStatus } from '../../report/results.ts';
 import { kindOfCheck } from '../../report/wording/kinds.ts';
 import { runTests } from '../../run/run.ts';
@@ -40,6 +41,7 @@ async function render(
   if (!record || !judging?.reproduce)
     throw new UserError(`${finding.results[0].id} is no check of a driver's calls`);
   const platform = report.devices.find(({ id }) => id === record.platform) ?? record;
+  [record, platform].forEach(unpackEvidence);
   const fault = { title: finding.title, results: resultsToShow(finding), record, platform };
   const reproducer = await judging.reproduce(fault);
   if (!flags.markdown) return [reproducer.source, reproducer.language];

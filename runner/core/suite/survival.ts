@@ -1,6 +1,6 @@
 /** The verdicts on a probe that died, which are the same for every backend. */
-import type { Citation } from '../../report/model.ts';
-import { START_UP_KEY, type Death } from '../evidence.ts';
+import { START_UP_KEY, type Citation } from '../../report/model.ts';
+import type { Death } from '../evidence.ts';
 import { unresolved, Verdict } from './verdict.ts';
 
 const STATUS_BY_CAUSE = { crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const;

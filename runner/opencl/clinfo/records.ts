@@ -1,9 +1,8 @@
 /** Makes of a dump the records that a live run would have made, less their evidence. */
 import { ANY_ABI, answerType, statusName } from '../catalogue/c-types.ts';
 import type { Query } from '../catalogue/model.ts';
-import type { DeviceRecord } from '../../report/model.ts';
+import { START_UP_KEY, type DeviceRecord } from '../../report/model.ts';
 import { assignIds, identify } from '../identity.ts';
-import { START_UP_KEY } from '../../core/evidence.ts';
 import { OpenclSubject } from '../subject.ts';
 import { emptyRecord } from '../../core/records.ts';
 import { errorIn, type Dump, type Entry } from './dump.ts';

@@ -1,8 +1,7 @@
 /** The start of `main`, which finds the platform and the device. */
 import type { Evidence, StartUp } from '../recipe.ts';
 import type { FaultToShow } from '../../core/backend.ts';
-import { START_UP_KEY } from '../../core/evidence.ts';
-import type { DeviceRecord } from '../../report/model.ts';
+import { START_UP_KEY, type DeviceRecord } from '../../report/model.ts';
 import { cString, shownText } from './c-text.ts';
 import { GONE, PRESENT } from './cases.ts';
 import type { Listing } from './listing.ts';

@@ -1,6 +1,6 @@
 /** A standalone C program that shows a fault, derived from the evidence that its results cite. */
 import type { FaultToShow, Reproducer } from '../../core/backend.ts';
-import { START_UP_KEY } from '../../core/evidence.ts';
+import { START_UP_KEY } from '../../report/model.ts';
 import { webLink } from '../../report/results.ts';
 import { commentLines, wrapped } from './c-text.ts';
 import { writeCases } from './cases.ts';

@@ -112,7 +112,7 @@ export function checkChanges(old: DeviceResults, next: DeviceResults, comparison
     return !record.importedFrom && !result.untested && (haveSameParams || result.needs !== undefined);
   };
   const [befores, afters] = [old, next].map(
-    ({ results }) => new Map(results.flatMap((result) => (result.lostFeature ? [] : [[result.id, result]]))),
+    ({ results }) => new Map(results.filter(({ lostFeature }) => !lostFeature).map((one) => [one.id, one])),
   ) as [Map<string, Result>, Map<string, Result>];
   const { tally } = comparison;
   const changes: CheckChange[] = [];

@@ -1,6 +1,6 @@
 /** What a report knows of a call that did not return. */
 import type { DeviceRecord, Result } from '../model.ts';
-import { ownField } from '../values.ts';
+import { evidenceAt } from '../packed-evidence.ts';
 
 export interface DeathNote {
   /** Such as `SIGSEGV` or `exit status 2`. */
@@ -16,8 +16,8 @@ const textOf = (field: unknown): string | undefined =>
 
 /** No schema holds evidence to a shape, so each field is looked at before it is used. */
 export function deathBehind({ citations }: Result, record: DeviceRecord | undefined): DeathNote | undefined {
-  const step = citations?.find(({ facet }) => facet === 'survival')?.step ?? '';
-  const { death } = (ownField(record?.evidence ?? {}, step) ?? {}) as {
+  const step = citations?.find(({ facet }) => facet === 'survival')?.step;
+  const { death } = ((record && step && evidenceAt(record, step)) || {}) as {
     death?: { detail?: unknown; lastWords?: unknown; place?: { library?: unknown; symbol?: unknown } };
   };
   const detail = textOf(death?.detail);

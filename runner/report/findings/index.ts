@@ -87,9 +87,9 @@ export interface FindingInFull extends Omit<Finding, 'results'> {
   isUnexpected: boolean;
 }
 
-export function findingsInFull(report: Report): FindingInFull[] {
+export function findingsInFull(report: Report, findings = findingsOf(report)): FindingInFull[] {
   const results = new Map(report.results.filter(isSymptom).map((one) => [`${one.device} ${one.id}`, one]));
-  return findingsOf(report).map((finding) => {
+  return findings.map((finding) => {
     const own = finding.results.map((id) =>
       results.get(`${finding.device} ${id}`),
     ) as FindingInFull['results'];

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { printable, printableLines } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
+import type { Finding } from '../findings/model.ts';
 import { failsTheRun, type Report } from '../model.ts';
 import { counted, groupBy, troublesOf } from '../results.ts';
 import { conditionInWords } from '../wording/conditions.ts';
@@ -28,10 +29,10 @@ function anchorMaker(): Context['anchor'] {
 }
 
 /** One page that needs no other file and no network. Only its filters need its script. */
-export function renderHtml(report: Report): string {
+export function renderHtml(report: Report, all?: Finding[]): string {
   const names = new DeviceNames(report);
   const context = { names, anchor: anchorMaker() };
-  const findings = groupBy(findingsInFull(report), ({ isUnexpected, state }) =>
+  const findings = groupBy(findingsInFull(report, all), ({ isUnexpected, state }) =>
     isUnexpected ? 'Failures' : state === 'known' ? 'Known failures' : 'Warnings',
   );
   const cards = (['Failures', 'Warnings', 'Known failures'] as const).flatMap((title) => {

@@ -1,9 +1,8 @@
 /** `infocheck repro` for SYCL: a C++ program that shows a fault. */
 import type { FaultToShow, Reproducer } from '../../core/backend.ts';
-import { START_UP_KEY } from '../../core/evidence.ts';
 import { UserError } from '../../errors.ts';
 import { commentText, cString } from '../../opencl/repro/c-text.ts';
-import type { Result } from '../../report/model.ts';
+import { START_UP_KEY, type Result } from '../../report/model.ts';
 import { KERNEL_NAMES } from '../cpp/objects.ts';
 import type { StartUp } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';

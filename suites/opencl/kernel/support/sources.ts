@@ -1,5 +1,6 @@
 /** The kernels of the shared program. Each has an argument: with -cl-kernel-arg-info, some compilers need one. */
 import type { OpenclDevice } from 'infocheck';
+import { once } from '../../support/once.ts';
 import { hasFeature, signatures } from './signatures.ts';
 
 export const HINTS = ['work_group_size_hint(8,2,1)', 'vec_type_hint(float4)'];
@@ -32,7 +33,7 @@ export function requiredSize(device: OpenclDevice): number[] {
 }
 
 /** The source of each kernel, by its name. */
-export function kernelSources(device: OpenclDevice): Record<string, string> {
+export const kernelSources = once((device): Record<string, string> => {
   const declared = Object.entries(signatures(device)).map(([kernel, [guard, ...parameters]]) => [
     kernel,
     `#if ${guard}\nkernel void ${kernel}(${parameters.map(([one]) => one).join(', ')}) {}\n#endif\n`,
@@ -76,4 +77,4 @@ global uint kept[${GLOBAL_VARIABLE_BYTES / 4}];
 kernel void keeps_global(global uint *words) { words[0] = kept[words[1]]++; }
 #endif\n`,
   };
-}
+});
