@@ -8,6 +8,7 @@ import type { Job, Supervision } from './probe-session.ts';
 import { Supervisor } from './supervisor.ts';
 
 const MAIN_LANE = '';
+const ASIDE = 'aside';
 /** Starts the name of a lane that its steps must have, whatever the device. */
 const OWN = 'own ';
 
@@ -26,6 +27,7 @@ export class Lanes<Step extends object, Greeting> {
   }
 
   request(job: Job<Step>): void {
+    if (job.sharing === 'aside') return this.supervisorOf(ASIDE).request(job);
     const wanted = this.laneOf(job.ledger, job.key);
     const lane = job.sharing === 'free' || wanted.startsWith(OWN) ? wanted : MAIN_LANE;
     if (job.sharing === 'exclusive') {

@@ -4,8 +4,11 @@ import type { Death } from './evidence.ts';
 import { recipeFor, type Ledger } from './ledger.ts';
 import type { Probe, ProbeListener } from './probe.ts';
 
-/** How many processes may use a device at once: one, as few as will do, or one for each lane. */
-export type Sharing = 'exclusive' | 'sparing' | 'free';
+/**
+ * How many processes may use a device at once: one, as few as will do, or one for each lane.
+ * A step that is `aside` does not use its device, and runs in a probe for such steps.
+ */
+export type Sharing = 'exclusive' | 'sparing' | 'free' | 'aside';
 
 /** A step of one platform's or device's ledger. */
 export interface Job<Step extends object> {

@@ -8,7 +8,7 @@ import type { FoundPlatform } from './discovery.ts';
 import { fileName } from './icd-registry.ts';
 import { identify, IDENTITY } from './identity.ts';
 import type { Scope } from './messages.ts';
-import type { StartUp } from './recipe.ts';
+import { prerequisitesOf, type StartUp, type Step } from './recipe.ts';
 import { OpenclSubject } from './subject.ts';
 import type { Target } from './target.ts';
 
@@ -24,9 +24,12 @@ export async function subjectsOf(
   sharesCores: boolean,
 ): Promise<OpenclSubject[]> {
   const { probe, position, index, label } = found;
-  // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
-  const sharingOf = ({ type }: DeviceRecord): Sharing =>
-    type === 'cpu' ? (sharesCores ? 'sparing' : 'free') : 'exclusive';
+  const sharingOf = ({ type }: DeviceRecord, step: Step): Sharing => {
+    // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
+    if (type === 'cpu') return sharesCores ? 'sparing' : 'free';
+    // A NULL handle past the loader often ends a driver, and a GPU's contexts are slow to make again.
+    return type === 'gpu' && step.direct && prerequisitesOf(step).length === 0 ? 'aside' : 'exclusive';
+  };
   const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
     const record: DeviceRecord = {
       ...emptyRecord('opencl', platform ? 'device' : 'platform'),
@@ -40,7 +43,9 @@ export async function subjectsOf(
     return new OpenclSubject(
       record,
       platform,
-      scope && ((ledger, key) => probe?.lanes.request({ scope, ledger, key, sharing: sharingOf(record) })),
+      scope &&
+        ((ledger, key) =>
+          probe?.lanes.request({ scope, ledger, key, sharing: sharingOf(record, ledger.step(key)) })),
     );
   };
   if (position === undefined) return [make(found.startUp)];

@@ -10,6 +10,7 @@ interface Step {
   name: string;
   needs?: string[];
   ownProcess?: string;
+  sharing?: Sharing;
 }
 
 /** A backend whose probes answer every step that `isFatal` lets them. */
@@ -64,7 +65,7 @@ function backend(isFatal: (name: string) => boolean = () => false, sharing: Shar
   const ledger: Ledger<Step, Unanswered> = new Ledger<Step, Unanswered>(
     { keyOf: ({ name }) => name, prerequisitesOf: ({ needs = [] }) => needs },
     {},
-    (key) => lanes.request({ scope: 0, ledger, key, sharing }),
+    (key) => lanes.request({ scope: 0, ledger, key, sharing: ledger.step(key).sharing ?? sharing }),
   );
   const ask = (...steps: Step[]) => Promise.all(steps.map((step) => ledger.observe(ledger.define(step))));
   return { ask, processes, alive };
@@ -110,6 +111,15 @@ describe('supervision', () => {
       expect(alive.most).to.equal(sharing === 'free' ? 3 : 1);
     });
   }
+
+  it('loses no object to the crash of a step that runs aside', async () => {
+    const { ask, processes } = backend((name) => name === 'null-handle', 'exclusive');
+    await ask({ name: 'context' });
+    const [{ death }] = await ask({ name: 'null-handle', sharing: 'aside' });
+    await ask({ name: 'later', needs: ['context'] });
+    expect(death?.detail).to.equal('SIGABRT');
+    expect(processes).to.eql([['context', 'later'], ['null-handle']]);
+  });
 
   it('keeps last words short, and the same in every run', () => {
     expect(
