@@ -21,7 +21,7 @@ export function cutEvidence(bytes: Buffer): { rest: Buffer; texts: Buffer[] } {
   const pieces: Buffer[] = [];
   const texts: Buffer[] = [];
   let done = 0;
-  for (let at = 0, closing = 0; (at = bytes.indexOf(CHECKSUM, closing)) >= 0;) {
+  for (let at, closing = 0; (at = bytes.indexOf(CHECKSUM, closing)) >= 0;) {
     const opening = bytes.indexOf(OPENING, at);
     if (opening < 0 || (closing = bytes.indexOf(CLOSING, opening)) < 0) break;
     const text = bytes.subarray(opening + OPENING.length, closing + CLOSING.length);

@@ -3,7 +3,7 @@ import { advise, allOf, check, eachDevice, expect, fail, forEvery, unsupported, 
 import type { OpenclDevice } from 'infocheck';
 import { expectAtLeast, expectAtMost, nanosecondsBetween, reject } from '../timer/support/clocks.ts';
 import { timeAround, timeBetween, type Interval, type Timestamp } from '../timer/support/clocks.ts';
-import { GROUPS, type Group } from './support/groups.ts';
+import { GROUPS } from './support/groups.ts';
 import { historyOf, type History, type TimedCommand } from './support/history.ts';
 import {
   areInOrder,
