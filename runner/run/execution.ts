@@ -1,16 +1,13 @@
-/** Finds the tests, and runs each file on the machine's subjects. */
+/** Runs each test file on the machine's subjects. */
 import { isDeepStrictEqual } from 'node:util';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { loadBackends } from '../backends.ts';
 import { emptyRecord } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
-import { UserError } from '../errors.ts';
-import { discoverTests, type TestFile } from '../lit/discovery.ts';
-import { BUNDLED_SUITES } from '../paths.ts';
+import type { TestFile } from '../lit/discovery.ts';
 import type { UserSchema } from '../report/model.ts';
 import { groupBy } from '../report/results.ts';
 import { stopOptimising } from '../short-run.ts';
-import { suggestion } from '../suggest.ts';
 import { setParams } from '../core/suite/params.ts';
 import { Collector } from './collector.ts';
 import { unmetRequirements } from './coverage.ts';
@@ -20,25 +17,13 @@ import { isBundled, planFile, type FilePlan } from './plan.ts';
 import type { RunOptions } from './options.ts';
 import { RecordedResults } from './recorded.ts';
 import { withEvidence } from './saved.ts';
-import { checksOf, refusePartialLimits, useSchemas } from './schemas.ts';
+import { checksOf } from './schemas.ts';
 import { ShellTests } from './shell-tests.ts';
+import { findTestFiles } from './test-files.ts';
 
 const MOST_SUBJECTS_OF_A_SHORT_RUN = 20;
 /** After a crash, the objects of all unfinished files are made again, and there a context takes 0.2 s. */
 const MOST_FILES_AT_ONCE_ON_A_GPU = 16;
-
-function paramsOf(files: TestFile[], given: Record<string, string>): Record<string, string> {
-  const defaults: Record<string, string> = Object.assign({}, ...files.map(({ config }) => config.params));
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(defaults, name));
-  // A user's own files may read any parameter.
-  if (unknown !== undefined && files.length > 0 && files.every(isBundled)) {
-    const names = Object.keys(defaults);
-    throw new UserError(
-      `unknown --param ${unknown}${suggestion(unknown, names) || `; there are: ${names.join(', ')}`}`,
-    );
-  }
-  return { ...defaults, ...given };
-}
 
 export class Execution {
   survey?: Survey;
@@ -64,20 +49,9 @@ export class Execution {
 
   async run(): Promise<void> {
     const { options, collector, host, shell } = this;
-    const backends: string[] = backendsOf(options);
-    const discover = (paths: string[]): TestFile[] =>
-      discoverTests(paths, ({ backend }) => !backend || backends.includes(backend));
-    const files = discover(options.paths.length > 0 ? options.paths : [BUNDLED_SUITES]);
-    if (files.length === 0) throw new UserError(`found no test file for --backend ${backends.join(', ')}`);
-    const schemaFiles = [...options.schemaFiles, ...files.flatMap(({ config }) => config.schemas)];
-    this.schemas = await useSchemas({ schemaFiles, recording: options.recording });
-    refusePartialLimits(this.schemas);
-    // Beside a user's own files, the bundled suites check the queries that the user's schemas name.
-    const borrowed = (
-      options.paths.length > 0 && this.schemas.length > 0 ? discover([BUNDLED_SUITES]) : []
-    ).filter(({ path }) => !files.some((file) => file.path === path));
-    files.unshift(...borrowed);
-    const params = paramsOf(files, options.params);
+    const { files, borrowed, schemas, params } = await findTestFiles(options);
+    const areAllBundled = files.every(isBundled);
+    this.schemas = schemas;
     setParams(params);
     const plans = files.flatMap((file) => this.plan(file));
     const namesDevices =
@@ -88,18 +62,16 @@ export class Execution {
       this.prepareSubjects(),
       this.preload(plans),
       // A user's file may name the features of any backend.
-      loadBackends(files.every(isBundled) && options.require.length === 0 ? backends : undefined),
+      loadBackends(areAllBundled && options.require.length === 0 ? backendsOf(options) : undefined),
     ]);
-    if (files.every(isBundled) && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) stopOptimising();
+    if (areAllBundled && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) stopOptimising();
     const context = { host, collector, shell, params, fileSeconds: options.fileSeconds };
     const runOn = (some: Subject[]): Promise<void> =>
       this.runFiles(plans, borrowed, { ...context, subjects: some });
-    if (!options.recording) await runOn(subjects);
     // A user's file is held to what it declares on all the subjects together.
-    else if (!files.every(isBundled)) await withEvidence(subjects, runOn);
-    else
-      for (const some of groupBy(subjects, (one) => one.platform ?? one).values())
-        await withEvidence(some, runOn);
+    const groups = areAllBundled ? groupBy(subjects, (one) => one.platform ?? one).values() : [subjects];
+    if (options.recording) for (const group of groups) await withEvidence(group, runOn);
+    else await runOn(subjects);
     if (
       options.paths.length === 0 ||
       isDeepStrictEqual(options.selection.paths, options.recording?.selection.paths)

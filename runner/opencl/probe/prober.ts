@@ -13,7 +13,7 @@ import { Operands } from './operands.ts';
 import { findPlatforms } from './platforms.ts';
 import type { Platform } from './platform.ts';
 
-/** The calls that may wait for a thread of the driver's, which may in turn be in a callback. */
+/** The calls that may wait for a thread of any driver's, which may in turn be in a callback. A step can say so of others. */
 const MAY_WAIT = /^cl(Finish|WaitForEvents|Enqueue(Read|Write|Map|SVMMap|SVMMemcpy)|ReleaseCommandQueue)/;
 
 /** One platform or device. */
