@@ -7,8 +7,8 @@ import { delimiter, join } from 'node:path';
 import { quote } from 'shlex';
 import { PACKAGE_ROOT } from '../paths.ts';
 import type { Command } from './directives.ts';
+import { headingOf, Transcript } from './transcript.ts';
 
-const OUTPUT_LIMIT_CHARACTERS = 64 * 1024;
 const TOOLS = join(PACKAGE_ROOT, 'bin/lit');
 /** Follows a script's output, with its exit status. */
 const END_MARK = `infocheck-${Math.random().toString(36).slice(2)}`;
@@ -44,8 +44,7 @@ export interface ShellOutcome {
 function scriptOf(commands: Command[], { folder, environment }: ShellOptions): string {
   const settings = Object.entries(environment).map(([name, value]) => `export ${quote(`${name}=${value}`)}`);
   const steps = commands.map(
-    ({ line, text }) =>
-      `printf '%s\\n' ${quote(`RUN: at line ${line}: ${text}`)}; eval ${quote(text)} || exit`,
+    (command) => `printf '%s\\n' ${quote(headingOf(command))}; eval ${quote(command.text)} || exit`,
   );
   const start = [`cd ${quote(folder)} || exit`, `PATH=${quote(TOOLS + delimiter)}$PATH`, 'set -o pipefail'];
   return [...settings, ...start, ...steps].join('\n').replaceAll('\0', '');
@@ -70,14 +69,13 @@ export class Shell {
   }
 
   async run(commands: Command[], options: ShellOptions): Promise<ShellOutcome> {
-    let head = '';
+    const transcript = new Transcript();
+    // The end mark may arrive in two pieces.
     let tail = '';
-    let length = 0;
     let deadline: NodeJS.Timeout | undefined;
     const ending = await new Promise<ShellOutcome['ending']>((resolve, reject) => {
       this.onText = (text) => {
-        head += text.slice(0, OUTPUT_LIMIT_CHARACTERS - head.length);
-        length += text.length;
+        transcript.add(text);
         const [, status] = END.exec(tail + text) ?? [];
         tail = (tail + text).slice(-END_CHARACTERS);
         if (status) resolve(Number(status));
@@ -87,8 +85,7 @@ export class Shell {
       this.starter.stdin?.write(`${scriptOf(commands, options)}\0`);
     }).finally(() => clearTimeout(deadline));
     if (ending === 'timeout') await this.close();
-    const cut = length - head.length;
-    return { ending, output: cut > 0 ? `${head}\n[${cut} more characters]` : head.replace(END, '') };
+    return { ending, output: String(transcript).replace(END, '') };
   }
 
   async close(): Promise<void> {

@@ -60,6 +60,16 @@ describe('RUN files', () => {
     expect([status, stderr]).to.eql([1, '']);
   });
 
+  it('name the line that failed and keep its last words, however much was printed', async () => {
+    const folder = folderOf({
+      'a.test': 'RUN: seq 100000\nRUN: seq 100000; echo last "words"; false\nRUN: true',
+    });
+    const { message, output } = resultOf((await runReport([folder])).report, 'host/file/a.test');
+    expect(message).to.equal('RUN at line 2 ended with exit status 1');
+    expect(output).to.match(/^RUN: at line 1: seq 100000\n1\n[^]+\n100000\nlast words\n$/);
+    expect(output).to.have.length.below(100_000);
+  });
+
   it('run once for each device, which they can see', async function () {
     need(this, 'pocl-3.1', 'oclgrind', 'clinfo');
     const folder = folderOf({
