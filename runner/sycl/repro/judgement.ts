@@ -3,16 +3,15 @@ import type { Citation, Result } from '../../report/model.ts';
 import { conforms } from '../catalogue/descriptors.ts';
 import { DECLARES_BACKEND_INFO, undefinedSymbolIn } from '../evidence.ts';
 import type { SyclSubject } from '../subject.ts';
-import { stepAt, withDeclarations, type Step } from './steps.ts';
-import { literal, meets, printing, Unwritable, unwritable } from './values.ts';
+import { meets } from './conditions.ts';
+import { indented, stepAt, withDeclarations, type Step } from './steps.ts';
+import { literal, printing, Unwritable, unwritable } from './values.ts';
 
 export interface Judgement {
   lines: string[];
   /** The fault is that the program does not compile or link. */
   breaksBuild?: boolean;
 }
-
-const SAYS_THROWN = `  std::cout << "It threw " << error.code() << ": " << printable(error.what()) << '\\n';`;
 
 function attempt(write: () => string): string | undefined {
   try {
@@ -32,27 +31,39 @@ function ofType({ code, descriptor }: Step): string[] {
   ];
 }
 
-/** `due` is the `errc::` code that the call must throw, if it must. */
-function ofEnding({ code }: Step, due?: string): string[] {
-  // Making an object is part of the attempt, but an exception in making one that is asked proves nothing.
-  const isMaking = code.endsWith(', true)');
-  const tried = isMaking
-    ? withDeclarations([`(void)${code.slice(1, -', true)'.length)};`])
-    : [`(void)${code};`];
-  const lines = [
+/** A call's exit statuses, as C++. */
+interface Endings {
+  returned: string;
+  /** For a `sycl::exception`, which is named `error`. */
+  threw: string;
+  threwOther: string;
+}
+
+const MUST_RETURN: Endings = { returned: '0', threw: '1', threwOther: '1' };
+/** For a fault such as a crash, an exception is neither the same fault nor the right answer. */
+const MUST_SURVIVE: Endings = { returned: '0', threw: '2', threwOther: '2' };
+
+/** The call must throw the `errc` that the citation expects, or else return. */
+function endingsDue({ expected }: Citation): Endings {
+  const [due] = expected && 'oneOf' in expected ? expected.oneOf : [];
+  if (!/^errc::\w+$/.test(String(due))) return MUST_RETURN;
+  return { returned: '1', threw: `error.code() == sycl::${due} ? 0 : 1`, threwOther: '1' };
+}
+
+function ofEnding({ code, makes }: Step, { returned, threw, threwOther }: Endings): string[] {
+  // The objects that a question needs are made before the `try`, since an exception there proves nothing.
+  const tried = makes ? withDeclarations([`(void)@${makes};`]) : [`(void)${code};`];
+  return withDeclarations([
     'try {',
-    ...[...tried, 'std::cout << "It returned\\n";', `return ${due ? 1 : 0};`].map(
-      (line) => `  ${line.replaceAll('\n', '\n  ')}`,
-    ),
+    indented([...tried, 'std::cout << "It returned\\n";', `return ${returned};`]),
     '} catch (const sycl::exception &error) {',
-    SAYS_THROWN,
-    `  return ${due ? `error.code() == sycl::${due} ? 0 : 1` : 1};`,
+    `  std::cout << "It threw " << error.code() << ": " << printable(error.what()) << '\\n';`,
+    `  return ${threw};`,
     '} catch (const std::exception &error) {',
     `  std::cout << "It threw: " << printable(error.what()) << '\\n';`,
-    '  return 1;',
+    `  return ${threwOther};`,
     '}',
-  ];
-  return withDeclarations(lines);
+  ]);
 }
 
 /** What makes the answer right: the citation's expectation, or else the catalogue's limits that it broke. */
@@ -79,7 +90,7 @@ function rightness(
   return 'atMost' in expected ? `answer <= ${expected.atMost}` : unwritable();
 }
 
-/** A list of what has no name in a program is compared by its length. */
+/** The condition that an answer is as it was recorded. A list that C++ cannot spell is compared by its length. */
 function sameness(variable: string, { outcome: { value }, shape }: Step): string | [] {
   const exact = attempt(() => `${variable} == ${literal(value!, shape)}`);
   return exact ?? (shape.isVector ? `${variable}.size() == ${[value].flat().length}` : []);
@@ -95,7 +106,7 @@ function ofValues(id: string, first: Citation, others: Citation[], subject: Sycl
   const variables = new Map(steps.map(({ key }, index) => [key, index ? `other${index}` : 'answer']));
   const own = steps[0]?.key === first.step ? steps[0].step : unwritable();
   const right = attempt(() => rightness(first, own, id, subject, variables));
-  // The fault is still there while all that the verdict rested on, beyond `right`, is as it was.
+  // The program cannot tell once another answer that the verdict rested on has changed.
   const rested = steps.filter(({ key }) => !right || (key !== first.step && key !== compared));
   const unchanged = rested.flatMap(({ key, step }) => sameness(variables.get(key)!, step));
   if (!right && unchanged.length === 0) unwritable();
@@ -122,12 +133,8 @@ export function judgementOf(
     };
   const step = stepAt(first.step, subject.record) ?? unwritable();
   const breaksBuild = Boolean(step.outcome.absent || undefinedSymbolIn(step.outcome));
-  const [due] = first.expected && 'oneOf' in first.expected ? first.expected.oneOf : [];
   if (step.isType) return { lines: ofType(step), breaksBuild };
-  if (first.facet === 'status' && !breaksBuild)
-    return { lines: ofEnding(step, /^errc::\w+$/.exec(String(due))?.[0]) };
-  if (!breaksBuild && first.facet !== 'survival') return { lines: ofValues(id, first, others, subject) };
-  // To return or to throw is better than this.
-  const lines = ofEnding(step).map((line) => line.replace('return 1;', 'return 2;'));
-  return { lines, breaksBuild };
+  if (breaksBuild || first.facet === 'survival') return { lines: ofEnding(step, MUST_SURVIVE), breaksBuild };
+  if (first.facet === 'status') return { lines: ofEnding(step, endingsDue(first)) };
+  return { lines: ofValues(id, first, others, subject) };
 }

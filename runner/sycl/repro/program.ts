@@ -7,6 +7,7 @@ import { KERNEL_NAMES } from '../cpp/objects.ts';
 import type { StartUp } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';
 import { judgementOf, type Judgement } from './judgement.ts';
+import { indented } from './steps.ts';
 import { Unwritable } from './values.ts';
 
 const HANG_SECONDS = 60;
@@ -17,26 +18,27 @@ const PRINTABLE = `static std::string printable(std::string text) {
 }`;
 
 const SURVIVING = `int main() {
-  // A child does the work, since the fault ends or hangs its process.
+  // A child does the work, since the fault ends or hangs its process. It adds 100, unlike a driver that calls exit().
+  if (fork() == 0) {
+    alarm(${HANG_SECONDS});
+    int found = look();
+    std::cout.flush();
+    _exit(100 + found);
+  }
   int status = 0;
-  if (fork() == 0) alarm(${HANG_SECONDS}), status = 100 + look(), std::cout.flush(), _exit(status);
   wait(&status);
   if (WIFEXITED(status) && WEXITSTATUS(status) >= 100 && WEXITSTATUS(status) <= 102) return WEXITSTATUS(status) - 100;
   std::cout << "The process died or hung\\n";
   return 1;
 }`;
 
-/** By what the code mentions. */
+/** The headers that a program needs if its code matches the pattern. */
 const INCLUDES: [RegExp, string[]][] = [
-  [/std::(count|a[nl][yl]_of)/, ['algorithm']],
+  [/std::(count|all_of|any_of)/, ['algorithm']],
   [/std::regex/, ['regex']],
   [/fork\(/, ['sys/wait.h', 'unistd.h']],
   [/backend::opencl>/, ['sycl/backend/opencl.hpp']],
 ];
-
-function indented(lines: string[]): string {
-  return lines.join('\n').replace(/^/gm, '  ');
-}
 
 function buildCommand({ implementation = '', hasSourceKernels }: StartUp, usesOpencl: boolean): string {
   const rest = `repro.cpp -o repro${usesOpencl ? ' -lOpenCL' : ''}`;
@@ -47,19 +49,19 @@ function buildCommand({ implementation = '', hasSourceKernels }: StartUp, usesOp
 }
 
 /** Finds the platform by name and the device by its place, since a device's name may depend on the machine. */
-function search({ record, platform }: FaultToShow, count: number): string[] {
+function search({ record, platform, results }: FaultToShow): string[] {
   const args =
     record.kind === 'device'
       ? `platform, platform.get_devices().at(${Number(record.index?.split(':')[1]) || 0})`
       : 'platform';
-  const calls = Array.from({ length: count }, (_, index) => `check${index + 1}(${args})`);
+  const calls = results.map((_, index) => `check${index + 1}(${args})`);
   const { name } = platform.values;
   return [
     'for (sycl::platform platform : sycl::platform::get_platforms()) {',
     ...(typeof name === 'string'
       ? [`  if (platform.get_info<sycl::info::platform::name>() != ${cString(name)}) continue;`]
       : []),
-    ...(count === 1
+    ...(calls.length === 1
       ? [`  return ${calls[0]};`]
       : [
           `  std::vector<int> all{${calls.join(', ')}};`,
@@ -81,27 +83,50 @@ function judged(result: Result, subject: SyclSubject): Judgement {
   }
 }
 
+function checkFunction(
+  { id, message = '' }: Result,
+  { lines }: Judgement,
+  number: number,
+  kind: string,
+): string {
+  const parameters = `sycl::platform platform${kind === 'device' ? ', sycl::device device' : ''}`;
+  return [
+    `/* ${commentText(id)}`,
+    `   ${commentText(message)} */`,
+    `static int check${number}(${parameters}) {`,
+    indented(lines),
+    '}',
+  ].join('\n');
+}
+
+/** `main`, and the function that it calls where the fault may end the process. */
+function mainFunctions(fault: FaultToShow, isStartUp: boolean): string[] {
+  const mayDie = isStartUp || fault.results.some(({ citations }) => citations?.[0]?.facet === 'survival');
+  const work = isStartUp
+    ? ['std::cout << sycl::platform::get_platforms().size() << " platforms\\n";', 'return 0;']
+    : search(fault);
+  const look = [
+    `${mayDie ? 'static int look' : 'int main'}() try {`,
+    indented(work),
+    '} catch (const std::exception &error) {',
+    `  std::cout << "It could not look: " << printable(error.what()) << '\\n';`,
+    `  return ${isStartUp ? 1 : 2};`,
+    '}',
+  ].join('\n');
+  return mayDie ? [look, SURVIVING] : [look];
+}
+
 export async function reproduce(fault: FaultToShow): Promise<Reproducer> {
   const { title, results, record } = fault;
   const platform = new SyclSubject(fault.platform);
   const subject = record.kind === 'platform' ? platform : new SyclSubject(record, platform);
   const isStartUp = results.some(({ citations }) => citations?.[0]?.step === START_UP_KEY);
   const judgements = isStartUp ? [] : results.map((result) => judged(result, subject));
-  const parameters =
-    record.kind === 'device' ? 'sycl::platform platform, sycl::device device' : 'sycl::platform platform';
-  const checks = judgements.map(({ lines }, index) => {
-    const { id, message = '' } = results[index] as Result;
-    return `/* ${commentText(id)}\n   ${commentText(message)} */\nstatic int check${index + 1}(${parameters}) {\n${indented(lines)}\n}`;
-  });
-  const mayDie = isStartUp || results.some(({ citations }) => citations?.[0]?.facet === 'survival');
-  const work = isStartUp
-    ? ['std::cout << sycl::platform::get_platforms().size() << " platforms\\n";', 'return 0;']
-    : search(fault, checks.length);
-  const look = `${mayDie ? 'static int look' : 'int main'}() try {\n${indented(work)}\n} catch (const std::exception &error) {
-  std::cout << "It could not look: " << printable(error.what()) << '\\n';\n  return ${isStartUp ? 1 : 2};\n}`;
-  const code = [...checks, look, ...(mayDie ? [SURVIVING] : [])].join('\n\n');
+  const checks = judgements.map((one, at) => checkFunction(results[at]!, one, at + 1, record.kind));
+  const code = [...checks, ...mainFunctions(fault, isStartUp)].join('\n\n');
 
-  const command = `${buildCommand(platform.startUp, /\bcl[A-Z]\w+\(/.test(code.replace(/\/\*.*?\*\//gs, '')))} && ./repro`;
+  const callsOpencl = /\bcl[A-Z]\w+\(/.test(code.replace(/\/\*.*?\*\//gs, ''));
+  const command = `${buildCommand(platform.startUp, callsOpencl)} && ./repro`;
   const header = [
     title,
     `Seen with ${fault.platform.version ?? platform.startUp.implementation}, on ${record.name}.`,

@@ -5,7 +5,7 @@ import type { Descriptor } from '../catalogue/model.ts';
 import { describeMaking, RECIPES, typeOfObject, withObjects } from '../cpp/objects.ts';
 import { allCalls } from '../cpp/questions.ts';
 import { MAKE, OPENCL, splitKey, typeAskedBy, type Outcome } from '../evidence.ts';
-import { unwritable, type Shape } from './values.ts';
+import { scalar, unwritable, type Shape } from './values.ts';
 
 export interface Step {
   /** An expression, in which `@name` stands for an object. */
@@ -16,12 +16,16 @@ export interface Step {
   outcome: Outcome;
   descriptor?: Descriptor;
   isType?: boolean;
+  /** The object that it makes, if it asks nothing. */
+  makes?: string;
 }
 
-const scalar = (element: string): Shape => ({ element, isVector: false });
+export function indented(lines: string[]): string {
+  return lines.join('\n').replace(/^/gm, '  ');
+}
 
 function expression(code: string | string[]): string {
-  return Array.isArray(code) ? ['[&] {', ...code.map((line) => `  ${line}`), '}()'].join('\n') : code;
+  return Array.isArray(code) ? `[&] {\n${indented(code)}\n}()` : code;
 }
 
 function shapeOfCall(question: string): Shape {
@@ -37,7 +41,13 @@ export function stepAt(key: string, { evidence }: DeviceRecord): Step | undefine
   const outcome = (evidence[key] ?? {}) as Outcome;
   if (object === OPENCL) return undefined;
   if (question === MAKE)
-    return { code: `(@${object}, true)`, label: describeMaking(object), shape: scalar('bool'), outcome };
+    return {
+      code: `(@${object}, true)`,
+      label: describeMaking(object),
+      shape: scalar('bool'),
+      outcome,
+      makes: object,
+    };
   const [, aspect] = /^has\((\w+)\)$/.exec(question) ?? [];
   if (aspect)
     return {
@@ -71,7 +81,7 @@ export function stepAt(key: string, { evidence }: DeviceRecord): Step | undefine
   };
 }
 
-/** Puts before the lines the declarations of the objects that they use, but for `platform` and `device`. */
+/** Puts before the lines the declarations of the objects that they use, other than `platform` and `device`. */
 export function withDeclarations(lines: string[]): string[] {
   const declarations = new Map<string, string>();
   const spell = (name: string): string => {

@@ -1,7 +1,6 @@
-/** A recorded value, and what is expected of one, in C++. */
+/** Writes a recorded value in C++, and the statements that print one. */
 import { cString, identifier } from '../../opencl/repro/c-text.ts';
 import type { Value } from '../../report/model.ts';
-import type { Schema } from '../../schemas/schema.ts';
 import { syclEnums, syclTypes } from '../catalogue/descriptors.ts';
 
 /** The type of an answer. `element` is a name in schemas/sycl/types.json. */
@@ -9,6 +8,8 @@ export interface Shape {
   element: string;
   isVector: boolean;
 }
+
+export const scalar = (element: string): Shape => ({ element, isVector: false });
 
 /** Thrown where a program cannot state a value or condition. */
 export class Unwritable extends Error {}
@@ -19,7 +20,8 @@ export function unwritable(): never {
 
 const OBJECTS = ['platform', 'device', 'context'];
 
-const dimensionsOf = (element: string): number => Number(/^(?:range|id)(\d)$/.exec(element)?.[1] ?? 0);
+/** Of a range or an id; 0 for any other type. */
+export const dimensionsOf = (element: string): number => Number(/^(?:range|id)(\d)$/.exec(element)?.[1] ?? 0);
 const isEnum = (element: string): boolean => element in syclEnums || element === 'backend';
 
 /** `@name` in the result stands for an object. */
@@ -28,7 +30,7 @@ export function literal(value: Value, { element, isVector }: Shape): string {
   const each = (inner: string): string =>
     [value]
       .flat()
-      .map((one) => literal(one, { element: inner, isVector: false }))
+      .map((one) => literal(one, scalar(inner)))
       .join(', ');
   if (isVector) return `std::vector<${type}>{${each(element)}}`;
   if (dimensionsOf(element)) return `${type}(${each('size_t')})`;
@@ -36,49 +38,10 @@ export function literal(value: Value, { element, isVector }: Shape): string {
   if (element === 'string') return cString(String(value)).replaceAll('@', '\\100');
   const word = /^-?[\w.-]+$/.test(String(value)) ? String(value) : unwritable();
   if (OBJECTS.includes(element)) return word.startsWith('another-') ? unwritable() : `@${word}`;
-  if (isEnum(element))
-    return word.startsWith('0x') ? `${type}(${identifier(word).slice(1)})` : `${type}::${identifier(word)}`;
+  // An enumerator that has no name is recorded as its number.
+  if (isEnum(element)) return /^0x\w+$/.test(word) ? `${type}(${word})` : `${type}::${identifier(word)}`;
   if (typeof value === 'string') return /^\d{16,}$/.test(word) ? `${word}u` : unwritable();
   return word;
-}
-
-/** A condition on `subject` that holds where the schema does. */
-export function meets(schema: Schema, subject: string, shape: Shape): string {
-  const dimensions = dimensionsOf(shape.element);
-  const entry = { element: dimensions ? 'size_t' : shape.element, isVector: false };
-  const among = (values: Value[]): string => {
-    const either = values.map((one) => `${subject} == ${literal(one, shape)}`).join(' || ');
-    return values.length > 1 ? `(${either})` : either;
-  };
-  const ofEntries = (algorithm: string, inner: Schema): string =>
-    dimensions
-      ? Array.from({ length: dimensions }, (_, index) => meets(inner, `${subject}[${index}]`, entry)).join(
-          ' && ',
-        )
-      : 'const' in inner && algorithm === 'any_of'
-        ? `std::count(${subject}.begin(), ${subject}.end(), ${literal(inner.const, entry)})`
-        : `std::${algorithm}(${subject}.begin(), ${subject}.end(), [&](auto entry) { return ${meets(inner, 'entry', entry)}; })`;
-  const text = shape.element === 'kernel_id' ? `std::string(${subject}.get_name())` : subject;
-  const conditions: Record<string, (operand: Schema[string]) => string> = {
-    minimum: (least) => `${subject} >= ${Number(least)}`,
-    maximum: (most) => `${subject} <= ${Number(most)}`,
-    const: (value) => among([value]),
-    enum: among,
-    minItems: (count) => `${subject}.size() >= ${Number(count)}`,
-    maxItems: (count) => `${subject}.size() <= ${Number(count)}`,
-    minLength: (count) => `${text}.size() >= ${Number(count)}`,
-    pattern: (pattern) =>
-      `std::regex_search(${text}, std::regex(${literal(pattern, { element: 'string', isVector: false })}))`,
-    items: (inner) => ofEntries('all_of', inner),
-    contains: (inner) => ofEntries('any_of', inner),
-    not: (inner) => `!(${meets(inner, subject, shape)})`,
-    allOf: (all: Schema[]) => all.map((inner) => meets(inner, subject, shape)).join(' &&\n      '),
-    then: (inner) => `(!(${meets(schema.if, subject, shape)}) || (${meets(inner, subject, shape)}))`,
-  };
-  return Object.entries(schema)
-    .filter(([keyword]) => !/^(x-|(description|type|if)$)/.test(keyword))
-    .map(([keyword, operand]) => (conditions[keyword] ?? unwritable)(operand))
-    .join(' && ');
 }
 
 /** Statements that print a variable after its label. */
