@@ -124,6 +124,13 @@ describe('SYCL rules on edited recordings', () => {
     );
     gives(
       'UNSUPPORTED',
+      'profiling/value/command_end',
+      'does not declare',
+      outcome('profiled-event/event_profiling::command_end', { absent: true }),
+      throws('profiled-event/event_profiling::command_start'),
+    );
+    gives(
+      'UNSUPPORTED',
       'device/type/reference_count',
       'no part of SYCL',
       outcome('device/type(device::reference_count)', { absent: true }),

@@ -48,7 +48,7 @@ eachDevice('sycl/device', (device) => {
     ),
     () => {
       const most = device.reported('partition_max_sub_devices');
-      expect(most).to.be.at.most(device.reported('max_compute_units') as never);
+      expect(most).to.be.at.most(device.reported('max_compute_units'));
       const schemes = device.reported<Value[]>('partition_properties');
       if (schemes.value.some((scheme) => scheme !== 'no_partition'))
         expect(most, 'a listed scheme gives two sub-devices').given(schemes).to.be.at.least(2);

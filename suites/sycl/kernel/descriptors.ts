@@ -64,15 +64,13 @@ eachDevice('sycl/kernel', (device) => {
       work_group_size: {
         rule: "It is from 1 to the device's max_work_group_size.",
         judge: (answer) =>
-          expect(answer)
-            .to.be.at.least(1)
-            .and.at.most(device.reported('max_work_group_size') as never),
+          expect(answer).to.be.at.least(1).and.at.most(device.reported('max_work_group_size')),
       },
       preferred_work_group_size_multiple: {
         rule: "It is at most the kernel's work_group_size.",
         async judge(answer, kernel) {
           const most = await device.object(kernel).ask('kernel_device_specific::work_group_size');
-          if (!most.thrown) expect(answer).to.be.at.most(most as never);
+          if (!most.thrown) expect(answer).to.be.at.most(most);
         },
       },
       compile_work_group_size: {

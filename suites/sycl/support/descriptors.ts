@@ -2,34 +2,23 @@
 import { check, conforms, descriptorsOf, fail, forEvery, show, syclEnums, syclRevision } from 'infocheck';
 import { unsupported, untested, warn } from 'infocheck';
 import type { Descriptor, DescriptorLimit, Rule, SyclAnswer, SyclRoot } from 'infocheck';
+import { allOf, describeCondition, describeLack, not } from './conditions.ts';
 import { checkAgainstOpencl, passThroughNote } from './opencl.ts';
 
 /** How an extension's enumerators start. */
 const EXTENSION_PREFIX = /^(ext|khr)_/;
 
-export const nameOf = ({ cpp }: Descriptor): string => cpp.replace('sycl::', '');
-
-/** Features in words, where they are simple enough. */
-function describeCondition(when: string): string {
-  if (when.includes(' && ')) return when.split(' && ').map(describeCondition).join(', ');
-  const [, not, aspect] = /^(!?)aspect-(\w+)$/.exec(when) ?? [];
-  if (aspect) return `${not ? 'without' : 'with'} aspect::${aspect}`;
-  return (
-    { '!custom': 'unless the device is custom', '!opencl': 'on any backend but OpenCL' }[when] ??
-    `with ${when}`
-  );
-}
-
-function describeLack(extension: string): string {
-  const [, macro, least] = /^(\w+)-(\d+)\+$/.exec(extension) ?? [];
-  return macro ? `${macro} is not ${least} or more` : `${extension} is not defined`;
-}
+const nameOf = ({ cpp }: Descriptor): string => cpp.replace('sycl::', '');
 
 function describeLimit({ allowed, when, revision }: DescriptorLimit): string {
   const condition = [when && describeCondition(when), revision && `in revision ${revision}`]
     .filter(Boolean)
     .join(', ');
   return condition ? `${allowed} (${condition})` : allowed;
+}
+
+function isOfAnotherRevision({ revision }: DescriptorLimit): boolean {
+  return revision !== undefined && (syclRevision() ?? revision) !== revision;
 }
 
 /** An implementation cannot be held to one revision unless the run names it. */
@@ -103,10 +92,9 @@ export async function judgeValue(
   const { value } = answer;
   const seen = `${answer.description} is ${show(value)}`;
   if (!conforms(descriptor, value)) fail(`${seen}; expected a ${descriptor.type}`, answer);
-  const broken = descriptor.limits.filter((limit) => {
-    const isOfThisRevision = [undefined, limit.revision].includes(limit.revision && syclRevision());
-    return isOfThisRevision && !conforms(limit, value) && root.holds(limit.when ?? 'true');
-  });
+  const broken = descriptor.limits.filter(
+    (limit) => !isOfAnotherRevision(limit) && !conforms(limit, value) && root.holds(limit.when ?? 'true'),
+  );
   if (broken.length > 0)
     await forEvery(broken, (limit) =>
       (isBinding(limit) ? fail : warn)(`${seen}; expected ${describeLimit(limit)}${note}`, answer),
@@ -121,13 +109,6 @@ export async function judgeValue(
     warn(`${seen}; SYCL defines no ${descriptor.element} ${unknown.join(', ')}`, answer);
 }
 
-export function allOf(...conditions: (string | undefined)[]): string | undefined {
-  const given = conditions.filter(Boolean);
-  return given.length > 1
-    ? given.map((one) => (/\|\|/.test(String(one)) ? `(${one})` : one)).join(' && ')
-    : given[0];
-}
-
 export function valueRule(descriptor: Descriptor, more: Partial<Rule> = {}): Rule {
   const { type, limits, link, when, throws, advisory } = descriptor;
   const sentences = limits.map(
@@ -140,7 +121,7 @@ export function valueRule(descriptor: Descriptor, more: Partial<Rule> = {}): Rul
       'A program that chooses a device, a size or a code path by this answer gets an exception or chooses wrongly.',
     spec: link,
     advisory: advisoryOf(descriptor),
-    when: allOf(when, throws && `!(${throws.when})`.replace(/^!\(!([\w-]+)\)$/, '$1'), more.when),
+    when: allOf(when, throws && not(throws.when), more.when),
   };
 }
 

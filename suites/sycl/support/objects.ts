@@ -44,12 +44,12 @@ export function checkDescriptors(
       forEvery(objects, async (name) => {
         const object = device.object(name);
         const answer = await object.ask(descriptor);
-        const hasCounterpart = device.has(`opencl && ${descriptor.opencl?.when ?? 'true'}`);
+        const hasCounterpart = device.has(`opencl && (${descriptor.opencl?.when ?? 'true'})`);
         const note = hasCounterpart ? await passThroughNote(answer, object, descriptor) : '';
-        await forEvery(
-          [() => judgeValue(answer, descriptor, device, note), () => judge?.(answer, name) ?? answer.value],
-          (one) => one(),
-        );
+        const judgements: (() => unknown)[] = [() => judgeValue(answer, descriptor, device, note)];
+        // A descriptor that is not declared must not pass for lack of anything to compare it with.
+        if (judge && answer.isDeclared) judgements.push(() => judge(answer, name));
+        await forEvery(judgements, (judgement) => judgement());
       }),
     );
   }

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { check, fail, show, syclEnums } from 'infocheck';
 import type { Counterpart, Descriptor, Fact, SyclAnswer, SyclObject, Value } from 'infocheck';
+import { allOf } from './conditions.ts';
 
 type Reading = (answer: Value, descriptor: Descriptor) => Value;
 
@@ -37,7 +38,7 @@ function translated(answer: Value, descriptor: Descriptor): Value {
   return READINGS[descriptor.opencl?.reading ?? 'as-is'](answer, descriptor);
 }
 
-/** In words; empty if there is none. */
+/** How a value differs from the expected one, in words. Empty if it does not. */
 function difference(value: Value, expected: Value, descriptor: Descriptor): string {
   if (!isSet(descriptor)) return isDeepStrictEqual(value, expected) ? '' : `is ${show(value)}`;
   const beyond = (some: Value, others: Value): Value[] => {
@@ -55,12 +56,12 @@ function comparable(value: Value, descriptor: Descriptor): Value {
   const { element, opencl } = descriptor;
   if (!isSet(descriptor)) return opencl?.reading === 'at-least-one' ? value || 1 : value;
   const members = syclEnums[element];
-  const isOpencls = (member: string): unknown =>
+  const isFromOpencl = (member: string): unknown =>
     members ? members[member] : opencl?.reading === 'words' ? /^cl(es)?_/.test(member) : member;
   return [value]
     .flat()
     .map((member) => (typeof member === 'string' ? member.trim() : member))
-    .filter((member) => isOpencls(String(member)));
+    .filter((member) => isFromOpencl(String(member)));
 }
 
 /** What to add to a failure of this answer, if the driver gave the runtime the same. */
@@ -101,9 +102,7 @@ export function checkAgainstOpencl(
     titles: {
       'wrong-value': `info::${descriptor.object}::${descriptor.name.replace(/<.*/, '')} differs from what OpenCL says`,
     },
-    when: [hardware ? '(opencl || opencl-twin)' : applies, when, descriptor.extension]
-      .filter(Boolean)
-      .join(' && '),
+    when: allOf(hardware ? '(opencl || opencl-twin)' : applies, when, descriptor.extension),
     advisory: advisory || descriptor.advisory || '!opencl',
   };
   check(`opencl/${descriptor.name}`, rule, async () => {
