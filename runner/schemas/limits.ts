@@ -50,10 +50,10 @@ function checkKeywords(file: SchemaFile, limit: Schema, path: Path, shape: Shape
 }
 
 /** An integer above 2^53 - 1 is a string, which `maximum` alone would pass. */
-function withIntegerMaximums(limit: Schema): Schema {
+function withNumericMaximums(limit: Schema): Schema {
   const copy = structuredClone(limit);
   for (const [part] of partsOf(copy)) {
-    if (typeof (part.maximum ?? part.exclusiveMaximum) === 'number') part.type ??= 'integer';
+    if (typeof (part.maximum ?? part.exclusiveMaximum) === 'number') part.type ??= 'number';
   }
   return copy;
 }
@@ -93,7 +93,7 @@ export function limitsIn(file: SchemaFile, name: string, entry: Schema, shape: S
     if (Object.keys(withoutAnnotations(limit)).length === 0) file.refuse(place, 'it limits nothing');
     checkKeywords(file, limit, place, shape);
     try {
-      return { ...withIntegerMaximums(limit), description: allowedBy(limit) };
+      return { ...withNumericMaximums(limit), description: allowedBy(limit) };
     } catch (error) {
       return file.refuse(place, messageOf(error));
     }

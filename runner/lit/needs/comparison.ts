@@ -2,7 +2,7 @@
 import { suggestion } from '../../suggest.ts';
 import { MalformedTest } from '../malformed.ts';
 import type { Kind, Reading } from './reading.ts';
-import { quantityIn, UNIT_NAMES } from './units.ts';
+import { quantityIn, UNIT_NAMES, type Fraction } from './units.ts';
 
 export interface Comparison {
   text: string;
@@ -14,7 +14,7 @@ export interface Comparison {
   isQuoted: boolean;
 }
 
-type Test = (value: unknown) => boolean | undefined;
+type Test<T = unknown> = (value: T) => boolean | undefined;
 
 const QUERY = String.raw`(?:(?:sycl::)?(?:info::)?(?:device|platform)::)?([A-Za-z_]\w*(?:<\w+>)?)(?:\[(\d{1,3})\])?`;
 const OPERAND = String.raw`"([^"]*)"|'([^']*)'|([-+.:\w]+(?:\s+(?:${UNIT_NAMES.join('|')})\b)?)`;
@@ -50,6 +50,13 @@ function versionOrder(found: string, wanted: string): number {
   return differences.find(Boolean) ?? 0;
 }
 
+/** Exact for an integer of any size. One above 2^53 - 1 is a string. */
+function numberOrder(found: number | string, { numerator, denominator }: Fraction): number {
+  return typeof found === 'string' || Number.isInteger(found)
+    ? Number(BigInt(found) * denominator - numerator)
+    : found - Number(numerator) / Number(denominator);
+}
+
 function kindOf(value: unknown): Kind | undefined {
   if (typeof value === 'number' || /^\d{16,20}$/.test(String(value))) return 'number';
   if (typeof value === 'boolean') return 'boolean';
@@ -74,10 +81,10 @@ function scalarTest(comparison: Comparison, kind: Kind | undefined, { query, uni
   const isOrder = /[<>]/.test(operator);
   if (kind === undefined) return () => undefined;
   if (kind === 'number') {
-    const { numerator, denominator } =
+    const wanted =
       quantityIn(operand, unit) ??
       refuse(comparison, `${query} is a number${unit ? ` of ${unit}` : ''}, and ${operand} is not`);
-    return (value) => holds(Number(BigInt(value as number) * denominator - numerator));
+    return (value) => holds(numberOrder(value as number | string, wanted));
   }
   const isVersion = VERSION.test(operand);
   if (kind === 'version' || (kind === 'text' && !members && (isOrder || (isVersion && !isQuoted)))) {
@@ -88,11 +95,12 @@ function scalarTest(comparison: Comparison, kind: Kind | undefined, { query, uni
     };
   }
   if (isOrder) refuse(comparison, `${query} has no order; use ==, != or has`);
-  if (kind === 'struct') return (value) => holds(Number(!isNameVersion(value, operand)));
+  const wantsEqual = operator !== '!=';
+  if (kind === 'struct') return (value) => isNameVersion(value, operand) === wantsEqual;
   if (kind === 'boolean') {
     const wanted = BOOLEANS.findIndex((words) => words.test(operand));
     if (wanted < 0) refuse(comparison, `${query} is true or false`);
-    return (value) => holds(Number(value) - wanted);
+    return (value) => (Number(value) === wanted) === wantsEqual;
   }
   const name = members ? operand.replace(/.*::/, '') : operand;
   if (members && !members.includes(name) && !/^0x[\dA-F]+$/.test(name))
@@ -100,32 +108,32 @@ function scalarTest(comparison: Comparison, kind: Kind | undefined, { query, uni
       comparison,
       `${query} has no member ${name}${suggestion(name, members) || `; it has ${members.join(', ')}`}`,
     );
-  return (value) => holds(Number(String(value).trim() !== name));
+  return (value) => (String(value).trim() === name) === wantsEqual;
+}
+
+/** `test` is for one entry. An order, such as `>=`, must hold of every entry. */
+function listTest(comparison: Comparison, test: Test, { query, hidden }: Reading): Test<unknown[]> {
+  const { operator, operand, index } = comparison;
+  if (index !== undefined) return (list) => index < list.length && test(list[index]);
+  if (operator === 'has') return (list) => list.some(test) || (hidden?.includes(operand) ? undefined : false);
+  if (!/[<>]/.test(operator)) refuse(comparison, `${query} is a list; use has, or pick an entry with [0]`);
+  return (list) => list.length > 0 && list.every(test);
 }
 
 /** Throws if the comparison makes no sense for the query's type. */
 function testOf(comparison: Comparison, reading: Reading): Test {
-  const { query, value, separator, hidden, isList = Array.isArray(value) } = reading;
+  const { query, value, separator, isList = Array.isArray(value) } = reading;
   const { operator, operand, index } = comparison;
   const kind = reading.kind ?? kindOf(Array.isArray(value) ? value[0] : value);
-  if (!isList) {
-    if (kind && index !== undefined) refuse(comparison, `${query} is not a list`);
-    if (operator !== 'has' || !kind) return scalarTest(comparison, kind, reading);
-    if (kind !== 'text') refuse(comparison, `${query} is not a list; use ==`);
-    return separator
-      ? (text) =>
-          String(text)
-            .split(separator)
-            .some((entry) => entry.trim() === operand)
-      : (text) => String(text).includes(operand);
-  }
-  const test = scalarTest(comparison, kind, reading) as (entry: unknown) => boolean;
-  const onList = (use: (list: unknown[]) => boolean | undefined): Test => use as Test;
-  if (index !== undefined) return onList((list) => index < list.length && test(list[index]));
-  if (operator === 'has')
-    return onList((list) => list.some(test) || (hidden?.includes(operand) ? undefined : false));
-  if (!/[<>]/.test(operator)) refuse(comparison, `${query} is a list; use has, or pick an entry with [0]`);
-  return onList((list) => list.length > 0 && list.every(test));
+  if (isList) return listTest(comparison, scalarTest(comparison, kind, reading), reading) as Test;
+  if (kind && index !== undefined) refuse(comparison, `${query} is not a list`);
+  if (operator !== 'has' || !kind) return scalarTest(comparison, kind, reading);
+  if (kind !== 'text') refuse(comparison, `${query} is not a list; use ==`);
+  if (!separator) return (text) => String(text).includes(operand);
+  return (text) =>
+    String(text)
+      .split(separator)
+      .some((entry) => entry.trim() === operand);
 }
 
 /** Undefined where the value is not known. A device that has no such query does not meet a need for it. */
