@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { withoutHome } from '../private-paths.ts';
 import type { DeviceRecord, Report, Result } from './model.ts';
+import { unpackIfAbout } from './packed-evidence.ts';
 import type { QueryTraits } from './traits.ts';
 
 type Identifier = NonNullable<QueryTraits['identifier']>;
@@ -106,8 +107,8 @@ function queryAt(key: string, { evidence }: DeviceRecord): string {
 }
 
 /** The entries of evidence that hold such an identifier. */
-export function undigestedKeys(record: DeviceRecord, report: Report): string[] {
-  const due = dueIn(record, report);
+function undigestedKeys(record: DeviceRecord, due: Map<string, Identifier>): string[] {
+  for (const query of due.keys()) unpackIfAbout(record, query);
   return due.size === 0 ? [] : Object.keys(record.evidence).filter((key) => due.has(queryAt(key, record)));
 }
 
@@ -120,7 +121,7 @@ function digestRecord(record: DeviceRecord, results: Result[], report: Report, d
       done.add(query);
     }
   }
-  for (const key of undigestedKeys(record, report)) {
+  for (const key of undigestedKeys(record, due)) {
     const [query, entry] = [queryAt(key, record), record.evidence[key]];
     if (typeof entry !== 'object' || !entry) continue;
     record.evidence[key] = digests.ofEvidence(

@@ -10,8 +10,16 @@ import { ownField } from './values.ts';
 
 const PACKED = Symbol('all the evidence');
 
-/** The text leaves out what `queries` state, so it can only be saved beside the same ones. */
-type Evidence = DeviceRecord['evidence'] & { [PACKED]?: { text: Buffer; queries: Report['queries'] } };
+interface Packed {
+  /** It has one entry a line, in the order of their keys. */
+  text: Buffer;
+  /** The text leaves out what these state, so it can only be saved beside the same ones. */
+  queries: Report['queries'];
+  /** The queries that the text was searched for, and does not name. */
+  unnamed: Set<string>;
+}
+
+type Evidence = DeviceRecord['evidence'] & { [PACKED]?: Packed };
 
 /** As render-json.ts lays them out. No JSON string holds a line break, so these cannot match inside one. */
 const [CHECKSUM, OPENING, CLOSING] = ['\n   "evidenceChecksum": ', ',\n   "evidence": ', '\n   }'];
@@ -37,21 +45,37 @@ export function attachEvidence({ devices, queries }: Report, texts: Buffer[]): v
   for (const record of devices) {
     const text = typeof record.evidence === 'number' && texts[record.evidence];
     if (!text) continue;
-    record.evidence = { [PACKED]: { text, queries } };
-    // The choice of devices reads this one.
+    record.evidence = { [PACKED]: { text, queries, unnamed: new Set() } };
+    // Every command reads whether the driver started, so this entry is always at hand.
     const startUp = evidenceAt(record, START_UP_KEY);
     if (startUp !== undefined) record.evidence[START_UP_KEY] = startUp;
   }
 }
 
-/** One entry, as it was saved if the rest stays packed. */
+function labelOf(key: string): string {
+  return `\n    ${asciiJson(key)}: `;
+}
+
+/** One entry. From packed evidence it comes as it was saved, without what `queries` state. */
 export function evidenceAt(record: DeviceRecord, key: string): unknown {
   const text = packedText(record);
   if (!text) return ownField(record.evidence, key);
-  const label = `\n    ${asciiJson(key)}: `;
+  const label = labelOf(key);
   const at = text.lastIndexOf(label);
   const line = at >= 0 && text.toString('utf8', at + label.length, text.indexOf('\n', at + 1));
   return line ? JSON.parse(line.replace(/,$/, '')) : undefined;
+}
+
+/** Those of the keys for which the record has no evidence. */
+export function missingKeys(record: DeviceRecord, keys: string[]): string[] {
+  const text = packedText(record);
+  if (!text) return keys.filter((key) => !Object.hasOwn(record.evidence, key));
+  let from = 0;
+  return [...new Set(keys)].sort().filter((key) => {
+    const at = text.indexOf(labelOf(key), from);
+    from = Math.max(from, at);
+    return at < 0;
+  });
 }
 
 export function packedText({ evidence }: DeviceRecord): Buffer | undefined {
@@ -73,4 +97,12 @@ export function unpackEvidence(record: DeviceRecord): DeviceRecord {
   record.evidence = JSON.parse(packed.text.toString());
   restoreQueryFacts([record], packed.queries);
   return record;
+}
+
+/** Unpacks the evidence if an entry may be about this query, which then ends its key or its `query` field. */
+export function unpackIfAbout(record: DeviceRecord, query: string): void {
+  const packed = (record.evidence as Evidence)[PACKED];
+  if (!packed || packed.unnamed.has(query)) return;
+  if (packed.text.includes(asciiJson(query).slice(1))) unpackEvidence(record);
+  else packed.unnamed.add(query);
 }

@@ -2,10 +2,8 @@
 import { crc32 } from 'node:zlib';
 import { asciiJson } from './ascii-json.ts';
 import { findingsOf } from './findings/index.ts';
-import { undigestedKeys } from './identifiers.ts';
-import type { Report } from './model.ts';
+import type { DeviceRecord, Report } from './model.ts';
 import { packedText } from './packed-evidence.ts';
-import { byDevice, lostCitation, type DeviceResults } from './results.ts';
 import { withoutQueryFacts } from './stated-once.ts';
 
 /** `+` copies nothing until the whole text is written, where `join` would copy at every depth. */
@@ -37,25 +35,22 @@ function list(items: unknown[], depth: number): string {
 /** Stands for packed evidence, which is copied as bytes. JSON holds no such character. */
 const PACKED = '\0';
 
-/** With a checksum, readers look into the evidence no further. So only sound evidence gets one. */
-function evidenceFields(own: DeviceResults, report: Report): string[] {
-  const { record } = own;
+function evidenceFields(record: DeviceRecord, report: Report): string[] {
   const packed = packedText(record);
   const text = packed ?? sortedMap(record.evidence, 3, (entry) => withoutQueryFacts(entry, report.queries));
-  const isSound = text !== '{}' && !lostCitation(own) && undigestedKeys(record, report).length === 0;
   return [
-    ...(isSound ? [`"evidenceChecksum": ${crc32(text)}`] : []),
+    ...(text === '{}' ? [] : [`"evidenceChecksum": ${crc32(text)}`]),
     `"evidence": ${packed ? PACKED : text}`,
   ];
 }
 
-function renderDevice(own: DeviceResults, report: Report): string {
-  const { values, errors, measurements, ...identity } = own.record;
+function renderDevice(record: DeviceRecord, report: Report): string {
+  const { values, errors, measurements, ...identity } = record;
   const fields = [
     ...fieldLines({ ...identity, evidence: undefined }),
     `"values": ${sortedMap(values, 3)}`,
     `"errors": ${sortedMap(errors, 3)}`,
-    ...evidenceFields(own, report),
+    ...evidenceFields(record, report),
     ...(measurements ? [`"measurements": ${list(measurements, 3)}`] : []),
   ];
   return block('{}', fields, 2);
@@ -63,7 +58,7 @@ function renderDevice(own: DeviceResults, report: Report): string {
 
 export function renderJson(report: Report, findings = findingsOf(report)): Buffer[] {
   const { format, queries, devices, results, ...summary } = report;
-  const records = byDevice(report).map((own) => renderDevice(own, report));
+  const records = devices.map((record) => renderDevice(record, report));
   const fields = [
     ...fieldLines({ format, ...summary }),
     `"findings": ${list(findings, 1)}`,

@@ -1,6 +1,6 @@
 /** Ways of looking at a report that its writers, the baseline and the diff share. */
 import type { Citation, DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
-import { countEvidence, packedText } from './packed-evidence.ts';
+import { countEvidence, missingKeys } from './packed-evidence.ts';
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -64,13 +64,18 @@ function stepsOf({ step, expected }: Citation): string[] {
   return expected && 'other' in expected ? [step, ...stepsOf(expected.other)] : [step];
 }
 
-/** The first step that a result cites and its record lacks. Evidence that lacks one is never packed. */
+/** The first step that a result cites and its record lacks. */
 export function lostCitation({ record, results }: DeviceResults): { id: string; step: string } | undefined {
-  for (const { id, citations } of packedText(record) ? [] : results) {
-    const step = citations?.flatMap(stepsOf).find((cited) => !Object.hasOwn(record.evidence, cited));
-    if (step) return { id, step };
-  }
-  return undefined;
+  const cited = results
+    .filter(({ citations }) => citations)
+    .flatMap(({ id, citations = [] }) => citations.flatMap(stepsOf).map((step) => ({ id, step })));
+  const lost = new Set(
+    missingKeys(
+      record,
+      cited.map(({ step }) => step),
+    ),
+  );
+  return cited.find(({ step }) => lost.has(step));
 }
 
 /** Whether a record still holds all that it was made with. */

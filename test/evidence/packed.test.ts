@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadPacked, loadRecording, loadReplayable } from '../../runner/cli/recording.ts';
 import { runOptions } from '../../runner/cli/run-options.ts';
+import { concealMachine } from '../../runner/report/identifiers.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
 import { evidenceAt, packedText, unpackEvidence } from '../../runner/report/packed-evidence.ts';
 import { countEntries } from '../../runner/report/results.ts';
@@ -62,6 +63,26 @@ describe('packed evidence', () => {
     const path = saved(JSON.stringify(await merged([saved(JSON.stringify(report))], loadPacked)));
     const again = saved(jsonOf(await loadPacked(path)));
     expect(await loadReplayable(again).catch(String)).to.include('it lacks the evidence lost');
+  });
+
+  it('hides no citation that was edited beside it', async () => {
+    const report = JSON.parse(asking({}));
+    report.results[0].citations = ['naïve "key"', 'asked', 'fatal'].map((step) => ({ step, facet: 'value' }));
+    const text = jsonOf(await loadPacked(saved(JSON.stringify(report))));
+    expect(packedText((await loadReplayable(saved(text))).devices[1])).not.to.equal(undefined);
+    const edited = saved(text.replace('"step":"fatal"', '"step":"calls"'));
+    expect(await loadReplayable(edited).catch(String)).to.include('it lacks the evidence calls');
+  });
+
+  it('hides no answer that another report of a merge calls an identifier', async () => {
+    const paths = [asking({}, { queries: {} }), asking({ identifier: 'opaque' })].map(saved);
+    const inputs = await Promise.all(paths.map(async (name) => ({ name, report: await loadPacked(name) })));
+    expect(jsonOf(concealMachine(mergeReports(inputs)))).not.to.include(UUID);
+  });
+
+  it('hides no answer that an edit calls an identifier', async () => {
+    const edited = asking({}).replace('"Q": {}', '"Q": {"identifier":"opaque"}');
+    expect(jsonOf(await loadPacked(saved(edited)))).not.to.include(UUID);
   });
 
   for (const name of ['rusticl', 'sycl-2025.3.2']) {
