@@ -8,28 +8,28 @@ import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../runner/paths.ts';
 import { DRIVER_NAMES, driver, type DriverName } from '../test/support/drivers.ts';
 
-function infocheck(args: string[], env: Record<string, string> = {}): void {
+/** Says whether it tested all that it was asked to, with or without faults. */
+function infocheck(args: string[], env: Record<string, string> = {}): boolean {
   const command = [join(PACKAGE_ROOT, 'bin/infocheck.js'), '--quiet', ...args];
-  spawnSync(process.execPath, command, {
+  const { status } = spawnSync(process.execPath, command, {
     stdio: ['ignore', 'ignore', 'inherit'],
     env: { ...process.env, ...env },
   });
+  return status === 0 || status === 1;
+}
+
+function record(name: DriverName, recording: string): boolean {
+  const { icd, env } = driver(name);
+  return infocheck(['--icd', icd, '--json', recording], env);
 }
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : DRIVER_NAMES;
 for (const [name = '', report] of wanted.map((argument) => argument.split('='))) {
   const recording = join(PACKAGE_ROOT, 'fixtures/recordings', `${name}.json`);
+  const baseline = join(PACKAGE_ROOT, 'fixtures/baselines', `${name}.txt`);
   if (report) copyFileSync(report, recording);
-  else {
-    const { icd, env } = driver(name as DriverName);
-    infocheck(['--icd', icd, '--json', recording], env);
-  }
-  infocheck([
-    '--from',
-    recording,
-    '--baseline',
-    join(PACKAGE_ROOT, 'fixtures/baselines', `${name}.txt`),
-    '--update-baseline',
-  ]);
-  console.log(`Recorded ${name}. Give each new line of its baseline a reason.`);
+  const isWhole = Boolean(report) || record(name as DriverName, recording);
+  if (isWhole && infocheck(['--from', recording, '--baseline', baseline, '--update-baseline']))
+    console.log(`Recorded ${name}. Give each new line of its baseline a reason.`);
+  else console.log(`The baseline of ${name} was not updated, for the reason above.`);
 }
