@@ -8,7 +8,6 @@ import { BUNDLED_SUITES, PACKAGE_ROOT } from '../runner/paths.ts';
 import { SUITE_BUILD } from '../runner/run/suite-build.ts';
 import nodeBuild from '../bin/node-build.cjs';
 import { generate } from './generate.ts';
-import { generateAgent } from './generate/agent.ts';
 
 const DIST = join(PACKAGE_ROOT, 'dist');
 
@@ -25,7 +24,7 @@ const RUNNER_BUILD: BuildOptions = {
 
 /** Writes a module that can evaluate each bundled file, and that holds the texts which it was built from. */
 async function writeSuitesIndex(): Promise<string> {
-  // It imports generated code.
+  // It imports generated code, which is not there when this script starts.
   const { discoverTests } = await import('../runner/lit/discovery.ts');
   const evaluators = discoverTests([BUNDLED_SUITES], () => true)
     .filter(({ name }) => name.endsWith('.ts'))
@@ -85,8 +84,6 @@ async function writeRunner(): Promise<void> {
 
 process.chdir(PACKAGE_ROOT);
 generate();
-for (const [name, content] of Object.entries(generateAgent()))
-  writeFileSync(join('runner/generated', name), content);
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   writeRunner(),

@@ -7,7 +7,7 @@ import { basename, join } from 'node:path';
 const ROOT = join(import.meta.dirname, '..');
 const BIN = join(ROOT, 'bin/infocheck.js');
 const SELF_TEST = join(ROOT, 'scripts/self-test/main.ts');
-const SOURCES = ['runner', 'suites', 'schemas', 'scripts'];
+const SOURCES = ['runner', 'suites', 'schemas', 'configs', 'scripts'];
 const DEMO = join(ROOT, 'fixtures/recordings/pocl-3.1.json');
 const CLEAN_INSTALL = ['ci', '--ignore-scripts', '--no-audit', '--no-fund'];
 const NO_DEVICE = 77;

@@ -1,7 +1,7 @@
 /** What `%{build}`, `%{run}` and the other substitutions of DPC++'s end-to-end tests stand for. */
 import { join } from 'node:path';
 import { join as shellWords } from 'shlex';
-import dpcppConfig from '../generated/sycl-lit-config.ts';
+import dpcppConfig from '../../configs/dpcpp/lit.cfg.json' with { type: 'json' };
 import { libraryOptions, type Toolchain } from './build/toolchain.ts';
 
 type Settings = Record<string, string>;

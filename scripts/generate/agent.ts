@@ -2,10 +2,11 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { GeneratedFiles } from './schema-files.ts';
 
 const FOLDER = join(import.meta.dirname, '../../runner/opencl/agent/c');
 
-export function generateAgent(): Record<string, string> {
+export function generateAgent(): GeneratedFiles {
   const names = ['common', 'posix', 'windows', 'thread', 'worker', 'parent'];
   const parts = JSON.stringify(
     Object.fromEntries(names.map((name) => [name, readFileSync(join(FOLDER, `${name}.c`), 'utf8')])),

@@ -18,6 +18,6 @@ export function readSchemas(backend: string): Record<string, Schema> {
 }
 
 /** A module whose default export is `data`. V8 parses JSON faster than the same object literal. */
-export function dataModule(data: unknown, type: string, imports: string): string {
+export function dataModule(data: unknown, type: string, imports = ''): string {
   return `${imports}\nexport default JSON.parse(${JSON.stringify(JSON.stringify(data))}) as ${type};\n`;
 }

@@ -1,7 +1,6 @@
 import { descriptorEntry } from '../../runner/sycl/catalogue/entries.ts';
 import type { SyclCatalogue } from '../../runner/sycl/catalogue/model.ts';
 import { dataModule, readSchemas, type GeneratedFiles, type Schema } from './schema-files.ts';
-import { generateSyclProbe } from './sycl-probe.ts';
 import { ValidatorSet } from './validators.ts';
 
 function enumsIn(types: Record<string, Schema>): SyclCatalogue['enums'] {
@@ -30,7 +29,9 @@ export function generateSyclCatalogue(): GeneratedFiles {
     enums: enumsIn(types.$defs),
     types: spellings,
     extensionAspects: Object.fromEntries(
-      (types.$defs.aspect.anyOf as Schema[]).map((one) => [one.const, one['x-extension']]),
+      (types.$defs.aspect.anyOf as Schema[])
+        .filter((one) => one['x-extension'])
+        .map((one) => [one.const, one['x-extension']]),
     ),
   };
   const part = (name: keyof SyclCatalogue): string =>
@@ -44,8 +45,6 @@ export function generateSyclCatalogue(): GeneratedFiles {
     'sycl-enums.ts': part('enums'),
     'sycl-types.ts': part('types'),
     'sycl-aspects.ts': part('extensionAspects'),
-    'sycl-type-schemas.ts': dataModule(types, 'object', ''),
     ...validators.files('sycl-validators'),
-    ...generateSyclProbe(),
   };
 }

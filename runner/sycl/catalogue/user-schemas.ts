@@ -1,21 +1,19 @@
 /** Adds the descriptors and limits of users' schemas to the catalogue, from which the probe is written. */
+import typeSchemas from '../../../schemas/sycl/types.json' with { type: 'json' };
 import { emptyRecord } from '../../core/records.ts';
 import { messageOf } from '../../errors.ts';
-import typeSchemas from '../../generated/sycl-type-schemas.ts';
 import { featuresIn } from '../../lit/expression.ts';
 import { FIRST_USER_VALIDATOR, SchemaCompiler } from '../../schemas/compiler.ts';
 import { limitsIn, typeIn, type Shape } from '../../schemas/limits.ts';
 import { partsOf, referencedName, type Schema, type SchemaFile } from '../../schemas/schema.ts';
 import { suggestion } from '../../suggest.ts';
+import { MACRO } from '../features/index.ts';
 import { SyclSubject } from '../subject.ts';
 import { setSyclCatalogue, syclEnums, syclTypes } from './descriptors.ts';
 import { descriptorEntry, limitEntry, namespaceOf, type DescriptorFile } from './entries.ts';
 import type { Descriptor } from './model.ts';
 import { readingShape } from './reading.ts';
 import { descriptors as bundled, validators } from './tables.ts';
-
-/** To name an extension's macro is to declare it. */
-const MACRO = /^SYCL_[A-Z\d_]+(-\d+\+)?$/;
 
 function shapeOf(descriptor: Descriptor): Shape {
   const { kind, isList = false, members } = readingShape(descriptor);
@@ -27,6 +25,7 @@ function refuseUnknownFeatures(file: SchemaFile): void {
   for (const [part, path] of partsOf(file.schema)) {
     for (const keyword of ['x-when', 'x-extension', 'when'].filter((one) => typeof part[one] === 'string')) {
       try {
+        // Any macro may be named, since the extension is the user's own.
         const unknown = featuresIn(part[keyword]).find((name) => !MACRO.test(name) && !features.knows(name));
         if (unknown)
           throw new Error(`unknown feature ${unknown}${suggestion(unknown, features.vocabulary())}`);

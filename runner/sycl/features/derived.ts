@@ -29,7 +29,7 @@ export function includes(list: Value | undefined, member: Value): Truth {
   return Array.isArray(list) ? list.includes(member) : undefined;
 }
 
-export function tell<T>(value: T | undefined, test: (value: T) => boolean): Truth {
+export function ifKnown<T>(value: T | undefined, test: (value: T) => boolean): Truth {
   return value === undefined ? undefined : test(value);
 }
 
@@ -37,20 +37,23 @@ const openclSays =
   (query: string) =>
   (subject: Answers): Truth =>
     subject.features.holds('opencl') &&
-    tell(subject.recorded(keyOf(OPENCL, query)), ({ value }) => Boolean(value));
+    ifKnown(subject.recorded(keyOf(OPENCL, query)), ({ value }) => Boolean(value));
 
 export const DERIVED: Record<string, (subject: Answers) => Truth> = {
   dpcpp: ({ startUp }) => startUp.implementation?.startsWith('DPC++'),
   'sycl-compiler': ({ startUp }) => startUp.hasSourceKernels,
   'full-profile': ({ record }) =>
-    tell(record.values.profile ?? record.errors.profile, (profile) => profile === 'FULL_PROFILE'),
+    ifKnown(record.values.profile ?? record.errors.profile, (profile) => profile === 'FULL_PROFILE'),
   // An implementation without images may give 0 for all their limits.
   'image-limits': ({ record, features }) =>
-    features.has('aspect-image') || tell(record.values.max_read_image_args, Boolean),
+    features.has('aspect-image') || ifKnown(record.values.max_read_image_args, Boolean),
   'built-in-kernels': ({ record: { values, errors } }) =>
-    tell(values.built_in_kernel_ids ?? (errors.built_in_kernel_ids && []), (ids) => [ids].flat().length > 0),
+    ifKnown(
+      values.built_in_kernel_ids ?? (errors.built_in_kernel_ids && []),
+      (ids) => [ids].flat().length > 0,
+    ),
   'two-or-more-gpu-devices': ({ machine }) =>
-    tell(machine, (all) => all.filter(({ record }) => record.type === 'gpu').length > 1),
+    ifKnown(machine, (all) => all.filter(({ record }) => record.type === 'gpu').length > 1),
   'opencl-cpu-rt': (subject) =>
     (subject.machine ?? [subject]).some(({ features }) => features.holds('opencl && cpu')),
   'opencl-il': openclSays('CL_DEVICE_IL_VERSION'),
@@ -59,7 +62,7 @@ export const DERIVED: Record<string, (subject: Answers) => Truth> = {
   'takes-sycl-kernels': ({ features }) => features.holds('!custom && (!opencl || opencl-il)'),
   'opencl-twin': (subject) =>
     subject.features.holds('!opencl') &&
-    tell(subject.recorded(HAS_COUNTERPART), ({ value }) => value === true),
+    ifKnown(subject.recorded(HAS_COUNTERPART), ({ value }) => value === true),
   ...Object.fromEntries(
     TOOLCHAIN_FEATURES.map((name) => [
       name,

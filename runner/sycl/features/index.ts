@@ -7,14 +7,14 @@ import { allDescriptors, ASPECTS, descriptorsOf, EXTENSION_ASPECTS } from '../ca
 import type { Descriptor } from '../catalogue/model.ts';
 import { readingShape } from '../catalogue/reading.ts';
 import { keyOf } from '../evidence.ts';
-import { DERIVED, includes, tell, type Answers } from './derived.ts';
+import { DERIVED, includes, ifKnown, type Answers } from './derived.ts';
 import { GPU_MODEL, hasIntelDriver, INTEL_DRIVER, isGpuModel } from './gpus.ts';
 import { SYNONYMS } from './synonyms.ts';
 
 const BACKEND_FEATURES = ['opencl', 'level_zero', 'cuda', 'hip', 'native_cpu', 'omp'];
 const SUB_GROUP_SIZE = /^sg-(\d+)$/;
 /** A feature-test macro, perhaps with its least value. */
-const MACRO = /^(SYCL_[A-Z\d_]+)(?:-(\d+)\+)?$/;
+export const MACRO = /^(SYCL_[A-Z\d_]+)(?:-(\d+)\+)?$/;
 /** Versions of development kits, of which we know none to be installed. */
 const KIT_VERSION = /^(cuda|level-zero-headers)-ge-/;
 /** A test may be newer than the implementation and the catalogue. */
@@ -32,8 +32,9 @@ export class SyclFeatures implements Features {
     const { values } = subject.record;
     if (Object.hasOwn(SYNONYMS, name)) return this.holds(SYNONYMS[name] as string);
     if (Object.hasOwn(DERIVED, name)) return DERIVED[name]?.(subject);
-    if (BACKEND_FEATURES.includes(name)) return tell(subject.backend, (backend) => backend === name);
-    if (DEVICE_TYPES.some((type) => type === name)) return tell(values.device_type, (type) => type === name);
+    if (BACKEND_FEATURES.includes(name)) return ifKnown(subject.backend, (backend) => backend === name);
+    if (DEVICE_TYPES.some((type) => type === name))
+      return ifKnown(values.device_type, (type) => type === name);
     if (name.startsWith('aspect-')) return this.hasAspect(name.slice('aspect-'.length));
     if (name.startsWith(ANY_DEVICE))
       return (subject.machine ?? [subject]).some(({ features }) =>
@@ -42,7 +43,7 @@ export class SyclFeatures implements Features {
     if (GPU_MODEL.test(name)) return isGpuModel(name, values);
     if (INTEL_DRIVER.test(name)) return hasIntelDriver(name, values);
     const [, macro, least = 0] = MACRO.exec(name) ?? [];
-    if (macro) return tell(subject.startUp.macros, (macros) => (macros[macro] ?? -1) >= Number(least));
+    if (macro) return ifKnown(subject.startUp.macros, (macros) => (macros[macro] ?? -1) >= Number(least));
     const [, size] = SUB_GROUP_SIZE.exec(name) ?? [];
     return size ? includes(values.sub_group_sizes, Number(size)) : false;
   };
@@ -114,7 +115,7 @@ export class SyclFeatures implements Features {
     const { record } = this.subject;
     const outcome = this.subject.recorded(keyOf(record.kind, `has(${aspect})`));
     if (typeof outcome?.value === 'boolean') return outcome.value;
-    // The list could disagree with an answer that was lost.
+    // The list of aspects is no substitute for a lost answer of has(), since the two may disagree.
     const wasLost = !outcome && ASPECTS.includes(aspect) && this.subject.ledger.isReplay;
     return wasLost ? undefined : includes(record.values.aspects, aspect);
   }

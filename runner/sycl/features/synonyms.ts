@@ -1,5 +1,5 @@
 /** The features that stand for an expression of other features, or are always the same. */
-import dpcppConfig from '../../generated/sycl-lit-config.ts';
+import dpcppConfig from '../../../configs/dpcpp/lit.cfg.json' with { type: 'json' };
 
 const TARGETS = { spir: 'opencl || level_zero', nvidia: 'cuda', amd: 'hip', native_cpu: 'native_cpu' };
 
