@@ -23,7 +23,7 @@ export function counterpartByName({ record }: SyclSubject, subjects: Subject[]):
   return subjects.find((one) => one.record.type === record.type && one.record.name === record.name);
 }
 
-/** A query that it has no answer to is absent, so that only lost evidence is missing. */
+/** A query that it was not asked is recorded as absent, so that a replay can tell that from lost evidence. */
 export async function openclAnswers(
   kind: string,
   counterpart: Subject | undefined,

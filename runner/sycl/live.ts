@@ -2,24 +2,32 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadSyclCatalogue, REVISION_PARAM, revisionOf } from './catalogue/descriptors.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { explicitDrivers } from '../opencl/icd-registry.ts';
 import { openOpencl } from '../opencl/live.ts';
-import { RecordIds } from '../core/records.ts';
 import type { Drivers, BackendOptions } from '../core/backend.ts';
 import type { Subject } from '../core/subject.ts';
 import { buildProbe, type BuiltProbe } from './build/probe.ts';
-import { findToolchain } from './build/toolchain.ts';
+import { findToolchain, type Toolchain } from './build/toolchain.ts';
+import { loadSyclCatalogue } from './catalogue/descriptors.ts';
+import { REVISION_PARAM, revisionOf } from './catalogue/revisions.ts';
 import { counterpartByHandle, counterpartByName } from './counterparts.ts';
 import { OPENCL_BACKEND } from './cpp/objects.ts';
 import { Discovery, type ProbeSource } from './discovery.ts';
 import { installedDrivers, showing, vendorsOf } from './drivers.ts';
 import { toolchainFeaturesOf } from './features/toolchain.ts';
-import { failureOf, platformsOf, unstarted, type FoundPlatform } from './platforms.ts';
+import { failureOf, platformsOf, subjectsWithIds, unstarted, type FoundPlatform } from './platforms.ts';
 import { startProbes, type SyclProbes } from './supervision.ts';
 import type { SyclSubject } from './subject.ts';
-import { substitutionsFor, type Selection } from './substitutions.ts';
+import { substitutionsFor } from './substitutions.ts';
+
+/** What all probes of a run share. */
+interface Installation {
+  toolchain: Toolchain;
+  built: BuiltProbe;
+  /** The settings that show a program every driver of the run. */
+  allDrivers: Record<string, string>;
+}
 
 function makeScratch(): string {
   try {
@@ -29,7 +37,7 @@ function makeScratch(): string {
   }
 }
 
-/** For the probes and for shell commands, which may set these again. */
+/** Probes and shell commands inherit this environment. A command may still set these variables itself. */
 function unhideDevices(): void {
   // A selector would renumber the devices, which --device and %{run} choose among.
   delete process.env.ONEAPI_DEVICE_SELECTOR;
@@ -37,7 +45,7 @@ function unhideDevices(): void {
   process.env.SYCL_CONFIG_FILE_NAME = devNull;
 }
 
-export class LiveSycl implements Drivers, ProbeSource {
+export class LiveSycl implements Drivers {
   readonly subjects: Promise<Subject[]>;
   readonly advice = [
     'The SYCL runtime needs a driver, such as PoCL for the CPU (apt-get install pocl-opencl-icd).',
@@ -52,7 +60,6 @@ export class LiveSycl implements Drivers, ProbeSource {
   private found: FoundPlatform[] = [];
   private scratch?: string;
   private building?: Promise<BuiltProbe>;
-  private substitutionsFor?: (device: Selection) => Record<string, string>;
 
   constructor(private readonly options: BackendOptions) {
     this.subjects = this.findSubjects();
@@ -73,6 +80,7 @@ export class LiveSycl implements Drivers, ProbeSource {
   private async findSubjects(): Promise<Subject[]> {
     const { options } = this;
     if (options.agent) throw new UserError('SYCL is tested on this machine only; leave out --agent');
+    // A mistaken revision is refused before the long build.
     revisionOf(options.params[REVISION_PARAM]);
     const explicit = explicitDrivers(options.icds);
     const toolchain = findToolchain(options);
@@ -80,13 +88,18 @@ export class LiveSycl implements Drivers, ProbeSource {
     await loadSyclCatalogue();
     this.stop.signal.throwIfAborted();
     this.scratch = makeScratch();
-    const { implementation } = await (this.building = buildProbe(toolchain, this.scratch, this.stop.signal));
+    this.building = buildProbe(toolchain, this.scratch, this.stop.signal);
+    const built = await this.building;
     const ownVendors = vendorsOf(toolchain);
     const drivers = explicit.length > 0 ? explicit : installedDrivers(ownVendors);
     const allDrivers = explicit.length > 0 || ownVendors ? showing(drivers, this.scratch) : {};
-    this.substitutionsFor = (device) => substitutionsFor(toolchain, device, allDrivers);
-    const discovery = new Discovery(this, this.scratch);
-    if (!(OPENCL_BACKEND in implementation.macros)) this.found = await discovery.withoutOpencl(allDrivers);
+    const source: ProbeSource = {
+      probe: (...args) => this.probe({ toolchain, built, allDrivers }, ...args),
+      openclSubjects: (icds) => this.openclSubjects(icds),
+    };
+    const discovery = new Discovery(source, this.scratch);
+    if (!(OPENCL_BACKEND in built.implementation.macros))
+      this.found = await discovery.withoutOpencl(allDrivers);
     else if (explicit.length > 0) this.found = await discovery.onNamedDrivers(drivers);
     else this.found = await discovery.onThisMachine(drivers, allDrivers);
     this.shortfalls.push(...discovery.shortfalls);
@@ -95,19 +108,10 @@ export class LiveSycl implements Drivers, ProbeSource {
     const machine = this.found.flatMap(({ devices }) => devices);
     const toolchainFeatures = toolchainFeaturesOf(toolchain);
     for (const device of machine) Object.assign(device, { machine, toolchainFeatures });
-    const ids = new RecordIds();
-    return this.found.flatMap(({ platform, devices }) => {
-      platform.record.id = ids.next('sycl', `${platform.backend ?? ''} ${platform.record.name}`);
-      for (const { record } of devices)
-        Object.assign(record, {
-          id: ids.next(platform.record.id, record.name),
-          platform: platform.record.id,
-        });
-      return [platform, ...devices];
-    });
+    return subjectsWithIds(this.found);
   }
 
-  async openclSubjects(icds: string[]): Promise<Subject[]> {
+  private async openclSubjects(icds: string[]): Promise<Subject[]> {
     this.stop.signal.throwIfAborted();
     const backend = this.openclBackends.get(icds.join()) ?? openOpencl({ ...this.options, icds });
     this.openclBackends.set(icds.join(), backend);
@@ -121,8 +125,12 @@ export class LiveSycl implements Drivers, ProbeSource {
     return counterpartByName(subject, await this.openclSubjects(this.options.icds).catch(() => []));
   }
 
-  async probe(label: string, settings: Record<string, string>, library?: string): Promise<FoundPlatform[]> {
-    const built = await (this.building as Promise<BuiltProbe>);
+  private async probe(
+    { toolchain, built, allDrivers }: Installation,
+    label: string,
+    settings: Record<string, string>,
+    library?: string,
+  ): Promise<FoundPlatform[]> {
     this.stop.signal.throwIfAborted();
     const probes = startProbes(built, settings, this.options);
     this.started.push(probes);
@@ -132,7 +140,7 @@ export class LiveSycl implements Drivers, ProbeSource {
     return platformsOf(greeting, {
       probes,
       implementation: built.implementation,
-      substitutionsFor: (device) => this.substitutionsFor?.({ ...device, settings }) ?? {},
+      substitutionsFor: (device) => substitutionsFor(toolchain, { ...device, settings }, allDrivers),
       counterpartOf: (subject) => this.counterpartOf(subject, library),
     });
   }

@@ -1,8 +1,8 @@
 /** Makes the subjects of the platforms that one probe sees. */
 import type { Death } from '../core/evidence.ts';
-import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
+import { emptyRecord, NODE_ABI, RecordIds, thisHost } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
-import { START_UP_KEY, DEVICE_TYPES } from '../report/model.ts';
+import { DEVICE_TYPES, START_UP_KEY, type DeviceRecord } from '../report/model.ts';
 import { descriptorNamed } from './catalogue/descriptors.ts';
 import { openclAnswers } from './counterparts.ts';
 import type { Greeting, Implementation, Outcome, StartUp } from './evidence.ts';
@@ -15,6 +15,9 @@ const IDENTITY = {
   platform: ['name', 'version'],
   device: ['name', 'driver_version', 'device_type', 'max_compute_units'],
 };
+
+/** The device's index in a question to a platform. */
+const NO_DEVICE = -1;
 
 export interface FoundPlatform {
   platform: SyclSubject;
@@ -30,8 +33,12 @@ export interface ProbeContext {
   counterpartOf(subject: SyclSubject): Promise<Subject | undefined>;
 }
 
+function liveRecord(kind: DeviceRecord['kind']): DeviceRecord {
+  return { ...emptyRecord('sycl', kind), host: thisHost(), abi: NODE_ABI };
+}
+
 export function unstarted(name: string, startUp: StartUp, probes?: SyclProbes): FoundPlatform {
-  const record = { ...emptyRecord('sycl', 'platform'), name, host: thisHost(), abi: NODE_ABI };
+  const record = { ...liveRecord('platform'), name };
   record.evidence[START_UP_KEY] = startUp;
   return { platform: new SyclSubject(record), devices: [], probes };
 }
@@ -52,37 +59,38 @@ async function identify(subject: SyclSubject): Promise<void> {
   if (subject.platform) record.type = DEVICE_TYPES.find(subject.features.has);
 }
 
+/** `scope` tells the probe which of its platforms and devices is asked. Only a device has a `platform`. */
+function liveSubject(
+  { probes, counterpartOf }: ProbeContext,
+  scope: string,
+  platform?: SyclSubject,
+): SyclSubject {
+  const record = liveRecord(platform ? 'device' : 'platform');
+  const subject: SyclSubject = new SyclSubject(record, platform, {
+    request: (ledger, key) => probes.request({ scope, ledger, key }),
+    async openclAnswers() {
+      const counterpart = await counterpartOf(subject);
+      return counterpart || subject.backend === 'opencl'
+        ? openclAnswers(record.kind, counterpart)
+        : undefined;
+    },
+  });
+  return subject;
+}
+
 export function platformsOf(
   { platforms, aspects }: Greeting,
   context: ProbeContext,
 ): Promise<FoundPlatform[]> {
   const { probes, implementation } = context;
   const found = platforms.map(async (listed, position): Promise<FoundPlatform> => {
-    const make = (device: number, owner?: SyclSubject): SyclSubject => {
-      const record = {
-        ...emptyRecord('sycl', owner ? 'device' : 'platform'),
-        host: thisHost(),
-        abi: NODE_ABI,
-      };
-      const subject: SyclSubject = new SyclSubject(record, owner, {
-        request: (ledger, key) => probes.request({ scope: `${position} ${device}`, ledger, key }),
-        async openclAnswers() {
-          const counterpart = await context.counterpartOf(subject);
-          return counterpart || subject.backend === 'opencl'
-            ? openclAnswers(record.kind, counterpart)
-            : undefined;
-        },
-      });
-      return subject;
-    };
-
-    const platform = make(-1);
+    const platform = liveSubject(context, `${position} ${NO_DEVICE}`);
     platform.record.evidence[START_UP_KEY] = { ...implementation, aspects, ...listed } satisfies StartUp;
     const firstNumber = platforms
       .slice(0, position)
       .reduce((sum, { backend, deviceCount }) => sum + (backend === listed.backend ? deviceCount : 0), 0);
     const devices = Array.from({ length: listed.deviceCount }, (_, index) => {
-      const device = make(index, platform);
+      const device = liveSubject(context, `${position} ${index}`, platform);
       device.substitutions = context.substitutionsFor({
         backend: String(device.backend),
         number: firstNumber + index,
@@ -93,4 +101,17 @@ export function platformsOf(
     return { platform, devices, probes };
   });
   return Promise.all(found);
+}
+
+/** Gives each record its id. Each platform is followed by its devices. */
+export function subjectsWithIds(found: FoundPlatform[]): SyclSubject[] {
+  const ids = new RecordIds();
+  return found.flatMap(({ platform, devices }) => {
+    platform.record.id = ids.next('sycl', `${platform.backend ?? ''} ${platform.record.name}`);
+    for (const { record } of devices) {
+      record.id = ids.next(platform.record.id, record.name);
+      record.platform = platform.record.id;
+    }
+    return [platform, ...devices];
+  });
 }

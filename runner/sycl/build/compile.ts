@@ -5,7 +5,8 @@ import sources from '../../generated/sycl-probe.ts';
 import { SOURCE_KERNELS } from '../cpp/objects.ts';
 import { partAtLine, partsFile, probeParts } from '../cpp/parts.ts';
 import type { Implementation } from '../evidence.ts';
-import { buildFailure, errorsByLine, runCompiler } from './compiler.ts';
+import { runCompiler } from './compiler.ts';
+import { buildFailure, errorsByLine } from './diagnostics.ts';
 import { Headers } from './headers.ts';
 import type { Toolchain } from './toolchain.ts';
 

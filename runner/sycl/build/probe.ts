@@ -89,7 +89,7 @@ export async function buildProbe(
     writeFileSync(join(folder, 'note'), JSON.stringify(built));
     // A rename is atomic, so another run finds a whole file or none.
     renameSync(join(folder, 'probe'), built.program);
-    // Of a file that changed meanwhile, the compiler may have read either version.
+    // If an input changed during the build, the compiler may have read either version, so the probe is not reused.
     if (compiled.inputs.every((file) => statSync(file).ctimeMs <= started))
       renameSync(join(folder, 'note'), note);
     return built;

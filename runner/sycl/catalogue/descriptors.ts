@@ -1,4 +1,4 @@
-import { UserError } from '../../errors.ts';
+/** Looks up SYCL's descriptors, aspects and types. */
 import EXTENSION_ASPECTS from '../../generated/sycl-aspects.ts';
 import syclEnums from '../../generated/sycl-enums.ts';
 import syclTypes from '../../generated/sycl-types.ts';
@@ -6,11 +6,8 @@ import type { Descriptor } from './model.ts';
 
 export { EXTENSION_ASPECTS, syclEnums, syclTypes };
 
-/** Those of SYCL 2020. */
+/** The aspects of SYCL 2020 itself. */
 export const ASPECTS = Object.keys(syclEnums.aspect ?? {}).filter((aspect) => !(aspect in EXTENSION_ASPECTS));
-
-export const REVISION_PARAM = 'sycl-revision';
-const REVISIONS = ['11', '12'];
 
 let tables: typeof import('./tables.ts') | undefined;
 
@@ -51,11 +48,4 @@ export function descriptorNamed(object: string, name: string): Descriptor {
 
 export function conforms({ validator }: { validator: number }, value: unknown): boolean {
   return loaded().validators[`v${validator}`]?.(value) ?? false;
-}
-
-/** The revision of SYCL 2020 that the parameter names. Undefined stands for any of them. */
-export function revisionOf(text = 'any'): number | undefined {
-  if (text === 'any') return undefined;
-  if (REVISIONS.includes(text)) return Number(text);
-  throw new UserError(`--param ${REVISION_PARAM}=${text}: choose from any, ${REVISIONS.join(', ')}`);
 }

@@ -2,7 +2,7 @@
 import { allDescriptors, syclEnums, syclTypes } from '../catalogue/descriptors.ts';
 import { DECLARES_BACKEND_INFO, MAKE, OPENCL_PLACE, typeAskedBy, type Question } from '../evidence.ts';
 import { KERNEL_NAMES, native, OPENCL_BACKEND, RECIPES, typeOfObject, withObjects } from './objects.ts';
-import { allCalls, BACKEND_CLASSES, callOf, type Call } from './questions.ts';
+import { allCalls, BACKEND_CLASSES, getterOf, type Call } from './questions.ts';
 
 export interface Part {
   name: string;
@@ -17,12 +17,17 @@ export type Enumerators = (name: string) => string[];
 /** AdaptiveCpp's `sycl::backend` is an alias of an enumeration with another name. */
 const BACKENDS = ['opencl', 'ocl', 'level_zero', 'cuda', 'hip', 'omp'];
 
-/** The part that answers a question. */
-export function partFor({ object, question }: Question): string {
+/** The name under which the probe knows a question. */
+export function requestName({ object, question }: Question): string {
   if (question === MAKE || question.startsWith(DECLARES_BACKEND_INFO)) return question;
   const typed = typeAskedBy(question);
-  if (typed) return `type:${callOf({ object: typed.split('::')[0] as string })[0]}:${typed}`;
+  if (typed) return `type:${getterOf(typed.split('::')[0] as string).owner}:${typed}`;
   return `${typeOfObject(object).replace('sycl::', '')}:${question}`;
+}
+
+/** The part that adds this name to the probe. A descriptor's part adds its type too, and one part adds every `has`. */
+export function partAdding(name: string): string {
+  return name.replace(/^type:/, '').replace(/:has\(.*/, ':has');
 }
 
 function inProbe(code: string | string[]): string {

@@ -19,17 +19,22 @@ const DPCPP = '__LIBSYCL_MAJOR_VERSION';
 /** The classes whose `get_backend` and `get_backend_info` are asked for. */
 export const BACKEND_CLASSES = ['platform', 'device', 'context', 'queue', 'event'];
 
-/** The namespaces of `sycl::info` whose descriptors do not go to a plain `get_info` of the class of that name. */
-const SPECIAL_CALLS: Record<string, [owner: string, member: string, argument?: string]> = {
-  event_profiling: ['event', 'get_profiling_info'],
-  kernel_device_specific: ['kernel', 'get_info', '@peer'],
-  kernel_queue_specific: ['kernel', 'ext_oneapi_get_info', '@queue'],
+/** The member function that takes the descriptors of one namespace of `sycl::info`. */
+interface Getter {
+  owner: string;
+  member: string;
+  argument?: string;
+}
+
+/** Any other namespace goes to a plain `get_info` of the class of the same name. */
+const SPECIAL_GETTERS: Record<string, Getter> = {
+  event_profiling: { owner: 'event', member: 'get_profiling_info' },
+  kernel_device_specific: { owner: 'kernel', member: 'get_info', argument: '@peer' },
+  kernel_queue_specific: { owner: 'kernel', member: 'ext_oneapi_get_info', argument: '@queue' },
 };
 
-export function callOf({
-  object,
-}: Pick<Descriptor, 'object'>): [owner: string, member: string, argument?: string] {
-  return SPECIAL_CALLS[object] ?? [object, 'get_info'];
+export function getterOf(namespace: string): Getter {
+  return SPECIAL_GETTERS[namespace] ?? { owner: namespace, member: 'get_info' };
 }
 
 /** Such as `info::device::name`. */
@@ -39,11 +44,11 @@ export function shortName({ cpp }: Descriptor): string {
 
 /** Such as `device.get_info<info::device::name>()`. */
 export function describeCall(object: string, descriptor: Descriptor): string {
-  return `${object}.${callOf(descriptor)[1]}<${shortName(descriptor)}>()`;
+  return `${object}.${getterOf(descriptor.object).member}<${shortName(descriptor)}>()`;
 }
 
 function descriptorCall(descriptor: Descriptor): Call {
-  const [owner, member, argument] = callOf(descriptor);
+  const { owner, member, argument } = getterOf(descriptor.object);
   const args = [argument, descriptor.arguments].filter(Boolean).join(', ');
   return {
     owner,

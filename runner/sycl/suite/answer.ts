@@ -76,7 +76,7 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
       });
   }
 
-  /** What an implementation lacks is the failure of its type's check alone. */
+  /** A missing descriptor fails the check of its type, and leaves its other checks UNSUPPORTED. */
   private requireDeclared(): void {
     if (!this.isDeclared) unsupported(this.absence);
   }

@@ -2,12 +2,12 @@
 import { expectStarted } from '../../core/suite/survival.ts';
 import { describeMaking } from '../cpp/objects.ts';
 import { describeCall, shortName } from '../cpp/questions.ts';
-import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL } from '../evidence.ts';
-import type { Outcome } from '../evidence.ts';
+import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL, type Outcome } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
 import type { Descriptor } from '../catalogue/model.ts';
-import { conforms, descriptorNamed, fullName, REVISION_PARAM, revisionOf } from '../catalogue/descriptors.ts';
+import { conforms, descriptorNamed, fullName } from '../catalogue/descriptors.ts';
+import { REVISION_PARAM, revisionOf } from '../catalogue/revisions.ts';
 import type { Truth } from '../../lit/expression.ts';
 import type { Value } from '../../report/model.ts';
 import type { Fact } from '../../core/suite/fact.ts';
