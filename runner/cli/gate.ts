@@ -21,7 +21,7 @@ import type { Report } from '../report/model.ts';
 import { counted } from '../report/results.ts';
 import { printableLines } from '../terminal.ts';
 import { complain } from './complain.ts';
-import { STANDARD_OUTPUT, writeOutput } from './output.ts';
+import { print, writeOutput } from './output.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from './report-outputs.ts';
 
 export interface GateFlags {
@@ -88,13 +88,10 @@ export async function conclude(
   try {
     if (!takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html])) {
       const findings = findingsInFull(report, all);
-      if (report.results.length > 0) writeOutput(STANDARD_OUTPUT, renderConsole(report, flags, findings));
-      if (notes.length > 0) writeOutput(STANDARD_OUTPUT, `\n${printableLines(notes.join('\n').trimEnd())}\n`);
+      if (report.results.length > 0) print(renderConsole(report, flags, findings));
+      if (notes.length > 0) print(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
       if (report.results.length > 0)
-        writeOutput(
-          STANDARD_OUTPUT,
-          renderVerdict(report, { baseline: flags.baseline, quiet: flags.quiet, source }, findings),
-        );
+        print(renderVerdict(report, { baseline: flags.baseline, quiet: flags.quiet, source }, findings));
     }
   } finally {
     complain(...verdict.problems);

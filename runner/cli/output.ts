@@ -60,3 +60,8 @@ export function writeOutput(path: string, content: Content): void {
     );
   }
 }
+
+/** Unlike `process.stdout.write`, it fails if the text is cut short. */
+export function print(text: string): void {
+  writeOutput(STANDARD_OUTPUT, text);
+}

@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import { sample } from '../report/samples.ts';
 import { BIN, infocheck, ROOT, run } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
+import { recordingFile } from '../support/replay.ts';
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
 const failingOn = (on) => JSON.stringify(sample([{ on, checks: { a: 'FAIL' } }]));
@@ -41,14 +42,19 @@ describe("the user's files", () => {
     });
   }
 
-  it('are not cut short in silence by a disk that fills up', async () => {
-    const { status, stderr } = await shell(
-      folder(),
-      'trap "" XFSZ; ulimit -f 1; infocheck merge r.json --html - > out',
-    );
-    expect(status).to.equal(2);
-    expect(stderr).to.include('cannot write to standard output');
-  });
+  const [older, newer] = ['pocl-3.1', 'pocl-7.1'].map(recordingFile);
+  for (const [what, line] of Object.entries({
+    'a report': 'merge r.json --html -',
+    'the values': `dump --from '${older}'`,
+    'the ids': `--show-tests --from '${older}'`,
+    'a comparison': `diff '${older}' '${newer}'`,
+  })) {
+    it(`are not cut short in silence by a disk that fills up with ${what}`, async () => {
+      const { status, stderr } = await shell(folder(), `trap "" XFSZ; ulimit -f 1; infocheck ${line} > out`);
+      expect(status).to.equal(2);
+      expect(stderr).to.include('cannot write to standard output');
+    });
+  }
 
   for (const target of ['/dev/stdout >>', 'ci.log >>', '/dev/fd/3 3>>']) {
     it(`keep what they held under --tap ${target} ci.log`, async () => {

@@ -15,6 +15,7 @@ import { complain } from '../complain.ts';
 import type { GateFlags } from '../gate.ts';
 import { readRecording } from '../machine-options.ts';
 import { refuseClashes, type NamedPath } from '../output-clashes.ts';
+import { print } from '../output.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
 import { runOptions, shardOf, type RunFlags } from '../run-options.ts';
 
@@ -74,7 +75,6 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
   const recording = await readRecording(flags);
   const outputs = outputsOf(flags);
   const hasConsole = !takesStandardOutput(Object.values(outputs));
-  const print = (text: string): unknown => hasConsole && process.stdout.write(text);
   const options = runOptions(paths, flags, recording);
   if (baseline)
     options.skippedIds = (await import('../../report/baseline/index.ts')).skippedIds.bind(null, baseline);
@@ -93,14 +93,14 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
     // Files that need no device may have run.
     const hasFailure = report.results.some(({ status }) => failsTheRun(status));
     if (flags.skipIfNoDevice && survey.troubles.length === 0 && report.complete && !hasFailure) {
-      print(`Skipped: ${printableLines(survey.shortfalls.join('\n'))}\n`);
+      if (hasConsole) print(`Skipped: ${printableLines(survey.shortfalls.join('\n'))}\n`);
       await writeReportOutputs(concealMachine(report), outputs);
       return EXIT.noDevice;
     }
     report.problems.unshift(...survey.troubles);
   }
   if (flags.showTests) {
-    print(run.ids.map((id) => `${id}\n`).join(''));
+    if (hasConsole) print(run.ids.map((id) => `${id}\n`).join(''));
     complain(...report.problems);
     return exitStatusOf({ problems: report.problems, regressions: 0 });
   }

@@ -7,6 +7,7 @@ import { exitStatusOf } from '../../report/gate/verdict.ts';
 import { inputName } from '../../report/input-file.ts';
 import { complain } from '../complain.ts';
 import { loadJudgedReport } from '../load-report.ts';
+import { print } from '../output.ts';
 import { takesStandardOutput, writeOutputs } from '../report-outputs.ts';
 
 export interface DiffOptions {
@@ -25,7 +26,7 @@ export async function runDiff(oldPath: string, newPath: string, options: DiffOpt
   const next = { name: withoutHome(inputName(newPath)), report: await loadJudgedReport(newPath) };
   const diff = diffReports(old, next, { failOn, pairs: options.pair ?? [] });
   if (!takesStandardOutput([json, markdown, html])) {
-    process.stdout.write(renderDiffText(diff, { verbose }));
+    print(renderDiffText(diff, { verbose }));
   }
   complain(...diff.problems);
   await writeOutputs([

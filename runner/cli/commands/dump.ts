@@ -9,6 +9,7 @@ import { queryFactsFor } from '../../run/saved.ts';
 import { suggestion } from '../../suggest.ts';
 import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
+import { print } from '../output.ts';
 import { takesStandardOutput, writeReportOutputs } from '../report-outputs.ts';
 import { endWith, surveyOf, type Surveyed } from '../surveyed.ts';
 
@@ -124,7 +125,7 @@ export async function runDump({ queries = [], json, ...flags }: DumpFlags): Prom
     queries.length > 0 ? [...new Set(queries.flatMap((text) => queriesMatching(text, subjects)))] : undefined;
   if (!takesStandardOutput([json])) {
     const lines = subjects.flatMap((subject) => linesOf(subject, wanted));
-    process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+    print(lines.map((line) => `${printable(line)}\n`).join(''));
   }
   if (json !== undefined) {
     await loadBackends(subjects.map(({ record }) => record.backend));

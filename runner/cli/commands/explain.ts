@@ -10,6 +10,7 @@ import { explainCheck } from '../explain/check.ts';
 import { explainFinding } from '../explain/finding.ts';
 import { explainMany } from '../explain/many.ts';
 import { readRecording } from '../machine-options.ts';
+import { print } from '../output.ts';
 import { runOptions, type RunFlags } from '../run-options.ts';
 
 const MOST_IN_FULL = 4;
@@ -46,12 +47,12 @@ export async function runExplain(id: string, paths: string[] = [], flags?: RunFl
   const recording = flags && (await readRecording(flags));
   if (!FINDING_ID.test(id) || !flags) {
     await useSchemas({ schemaFiles: flags?.schema, recording });
-    process.stdout.write(explainChecks(id, await bundledDeclarations()));
+    print(explainChecks(id, await bundledDeclarations()));
     return EXIT.clean;
   }
   const { report } = await runTests(runOptions(paths, flags, recording));
   const [text, check] = explainFinding(id, report);
   const declarations = (await bundledDeclarations()).filter((one) => one.id === check);
-  process.stdout.write([text, ...declarations.map(explainCheck)].join('\n'));
+  print([text, ...declarations.map(explainCheck)].join('\n'));
   return EXIT.clean;
 }

@@ -12,6 +12,7 @@ import {
 } from '../../run/needs.ts';
 import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
+import { print } from '../output.ts';
 import { endWith, surveyOf, type Surveyed } from '../surveyed.ts';
 
 interface ListFlags extends Omit<DeviceFlags, 'from'> {
@@ -113,6 +114,6 @@ export async function runList(flags: ListFlags): Promise<number> {
   const [mistake] = listing.unknown.values();
   if (mistake) throw mistake;
   const lines = [...listing.lines, ...(listing.answers.length > 0 ? [listing.summary()] : [])];
-  process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
+  print(lines.map((line) => `${printable(line)}\n`).join(''));
   return endWith(problems);
 }

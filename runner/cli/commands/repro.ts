@@ -11,7 +11,7 @@ import { kindOfCheck } from '../../report/wording/kinds.ts';
 import { runTests } from '../../run/run.ts';
 import { printable } from '../../terminal.ts';
 import { readRecording } from '../machine-options.ts';
-import { STANDARD_OUTPUT, writeOutput } from '../output.ts';
+import { print, STANDARD_OUTPUT, writeOutput } from '../output.ts';
 import { runOptions, type RunFlags } from '../run-options.ts';
 
 const EVERY_FINDING = 'all';
@@ -77,7 +77,7 @@ async function writeEvery(report: Report, flags: ReproFlags): Promise<number> {
       written.set(finding.id, number);
       const file = join(flags.output, `${finding.id}${number > 1 ? `-${number}` : ''}.${extension}`);
       writeOutput(file, text);
-      process.stdout.write(`${printable(`${file}: ${finding.title}`)}\n`);
+      print(`${printable(`${file}: ${finding.title}`)}\n`);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       complaints.push(`${finding.id}: ${error.message}`);

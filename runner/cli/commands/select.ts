@@ -2,6 +2,7 @@ import { loadBackends } from '../../backends.ts';
 import { UserError } from '../../errors.ts';
 import { describeShortfall, readNeeds, refuseMistakenNeed, shortfallsOf } from '../../run/needs.ts';
 import type { DeviceFlags } from '../options.ts';
+import { print } from '../output.ts';
 import { endWith, surveyOf } from '../surveyed.ts';
 
 export async function runSelect(flags: DeviceFlags & { require?: string[] }): Promise<number> {
@@ -26,6 +27,6 @@ export async function runSelect(flags: DeviceFlags & { require?: string[] }): Pr
     ]);
     throw new UserError(['no device meets the needs', ...reasons].join('\n'));
   }
-  process.stdout.write(`${index.replace(':', ' ')}\n`);
+  print(`${index.replace(':', ' ')}\n`);
   return endWith(problems);
 }

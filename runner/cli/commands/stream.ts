@@ -13,6 +13,7 @@ import { streamTable } from '../../opencl/stream/table.ts';
 import { openclView, type OpenclDevice } from '../../opencl/suite/roots.ts';
 import { Verdict } from '../../core/suite/verdict.ts';
 import type { DeviceFlags } from '../options.ts';
+import { print } from '../output.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
 import { withSurvey } from '../surveyed.ts';
 
@@ -50,7 +51,7 @@ export async function runStreamCommand(flags: StreamFlags): Promise<number> {
       Object.assign(records[1] ?? {}, {
         measurements: timings.map((one) => measurementOf(one, arrayBytes, flags.precision)),
       });
-    if (hasConsole) process.stdout.write(streamTable(device.record, flags, outcome));
+    if (hasConsole) print(streamTable(device.record, flags, outcome));
     const id = `opencl/stream/${flags.precision}`;
     const selection = {
       filter: `^${id}$`,
