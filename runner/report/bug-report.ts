@@ -1,5 +1,5 @@
 /** One fault as Markdown, ready to be pasted into a driver's bug tracker. */
-import { printable, printableLines } from '../terminal.ts';
+import { codeBlock, codeSpan } from './markdown.ts';
 import type { DeviceRecord, Result } from './model.ts';
 import { webLink } from './results.ts';
 
@@ -18,27 +18,10 @@ export interface Bug {
   reproducer: { language: string; source: string; command: string };
 }
 
-function fenceFor(text: string, shortest: number): string {
-  return '`'.repeat(
-    (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest),
-  );
-}
-
-/** Outside of a code span, a tracker would turn a driver's text into markup, mentions and links. */
-function span(text: string): string {
-  const [fence, padding] = [fenceFor(text, 1), /`|^$/.test(text) ? ' ' : ''];
-  return `${fence}${padding}${printable(text)}${padding}${fence}`;
-}
-
-function block(text: string, language = 'text'): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${printableLines(text.trimEnd())}\n${fence}`;
-}
-
 /** Plain words stay as they are, so that a title reads as one. */
 function prose(text: string): string {
   const isPlain = /^\w[\w ,.;:'()=+/-]*$/.test(text) && !/\b_|_\b|:\/\/|www\./.test(text);
-  return isPlain ? text : span(text);
+  return isPlain ? text : codeSpan(text);
 }
 
 function driverLines({ record, platform }: Bug): string[] {
@@ -49,7 +32,7 @@ function driverLines({ record, platform }: Bug): string[] {
     System: [record.host?.os, record.abi?.arch ?? record.host?.arch],
   };
   return Object.entries(facts).flatMap(([label, texts]) => {
-    const known = texts.flatMap((text) => (text ? span(text) : []));
+    const known = texts.flatMap((text) => (text ? codeSpan(text) : []));
     return known.length > 0 ? `- ${label}: ${known.join(', ')}` : [];
   });
 }
@@ -63,15 +46,15 @@ export function renderBugReport(bug: Bug): string {
     `# ${prose(title)}`,
     driverLines(bug).join('\n'),
     '## What happens',
-    block([...messages, ...(more > 0 ? [`and ${more} more`] : [])].join('\n')),
+    codeBlock([...messages, ...(more > 0 ? [`and ${more} more`] : [])].join('\n')),
     impact && prose(impact),
     (rule ?? links[0]) && '## What the specification asks',
     ...(rule?.split('\n').map(prose) ?? []),
     links.map((link) => `- <${link}>`).join('\n'),
     '## How to reproduce it',
     `Save the program as \`repro.${reproducer.language}\`. It exits 1 while the fault is present, 0 once it is gone, and 2 if it cannot tell.`,
-    block(reproducer.command, 'sh'),
-    block(reproducer.source, reproducer.language),
+    codeBlock(reproducer.command, 'sh'),
+    codeBlock(reproducer.source, reproducer.language),
     `Found by infocheck ${prose(version)}.`,
   ];
   return `${paragraphs.filter(Boolean).join('\n\n')}\n`;

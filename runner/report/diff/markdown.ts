@@ -1,5 +1,5 @@
+import { codeSpan } from '../markdown.ts';
 import { webLink } from '../results.ts';
-import { printable } from '../../terminal.ts';
 import { outlineOfFindings } from './findings-outline.ts';
 import type { Diff } from './model.ts';
 import { outlineOf, verdictOf, type Chapter, type Row } from './outline.ts';
@@ -8,35 +8,24 @@ import { outlineOf, verdictOf, type Chapter, type Row } from './outline.ts';
 export function renderDiffMarkdown(diff: Diff): string {
   const paragraphs = [
     `## infocheck: ${verdictOf(diff).text}`,
-    `From ${code(diff.old)} to ${code(diff.new)}.`,
-    ...diff.problems.map((problem) => `**Problem:** ${problem.split(/\r?\n/).map(code).join('<br>')}`),
+    `From ${codeSpan(diff.old)} to ${codeSpan(diff.new)}.`,
+    ...diff.problems.map((problem) => `**Problem:** ${problem.split(/\r?\n/).map(codeSpan).join('<br>')}`),
     ...findingParagraphs(diff),
     ...outlineOf(diff).flatMap(chapterParagraphs),
-    ...diff.notes.map((note) => `Note: ${code(note)}`),
+    ...diff.notes.map((note) => `Note: ${codeSpan(note)}`),
   ];
   return `${paragraphs.join('\n\n')}\n`;
-}
-
-/**
- * All outside text goes in a code span. Backslashes would not do: both sites also turn plain text into
- * mentions, issue references and links.
- */
-function code(text: string): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
-  const fence = '`'.repeat(longestRun + 1);
-  const padding = longestRun > 0 || text === '' ? ' ' : '';
-  return `${fence}${padding}${printable(text)}${padding}${fence}`;
 }
 
 function findingParagraphs(diff: Diff): string[] {
   const outline = outlineOfFindings(diff);
   if (!outline) return [];
   const body = outline.groups.flatMap(({ heading, rows }) => [
-    `On ${code(heading)}:`,
+    `On ${codeSpan(heading)}:`,
     rows
       .map(
         ({ state, id, severity, title, was }) =>
-          `- **${state}**, ${severity}: ${code(title)} (${id}${was ? `; ${code(was)}` : ''})`,
+          `- **${state}**, ${severity}: ${codeSpan(title)} (${id}${was ? `; ${codeSpan(was)}` : ''})`,
       )
       .join('\n'),
   ]);
@@ -44,7 +33,10 @@ function findingParagraphs(diff: Diff): string[] {
 }
 
 function chapterParagraphs({ kind, title, isRegression, groups }: Chapter): string[] {
-  const body = groups.flatMap(({ heading, rows }) => [`On ${code(heading)}:`, rows.map(listItem).join('\n')]);
+  const body = groups.flatMap(({ heading, rows }) => [
+    `On ${codeSpan(heading)}:`,
+    rows.map(listItem).join('\n'),
+  ]);
   return isRegression || kind === 'fixes'
     ? [`### ${title}`, ...body]
     : [`<details><summary>${title}</summary>`, ...body, '</details>'];
@@ -52,6 +44,6 @@ function chapterParagraphs({ kind, title, isRegression, groups }: Chapter): stri
 
 function listItem({ subject, lines, message, link }: Row): string {
   const href = webLink(link);
-  const item = `- ${code(subject)}: ${lines.map(code).join(', ')}${href ? ` ([specification](${href}))` : ''}`;
-  return message ? `${item}\n  - ${code(message)}` : item;
+  const item = `- ${codeSpan(subject)}: ${lines.map(codeSpan).join(', ')}${href ? ` ([specification](${href}))` : ''}`;
+  return message ? `${item}\n  - ${codeSpan(message)}` : item;
 }
