@@ -18,6 +18,13 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+let collator: Intl.Collator | undefined;
+
+/** Digits compare as numbers. The collator takes about 10 ms to make, and most commands need none. */
+export function compareNaturally(a: string, b: string): number {
+  return a === b ? 0 : (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
 }

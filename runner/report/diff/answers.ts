@@ -1,11 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { QueryTraits } from '../traits.ts';
 import type { DeviceRecord, Value } from '../model.ts';
-import { groupBy } from '../results.ts';
+import { compareNaturally, groupBy } from '../results.ts';
 import { isNameVersion, membersOf, ownField, valueText } from '../values.ts';
 import type { Answer, AnswerChange, Kind, MembersChange } from './model.ts';
-
-const NATURAL_ORDER = new Intl.Collator('en', { numeric: true }).compare;
 
 export function answerOf({ values, errors }: DeviceRecord, query: string): Answer {
   const value = ownField(values, query);
@@ -101,7 +99,7 @@ function compareMembers(
     return changes.get(kind)!;
   };
   const [before, after] = [byName(olds), byName(news)];
-  for (const name of [...new Set([...before.keys(), ...after.keys()])].sort(NATURAL_ORDER)) {
+  for (const name of [...new Set([...before.keys(), ...after.keys()])].sort(compareNaturally)) {
     const [was = [], is = []] = [before.get(name), after.get(name)];
     const [oldVersion, newVersion] = [soleVersion(was), soleVersion(is)];
     if (oldVersion && newVersion && oldVersion !== newVersion) {

@@ -1,8 +1,8 @@
 /** Asks a record's list of features. A name such as `opencl-2.0+` holds for that version and later ones. */
 import type { DeviceRecord } from '../model.ts';
+import { compareNaturally } from '../results.ts';
 
 const VERSIONED = /^(.+)-(\d+(?:\.\d+)+)\+?$/;
-const BY_NUMBER = new Intl.Collator('en', { numeric: true }).compare;
 
 export function stemOf(name: string): string {
   return VERSIONED.exec(name)?.[1] ?? name;
@@ -16,7 +16,7 @@ function versionOf(name: string): string {
 /** Whether a device that has the feature `held` also has `name`. */
 export function implies(held: string, name: string): boolean {
   const stem = stemOf(name);
-  return stemOf(held) === stem && (name === stem || BY_NUMBER(versionOf(held), versionOf(name)) >= 0);
+  return stemOf(held) === stem && (name === stem || compareNaturally(versionOf(held), versionOf(name)) >= 0);
 }
 
 const indexes = new WeakMap<string[], Map<string, string>>();
