@@ -1,10 +1,9 @@
 /** The flags that several commands share, and their reading. */
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { BACKEND_NAMES } from '../backends.ts';
-import { UserError } from '../errors.ts';
+import { messageOf } from '../errors.ts';
 import { DEVICE_TYPES, type DeviceType } from '../report/model.ts';
 import { suggestion } from '../suggest.ts';
-import type { NamedPath } from './output-clashes.ts';
 
 export interface DeviceFlags {
   backend?: string[];
@@ -57,7 +56,7 @@ export function pattern(text: string): string {
     new RegExp(text);
     return text;
   } catch (error) {
-    throw new InvalidArgumentError(`${(error as Error).message}.`);
+    throw new InvalidArgumentError(`${messageOf(error)}.`);
   }
 }
 
@@ -124,59 +123,4 @@ export function withBaselineFlags(command: Command): Command {
     .option('--baseline <file>', 'the failures that are expected')
     .option('--update-baseline', 'rewrite the baseline from the results')
     .option('--allow-fixes', 'let an expected failure pass');
-}
-
-const OUTPUT_FLAGS = ['json', 'junit', 'tap', 'html', 'markdown', 'output'];
-const INPUT_FLAGS = ['baseline', 'from', 'schema', 'icd', 'require'];
-
-function refuseRepeats(command: Command): void {
-  for (const option of command.options.filter(({ required }) => required)) {
-    let first: string | undefined;
-    command.on(`option:${option.name()}`, (text: string) => {
-      // A flag that can be repeated gathers its values in a list or a map.
-      const isGathered = typeof command.getOptionValue(option.attributeName()) === 'object';
-      if (!isGathered && (first ??= text) !== text) {
-        const hint = option.name().startsWith('filter') ? `; to match either, give '${first}|${text}'` : '';
-        throw new UserError(`${option.long} is given twice, and takes one value${hint}`);
-      }
-    });
-  }
-}
-
-function refuseFlagsBefore(program: Command, subcommand: Command): void {
-  const early = program.options.find(
-    (option) => program.getOptionValueSource(option.attributeName()) === 'cli',
-  );
-  if (early)
-    throw new UserError(
-      `${early.long} must come after the command: infocheck ${subcommand.name()} ${early.long}`,
-    );
-}
-
-function pathsOf(command: Command, flags: string[]): NamedPath[] {
-  return flags.flatMap((flag) =>
-    [command.getOptionValue(flag)].flat().flatMap((value): NamedPath[] => {
-      if (typeof value !== 'string') return [];
-      if (flag !== 'require') return [[`--${flag}`, value]];
-      return value.startsWith('@') ? [[`--${flag}`, value.slice(1)]] : [];
-    }),
-  );
-}
-
-async function refuseOverwrites(command: Command): Promise<void> {
-  const outputs = pathsOf(command, OUTPUT_FLAGS);
-  if (outputs.length === 0) return;
-  const paths = command.registeredArguments.flatMap((argument, index) =>
-    ['id', 'query'].includes(argument.name()) ? [] : command.processedArgs[index],
-  );
-  const inputs = [...pathsOf(command, INPUT_FLAGS), ...paths.map((path): NamedPath => ['the input', path])];
-  (await import('./output-clashes.ts')).refuseClashes(outputs, inputs);
-}
-
-/** Refuses command lines of which a part would be lost in silence. Call it when all is declared. */
-export function guardArguments(program: Command): Command {
-  [program, ...program.commands].forEach(refuseRepeats);
-  return program
-    .hook('preSubcommand', refuseFlagsBefore)
-    .hook('preAction', (_, command) => refuseOverwrites(command));
 }

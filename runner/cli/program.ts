@@ -4,8 +4,8 @@ import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { EXIT, UserError } from '../errors.ts';
 import { suggestion } from '../suggest.ts';
+import { guardArguments } from './argument-guards.ts';
 import {
-  guardArguments,
   pattern,
   repeated,
   wholeNumber,
