@@ -15,10 +15,12 @@ export interface Surveyed extends Survey {
   schemas: Report['schemas'];
 }
 
-type Use = (survey: Survey) => Promise<unknown>;
-
 /** Opens the selected devices, uses them, and closes them. */
-async function surveyed(flags: DeviceFlags, listOnly: boolean, use: Use): Promise<Surveyed> {
+export async function withSurvey(
+  flags: DeviceFlags,
+  { listOnly }: { listOnly: boolean },
+  use: (survey: Survey) => Promise<unknown>,
+): Promise<Surveyed> {
   const recording = await readRecording(flags);
   const schemas = await useSchemas({ schemaFiles: flags.schema, recording });
   const machine = new Machine({ ...machineOptions(flags, recording), listOnly });
@@ -39,7 +41,7 @@ async function surveyed(flags: DeviceFlags, listOnly: boolean, use: Use): Promis
 
 /** The selected devices. With `withValues`, they have been asked everything. */
 export function surveyOf(flags: DeviceFlags, { withValues }: { withValues: boolean }): Promise<Surveyed> {
-  return surveyed(flags, !withValues, async ({ subjects }) => {
+  return withSurvey(flags, { listOnly: !withValues }, async ({ subjects }) => {
     if (withValues) await Promise.all(subjects.map((subject) => subject.takeInventory(new Set())));
   });
 }
@@ -48,14 +50,4 @@ export function surveyOf(flags: DeviceFlags, { withValues }: { withValues: boole
 export function endWith(problems: string[]): number {
   complain(...problems);
   return problems.length > 0 ? EXIT.trouble : EXIT.clean;
-}
-
-/** For a command that works on the open devices, and runs no test. Gives the exit status. */
-export async function withSurvey(
-  flags: DeviceFlags,
-  { listOnly }: { listOnly: boolean },
-  use: Use,
-): Promise<number> {
-  const { problems, shortfalls } = await surveyed(flags, listOnly, use);
-  return endWith([...problems, ...shortfalls]);
 }

@@ -2,6 +2,7 @@ import type { Subject } from '../../core/subject.ts';
 import { loadBackends } from '../../backends.ts';
 import { queryFactsFor } from '../../run/saved.ts';
 import { EXIT, UserError } from '../../errors.ts';
+import type { DeviceRecord } from '../../report/model.ts';
 import { newReport } from '../../report/new-report.ts';
 import {
   measurementOf,
@@ -15,9 +16,14 @@ import { Verdict } from '../../core/suite/verdict.ts';
 import type { DeviceFlags } from '../options.ts';
 import { print } from '../output.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
-import { withSurvey } from '../surveyed.ts';
+import { endWith, withSurvey } from '../surveyed.ts';
 
 type StreamFlags = DeviceFlags & StreamOptions & ReportOutputs;
+
+/** The report keeps the subject's answers, and not the thousands of launches that follow. */
+function snapshotOf({ record }: Subject): DeviceRecord {
+  return { ...record, evidence: { ...record.evidence } };
+}
 
 async function measure(device: Subject, flags: StreamFlags, showsProgress: boolean): Promise<StreamOutcome> {
   const bar = showsProgress ? (await import('../progress.ts')).startProgressBar('Measuring') : undefined;
@@ -32,43 +38,45 @@ async function measure(device: Subject, flags: StreamFlags, showsProgress: boole
   }
 }
 
+/** Shows the timings and writes the reports. Gives the exit status. */
+async function streamOn(
+  device: Subject,
+  platform: Subject,
+  flags: StreamFlags,
+  start: number,
+): Promise<number> {
+  const hasConsole = !takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html]);
+  await Promise.all([platform, device].map((subject) => subject.takeInventory(new Set())));
+  const [platformRecord, record] = [snapshotOf(platform), snapshotOf(device)];
+  const outcome = await measure(device, flags, hasConsole && process.stdout.isTTY);
+  const { wrongResult, timings, arrayBytes, length } = outcome;
+  if (!wrongResult)
+    record.measurements = timings.map((one) => measurementOf(one, arrayBytes, flags.precision));
+  if (hasConsole) print(streamTable(device.record, flags, outcome));
+  await loadBackends(['opencl']);
+  const id = `opencl/stream/${flags.precision}`;
+  const devices = [platformRecord, record];
+  const report = newReport(start, {
+    selection: {
+      filter: `^${id}$`,
+      params: { 'array-size': String(length), repeats: String(flags.repeats) },
+    },
+    queries: queryFactsFor(devices),
+    devices,
+    results: [{ id, device: record.id, status: wrongResult ? 'FAIL' : 'PASS', message: wrongResult }],
+  });
+  await writeReportOutputs(report, flags);
+  return wrongResult ? EXIT.unexpected : EXIT.clean;
+}
+
 export async function runStreamCommand(flags: StreamFlags): Promise<number> {
   if (flags.backend?.includes('sycl')) throw new UserError('stream runs on OpenCL devices');
   const start = performance.now();
-  const hasConsole = !takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html]);
-  let verdict: number = EXIT.clean;
-  const status = await withSurvey(flags, { listOnly: false }, async ({ subjects, shortfalls }) => {
+  let status: number = EXIT.clean;
+  const survey = await withSurvey(flags, { listOnly: false }, async ({ subjects, shortfalls }) => {
     const device = subjects.find(({ record }) => record.kind === 'device');
-    if (!device?.platform || shortfalls.length > 0) return;
-    const both = [device.platform, device];
-    await Promise.all(both.map((subject) => subject.takeInventory(new Set())));
-    // The report keeps the device's answers, and not the thousands of launches that follow.
-    const records = both.map(({ record }) => ({ ...record, evidence: { ...record.evidence } }));
-    const outcome = await measure(device, flags, hasConsole && process.stdout.isTTY);
-    const { wrongResult, timings, arrayBytes, length } = outcome;
-    if (wrongResult) verdict = EXIT.unexpected;
-    else
-      Object.assign(records[1] ?? {}, {
-        measurements: timings.map((one) => measurementOf(one, arrayBytes, flags.precision)),
-      });
-    if (hasConsole) print(streamTable(device.record, flags, outcome));
-    const id = `opencl/stream/${flags.precision}`;
-    const selection = {
-      filter: `^${id}$`,
-      params: { 'array-size': String(length), repeats: String(flags.repeats) },
-    };
-    const result = {
-      id,
-      device: device.record.id,
-      status: wrongResult ? ('FAIL' as const) : ('PASS' as const),
-      message: wrongResult,
-    };
-    await loadBackends(['opencl']);
-    const queries = queryFactsFor(records);
-    await writeReportOutputs(
-      newReport(start, { selection, queries, devices: records, results: [result] }),
-      flags,
-    );
+    if (device?.platform && shortfalls.length === 0)
+      status = await streamOn(device, device.platform, flags, start);
   });
-  return Math.max(status, verdict);
+  return Math.max(status, endWith([...survey.problems, ...survey.shortfalls]));
 }
