@@ -88,9 +88,10 @@ export async function conclude(
   try {
     if (!takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html])) {
       const findings = findingsInFull(report, all);
-      if (report.results.length > 0) print(renderConsole(report, flags, findings));
+      const hasResults = report.results.length > 0;
+      if (hasResults) print(renderConsole(report, flags, findings));
       if (notes.length > 0) print(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
-      if (report.results.length > 0)
+      if (hasResults)
         print(renderVerdict(report, { baseline: flags.baseline, quiet: flags.quiet, source }, findings));
     }
   } finally {

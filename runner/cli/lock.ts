@@ -14,8 +14,8 @@ export async function withLock<T>(path: string, work: () => T): Promise<T> {
   let release: () => Promise<void>;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    // The library would wait out its retries in a folder that cannot be written.
     const target = existsSync(path) ? realpathSync(path) : path;
+    // The first try has no retries, which the library would wait out in a folder that cannot be written.
     release = await lock(target, { realpath: false, stale: PATIENCE.stale }).catch((error) => {
       if (error.code !== 'ELOCKED') throw error;
       return lock(target, { realpath: false, ...PATIENCE });

@@ -16,7 +16,7 @@ export async function loadRecording(path: string, bytes = readInputBytes(path)):
   return concealMachine({ ...dump, queries: queryFactsFor(dump.devices) });
 }
 
-/** The same for the commands, which unpack a record's evidence only when they need it. */
+/** Like `loadRecording`, but evidence that matches its checksum stays packed. */
 export async function loadPacked(path: string): Promise<Report> {
   const bytes = readInputBytes(path);
   const { rest, texts } = cutEvidence(bytes);

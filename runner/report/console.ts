@@ -1,5 +1,5 @@
 /** A report for the terminal: the findings, worst first, and then a table of counts. */
-import { colours, printable, printableLines } from '../terminal.ts';
+import { colours, printableLines } from '../terminal.ts';
 import { countsTable } from './console/counts.ts';
 import { findingLines } from './console/findings.ts';
 import { deviceLabel, ResultPrinter, type ConsoleOptions } from './console/results.ts';
@@ -7,7 +7,7 @@ import { findingsInFull } from './findings/index.ts';
 import type { Report } from './model.ts';
 import { zeroCopyLines } from './zero-copy.ts';
 
-export { deviceLabel, type ConsoleOptions };
+export type { ConsoleOptions };
 
 export function renderConsole(report: Report, options: ConsoleOptions, all = findingsInFull(report)): string {
   const { verbose, showAll, succinct, quiet } = options;
@@ -22,7 +22,7 @@ export function renderConsole(report: Report, options: ConsoleOptions, all = fin
     lines.push(printer.headline(result), ...printer.details(result));
   const sections = [lines, findingLines(findings, printer, options)];
   for (const record of verbose ? report.devices : []) {
-    const heading = colours.bold(`Output of ${printable(deviceLabel(record))}:`);
+    const heading = colours.bold(`Output of ${deviceLabel(record)}:`);
     if (record.output) sections.push(['', heading, printableLines(record.output.trimEnd(), '    ')]);
   }
   if (!quiet) sections.push(['', `Testing Time: ${report.seconds.toFixed(2)}s`, '', ...countsTable(report)]);

@@ -92,7 +92,7 @@ function textDigest(text: string): string {
 }
 
 /** The identifiers that a record may still hold in the clear, by query. */
-function dueIn({ digested }: DeviceRecord, { queries }: Report): Map<string, Identifier> {
+function undigestedQueries({ digested }: DeviceRecord, { queries }: Report): Map<string, Identifier> {
   const due = new Map<string, Identifier>();
   for (const query in queries) {
     const { identifier } = queries[query]!;
@@ -113,7 +113,7 @@ function undigestedKeys(record: DeviceRecord, due: Map<string, Identifier>): str
 }
 
 function digestRecord(record: DeviceRecord, results: Result[], report: Report, digests: Digests): void {
-  const due = dueIn(record, report);
+  const due = undigestedQueries(record, report);
   const done = new Set<string>();
   for (const values of [record.values, record.partialValues ?? {}]) {
     for (const [query, kind] of [...due].filter(([name]) => Object.hasOwn(values, name))) {

@@ -24,7 +24,7 @@ export async function parseReport(
     if (evidence.length > 0) attachEvidence(data as Report, evidence);
     const isOld = formatOf(data) === 1;
     const report = checked(isOld ? { ...data, format: REPORT_FORMAT } : data);
-    // These follow from the rest, which a baseline or a merge may yet change.
+    // The writer works these out again, since a baseline or a merge may change what they follow from.
     delete (report as { findings?: unknown }).findings;
     for (const record of report.devices) delete (record as { evidenceChecksum?: number }).evidenceChecksum;
     if (isOld) await migrate(report);

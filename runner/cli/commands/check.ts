@@ -68,7 +68,7 @@ async function runWithProgress(options: RunOptions, isShown: boolean): Promise<R
 }
 
 export async function runCheck(paths: string[], flags: CheckFlags): Promise<number> {
-  // Loaded only now if it is needed now, since it would delay the probes.
+  // Loading the gate would delay the probes, so it waits for them unless a baseline must be read first.
   const gating = (): Promise<typeof import('../gate.ts')> => import('../gate.ts');
   const isGated = flags.baseline !== undefined || flags.updateBaseline || flags.allowFixes;
   const baseline = isGated ? (await gating()).baselineOf(flags) : undefined;

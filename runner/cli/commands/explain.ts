@@ -43,10 +43,10 @@ function explainChecks(name: string, declarations: Declaration[]): string {
   return requirementLine(name.toUpperCase()) + text;
 }
 
-export async function runExplain(id: string, paths: string[] = [], flags?: RunFlags): Promise<number> {
-  const recording = flags && (await readRecording(flags));
-  if (!FINDING_ID.test(id) || !flags) {
-    await useSchemas({ schemaFiles: flags?.schema, recording });
+export async function runExplain(id: string, paths: string[], flags: RunFlags): Promise<number> {
+  const recording = await readRecording(flags);
+  if (!FINDING_ID.test(id)) {
+    await useSchemas({ schemaFiles: flags.schema, recording });
     print(explainChecks(id, await bundledDeclarations()));
     return EXIT.clean;
   }

@@ -10,15 +10,20 @@ function familyOf({ id }: Declaration): string {
   return id.replace(/\/(CL_|cl_|__)\w+/g, '/*');
 }
 
-/** Checks that differ only in their object or query, such as `opencl/OBJECT/protocol/*`, with their count. */
+/** The same for checks that differ only in their object or query. */
+function kindOf(declaration: Declaration): string {
+  return familyOf(declaration).replace(/^(\w+)\/[^/]+/, '$1/*');
+}
+
+/** A line for each kind of check, with its count. */
 function kindLines(found: Declaration[]): string[] {
-  const kinds = [...groupBy(found, (one) => familyOf(one).replace(/^(\w+)\/[^/]+/, '$1/*')).values()];
+  const kinds = [...groupBy(found, kindOf).values()];
   const lines = kinds
     .sort((a, b) => b.length - a.length)
     .map((kind) => {
       const [first] = kind as [Declaration];
       const isOfOneObject = new Set(kind.map(familyOf)).size === 1;
-      const pattern = isOfOneObject ? familyOf(first) : familyOf(first).replace(/^(\w+)\/[^/]+/, '$1/*');
+      const pattern = isOfOneObject ? familyOf(first) : kindOf(first);
       return kind.length === 1 ? `  ${first.id}` : `  ${pattern} (${kind.length})`;
     });
   const more = lines.length - KINDS_LISTED;

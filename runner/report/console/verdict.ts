@@ -3,7 +3,7 @@ import { quote } from 'shlex';
 import { colours, printable } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Report } from '../model.ts';
-import { counted, groupBy, isFault, troublesOf } from '../results.ts';
+import { counted, groupBy, isFault, ownStatus, troublesOf } from '../results.ts';
 import { countsByKind, driversTested, programFileFor, platformsWithoutDevice } from '../wording/findings.ts';
 
 export interface VerdictOptions {
@@ -79,7 +79,7 @@ function nextLines(
   const [worst] = unexpected.filter(({ state }) => state !== 'fixed');
   const run = runAgain(report, source);
   const [lead] = worst?.results ?? [];
-  const hasProgram = lead?.calls && isFault(lead.actual ?? lead.status);
+  const hasProgram = lead?.calls && isFault(ownStatus(lead));
   const gate = ['--baseline', baseline ?? 'baseline.txt', '--update-baseline'];
   const isUnsaved = source.includes(UNSAVED_MERGE) && unexpected.length > 0;
   return [

@@ -38,19 +38,19 @@ export class DeviceNames {
       (record) => `${record.backend} ${record.name} ${driverOf(record, report)}`,
     );
     for (const twins of drivers.values()) {
-      const tellers = this.tellersApart(twins);
+      const facts = this.distinguishingFacts(twins);
       for (const record of twins) {
         const driver = record.kind === 'device' ? driverOf(record, report) : (record.version ?? record.kind);
         this.details.set(
           record,
-          printable([driver, ...tellers.flatMap((tell) => tell(record) || [])].join(' · ')),
+          printable([driver, ...facts.flatMap((tell) => tell(record) || [])].join(' · ')),
         );
       }
     }
   }
 
   /** The first few facts in which records of one name and driver differ. */
-  private tellersApart(twins: DeviceRecord[]): ((record: DeviceRecord) => string | undefined)[] {
+  private distinguishingFacts(twins: DeviceRecord[]): ((record: DeviceRecord) => string | undefined)[] {
     const steady = Object.keys(twins[1]?.values ?? {}).filter(
       (query) => !ownField(this.report.queries, query)?.volatile,
     );

@@ -1,6 +1,6 @@
 /** Words about findings that the console and the HTML report share. */
 import { SEVERITIES, type Finding, type Severity } from '../findings/model.ts';
-import type { DeviceRecord, Report, Result } from '../model.ts';
+import { START_UP_KEY, type DeviceRecord, type Report, type Result } from '../model.ts';
 import { counted, groupBy } from '../results.ts';
 
 const NOUNS: Record<Severity, [one: string, many: string]> = {
@@ -80,6 +80,6 @@ export function driversTested(report: Report): string[] {
 
 /** A layer can change any answer, so a fault seen through one may not be the driver's. */
 function layersOf({ evidence }: DeviceRecord): string[] {
-  const { layers } = (evidence['start-up'] ?? {}) as { layers?: unknown };
+  const { layers } = (evidence[START_UP_KEY] ?? {}) as { layers?: unknown };
   return Array.isArray(layers) ? layers.map(String) : [];
 }
