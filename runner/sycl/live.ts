@@ -134,6 +134,8 @@ export class LiveSycl implements Drivers {
     this.stop.signal.throwIfAborted();
     const probes = startProbes(built, settings, this.options);
     this.started.push(probes);
+    // The driver starts for OpenCL's answers while it starts for SYCL's. A failure shows when they are needed.
+    if (library && !this.options.listOnly) this.openclSubjects([library]).catch(() => undefined);
     const greeting = await probes.greeting;
     if (!('platforms' in greeting))
       return [unstarted(label, { ...built.implementation, ...failureOf(greeting) }, probes)];
