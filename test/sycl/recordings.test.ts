@@ -7,7 +7,7 @@ import { readReport } from '../../runner/cli/recording.ts';
 import { loadSyclCatalogue } from '../../runner/sycl/catalogue/descriptors.ts';
 import { reproduce } from '../../runner/sycl/repro/program.ts';
 import { replay } from '../support/replay.ts';
-import { infocheck, ROOT, runReport } from '../support/cli.ts';
+import { infocheck, ROOT, runReport, scratchDir } from '../support/cli.ts';
 import { folderWith, recording, recordingPath } from './support.ts';
 
 describe('SYCL recordings', () => {
@@ -98,6 +98,15 @@ describe('SYCL recordings', () => {
       await fc.assert(property, { seed: 1, numRuns: 15, endOnFailure: true });
     });
   }
+
+  it('give all their reproducers at once, and name the warning that has none', async () => {
+    const args = ['repro', 'all', '--from', recordingPath('2025.3.2'), '-o', scratchDir()];
+    const { status, stdout } = await infocheck(args);
+    expect(stdout)
+      .to.match(/^no program, since this warning/m)
+      .and.match(/\.cpp: /);
+    expect(status).to.equal(0);
+  });
 
   it('can be listed and dumped', async () => {
     const from = ['--from', recordingPath('2025.3.2')];

@@ -70,6 +70,10 @@ async function writeEvery(report: Report, flags: ReproFlags): Promise<number> {
   const complaints = [...report.problems];
   const written = new Map<string, number>();
   for (const finding of findingsInFull(report).filter(({ results }) => results.some(showsFault))) {
+    if (finding.severity === 'warning' && !finding.results.some(({ citations }) => citations?.length)) {
+      print(`${printable(`no program, since this warning rests on no call: ${finding.title}`)}\n`);
+      continue;
+    }
     try {
       const [text, extension] = await render(finding, report, flags);
       // Several devices may have one finding.
