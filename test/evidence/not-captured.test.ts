@@ -5,6 +5,7 @@ import { failsTheRun } from '../../runner/report/model.ts';
 import { countEntries } from '../../runner/report/results.ts';
 import { infocheck, resultOf, runReport } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
+import { recordingFile } from '../support/replay.ts';
 import { fileOf, frozenText, judgedAgain, recording } from './saved.ts';
 import { jsonOf } from '../support/reports.ts';
 
@@ -21,6 +22,20 @@ describe('evidence that was not captured', () => {
     });
     expect(resultOf(report, 'opencl/context/create/without-properties').status).to.equal('UNSUPPORTED');
     expect(status).to.equal(1);
+  });
+
+  it('does not pass a replay in which every other check lacks a feature', async () => {
+    const folder = folderOf({
+      'own.ts': `// RUN: %{run} %s
+        import { check, eachDevice } from 'infocheck';
+        eachDevice('opencl/queue', (device) => {
+          check('own', { rule: 'It can be made.' }, () => device.makeQueue('never-recorded').result());
+          check('on-a-gpu', { rule: 'It holds.', when: 'gpu' }, () => undefined);
+        });`,
+    });
+    const { status, stderr } = await infocheck([folder, '--from', recordingFile('pocl-3.1')]);
+    expect(stderr).to.include('holds no evidence for any check');
+    expect(status).to.equal(2);
   });
 
   it('is damage where a result cites it, for all that needs the evidence', async () => {

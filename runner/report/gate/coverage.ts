@@ -22,8 +22,10 @@ export function loneShardProblems({ name, report }: NamedReport, wanted: Selecti
 /** `shard` is the one that the user asked for, if any. */
 export function replayProblems(saved: NamedReport, replay: Report, shard: Selection['shard']): string[] {
   const { name, report } = saved;
-  const isBlind =
-    replay.results.length > 0 && replay.results.every((result) => result.untested && !result.listed);
+  const applicable = replay.results.filter(
+    (result) => ownStatus(result) !== 'UNSUPPORTED' || result.untested,
+  );
+  const isBlind = applicable.length > 0 && applicable.every((result) => result.untested && !result.listed);
   return [
     ...(report.complete ? [] : [`${name} is incomplete, and was judged as far as it goes`]),
     ...(report.problems.length > 0 ? inheritedProblems(saved) : []),
