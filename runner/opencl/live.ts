@@ -13,6 +13,9 @@ const ADVICE = [
   'or name one that is not registered: --icd LIBRARY.',
 ].join('\n');
 
+const ADVICE_ON_NAMED =
+  'Check that its hardware is present. Some drivers also need a setting, such as RUSTICL_ENABLE=llvmpipe.';
+
 export function openOpencl(options: BackendOptions): Drivers {
   const reach = reachTarget(options);
   let starter: ProbeStarter | undefined;
@@ -20,7 +23,7 @@ export function openOpencl(options: BackendOptions): Drivers {
   const owners = new Map<DeviceRecord, FoundPlatform>();
   const backend: Drivers = {
     subjects: findSubjects(),
-    advice: ADVICE,
+    advice: options.icds.length > 0 ? ADVICE_ON_NAMED : ADVICE,
     problems,
     shortfalls: [],
     async close() {

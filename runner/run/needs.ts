@@ -17,7 +17,7 @@ export interface Need {
 
 export interface Shortfall {
   need: string;
-  /** The device may meet it, for all that was captured. */
+  /** The device may meet it, since the values that would decide are missing. */
   isUnknown: boolean;
   /** The values that decide it, in words. */
   facts: string[];
@@ -111,7 +111,11 @@ export function shortfallsOf(needs: Need[], device: Subject): Shortfall[] {
       const truth = evaluate(need, device.features);
       if (truth) return [];
       if (isForAnotherBackend(need, device))
-        return { need, isUnknown: true, facts: [`the ${device.record.backend} backend does not tell`] };
+        return {
+          need,
+          isUnknown: true,
+          facts: [`the ${device.record.backend} backend has no such feature or query`],
+        };
       return { need, isUnknown: truth === undefined, facts: factsBehind(need, device.features) };
     });
 }

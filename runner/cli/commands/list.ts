@@ -44,7 +44,8 @@ class Listing {
 
   summary(): string {
     const count = (wanted: Answer): number => this.answers.filter((answer) => answer === wanted).length;
-    const unknown = count('unknown') > 0 ? `; ${count('unknown')} more may, for all that was captured` : '';
+    const unknown =
+      count('unknown') > 0 ? `; ${count('unknown')} more may, but some of their values are unknown` : '';
     return `Devices that meet the needs: ${count('yes')} of ${this.answers.length}${unknown}.`;
   }
 

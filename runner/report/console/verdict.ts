@@ -100,11 +100,13 @@ function outcome(report: Report): string {
   if (troublesOf(report).length > 0) return colours.red('INCOMPLETE: not everything could be tested');
   const failing = report.results.filter(({ status }) => failsTheRun(status)).length;
   if (failing > 0) return colours.red(`FAILED: ${counted(failing, 'unexpected result')}`);
-  if (platformsWithoutDevice(report).length > 0)
-    return colours.yellow('PASSED, but a platform has no device');
-  return report.results.some(({ status }) => status !== 'UNSUPPORTED')
-    ? colours.green('PASSED: nothing unexpected')
-    : colours.yellow('PASSED, but no check applied');
+  const doubts = [
+    ...(platformsWithoutDevice(report).length > 0 ? ['a platform has no device'] : []),
+    ...(report.results.some(({ status }) => status !== 'UNSUPPORTED') ? [] : ['no check applied']),
+  ];
+  return doubts.length > 0
+    ? colours.yellow(`PASSED, but ${doubts.join(' and ')}`)
+    : colours.green('PASSED: nothing unexpected');
 }
 
 export function renderVerdict(
