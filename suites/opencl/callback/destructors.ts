@@ -2,8 +2,8 @@
 import { array, check, eachDevice } from 'infocheck';
 import type { Call, FunctionName, Handle, Rule } from 'infocheck';
 import { SMALL_BYTES, smallBuffer } from '../event/support/commands.ts';
-import { NO_EVENTS } from '../memory/support/calls.ts';
 import { fromSource } from '../program/support/programs.ts';
+import { NO_EVENTS } from '../support/calls.ts';
 import { expectAnswersInCallback, inCallback, itself, type Questions } from './support/queries.ts';
 
 eachDevice('opencl/callback', (device) => {

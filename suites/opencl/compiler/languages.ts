@@ -1,10 +1,11 @@
 // RUN: %{run} %s
 import { ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
 import type { Citable, Fact } from 'infocheck';
-import { releaseIn } from '../platform/support/lists.ts';
 import { compiled, expectBuilt, lookUp, plain, program, type Program } from '../program/support/programs.ts';
 import { ownLanguage, programTesting } from '../program/support/shared.ts';
+import { ANY_FUNCTION } from '../support/calls.ts';
 import { needsFullSize } from '../support/full-size.ts';
+import { releaseIn } from '../support/lists.ts';
 import { expectAgreement, inLanguage, LANGUAGE_VERSIONS, sourceOf } from './support/macro-tests.ts';
 import type { MacroTest } from './support/macro-tests.ts';
 
@@ -59,7 +60,7 @@ eachDevice('opencl/compiler', (device) => {
     {
       ...common,
       rule: 'A build in a version of OpenCL C that is not reported should fail.',
-      tries: ['cl', 'a version of OpenCL C that the device does not report'],
+      tries: [ANY_FUNCTION, 'a version of OpenCL C that the device does not report'],
       advisory: true,
     },
     () => {

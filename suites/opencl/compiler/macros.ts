@@ -1,6 +1,5 @@
 // RUN: %{run} %s
 import {
-  advise,
   check,
   eachDevice,
   flipping,
@@ -17,6 +16,7 @@ import { featureHolds } from '../device/support/implications.ts';
 import { COUNTERPARTS } from '../device/support/language-features.ts';
 import { built, lookUp } from '../program/support/programs.ts';
 import { programTesting } from '../program/support/shared.ts';
+import { adviseIf } from '../support/warnings.ts';
 import {
   defined,
   DEVICE_VERSIONS,
@@ -110,10 +110,9 @@ eachDevice('opencl/compiler', (device) => {
       `macro/${macro}`,
       { ...FEATURES, rule, advisory, covers: `FEAT-19 ${covers}`.trim().split(' ') },
       () =>
-        forEvery(feature ? [macro, feature] : [macro], (one) => {
-          const judge = (): Promise<void> => expectMacro(defined(macro), claimOf(one));
-          return one === feature && device.has(disputed) ? advise(judge) : judge();
-        }),
+        forEvery(feature ? [macro, feature] : [macro], (one) =>
+          adviseIf(one === feature && device.has(disputed), () => expectMacro(defined(macro), claimOf(one))),
+        ),
     );
   }
 

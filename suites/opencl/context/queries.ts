@@ -13,7 +13,7 @@ import {
 } from 'infocheck';
 import type { Answer, Call, Expected, Handle, Input, Made, Specimen } from 'infocheck';
 import { listDevices } from '../platform/support/devices.ts';
-import { sameList } from './support/property-lists.ts';
+import { sameList } from '../support/property-lists.ts';
 
 eachDevice('opencl/context', (device) => {
   const platform = ['CL_CONTEXT_PLATFORM', device.platformHandle];

@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 // CL_DEVICE_OPENCL_C_FEATURES against the other answers. Whether the compiler agrees is checked with programs.
 import { check, eachDevice } from 'infocheck';
-import { expectNone, repeatedIn } from '../platform/support/lists.ts';
+import { expectNone, repeatedIn } from '../support/lists.ts';
 import { checkEquivalence, checkImplications } from './support/implications.ts';
 import type { Details, Implication } from './support/implications.ts';
 import { CORE_FEATURES, COUNTERPARTS } from './support/language-features.ts';

@@ -6,8 +6,7 @@ import {
   checkNumericVersion,
   checkVersionedList,
 } from '../platform/support/list-checks.ts';
-import { expectNone, lackingFrom, membersOf, releaseIn } from '../platform/support/lists.ts';
-import type { NameVersion } from '../platform/support/lists.ts';
+import { expectNone, lackingFrom, membersOf, releaseIn, type NameVersion } from '../support/lists.ts';
 
 const SUBSETS: [part: QueryName, whole: QueryName, covers: string][] = [
   [

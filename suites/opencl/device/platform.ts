@@ -2,8 +2,8 @@
 // A device's answers against its platform's.
 import { allOf, check, compareVersions, eachDevice, expect, fail, queryNamed } from 'infocheck';
 import type { QueryName, Rule, Value } from 'infocheck';
-import { SHARED_LISTS } from '../platform/support/list-checks.ts';
-import { expectNone, lackingFrom, membersOf, releaseIn } from '../platform/support/lists.ts';
+import { SHARED_LISTS } from '../platform/support/shared-lists.ts';
+import { expectNone, lackingFrom, membersOf, releaseIn } from '../support/lists.ts';
 
 /** Extensions of the host API, which a platform can have while a device does not list them. */
 const OF_THE_PLATFORM = /icd|sharing|hints|event|context|create_command_queue|versioning|initialize_memory/;

@@ -1,7 +1,8 @@
 // RUN: %{run} %s
 // What a device that clGetDeviceIDs gave says about itself, its parts and its peers.
-import { advise, allOf, check, eachDevice, expect, queryNamed, unsupported, type Value } from 'infocheck';
-import { expectNone, lackingFrom } from '../platform/support/lists.ts';
+import { allOf, check, eachDevice, expect, queryNamed, unsupported, type Value } from 'infocheck';
+import { expectNone, lackingFrom } from '../support/lists.ts';
+import { adviseIf } from '../support/warnings.ts';
 
 const UUID = 'CL_DEVICE_UUID';
 const SYNC_DEVICES = 'CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR';
@@ -31,12 +32,12 @@ eachDevice('opencl/device', (device) => {
       covers: ['SUB-07'],
     },
     () => {
-      const judge = (): unknown =>
+      // One compute unit is often the host's doing, and harms nobody while the split works. sub-device/claim tries it.
+      return adviseIf(device.number('CL_DEVICE_MAX_COMPUTE_UNITS') === 1, () =>
         expect(device.reported('CL_DEVICE_PARTITION_MAX_SUB_DEVICES'), 'a partition scheme is listed')
           .given(device.reported('CL_DEVICE_PARTITION_PROPERTIES'))
-          .to.be.at.least(2);
-      // One compute unit is often the host's doing, and harms nobody while the split works. sub-device/claim tries it.
-      return device.number('CL_DEVICE_MAX_COMPUTE_UNITS') === 1 ? advise(judge) : judge();
+          .to.be.at.least(2),
+      );
     },
   );
 

@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 // The SPIR-V that a device lists, against what its version, features and extensions oblige it to accept.
 import { check, conditionInWords, eachDevice, expect, unsupported } from 'infocheck';
-import { expectNone } from '../platform/support/lists.ts';
+import { expectNone } from '../support/lists.ts';
 import { failOnFeatures } from './support/implications.ts';
 import { CAPABILITIES, type Capability } from './support/spirv-capabilities.ts';
 

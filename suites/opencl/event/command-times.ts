@@ -1,6 +1,7 @@
 // RUN: %{run} %s
-import { advise, allOf, check, eachDevice, expect, fail, forEvery, unsupported, warn } from 'infocheck';
+import { allOf, check, eachDevice, expect, fail, forEvery, unsupported, warn } from 'infocheck';
 import type { OpenclDevice } from 'infocheck';
+import { adviseIf } from '../support/warnings.ts';
 import { expectAtLeast, expectAtMost, nanosecondsBetween, reject } from '../timer/support/clocks.ts';
 import { timeAround, timeBetween, type Interval, type Timestamp } from '../timer/support/clocks.ts';
 import { GROUPS } from './support/groups.ts';
@@ -47,9 +48,9 @@ const needsStamps = async (command: TimedCommand): Promise<Stamps> =>
   (await stampsOf(command)) ?? unsupported('needs times that are in order');
 
 /** A fault is a warning if the device's version promises no times for one of the commands. */
-function weighed(device: OpenclDevice, commands: TimedCommand[], judge: () => unknown): unknown {
+function weighed(device: OpenclDevice, commands: TimedCommand[], judge: () => unknown): Promise<void> {
   const isMust = commands.every(({ timedSince = 'opencl-1.0' }) => device.has(`${timedSince}+`));
-  return isMust ? judge() : advise(judge);
+  return adviseIf(!isMust, judge);
 }
 
 async function judgeOrder({ times }: TimedCommand): Promise<void> {

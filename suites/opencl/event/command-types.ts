@@ -1,7 +1,8 @@
 // RUN: %{run} %s
-import { advise, allOf, check, eachDevice, expect, expectStatus, forEvery, unsupported } from 'infocheck';
+import { allOf, check, eachDevice, expect, expectStatus, forEvery, unsupported } from 'infocheck';
 import type { QueryName } from 'infocheck';
-import { succeeds } from './support/commands.ts';
+import { succeeds } from '../support/calls.ts';
+import { adviseIf } from '../support/warnings.ts';
 import { GROUPS } from './support/groups.ts';
 import { trialsOf, type Trial } from './support/trials.ts';
 
@@ -10,9 +11,9 @@ const TYPE = 'CL_EVENT_COMMAND_TYPE';
 async function judgeType({ call, finish, event, row: [type] }: Trial): Promise<void> {
   await forEvery([call, finish], (one) => expectStatus(one, 'CL_SUCCESS'));
   const answer = await event.ask(TYPE);
-  const judge = (): unknown => expect(answer).to.equal(`CL_COMMAND_${type}`);
-  // The text also calls a task equivalent to a kernel with one work-item.
-  await (type === 'TASK' && answer.value === 'CL_COMMAND_NDRANGE_KERNEL' ? advise(judge) : judge());
+  // The specification also calls a task equivalent to a kernel with one work-item.
+  const isTaskAsKernel = type === 'TASK' && answer.value === 'CL_COMMAND_NDRANGE_KERNEL';
+  await adviseIf(isTaskAsKernel, () => expect(answer).to.equal(`CL_COMMAND_${type}`));
 }
 
 eachDevice('opencl/event', (device) => {

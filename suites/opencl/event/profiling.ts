@@ -25,14 +25,7 @@ import { reject, timeAround, timeBetween, TIMED, type Timestamp } from '../timer
 import { copyWord, enqueue, finished, smallBuffer, userEvent, writeWord } from './support/commands.ts';
 import type { Command } from './support/commands.ts';
 import { askTimes } from './support/history.ts';
-import {
-  areInOrder,
-  expectInOrder,
-  IN_ORDER,
-  ON_TIME,
-  PROFILED as when,
-  resolutionOf,
-} from './support/times.ts';
+import { areInOrder, expectInOrder, IN_ORDER, ON_TIME, PROFILED, resolutionOf } from './support/times.ts';
 
 /** No link moves this much within a tick of a fine timer. */
 const LARGE_TRANSFER = 2 * 2 ** 20;
@@ -41,6 +34,7 @@ const FINE_RESOLUTION = 1000;
 const SLACK = 100e6;
 
 eachDevice('opencl/profiling', (device) => {
+  const when = PROFILED;
   const queue = device.makeQueue('profiled-queue', PROFILING);
 
   const size = Math.min(

@@ -1,7 +1,5 @@
 // RUN: %{run} %s
 import {
-  advise,
-  warn,
   allOf,
   check,
   eachDevice,
@@ -11,21 +9,23 @@ import {
   flipping,
   forEvery,
   queriesBehind,
+  warn,
 } from 'infocheck';
 import type { Fact, QueryName } from 'infocheck';
-import { lackingFrom } from '../platform/support/lists.ts';
+import { lackingFrom } from '../support/lists.ts';
+import { adviseIf } from '../support/warnings.ts';
+import { createImage, type Image } from './support/calls.ts';
+import { elementSize, format, formatCount, listFormats, nameOf, sampleOf } from './support/formats.ts';
+import type { Format } from './support/formats.ts';
 import {
-  createImage,
   IMAGE_1D_BUFFER,
   IMAGE_2D,
   IMAGE_2D_ARRAY,
   IMAGE_3D,
   imageTypesOf,
   limitsOf,
-} from './support/calls.ts';
-import type { Image, ImageType } from './support/calls.ts';
-import { elementSize, format, formatCount, listFormats, nameOf, sampleOf } from './support/formats.ts';
-import type { Format } from './support/formats.ts';
+} from './support/types.ts';
+import type { ImageType } from './support/types.ts';
 
 const IN_ONE_KERNEL = 'CL_MEM_KERNEL_READ_AND_WRITE';
 const OPTIONAL_FEATURES = 'opencl-3.0-backwards-compatibility';
@@ -83,9 +83,9 @@ eachDevice('opencl/image', (device) => {
         accessTo(type).map((flags) => [type, flags] as const),
       );
       return forEvery(uses, ([type, flags]) => {
-        const judge = (): Promise<void> => expectListed(type, flags, requiredFormats(type, flags));
         // The list of OpenCL 1.2 names every type but this one.
-        return type === IMAGE_1D_BUFFER && !device.has('opencl-2.0+') ? advise(judge) : judge();
+        const isLeftOut = type === IMAGE_1D_BUFFER && !device.has('opencl-2.0+');
+        return adviseIf(isLeftOut, () => expectListed(type, flags, requiredFormats(type, flags)));
       });
     },
   );

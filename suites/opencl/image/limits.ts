@@ -1,21 +1,15 @@
 // RUN: %{run} %s
 import { bytes, sizes, ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
 import type { CallResult, Fact, QueryName, Rule } from 'infocheck';
-import { expectUsable, NO_EVENTS, tryOut } from '../memory/support/calls.ts';
+import { expectUsable, tryOut } from '../memory/support/large-objects.ts';
 import { mayCreateUnused, mayCreateUnusedBuffer, TRIAL_BYTES } from '../memory/support/untouched.ts';
+import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { isFullSize, LARGEST_OBJECT, needsFullSize } from '../support/full-size.ts';
 import { once } from '../support/once.ts';
-import {
-  createImage,
-  IMAGE_1D_BUFFER,
-  IMAGE_2D,
-  imageTypesOf,
-  LIMITS,
-  limitsOf,
-  SIZE_QUERIES,
-} from './support/calls.ts';
-import type { Dimension, Image, ImageType } from './support/calls.ts';
+import { createImage, type Image } from './support/calls.ts';
 import { elementSize, listFormats, RGBA8, type Format } from './support/formats.ts';
+import { IMAGE_1D_BUFFER, IMAGE_2D, imageTypesOf, LIMITS, limitsOf, SIZE_QUERIES } from './support/types.ts';
+import type { Dimension, ImageType } from './support/types.ts';
 
 /** What one more pixel, row or slice may cost once a driver has padded a thin image to its tiles. */
 const PADDED_BYTES: Record<Dimension, number> = { width: 256, height: 1024, depth: 8192, arraySize: 8192 };
@@ -121,7 +115,13 @@ eachDevice('opencl/image', (device) => {
     const rule = `A thin image of each type that ${limit} applies to can be made at that size, and used to its end.`;
     check(
       `claim/${limit}/reached`,
-      { rule, spec: limit, when, tries: ['cl', "an image within the device's limits"], covers: ['LIM-10'] },
+      {
+        rule,
+        spec: limit,
+        when,
+        tries: [ANY_FUNCTION, "an image within the device's limits"],
+        covers: ['LIM-10'],
+      },
       () =>
         forEvery(extents(), async (extent) => {
           const [format, most] = await reachOf(extent, device.number(limit));

@@ -1,8 +1,9 @@
 // RUN: %{run} %s
 import { check, checkObjects, eachDevice, expect, forEvery } from 'infocheck';
-import { expectNoAnswerFromBuffer } from '../memory/support/calls.ts';
-import { createImage, IMAGE_1D_BUFFER, imageTypesOf, LIMITS, SIZE_QUERIES } from './support/calls.ts';
+import { expectNoAnswerFromBuffer } from '../memory/support/wrong-kind.ts';
+import { createImage } from './support/calls.ts';
 import { imageSpecimens } from './support/specimens.ts';
+import { IMAGE_1D_BUFFER, imageTypesOf, LIMITS, SIZE_QUERIES } from './support/types.ts';
 
 eachDevice('opencl/image', (device) => {
   checkObjects(device, {

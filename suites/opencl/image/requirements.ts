@@ -1,16 +1,10 @@
 // RUN: %{run} %s
-import { check, checkObjects, eachDevice, expect, fail, forEvery, refused, unsupported } from 'infocheck';
+import { check, checkObjects, eachDevice, expect, fail, forEvery, refused } from 'infocheck';
 import type { Answer, Answers, Handle, QueryName, Specimen } from 'infocheck';
-import {
-  descriptorArgument,
-  IMAGE_1D_ARRAY,
-  IMAGE_2D,
-  IMAGE_3D,
-  imageTypesOf,
-  limitsOf,
-} from './support/calls.ts';
-import type { Dimension, Shape } from './support/calls.ts';
+import { descriptorArgument, type Shape } from './support/calls.ts';
 import { elementSize, formatArgument, listFormats, RGBA8, sampleOf, type Format } from './support/formats.ts';
+import { IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_3D, limitsOf, needsImageType } from './support/types.ts';
+import type { Dimension } from './support/types.ts';
 
 const SIZE = 'CL_IMAGE_REQUIREMENTS_SIZE_EXT';
 const WHEN = 'images && cl_ext_image_requirements_info';
@@ -52,7 +46,7 @@ eachDevice('opencl/image-requirements', (device) => {
   const described = (shape: Shape): Specimen => ({
     name: `descriptor-of-a-${shape.type}`,
     make: () => {
-      if (!imageTypesOf(device).includes(shape.type)) unsupported(`the device has no ${shape.type}`);
+      needsImageType(device, shape.type);
       const limits = new Map(limitsOf(shape.type));
       const pixels = [...limits.keys()].reduce((count, dimension) => count * (shape[dimension] ?? 1), 1);
       const answers: Answers = {
@@ -107,16 +101,4 @@ eachDevice('opencl/image-requirements', (device) => {
       });
     });
   }
-});
-
-eachDevice('opencl/device-image', (device) => {
-  const sized = (width: number, height: number): Specimen => ({
-    name: `${width}x${height}-image`,
-    make: () => ({ handle: device.with(width, height, formatArgument(RGBA8)) }),
-  });
-  checkObjects(device, {
-    object: 'device-image',
-    when: 'images && cl_qcom_ext_host_ptr',
-    specimens: [sized(64, 8), sized(333, 100)],
-  });
 });

@@ -2,9 +2,9 @@
 import { fail, array, bytes, check, eachDevice, expect, expectStatus, setUp, unsupported } from 'infocheck';
 import type { Call, Fact, QueryName, Rule } from 'infocheck';
 import { onePixel } from '../image/support/calls.ts';
-import { NO_EVENTS } from '../memory/support/calls.ts';
 import { expectBuilt, program } from '../program/support/programs.ts';
 import { ownLanguage } from '../program/support/shared.ts';
+import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { isFullSize, needsFullSize } from '../support/full-size.ts';
 import {
   handleArgument,
@@ -49,7 +49,7 @@ const KINDS: [name: string, maximum: QueryName, when: string, type: string, use:
 const canUse = (what: string, spec: QueryName, when = '!custom'): Rule => ({
   rule: `A kernel can use ${what} that the device reports.`,
   ...shownByKernels(spec),
-  tries: ['cl', `a kernel that uses ${what} that the device reports`],
+  tries: [ANY_FUNCTION, `a kernel that uses ${what} that the device reports`],
   impact: 'An application that sizes its kernels by this limit fails, or gets wrong results.',
   when: `compiler && ${when}`,
   covers: ['LIM-10'],

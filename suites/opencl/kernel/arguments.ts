@@ -1,31 +1,16 @@
 // RUN: %{run} %s
-import {
-  advise,
-  anyOf,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-  NOT_ASKED,
-} from 'infocheck';
-import type { Answer, Answers, Expected, Rule, Specimen } from 'infocheck';
+import { anyOf, check, checkObjects, eachDevice, expect, expectStatus, forEvery, NOT_ASKED } from 'infocheck';
+import type { Answers, Rule, Specimen } from 'infocheck';
 import { program } from '../program/support/programs.ts';
 import { kernelOf, optionalKernel } from '../program/support/shared.ts';
 import { needsFullSize } from '../support/full-size.ts';
+import { preferably } from '../support/warnings.ts';
 import { signatures, type Parameter } from './support/signatures.ts';
 
 const ADDRESS = 'CL_KERNEL_ARG_ADDRESS_QUALIFIER';
 const PAST_THE_END: Rule['tries'] = ['clGetKernelArgInfo', 'an index past the last argument'];
 
 const nameIn = ([declaration]: Parameter): string => declaration.replace(/.*\W/, '');
-
-/** The first is right, and the second only a warning. */
-const orExcused = (right: Expected, other: Expected) => (answer: Answer) => {
-  expect(answer).to.be.oneOf([right, other]);
-  return advise(() => expect(answer).to.equal(right));
-};
 
 eachDevice('opencl/kernel-argument', (device) => {
   function answersFor(one: Parameter): Answers {
@@ -37,13 +22,13 @@ eachDevice('opencl/kernel-argument', (device) => {
       // The specification removes all white space, and the CTS keeps that after `struct`.
       CL_KERNEL_ARG_TYPE_NAME: anyOf(...new Set([type, type.replace(' ', '')])),
       // An image is global by the language, and private by the letter of this query.
-      [ADDRESS]: type.startsWith('image') ? orExcused(space, 'CL_KERNEL_ARG_ADDRESS_PRIVATE') : space,
+      [ADDRESS]: type.startsWith('image') ? preferably(space, 'CL_KERNEL_ARG_ADDRESS_PRIVATE') : space,
       CL_KERNEL_ARG_ACCESS_QUALIFIER: `CL_KERNEL_ARG_ACCESS_${access}`,
       // OpenCL 1.2 looks for restrict on the type that is pointed to.
       CL_KERNEL_ARG_TYPE_QUALIFIER:
         device.has('opencl-2.0+') || !qualifiers.includes('RESTRICT')
           ? flags
-          : orExcused(
+          : preferably(
               flags,
               flags.filter((flag) => !flag.endsWith('RESTRICT')),
             ),

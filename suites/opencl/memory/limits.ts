@@ -1,8 +1,10 @@
 // RUN: %{run} %s
 import { bytes, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
 import type { CallResult, Rule } from 'infocheck';
+import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { LARGEST_OBJECT, mayCreate, needsFullSize } from '../support/full-size.ts';
-import { expectUsable, needsBufferOf, NO_EVENTS, subBuffer, tryOut } from './support/calls.ts';
+import { needsBufferOf, subBuffer } from './support/calls.ts';
+import { expectUsable, tryOut } from './support/large-objects.ts';
 import { mayCreateUnusedBuffer } from './support/untouched.ts';
 
 const LARGEST = 'CL_DEVICE_MAX_MEM_ALLOC_SIZE';
@@ -29,7 +31,7 @@ eachDevice('opencl/memory', (device) => {
     {
       rule: 'The largest buffer can be made, and its last byte written.',
       spec: LARGEST,
-      tries: ['cl', `a buffer within ${LARGEST}`],
+      tries: [ANY_FUNCTION, `a buffer within ${LARGEST}`],
       impact: 'An application that sizes its buffers by this limit cannot make or use them.',
       covers: ['LIM-10'],
     },

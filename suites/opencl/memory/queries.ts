@@ -13,8 +13,9 @@ import {
 import type { Answers, Call, Handle, Input, Made, Specimen } from 'infocheck';
 import { imageSpecimens } from '../image/support/specimens.ts';
 import { pipeSpecimens } from '../pipe/support/specimens.ts';
+import { Sequence } from '../support/sequence.ts';
 import { isOneAndNotZero, mapCount, newMemoryObject, takesHostPointer } from './support/answers.ts';
-import { hostMemory, needsBufferOf, PAGE, Sequence, subBuffer, svmMemory } from './support/calls.ts';
+import { hostMemory, needsBufferOf, PAGE, subBuffer, svmMemory } from './support/calls.ts';
 
 const READ_WRITE = 'CL_MEM_READ_WRITE';
 const USED = 'CL_MEM_READ_WRITE|CL_MEM_USE_HOST_PTR';

@@ -1,7 +1,8 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, forEvery, out, unsupported, untested } from 'infocheck';
 import type { Call, Handle, Measurement } from 'infocheck';
-import { hostMemory, needsBufferOf, PAGE, Sequence, wordOf } from './support/calls.ts';
+import { Sequence } from '../support/sequence.ts';
+import { hostMemory, needsBufferOf, PAGE, wordOf } from './support/calls.ts';
 
 /** What fills the host's memory at first, what the device then writes, and what the host writes back. */
 const [INITIAL, FROM_DEVICE, FROM_HOST] = [0x11, 0x22, 0x33];

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
 import { check, checkObjects, eachDevice, expectStatus, unsupported } from 'infocheck';
-import { expectNoAnswerFromBuffer, tryOut } from '../memory/support/calls.ts';
+import { tryOut } from '../memory/support/large-objects.ts';
+import { expectNoAnswerFromBuffer } from '../memory/support/wrong-kind.ts';
 import { needsRoomFor } from '../support/full-size.ts';
 import { createPipe, pipeSpecimens } from './support/specimens.ts';
 

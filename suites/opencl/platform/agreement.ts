@@ -2,13 +2,9 @@
 // A platform's answers against each other, and against those of all its devices.
 import { check, eachPlatform, fail, queryNamed, unsupported, untested } from 'infocheck';
 import type { Citable, OpenclDevice, QueryName, Rule, Value } from 'infocheck';
-import {
-  checkExtensionNames,
-  checkNumericVersion,
-  checkVersionedList,
-  SHARED_LISTS,
-} from './support/list-checks.ts';
-import { expectNone, lackingFrom, membersOf, repeatedIn } from './support/lists.ts';
+import { expectNone, lackingFrom, membersOf, repeatedIn } from '../support/lists.ts';
+import { checkExtensionNames, checkNumericVersion, checkVersionedList } from './support/list-checks.ts';
+import { SHARED_LISTS } from './support/shared-lists.ts';
 
 const COMMON_LISTS: [list: string, Partial<Rule>][] = [
   // The rule ran the other way until OpenCL 2.0, and few drivers followed the change.

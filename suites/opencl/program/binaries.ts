@@ -12,7 +12,8 @@ import {
   setUp,
 } from 'infocheck';
 import type { Call, Fact, Input } from 'infocheck';
-import { NO_EVENTS, wordOf } from '../memory/support/calls.ts';
+import { wordOf } from '../memory/support/calls.ts';
+import { NO_EVENTS } from '../support/calls.ts';
 import { askBinaries, exportBinary, FILL, SLACK_BYTES } from './support/binaries.ts';
 import { built, plain } from './support/programs.ts';
 

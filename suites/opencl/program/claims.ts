@@ -12,6 +12,7 @@ import {
   unsupported,
 } from 'infocheck';
 import type { Call, Fact, Rule } from 'infocheck';
+import { ANY_FUNCTION } from '../support/calls.ts';
 import { isFullSize } from '../support/full-size.ts';
 import { builtInKernel, builtInKernels, builtInProgram } from './support/built-in-kernels.ts';
 import { building, built, compiled, expectBuilt, fromSource, linking, plain } from './support/programs.ts';
@@ -118,7 +119,7 @@ eachDevice('opencl/program', (device) => {
       rule: 'With no compiler, building or compiling a source gives CL_COMPILER_NOT_AVAILABLE.',
       spec: 'clBuildProgram',
       when: '!compiler && !custom',
-      tries: ['cl', 'a source on a device without a compiler'],
+      tries: [ANY_FUNCTION, 'a source on a device without a compiler'],
       covers: ['DEV-34'],
     },
     () =>

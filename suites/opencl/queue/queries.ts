@@ -13,8 +13,8 @@ import {
   unsupported,
 } from 'infocheck';
 import type { Answers, Handle, Input, Made, Specimen } from 'infocheck';
-import { sameList } from '../context/support/property-lists.ts';
 import { needsRoomFor } from '../support/full-size.ts';
+import { sameList } from '../support/property-lists.ts';
 import { DEVICE_QUEUE, OUT_OF_ORDER, PROFILING, queueWithList, TAKES_LISTS } from './support/queues.ts';
 
 const PROPERTIES = 'CL_QUEUE_PROPERTIES';

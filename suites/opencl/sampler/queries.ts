@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 import { NOT_ASKED, array, check, checkObjects, eachDevice, expectStatus, queryNamed } from 'infocheck';
 import type { Answers, Call, Handle, Input, Specimen } from 'infocheck';
-import { sameList } from '../context/support/property-lists.ts';
+import { sameList } from '../support/property-lists.ts';
 
 const NORMALIZED = 'CL_SAMPLER_NORMALIZED_COORDS';
 const ADDRESSING = 'CL_SAMPLER_ADDRESSING_MODE';

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 import { array, checkObjects, eachDevice, unsupported, type Call, type Input, type Made } from 'infocheck';
-import { NO_EVENTS } from '../memory/support/calls.ts';
+import { NO_EVENTS } from '../support/calls.ts';
 
 const BINARY = 'CL_SEMAPHORE_TYPE_BINARY_KHR';
 const TYPE = ['CL_SEMAPHORE_TYPE_KHR', BINARY];

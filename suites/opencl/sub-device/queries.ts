@@ -1,6 +1,7 @@
 // RUN: %{run} %s
-import { advise, checkObjects, eachDevice, expect, queryNamed, untested } from 'infocheck';
+import { anyOf, checkObjects, eachDevice, expect, queryNamed, untested } from 'infocheck';
 import type { Answer, Input, Made, Specimen } from 'infocheck';
+import { preferably } from '../support/warnings.ts';
 import {
   affinityDomains,
   anyPartition,
@@ -48,12 +49,9 @@ eachDevice('opencl/sub-device', (device) => {
       madeBy: call,
       answers: {
         CL_DEVICE_PARENT_DEVICE: parent,
-        CL_DEVICE_PARTITION_TYPE: (answer: Answer) => {
-          if (list[0] !== BY_COUNTS) return expect(answer).to.be.oneOf(echoes);
-          // The counts end in a 0 of their own, so whether the list's closing 0 must follow is disputed.
-          expect(answer).to.be.oneOf([list, list.slice(0, -1)]);
-          return advise(() => expect(answer).to.equal(list));
-        },
+        // Counts end in a 0 of their own, so whether the list's closing 0 must follow is disputed.
+        CL_DEVICE_PARTITION_TYPE:
+          list[0] === BY_COUNTS ? preferably(list, list.slice(0, -1)) : anyOf(...echoes),
         CL_DEVICE_MAX_COMPUTE_UNITS: (answer: Answer) =>
           sizes ? expect(answer).to.be.oneOf(sizes) : expect(answer).to.be.within(1, computeUnits(device)),
         CL_DEVICE_PARTITION_MAX_SUB_DEVICES: (answer: Answer) =>

@@ -1,6 +1,5 @@
 // RUN: %{run} %s
 import {
-  advise,
   array,
   check,
   eachDevice,
@@ -14,7 +13,8 @@ import {
   untested,
 } from 'infocheck';
 import type { Input, QueryName, Rule } from 'infocheck';
-import { lackingFrom } from '../platform/support/lists.ts';
+import { lackingFrom } from '../support/lists.ts';
+import { adviseIf } from '../support/warnings.ts';
 import {
   affinityDomains,
   BY_AFFINITY,
@@ -37,9 +37,9 @@ eachDevice('opencl/sub-device', (device) => {
   const spec = 'clCreateSubDevices';
   const expectSplit = async (list: Input[], claim: QueryName, ...statuses: string[]): Promise<void> => {
     const result = await partition(device, 'attempt', list).call.result();
-    const judge = (): Promise<void> => expectStatus(result, statuses, device.reported(claim));
-    // Where a refusal is due, it is also true that the device could not be split.
-    await (result.status.value === FAILED && !statuses.includes('CL_SUCCESS') ? advise(judge) : judge());
+    // Where another error is due, CL_DEVICE_PARTITION_FAILED is true as well, and so only a warning.
+    const isArguable = result.status.value === FAILED && !statuses.includes('CL_SUCCESS');
+    await adviseIf(isArguable, () => expectStatus(result, statuses, device.reported(claim)));
   };
   const where = (condition: string): Partial<Rule> => ({ spec, when: `${HAS_PARTITIONING} && ${condition}` });
   const ones = (count: number): Input[] => byCounts(Array<number>(count).fill(1));

@@ -2,8 +2,10 @@
 import { array, bytes, check, eachDevice, expect, expectStatus, forEvery, out, show } from 'infocheck';
 import type { Call, Fact, Rule } from 'infocheck';
 import type { CommandPlan } from '../event/support/commands.ts';
-import { hostMemory, NO_EVENTS, PAGE, Sequence, svmMemory, wordOf } from '../memory/support/calls.ts';
-import { leftOpen } from '../support/undefined-behaviour.ts';
+import { hostMemory, PAGE, svmMemory, wordOf } from '../memory/support/calls.ts';
+import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
+import { Sequence } from '../support/sequence.ts';
+import { leftOpen } from '../support/warnings.ts';
 
 const COARSE = 'CL_MEM_READ_WRITE';
 const FINE = `${COARSE}|CL_MEM_SVM_FINE_GRAIN_BUFFER`;
@@ -21,7 +23,7 @@ const ABSENT: [kind: string, when: string, flags: string, advisory?: string][] =
 ];
 
 const sharing = (kind: string): Partial<Rule> => ({
-  tries: ['cl', `the memory that CL_DEVICE_SVM_${kind} promises`],
+  tries: [ANY_FUNCTION, `the memory that CL_DEVICE_SVM_${kind} promises`],
   titles: {
     'wrong-value': `The host and the device do not share the memory that CL_DEVICE_SVM_${kind} promises`,
   },

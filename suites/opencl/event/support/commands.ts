@@ -53,7 +53,3 @@ export function userEvent(device: OpenclDevice, name: string, status?: number): 
   const call = device.call('clSetUserEventStatus', [event, status]);
   return { call, event: event.after(call) };
 }
-
-/** For choosing what to build on. A failure is the finding of the call's own check. */
-export const succeeds = async (call: Call): Promise<boolean> =>
-  (await call.result().catch(() => undefined))?.succeeded === true;

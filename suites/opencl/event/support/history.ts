@@ -4,9 +4,10 @@
  */
 import { setUp, unsupported, type Answer, type Call, type Handle, type OpenclDevice } from 'infocheck';
 import { PROFILING } from '../../queue/support/queues.ts';
-import { pauseAfter, TIMED } from '../../timer/support/clocks.ts';
+import { succeeds } from '../../support/calls.ts';
 import { once } from '../../support/once.ts';
-import { copyWord, enqueue, smallBuffer, succeeds, userEvent, writeWord, type Command } from './commands.ts';
+import { pauseAfter, TIMED } from '../../timer/support/clocks.ts';
+import { copyWord, enqueue, smallBuffer, userEvent, writeWord, type Command } from './commands.ts';
 import type { Details, Group } from './groups.ts';
 import { planOf, queueFor, rowsOf, trialsOf } from './trials.ts';
 

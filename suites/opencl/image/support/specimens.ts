@@ -2,20 +2,19 @@
 import { advise, allOf, anyOf, expect, out, sizes, unsupported } from 'infocheck';
 import type { Answer, Answers, Made, OpenclDevice, Specimen } from 'infocheck';
 import { mapCount, newMemoryObject, takesHostPointer } from '../../memory/support/answers.ts';
-import { hostMemory, needsBufferOf, PAGE, Sequence, subBuffer } from '../../memory/support/calls.ts';
+import { hostMemory, needsBufferOf, PAGE, subBuffer } from '../../memory/support/calls.ts';
+import { Sequence } from '../../support/sequence.ts';
+import { createImage, createOldImage, type Image } from './calls.ts';
+import { elementSize, format, listFormats, nameOf, RGBA8 } from './formats.ts';
 import {
-  createImage,
-  createOldImage,
   IMAGE_1D,
   IMAGE_1D_ARRAY,
   IMAGE_1D_BUFFER,
   IMAGE_2D,
   IMAGE_2D_ARRAY,
   IMAGE_3D,
-  imageTypesOf,
-} from './calls.ts';
-import type { Image } from './calls.ts';
-import { elementSize, format, listFormats, nameOf, RGBA8 } from './formats.ts';
+  needsImageType,
+} from './types.ts';
 
 const RGBA16 = format('CL_RGBA', 'CL_UNSIGNED_INT16');
 const RGBA32 = format('CL_RGBA', 'CL_FLOAT');
@@ -120,7 +119,7 @@ const IMAGES: [name: string, image: Image, when?: string][] = [
 
 async function makeImage(device: OpenclDevice, name: string, image: Image): Promise<Made> {
   const { type, format = RGBA8, flags = '' } = image;
-  if (!imageTypesOf(device).includes(type)) unsupported(`the device has no ${type}`);
+  needsImageType(device, type);
   // Every other device must have these formats.
   if (device.has('custom') && !(await listFormats(device, type)).value.map(nameOf).includes(nameOf(format)))
     unsupported(`the device has no ${nameOf(format)}`);

@@ -1,9 +1,9 @@
 /** Launches kernels whose first argument takes their results. A CPU driver compiles anew for each local size. */
 import { array, bytes, expect, out, setUp, sizes } from 'infocheck';
 import type { Call, Fact, Handle, Input, OpenclDevice, QueryName, Rule } from 'infocheck';
-import { NO_EVENTS } from '../../memory/support/calls.ts';
 import type { Program } from '../../program/support/programs.ts';
 import { kernelOf } from '../../program/support/shared.ts';
+import { NO_EVENTS } from '../../support/calls.ts';
 import { STORED_WORDS } from './sources.ts';
 
 export type KernelArgument = [size: number, value: Input];

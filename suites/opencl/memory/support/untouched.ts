@@ -4,7 +4,7 @@
  */
 import type { Call, OpenclDevice } from 'infocheck';
 import { mayCreate } from '../../support/full-size.ts';
-import { tryOut } from './calls.ts';
+import { tryOut } from './large-objects.ts';
 
 export const TRIAL_BYTES = 64 * 1024 * 1024;
 /** No processor maps and fills so many bytes in this time, and a driver that only keeps books needs under half of it. */

@@ -1,7 +1,8 @@
-/** What platforms and devices report twice: as text, and with numeric versions. */
+/** The checks of lists and versions that are the same for a platform and for a device. */
 import { check, expect, knownExtensions, queryNamed } from 'infocheck';
-import type { Fact, OpenclRoot, QueryName, Rule } from 'infocheck';
-import { expectNone, lackingFrom, membersOf, releaseIn, repeatedIn, type NameVersion } from './lists.ts';
+import type { Fact, OpenclRoot, QueryName } from 'infocheck';
+import { expectNone, lackingFrom, membersOf, releaseIn, repeatedIn } from '../../support/lists.ts';
+import type { NameVersion } from '../../support/lists.ts';
 
 /** The characters that a cl_name_version has room for. */
 const LONGEST_NAME = 63;
@@ -63,11 +64,3 @@ export function checkExtensionNames(root: OpenclRoot, list: QueryName): void {
     expectNone(lackingFrom(registered, khronos), `${list} has unregistered Khronos names`, members);
   });
 }
-
-/** A platform has each of these lists as the intersection of its devices'. */
-export const SHARED_LISTS: [list: string, Partial<Rule>][] = [
-  ['SEMAPHORE_TYPES_KHR', { covers: ['PLAT-18'] }],
-  ['SEMAPHORE_IMPORT_HANDLE_TYPES_KHR', { covers: ['PLAT-19'] }],
-  ['SEMAPHORE_EXPORT_HANDLE_TYPES_KHR', { covers: ['PLAT-19'] }],
-  ['EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR', { covers: ['PLAT-20'] }],
-];

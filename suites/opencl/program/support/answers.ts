@@ -2,7 +2,7 @@
 import { expect, fail, NOT_ASKED, refused, show, warn } from 'infocheck';
 import type { Answer, Answers, Handle, Made, OpenclDevice, QueryName } from 'infocheck';
 import { isOneAndNotZero } from '../../memory/support/answers.ts';
-import { lackingFrom } from '../../platform/support/lists.ts';
+import { lackingFrom } from '../../support/lists.ts';
 import type { Program } from './programs.ts';
 
 export const KERNEL_QUERIES: QueryName[] = ['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'];

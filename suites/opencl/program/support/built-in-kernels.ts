@@ -1,5 +1,5 @@
 import { text, type Call, type OpenclDevice } from 'infocheck';
-import { membersOf } from '../../platform/support/lists.ts';
+import { membersOf } from '../../support/lists.ts';
 import { onlyDevice } from './programs.ts';
 
 const MOST_TRIED = 64;

@@ -3,6 +3,7 @@ import { text, unsupported, type Call, type OpenclDevice } from 'infocheck';
 import { macroTests, sourceOf, type MacroTest } from '../../compiler/support/macro-tests.ts';
 import { signatures, TYPES } from '../../kernel/support/signatures.ts';
 import { kernelSources, prelude } from '../../kernel/support/sources.ts';
+import { succeeds } from '../../support/calls.ts';
 import { once } from '../../support/once.ts';
 import { built, expectBuilt, lookUp, plain, program, type Program } from './programs.ts';
 
@@ -25,33 +26,30 @@ export const sharedProgram = once((device): Program => {
   return program(device, 'showcase', source, optionsOf(device, { argumentInfo: true }));
 });
 
-const builds = async ({ build }: Program): Promise<boolean> =>
-  (await build.result().catch(() => undefined))?.succeeded === true;
-
 /** The smallest program that is needed to have a macro test. It may not have built. */
 export async function programTesting(device: OpenclDevice, test: MacroTest): Promise<Program> {
-  if (await builds(sharedProgram(device))) return sharedProgram(device);
+  if (await succeeds(sharedProgram(device).build)) return sharedProgram(device);
   const all = program(device, 'macro-tests', macroTests(device), optionsOf(device));
-  return (await builds(all)) ? all : program(device, test.kernel, sourceOf(test), optionsOf(device));
+  return (await succeeds(all.build)) ? all : program(device, test.kernel, sourceOf(test), optionsOf(device));
 }
 
 /** A built program with this kernel. A compiler that builds other programs is to blame if it cannot build this one. */
 export async function programWith(device: OpenclDevice, kernel: string): Promise<Program> {
   if (kernel === 'plain' || kernel === 'nothing')
     return built(device, plain(device)).then(() => plain(device));
-  if (await builds(sharedProgram(device))) return sharedProgram(device);
+  if (await succeeds(sharedProgram(device).build)) return sharedProgram(device);
   const plainTypes = Object.entries(signatures(device)).flatMap(([name, [guard]]) =>
     guard === '1' ? name : [],
   );
   if (plainTypes.includes(kernel)) {
     const sources = TYPES + plainTypes.map((name) => kernelSources(device)[name]).join('');
     const together = program(device, 'signatures', sources, optionsOf(device, { argumentInfo: true }));
-    if (await builds(together)) return together;
+    if (await succeeds(together.build)) return together;
   }
   const source = prelude(device) + TYPES + kernelSources(device)[kernel];
   const options = optionsOf(device, { argumentInfo: kernel in signatures(device) });
   const alone = program(device, `program-of-${kernel}`, source, options);
-  if (!(await builds(alone))) await built(device, plain(device));
+  if (!(await succeeds(alone.build))) await built(device, plain(device));
   await expectBuilt(device, alone);
   return alone;
 }

@@ -1,4 +1,7 @@
-/** Memory objects do not use this: for them the Khronos tests settle that a lone 0 comes back. */
+/**
+ * What a context, queue or sampler says of its list of properties. Memory objects are held to more, because the CTS
+ * demands that a lone 0 comes back from them.
+ */
 import { expect, warn, type Answer, type Input } from 'infocheck';
 
 /** A list of properties comes back as it was given, and a NULL list as an empty answer. */

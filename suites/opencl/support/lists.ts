@@ -1,4 +1,4 @@
-/** Reading what a platform or device reported, for rules that hold one answer against another. */
+/** Reads and compares the lists and versions that a platform or device reports. */
 import { fail, queryNamed, show, unsupported } from 'infocheck';
 import type { Citable, Fact, OpenclRoot, QueryName, Value } from 'infocheck';
 

@@ -1,0 +1,24 @@
+/** Ways to make a fault only a warning, where the specification is unclear or leaves the outcome open. */
+import { advise, expect, warn, type Answer, type Citable } from 'infocheck';
+
+/** Runs a judgement. If the condition holds, its failure is only a warning. */
+export async function adviseIf(condition: boolean | undefined, judge: () => unknown): Promise<void> {
+  await (condition ? advise(judge) : judge());
+}
+
+/** The answer must be one of the two, and the second is a warning. */
+export const preferably = (right: unknown, tolerated: unknown) => (answer: Answer) => {
+  expect(answer).to.be.oneOf([right, tolerated]);
+  return advise(() => expect(answer).to.equal(right));
+};
+
+/** For a call whose outcome the specification leaves open: whatever goes wrong, even a crash, is a warning. */
+export async function leftOpen(judge: () => Promise<unknown>): Promise<void> {
+  try {
+    await advise(judge);
+  } catch (error) {
+    const verdict = error as Error & Citable & { status?: string };
+    if (verdict.status === 'CRASH' || verdict.status === 'TIMEOUT') warn(verdict.message, verdict);
+    throw error;
+  }
+}
