@@ -1,8 +1,10 @@
 // RUN: %{run} %s
 import { check, eachDevice, untested, type Call, type Handle, type QueryName, type Rule } from 'infocheck';
-import { copyWord, enqueue, finished, smallBuffer } from '../event/support/commands.ts';
+import { copyWord, enqueue, finished, smallBuffer, userEvent } from '../event/support/commands.ts';
 import { stagesOf } from '../event/support/history.ts';
 import { PROFILING } from '../queue/support/queues.ts';
+import { once } from '../support/once.ts';
+import type { Ending } from '../support/warnings.ts';
 import {
   expectAnswersInCallback,
   inCallback,
@@ -12,6 +14,7 @@ import {
 } from './support/queries.ts';
 
 const STATUS = 'CL_EVENT_COMMAND_EXECUTION_STATUS';
+/** The queries that do not depend on how far a command has got. */
 const LASTING: QueryName[] = [
   'CL_EVENT_COMMAND_TYPE',
   'CL_EVENT_COMMAND_QUEUE',
@@ -19,20 +22,18 @@ const LASTING: QueryName[] = [
   'CL_EVENT_REFERENCE_COUNT',
 ];
 
-const HUNG = "a query has already hung in another event's callback";
+interface Situation {
+  name: string;
+  rule: string;
+  when?: string;
+  plan(): CallbackPlan;
+}
 
-type Row = [name: string, rule: string, plan: () => CallbackPlan, when?: string];
+const tryOnce = once(async (device, { plan }: Situation) => expectAnswersInCallback(device, plan()));
 
-const hasHung = ({
-  status,
-  message,
-  citations,
-}: {
-  status?: string;
-  message: string;
-  citations?: { facet: string }[];
-}): boolean =>
-  message === HUNG || (status !== 'CRASH' && status !== 'UNRESOLVED' && citations?.[0]?.facet === 'survival');
+/** A hang ends a check as TIMEOUT, or as WARN where infocheck has moved the callback to another thread. */
+const isHang = ({ status, citations }: Ending): boolean =>
+  status !== 'CRASH' && status !== 'UNRESOLVED' && citations?.[0]?.facet === 'survival';
 
 eachDevice('opencl/callback', (device) => {
   const ruled = (rule: string, when = 'opencl-1.1+'): Rule => ({
@@ -49,7 +50,7 @@ eachDevice('opencl/callback', (device) => {
   const queueOf = (name: string): Call =>
     device.makeQueue(`queue-of-${name}`, device.has('profiling') ? PROFILING : 0);
   const buffer = smallBuffer(device, 'copied-with-callback');
-  const around = (queue: Handle): Questions[] => [
+  const ofCommandObjects = (queue: Handle): Questions[] => [
     [() => queue, 'CL_QUEUE_PROPERTIES'],
     [() => buffer, 'CL_MEM_SIZE'],
     [() => device.context, 'CL_CONTEXT_DEVICES'],
@@ -62,16 +63,16 @@ eachDevice('opencl/callback', (device) => {
       ...LASTING,
       ...stagesOf(device).map((stage) => `CL_PROFILING_COMMAND_${stage}` as const),
     ],
-    ...around(queue),
+    ...ofCommandObjects(queue),
   ];
 
   const complete = (event: Handle, after: Call): Call =>
     device.call('clSetUserEventStatus', [event, 0], { after: [after], prompt: true });
 
   /** A user event holds the command back until it has its callback. */
-  function onPending(name: string, status: string, questionsOf: typeof around): CallbackPlan {
+  function onPending(name: string, status: string, questionsOf: typeof ofCommandObjects): CallbackPlan {
     const queue = queueOf(name);
-    const gate = device.call('clCreateUserEvent', [device.context], { name: `gate-of-${name}` });
+    const gate = userEvent(device, `gate-of-${name}`).event;
     const { event } = enqueue(device, queue, copyWord(buffer), { name, gate });
     const trigger = (given: Call): Call =>
       device.call('clFinish', [queue], { after: [complete(gate, given)], prompt: true });
@@ -79,7 +80,7 @@ eachDevice('opencl/callback', (device) => {
   }
 
   function onUserEvent(): CallbackPlan {
-    const event = device.call('clCreateUserEvent', [device.context], { name: 'user-event-with-callback' });
+    const { event } = userEvent(device, 'user-event-with-callback');
     return {
       ...on(event, 'CL_COMPLETE'),
       questions: [[itself, STATUS, ...LASTING]],
@@ -93,32 +94,43 @@ eachDevice('opencl/callback', (device) => {
     return { ...on(event, 'CL_COMPLETE'), questions: ofFinished(queue) };
   }
 
-  // A hang costs a whole deadline, so none is risked after the first. Most drivers call the first two of these on the
-  // caller's thread, where a hang leaves no doubt.
   const isComplete =
     "the event is complete and has its times, and the command's objects answer as they do afterwards";
-  const inState = (status: string, name: string): Row => [
-    `${name}-command`,
-    `In the callback for ${status}, the event and the command's objects answer as they do afterwards.`,
-    () => onPending(name, status, (queue) => [[itself, ...LASTING], ...around(queue)]),
-    'opencl-1.2+',
-  ];
-  const rows: Row[] = [
-    ['user-event', 'In its callback, a completed user event answers as it does afterwards.', onUserEvent],
-    ['finished-command', `In a callback that is set on a finished command, ${isComplete}.`, onFinished],
-    [
-      'command',
-      `In the callback for a command's completion, ${isComplete}.`,
-      () => onPending('completing', 'CL_COMPLETE', ofFinished),
-    ],
+  const inState = (status: string, name: string): Situation => ({
+    name: `${name}-command`,
+    rule: `In the callback for ${status}, the event and the command's objects answer as they do afterwards.`,
+    when: 'opencl-1.2+',
+    plan: () => onPending(name, status, (queue) => [[itself, ...LASTING], ...ofCommandObjects(queue)]),
+  });
+  // Most drivers run the first two callbacks on the caller's thread, where a hang is surely the driver's fault.
+  const situations: Situation[] = [
+    {
+      name: 'user-event',
+      rule: 'In its callback, a completed user event answers as it does afterwards.',
+      plan: onUserEvent,
+    },
+    {
+      name: 'finished-command',
+      rule: `In a callback that is set on a finished command, ${isComplete}.`,
+      plan: onFinished,
+    },
+    {
+      name: 'command',
+      rule: `In the callback for a command's completion, ${isComplete}.`,
+      plan: () => onPending('completing', 'CL_COMPLETE', ofFinished),
+    },
     inState('CL_SUBMITTED', 'submitted'),
     inState('CL_RUNNING', 'running'),
   ];
-  const runs: Promise<unknown>[] = [];
-  const run = (index: number): Promise<unknown> =>
-    (runs[index] ??= (async () => {
-      if (index > 0) await run(index - 1).catch((ending) => hasHung(ending) && untested(HUNG));
-      return expectAnswersInCallback(device, (rows[index] as Row)[2]());
-    })());
-  rows.forEach(([name, rule, , when], index) => check(name, ruled(rule, when), () => run(index)));
+
+  for (const [index, situation] of situations.entries()) {
+    check(situation.name, ruled(situation.rule, situation.when), async () => {
+      // A hang costs a whole deadline, so the situations are tried in turn, and none is tried after a hang.
+      for (const earlier of situations.slice(0, index)) {
+        const hasHung = await tryOnce(device, earlier).then(() => false, isHang);
+        if (hasHung) untested("a query has already hung in another event's callback");
+      }
+      await tryOnce(device, situation);
+    });
+  }
 });

@@ -2,13 +2,19 @@
 import { array, checkObjects, eachDevice, out, sizes, type Input, type Made } from 'infocheck';
 import { prepare } from '../kernel/support/launches.ts';
 import { requiredSize } from '../kernel/support/sources.ts';
+import { bitField } from '../support/calls.ts';
 import { commandBuffer, FLAGS } from './support/calls.ts';
 
 const FIELDS = 'CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR';
 
+type Range = { global: number[]; offset?: number[]; local?: number[] };
+
 eachDevice('opencl/mutable-command', (device) => {
-  const recorded = async (name: string, list: Input[] | null, ...range: number[][]): Promise<Made> => {
-    const [global = [1], offset, local] = range;
+  const recorded = async (
+    name: string,
+    list: Input[] | null,
+    { global, offset, local }: Range,
+  ): Promise<Made> => {
     const { buffer, queue } = commandBuffer(device, name, [FLAGS, 'CL_COMMAND_BUFFER_MUTABLE_KHR', 0]);
     const { kernel } = await prepare(device, { name: `kernel-of-${name}` });
     const start = [buffer, null, list && array('cl_command_properties_khr', list), kernel, global.length];
@@ -32,7 +38,7 @@ eachDevice('opencl/mutable-command', (device) => {
     };
   };
   const updatable = (): Input =>
-    device.reported('CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR').value.join('|') || 0;
+    bitField(device.reported('CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR').value);
 
   checkObjects(device, {
     object: 'mutable-command',
@@ -52,14 +58,24 @@ eachDevice('opencl/mutable-command', (device) => {
       CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: 'the recorded local size, or zeros for none',
     },
     specimens: [
-      { name: 'with-defaults', make: (name) => recorded(name, null) },
+      { name: 'with-defaults', make: (name) => recorded(name, null, { global: [1] }) },
       {
         name: 'with-every-size',
-        make: (name) => recorded(name, [FIELDS, updatable(), 0], [4, 3, 2], [5, 6, 7], [1, 1, 1]),
+        make: (name) =>
+          recorded(name, [FIELDS, updatable(), 0], {
+            global: [4, 3, 2],
+            offset: [5, 6, 7],
+            local: [1, 1, 1],
+          }),
       },
       {
         name: 'in-two-dimensions',
-        make: (name) => recorded(name, [FIELDS, 0, 0], [8, 6], [1, 0], requiredSize(device).slice(0, 2)),
+        make: (name) =>
+          recorded(name, [FIELDS, 0, 0], {
+            global: [8, 6],
+            offset: [1, 0],
+            local: requiredSize(device).slice(0, 2),
+          }),
       },
     ],
   });

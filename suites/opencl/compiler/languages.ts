@@ -1,5 +1,13 @@
 // RUN: %{run} %s
-import { ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
+import {
+  ANY_ERROR,
+  check,
+  compareVersions,
+  eachDevice,
+  expectStatus,
+  forEvery,
+  unsupported,
+} from 'infocheck';
 import type { Citable, Fact } from 'infocheck';
 import { compiled, expectBuilt, lookUp, plain, program, type Program } from '../program/support/programs.ts';
 import { ownLanguage, programTesting } from '../program/support/shared.ts';
@@ -22,7 +30,7 @@ eachDevice('opencl/compiler', (device) => {
     }
     const named = device.reported('CL_DEVICE_OPENCL_C_VERSION');
     const newest = releaseIn(named.value);
-    return [device.has('opencl-3.0+') ? version === newest : version <= newest, named];
+    return [device.has('opencl-3.0+') ? version === newest : compareVersions(version, newest) <= 0, named];
   }
 
   /** A program that other checks build too, where one is in that language. */

@@ -101,18 +101,16 @@ eachDevice('opencl/compiler', (device) => {
   );
 
   for (const macro of languageFeatures) {
-    const [feature, covers = '', disputed = 'false'] = WITH_FEATURE[macro] ?? [];
+    const [feature, requirements, disputed = 'false'] = WITH_FEATURE[macro] ?? [];
     const rule = feature
       ? `The compiler defines ${macro} exactly when CL_DEVICE_OPENCL_C_FEATURES lists it, and when ${queryBehind(feature)} says so.`
       : `The compiler defines ${macro} if CL_DEVICE_OPENCL_C_FEATURES lists it, and should not otherwise.`;
+    const covers = ['FEAT-19', ...(requirements?.split(' ') ?? [])];
     const advisory = feature ? undefined : `!${macro}`;
-    check(
-      `macro/${macro}`,
-      { ...FEATURES, rule, advisory, covers: `FEAT-19 ${covers}`.trim().split(' ') },
-      () =>
-        forEvery(feature ? [macro, feature] : [macro], (one) =>
-          adviseIf(one === feature && device.has(disputed), () => expectMacro(defined(macro), claimOf(one))),
-        ),
+    check(`macro/${macro}`, { ...FEATURES, rule, advisory, covers }, () =>
+      forEvery(feature ? [macro, feature] : [macro], (one) =>
+        adviseIf(one === feature && device.has(disputed), () => expectMacro(defined(macro), claimOf(one))),
+      ),
     );
   }
 
@@ -141,7 +139,7 @@ eachDevice('opencl/compiler', (device) => {
       titles: contradicting('__OPENCL_VERSION__', 'CL_DEVICE_VERSION'),
     },
     () => {
-      const due = [...DEVICE_VERSIONS].find(([version]) => device.has(version));
+      const due = Object.entries(DEVICE_VERSIONS).find(([version]) => device.has(version));
       const [version, test] = due ?? unsupported('needs a known version');
       return expectMacro(test, claimOf(version));
     },

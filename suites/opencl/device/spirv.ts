@@ -1,6 +1,7 @@
 // RUN: %{run} %s
 // The SPIR-V that a device lists, against what its version, features and extensions oblige it to accept.
 import { check, conditionInWords, eachDevice, expect, unsupported } from 'infocheck';
+import type { QueryName, Value } from 'infocheck';
 import { expectNone } from '../support/lists.ts';
 import { failOnFeatures } from './support/implications.ts';
 import { CAPABILITIES, type Capability } from './support/spirv-capabilities.ts';
@@ -99,13 +100,16 @@ const REQUIRED: [id: string, anchor: string, covers: string, Obligations][] = [
   ],
 ];
 
+const isExtension = (name: unknown): boolean => String(name).startsWith('SPV_');
+
+/** An extension is listed by its name, and a capability by its token in another query. */
+const listOf = (name: string): QueryName => (isExtension(name) ? EXTENSIONS : TOKENS);
+const entryOf = (name: string): string | number =>
+  isExtension(name) ? name : CAPABILITIES[name as Capability][0];
+
 eachDevice('opencl/device/spirv', (device) => {
-  const entryOf = (name: string): string | number =>
-    name.startsWith('SPV_') ? name : CAPABILITIES[name as Capability][0];
   const isListed = (name: string): boolean =>
-    name.startsWith('SPV_')
-      ? device.reported(EXTENSIONS).value.includes(name)
-      : device.reported(TOKENS).value.includes(CAPABILITIES[name as Capability][0]);
+    (device.reported(listOf(name)).value as Value[]).includes(entryOf(name));
 
   check(
     'CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS',
@@ -132,7 +136,7 @@ eachDevice('opencl/device/spirv', (device) => {
         const unmet = due.filter(([, names]) => !names.every(isListed));
         if (unmet.length === 0) return;
         const lacking = unmet.flatMap(([, names]) => names).filter((name) => !isListed(name));
-        const lists = [...new Set(lacking.map((name) => (name.startsWith('SPV_') ? EXTENSIONS : TOKENS)))];
+        const lists = [...new Set(lacking.map(listOf))];
         const message = `${lists.join(' or ')} must list ${lacking.join(', ')}`;
         const evidence = lists.map((list) =>
           lists.length > 1
@@ -148,13 +152,11 @@ eachDevice('opencl/device/spirv', (device) => {
   const titles = { 'wrong-value': `${TOKENS} lists capabilities without their SPIR-V extension or version` };
   check(`enabled/${TOKENS}`, { rule, titles, spec: TOKENS, when: WHEN, covers: ['SPV-07'] }, () => {
     const isThere = (source: string): unknown =>
-      source.startsWith('SPV_') ? isListed(source) : device.has(source);
+      isExtension(source) ? isListed(source) : device.has(source);
     const unusable = Object.entries(CAPABILITIES).flatMap(([name, [, ...sources]]) =>
       sources.length > 0 && isListed(name) && !sources.some(isThere) ? name : [],
     );
-    const extensions = unusable.flatMap(
-      (name) => CAPABILITIES[name as Capability].find((source) => String(source).startsWith('SPV_')) ?? [],
-    );
+    const extensions = unusable.flatMap((name) => CAPABILITIES[name as Capability].find(isExtension) ?? []);
     const evidence = [
       device.reported(TOKENS).expecting({ excludes: unusable.map(entryOf) }),
       extensions.length === unusable.length

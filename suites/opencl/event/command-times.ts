@@ -34,13 +34,9 @@ async function stampsOf({ times }: TimedCommand): Promise<Stamps | undefined> {
   const answers = await Promise.all(times);
   if (!answers.every(({ succeeded, reportedSize }) => succeeded && reportedSize === 8)) return undefined;
   const facts = answers.map(({ fact }) => fact);
-  const [queued, , start, end, last = end] = facts as [
-    Timestamp,
-    Timestamp,
-    Timestamp,
-    Timestamp,
-    Timestamp?,
-  ];
+  const [queued, , start, end] = facts as [Timestamp, Timestamp, Timestamp, Timestamp];
+  // Before OpenCL 2.0 there is no time of completion.
+  const last = facts[4] ?? end;
   return areInOrder(facts) && !isZero(end) ? { queued, start, end, last } : undefined;
 }
 
@@ -73,22 +69,20 @@ async function judgeSequence(
   previous: TimedCommand,
   next: TimedCommand,
 ): Promise<void> {
-  const [before, after, resolution] = [
-    await needsStamps(previous),
-    await needsStamps(next),
-    resolutionOf(device),
-  ];
+  const before = await needsStamps(previous);
+  const after = await needsStamps(next);
+  const resolution = resolutionOf(device);
   const pairs = [
     [before.end, after.start, 'in an in-order queue, a command starts after the one before it has ended'],
     [before.queued, after.queued, 'it was queued later'],
   ] as const;
-  for (const [end, overlap] of [
+  for (const [verdict, overlap] of [
     [fail, 2 * resolution + PIPELINING],
     [warn, 2 * resolution + ROUNDING],
   ] as const)
     for (const [earlier, later, because] of pairs)
       if (nanosecondsBetween(earlier, later) < -overlap)
-        reject({ earlier, later, resolution }, end, because, '>=', -overlap);
+        reject({ earlier, later, resolution }, verdict, because, '>=', -overlap);
 }
 
 async function judgeDuration(device: OpenclDevice, history: History, command: TimedCommand): Promise<void> {

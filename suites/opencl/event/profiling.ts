@@ -1,7 +1,6 @@
 // RUN: %{run} %s
 import {
   about,
-  allOf,
   check,
   checkObjects,
   eachDevice,
@@ -12,7 +11,7 @@ import {
   setUp,
   unsupported,
 } from 'infocheck';
-import type { Call, Handle, Rule } from 'infocheck';
+import type { Call, Handle } from 'infocheck';
 import { PROFILING, queueWithList, TAKES_LISTS } from '../queue/support/queues.ts';
 import {
   expectAtLeast,
@@ -20,12 +19,25 @@ import {
   nanosecondsBetween,
   pauseAfter,
   readBothClocks,
+  reject,
+  timeAround,
+  timeBetween,
+  TIMED,
+  WRONG_TIMELINE,
 } from '../timer/support/clocks.ts';
-import { reject, timeAround, timeBetween, TIMED, type Timestamp } from '../timer/support/clocks.ts';
+import type { Timestamp } from '../timer/support/clocks.ts';
 import { copyWord, enqueue, finished, smallBuffer, userEvent, writeWord } from './support/commands.ts';
 import type { Command } from './support/commands.ts';
 import { askTimes } from './support/history.ts';
-import { areInOrder, expectInOrder, IN_ORDER, ON_TIME, PROFILED, resolutionOf } from './support/times.ts';
+import {
+  areInOrder,
+  expectInOrder,
+  hasNoTimes,
+  IN_ORDER,
+  ON_TIME,
+  PROFILED,
+  resolutionOf,
+} from './support/times.ts';
 
 /** No link moves this much within a tick of a fine timer. */
 const LARGE_TRANSFER = 2 * 2 ** 20;
@@ -56,10 +68,9 @@ eachDevice('opencl/profiling', (device) => {
   const finish = device.call('clFinish', [queue], { after: [read.call], ...TIMED });
   const [written, wasRead] = [write.event.after(drained), read.event.after(finish)];
 
-  // Asked together, so that all come from one run of the history even if something else ends the driver's process.
-  let asked: Promise<unknown> | undefined;
+  // All times are asked together, so that they come from one process even if another check's call crashes it.
   const askHistory = (): Promise<unknown> =>
-    (asked ??= Promise.all([written, wasRead].flatMap((event) => askTimes(device, event))));
+    Promise.all([written, wasRead].flatMap((event) => askTimes(device, event)));
   const timesOf = async (event: Handle): Promise<Timestamp[]> =>
     (await Promise.all(askTimes(device, event))).map(({ needed }) => needed);
   const transferTimes = async (): Promise<Timestamp[][]> => {
@@ -95,13 +106,6 @@ eachDevice('opencl/profiling', (device) => {
     ],
   });
 
-  const hasNoTimes = (what: string, condition?: string): Rule => ({
-    rule: `For ${what}, clGetEventProfilingInfo gives CL_PROFILING_INFO_NOT_AVAILABLE.`,
-    spec: 'clGetEventProfilingInfo',
-    when: allOf(condition, '!custom'),
-    tries: ['clGetEventProfilingInfo', what],
-    impact: 'An application takes numbers that mean nothing for measured times.',
-  });
   const expectNoTimes = (event: Handle): Promise<void> =>
     forEvery(askTimes(device, event), (answer) => expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE'));
 
@@ -159,7 +163,7 @@ eachDevice('opencl/profiling', (device) => {
       spec: 'clGetDeviceAndHostTimer',
       when: `${when} && platform-opencl-2.1+ && opencl-2.1+ && host-timer`,
       titles: { 'wrong-value': 'clGetEventProfilingInfo and clGetDeviceAndHostTimer read different clocks' },
-      impact: 'A profiler puts the work of the device at the wrong place on its timeline.',
+      impact: WRONG_TIMELINE,
     },
     async () => {
       const before = readBothClocks(device, device.after(queue));

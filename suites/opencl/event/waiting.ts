@@ -3,6 +3,7 @@ import { array, check, eachDevice, expect, expectStatus, out } from 'infocheck';
 import type { Answer, OpenclDevice } from 'infocheck';
 import { PROFILING } from '../queue/support/queues.ts';
 import { AN_ERROR } from './support/commands.ts';
+import { hasNoTimes } from './support/times.ts';
 
 const when = 'opencl-1.2+ && profiling && !custom';
 const STATUS = 'CL_EVENT_COMMAND_EXECUTION_STATUS';
@@ -40,19 +41,7 @@ eachDevice('opencl/event', (device) => {
 });
 
 eachDevice('opencl/profiling', (device) => {
-  const rule = 'A command that is not complete gives CL_PROFILING_INFO_NOT_AVAILABLE.';
-  check(
-    'error/incomplete',
-    {
-      rule,
-      spec: 'clGetEventProfilingInfo',
-      when,
-      tries: ['clGetEventProfilingInfo', 'a command that is not complete'],
-      impact: 'An application takes numbers that mean nothing for measured times.',
-    },
-    () => {
-      const answer = askWhileWaiting(device, END);
-      return expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE', WAITING);
-    },
+  check('error/incomplete', hasNoTimes('a command that is not complete', when), () =>
+    expectStatus(askWhileWaiting(device, END), 'CL_PROFILING_INFO_NOT_AVAILABLE', WAITING),
   );
 });

@@ -179,10 +179,8 @@ eachDevice('opencl/image', (device) => {
       },
       async () => {
         const [list] = queriesBehind(feature) as [QueryName];
-        const [counts, claim] = [
-          await Promise.all(count()),
-          flipping(device, feature, device.reported(list)),
-        ];
+        const counts = await Promise.all(count());
+        const claim = flipping(device, feature, device.reported(list));
         const found = counts.find(({ value }) => value > 0);
         if (device.has(feature) && !found)
           fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);

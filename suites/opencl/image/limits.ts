@@ -30,8 +30,8 @@ function beyondReach(): never {
 /** With the number of its pixels that fit in an allocation. */
 const smallestFormat = once(async (device, type: ImageType): Promise<[Format, number]> => {
   const formats = (await listFormats(device, type)).value;
-  const sizes = formats.map(elementSize);
-  const format = formats[sizes.indexOf(Math.min(...sizes.filter(Boolean)))];
+  const least = Math.min(...formats.map(elementSize).filter(Boolean));
+  const format = formats.find((one) => elementSize(one) === least);
   if (!format) return unsupported(`the device lists no format for ${type}`);
   return [format, Math.floor(device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') / elementSize(format))];
 });

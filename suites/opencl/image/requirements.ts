@@ -23,15 +23,15 @@ const ALIGNMENTS: [QueryName, QueryName][] = [
   ['CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT', 'CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT'],
 ];
 
-function isPowerOfTwo(answer: Answer): void {
+function expectPowerOfTwo(answer: Answer): void {
   if (!Number.isInteger(Math.log2(Number(answer.value))))
     fail(`${answer.description} is ${answer.value}`, answer);
 }
 
 const POWERS_OF_TWO: Answers = {
-  CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: isPowerOfTwo,
-  CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT: isPowerOfTwo,
-  CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: isPowerOfTwo,
+  CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: expectPowerOfTwo,
+  CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT: expectPowerOfTwo,
+  CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: expectPowerOfTwo,
 };
 
 eachDevice('opencl/image-requirements', (device) => {

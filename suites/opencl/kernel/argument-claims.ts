@@ -61,7 +61,7 @@ const wordsIn = (size: number): number =>
 /** A launch, and the calls that must succeed before it. */
 type Use = { plan: LaunchPlan; first: Call[] };
 
-const lastOf = (words: number): KernelArgument => [4, array('cl_uint', [words - 1])];
+const indexOfLast = (words: number): KernelArgument => [4, array('cl_uint', [words - 1])];
 
 eachDevice('opencl/kernel', (device) => {
   const addressBytes = (): number => device.number('CL_DEVICE_ADDRESS_BITS') / 8;
@@ -94,11 +94,9 @@ eachDevice('opencl/kernel', (device) => {
     size: number,
     use: (name: string, words: number) => Use,
   ): Promise<void> {
-    const [claim, words] = [
-      device.reported(query),
-      wordsIn(isFullSize() ? size : Math.min(size, LARGEST_DEFAULT_BYTES)),
-    ];
-    const shortage = async (name: string, count: number): Promise<Fact<string> | undefined> => {
+    const claim = device.reported(query);
+    const words = wordsIn(isFullSize() ? size : Math.min(size, LARGEST_DEFAULT_BYTES));
+    const firstError = async (name: string, count: number): Promise<Fact<string> | undefined> => {
       const { plan, first } = use(name, count);
       const { settings, enqueued } = await launch(device, plan);
       for (const call of [...first, ...settings, enqueued]) {
@@ -107,9 +105,9 @@ eachDevice('opencl/kernel', (device) => {
       }
       return undefined;
     };
-    if ((await shortage('all', words))?.value === 'CL_OUT_OF_RESOURCES') {
-      const most = await shortage('most', Math.ceil(0.75 * words));
-      if (most?.value === 'CL_OUT_OF_RESOURCES' && !(await shortage('least', 1)))
+    if ((await firstError('all', words))?.value === 'CL_OUT_OF_RESOURCES') {
+      const most = await firstError('most', Math.ceil(0.75 * words));
+      if (most?.value === 'CL_OUT_OF_RESOURCES' && !(await firstError('least', 1)))
         fail(
           `${query} is ${claim.value}, but a kernel cannot have ${4 * Math.ceil(0.75 * words)} bytes: ${most.description} is ${most.value}`,
           most.expecting({ oneOf: ['CL_SUCCESS'] }),
@@ -127,7 +125,7 @@ eachDevice('opencl/kernel', (device) => {
     // An implementation may need some of it for itself.
     const used = await setUp(async () => (await kernel.with(device).ask('CL_KERNEL_LOCAL_MEM_SIZE')).value);
     await expectAllUsable(LOCAL, device.number(LOCAL) - Math.max(Number(used) - 4, 0), (name, words) => ({
-      plan: { name: `${name}-local`, kernel: 'uses_local', args: [[4 * words, null], lastOf(words)] },
+      plan: { name: `${name}-local`, kernel: 'uses_local', args: [[4 * words, null], indexOfLast(words)] },
       first: [],
     }));
   });
@@ -140,7 +138,7 @@ eachDevice('opencl/kernel', (device) => {
       const lastWord = [buffer, true, 4 * (words - 1), 4, array('cl_uint', [MARK])];
       const written = device.call('clEnqueueWriteBuffer', [device.queue, ...lastWord, ...NO_EVENTS]);
       const finish = device.call('clFinish', [device.queue], { after: [written] });
-      const args = [handleArgument(device, buffer.after(finish)), lastOf(words)];
+      const args = [handleArgument(device, buffer.after(finish)), indexOfLast(words)];
       return { plan: { name: `${name}-constant`, kernel: 'uses_constant', args }, first: [buffer, written] };
     });
   });

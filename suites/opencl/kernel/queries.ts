@@ -19,7 +19,7 @@ import { kernelOf, optionalKernel, programWith } from '../program/support/shared
 import { prepare } from './support/launches.ts';
 import { kernelFrom, origins } from './support/origins.ts';
 import { signatures } from './support/signatures.ts';
-import { HINTS, requiredSize } from './support/sources.ts';
+import { HINTS, sizeAttribute } from './support/sources.ts';
 
 eachDevice('opencl/kernel', (device) => {
   const answersOf = (kernel: string, count: number, program: Call, attributes: string[] = []): Answers => ({
@@ -42,8 +42,7 @@ eachDevice('opencl/kernel', (device) => {
     handle: await (kernel in signatures(device) ? optionalKernel : kernelOf)(device, kernel),
     answers: answersOf(kernel, count, (await programWith(device, kernel)).created, attributes),
   });
-  const required = (): string[] => [`reqd_work_group_size(${requiredSize(device).join()})`];
-  const sized = (): Promise<Made> => named('sized', 1, required());
+  const sized = (): Promise<Made> => named('sized', 1, [sizeAttribute(device)]);
 
   // Without a `creation` they get no check of their own that they can be made.
   const ofEachSignature = Object.entries(signatures(device)).map(([kernel, [, ...parameters]]): Specimen => ({
@@ -77,7 +76,7 @@ eachDevice('opencl/kernel', (device) => {
     },
     specimens: [
       { name: 'plain', description: 'a kernel with one argument', make: () => named('plain', 1) },
-      { name: 'without-arguments', make: () => named('nothing', 0, required()) },
+      { name: 'without-arguments', make: () => named('nothing', 0, [sizeAttribute(device)]) },
       { name: 'with-arguments', make: () => named('shares_local', 3) },
       ...ofEachSignature,
       ...ofEachOrigin,

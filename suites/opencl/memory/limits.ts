@@ -3,7 +3,7 @@ import { bytes, check, eachDevice, expectStatus, forEvery, unsupported } from 'i
 import type { CallResult, Rule } from 'infocheck';
 import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { LARGEST_OBJECT, mayCreate, needsFullSize } from '../support/full-size.ts';
-import { needsBufferOf, subBuffer } from './support/calls.ts';
+import { alignmentBytes, needsBufferOf, subBuffer } from './support/calls.ts';
 import { expectUsable, tryOut } from './support/large-objects.ts';
 import { mayCreateUnusedBuffer } from './support/untouched.ts';
 
@@ -70,7 +70,7 @@ eachDevice('opencl/memory', (device) => {
     return expectStatus(tryBuffer(impossible), TOO_LARGE, device.reported(LARGEST));
   });
 
-  const alignment = (): number => Math.ceil(device.number(ALIGNMENT) / 8);
+  const alignment = (): number => alignmentBytes(device);
   function expectSubBuffer(origin: number, status: string): Promise<void> {
     needsBufferOf(device, alignment() + 16);
     const parent = device.makeBuffer('parent', 'CL_MEM_READ_WRITE', alignment() + 16);

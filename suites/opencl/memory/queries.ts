@@ -14,16 +14,15 @@ import type { Answers, Call, Handle, Input, Made, Specimen } from 'infocheck';
 import { imageSpecimens } from '../image/support/specimens.ts';
 import { pipeSpecimens } from '../pipe/support/specimens.ts';
 import { Sequence } from '../support/sequence.ts';
-import { isOneAndNotZero, mapCount, newMemoryObject, takesHostPointer } from './support/answers.ts';
-import { hostMemory, needsBufferOf, PAGE, subBuffer, svmMemory } from './support/calls.ts';
+import { expectOneNonZeroEntry, mapCount, newMemoryObject, takesHostPointer } from './support/answers.ts';
+import { hostMemory, needsBufferOf, PAGE, safeOrigin, subBuffer, svmMemory } from './support/calls.ts';
 
 const READ_WRITE = 'CL_MEM_READ_WRITE';
 const USED = 'CL_MEM_READ_WRITE|CL_MEM_USE_HOST_PTR';
 
 eachDevice('opencl/memory', (device) => {
-  /** Whole pages, so that an understated alignment fails its own check alone. */
   function alignedOrigin(): number {
-    const origin = Math.max(PAGE, Math.ceil(device.number('CL_DEVICE_MEM_BASE_ADDR_ALIGN') / 8));
+    const origin = safeOrigin(device);
     needsBufferOf(device, 3 * origin);
     return origin;
   }
@@ -139,7 +138,7 @@ eachDevice('opencl/memory', (device) => {
       when: 'opencl-3.0+ && cl_ext_buffer_device_address-1.0.0+',
       make: (name) => {
         const list = ['CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT', 'CL_TRUE', 0];
-        return withProperties(name, list, { CL_MEM_DEVICE_ADDRESS_EXT: isOneAndNotZero });
+        return withProperties(name, list, { CL_MEM_DEVICE_ADDRESS_EXT: expectOneNonZeroEntry });
       },
     },
     {

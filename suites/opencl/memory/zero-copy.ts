@@ -1,8 +1,9 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, forEvery, out, unsupported, untested } from 'infocheck';
-import type { Call, Handle, Measurement } from 'infocheck';
+import type { Call, Handle } from 'infocheck';
 import { Sequence } from '../support/sequence.ts';
 import { hostMemory, needsBufferOf, PAGE, wordOf } from './support/calls.ts';
+import { conclusionOf, summary, type Timing } from './support/map-times.ts';
 
 /** What fills the host's memory at first, what the device then writes, and what the host writes back. */
 const [INITIAL, FROM_DEVICE, FROM_HOST] = [0x11, 0x22, 0x33];
@@ -16,28 +17,6 @@ interface HostBuffer {
   buffer: Call;
   /** Overwrites the whole buffer on the device's side, and waits for that. */
   writeOnDevice(): void;
-}
-
-function summary(name: string, unit: string, samples: number[]): Measurement {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const at = (index: number): number => sorted.at(index) as number;
-  const mean = samples.reduce((sum, sample) => sum + sample) / samples.length;
-  return { name, unit, better: 'lower', value: at(samples.length >> 1), min: at(0), max: at(-1), mean };
-}
-
-type Timing = Record<'map' | 'stale', Measurement> & {
-  /** The quickest map of another, small buffer after the same write. */
-  control: number;
-};
-
-function conclusionOf(small: Timing, large: Timing): string {
-  const stale = [small, large].filter(({ stale }) => stale.value > 0).length;
-  if (stale > 0)
-    return `mapping copies${stale === 1 ? ' at some sizes' : ''} (host memory is stale until mapped)`;
-  // A busy machine only adds time, so the quickest maps are compared. The control has had the same large write before it.
-  const [short, long = 0] = [large.control, large.map.min];
-  if (long > 8 * short && long - short > 40) return 'mapping probably copies (its time grows with size)';
-  return 'zero-copy (writes show without a map)';
 }
 
 eachDevice('opencl/memory', (device) => {
@@ -134,8 +113,13 @@ eachDevice('opencl/memory', (device) => {
     const unmapped = calls.peek(host.plus(size - 4), { volatile: true });
     mapAndUnmap();
     // A driver that copies does so only when the device has newer bits.
-    const maps = Array.from({ length: TIMED_MAPS }, () => (writeOnDevice(), mapAndUnmap()));
-    const controls = Array.from({ length: TIMED_MAPS }, () => (writeOnDevice(), mapAndUnmap(other, PAGE)));
+    const afterWrites = (map: () => Call): Call[] =>
+      Array.from({ length: TIMED_MAPS }, () => {
+        writeOnDevice();
+        return map();
+      });
+    const maps = afterWrites(() => mapAndUnmap());
+    const controls = afterWrites(() => mapAndUnmap(other, PAGE));
     calls.finish();
     await calls.run();
     const timesOf = (timed: Call[]): Promise<number[]> =>

@@ -142,12 +142,8 @@ eachDevice('opencl/sub-device', (device) => {
         async make() {
           const units = singleUnits(device);
           const made = await units.call.result();
-          return part(
-            units,
-            [1],
-            undefined,
-            made.succeeded ? Math.max(0, Number(made.output(1).value) - 1) : 0,
-          );
+          const last = made.succeeded ? Math.max(0, Number(made.output(1).value) - 1) : 0;
+          return part(units, [1], [units.list], last);
         },
       },
       {

@@ -11,7 +11,7 @@ import {
   queriesOf,
   untested,
 } from 'infocheck';
-import type { Query, QueryName } from 'infocheck';
+import type { Handle, Query, QueryName } from 'infocheck';
 import { anyPartition, computeUnits, HAS_PARTITIONING, partsOfEachSize } from './support/partitions.ts';
 
 /** The specification names five answers that may differ; the others here follow from those or from the split. */
@@ -59,10 +59,8 @@ eachDevice('opencl/sub-device', (device) => {
     async () => {
       const { call } = await anyPartition(device, 'used');
       const made = await call.result();
-      const parts = [call.element(0), call.element(1)].slice(
-        0,
-        made.succeeded && made.output(1).value === 1 ? 1 : 2,
-      );
+      const gaveOne = made.succeeded && made.output(1).value === 1;
+      const parts = gaveOne ? [call.element(0)] : [call.element(0), call.element(1)];
       const context = device.makeContext('context-of-parts', parts);
       const [devices, count] = await Promise.all([
         context.ask('CL_CONTEXT_DEVICES'),
@@ -101,7 +99,7 @@ eachDevice('opencl/sub-device', (device) => {
     async () => {
       const query = 'CL_DEVICE_REFERENCE_COUNT';
       const before = device.reported(query);
-      let root = device.after();
+      let root: Handle = device;
       for (const change of ['clRetainDevice', 'clReleaseDevice'] as const) {
         const call = device.call(change, [root]);
         await expectStatus(call, 'CL_SUCCESS');

@@ -1,4 +1,4 @@
-/** Many checks plan the same calls, and working a plan out costs more than looking it up. */
+/** Lets several checks share one plan of calls, or one judgement. */
 import type { OpenclDevice } from 'infocheck';
 
 /** Gives a function that runs `plan` once for each device and subject, such as a type of image. */

@@ -1,6 +1,9 @@
 /** Ways to make a fault only a warning, where the specification is unclear or leaves the outcome open. */
 import { advise, expect, warn, type Answer, type Citable } from 'infocheck';
 
+/** What is thrown to end a check. Only a verdict has a status and citations. */
+export type Ending = Error & Partial<Citable> & { status?: string };
+
 /** Runs a judgement. If the condition holds, its failure is only a warning. */
 export async function adviseIf(condition: boolean | undefined, judge: () => unknown): Promise<void> {
   await (condition ? advise(judge) : judge());
@@ -17,8 +20,8 @@ export async function leftOpen(judge: () => Promise<unknown>): Promise<void> {
   try {
     await advise(judge);
   } catch (error) {
-    const verdict = error as Error & Citable & { status?: string };
-    if (verdict.status === 'CRASH' || verdict.status === 'TIMEOUT') warn(verdict.message, verdict);
+    const { status, message, citations = [] } = error as Ending;
+    if (status === 'CRASH' || status === 'TIMEOUT') warn(message, { citations });
     throw error;
   }
 }

@@ -8,6 +8,7 @@ import {
   readBothClocks,
   timeAround,
   timeBetween,
+  WRONG_TIMELINE,
 } from './support/clocks.ts';
 import type { Timestamp } from './support/clocks.ts';
 
@@ -40,7 +41,7 @@ eachDevice('opencl/timer', (device) => {
     expectAtLeast({ earlier, later, resolution }, await timeBetween(bothBefore, bothAfter));
     expectAtMost({ earlier, later, resolution }, await timeAround(bothBefore, bothAfter));
   };
-  const impact = 'A profiler puts the work of the device at the wrong place on its timeline.';
+  const impact = WRONG_TIMELINE;
 
   check(
     RESOLUTION,

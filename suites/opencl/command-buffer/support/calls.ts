@@ -1,21 +1,32 @@
 /** Only calls that have one signature in every revision of cl_khr_command_buffer are made. */
 import { array, type Call, type Handle, type Input, type OpenclDevice } from 'infocheck';
+import { bitField } from '../../support/calls.ts';
 
 export const FLAGS = 'CL_COMMAND_BUFFER_FLAGS_KHR';
 
-/** A command buffer, on a new queue with the properties that the device demands for recording. */
+/** The properties that a queue must have for commands to be recorded on it. */
+export const requiredQueueBits = (device: OpenclDevice): string[] =>
+  device.reported('CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR').value;
+
+export function commandBufferOn(
+  device: OpenclDevice,
+  name: string,
+  queue: Handle,
+  list: Input[] | null,
+): Call {
+  const properties = list && array('cl_command_buffer_properties_khr', list);
+  return device.call('clCreateCommandBufferKHR', [1, array('cl_command_queue', [queue]), properties], {
+    name,
+  });
+}
+
+/** A command buffer on a new queue. */
 export function commandBuffer(
   device: OpenclDevice,
   name: string,
   list: Input[] | null,
   context?: Handle,
 ): { buffer: Call; queue: Call } {
-  const required = device.reported('CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR').value;
-  const queue = device.makeQueue(`queue-of-${name}`, required.join('|') || 0, context);
-  const args = [
-    1,
-    array('cl_command_queue', [queue]),
-    list && array('cl_command_buffer_properties_khr', list),
-  ];
-  return { buffer: device.call('clCreateCommandBufferKHR', args, { name }), queue };
+  const queue = device.makeQueue(`queue-of-${name}`, bitField(requiredQueueBits(device)), context);
+  return { buffer: commandBufferOn(device, name, queue, list), queue };
 }

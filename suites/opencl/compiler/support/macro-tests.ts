@@ -43,26 +43,23 @@ function isVersion(macro: string, version: string): MacroTest {
 
 export const inLanguage = (version: string): MacroTest => isVersion('__OPENCL_C_VERSION__', version);
 
+const EXACT_VERSIONS: Record<string, MacroTest> = Object.fromEntries(
+  ['1.0', '1.1', '1.2', '2.0'].map((old) => [`opencl-${old}`, isVersion('__OPENCL_VERSION__', old)]),
+);
+const ABOVE_2_0: MacroTest = { condition: '__OPENCL_VERSION__ > 200', kernel: 'is_above_2_0' };
+
 /** The test of `__OPENCL_VERSION__`, by the feature of the devices that must pass it. */
-export const DEVICE_VERSIONS = new Map([
-  ...['1.0', '1.1', '1.2', '2.0'].map(
-    (old) => [`opencl-${old}`, isVersion('__OPENCL_VERSION__', old)] as const,
-  ),
-  ['opencl-2.1+', { condition: '__OPENCL_VERSION__ > 200', kernel: 'is_above_2_0' }],
-] as [string, MacroTest][]);
+export const DEVICE_VERSIONS = { ...EXACT_VERSIONS, 'opencl-2.1+': ABOVE_2_0 };
 
 export const sourceOf = ({ condition, kernel }: MacroTest): string =>
   `#if ${condition}\nkernel void ${kernel}(int unused) {}\n#endif\n`;
 
-/** The source of all the macro tests that the checks use. */
+/** The source of all the macro tests. It is in the keys of saved reports, so keep its order. */
 export function macroTests(device: OpenclDevice): string {
   const listed = [...languageExtensions(), ...languageFeatures, ...otherFeatures(device)];
   const macros = [...listed, '__IMAGE_SUPPORT__', '__ENDIAN_LITTLE__', '__EMBEDDED_PROFILE__'];
-  const tests = [...macros.map(defined), ...DEVICE_VERSIONS.values()];
-  return tests
-    .toSpliced(-1, 0, ...LANGUAGE_VERSIONS.map(inLanguage))
-    .map(sourceOf)
-    .join('');
+  const versions = [...Object.values(EXACT_VERSIONS), ...LANGUAGE_VERSIONS.map(inLanguage), ABOVE_2_0];
+  return [...macros.map(defined), ...versions].map(sourceOf).join('');
 }
 
 /** What the device says of a macro test. `because` reads like `CL_DEVICE_IMAGE_SUPPORT is true`. */

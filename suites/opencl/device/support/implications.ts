@@ -16,7 +16,7 @@ import type { Citable, OpenclDevice, Rule } from 'infocheck';
 export type Implication = [given: string, needs: string[], covers: string, more?: Details];
 export type Details = Partial<Rule> & {
   id?: string;
-  /** Widens a need to all that meets it. */
+  /** Gives the feature expression that meets a need, where more than the need itself will do. */
   reading?: (need: string) => string;
 };
 
@@ -59,7 +59,8 @@ const inWords = (features: string[]): string => conditionInWords(allOf(...featur
 
 /** `common` is what the rules of all rows share. */
 export function checkImplications(device: OpenclDevice, common: Partial<Rule>, rows: Implication[]): void {
-  for (const [given, needs, covers, { id = given, reading = String, ...more } = {}] of rows) {
+  for (const [given, needs, covers, details = {}] of rows) {
+    const { id = given, reading = (need: string) => need, ...more } = details;
     const having = conditionInWords(given);
     const rule = {
       titles: {

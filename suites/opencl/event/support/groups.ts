@@ -1,6 +1,7 @@
 /** Every type of command, in groups that share their objects. No command blocks. */
 import { array, out, sizes, unsupported } from 'infocheck';
 import type { Call, CallSettings, Handle, Input, OpenclDevice } from 'infocheck';
+import { commandBufferOn, requiredQueueBits } from '../../command-buffer/support/calls.ts';
 import { onePixel } from '../../image/support/calls.ts';
 import { prepare } from '../../kernel/support/launches.ts';
 import { OUT_OF_ORDER } from '../../queue/support/queues.ts';
@@ -41,13 +42,13 @@ const unlisted = (when?: string): Details => ({ when, timedSince: 'opencl-3.0' }
 const UNMAPS: Details = { unmaps: true, timedSince: 'opencl-1.1' };
 
 /** It outlives the call, as the memory of a command that does not block must. */
-const hostMemory = (device: OpenclDevice): Call =>
+const transferredMemory = (device: OpenclDevice): Call =>
   device.call('aligned_alloc', [SMALL_BYTES, SMALL_BYTES], { name: 'transferred-words' });
 
 function onBuffers(device: OpenclDevice): Row[] {
   const [buffer, other] = [smallBuffer(device, 'commanded'), smallBuffer(device, 'commanded-too')];
   const area = [ORIGIN, ORIGIN, sizes(4, 1, 1), 0, 0, 0, 0];
-  const host = hostMemory(device);
+  const host = transferredMemory(device);
   return [
     ['READ_BUFFER', 'clEnqueueReadBuffer', [buffer, false, 0, 4, host]],
     ['WRITE_BUFFER', 'clEnqueueWriteBuffer', [buffer, false, 0, 4, host]],
@@ -75,7 +76,7 @@ const markers = (): Row[] => [
 
 function onImages(device: OpenclDevice): Row[] {
   const [image, other] = [onePixel(device, 'commanded-image'), onePixel(device, 'commanded-image-too')];
-  const [buffer, host] = [smallBuffer(device, 'pixels'), hostMemory(device)];
+  const [buffer, host] = [smallBuffer(device, 'pixels'), transferredMemory(device)];
   const pixel = [ORIGIN, sizes(1, 1, 1)];
   return [
     ['WRITE_IMAGE', 'clEnqueueWriteImage', [image, false, ...pixel, 0, 0, host]],
@@ -99,7 +100,7 @@ function onSharedMemory(device: OpenclDevice): Row[] {
   const memory = device.call('clSVMAlloc', args, { name: 'commanded-svm' });
   return [
     ['SVM_MEMFILL', 'clEnqueueSVMMemFill', [memory, WORD, 4, SMALL_BYTES]],
-    ['SVM_MEMCPY', 'clEnqueueSVMMemcpy', [false, memory, hostMemory(device), 4]],
+    ['SVM_MEMCPY', 'clEnqueueSVMMemcpy', [false, memory, transferredMemory(device), 4]],
     ['SVM_MAP', 'clEnqueueSVMMap', [false, 'CL_MAP_READ', memory, 4]],
     ['SVM_UNMAP', 'clEnqueueSVMUnmap', [memory]],
     // Before OpenCL 3.0, the implementation chose its type.
@@ -136,19 +137,9 @@ function nativeKernels(device: OpenclDevice): Row[] {
 
 async function commandBuffers(device: OpenclDevice, use: string, queue: Handle): Promise<Row[]> {
   const { kernel, range } = await launched(device);
-  const args = [1, array('cl_command_queue', [queue]), null];
-  const buffer = device.call('clCreateCommandBufferKHR', args, { name: `command-buffer-of-${use}` });
-  const recorded = device.call('clCommandNDRangeKernelKHR', [
-    buffer,
-    null,
-    null,
-    kernel,
-    ...range,
-    0,
-    null,
-    null,
-    null,
-  ]);
+  const buffer = commandBufferOn(device, `command-buffer-of-${use}`, queue, null);
+  const args = [buffer, null, null, kernel, ...range, 0, null, null, null];
+  const recorded = device.call('clCommandNDRangeKernelKHR', args);
   const ready = buffer.after(device.call('clFinalizeCommandBufferKHR', [buffer], { after: [recorded] }));
   return [['COMMAND_BUFFER_KHR', 'clEnqueueCommandBufferKHR', [ready], { works: true }]];
 }
@@ -169,7 +160,7 @@ export const GROUPS: Group[] = [
     name: 'command-buffers',
     words: 'a command buffer',
     when: 'cl_khr_command_buffer && compiler',
-    queueBits: (device) => device.reported('CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR').value,
+    queueBits: requiredQueueBits,
     rows: commandBuffers,
   },
   {

@@ -12,8 +12,8 @@ import type { Details, Group } from './groups.ts';
 import { planOf, queueFor, rowsOf, trialsOf } from './trials.ts';
 
 const STAGES = ['QUEUED', 'SUBMIT', 'START', 'END', 'COMPLETE'] as const;
-export type Stage = (typeof STAGES)[number];
-export type Times = Promise<Answer<number | string>>[];
+type Stage = (typeof STAGES)[number];
+type Times = Promise<Answer<number | string>>[];
 
 export const stagesOf = (device: OpenclDevice): Stage[] =>
   STAGES.filter((stage) => stage !== 'COMPLETE' || device.has('opencl-2.0+'));
@@ -64,10 +64,13 @@ export const historyOf = once(async (device, group: Group): Promise<History> => 
     ? device.call('clCreateUserEvent', [device.context], { name: `gate-of-${group.name}`, after: [last] })
     : undefined;
   const enqueued = rows.map((row, index) => {
-    const settings = { ...row[3]?.settings, ...TIMED, gate, after: [last], mayFail: true };
+    const [, name, , details] = row;
+    const settings = { ...details?.settings, ...TIMED, gate, after: [last], mayFail: true };
     const command = enqueue(device, queue, planOf(row, last), settings);
     last = command.call;
-    return { ...row[3], ...command, isHeld: Boolean(gate) && (index > 0 || row[1] !== 'clEnqueueMarker') };
+    // clEnqueueMarker takes no wait list, so only a command before it can hold it back.
+    const isHeld = Boolean(gate) && (index > 0 || name !== 'clEnqueueMarker');
+    return { ...details, ...command, isHeld };
   });
   const pause = pauseAfter(device, last);
   const opening = gate ? device.call('clSetUserEventStatus', [gate, 0], { after: [pause], ...TIMED }) : pause;
@@ -78,10 +81,11 @@ export const historyOf = once(async (device, group: Group): Promise<History> => 
     ...one,
     times: askTimes(device, one.event.after(finish)),
   });
-  const [earlier, commands] = [first && timed({ ...first, isHeld: false }), enqueued.map(timed)];
+  const earlier = first && timed({ ...first, isHeld: false });
+  const commands = enqueued.map(timed);
   const all = [earlier?.times ?? [], ...commands.map(({ times }) => times)].flat();
   await Promise.allSettled(all);
-  // What is refused only while it is held back has no event.
+  // A driver may refuse with a wait list what it took without one. Such a command has no event, and is left out.
   const accepted = await Promise.all(
     commands.map(async ({ call }) => (await setUp(() => call.result())).succeeded),
   );

@@ -1,6 +1,6 @@
 /** What all checks of profiling times share. */
-import { fail, type OpenclDevice, type Rule } from 'infocheck';
-import { nanosecondsBetween, reject, type Timestamp } from '../../timer/support/clocks.ts';
+import { allOf, fail, type OpenclDevice, type Rule } from 'infocheck';
+import { nanosecondsBetween, reject, type Interval, type Timestamp } from '../../timer/support/clocks.ts';
 
 const spec = 'event-profiling-info-table';
 const impact =
@@ -27,16 +27,28 @@ export const ON_TIME: Partial<Rule> = {
   titles: { 'wrong-value': 'clGetEventProfilingInfo gives times that do not match when commands ran' },
 };
 
+export const hasNoTimes = (what: string, condition?: string): Rule => ({
+  rule: `For ${what}, clGetEventProfilingInfo gives CL_PROFILING_INFO_NOT_AVAILABLE.`,
+  spec: 'clGetEventProfilingInfo',
+  when: allOf(condition, '!custom'),
+  tries: ['clGetEventProfilingInfo', what],
+  impact: 'An application takes numbers that mean nothing for measured times.',
+});
+
 export const resolutionOf = (device: OpenclDevice): number =>
   device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION');
 
-export function expectInOrder(times: Timestamp[]): void {
-  times.slice(1).forEach((later, previous) => {
-    const earlier = times[previous] as Timestamp;
-    if (nanosecondsBetween(earlier, later) < 0)
-      reject({ earlier, later, resolution: 0 }, fail, 'it must not be earlier', '>=', 0);
-  });
+/** The first two neighbours of which the later has the smaller time. */
+function firstReversal(times: Timestamp[]): Interval | undefined {
+  return times
+    .slice(1)
+    .map((later, previous) => ({ earlier: times[previous] as Timestamp, later, resolution: 0 }))
+    .find(({ earlier, later }) => nanosecondsBetween(earlier, later) < 0);
 }
 
-export const areInOrder = (times: Timestamp[]): boolean =>
-  times.slice(1).every((later, previous) => nanosecondsBetween(times[previous] as Timestamp, later) >= 0);
+export const areInOrder = (times: Timestamp[]): boolean => !firstReversal(times);
+
+export function expectInOrder(times: Timestamp[]): void {
+  const reversal = firstReversal(times);
+  if (reversal) reject(reversal, fail, 'it must not be earlier', '>=', 0);
+}

@@ -1,5 +1,6 @@
 /** Tries each command of a group alone, so that one which fails or crashes costs no other. */
 import type { Call, Handle, OpenclDevice } from 'infocheck';
+import { bitField } from '../../support/calls.ts';
 import { once } from '../../support/once.ts';
 import { enqueue, type Command, type CommandPlan } from './commands.ts';
 import type { Group, Row } from './groups.ts';
@@ -12,7 +13,7 @@ export interface Trial extends Command {
 }
 
 export const queueFor = (device: OpenclDevice, group: Group, name: string, ...bits: string[]): Call =>
-  device.makeQueue(name, [...(group.queueBits?.(device) ?? []), ...bits].join('|') || 0);
+  device.makeQueue(name, bitField([...(group.queueBits?.(device) ?? []), ...bits]));
 
 export const rowsOf = async (
   device: OpenclDevice,
@@ -33,6 +34,7 @@ export const trialsOf = once(async (device, group: Group): Promise<Trial[]> => {
   for (const row of await rowsOf(device, group, 'trial', queue)) {
     const [, name, , { settings } = {}] = row;
     const previous = trials.at(-1);
+    // An unmap needs the map before it to have finished.
     const after = previous && name.includes('Unmap') ? [previous.finish] : [];
     const { call, event } = enqueue(device, queue, planOf(row, previous?.call ?? queue), {
       ...settings,

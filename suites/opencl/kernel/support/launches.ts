@@ -20,7 +20,7 @@ export interface LaunchPlan {
   global?: number[];
 }
 
-export interface Launch {
+interface Launch {
   /** The calls that set its arguments. */
   settings: Call[];
   enqueued: Call;

@@ -10,8 +10,11 @@ export type Parameter = [
   access?: string,
 ];
 
-/** A kernel's parameters, after the preprocessor's condition for it to exist. */
+/** The `#if` condition under which a kernel exists, and then its parameters. */
 type Signature = [guard: string, ...Parameter[]];
+
+export const ALWAYS = '1';
+export const NEVER = '0';
 
 export const TYPES = `typedef struct { int first, second; } Pair;
 struct Block { char tag; float4 rows[5]; };
@@ -40,7 +43,7 @@ export const signatures = once((device): Record<string, Signature> => {
   // The embedded profile may go without 3D images, and then their type does not compile.
   const lacks3d = device.has('images') && device.reportedOr('CL_DEVICE_IMAGE3D_MAX_DEPTH', 1) === 0;
   const volume = lacks3d ? 'image2d_t' : 'image3d_t';
-  const where = (features: string, guard = '1'): string => (device.has(features) ? guard : '0');
+  const where = (features: string, guard = ALWAYS): string => (device.has(features) ? guard : NEVER);
   // A driver may give each argument eight bytes, and need some for itself.
   const room = Math.floor(Number(device.reportedOr('CL_DEVICE_MAX_PARAMETER_SIZE', 256)) / 12);
   const many = Array.from({ length: Math.max(Math.min(room, MANY_ARGUMENTS), 1) }, (_, index): Parameter => [
@@ -49,7 +52,7 @@ export const signatures = once((device): Record<string, Signature> => {
   ]);
   return {
     takes_pointers: [
-      '1',
+      ALWAYS,
       ['global float *results', 'float*', 'GLOBAL'],
       ['constant int4 *table', 'int4*', 'CONSTANT', 'CONST'],
       ['local volatile unsigned int *counter', 'uint*', 'LOCAL', 'VOLATILE'],
@@ -59,16 +62,16 @@ export const signatures = once((device): Record<string, Signature> => {
       ['local float2 * restrict scratch', 'float2*', 'LOCAL', 'RESTRICT'],
       ['global void *anything', 'void*', 'GLOBAL'],
     ],
-    takes_values: ['1', ['const unsigned char n', 'uchar'], ['Pair pair', 'Pair']],
+    takes_values: [ALWAYS, ['const unsigned char n', 'uchar'], ['Pair pair', 'Pair']],
     takes_scalars: [
-      '1',
+      ALWAYS,
       ['char letter', 'char'],
       ['unsigned short count', 'ushort'],
       ['float factor', 'float'],
       ['Index position', 'Index'],
     ],
     takes_vectors: [
-      '1',
+      ALWAYS,
       ['uchar16 key', 'uchar16'],
       ['short2 corner', 'short2'],
       ['float8 weights', 'float8'],
@@ -86,14 +89,14 @@ export const signatures = once((device): Record<string, Signature> => {
     takes_doubles: [where('opencl-1.2+', 'defined(cl_khr_fp64)'), ['double exact', 'double']],
     takes_struct: [where('!custom'), ['struct Block block', 'struct Block']],
     takes_aggregates: [
-      '1',
+      ALWAYS,
       ['Pair range', 'Pair'],
       ['union Word word', 'union Word'],
       ['enum Side side', 'enum Side'],
       ['global struct Block *blocks', 'struct Block*', 'GLOBAL'],
     ],
-    takes_many: ['1', ...many],
-    [`kernel_${LONG_NAME}`]: ['1', [`int ${LONG_NAME}`, 'int']],
+    takes_many: [ALWAYS, ...many],
+    [`kernel_${LONG_NAME}`]: [ALWAYS, [`int ${LONG_NAME}`, 'int']],
     takes_images: [
       IMAGES,
       [`${volume} volume`, volume, 'GLOBAL', '', 'READ_ONLY'],

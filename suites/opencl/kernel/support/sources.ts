@@ -32,6 +32,9 @@ export function requiredSize(device: OpenclDevice): number[] {
   return fits ? [4, 3, 2] : [1, 1, 1];
 }
 
+export const sizeAttribute = (device: OpenclDevice): string =>
+  `reqd_work_group_size(${requiredSize(device).join()})`;
+
 /** The source of each kernel, by its name. */
 export const kernelSources = once((device): Record<string, string> => {
   const declared = Object.entries(signatures(device)).map(([kernel, [guard, ...parameters]]) => [
@@ -43,7 +46,7 @@ export const kernelSources = once((device): Record<string, string> => {
   );
   return {
     ...Object.fromEntries(declared),
-    sized: `\nkernel __attribute__((reqd_work_group_size(${requiredSize(device).join()}))) void sized(global int *unused) {}\n`,
+    sized: `\nkernel __attribute__((${sizeAttribute(device)})) void sized(global int *unused) {}\n`,
     hinted: `kernel ${HINTS.map((hint) => `__attribute__((${hint}))`).join(' ')} void hinted(int unused) {}\n`,
     observe: `kernel void observe(global uchar4 *seen) {
   for (uint d = 0; d < get_work_dim(); d++)

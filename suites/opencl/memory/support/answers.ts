@@ -31,7 +31,7 @@ export function newMemoryObject(
 }
 
 /** For a list with an entry for each device, of an object that has one device. */
-export function isOneAndNotZero(answer: Answer): void {
+export function expectOneNonZeroEntry(answer: Answer): void {
   expect(answer, 'there is one device').to.have.lengthOf(1);
   expect(answer).not.to.equal([0]);
 }

@@ -23,6 +23,12 @@ export function needsBufferOf(device: OpenclDevice, size: number): void {
 export const svmMemory = (device: OpenclDevice, name: string, flags: Input, size: number): Call =>
   device.call('clSVMAlloc', [device.context, flags, size, 0], { name, extent: size });
 
+export const alignmentBytes = (device: OpenclDevice): number =>
+  Math.ceil(device.number('CL_DEVICE_MEM_BASE_ADDR_ALIGN') / 8);
+
+/** A sub-buffer's origin of at least a page, so that an understated alignment fails only its own check. */
+export const safeOrigin = (device: OpenclDevice): number => Math.max(PAGE, alignmentBytes(device));
+
 export function subBuffer(
   device: OpenclDevice,
   name: string,

@@ -30,8 +30,8 @@ export function checkVersionedList(
       expectNone(lackingFrom(written, names), `${text} lacks what ${versioned} lists`, entries, members);
     },
   );
-  const once = { rule: `${text} gives each name once.`, spec: text, when: queryNamed(text).when };
-  check(`no-repeats/${text}`, { ...once, advisory: true }, () => {
+  const noRepeats = { rule: `${text} gives each name once.`, spec: text, when: queryNamed(text).when };
+  check(`no-repeats/${text}`, { ...noRepeats, advisory: true }, () => {
     const members = membersOf(root, text);
     expectNone(repeatedIn(members.value), `${text} repeats`, members);
   });

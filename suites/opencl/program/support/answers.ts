@@ -1,7 +1,7 @@
 /** What clGetProgramInfo and clGetProgramBuildInfo must say of a program in each state. */
 import { expect, fail, NOT_ASKED, refused, show, warn } from 'infocheck';
 import type { Answer, Answers, Handle, Made, OpenclDevice, QueryName } from 'infocheck';
-import { isOneAndNotZero } from '../../memory/support/answers.ts';
+import { expectOneNonZeroEntry } from '../../memory/support/answers.ts';
 import { lackingFrom } from '../../support/lists.ts';
 import type { Program } from './programs.ts';
 
@@ -63,7 +63,7 @@ export const programOf = (
       CL_PROGRAM_DEVICES: [device],
       CL_PROGRAM_SOURCE: source ?? NOT_ASKED,
       CL_PROGRAM_IL: '',
-      CL_PROGRAM_BINARY_SIZES: isOneAndNotZero,
+      CL_PROGRAM_BINARY_SIZES: expectOneNonZeroEntry,
       CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_EXECUTABLE',
       CL_PROGRAM_BUILD_STATUS: 'CL_BUILD_SUCCESS',
       CL_PROGRAM_BUILD_OPTIONS: options,

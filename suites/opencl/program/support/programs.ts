@@ -2,7 +2,7 @@
 import { array, expectStatus, setUp, show, sizes, text } from 'infocheck';
 import type { Call, CallResult, Citable, Handle, Input, OpenclDevice } from 'infocheck';
 import { inLanguage, sourceOf } from '../../compiler/support/macro-tests.ts';
-import { LOCAL_VARIABLE_BYTES, requiredSize } from '../../kernel/support/sources.ts';
+import { LOCAL_VARIABLE_BYTES, sizeAttribute } from '../../kernel/support/sources.ts';
 import { needsFullSize } from '../../support/full-size.ts';
 import { once } from '../../support/once.ts';
 
@@ -63,7 +63,7 @@ const TILE = `local volatile uint tile[${LOCAL_VARIABLE_BYTES / 4}]; tile[get_lo
 /** A small program from three strings: one that ends at its NUL, one cut short by its length, and one with both. */
 export const plain = once((device): Program => {
   const whole = 'kernel void plain(global int *out)';
-  const size = `__attribute__((reqd_work_group_size(${requiredSize(device).join()})))`;
+  const size = `__attribute__((${sizeAttribute(device)}))`;
   const cut = ` { *out = ANSWER; }\nkernel ${size} void nothing(void) { ${TILE} }\n`;
   const measured = sourceOf(inLanguage('1.2'));
   const strings = array('pointer', [whole, `${cut}#error past the length\n`, measured].map(text));
@@ -82,6 +82,8 @@ export function compiled(device: OpenclDevice): Program {
   return { created, build, handle: created.after(build), source, options };
 }
 
+export const needsLinking = (): void => needsFullSize('linking, which some drivers never cache,');
+
 export function linking(device: OpenclDevice, name: string, input: Handle, options = ''): Call {
   const args = [device.context, ...onlyDevice(device), text(options), 1, array('cl_program', [input])];
   return device.call('clLinkProgram', [...args, null, null], { name });
@@ -89,7 +91,7 @@ export function linking(device: OpenclDevice, name: string, input: Handle, optio
 
 /** The compiled program, linked. One call both makes and builds it. */
 export async function linked(device: OpenclDevice, name: string, options = ''): Promise<Program> {
-  needsFullSize('linking, which some drivers never cache,');
+  needsLinking();
   const created = linking(device, name, await built(device, compiled(device)), options);
   return { created, build: created, handle: created, source: '', options };
 }

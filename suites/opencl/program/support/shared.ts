@@ -1,7 +1,7 @@
 /** Each build is costly, so most checks share one large program. Where it does not build, its parts are built alone. */
 import { text, unsupported, type Call, type OpenclDevice } from 'infocheck';
 import { macroTests, sourceOf, type MacroTest } from '../../compiler/support/macro-tests.ts';
-import { signatures, TYPES } from '../../kernel/support/signatures.ts';
+import { ALWAYS, NEVER, signatures, TYPES } from '../../kernel/support/signatures.ts';
 import { kernelSources, prelude } from '../../kernel/support/sources.ts';
 import { succeeds } from '../../support/calls.ts';
 import { once } from '../../support/once.ts';
@@ -33,22 +33,26 @@ export async function programTesting(device: OpenclDevice, test: MacroTest): Pro
   return (await succeeds(all.build)) ? all : program(device, test.kernel, sourceOf(test), optionsOf(device));
 }
 
-/** A built program with this kernel. A compiler that builds other programs is to blame if it cannot build this one. */
+/** A built program with this kernel. The check fails if the compiler can build other programs and not this kernel. */
 export async function programWith(device: OpenclDevice, kernel: string): Promise<Program> {
-  if (kernel === 'plain' || kernel === 'nothing')
-    return built(device, plain(device)).then(() => plain(device));
+  if (kernel === 'plain' || kernel === 'nothing') {
+    await built(device, plain(device));
+    return plain(device);
+  }
   if (await succeeds(sharedProgram(device).build)) return sharedProgram(device);
-  const plainTypes = Object.entries(signatures(device)).flatMap(([name, [guard]]) =>
-    guard === '1' ? name : [],
+  // The kernels whose types every compiler has are tried together, to save a build for each.
+  const unguarded = Object.entries(signatures(device)).flatMap(([name, [guard]]) =>
+    guard === ALWAYS ? name : [],
   );
-  if (plainTypes.includes(kernel)) {
-    const sources = TYPES + plainTypes.map((name) => kernelSources(device)[name]).join('');
+  if (unguarded.includes(kernel)) {
+    const sources = TYPES + unguarded.map((name) => kernelSources(device)[name]).join('');
     const together = program(device, 'signatures', sources, optionsOf(device, { argumentInfo: true }));
     if (await succeeds(together.build)) return together;
   }
   const source = prelude(device) + TYPES + kernelSources(device)[kernel];
   const options = optionsOf(device, { argumentInfo: kernel in signatures(device) });
   const alone = program(device, `program-of-${kernel}`, source, options);
+  // A compiler that cannot even build the plain program leaves this check UNRESOLVED.
   if (!(await succeeds(alone.build))) await built(device, plain(device));
   await expectBuilt(device, alone);
   return alone;
@@ -68,10 +72,9 @@ export async function kernelOf(
 /** A kernel that exists only where the compiler has its types. */
 export async function optionalKernel(device: OpenclDevice, kernel: string): Promise<Call> {
   const [guard] = signatures(device)[kernel] ?? [];
-  if (
-    guard === '0' ||
-    (guard !== '1' && !(await lookUp(device, (await programWith(device, kernel)).handle, kernel)).succeeded)
-  )
-    unsupported('the compiler lacks this type');
+  const isFound = async (): Promise<boolean> =>
+    (await lookUp(device, (await programWith(device, kernel)).handle, kernel)).succeeded;
+  const exists = guard === ALWAYS || (guard !== NEVER && (await isFound()));
+  if (!exists) unsupported('the compiler lacks this type');
   return kernelOf(device, kernel);
 }

@@ -29,13 +29,12 @@ const WITHOUT_EXECUTABLE: Specimen['separateRule'] = {
 
 export function programSpecimens(device: OpenclDevice): Specimen[] {
   const made = (one: Partial<Program>, answers: Answers): Made => programOf(device, one, answers);
-  const unbuilt = (name: string, answers: Answers, context?: Call): Made => {
-    const handle = fromSource(device, name, UNBUILT_SOURCE, context);
-    return made(
-      { handle, source: UNBUILT_SOURCE },
-      { ...withoutKernels('NONE'), ...NEVER_BUILT, ...answers },
-    );
-  };
+  const unbuilt = (one: Partial<Program>, answers: Answers): Made =>
+    made(one, { ...withoutKernels('NONE'), ...NEVER_BUILT, ...answers });
+  const ofSource = (name: string, source: string, context?: Call): Partial<Program> => ({
+    handle: fromSource(device, name, source, context),
+    source,
+  });
   const module = (): string => spirvModule(device, oldestSpirv(device)).toString('hex');
   const fromLinking = async (name: string, options: string, answers: Answers): Promise<Made> =>
     made({ handle: (await linked(device, name, options)).handle, options }, answers);
@@ -65,18 +64,17 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       description: 'a program that was never built',
       separately: [...KERNEL_QUERIES, ...BINARY_QUERIES, 'CL_PROGRAM_BUILD_LOG'],
       separateRule: WITHOUT_EXECUTABLE,
-      make: (name) => unbuilt(name, { CL_PROGRAM_BUILD_LOG: '' }),
+      make: (name) => unbuilt(ofSource(name, UNBUILT_SOURCE), { CL_PROGRAM_BUILD_LOG: '' }),
     },
     {
       name: 'in-another-context',
       description: 'an unbuilt program with a long source, in another context',
       make: (name) => {
         const context = device.makeContext('another-context');
-        const handle = fromSource(device, name, LONG_SOURCE, context);
-        return made(
-          { handle, source: LONG_SOURCE },
-          { ...withoutKernels('NONE'), ...NEVER_BUILT, ...LEFT_TO_OTHERS, CL_PROGRAM_CONTEXT: context },
-        );
+        return unbuilt(ofSource(name, LONG_SOURCE, context), {
+          ...LEFT_TO_OTHERS,
+          CL_PROGRAM_CONTEXT: context,
+        });
       },
     },
     {
@@ -110,7 +108,7 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
           CL_PROGRAM_DEVICES: anyOf([device.sibling, device], [device, device.sibling]),
           CL_PROGRAM_BINARY_SIZES: [0, 0],
         };
-        return unbuilt(name, answers, context);
+        return unbuilt(ofSource(name, UNBUILT_SOURCE, context), answers);
       },
     },
     {
@@ -152,12 +150,13 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       when: 'compiler',
       make: async (name) => {
         const handle = await reloaded(device, name, plain(device));
-        const open = { CL_PROGRAM_BUILD_STATUS: NOT_ASKED, CL_PROGRAM_BUILD_OPTIONS: NOT_ASKED } as const;
-        const type = { CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_EXECUTABLE' };
-        return made(
-          { handle },
-          { ...withoutKernels('NONE'), ...NEVER_BUILT, ...LEFT_TO_OTHERS, ...open, ...type },
-        );
+        const answers: Answers = {
+          ...LEFT_TO_OTHERS,
+          CL_PROGRAM_BUILD_STATUS: NOT_ASKED,
+          CL_PROGRAM_BUILD_OPTIONS: NOT_ASKED,
+          CL_PROGRAM_BINARY_TYPE: 'CL_PROGRAM_BINARY_TYPE_EXECUTABLE',
+        };
+        return unbuilt({ handle }, answers);
       },
     },
     {
@@ -200,10 +199,7 @@ export function programSpecimens(device: OpenclDevice): Specimen[] {
       when: 'spirv',
       make: (name) => {
         const handle = fromIl(device, oldestSpirv(device), name);
-        return made(
-          { handle },
-          { ...withoutKernels('NONE'), ...NEVER_BUILT, ...LEFT_TO_OTHERS, CL_PROGRAM_IL: module() },
-        );
+        return unbuilt({ handle }, { ...LEFT_TO_OTHERS, CL_PROGRAM_IL: module() });
       },
     },
     {

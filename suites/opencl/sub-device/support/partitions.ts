@@ -13,7 +13,7 @@ export const MEMORY_DOMAINS = ['NUMA', 'L4_CACHE', 'L3_CACHE', 'L2_CACHE', 'L1_C
 export const HAS_PARTITIONING = 'opencl-1.2+ && platform-opencl-1.2+ && !custom';
 
 /** Bounds the recipes where a device reports an absurd number of compute units. */
-const MOST_PARTS = 4096;
+const MOST_UNITS = 4096;
 
 export interface Partition {
   /** Its elements are the sub-devices, and output 1 is their number. */
@@ -24,8 +24,10 @@ export interface Partition {
 
 export function computeUnits(device: OpenclDevice): number {
   const units = device.number('CL_DEVICE_MAX_COMPUTE_UNITS');
-  return units >= 1 && units <= MOST_PARTS ? units : untested(`needs 1 to ${MOST_PARTS} compute units`);
+  return units >= 1 && units <= MOST_UNITS ? units : untested(`needs 1 to ${MOST_UNITS} compute units`);
 }
+
+const mostParts = (device: OpenclDevice): number => device.number('CL_DEVICE_PARTITION_MAX_SUB_DEVICES');
 
 export function partition(
   device: OpenclDevice,
@@ -45,12 +47,17 @@ export function partition(
 
 export const byCounts = (counts: number[]): Input[] => [BY_COUNTS, ...counts, 0, 0];
 
-/** The sizes of two unequal parts, or of equal ones, of a device that can be split. */
+function needsTwoParts(device: OpenclDevice): void {
+  if (Math.min(computeUnits(device), mostParts(device)) < 2) untested('the device cannot be split in two');
+}
+
+/** Sizes that the device should be able to give: the `counts` of two parts, and that of `each` equal part. */
 export function partSizes(device: OpenclDevice): { counts: number[]; each: number } {
+  needsTwoParts(device);
   const units = computeUnits(device);
-  const most = device.number('CL_DEVICE_PARTITION_MAX_SUB_DEVICES');
-  if (units < 2 || most < 2) untested('the device cannot be split in two');
-  return { counts: [units - 1, 1], each: units === 3 && most === 2 ? 2 : Math.floor(units / 2) };
+  // Halving three compute units gives three parts, which may be too many.
+  const each = units === 3 && mostParts(device) === 2 ? 2 : Math.floor(units / 2);
+  return { counts: [units - 1, 1], each };
 }
 
 /** For a split that the hardware need not allow, although its scheme is supported. */
@@ -63,7 +70,7 @@ export async function ifPossible(attempt: Partition): Promise<Partition> {
 
 /** One part with all the compute units, of the root or of such a part. A driver may refuse it, with any error. */
 export async function whole(device: OpenclDevice, outer?: Partition, name = 'whole'): Promise<Partition> {
-  partSizes(device);
+  needsTwoParts(device);
   const attempt = partition(device, name, [EQUALLY, computeUnits(device), 0], outer?.call.element(0));
   return (await attempt.call.result()).succeeded
     ? attempt
@@ -86,8 +93,8 @@ export async function splitAgain(
 
 /** Sub-devices of one compute unit each: all that there can be, or two where a device allows fewer. */
 export function singleUnits(device: OpenclDevice): Partition {
-  partSizes(device);
-  const allowsAll = device.number('CL_DEVICE_PARTITION_MAX_SUB_DEVICES') >= computeUnits(device);
+  needsTwoParts(device);
+  const allowsAll = mostParts(device) >= computeUnits(device);
   if (device.has('partition-equally') && allowsAll) return partition(device, 'single-units', [EQUALLY, 1, 0]);
   if (!device.has('partition-by-counts')) untested('the device cannot be split into single compute units');
   return partition(device, 'single-units', byCounts([1, 1]));

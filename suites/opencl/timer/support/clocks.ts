@@ -9,6 +9,10 @@ export type Timestamp = Fact<number | string>;
 /** For a call whose place on the host's clock is needed. */
 export const TIMED = { timed: true, volatile: true };
 
+/** The impact of a clock that is wrong. */
+export const WRONG_TIMELINE = 'A profiler puts the work of the device at the wrong place on its timeline.';
+
+/** This and the other times here are in nanoseconds. */
 const PAUSE = 2e6;
 /** A clock that is off by this factor has another unit. One that is off by less may just run fast or slow. */
 const WRONG_UNIT = 4;
@@ -34,14 +38,14 @@ export const timeBetween = async (first: Call, last: Call): Promise<number> =>
 export const timeAround = async (first: Call, last: Call): Promise<number> =>
   Number((await last.result()).clock.after - (await first.result()).clock.before);
 
+const UNITS = [
+  [1e9, 's'],
+  [1e6, 'ms'],
+  [1e3, 'µs'],
+] as const;
+
 function inWords(nanoseconds: number): string {
-  const [size, unit] = (
-    [
-      [1e9, 's'],
-      [1e6, 'ms'],
-      [1e3, 'µs'],
-    ] as const
-  ).find(([size]) => Math.abs(nanoseconds) >= size) ?? [1, 'ns'];
+  const [size, unit] = UNITS.find(([size]) => Math.abs(nanoseconds) >= size) ?? [1, 'ns'];
   return `${Number((nanoseconds / size).toPrecision(3))} ${unit}`;
 }
 
@@ -55,7 +59,7 @@ export interface Interval {
 /** Ends the case. `plus` is the bound on the interval that a reproducer is to try. */
 export function reject(
   { earlier, later }: Interval,
-  end: typeof fail,
+  verdict: typeof fail,
   because: string,
   relation: '>=' | '<=',
   plus: number,
@@ -67,13 +71,13 @@ export function reject(
   const evidence = other
     ? later.expecting({ relation, other, ...(plus && { plus: Math.round(plus) }) })
     : later;
-  return end(`${later.description} is ${distance} ${earlier.description}; ${because}`, evidence);
+  return verdict(`${later.description} is ${distance} ${earlier.description}; ${because}`, evidence);
 }
 
 /** The host has seen this much time pass between the two moments, with a pause in it. */
 export function expectAtLeast(interval: Interval, passed: number): void {
   const length = nanosecondsBetween(interval.earlier, interval.later);
-  for (const [end, factor] of [
+  for (const [verdict, factor] of [
     [fail, WRONG_UNIT],
     [warn, WRONG_RATE],
   ] as const) {
@@ -81,19 +85,31 @@ export function expectAtLeast(interval: Interval, passed: number): void {
     if (length >= least(passed)) continue;
     // Another run is sure only of the pause.
     const plus = least(length < least(PAUSE) ? PAUSE : passed);
-    reject(interval, end, `by the host's clock, at least ${inWords(passed)} lay between them`, '>=', plus);
+    reject(
+      interval,
+      verdict,
+      `by the host's clock, at least ${inWords(passed)} lay between them`,
+      '>=',
+      plus,
+    );
   }
 }
 
 /** Both moments lay within this much of the host's time. */
 export function expectAtMost(interval: Interval, passed: number): void {
   const length = nanosecondsBetween(interval.earlier, interval.later);
-  for (const [end, bound] of [
+  for (const [verdict, bound] of [
     [fail, passed * WRONG_UNIT + ADJUSTMENT],
     [warn, passed * WRONG_RATE + ADJUSTMENT / 10],
   ] as const) {
     const most = bound + 2 * interval.resolution;
     if (length > most)
-      reject(interval, end, `by the host's clock, at most ${inWords(passed)} lay between them`, '<=', most);
+      reject(
+        interval,
+        verdict,
+        `by the host's clock, at most ${inWords(passed)} lay between them`,
+        '<=',
+        most,
+      );
   }
 }
