@@ -25,7 +25,8 @@ eachDevice('opencl/callback', (device) => {
     release: FunctionName,
     questions: Questions[],
   ): Promise<unknown> {
-    // A GPU's driver may wait for a thread of its own to call back. Others call on this thread, which shows more faults.
+    // A GPU's driver may call back on a thread of its own, and wait for that. A CPU's driver is left to call back
+    // inside the release, where more faults show.
     const mayWait = release === 'clReleaseContext' && !device.has('cpu');
     return expectAnswersInCallback(device, {
       questions,
@@ -38,31 +39,38 @@ eachDevice('opencl/callback', (device) => {
   }
 
   const ofMemory = 'clSetMemObjectDestructorCallback';
-  check('memory-destructor', ruled(ofMemory, 'the context and its other buffers', 'opencl-1.1+'), () =>
-    onRelease(smallBuffer(device, 'released'), ofMemory, 'clReleaseMemObject', [
-      ...ofContext,
-      [() => smallBuffer(device, 'outliving'), 'CL_MEM_SIZE'],
-    ]),
+  check(
+    'memory-destructor',
+    ruled(ofMemory, 'the platform, the device, the context and its other buffers', 'opencl-1.1+'),
+    () =>
+      onRelease(smallBuffer(device, 'released'), ofMemory, 'clReleaseMemObject', [
+        ...ofContext,
+        [() => smallBuffer(device, 'outliving'), 'CL_MEM_SIZE'],
+      ]),
   );
 
   const ofContexts = 'clSetContextDestructorCallback';
   check(
     'context-destructor',
-    ruled(ofContexts, 'the device and other contexts', 'opencl-3.0+ && platform-opencl-3.0+'),
+    ruled(ofContexts, 'the platform, the device and other contexts', 'opencl-3.0+ && platform-opencl-3.0+'),
     () => onRelease(device.makeContext('released-context'), ofContexts, 'clReleaseContext', ofContext),
   );
 
-  // OpenCL 3.0 leaves this function to devices with program-scope destructors, which no query shows.
+  // Only OpenCL 2.2 has programs with destructors. program/claims.ts checks that later versions refuse this call.
   const ofPrograms = 'clSetProgramReleaseCallback';
   check(
     'program-destructor',
-    ruled(ofPrograms, 'the context and the device', 'opencl-2.2 && platform-opencl-2.2+'),
+    ruled(ofPrograms, 'the platform, the device and the context', 'opencl-2.2 && platform-opencl-2.2+'),
     () => onRelease(fromSource(device, 'released-program', '\n'), ofPrograms, 'clReleaseProgram', ofContext),
   );
 
   check(
     'svm-free',
-    ruled('clEnqueueSVMFree', 'the queue and its context', 'svm && platform-opencl-2.0+'),
+    ruled(
+      'clEnqueueSVMFree',
+      'the platform, the device, the context and the queue',
+      'svm && platform-opencl-2.0+',
+    ),
     () => {
       const queue = device.makeQueue('freeing-queue');
       const memory = device.call('clSVMAlloc', [device.context, 'CL_MEM_READ_WRITE', SMALL_BYTES, 0], {

@@ -10,7 +10,7 @@ import {
   type Questions,
 } from './support/queries.ts';
 
-/** A call that has returned a failure is over. Otherwise the work may have only just begun. */
+/** How long to wait for the callback. A call that failed is over, but one that succeeded may still be building. */
 const milliseconds = async (given: Call): Promise<number> =>
   (await given.result()).succeeded ? 20_000 : 100;
 

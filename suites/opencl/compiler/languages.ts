@@ -33,7 +33,7 @@ eachDevice('opencl/compiler', (device) => {
     return [device.has('opencl-3.0+') ? version === newest : compareVersions(version, newest) <= 0, named];
   }
 
-  /** A program that other checks build too, where one is in that language. */
+  /** A program in this version of OpenCL C. To save a build, it is one that other checks use if possible. */
   async function programIn(version: string): Promise<Program> {
     if (version === ownLanguage(device)) return programTesting(device, inLanguage(version));
     if (version === '1.2' && device.has('opencl-1.2+')) return plain(device);
@@ -53,12 +53,15 @@ eachDevice('opencl/compiler', (device) => {
   }
 
   for (const version of LANGUAGE_VERSIONS) {
-    const rule = `Where OpenCL C ${version} is reported, -cl-std=CL${version} builds a program. From 1.2, __OPENCL_C_VERSION__ shows it.`;
+    // OpenCL C 1.1 has no macro for its version.
+    const hasMacro = version !== '1.1';
+    const shown = hasMacro ? ', in which __OPENCL_C_VERSION__ is that version' : '';
+    const rule = `Where OpenCL C ${version} is reported, -cl-std=CL${version} builds a program${shown}.`;
     const titles = { refused: `OpenCL C ${version} is reported, but -cl-std=CL${version} does not give it` };
     check(`language/${version}`, { ...common, rule, titles, covers: ['DEV-29'] }, async () => {
       const [isListed, evidence] = listing(version);
       if (!isListed) unsupported(`the device does not report OpenCL C ${version}`);
-      if (version === '1.1') return expectBuilt(device, await programIn(version), evidence);
+      if (!hasMacro) return expectBuilt(device, await programIn(version), evidence);
       return expectLanguage(await programIn(version), inLanguage(version), `OpenCL C ${version}`, evidence);
     });
   }
@@ -103,9 +106,10 @@ eachDevice('opencl/compiler', (device) => {
   check(
     'unadvertised/int64',
     {
-      rule: 'An embedded device whose compiler takes 64-bit integers lists cles_khr_int64. A build does not prove that they work.',
+      rule: 'An embedded device that does not list cles_khr_int64 should refuse to build a kernel with 64-bit integers.',
       spec: 'opencl-embedded-profile',
       when: 'opencl-1.1+ && embedded-profile && compiler && !cles_khr_int64',
+      // A build does not prove that they work.
       advisory: true,
       covers: ['EXT-16'],
     },

@@ -57,7 +57,7 @@ const PREDEFINED_MACROS: [macro: string, feature: string, Partial<Rule>][] = [
   ['__EMBEDDED_PROFILE__', 'embedded-profile', { spec: 'opencl-embedded-profile', advisory: 'opencl-2.1+' }],
 ];
 
-/** A query of a cl_bool stands for itself. */
+/** The query that says whether a feature holds. In place of a feature, a row may name a cl_bool query itself. */
 const queryBehind = (feature: string): QueryName => (queriesBehind(feature)[0] ?? feature) as QueryName;
 
 eachDevice('opencl/compiler', (device) => {
@@ -103,7 +103,7 @@ eachDevice('opencl/compiler', (device) => {
   for (const macro of languageFeatures) {
     const [feature, requirements, disputed = 'false'] = WITH_FEATURE[macro] ?? [];
     const rule = feature
-      ? `The compiler defines ${macro} exactly when CL_DEVICE_OPENCL_C_FEATURES lists it, and when ${queryBehind(feature)} says so.`
+      ? `The compiler defines ${macro} exactly when CL_DEVICE_OPENCL_C_FEATURES lists it, and the macro agrees with ${queryBehind(feature)}.`
       : `The compiler defines ${macro} if CL_DEVICE_OPENCL_C_FEATURES lists it, and should not otherwise.`;
     const covers = ['FEAT-19', ...(requirements?.split(' ') ?? [])];
     const advisory = feature ? undefined : `!${macro}`;
@@ -114,7 +114,8 @@ eachDevice('opencl/compiler', (device) => {
     );
   }
 
-  const rule = "The compiler defines each listed feature of a vendor's own.";
+  const rule =
+    "The compiler defines the macro of each vendor's feature that CL_DEVICE_OPENCL_C_FEATURES lists.";
   check('macro/other-features', { ...FEATURES, rule, covers: ['FEAT-19'] }, () => {
     const listed = device.reported('CL_DEVICE_OPENCL_C_FEATURES');
     return forEvery(otherFeatures(device), (name) =>
@@ -135,7 +136,7 @@ eachDevice('opencl/compiler', (device) => {
     'macro/__OPENCL_VERSION__',
     {
       ...PREDEFINED,
-      rule: "__OPENCL_VERSION__ is the device's version; after 2.0, any number above 200.",
+      rule: "__OPENCL_VERSION__ gives the device's version, such as 120 for OpenCL 1.2. From OpenCL 2.1, any number above 200 will do.",
       titles: contradicting('__OPENCL_VERSION__', 'CL_DEVICE_VERSION'),
     },
     () => {

@@ -19,7 +19,7 @@ eachDevice('opencl/context', (device) => {
   const platform = ['CL_CONTEXT_PLATFORM', device.platformHandle];
   const userSync = ['CL_CONTEXT_INTEROP_USER_SYNC', 'CL_FALSE'];
 
-  /** The list comes back as it was given. Before OpenCL 3.0 its order is free, and so is a lone 0 for none. */
+  /** The list comes back as it was given. Before OpenCL 3.0 any order will do, and an empty answer may be a lone 0. */
   const echoOf = (list: Input[] | null): Expected => {
     if (device.has('opencl-3.0+')) return sameList(list);
     if (list === null || list.length === 1) return anyOf([], [0]);
@@ -77,7 +77,7 @@ eachDevice('opencl/context', (device) => {
     make: (name) => context(name, list),
   });
 
-  /** Where the text leaves the driver this error, it is only a warning. Any other is still a failure. */
+  /** The specification allows this error, so it is only a warning. Any other is still a failure. */
   const excusing = async (error: string, made: Made): Promise<Made> => {
     const { status } = await (made.handle as Call).result();
     if (status.value === error) await advise(() => expect(status).to.equal('CL_SUCCESS'));
@@ -145,7 +145,7 @@ eachDevice('opencl/context', (device) => {
   check(
     'protocol-of-list/CL_CONTEXT_PROPERTIES',
     {
-      rule: 'A list of properties that is not empty follows the size protocol.',
+      rule: 'For a context with properties, CL_CONTEXT_PROPERTIES follows the common rules on sizes and buffers.',
       spec: 'CL_CONTEXT_PROPERTIES',
     },
     async () => {

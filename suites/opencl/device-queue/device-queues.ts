@@ -53,7 +53,7 @@ eachDevice('opencl/device-queue', (device) => {
     'default/made-twice',
     {
       ...common,
-      rule: 'Making the default again gives the same queue, with one more reference.',
+      rule: "Making a context's default device queue again gives the same queue, whose reference count is then at least 2.",
       titles: {
         'wrong-value':
           "clCreateCommandQueueWithProperties does not retain and return a context's default device queue",

@@ -5,22 +5,22 @@ import { check, eachDevice, expect, untested, type Host, type QueryName } from '
 const GIB = 1024 ** 3;
 
 /** Each bound has a floor, since emulators report fixed sizes and a run may be kept to a few of the cores. */
-const BOUNDS: [QueryName, what: string, (host: Host) => [has: string, most: number]][] = [
+const BOUNDS: [QueryName, limit: string, (host: Host) => [has: string, most: number]][] = [
   [
     'CL_DEVICE_GLOBAL_MEM_SIZE',
-    'memory',
+    "1.5 times its host's memory, or 4 GiB if that is more",
     ({ memoryBytes }) => [`${memoryBytes} bytes`, Math.max(4 * GIB, Math.ceil(1.5 * memoryBytes))],
   ],
   [
     'CL_DEVICE_MAX_COMPUTE_UNITS',
-    'compute units',
+    '4 compute units for each core of its host, or 16 if that is more',
     ({ cores }) => [`${cores} ${cores === 1 ? 'core' : 'cores'} for this run`, Math.max(16, 4 * cores)],
   ],
 ];
 
 eachDevice('opencl/device/host', (device) => {
-  for (const [name, what, bound] of BOUNDS) {
-    const rule = `A CPU device does not report far more ${what} than its host has.`;
+  for (const [name, limit, bound] of BOUNDS) {
+    const rule = `A CPU device should report at most ${limit}.`;
     const titles = { 'wrong-value': `${name} is far more than the host has` };
     const impact = 'An application sizes its work for a machine that is not there.';
     check(name, { rule, spec: name, when: 'cpu', advisory: true, titles, impact }, () => {

@@ -10,7 +10,7 @@ const LIST = 'CL_DEVICE_OPENCL_C_FEATURES';
 const HAS_LIST = 'opencl-3.0+ && compiler';
 const macros = (names: string): string[] => names.split(/\s+/).map((name) => `__opencl_c_${name}`);
 
-/** The text describes these macros by fences too, but the CTS wants them wherever atomics have the ability. */
+/** The specification ties these macros to atomics and to fences. The CTS asks only for atomics, so this is advice. */
 const MEMORY_MODEL: Details = { spec: 'opencl-3.0-backwards-compatibility', advisory: true };
 const floatAtomics = (id: string): Details => ({ id, spec: 'cl_ext_float_atomics' });
 const ofQuery = (spec: string, title: string): Details => ({ id: `${spec}/${title}`, spec });
@@ -75,7 +75,11 @@ eachDevice('opencl/device', (device) => {
   });
   check(
     `names/${LIST}`,
-    { ...common, rule: 'Each entry is a feature macro, given once.', advisory: true },
+    {
+      ...common,
+      rule: `Each name in ${LIST} should start with __opencl_c_, and appear once.`,
+      advisory: true,
+    },
     () => {
       const listed = device.reported(LIST);
       const names = listed.value.map(({ name }) => name);

@@ -12,7 +12,14 @@ const isOfDevices = (name: Value): boolean =>
   /^cl_khr_/.test(String(name)) && !OF_THE_PLATFORM.test(String(name));
 
 const LISTS: [list: string, Partial<Rule>][] = [
-  ['EXTENSIONS', { when: '!platform-opencl-2.1+ && !custom', covers: ['PLAT-09'] }],
+  [
+    'EXTENSIONS',
+    {
+      rule: "Every device lists the platform's cl_khr_ extensions too, except those that only add to the host API.",
+      when: '!platform-opencl-2.1+ && !custom',
+      covers: ['PLAT-09'],
+    },
+  ],
   ...SHARED_LISTS,
 ];
 
@@ -42,7 +49,7 @@ eachDevice('opencl/device/platform', (device) => {
 
   for (const [list, more] of LISTS) {
     const [own, ofPlatform] = [`CL_DEVICE_${list}`, `CL_PLATFORM_${list}`] as [QueryName, QueryName];
-    const rule = `What ${ofPlatform} lists, every device supports and lists in ${own}.`;
+    const rule = `${own} has all that ${ofPlatform} lists.`;
     check(own, { rule, spec: ofPlatform, when: queryNamed(own).when, ...more }, async () => {
       const [members, due] = [membersOf(device, own), membersOf(device.platform, ofPlatform).value];
       const lacking = lackingFrom(members.value, due.filter(list === 'EXTENSIONS' ? isOfDevices : Boolean));

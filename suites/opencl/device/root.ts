@@ -32,7 +32,8 @@ eachDevice('opencl/device', (device) => {
       covers: ['SUB-07'],
     },
     () => {
-      // One compute unit is often the host's doing, and harms nobody while the split works. sub-device/claim tries it.
+      // A CPU device has one compute unit on a host with one core. That does no harm if a split works, which
+      // sub-device/shapes.ts tries.
       return adviseIf(device.number('CL_DEVICE_MAX_COMPUTE_UNITS') === 1, () =>
         expect(device.reported('CL_DEVICE_PARTITION_MAX_SUB_DEVICES'), 'a partition scheme is listed')
           .given(device.reported('CL_DEVICE_PARTITION_PROPERTIES'))
@@ -41,7 +42,7 @@ eachDevice('opencl/device', (device) => {
     },
   );
 
-  const rule = 'A device synchronizes with root devices of its own platform.';
+  const rule = `${SYNC_DEVICES} lists only root devices of the device's own platform.`;
   const when = allOf(queryNamed(SYNC_DEVICES).when, '!imported');
   check(`root/${SYNC_DEVICES}`, { rule, spec: SYNC_DEVICES, when, covers: ['LIM-12'] }, () => {
     const listed = device.reported(SYNC_DEVICES);

@@ -59,7 +59,7 @@ eachDevice('opencl/device', (device) => {
   check(
     'at-least/CL_DEVICE_MAX_MEM_ALLOC_SIZE',
     {
-      rule: 'One allocation can take a quarter of global memory; from OpenCL 2.0, 1 GiB is enough.',
+      rule: 'CL_DEVICE_MAX_MEM_ALLOC_SIZE is at least a quarter of global memory. From OpenCL 2.0, it need not exceed 1 GiB.',
       spec: 'CL_DEVICE_MAX_MEM_ALLOC_SIZE',
       when: '!custom',
       covers: ['MIN-05'],

@@ -148,7 +148,7 @@ eachDevice('opencl/device/spirv', (device) => {
     );
   }
 
-  const rule = 'For each capability, the device lists a SPIR-V version or extension that has it.';
+  const rule = `For each capability in ${TOKENS}, the device lists a SPIR-V version or extension that has it.`;
   const titles = { 'wrong-value': `${TOKENS} lists capabilities without their SPIR-V extension or version` };
   check(`enabled/${TOKENS}`, { rule, titles, spec: TOKENS, when: WHEN, covers: ['SPV-07'] }, () => {
     const isThere = (source: string): unknown =>

@@ -29,7 +29,7 @@ type Stamps = Record<'queued' | 'start' | 'end' | 'last', Timestamp>;
 
 const isZero = ({ value }: Timestamp): boolean => String(value) === '0';
 
-/** Times that are missing or out of order are the finding of `order`, and an end at 0 is that of `non-zero`. */
+/** A command's times, unless they have a fault that the check `order` or `non-zero` reports. */
 async function stampsOf({ times }: TimedCommand): Promise<Stamps | undefined> {
   const answers = await Promise.all(times);
   if (!answers.every(({ succeeded, reportedSize }) => succeeded && reportedSize === 8)) return undefined;
@@ -55,8 +55,8 @@ async function judgeOrder({ times }: TimedCommand): Promise<void> {
   expectInOrder(answers.map(({ fact }) => fact));
 }
 
-/** The command ran after a pause of some milliseconds, so a counter that began at 0 with the run is past it. */
-async function judgeEnd(device: OpenclDevice, { times }: TimedCommand): Promise<void> {
+/** The command ran after a pause of some milliseconds, so even a timer that started with the run is past 0. */
+async function judgeNonZero(device: OpenclDevice, { times }: TimedCommand): Promise<void> {
   const answers = await Promise.all(times);
   const facts = answers.map(({ needed }) => needed);
   if (!facts.every(isZero) || resolutionOf(device) > COARSE_RESOLUTION) return;
@@ -142,10 +142,10 @@ eachDevice('opencl/profiling', (device) => {
 
     const nonZero = `The times of ${group.words} are readings of the device's timer, and not all 0.`;
     check(`${group.name}/non-zero`, { ...RECORDED, rule: nonZero, when }, async () =>
-      forEvery((await history()).commands, (one) => weighed(device, [one], () => judgeEnd(device, one))),
+      forEvery((await history()).commands, (one) => weighed(device, [one], () => judgeNonZero(device, one))),
     );
 
-    const sequence = `By its times, ${group.words} is queued after the command before it, and starts after that one has ended.`;
+    const sequence = `Where ${group.words} has to follow another command, its times show that it was queued later, and started after the other ended.`;
     check(`${group.name}/sequence`, { ...ON_TIME, rule: sequence, when }, async () => {
       const { first, commands, needsAllTimes } = await history();
       await needsAllTimes();
@@ -156,8 +156,8 @@ eachDevice('opencl/profiling', (device) => {
     });
 
     const duration =
-      `The times of ${group.words} count nanoseconds. A command that a user event holds back starts that much later ` +
-      'than it was queued, and none takes longer than the host waited for it.';
+      `The times of ${group.words} count nanoseconds. If a user event holds a command back, they show at least ` +
+      'that wait. They never show more time than the host saw pass.';
     check(`${group.name}/duration`, { ...ON_TIME, rule: duration, when }, async () => {
       const whole = await history();
       await whole.needsAllTimes();

@@ -39,7 +39,7 @@ import {
   resolutionOf,
 } from './support/times.ts';
 
-/** No link moves this much within a tick of a fine timer. */
+/** No bus moves this many bytes within one tick of a timer with `FINE_RESOLUTION` nanoseconds. */
 const LARGE_TRANSFER = 2 * 2 ** 20;
 const FINE_RESOLUTION = 1000;
 /** How far, in nanoseconds, two clocks that are only reasonably synchronized may be apart. */
@@ -109,7 +109,7 @@ eachDevice('opencl/profiling', (device) => {
   const expectNoTimes = (event: Handle): Promise<void> =>
     forEvery(askTimes(device, event), (answer) => expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE'));
 
-  // OpenCL 1.0 gives the error only if the times are not available either.
+  // OpenCL 1.0 demands the error only if profiling is off and the times are also not available.
   check(
     'error/without-profiling',
     { ...hasNoTimes('a command on a queue without profiling'), mustSince: 'opencl-1.1' },
@@ -130,7 +130,7 @@ eachDevice('opencl/profiling', (device) => {
   );
 
   const advance =
-    'Each time of a command is later, in nanoseconds, than that of one which ended before it was queued.';
+    "From one finished command to the next, each profiling time advances by as many nanoseconds as the host's clock shows.";
   check('advance', { ...ON_TIME, rule: advance, when }, async () => {
     const [ofWrite = [], ofRead = []] = await transferTimes();
     const [least, most] = [await timeBetween(drained, read.call), await timeAround(write.call, finish)];

@@ -73,7 +73,7 @@ eachDevice('opencl/image', (device) => {
   check(
     'formats/required',
     {
-      rule: "A device with images lists the minimum formats of its version and profile: each type's for reading and, but for 3D ones, for writing.",
+      rule: 'For each type of image, a device lists the formats that its version and profile require for reading. Except for 3D images, it lists those for writing too.',
       titles: { 'wrong-value': 'clGetSupportedImageFormats lacks required formats' },
       spec: 'minimum-list-of-supported-image-formats',
       when: 'images && !custom',
@@ -93,7 +93,7 @@ eachDevice('opencl/image', (device) => {
   check(
     'formats/usable',
     {
-      rule: 'An image can be made in each listed channel order and channel type, and reports that format and its element size.',
+      rule: 'An image can be made in a listed format, and reports that format and its element size. Each standard channel order and channel type is tried.',
       tries: ['clCreateImage', 'a format that the device lists'],
       spec: 'clGetSupportedImageFormats',
       when: 'images',
@@ -104,7 +104,7 @@ eachDevice('opencl/image', (device) => {
           .filter((type) => type !== IMAGE_1D_BUFFER)
           .map(async (type) => [type, await listFormats(device, type)] as const),
       );
-      // Each order and type is tried in two dimensions, and the last of them in the other types of image.
+      // Each channel order and channel type is tried on a 2D image. The other types of image try one format each.
       const trials = lists.flatMap(([type, listed]) =>
         sampleOf(listed.value)
           .filter((one) => type === IMAGE_2D || !isDepth(one))
@@ -135,7 +135,7 @@ eachDevice('opencl/image', (device) => {
   check(
     'formats/CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS',
     {
-      rule: `With a limit of 0 there is no ${IN_ONE_KERNEL} format. With more, the full profile has the minimum list of them.`,
+      rule: `If CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS is 0, no format is listed for ${IN_ONE_KERNEL}. Otherwise a full-profile device lists the required 2D formats for it.`,
       spec: 'min-supported-image-formats-read-write',
       when: 'opencl-2.0+ && images && !custom && (!read-write-images || full-profile)',
       covers: ['OPT-16'],
@@ -184,7 +184,7 @@ eachDevice('opencl/image', (device) => {
         const found = counts.find(({ value }) => value > 0);
         if (device.has(feature) && !found)
           fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);
-        // The CTS ties the extension to the depth formats that can be written.
+        // The CTS ties the extension to depth formats that can be written, so read-only ones are just a warning.
         const verdict = count === ofDepth && found !== counts[0] ? warn : fail;
         if (!device.has(feature) && found)
           verdict(`${list} lacks ${feature}, but ${found.description} is ${found.value}`, claim, found);

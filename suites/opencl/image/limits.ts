@@ -27,7 +27,7 @@ function beyondReach(): never {
   return unsupported('such an image exceeds CL_DEVICE_MAX_MEM_ALLOC_SIZE');
 }
 
-/** With the number of its pixels that fit in an allocation. */
+/** The listed format with the smallest pixels, and how many of those fit in one allocation. */
 const smallestFormat = once(async (device, type: ImageType): Promise<[Format, number]> => {
   const formats = (await listFormats(device, type)).value;
   const least = Math.min(...formats.map(elementSize).filter(Boolean));
@@ -39,7 +39,7 @@ const smallestFormat = once(async (device, type: ImageType): Promise<[Format, nu
 eachDevice('opencl/image', (device) => {
   const spec = 'clCreateImage';
 
-  /** The smallest format, and the most that can be tried in it: no more than an allocation, or than is safe. */
+  /** The smallest format, and the greatest length that fits in an allocation and is safe to try on this run. */
   async function reachOf({ type, dimension }: Extent, wanted: number): Promise<[Format, number]> {
     const [format, allocation] = await smallestFormat(device, type);
     const unit = type === IMAGE_1D_BUFFER ? elementSize(format) : PADDED_BYTES[dimension];
@@ -112,7 +112,9 @@ eachDevice('opencl/image', (device) => {
     const extents = (): Extent[] =>
       extentsOf(imageTypesOf(device)).filter((extent) => extent.limit === limit);
 
-    const rule = `A thin image of each type that ${limit} applies to can be made at that size, and used to its end.`;
+    // An image over a buffer is never written, since that buffer may be too large to touch.
+    const written = limit === LIMITS[IMAGE_1D_BUFFER].width ? '' : ', and its last pixel can be written';
+    const rule = `An image that reaches ${limit} in one dimension can be made${written}.`;
     check(
       `claim/${limit}/reached`,
       {
@@ -125,7 +127,7 @@ eachDevice('opencl/image', (device) => {
       () =>
         forEvery(extents(), async (extent) => {
           const [format, most] = await reachOf(extent, device.number(limit));
-          // A refusal below the limit disproves it too.
+          // Where the limit is too large to try, a smaller image is tried, since refusing that is a fault too.
           const length = Math.min(device.number(limit), most);
           const [image, claim] = [thinImage(extent, format, length), device.reported(limit)];
           if (extent.type === IMAGE_1D_BUFFER) await expectStatus(tryImage(image), 'CL_SUCCESS', claim);
@@ -145,7 +147,7 @@ eachDevice('opencl/image', (device) => {
   check(
     'error/too-large',
     {
-      rule: 'An image that exceeds a limit gives CL_INVALID_IMAGE_SIZE.',
+      rule: 'An image that is refused for exceeding a limit gives CL_INVALID_IMAGE_SIZE or CL_INVALID_IMAGE_DESCRIPTOR.',
       spec,
       when: 'images && !custom',
       tries: TOO_LARGE,
@@ -163,7 +165,7 @@ eachDevice('opencl/image', (device) => {
   check(
     'absent/images',
     {
-      rule: 'Without image support, making an image gives CL_INVALID_OPERATION.',
+      rule: 'Without image support, making an image gives CL_INVALID_OPERATION, or the error for an unsupported size or format.',
       spec,
       when: '!images && !custom',
       tries: [spec, 'a device without images'],

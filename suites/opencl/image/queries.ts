@@ -27,7 +27,8 @@ eachDevice('opencl/image', (device) => {
     specimens: imageSpecimens(device),
   });
 
-  for (const [dimension, query] of Object.entries(SIZE_QUERIES).slice(1)) {
+  for (const dimension of ['height', 'depth', 'arraySize'] as const) {
+    const query = SIZE_QUERIES[dimension];
     const rule = `${query} is 0 for a type of image without that dimension, whatever its descriptor held there.`;
     check(
       `unused/${query}`,
@@ -59,7 +60,7 @@ eachDevice('opencl/image', (device) => {
   check(
     'error/buffer-handle',
     {
-      rule: 'A buffer should give CL_INVALID_MEM_OBJECT.',
+      rule: 'clGetImageInfo should give CL_INVALID_MEM_OBJECT for a buffer.',
       advisory: true,
       tries: ['clGetImageInfo', 'a buffer in place of an image'],
       spec: 'clGetImageInfo',

@@ -16,7 +16,7 @@ import {
 } from './support/launches.ts';
 import { MARK, prelude } from './support/sources.ts';
 
-/** A refusal below the limit disproves it too. */
+/** A run that is not full-size tries at most this much. Refusing it is a fault too, if the limit is higher. */
 const LARGEST_DEFAULT_BYTES = 16 * 1024 * 1024;
 const LARGEST_DEFAULT_PARAMETERS = 64 * 1024;
 /** A kernel may have no more, whatever their size. */
@@ -47,7 +47,7 @@ const KINDS: [name: string, maximum: QueryName, when: string, type: string, use:
 ];
 
 const canUse = (what: string, spec: QueryName, when = '!custom'): Rule => ({
-  rule: `A kernel can use ${what} that the device reports.`,
+  rule: `A kernel can use ${what} that ${spec} reports.`,
   ...shownByKernels(spec),
   tries: [ANY_FUNCTION, `a kernel that uses ${what} that the device reports`],
   impact: 'An application that sizes its kernels by this limit fails, or gets wrong results.',
@@ -86,8 +86,8 @@ eachDevice('opencl/kernel', (device) => {
   }
 
   /**
-   * A kernel uses `size` bytes of some memory, through `use`. A lack of resources at the very limit may be the
-   * driver's own overhead. Where the same kernel runs with one word and not with three quarters, it is not.
+   * `use` plans a kernel that uses `size` bytes of some memory. CL_OUT_OF_RESOURCES at the very limit may be due to
+   * the driver's overhead. It is a failure only if three quarters of the size are refused too, while one word works.
    */
   async function expectAllUsable(
     query: QueryName,

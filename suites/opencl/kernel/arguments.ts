@@ -24,7 +24,7 @@ eachDevice('opencl/kernel-argument', (device) => {
       // An image is global by the language, and private by the letter of this query.
       [ADDRESS]: type.startsWith('image') ? preferably(space, 'CL_KERNEL_ARG_ADDRESS_PRIVATE') : space,
       CL_KERNEL_ARG_ACCESS_QUALIFIER: `CL_KERNEL_ARG_ACCESS_${access}`,
-      // OpenCL 1.2 looks for restrict on the type that is pointed to.
+      // The text of OpenCL 1.2 speaks of restrict on the type that is pointed to, so a driver may leave it out.
       CL_KERNEL_ARG_TYPE_QUALIFIER:
         device.has('opencl-2.0+') || !qualifiers.includes('RESTRICT')
           ? flags
@@ -47,6 +47,7 @@ eachDevice('opencl/kernel-argument', (device) => {
       return { handle: madeBy.with(index), madeBy, answers: answersFor(one) };
     },
   });
+  // Of the kernel with many parameters, only the last is asked.
   const specimens = Object.entries(signatures(device)).flatMap(([kernel, [, ...parameters]]) =>
     parameters.map((one, index) => parameter(kernel, index, one)).slice(kernel === 'takes_many' ? -1 : 0),
   );
@@ -107,7 +108,7 @@ eachDevice('opencl/kernel-argument', (device) => {
     'error/not-asked-for',
     {
       ...common,
-      rule: 'Without -cl-kernel-arg-info, the answer is true or CL_KERNEL_ARG_INFO_NOT_AVAILABLE.',
+      rule: 'Without -cl-kernel-arg-info, clGetKernelArgInfo gives the right answer or CL_KERNEL_ARG_INFO_NOT_AVAILABLE.',
     },
     async () => {
       const answer = await (await kernelOf(device, 'plain')).with(0).ask(ADDRESS);

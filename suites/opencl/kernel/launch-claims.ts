@@ -99,7 +99,7 @@ eachDevice('opencl/kernel', (device) => {
     `past/${ITEM_SIZES}`,
     {
       ...refusal('a work-group that is too long in one dimension'),
-      rule: 'A work-group that is one item too long gives CL_INVALID_WORK_ITEM_SIZE.',
+      rule: "A work-group that is one item too long gives CL_INVALID_WORK_ITEM_SIZE. If it also exceeds the kernel's maximum, CL_INVALID_WORK_GROUP_SIZE will do.",
     },
     async () => {
       const { value: most } = await kernelMaximum(device);
@@ -117,7 +117,7 @@ eachDevice('opencl/kernel', (device) => {
   check(
     `claim/${GROUP_SIZE}`,
     {
-      rule: 'A trivial kernel should be allowed the largest work-group.',
+      rule: `For a trivial kernel, CL_KERNEL_WORK_GROUP_SIZE should reach ${GROUP_SIZE}.`,
       spec: GROUP_SIZE,
       when,
       advisory: true,
@@ -174,7 +174,10 @@ eachDevice('opencl/kernel', (device) => {
   );
   check(
     `past/${DIMENSIONS}`,
-    { ...refusal('too many dimensions'), rule: 'One more dimension gives CL_INVALID_WORK_DIMENSION.' },
+    {
+      ...refusal('too many dimensions'),
+      rule: `A launch with more dimensions than ${DIMENSIONS} gives CL_INVALID_WORK_DIMENSION.`,
+    },
     () => {
       const plan = { name: 'too-many-dimensions', local: along(dimensions(), 1) };
       return expectNoRun(plan, ['CL_INVALID_WORK_DIMENSION'], device.reported(DIMENSIONS));

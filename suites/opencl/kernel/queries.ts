@@ -44,7 +44,7 @@ eachDevice('opencl/kernel', (device) => {
   });
   const sized = (): Promise<Made> => named('sized', 1, [sizeAttribute(device)]);
 
-  // Without a `creation` they get no check of their own that they can be made.
+  // An empty `creation` gives them no `create/` check.
   const ofEachSignature = Object.entries(signatures(device)).map(([kernel, [, ...parameters]]): Specimen => ({
     name: kernel,
     description: `the kernel ${kernel}`,
@@ -56,7 +56,7 @@ eachDevice('opencl/kernel', (device) => {
     make: async () => {
       const handle = await kernelFrom(device, origin);
       const answers = answersOf(origin.kernel, origin.argumentCount, (await origin.program()).created);
-      // Only from OpenCL 2.1 is the list empty for a kernel that is not from a source, and drivers keep it.
+      // From OpenCL 2.1, a kernel that is not from a source has no attributes. Drivers keep them, so either will do.
       return { handle, answers: { ...answers, ...(origin.size && { CL_KERNEL_ATTRIBUTES: undefined }) } };
     },
   }));

@@ -85,7 +85,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
   check(
     `value/${LOCAL_SIZE}`,
     {
-      rule: 'The local size for a count of sub-groups gives that count, and is 1 after its first dimension. For a count that cannot be had it is all 0.',
+      rule: 'Asked for one sub-group, the query gives a local size that has one sub-group, and is 1 in all but its first dimension. For an impossible count it gives zeros.',
       spec: LOCAL_SIZE,
       when,
     },
@@ -103,7 +103,11 @@ eachDevice('opencl/kernel-sub-group', (device) => {
   );
   check(
     `protocol/${LOCAL_SIZE}`,
-    { rule: 'The reported size is that of the dimensions which fit in the buffer.', spec: LOCAL_SIZE, when },
+    {
+      rule: 'The query reports the size of one size_t for each dimension that fits in the buffer.',
+      spec: LOCAL_SIZE,
+      when,
+    },
     () =>
       forEvery([1, 2, 3], async (dimensions) => {
         const result = await localSizeFor(1, dimensions);
@@ -116,7 +120,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
   check(
     'error/bad-input',
     {
-      rule: 'A query that needs a local size gives CL_INVALID_VALUE for none.',
+      rule: 'A query that needs a local size gives CL_INVALID_VALUE if input_value is NULL or its size is 0.',
       tries: [spec, 'a missing local size'],
       spec,
       when: `${when} && !custom`,

@@ -49,7 +49,7 @@ eachDevice('opencl/kernel-work-group', (device) => {
     [GROUP_SIZE]: groupSizeFrom(size.reduce((a, b) => a * b)),
   });
 
-  /** The kernel `shares_local` once its two local arguments have had each pair of sizes in turn, in 16ths of all there is. */
+  /** Sets the two local arguments of `shares_local` to each pair of sizes in turn. A size is in 16ths of local memory. */
   async function sharing(name: string, ...turns: number[][]): Promise<{ handle: Handle; least: number }> {
     const part =
       4 * Math.floor(device.number('CL_DEVICE_LOCAL_MEM_SIZE') / 64) ||

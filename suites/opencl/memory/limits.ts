@@ -19,7 +19,7 @@ eachDevice('opencl/memory', (device) => {
   const tryBuffer = (size: bigint): Promise<CallResult> =>
     tryOut(device, device.makeBuffer('large', 'CL_MEM_READ_WRITE', size));
 
-  /** Lacking its host pointer, this call makes no buffer. A driver that looks at the size first still judges it. */
+  /** This call lacks its host pointer, so it allocates nothing. It still shows a driver that refuses the size first. */
   async function dryRun(size: bigint): Promise<CallResult> {
     const result = await tryOut(device, device.makeBuffer('dry-run', 'CL_MEM_USE_HOST_PTR', size));
     if (result.status.value !== TOO_LARGE) needsFullSize();
@@ -29,7 +29,7 @@ eachDevice('opencl/memory', (device) => {
   check(
     `claim/${LARGEST}/reached`,
     {
-      rule: 'The largest buffer can be made, and its last byte written.',
+      rule: `A buffer of ${LARGEST} bytes can be made, and its last byte written. Over 256 MiB, a smaller buffer takes the write unless the run is full-size.`,
       spec: LARGEST,
       tries: [ANY_FUNCTION, `a buffer within ${LARGEST}`],
       impact: 'An application that sizes its buffers by this limit cannot make or use them.',
@@ -37,7 +37,7 @@ eachDevice('opencl/memory', (device) => {
     },
     async () => {
       const claim = device.reported(LARGEST);
-      // A refusal below the limit disproves it too. Half leaves room for other checks' objects.
+      // Where the limit is too large to use, a smaller buffer is tried first. It leaves room for other checks' objects.
       const size = mayCreate(largest()) ? largest() : BigInt(LARGEST_OBJECT / 2);
       const buffer = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', size);
       const lastByte = [device.queue, buffer, true, size - 1n, 1, bytes(Uint8Array.of(1)), ...NO_EVENTS];

@@ -112,7 +112,7 @@ eachDevice('opencl/memory', (device) => {
     {
       name: 'buffer-with-a-sub-buffer',
       when: 'opencl-1.1+',
-      // The sub-buffers below show whether one can be made.
+      // It has no `create/` check, since the sub-buffers below show whether one can be made.
       creation: '',
       make: (name) => {
         const { handle, answers } = buffer(name, USED, 2 * alignedOrigin());

@@ -71,7 +71,7 @@ eachDevice('opencl/pipe', (device) => {
   check(
     `claim/${LIMIT}/exceeded`,
     {
-      rule: `One byte more than ${LIMIT} gives CL_INVALID_PIPE_SIZE.`,
+      rule: `A packet of one byte more than ${LIMIT} gives CL_INVALID_PIPE_SIZE.`,
       spec,
       tries: [spec, 'a packet that is too large'],
       when: 'pipes && !custom',

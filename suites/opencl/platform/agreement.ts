@@ -7,7 +7,7 @@ import { checkExtensionNames, checkNumericVersion, checkVersionedList } from './
 import { SHARED_LISTS } from './support/shared-lists.ts';
 
 const COMMON_LISTS: [list: string, Partial<Rule>][] = [
-  // The rule ran the other way until OpenCL 2.0, and few drivers followed the change.
+  // Up to OpenCL 2.0 the devices had to list the platform's extensions instead, and few drivers followed the change.
   ['EXTENSIONS', { when: 'opencl-2.1+', advisory: true, covers: ['PLAT-08'] }],
   ...SHARED_LISTS,
 ];
@@ -61,8 +61,9 @@ eachPlatform('opencl/platform', (platform) => {
   check(
     'distinct/CL_DEVICE_UUID',
     {
-      rule: 'Two devices share a UUID only if they are the same hardware.',
+      rule: 'No two devices of a platform should have the same UUID.',
       spec: 'CL_DEVICE_UUID',
+      // Two devices that are the same hardware may share one.
       advisory: true,
       covers: ['DEV-37'],
     },

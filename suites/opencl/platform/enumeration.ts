@@ -92,7 +92,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
   check(
     'count',
     {
-      rule: 'The count is that of all matching devices, however many slots are offered, and no more are filled.',
+      rule: 'clGetDeviceIDs counts all the matching devices whatever num_entries is, and stores at most num_entries handles.',
       spec,
       covers: ['ENUM-05'],
     },

@@ -36,7 +36,7 @@ eachDevice('opencl/program', (device) => {
       expect(await call.read(), 'the size of one pointer').to.equal(pointerBytes);
       if (length + SLACK_BYTES > device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE'))
         unsupported('needs a buffer that holds the binary');
-      // Only a buffer can be read at an offset that is not known yet.
+      // The size differs between runs, so it is passed as a symbol. Only a buffer can be read at such an offset.
       const copy = device.makeBuffer(undefined, 'CL_MEM_COPY_HOST_PTR', size.plus(SLACK_BYTES), memory);
       const fromEnd = (distance: number): Promise<Fact> => {
         const args = [device.queue, copy, true, size.plus(distance), 8, out('cl_uint[2]'), ...NO_EVENTS];
@@ -52,7 +52,7 @@ eachDevice('opencl/program', (device) => {
     'protocol/CL_PROGRAM_BINARIES',
     {
       ...common,
-      rule: 'The answer has one pointer for each device. A smaller array is refused with CL_INVALID_VALUE.',
+      rule: 'CL_PROGRAM_BINARIES reports the size of one pointer for each device, and refuses a smaller array with CL_INVALID_VALUE.',
       tries: [
         'clGetProgramInfo',
         'an array for CL_PROGRAM_BINARIES of another size than one pointer for each device',

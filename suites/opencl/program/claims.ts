@@ -28,7 +28,7 @@ eachDevice('opencl/program', (device) => {
   check(
     'claim/CL_DEVICE_IL_VERSION',
     {
-      rule: 'A module of each listed SPIR-V version is accepted.',
+      rule: 'A program can be made from a module of each listed SPIR-V version. In a full-size run, it must also build.',
       spec: 'CL_DEVICE_IL_VERSION',
       when: 'spirv',
       tries: ['clCreateProgramWithIL', 'a version of SPIR-V that the device lists'],
@@ -41,8 +41,8 @@ eachDevice('opencl/program', (device) => {
       }),
   );
 
-  const withoutIl = (spec: string): Rule => ({
-    rule: `With no IL, ${spec} gives CL_INVALID_OPERATION.`,
+  const withoutIl = (spec: string, errors = 'CL_INVALID_OPERATION'): Rule => ({
+    rule: `On a device that takes no IL, ${spec} gives ${errors}.`,
     spec,
     when: 'opencl-3.0+ && !il-programs && !custom',
     tries: [spec, 'a call on a device without IL support'],
@@ -51,11 +51,13 @@ eachDevice('opencl/program', (device) => {
   check('unadvertised/il', withoutIl('clCreateProgramWithIL'), () =>
     expectStatus(fromIl(device, '1.0'), 'CL_INVALID_OPERATION', ils()),
   );
-  check('unadvertised/specialization', withoutIl('clSetProgramSpecializationConstant'), () => {
+  // Such a device can only offer a program that is not from IL, which is an error of its own.
+  const errors = ['CL_INVALID_OPERATION', 'CL_INVALID_PROGRAM'];
+  const specialization = withoutIl('clSetProgramSpecializationConstant', errors.join(' or '));
+  check('unadvertised/specialization', specialization, () => {
     const args = [unbuilt(), 0, 4, array('cl_uint', [0])];
     const call = device.call('clSetProgramSpecializationConstant', args, { lane: 'unadvertised' });
-    // Such a device can only offer a program that is not from IL, which is an error of its own.
-    return onUnbuilt(call, ['CL_INVALID_OPERATION', 'CL_INVALID_PROGRAM'], ils());
+    return onUnbuilt(call, errors, ils());
   });
 
   check(
@@ -134,7 +136,7 @@ eachDevice('opencl/program', (device) => {
   check(
     'unadvertised/linker',
     {
-      rule: 'With no linker, clLinkProgram gives CL_LINKER_NOT_AVAILABLE.',
+      rule: 'With no linker, clLinkProgram gives CL_LINKER_NOT_AVAILABLE. With no compiler either, it may refuse its uncompiled input instead.',
       spec: 'clLinkProgram',
       tries: ['clLinkProgram', 'a device without a linker'],
       when: 'opencl-1.2+ && !linker && !custom',

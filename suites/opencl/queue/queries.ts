@@ -44,7 +44,7 @@ eachDevice('opencl/queue', (device) => {
         'opencl-3.0',
         refused(device.has('opencl-3.0+ && !custom') ? 'CL_INVALID_COMMAND_QUEUE' : ANY_ERROR),
       ),
-      // Where there can be a default, the checks of device queues follow it.
+      // Where there can be a default device queue, device-queue/device-queues.ts checks this query.
       CL_QUEUE_DEVICE_DEFAULT: device.has('device-queues') === false ? null : NOT_ASKED,
       ...more,
     } as Answers,

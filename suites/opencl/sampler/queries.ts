@@ -57,7 +57,7 @@ eachDevice('opencl/sampler', (device) => {
           name: 'of-each-mode',
           description: `a sampler made with ${Object.values(settings).join(', ')}`,
           when: addressing === 'MIRRORED_REPEAT' ? 'opencl-1.1+' : undefined,
-          // Without a `creation` they get no check of their own that they can be made.
+          // An empty `creation` gives them no `create/` check.
           creation: '',
           make: (name) => ({ handle: create(name, settings), answers: { ...settings, ...ONLY_SETTINGS } }),
         };

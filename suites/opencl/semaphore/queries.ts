@@ -8,7 +8,7 @@ const TYPE = ['CL_SEMAPHORE_TYPE_KHR', BINARY];
 eachDevice('opencl/semaphore', (device) => {
   const when = 'cl_khr_semaphore && !custom';
 
-  // Only some device of the platform must have binary semaphores. One that cannot say is simply tried.
+  // Not every device must have binary semaphores. If the query for them fails, the creation is tried anyway.
   const create = async (name: string, list: Input[]): Promise<Call> => {
     const types = device.answer('CL_DEVICE_SEMAPHORE_TYPES_KHR');
     if (types.succeeded && !(types.value as string[]).includes(BINARY))

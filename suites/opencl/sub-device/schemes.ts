@@ -47,7 +47,7 @@ eachDevice('opencl/sub-device', (device) => {
   check(
     'equal-parts',
     {
-      rule: 'Splitting equally gives as many sub-devices as the compute units allow, whether or not they are stored.',
+      rule: 'Splitting equally counts as many sub-devices as the compute units allow, whether or not out_devices is NULL.',
       spec: EQUALLY,
       when: `${HAS_PARTITIONING} && partition-equally`,
       covers: ['SUB-10', 'SUB-14'],
@@ -94,7 +94,7 @@ eachDevice('opencl/sub-device', (device) => {
     {
       ...where('partition-by-counts'),
       tries: [spec, `as many counts as ${MOST}, or one more`],
-      rule: `The most sub-devices can be made, and one more gives ${TOO_MANY}.`,
+      rule: `A split by counts can give ${MOST} sub-devices, and asking for one more gives ${TOO_MANY}.`,
       covers: ['SUB-10'],
     },
     async () => {
@@ -120,7 +120,7 @@ eachDevice('opencl/sub-device', (device) => {
     {
       ...where('!(partition-equally && partition-by-counts && partition-by-affinity)'),
       tries: [spec, 'a scheme that the device does not list'],
-      rule: 'A scheme that the device does not list is refused with CL_INVALID_VALUE.',
+      rule: 'A scheme that the device does not list is refused, with CL_INVALID_VALUE or with the error for a split that the device cannot make.',
     },
     async () => {
       // The other errors apply too where the driver knows a scheme, and this device is too small for it.
@@ -137,7 +137,7 @@ eachDevice('opencl/sub-device', (device) => {
     `claim/${DOMAINS}`,
     {
       ...where('!partition-by-affinity'),
-      rule: 'A device that lists affinity domains takes them, also where it does not list their scheme.',
+      rule: `A device that lists an affinity domain splits by it or gives ${FAILED}, even if it does not list ${BY_AFFINITY}.`,
       spec: DOMAINS,
       tries: [spec, 'an affinity domain that the device lists'],
       covers: ['SUB-09'],

@@ -30,7 +30,7 @@ import {
 import type { Partition } from './support/partitions.ts';
 
 const SCHEMES = 'CL_DEVICE_PARTITION_PROPERTIES';
-/** Not CL_DEVICE_PARENT_DEVICE: the handle of a released parent has no meaning. */
+/** The answers that must outlast a parent. They leave out its handle, which means nothing once it is released. */
 const KEPT = ['CL_DEVICE_MAX_COMPUTE_UNITS', 'CL_DEVICE_PARTITION_TYPE', 'CL_DEVICE_NAME'];
 
 eachDevice('opencl/sub-device', (device) => {
@@ -41,7 +41,7 @@ eachDevice('opencl/sub-device', (device) => {
     return parts;
   };
 
-  /** The least that each scheme can be asked for must work, where the scheme is listed. */
+  /** If a device lists splitting equally or by counts, a simple split by one of those schemes must work. */
   async function expectListedToWork(part: Handle, units: number): Promise<void> {
     const schemes = (await part.ask(SCHEMES)).needed;
     const requests: Input[][] = [[EQUALLY, Math.ceil(units / 2), 0], byCounts([1])];
@@ -49,8 +49,9 @@ eachDevice('opencl/sub-device', (device) => {
     const results = await Promise.all(
       listed.map((list) => partition(device, 'claimed', list, part).call.result()),
     );
-    // By one scheme that works, the list is right to be there. The others may not suit this part.
+    // One scheme that works justifies the list, since the others may just not suit this part.
     if (results.length === 0 || results.some(({ succeeded }) => succeeded)) return;
+    // A scheme that is not tried here may be the one that works.
     if (units > 1 && schemes.value.some((scheme) => scheme && scheme !== EQUALLY && scheme !== BY_COUNTS))
       return;
     const status = results[0]?.status.value;

@@ -41,7 +41,7 @@ eachDevice('opencl/svm', (device) => {
     return memory;
   }
 
-  /** The host writes and a command reads; then a command, a fill or else a copy, writes and the host reads. */
+  /** The host writes and a command reads. Then a command writes, by a fill or a copy, and the host reads. */
   async function expectShared(memory: Call, { needsMap = false, fills = true } = {}): Promise<void> {
     const calls = new Sequence(device, [memory]);
     const onHost = (access: () => Call): Call => {
@@ -63,7 +63,7 @@ eachDevice('opencl/svm', (device) => {
   }
 
   for (const [kind, when, flags, needsMap] of BUFFERS) {
-    const rule = `Commands and the host share what clSVMAlloc gives, ${needsMap ? 'through' : 'without'} a map.`;
+    const rule = `With CL_DEVICE_SVM_${kind}, commands and the host share the memory from clSVMAlloc, ${needsMap ? 'through' : 'without'} a map.`;
     check(`claim/CL_DEVICE_SVM_${kind}`, { rule, spec, when, ...sharing(kind) }, async () =>
       expectShared(await expectAllocation(flags), { needsMap }),
     );
@@ -109,7 +109,7 @@ eachDevice('opencl/svm', (device) => {
       covers: ['OPT-02'],
     },
     async () => {
-      // A driver that does allocate would really free.
+      // This comes first, because a driver that does allocate would really free the C library's memory below.
       await expectAllocation(COARSE, false);
       const memory = hostMemory(device, 'not-freed', PAGE);
       const calls = new Sequence(device, [memory]);

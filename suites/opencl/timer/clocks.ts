@@ -27,7 +27,7 @@ eachDevice('opencl/timer', (device) => {
   const bothAfter = readBothClocks(device, device.after(pause));
   const hostAfter = readHostClock(device.after(bothAfter));
   const needsTimers = async (): Promise<void> => {
-    // The last reading brings all the others, from one process.
+    // The last reading depends on all the others, so asking for it makes them all in one process.
     await hostAfter.result().catch(() => undefined);
     for (const call of [hostBefore, bothBefore])
       if (!(await call.result()).succeeded) unsupported('the timers cannot be read');
@@ -46,7 +46,7 @@ eachDevice('opencl/timer', (device) => {
   check(
     RESOLUTION,
     {
-      rule: 'Both timer functions succeed if the resolution is above 0, and give CL_INVALID_OPERATION if it is 0.',
+      rule: `clGetHostTimer and ${spec} succeed if ${RESOLUTION} is above 0, and give CL_INVALID_OPERATION if it is 0.`,
       spec: RESOLUTION,
       when: 'platform-opencl-2.1+ && opencl-2.1+ && (host-timer || platform-opencl-3.0+) && !custom',
       covers: ['PLAT-11', 'OPT-19'],
@@ -103,7 +103,12 @@ eachDevice('opencl/timer', (device) => {
 
   check(
     'error/null-output',
-    { rule: 'A NULL output gives CL_INVALID_VALUE.', spec, when, tries: ['clGet', 'a NULL output'] },
+    {
+      rule: `clGetHostTimer and ${spec} give CL_INVALID_VALUE for a NULL output.`,
+      spec,
+      when,
+      tries: ['clGet', 'a NULL output'],
+    },
     async () => {
       await needsTimers();
       const calls = [

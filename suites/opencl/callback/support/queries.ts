@@ -2,10 +2,10 @@
 import { expect, expectStatus, forEvery, untested, warn } from 'infocheck';
 import type { Answer, Call, CallSettings, Handle, OpenclDevice, QueryName, Rule } from 'infocheck';
 
-/** An object, or what stands for the callback's own, with queries to ask of it. */
+/** An object and the queries to ask of it. `of` is given the callback's first argument, and returns the object. */
 export type Questions = [of: (object: Handle) => Handle, ...queries: QueryName[]];
 
-/** A driver may hold references of its own during a callback, and a binary need not be the same twice. */
+/** These need only not be 0: a driver may hold references during a callback, and a binary may differ each time. */
 const MAY_CHANGE = /_REFERENCE_COUNT|_BINARY_SIZES/;
 
 export const itself = (object: Handle): Handle => object;
@@ -14,11 +14,11 @@ export interface CallbackPlan {
   questions: Questions[];
   /** Makes the call that takes the callback. */
   give(settings: CallSettings): Call;
-  /** Makes the calls after which it is due. */
+  /** Makes the calls after which the callback must run. */
   trigger?(given: Call): Call;
-  /** What it is given as its first argument, unless that is gone by then. By default, what `give` returns. */
+  /** The callback's first argument, or null if that is being destroyed. By default, it is what `give` returns. */
   object?: Handle | null;
-  /** How long to wait for it, where it may come after the calls have returned. */
+  /** How long to wait for the callback once the calls have returned. */
   milliseconds: number | ((given: Call) => Promise<number>);
 }
 
@@ -31,7 +31,7 @@ export const inCallback = (call: string, callback: string): Partial<Rule> => ({
   },
   tries: ['clGet', `a call from ${callback}`],
   impact:
-    'Applications and profilers that ask from a callback, so as not to block, hang or act on a wrong answer.',
+    'An application or profiler that makes a query in a callback hangs, crashes or acts on a wrong answer.',
 });
 
 export async function expectAnswersInCallback(device: OpenclDevice, plan: CallbackPlan): Promise<void> {
@@ -43,7 +43,7 @@ export async function expectAnswersInCallback(device: OpenclDevice, plan: Callba
   const milliseconds =
     typeof plan.milliseconds === 'number' ? plan.milliseconds : await plan.milliseconds(given);
   const run = given.calledBack(milliseconds, ...(plan.trigger ? [plan.trigger(given)] : []));
-  // In one batch, so that all come from one process.
+  // These are asked together, so that all the answers come from one process.
   const [calledBack, afterwards] = await Promise.all([
     run.result(),
     Promise.allSettled(

@@ -46,7 +46,7 @@ export async function failOnFeatures(
       );
       sources.push(shown.length > LONGEST_QUOTED ? name : `${name} = ${shown}`);
     } catch {
-      // The other answers settled it.
+      // This query has no answer to cite, so the other queries decided the feature.
     }
   }
   return fail(`${message} (from ${sources.join('; ')})`, ...evidence);

@@ -1,8 +1,9 @@
 /** The features of OpenCL C, each with the feature of a device that goes with it and the requirements that say so. */
 
+/** Where the features of `advisory` hold, a mismatch is only a warning. */
 type Counterpart = [feature: string, covers: string, advisory?: string];
 
-/** A macro for atomics speaks for fences too, so where fences fall short it is not clearly due. */
+/** Such a macro promises fences too. Where only atomics have the ability, its absence is just a warning. */
 const atomics = (ability: string, covers: string): Counterpart => [
   `atomic-${ability}`,
   covers,

@@ -29,7 +29,7 @@ export interface Group {
   when?: string;
   /** The properties that its queue needs. */
   queueBits?(device: OpenclDevice): string[];
-  /** `use` keeps apart the objects that cannot serve twice. */
+  /** `use` goes into the names of objects that cannot be used twice, so that each caller gets its own. */
   rows(device: OpenclDevice, use: string, queue: Handle): Row[] | Promise<Row[]>;
 }
 
@@ -37,11 +37,11 @@ export interface Group {
 const WORK_GROUPS = 256;
 const ORIGIN = sizes(0, 0, 0);
 const from = (version: string): Details => ({ when: `opencl-${version}+`, timedSince: `opencl-${version}` });
-/** Until the last revisions of OpenCL 2.2, the text named the commands that have times, and not these. */
+/** Until late in OpenCL 2.2, the specification listed the commands that have times, and left these out. */
 const unlisted = (when?: string): Details => ({ when, timedSince: 'opencl-3.0' });
 const UNMAPS: Details = { unmaps: true, timedSince: 'opencl-1.1' };
 
-/** It outlives the call, as the memory of a command that does not block must. */
+/** A command that does not block needs memory that outlives its call. */
 const transferredMemory = (device: OpenclDevice): Call =>
   device.call('aligned_alloc', [SMALL_BYTES, SMALL_BYTES], { name: 'transferred-words' });
 

@@ -44,7 +44,7 @@ const MOST_FORMATS = 4096;
 export const formatCount = (device: OpenclDevice, flags: string, type: string): Promise<Fact<number>> =>
   device.call('clGetSupportedImageFormats', [device.context, flags, type, 0, null, out('cl_uint')]).read();
 
-/** `isRecounted` also holds the count that comes with the list to the one that came alone. */
+/** Asks for the count and then for the list. With `isRecounted`, both calls must give the same count. */
 export async function listFormats(
   device: OpenclDevice,
   type: string,

@@ -34,7 +34,7 @@ function answersOf(device: OpenclDevice, image: Image): Answers {
   const { format = RGBA8, flags = 'CL_MEM_READ_ONLY' } = image;
   const given = layoutOf(image);
   const packed = layoutOf({ ...image, rowPitch: undefined, slicePitch: undefined });
-  /** Only the text of OpenCL 3.0 rules out the pitch of a driver's own layout. */
+  /** Before OpenCL 3.0, a driver may report the pitch of its own layout, so that is only a warning. */
   const pitch = (of: 'row' | 'slice') => (answer: Answer) => {
     // Khronos regards 0 as allowed for this type, and the matter as open.
     if (image.type === IMAGE_1D_BUFFER && answer.value === 0)

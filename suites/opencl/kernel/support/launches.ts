@@ -72,7 +72,7 @@ export async function kernelMaximum(device: OpenclDevice): Promise<Fact<number>>
   });
 }
 
-/** For the rule of a claim that a launch tries: a wrong result is read from a buffer, which is not to blame. */
+/** Makes a finding blame the query that a launch contradicts, and not the read that fetched the result. */
 export const shownByKernels = (query: QueryName): Pick<Rule, 'spec' | 'titles'> => ({
   spec: query,
   titles: { 'wrong-value': `Kernels contradict ${query}` },

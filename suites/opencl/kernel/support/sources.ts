@@ -59,7 +59,7 @@ export const kernelSources = once((device): Record<string, string> => {
   barrier(CLK_LOCAL_MEM_FENCE);
   words[2] = tile[words[3]];
 }\n`,
-    // Where addresses wrap round at a power of two, two of these words are one.
+    // If local addresses wrap round at a power of two, two of these words overlap and spoil the mark.
     uses_local: `kernel void uses_local(global uchar4 *seen, local volatile uint *words, uint last) {
   for (uint at = last; at > 0; at /= 2) words[at] = at;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,13 +1,13 @@
 /**
- * A CPU driver that does not touch an object's memory when it makes the object takes only addresses.
- * There, an object of any size is harmless if it is never used. A GPU may set real memory aside at once.
+ * Finds out whether a very large object is safe to make if it is never used. It is safe on a CPU driver that only
+ * reserves addresses, which shows in how quickly it makes one. A GPU may set real memory aside at once.
  */
 import type { Call, OpenclDevice } from 'infocheck';
 import { mayCreate } from '../../support/full-size.ts';
 import { tryOut } from './large-objects.ts';
 
 export const TRIAL_BYTES = 64 * 1024 * 1024;
-/** No processor maps and fills so many bytes in this time, and a driver that only keeps books needs under half of it. */
+/** No processor fills `TRIAL_BYTES` in this many seconds. A driver that only reserves them needs under half of it. */
 const TOO_SHORT_TO_FILL = 0.001;
 /** A busy machine only adds time, so one quick trial is proof. */
 const TRIALS = 3;

@@ -8,7 +8,7 @@ import type { Program } from './programs.ts';
 export const KERNEL_QUERIES: QueryName[] = ['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'];
 export const BINARY_QUERIES: QueryName[] = ['CL_PROGRAM_BINARY_SIZES', 'CL_PROGRAM_BINARY_TYPE'];
 
-/** One bug of a state shows in the result of the first specimen in that state. */
+/** For a specimen whose state an earlier specimen shares, so that one bug does not fail two results. */
 export const LEFT_TO_OTHERS: Answers = Object.fromEntries(
   [...KERNEL_QUERIES, ...BINARY_QUERIES].map((query) => [query, NOT_ASKED]),
 );
@@ -45,7 +45,7 @@ export const sourceOrNothing = (source: string) => (answer: Answer) => {
     warn(`${answer.description} has no bytes, not even a NUL`, answer.size.expecting({ atLeast: 1 }));
 };
 
-/** A built program of one device, but for what `answers` says. */
+/** The answers of a built program of one device, with `answers` in place of those that differ. */
 export const programOf = (
   device: OpenclDevice,
   { handle, source, options = '' }: Partial<Program>,

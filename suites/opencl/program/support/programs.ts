@@ -60,7 +60,7 @@ export const built = (device: OpenclDevice, one: Program): Promise<Handle> =>
 
 const TILE = `local volatile uint tile[${LOCAL_VARIABLE_BYTES / 4}]; tile[get_local_id(0)] = tile[get_group_id(0)];`;
 
-/** A small program from three strings: one that ends at its NUL, one cut short by its length, and one with both. */
+/** A small program from three strings, whose lengths are given as 0, as less than the whole, and exactly. */
 export const plain = once((device): Program => {
   const whole = 'kernel void plain(global int *out)';
   const size = `__attribute__((${sizeAttribute(device)}))`;

@@ -1,6 +1,6 @@
 /**
- * Holds a driver's nanosecond clocks to the host's. Every bound is one that a busy machine can only loosen: a delay
- * that the host does not measure makes a true interval longer than its least, and one that it does raises the most.
+ * Compares a driver's nanosecond clocks with the host's. A busy machine cannot break these bounds: a lower bound is
+ * measured between two calls and an upper bound around them, so any delay keeps the true interval within both.
  */
 import { fail, out, warn, type Call, type Fact, type Handle, type OpenclDevice } from 'infocheck';
 
@@ -56,7 +56,7 @@ export interface Interval {
   resolution: number;
 }
 
-/** Ends the case. `plus` is the bound on the interval that a reproducer is to try. */
+/** Ends the check with `verdict`. A reproducer then tests `later RELATION earlier + plus`. */
 export function reject(
   { earlier, later }: Interval,
   verdict: typeof fail,
@@ -83,7 +83,7 @@ export function expectAtLeast(interval: Interval, passed: number): void {
   ] as const) {
     const least = (time: number): number => time / factor - 2 * interval.resolution;
     if (length >= least(passed)) continue;
-    // Another run is sure only of the pause.
+    // A reproducer can count only on the pause, so that is its bound if the pause alone shows the fault.
     const plus = least(length < least(PAUSE) ? PAUSE : passed);
     reject(
       interval,
