@@ -49,6 +49,17 @@ const MISTAKES: [object | string, RegExp][] = [
   [withQuery({ ...ref('string'), minimum: 4 }), /minimum: it limits a number/],
   [withQuery({ ...ref('string'), pattern: '(' }), /pattern: Invalid regular expression/],
   [withQuery({}, { 'x-entry-point': 'clGetDevicInfo' }), /did you mean clGetDeviceInfo/],
+  [
+    withQuery(
+      {},
+      {
+        'x-entry-point': 'clGetACME',
+        'x-object': 'device',
+        'x-prototype': 'status(ptr u32 u32 size ptr ptr)',
+      },
+    ),
+    /x-prototype: .* needs "x-object": "own"/,
+  ],
   [schemaOf({ 'CL_X */': {} }), /must be a name as C/],
   [
     schemaOf({ CL_DEVICE_LOCAL_MEM_SIZ: { minimum: 1 } }),
@@ -130,6 +141,12 @@ describe("a user's schema", () => {
       true,
       false,
     ]);
+  });
+
+  it('does not rename a value that one of our types has', async () => {
+    const items = { anyOf: [{ const: 'CL_FP_NAN_ACME', 'x-value': '0x2' }] };
+    await use(schemaOf({}, { $defs: { cl_device_fp_config: { items } } }));
+    expect(decode('0200000000000000', answerType('cl_device_fp_config', ANY_ABI))).to.eql(['CL_FP_INF_NAN']);
   });
 
   it('holds a maximum against an integer above 2^53', async () => {

@@ -22,9 +22,13 @@ export function mapValues<T>(
   return Object.fromEntries(Object.entries(schemas).map(([name, schema]) => [name, change(schema)]));
 }
 
+/** The named values of an enum, or the named bits of a bit field. */
+export function membersIn(type: Schema): Schema[] {
+  return (type.items ?? type).anyOf?.filter((member: Schema) => 'x-value' in member) ?? [];
+}
+
 export function typeEntry(schema: Schema): TypeEntry {
-  const members: Schema[] =
-    (schema.items ?? schema).anyOf?.filter((member: Schema) => 'x-value' in member) ?? [];
+  const members = membersIn(schema);
   return {
     form: schema['x-form'],
     width: schema['x-width'],

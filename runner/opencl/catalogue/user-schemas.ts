@@ -109,9 +109,16 @@ function placeOf(file: SchemaFile): Pick<QueryFile, 'object' | 'file'> {
     );
     file.refuse(['x-entry-point'], `${entryPoint} is unknown, and one of your own needs "x-object"${hint}`);
   }
+  const prototype = file.schema['x-prototype'] ?? USUAL_PROTOTYPE;
+  // The driver would take the query's name, size and buffer for other arguments.
+  if (object !== 'own' && prototype !== USUAL_PROTOTYPE)
+    file.refuse(
+      ['x-prototype'],
+      `only a suite file can give more arguments than the ${object}, so this needs "x-object": "own"`,
+    );
   return {
     object: object === 'own' ? entryPoint : object,
-    file: { 'x-prototype': USUAL_PROTOTYPE, ...file.schema },
+    file: { ...file.schema, 'x-prototype': prototype },
   };
 }
 

@@ -2,10 +2,10 @@
 import bundledSchemas from '../../../schemas/opencl/types.json' with { type: 'json' };
 import { partsOf, referencedName, type Path, type Schema, type SchemaFile } from '../../schemas/schema.ts';
 import { suggestion } from '../../suggest.ts';
-import { mapValues, typeEntry } from './entries.ts';
+import { mapValues, membersIn, typeEntry } from './entries.ts';
 import type { TypeEntry } from './model.ts';
 
-export interface UserTypes {
+interface UserTypes {
   /** The schemas of all types, ours included. */
   definitions: Record<string, Schema>;
   /** The entries of the new types, and of ours that gained members. */
@@ -18,12 +18,9 @@ const INTEGER_WIDTHS = [1, 2, 4, 8, 'pointer'];
 const MOST_REFERENCES = 1000;
 const WIDEST = 65536;
 
-function membersIn(schema: Schema): Schema[] {
-  return (schema.items ?? schema).anyOf?.filter((member: Schema) => 'x-value' in member) ?? [];
-}
-
+/** They go last, so that a value which has a name keeps it: the catalogue's rules know it by that name. */
 function withMembers(type: Schema, members: Schema[]): Schema {
-  const holder = { ...(type.items ?? type), anyOf: [...members, ...(type.items ?? type).anyOf] };
+  const holder = { ...(type.items ?? type), anyOf: [...(type.items ?? type).anyOf, ...members] };
   return type.items ? { ...type, items: holder } : holder;
 }
 
