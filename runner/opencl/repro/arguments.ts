@@ -1,11 +1,12 @@
 /** A recipe's arguments as C expressions. Those that need a variable get one. */
-import { answerType, constantValue, findConstant } from '../catalogue/c-types.ts';
+import { answerType } from '../catalogue/c-types.ts';
 import { queries } from '../catalogue/queries.ts';
 import { signatureOf } from '../functions.ts';
 import { isReference, isRoot, type Argument, type Evidence, type Reference } from '../recipe.ts';
 import { UserError } from '../../errors.ts';
 import { cString } from './c-text.ts';
-import { declarator, integerLiteral } from './declarations.ts';
+import { constantsText, declarator, integerLiteral } from './declarations.ts';
+import { isCharArray, isPointer } from './forms.ts';
 import { neededSource, textOf } from './kernels.ts';
 import type { Listing } from './listing.ts';
 import type { Reading } from './reading.ts';
@@ -22,16 +23,6 @@ export interface Output {
 }
 
 type Indirect = Exclude<Argument, string | number | null | Reference>;
-
-/** Such as `CL_MEM_READ_ONLY | 64`. */
-export function constantsText(text: string): string {
-  const parts = text.split('|').map((part) => part.trim());
-  return parts
-    .map((part) =>
-      findConstant(part) === undefined ? integerLiteral(constantValue(part), /^0x/.test(part)) : part,
-    )
-    .join(' | ');
-}
 
 /** Each line of a source gets a line of its own; in a long one, each short `#if` block does. */
 function sourceLiteral(source: string): string {
@@ -80,19 +71,19 @@ export class ArgumentWriter {
     return `${this.isNumber({ ref, output, element }) ? '' : '(char *)'}${base} + ${Number(offset)}`;
   }
 
-  private expression(argument: Argument, isPointer: boolean, key: string, step: Evidence): string {
-    if (argument === null || argument === 0) return isPointer ? 'NULL' : '0';
+  private expression(argument: Argument, asPointer: boolean, key: string, step: Evidence): string {
+    if (argument === null || argument === 0) return asPointer ? 'NULL' : '0';
     if (typeof argument === 'object') {
       const address = 'ref' in argument ? this.reference(argument) : this.indirect(argument, key, step);
       if (isReference(argument) && this.isNumber(argument))
-        return isPointer ? `(void *)(intptr_t)(${address})` : address;
-      return isPointer ? address : `(intptr_t)${address.includes(' ') ? `(${address})` : address}`;
+        return asPointer ? `(void *)(intptr_t)(${address})` : address;
+      return asPointer ? address : `(intptr_t)${address.includes(' ') ? `(${address})` : address}`;
     }
     const limit = this.limits.get(key);
     if (limit && Number(argument) === limit.recorded) return limit.expression;
     if (limit && Number(argument) === Number(limit.recorded) + 1) return `${limit.expression} + 1`;
     const value = typeof argument === 'number' ? integerLiteral(BigInt(argument)) : constantsText(argument);
-    return isPointer ? `(void *)(intptr_t)(${value})` : value;
+    return asPointer ? `(void *)(intptr_t)(${value})` : value;
   }
 
   private isNumber({ ref, output, element }: Reference): boolean {
@@ -120,9 +111,8 @@ export class ArgumentWriter {
   }
 
   private typeOf(spelling: string): { name: string; isPointer: boolean } {
-    const { element } = answerType(spelling, this.listing.abi);
-    const isPointer = element.form === 'handle' || element.form === 'string-pointer';
-    return { name: this.listing.declarations.typeName(element), isPointer };
+    const type = this.listing.typeNamed(spelling);
+    return { name: this.listing.declarations.typeName(type), isPointer: isPointer(type) };
   }
 
   private bytes(bytes: Buffer): string {
@@ -135,9 +125,8 @@ export class ArgumentWriter {
 
   private output(spelling: string, key: string, { call }: Evidence): string {
     const { element, isArray: isSpelledAsArray, size = 0 } = answerType(spelling, this.listing.abi);
-    const isBytes = ['bytes', 'binary', 'name', 'text'].includes(element.form);
-    const isArray = isSpelledAsArray || isBytes || element.form === 'struct';
-    const length = isBytes ? size : size / element.width;
+    const isArray = isSpelledAsArray || isCharArray(element) || element.form === 'struct';
+    const length = isCharArray(element) ? size : size / element.width;
     const wanted = outputName(call, spelling);
     const type = wanted === 'event' ? 'cl_event' : this.typeOf(spelling).name;
     const name = isArray

@@ -24,7 +24,7 @@ export function existence(step: Evidence, calls: CallWriter): Reading {
   return {
     what: `The address of ${step.call}`,
     expression: isExport ? name : `(void *)${name}`,
-    type: answerType('pointer', listing.abi).element,
+    type: listing.typeNamed('pointer'),
     due: { holds: `${name} != NULL`, words: words('not NULL') },
   };
 }
@@ -60,12 +60,10 @@ export class ObservedCall {
 
   read({ call = '', facet }: Citation): Reading {
     const { step, key, calls } = this;
-    const { abi } = calls.listing;
+    const { listing } = calls;
     if (facet !== 'value') {
-      const type = answerType(
-        signatureOf(step.call, step.prototype).origin === 'libc' ? 'cl_int' : 'cl_status',
-        abi,
-      ).element;
+      const { origin } = signatureOf(step.call, step.prototype);
+      const type = listing.typeNamed(origin === 'libc' ? 'cl_int' : 'cl_status');
       const named = step.call === 'clCreateKernel' ? ` for ${textOf(step.args[1])}` : '';
       const status = { what: `The status of ${step.call}${named}`, expression: this.status ?? '0', type };
       if (facet !== 'survival') return { ...status, recorded: statusName(step.status ?? 0) };
@@ -77,7 +75,7 @@ export class ObservedCall {
       return {
         what: `The result of ${step.call}`,
         expression: calls.args.reference({ ref: key }),
-        type: answerType('pointer', abi).element,
+        type: listing.typeNamed('pointer'),
         recorded: step.returned === key ? undefined : (step.returned ?? null),
       };
     }
@@ -85,12 +83,12 @@ export class ObservedCall {
     const time = this.clock[['clock-before', 'clock-after'].indexOf(call)];
     if (time) {
       const what = `The host's clock ${call.replace('clock-', '')} ${step.call}`;
-      return { what, expression: time, type: answerType('cl_ulong', abi).element };
+      return { what, expression: time, type: listing.typeNamed('cl_ulong') };
     }
     const index = Number(call.replace('output-', ''));
     const output = calls.args.outputs.get(key)?.[index];
     if (!output) throw new UserError(`the report cites an output that ${step.call} does not have`);
-    const type = answerType(output.type, abi);
+    const type = answerType(output.type, listing.abi);
     const { bytes = '', symbols } = step.outputs?.[index] ?? {};
     return {
       what: `What ${step.call} stored in ${output.name}`,

@@ -1,6 +1,5 @@
 /** Writes a step's callback as a function, and the wait for it to run. */
 import { CALLBACKS } from '../callbacks.ts';
-import { answerType } from '../catalogue/c-types.ts';
 import { parsePrototype } from '../functions.ts';
 import { CALLBACK_OBJECT, type CallStep, type Evidence } from '../recipe.ts';
 import type { Citation } from '../../report/model.ts';
@@ -63,7 +62,6 @@ export class Callback {
 
   /** The citation's call names a field of the wait's `calledBack`. */
   read({ call: part, facet }: Citation, { calledBack }: Evidence): Reading {
-    const typeNamed = (name: string): Reading['type'] => answerType(name, this.listing.abi).element;
     if (part !== 'object' && part !== 'status') {
       const what = `How often the callback of ${this.step.call} ran`;
       const due =
@@ -71,7 +69,7 @@ export class Callback {
       return {
         what,
         expression: `(cl_uint)${this.runs}`,
-        type: typeNamed('cl_uint'),
+        type: this.listing.typeNamed('cl_uint'),
         recorded: calledBack?.runs,
         due,
       };
@@ -80,7 +78,7 @@ export class Callback {
     return {
       what: `The ${part} that the callback of ${this.step.call} was given`,
       expression: this[part],
-      type: typeNamed(part === 'object' ? 'pointer' : 'cl_int'),
+      type: this.listing.typeNamed(part === 'object' ? 'pointer' : 'cl_int'),
       recorded: calledBack?.[part],
     };
   }

@@ -1,22 +1,15 @@
-/** Writes, for each result, the C that shows expected and actual, and then the program's verdict. */
+/** Writes, for each result, the C that shows expected and actual, and the conditions that decide it. */
 import type { Citation, DeviceRecord, Result, Value } from '../../report/model.ts';
 import { ownStatus } from '../../report/results.ts';
 import type { Evidence } from '../recipe.ts';
-import { all, any, COLUMNS, cString, not, shownText } from './c-text.ts';
+import { cString, shownText } from './c-text.ts';
 import { ConditionWriter, isLong, type Test } from './conditions.ts';
 import type { Listing } from './listing.ts';
+import { all, any, not } from './logic.ts';
 import { Observer } from './observer.ts';
 import { joined, type Printed, type Reading } from './reading.ts';
 import { isRepeatable, ValueWriter } from './values.ts';
-
-const SHORT_CONDITION = 24;
-export const GONE = String.raw`QUIT(0, "The fault is gone.\n");`;
-export const PRESENT = String.raw`QUIT(1, "The fault is present.\n");`;
-const UNJUDGED = String.raw`QUIT(2, "Cannot tell: this program only shows the answers; compare them with the comment.\n");`;
-const CHANGED = String.raw`QUIT(2, "Cannot tell: an answer has changed, and only infocheck can judge the new one.\n");`;
-
-/** C conditions, of which the first that holds decides. If none does, the fault is present. */
-type Rulings = { when: string; outcome: 'gone' | 'unclear' }[];
+import { conclusion, conclusionOfTally, START_OF_TALLY, tally, type Rulings } from './verdict.ts';
 
 /** Each observation once. A call that kept a check from being set up should have succeeded. */
 function citationsToShow(result: Result): Citation[] {
@@ -56,8 +49,9 @@ class CaseWriter {
   /** A fault lasts while all of its citations hold. It is gone when just one of them has come right. */
   write(citations: Citation[]): Rulings {
     this.observer.observe(citations);
-    const mends: string[] = [];
-    const premises: string[] = [];
+    // Each of these shows that the fault is gone, if the answers that it was judged by are as they were.
+    const fixes: string[] = [];
+    const sameAnswers: string[] = [];
     const provisos: string[] = [];
     citations.forEach((citation, index) => {
       const reading = this.observer.readingOf(citation);
@@ -69,7 +63,7 @@ class CaseWriter {
           joined([index === 0 ? 'expected: ' : 'or else:  ', test.words]),
           test.actual,
         );
-        mends.push(test.holds);
+        fixes.push(test.holds);
         if (reading.proviso) provisos.push(reading.proviso);
         return;
       }
@@ -82,17 +76,17 @@ class CaseWriter {
           citation,
           joined(unchanged ? [label, unchanged.words] : ['expected: see the comment at the top']),
         );
-      if (unchanged) premises.push(unchanged.holds);
+      if (unchanged) sameAnswers.push(unchanged.holds);
     });
     const unclear = (when: string): Rulings => [{ when, outcome: 'unclear' }];
-    if (mends.length === 0) return unclear(this.isComparable(citations) ? not(all(premises)) : '1');
+    if (fixes.length === 0) return unclear(this.isComparable(citations) ? not(all(sameAnswers)) : '1');
     return [
-      ...(premises.length > 0 ? unclear(not(all(premises))) : []),
-      ...(mends.length > 1 ? unclear(`${mends.map((one) => `!!(${one})`).join(' + ')} > 1`) : []),
+      ...(sameAnswers.length > 0 ? unclear(not(all(sameAnswers))) : []),
+      ...(fixes.length > 1 ? unclear(`${fixes.map((one) => `!!(${one})`).join(' + ')} > 1`) : []),
       ...(provisos.length > 0
-        ? unclear(all([...mends.filter((one) => one !== '1').slice(0, 1), not(all(provisos))]))
+        ? unclear(all([...fixes.filter((one) => one !== '1').slice(0, 1), not(all(provisos))]))
         : []),
-      { when: any(mends), outcome: 'gone' },
+      { when: any(fixes), outcome: 'gone' },
     ];
   }
 
@@ -146,30 +140,6 @@ function printf({ format, args }: Printed): string {
   return `printf(${[cString(format), ...args].join(', ')});`;
 }
 
-function conclusion(rulings: Rulings): string[] {
-  const [only, another] = rulings;
-  if (only?.outcome === 'gone' && !another && only.when !== '1' && only.when.length < SHORT_CONDITION) {
-    const isPresent = not(only.when);
-    return [`QUIT(${isPresent}, "The fault is %s.\\n", ${isPresent} ? "present" : "gone");`];
-  }
-  const lines: string[] = [];
-  for (const { when, outcome } of rulings) {
-    const ending = outcome === 'gone' ? GONE : when === '1' ? UNJUDGED : CHANGED;
-    if (when === '1') return [...lines, ending];
-    lines.push(`if (${when})${when.length + ending.length > COLUMNS - 8 ? '\n  ' : ' '}${ending}`);
-  }
-  return [...lines, PRESENT];
-}
-
-function tally(rulings: Rulings): string[] {
-  const unclear = rulings.filter(({ outcome }) => outcome === 'unclear').map(({ when }) => when);
-  const gone = rulings.find(({ outcome }) => outcome === 'gone')?.when ?? '0';
-  const present = gone === '1' ? [] : [gone === '0' ? 'present++;' : `present += ${not(gone)};`];
-  return unclear.length > 0
-    ? [`if (${any(unclear)}) unclear++;`, ...present.map((line) => `else ${line}`)]
-    : present;
-}
-
 export function writeCases(listing: Listing, results: Result[], record: DeviceRecord): void {
   // A function is missing whatever its arguments.
   const keyOf = (citations: Citation[]): string => {
@@ -181,14 +151,10 @@ export function writeCases(listing: Listing, results: Result[], record: DeviceRe
   const observer = new Observer(listing, record, cases);
   const writer = new CaseWriter(listing, observer);
   if (cases.length === 1) return listing.add(...conclusion(writer.write(cases.flat())));
-  listing.add('int present = 0, unclear = 0;');
+  listing.add(START_OF_TALLY);
   for (const citations of cases.sort((a, b) => observer.depthOf(a) - observer.depthOf(b))) {
     observer.prepare(citations);
     listing.addCase(() => listing.add(...tally(writer.write(citations))));
   }
-  listing.add(
-    `if (present) QUIT(1, "The fault is present, in %d of ${cases.length} cases.\\n", present);`,
-    `if (unclear) ${CHANGED}`,
-    GONE,
-  );
+  listing.add(...conclusionOfTally(cases.length));
 }

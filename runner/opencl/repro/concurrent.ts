@@ -1,5 +1,4 @@
 /** Asks one query from several threads at once, many times over, since a race may be rare. */
-import { answerType } from '../catalogue/c-types.ts';
 import type { Question } from './question.ts';
 import { words, type Reading } from './reading.ts';
 import { watch } from './watch.ts';
@@ -32,7 +31,7 @@ export function readConcurrently(question: Question): Reading {
   return {
     what: `Errors and other answers from ${what}`,
     expression: wrong,
-    type: answerType('size_t', listing.abi).element,
+    type: listing.typeNamed('size_t'),
     due: { holds: `${wrong} == 0`, words: words('0') },
   };
 }

@@ -1,12 +1,14 @@
 /** Expectations as C conditions on what a program has read, with the words for them. */
 import type { Expectation, Value } from '../../report/model.ts';
 import { beforeNul } from '../catalogue/decode.ts';
-import { all, any, cString, not } from './c-text.ts';
-import { integerLiteral, isSigned } from './declarations.ts';
+import { cString } from './c-text.ts';
+import { integerLiteral } from './declarations.ts';
+import { isBytes, isSigned, isText } from './forms.ts';
 import { checksumOf } from './helpers.ts';
 import type { Listing } from './listing.ts';
+import { all, any, not } from './logic.ts';
 import { joined, words, type Condition, type Printed, type Reading } from './reading.ts';
-import { isBytes, isRepeatable, isText, type ValueWriter } from './values.ts';
+import { isRepeatable, type ValueWriter } from './values.ts';
 
 const FEW_ELEMENTS = 8;
 const SHORT_TEXT = 100;
@@ -19,7 +21,7 @@ const RELATIONS = {
   '<': 'less than',
 };
 
-export type Relation = keyof typeof RELATIONS;
+type Relation = keyof typeof RELATIONS;
 
 /** With what to print as actual, where the whole answer would hide the point. */
 export interface Test extends Condition {
@@ -70,7 +72,7 @@ export class ConditionWriter {
     const [members, isWanted] =
       'includes' in expected ? [expected.includes, true] : [expected.excludes, false];
     const found = members.map((member) => this.occurrences(reading, member));
-    const names = members.map((member) => this.describeMember(reading, member));
+    const names = members.map((member) => this.values.describe(member, reading.type));
     const states = names.map((name, index) =>
       joined([{ format: 'it %s ', args: [`${found[index]} ? "has" : "lacks"`] }, name]),
     );
@@ -187,7 +189,7 @@ export class ConditionWriter {
     const said = joined([
       'in any order, ',
       joined(
-        members.map((member) => this.describeMember(reading, member)),
+        members.map((member) => this.values.describe(member, reading.type)),
         ', ',
       ),
     ]);
@@ -201,10 +203,6 @@ export class ConditionWriter {
       members.filter((one) => JSON.stringify(one) === JSON.stringify(member)).length;
     const tests = members.map((member) => `${this.occurrences(reading, member)} == ${times(member)}`);
     return { holds: all([`${count} == ${members.length}`, ...tests]), words: said };
-  }
-
-  private describeMember({ type }: Reading, member: Value): Printed {
-    return this.values.describe(member, type);
   }
 
   /** Gives an expression that is 0 when the list lacks the member. */

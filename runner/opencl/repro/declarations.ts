@@ -1,8 +1,9 @@
 /** What an OpenCL header would declare, for just the names that a program uses. */
-import { ANY_ABI, answerType, findConstant, type CType } from '../catalogue/c-types.ts';
+import { ANY_ABI, answerType, constantValue, findConstant, type CType } from '../catalogue/c-types.ts';
 import { findSignature, type ParameterKind, type Signature } from '../functions.ts';
 import { groupBy } from '../../report/results.ts';
-import { identifier, identifiersIn, wrapped } from './c-text.ts';
+import { COLUMNS, identifier, identifiersIn } from './c-text.ts';
+import { isBytes, isCharArray, isSigned } from './forms.ts';
 
 export const PARAMETER_TYPES: Record<ParameterKind, string> = {
   u32: 'cl_uint',
@@ -20,17 +21,13 @@ export function declarator(type: string, name: string): string {
   return type.endsWith('*') ? type + name : `${type} ${name}`;
 }
 
-export function isSigned({ form, members }: CType): boolean {
-  return form === 'signed' || (form === 'enum' && [...members.keys()].some((value) => value < 0n));
-}
-
 /** The type in C's own words, which are right for every ABI. */
 export function plainType(type: CType): string {
   const { form, name, width } = type;
   if (form === 'handle') return 'void *';
   if (form === 'string-pointer') return 'char *';
   if (form === 'text' || form === 'name') return 'char';
-  if (form === 'binary' || form === 'bytes') return 'unsigned char';
+  if (isBytes(type)) return 'unsigned char';
   if (form === 'struct') return `struct { ${type.fields.map(fieldDeclaration).join(' ')} }`;
   if (answerType(name, NARROW_ABI).size !== answerType(name, ANY_ABI).size)
     return form === 'property' ? 'intptr_t' : 'size_t';
@@ -55,6 +52,27 @@ export function integerLiteral(value: bigint, isHexadecimal = false): string {
   return value < 0n ? `${value}` : text;
 }
 
+/** Such as `CL_MEM_READ_ONLY | 64`. */
+export function constantsText(text: string): string {
+  const parts = text.split('|').map((part) => part.trim());
+  return parts
+    .map((part) =>
+      findConstant(part) === undefined ? integerLiteral(constantValue(part), /^0x/.test(part)) : part,
+    )
+    .join(' | ');
+}
+
+/** Puts as many statements on each line as fit. */
+function packed(statements: string[]): string[] {
+  const lines: string[] = [];
+  for (const statement of statements) {
+    const last = lines.at(-1);
+    if (last && `${last} ${statement}`.length <= COLUMNS) lines[lines.length - 1] += ` ${statement}`;
+    else lines.push(statement);
+  }
+  return lines;
+}
+
 export class Declarations {
   /** The names of queries, which are in no table of constants. */
   readonly constants = new Map<string, bigint>([
@@ -76,8 +94,7 @@ export class Declarations {
 
   typeName(type: CType): string {
     if (type.name === 'cl_status') return 'cl_int';
-    const isOpaque = ['bytes', 'binary', 'name', 'text'].includes(type.form);
-    if (type.form !== 'struct' && (isOpaque || !/^cl_\w+$/.test(type.name))) return plainType(type);
+    if (type.form !== 'struct' && (isCharArray(type) || !/^cl_\w+$/.test(type.name))) return plainType(type);
     const name = identifier(type.name).replace(/^(?!cl_)/, 'cl_');
     this.types.set(name, plainType(type));
     return name;
@@ -104,13 +121,7 @@ export class Declarations {
       ([type, some]) => `typedef ${declarator(type, some.join(type.endsWith('*') ? ', *' : ', '))};`,
     );
     const isStruct = (typedef: string): boolean => typedef.includes('{');
-    const lines = wrapped(
-      typedefs
-        .filter((one) => !isStruct(one))
-        .join(' ')
-        .replaceAll(', ', ',_'),
-    );
-    return [lines.replaceAll(',_', ', ').replace(/^ +/gm, ''), ...typedefs.filter(isStruct)];
+    return [...packed(typedefs.filter((one) => !isStruct(one))), ...typedefs.filter(isStruct)];
   }
 
   private values(names: string[]): string[] {

@@ -72,6 +72,9 @@ static void *driver_function(cl_platform_id platform, int slot, const char *name
 }`,
 };
 
+export const HELPER_NAMES = Object.keys(HELPERS);
+
+/** What the helper `checksum` gives for these bytes. */
 export function checksumOf(bytes: Buffer): number {
   return bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 16777619) >>> 0, 2166136261);
 }

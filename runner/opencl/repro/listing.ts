@@ -1,10 +1,10 @@
 /** The statements of `main`, and the functions beside it, as they are being written. */
 import type { Abi, DeviceRecord } from '../../report/model.ts';
-import { ANY_ABI } from '../catalogue/c-types.ts';
+import { ANY_ABI, answerType, type CType } from '../catalogue/c-types.ts';
 import { identifier, identifiersIn } from './c-text.ts';
 import { Declarations, declarator } from './declarations.ts';
-
 import { folded, type Case } from './folding.ts';
+import { HELPER_NAMES } from './helpers.ts';
 
 interface Variable {
   type: string;
@@ -26,8 +26,8 @@ const indented = (code: string): string => code.replace(/^(?=[^#\n])/gm, '  ');
 const POISON = `#ifdef M_PERTURB
 mallopt(M_PERTURB, 0x5A); // So that memory which the driver never sets is not zero by luck.
 #endif`;
-const RESERVED =
-  'argc argv e i first now  platform platforms device devices present unclear filled escaped checksum watch died';
+/** The variables that the fixed parts of a program declare. */
+const RESERVED = 'argc argv e i first platform platforms device devices present unclear'.split(' ');
 
 function declarationOf({ type, name, length = '', ...more }: Variable): string {
   return declarator(type, more.declarator ?? name + length);
@@ -64,13 +64,17 @@ export class Listing {
   private readonly callbacks = new Map<string, Statement[]>();
   /** Where each case ends among the statements, by where it starts. */
   private readonly cases = new Map<number, number>();
-  private readonly names = new Set(RESERVED.split(' '));
+  private readonly names = new Set([...RESERVED, ...HELPER_NAMES]);
 
   constructor({ abi = ANY_ABI, host }: DeviceRecord) {
     this.abi = abi;
     this.isWindows = /^win/i.test(host?.os ?? '');
     this.isLinux = host?.os === 'linux';
     this.declarations = new Declarations(this.isWindows && abi.pointerBytes === 4 ? '__stdcall ' : '');
+  }
+
+  typeNamed(name: string): CType {
+    return answerType(name, this.abi).element;
   }
 
   add(...statements: Statement[]): void {
@@ -121,12 +125,14 @@ export class Listing {
       const usedElsewhere = new Set(identifiersIn([...functions, ...others].join('\n')));
       return body.filter((one) => typeof one !== 'string' && usedElsewhere.has(one.name)) as Variable[];
     });
-    const linesOf = (body: Statement[], readers = readersIn(body)): (string | undefined)[] =>
-      body.map((one) => {
+    const linesOf = (body: Statement[]): (string | undefined)[] => {
+      const readers = readersIn(body);
+      return body.map((one) => {
         if (typeof one === 'string') return one;
         if (globals.includes(one)) return assignment(one);
         return readers.has(one.name) ? definition(one) : one.hasEffect ? `${one.value};` : undefined;
       });
+    };
     const main = [
       ...(this.poisonsHeap && this.isLinux ? [POISON] : []),
       ...this.fold(linesOf(this.statements)),
@@ -150,8 +156,9 @@ export class Listing {
     const pieces: string[] = [];
     let run: Case[] = [];
     let macros = 0;
+    const nameMacro = (): string => (++macros === 1 ? 'TRY' : `TRY${macros}`);
     const endRun = (): void => {
-      pieces.push(...folded(run, () => `TRY${macros++ ? macros : ''}`).map((code) => `${code}\n`));
+      pieces.push(...folded(run, nameMacro).map((code) => `${code}\n`));
       run = [];
     };
     for (let at = 0; at < lines.length;) {
@@ -168,6 +175,7 @@ export class Listing {
       }
       at = end;
     }
+    endRun();
     return pieces;
   }
 }

@@ -41,7 +41,7 @@ export function outputName(call: string, type: string): string {
   return OUTPUTS.find(([pattern]) => pattern.test(`${call} ${type}`))?.[1] ?? 'output';
 }
 
-export interface Struct {
+interface Struct {
   type: string;
   name: string;
   fields: string[];

@@ -11,7 +11,7 @@ import {
 } from '../recipe.ts';
 import { recipeFor } from '../../core/ledger.ts';
 import { UserError } from '../../errors.ts';
-import type { Citation, DeviceRecord } from '../../report/model.ts';
+import type { Citation, DeviceRecord, Value } from '../../report/model.ts';
 import { groupBy } from '../../report/results.ts';
 import { ArgumentWriter } from './arguments.ts';
 import { existence, ObservedCall } from './call-readings.ts';
@@ -40,10 +40,13 @@ function withOthers(citation: Citation): Citation[] {
   return expected && 'other' in expected ? [citation, ...withOthers(expected.other)] : [citation];
 }
 
+/** Whether an answer that the driver never wrote, and that is still zero, could meet the expectation. */
 function zeroMayPass({ expected }: Citation): boolean {
   if (!expected || 'atLeast' in expected || 'includes' in expected) return false;
   if (!('oneOf' in expected)) return true;
-  return expected.oneOf.some((value) => !Number(value) && !/^[a-z]/.test(String(value ?? '')));
+  // A symbol, such as `device`, stands for an address that is not NULL.
+  const isSymbol = (value: Value): boolean => /^[a-z]/.test(String(value ?? ''));
+  return expected.oneOf.some((value) => !Number(value) && !isSymbol(value));
 }
 
 export class Observer {

@@ -3,9 +3,9 @@ import type { Evidence, StartUp } from '../recipe.ts';
 import type { FaultToShow } from '../../core/backend.ts';
 import { START_UP_KEY, type DeviceRecord } from '../../report/model.ts';
 import { cString, shownText } from './c-text.ts';
-import { GONE, PRESENT } from './cases.ts';
 import type { Listing } from './listing.ts';
 import { words } from './reading.ts';
+import { GONE, PRESENT } from './verdict.ts';
 import { watch } from './watch.ts';
 
 const startUpOf = (record: DeviceRecord): StartUp => record.evidence[START_UP_KEY] ?? {};
@@ -38,6 +38,21 @@ const DEVICES = { type: 'cl_device_id', name: 'devices', length: '[256]', value:
 const LIST_DEVICES = 'clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 256, devices, NULL);';
 const SHOW_DRIVER = String.raw`printf("Driver: %s\n", platform_text(platform, CL_PLATFORM_VERSION));`;
 
+/** Among platforms of one name, the one in the same place is the best guess, and then the first. */
+function searchByName(platform: DeviceRecord): string[] {
+  const index = parseInt(platform.index ?? '0');
+  if (index > 0)
+    return [
+      'for (int i = 0; platforms[i]; i++)',
+      `  if (${isNamed(platform)} && (!platform || i == ${index}))`,
+      '    platform = platforms[i];',
+    ];
+  return [
+    'for (int i = 0; platforms[i] && !platform; i++)',
+    `  if (${isNamed(platform)}) platform = platforms[i];`,
+  ];
+}
+
 /** By the indices on the command line, else by the platform's name, else the one driver that the user chose. */
 export function findDevice(listing: Listing, { record, platform, results }: FaultToShow): void {
   if (platform.library) refuseInstalledDriver(listing, platform);
@@ -47,12 +62,8 @@ export function findDevice(listing: Listing, { record, platform, results }: Faul
   if (death && results.some(({ citations }) => citations?.[0]?.step.startsWith('platform/')))
     watch(listing, 'Asking for the name and the version of the platform', death);
   listPlatforms(listing);
-  const index = parseInt(platform.index ?? '0');
-  // Among platforms of one name, the one in the same place is the best guess.
-  const [goesOn, isBest] = index > 0 ? ['', ` && (!platform || i == ${index})`] : [' && !platform', ''];
   listing.add(
-    `for (int i = 0; platforms[i]${goesOn}; i++)`,
-    `  if (${isNamed(platform)}${isBest})${isBest ? '\n    ' : ' '}platform = platforms[i];`,
+    ...searchByName(platform),
     'if (argc > 1 || (!platforms[1] && getenv("OCL_ICD_VENDORS"))) platform = platforms[argc > 1 ? atoi(argv[1]) & 63 : 0];',
   );
   const needsDevices = record.kind === 'device' || /"device-\d/.test(JSON.stringify(record.evidence));

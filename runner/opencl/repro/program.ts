@@ -11,7 +11,9 @@ import { findDevice, startDriver } from './opening.ts';
 const LONGEST_TEXT = 600;
 
 function commandFor({ isWindows }: Listing, code: string, library?: string): string {
-  const compile = `cc repro.c -lOpenCL${code.includes('pthread_create') || (isWindows && code.includes('clock_gettime')) ? ' -pthread' : ''}`;
+  // MinGW keeps its clock in the library of threads.
+  const needsThreads = code.includes('pthread_create') || (isWindows && code.includes('clock_gettime'));
+  const compile = `cc repro.c -lOpenCL${needsThreads ? ' -pthread' : ''}`;
   if (isWindows) return `${compile} -o repro.exe && ./repro.exe`;
   const choice = library ? `OCL_ICD_VENDORS=/path/to/${library.replace(/[^\w.+-]/g, '_')} ` : '';
   return `${compile} && ${choice}./a.out`;

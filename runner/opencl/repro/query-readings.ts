@@ -1,6 +1,6 @@
 /** Observes how an info query answers: its status, its size, and what it does to the buffer. */
 import { answeringCall } from '../answers.ts';
-import { answerType, statusName, type CType } from '../catalogue/c-types.ts';
+import { statusName } from '../catalogue/c-types.ts';
 import { findQuery } from '../catalogue/queries.ts';
 import { OpenclFeatures } from '../features.ts';
 import { CALL_SHAPES, SHORT_CALLS, type CallName } from '../query-calls.ts';
@@ -13,7 +13,6 @@ import { joined, words, type Condition, type Reading } from './reading.ts';
 import { askScalar, isScalar } from './value-readings.ts';
 import { watch } from './watch.ts';
 
-const typeNamed = (name: string, { listing }: Question): CType => answerType(name, listing.abi).element;
 const dueStatus = (shape: CallName): string =>
   SHORT_CALLS.includes(shape) ? 'CL_INVALID_VALUE' : 'CL_SUCCESS';
 
@@ -25,7 +24,7 @@ function equalTo(actual: string, size: string): Condition {
 }
 
 function counted(question: Question, what: string, expression: string, due = '0'): Reading {
-  return { what, expression, type: typeNamed('size_t', question), due: equalTo(expression, due) };
+  return { what, expression, type: question.listing.typeNamed('size_t'), due: equalTo(expression, due) };
 }
 
 function readStatus(
@@ -47,7 +46,7 @@ function readStatus(
   return {
     what: `The status of ${question.describe(isPlain ? undefined : shape)}`,
     expression,
-    type: typeNamed('cl_status', question),
+    type: listing.typeNamed('cl_status'),
     recorded: status === undefined ? record.errors[step.query] : statusName(status),
     ...(!isPlain && !expected && status && { due: { holds: `${expression} == ${due}`, words: words(due) } }),
   };
@@ -66,7 +65,7 @@ function readSize(question: Question, shape: CallName, { expected }: Citation): 
   }
   const what =
     shape === 'size-only' ? `The size of ${question.name}` : `The size from ${question.describe(shape)}`;
-  const reading = { what, expression, type: typeNamed('size_t', question), recorded };
+  const reading = { what, expression, type: listing.typeNamed('size_t'), recorded };
   if (wanted === undefined) return reading;
   if (shape !== 'size-only' && step.ask === 'protocol')
     return { ...reading, due: equalTo(expression, question.size()) };
@@ -92,7 +91,7 @@ function readSurvival(question: Question, shape: CallName, isValid: boolean): Re
   return {
     what,
     expression,
-    type: typeNamed('cl_status', question),
+    type: listing.typeNamed('cl_status'),
     isPrinted: true,
     due: { holds: overrun ? `!${overrun}` : '1', words: joined([]) },
     proviso: isValid ? `${expression} == ${dueStatus(shape)}` : undefined,

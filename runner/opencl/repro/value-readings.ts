@@ -1,21 +1,26 @@
 /** Observes the value that an info query answers. */
 import { readAnswer } from '../answers.ts';
-import { answerType } from '../catalogue/c-types.ts';
+import type { CType } from '../catalogue/c-types.ts';
 import { findQuery } from '../catalogue/queries.ts';
 import { prerequisitesOf } from '../recipe.ts';
 import type { DeviceRecord, Value } from '../../report/model.ts';
+import { isBytes, isCharArray, isPointer } from './forms.ts';
 import type { Question } from './question.ts';
 import type { Reading } from './reading.ts';
 
-const IN_A_BUFFER = ['text', 'name', 'binary', 'bytes', 'struct'];
 const OF_WIDTH: Record<number, string> = { 4: 'cl_uint', 8: 'cl_ulong' };
 
 export function isScalar({ type }: Question): boolean {
-  return !type.isArray && !IN_A_BUFFER.includes(type.element.form);
+  return !type.isArray && !isCharArray(type.element) && type.element.form !== 'struct';
 }
 
 function variableName({ name }: Question): string {
   return name.startsWith('0x') ? 'value' : name.replace(/^CL_DEVICE_(?=\w+_)/, '');
+}
+
+function unlikelyValue(type: CType): string {
+  if (isPointer(type)) return '(void *)-1';
+  return type.name === 'size_t' ? '-1' : `0x${'A5'.repeat(type.width)}`;
 }
 
 /** Gives a variable for the answer, and the call that fills it. */
@@ -29,14 +34,9 @@ export function askScalar(
   const needsOtherWidth =
     size > type.element.width || (size < type.element.width && listing.abi.byteOrder === 'big');
   const other = needsOtherWidth ? OF_WIDTH[size] : undefined;
-  const element = other ? answerType(other, listing.abi).element : type.element;
-  const isPointer = element.form === 'handle' || element.form === 'string-pointer';
-  const fill = isPointer
-    ? '(void *)-1'
-    : element.name === 'size_t'
-      ? '-1'
-      : `0x${'A5'.repeat(element.width)}`;
-  const initial = showsUnwritten && size === element.width ? fill : isPointer ? 'NULL' : '0';
+  const element = other ? listing.typeNamed(other) : type.element;
+  const zero = isPointer(element) ? 'NULL' : '0';
+  const initial = showsUnwritten && size === element.width ? unlikelyValue(element) : zero;
   const variable = listing.declare(listing.declarations.typeName(element), variableName(question), initial);
   return [variable, question.call(`sizeof ${variable}`, `&${variable}`, 'NULL')];
 }
@@ -86,8 +86,7 @@ export function readValue(question: Question, record: DeviceRecord, zeroMayPass:
   if (element.form === 'text' || element.form === 'name')
     return { ...known, expression, gaps: ` \t\n${findQuery(step.query)?.separator?.trim() ?? ''}` };
   // A part of an element counts as one, so that a list of the wrong size never passes.
-  const isBytes = element.form === 'binary' || element.form === 'bytes';
   const elements = `(${size} + sizeof(${type}) - 1) / sizeof(${type})`;
-  const count = isBytes ? size : listing.declare('size_t', 'count', elements);
+  const count = isBytes(element) ? size : listing.declare('size_t', 'count', elements);
   return { ...known, expression, count, isSingle: !isArray };
 }

@@ -2,10 +2,11 @@
 import { constantValue, findConstant, type CType } from '../catalogue/c-types.ts';
 import { UNKNOWN_ADDRESS, type Reference } from '../recipe.ts';
 import type { Value } from '../../report/model.ts';
-import { constantsText } from './arguments.ts';
-import { all, cString, identifier, shownText } from './c-text.ts';
-import { declarator, integerLiteral, isSigned, plainType } from './declarations.ts';
+import { cString, identifier, shownText } from './c-text.ts';
+import { constantsText, declarator, integerLiteral, plainType } from './declarations.ts';
+import { isBytes, isSigned, isText } from './forms.ts';
 import type { Listing } from './listing.ts';
+import { all } from './logic.ts';
 import { joined, words, type Printed } from './reading.ts';
 
 const LONGEST_SHOWN = 200;
@@ -16,9 +17,6 @@ const FORMATS: Record<string, string> = {
   'long long': 'll',
   'unsigned long long': 'll',
 };
-
-export const isText = ({ form }: CType): boolean => ['text', 'name', 'string-pointer'].includes(form);
-export const isBytes = ({ form }: CType): boolean => form === 'bytes' || form === 'binary';
 
 /** An address that no call gave cannot be known again. */
 export function isRepeatable(value: Value | undefined): value is Value {
