@@ -8,16 +8,13 @@ import type { Executor, Order, Replies } from '../orders.ts';
 import { CALL_NAMES } from '../probe/ask.ts';
 import { Prober } from '../probe/prober.ts';
 import type { Connection } from './connection.ts';
-import type { Frame, Hello } from './frames.ts';
+import { asLabel, type Frame, type Hello } from './frames.ts';
 import { lettersOf, passedAs } from './prototypes.ts';
 import { encode, encodeSettings, ReplyReader } from './wire.ts';
 
 const FAREWELL_SECONDS = 5;
+/** As `report_if_ended` in parent.c writes it. */
 const DEATH = /^([\w ]{1,31})\n(\d{1,10}) (\d{1,10}) (\d{1,10})\n([^\n]*)\n([^\n]*)\n([^]*)$/;
-
-function printable(text = ''): string {
-  return text.slice(0, 128).replace(/[^ -~]/g, '?');
-}
 
 export class AgentProbe extends Probe<object, Request> implements Executor {
   readonly abi: Abi;
@@ -30,8 +27,10 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
   private readonly indices = new Map<string, number>();
   private unsent: string;
   private isFlushDue = false;
+  /** The requests that wait for the greeting. */
   private early?: Request[] = [];
   private readonly ended: Promise<void>;
+  /** Absent once the worker is known to have died. */
   private end?: () => void;
   /** An answer of the agent's that takes longer shows that the connection had stalled. */
   private patienceMilliseconds = 1000;
@@ -130,14 +129,14 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
   private readDeath(text: string): void {
     const [, ending, call, dataSize, callbacks, library, symbol, trouble] = DEATH.exec(text) ?? [];
     if (!ending) throw new RangeError("a malformed account of a worker's end");
-    if (trouble) this.knownDeath = { cause: 'killed', detail: `the agent gave up: ${printable(trouble)}` };
+    if (trouble) this.knownDeath = { cause: 'killed', detail: `the agent gave up: ${asLabel(trouble)}` };
     this.die(() => ({
       ...this.deathBy(ending),
       call: CALL_NAMES[Number(call)],
       dataSize: Number(dataSize),
       ...(Number(callbacks) > 0 && { callback: 'running' }),
       ...(library && {
-        place: { library: printable(library), ...(symbol && { symbol: printable(symbol) }) },
+        place: { library: asLabel(library), ...(symbol && { symbol: asLabel(symbol) }) },
       }),
     }));
   }

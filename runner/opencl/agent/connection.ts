@@ -5,7 +5,7 @@ import { DriverOutput, lastWordsIn } from '../../core/driver-output.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import { FrameReader, FrameWriter, Nonsense, type Frame, type Hello } from './frames.ts';
 
-export interface WorkerListener {
+interface WorkerListener {
   /** It may throw if the frame makes no sense. */
   onFrame(frame: Frame): void;
   onLoss(reason: string): void;
@@ -112,15 +112,20 @@ export class Connection {
     return this.questions.delete(id);
   }
 
+  /** Says whether a question or a worker was there to take the frame. */
+  private passOn(frame: Frame): boolean {
+    if (frame.kind === 'a') return this.settle(frame.id, frame.bytes);
+    const worker = this.workers.get(frame.id);
+    worker?.onFrame(frame);
+    if (frame.kind === 'd') this.workers.delete(frame.id);
+    return worker !== undefined;
+  }
+
   private receive(bytes: Buffer): void {
     if (this.loss) return;
     try {
       for (const frame of this.reader.read(bytes)) {
-        const worker = frame.kind === 'a' ? undefined : this.workers.get(frame.id);
-        worker?.onFrame(frame);
-        if (frame.kind === 'd') this.workers.delete(frame.id);
-        if (!worker && !(frame.kind === 'a' && this.settle(frame.id, frame.bytes)))
-          throw new RangeError('an answer to nothing');
+        if (!this.passOn(frame)) throw new RangeError('an answer to nothing');
       }
       if (this.reader.hello) this.settle(GREETING, bytes);
     } catch (error) {
@@ -132,10 +137,10 @@ export class Connection {
   private lose(what: string): void {
     const said = lastWordsIn(String(this.complaints));
     const printed = lastWordsIn(this.reader.banner.slice(-KEPT_CHARACTERS));
-    const loss =
-      (this.loss ??= `${this.name} ${what}${said ? `: ${said}` : printed && `; it printed: ${printed}`}`);
+    const lastWords = said ? `: ${said}` : printed && `; it printed: ${printed}`;
+    this.loss ??= `${this.name} ${what}${lastWords}`;
     for (const id of [...this.questions.keys()]) this.settle(id, undefined);
-    for (const worker of this.workers.values()) worker.onLoss(loss);
+    for (const worker of this.workers.values()) worker.onLoss(this.loss);
     this.workers.clear();
     this.child.stdin.end();
   }

@@ -29,6 +29,11 @@ const MEMORY_UNIT = 4096;
 /** Its message completes a sentence about the agent's command. */
 export class Nonsense extends Error {}
 
+/** Makes a name that the agent sent short, and safe to print. */
+export function asLabel(text: string): string {
+  return text.slice(0, 128).replace(/[^ -~]/g, '?');
+}
+
 function sample(text: string): string {
   return JSON.stringify(text.slice(0, 40).replace(/[^ -~\n]/g, '?'));
 }

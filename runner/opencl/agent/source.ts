@@ -17,7 +17,8 @@ function typedCall([result = '', ...parameters]: string, index: number): string 
   const types = parameters.map((letter) => C_TYPES[letter]).join(', ') || 'void';
   const args = parameters.map((letter, at) => `${letter.toUpperCase()}(${at})`).join(', ');
   const call = `((${C_TYPES[result]} (API *)(${types}))f)(${args})`;
-  return `  case ${index}: return ${{ i: `(uint32_t)${call}`, p: `(uintptr_t)${call}` }[result] ?? `${call}, 0`};`;
+  const word = result === 'v' ? `${call}, 0` : `(${result === 'p' ? 'uintptr_t' : 'uint32_t'})${call}`;
+  return `  case ${index}: return ${word};`;
 }
 
 /** `own` are the prototypes of functions that infocheck does not know. */

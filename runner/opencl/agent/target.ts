@@ -5,11 +5,18 @@ import { ENVIRONMENT_NAMES, type Files } from '../icd-registry.ts';
 import type { Target } from '../target.ts';
 import { AgentProbe } from './agent-probe.ts';
 import type { Connection } from './connection.ts';
+import { asLabel } from './frames.ts';
 
 const PRIVATE_FOLDERS = ['HOME', 'USERPROFILE'];
 const MOST_PATHS = 1000;
 
-/** Runs `read` again and again, each time knowing the paths that it has asked about before. */
+/** The first letter of what the agent says of a path. A folder's names or a file's text follow it. */
+const [FOLDER, FILE] = ['d', 'f'];
+
+/**
+ * `read` cannot wait for the agent. It takes each path that is new to it for an empty folder, and runs again
+ * once the agent has described those paths, until it meets no new one.
+ */
 async function withFiles<T>(
   connection: Connection,
   os: string,
@@ -18,15 +25,18 @@ async function withFiles<T>(
 ): Promise<T> {
   const known = new Map<string, string>();
   const wanted = new Set<string>();
-  const at = (path: string): string => known.get(path) ?? (wanted.add(path), 'd');
+  const at = (path: string): string => {
+    if (!known.has(path)) wanted.add(path);
+    return known.get(path) ?? FOLDER;
+  };
   const files: Files = {
     environment,
     hasRegistry: os === 'win32',
     resolve: (path) => (/[/\\]/.test(path) ? path : `./${path}`),
     exists: (path) => at(path) !== '',
-    list: (path) => (at(path).startsWith('d') ? at(path).slice(1).split('\0') : undefined),
+    list: (path) => (at(path).startsWith(FOLDER) ? at(path).slice(1).split('\0') : undefined),
     read(path) {
-      if (!at(path).startsWith('f')) throw new Error(`${path} cannot be read`);
+      if (!at(path).startsWith(FILE)) throw new Error(`${path} cannot be read`);
       return at(path).slice(1);
     },
   };
@@ -55,7 +65,7 @@ export async function agentTarget(connection: Connection, isThisMachine: boolean
   const environment = Object.fromEntries(names.map((name, at) => [name, String(values[at])]));
   for (const name of PRIVATE_FOLDERS) hidePrivateFolder(environment[name] ?? '');
   const model = /^f?(?:model name|Hardware|cpu|uarch|CPU part)\s*: (.*)/m.exec(String(processors))?.[1];
-  const cpu = (model || environment.PROCESSOR_IDENTIFIER || 'unknown').slice(0, 128).replace(/[^ -~]/g, '?');
+  const cpu = asLabel(model || environment.PROCESSOR_IDENTIFIER || 'unknown');
   return {
     abi: hello.abi,
     host: { ...hello.host, cpu },

@@ -39,7 +39,7 @@ function item(value: Operand | number | string | Buffer): string {
   if (typeof value === 'number') return value.toString(16);
   if (typeof value === 'string' || !('register' in value)) return bytesItem(value);
   const { register, shift, plus } = value;
-  return `r${register.toString(16)}${shift ? `>${shift}` : ''}${plus ? `+${hex(plus)}` : ''}`;
+  return `r${register.toString(16)}${shift ? `>${hex(shift)}` : ''}${plus ? `+${hex(plus)}` : ''}`;
 }
 
 /** `indexOf` gives a prototype's place in the agent's table. */
@@ -66,7 +66,7 @@ export function encodeSettings(settings: Record<string, string>): string {
     .join('');
 }
 
-/** The replies of the largest step are four times smaller. */
+/** Four times as long as the replies of the largest step. */
 const LONGEST_LINE = 128 * 1024 * 1024;
 const MOST_ITEMS = 100_000;
 const WORD = /^[\da-f]{1,16}$/;
