@@ -1,3 +1,4 @@
+/** Fits the arrays to what a device has. */
 import { UserError } from '../../errors.ts';
 import type { OpenclDevice } from '../suite/roots.ts';
 import { PRECISIONS, type Precision } from './kernels.ts';

@@ -51,7 +51,10 @@ export interface Shape {
 }
 
 export const PLAIN: Shape = { width: 1, isStreaming: false };
-export const WIDTHS = [1, 2, 4, 8, 16];
+/** Each operation has a kernel for each of these. */
+export const KERNEL_SHAPES: Shape[] = [1, 2, 4, 8, 16].flatMap((width) =>
+  [false, true].map((isStreaming) => ({ width, isStreaming })),
+);
 
 export function kernelName({ name }: Operation, { width, isStreaming }: Shape): string {
   return `${name}${width}${isStreaming ? '_streaming' : ''}`;
@@ -82,7 +85,6 @@ function kernelSource(operation: Operation, shape: Shape, precision: Precision):
 }
 
 export function programSource(precision: Precision): string {
-  const shapes = WIDTHS.flatMap((width) => [false, true].map((isStreaming) => ({ width, isStreaming })));
   return `${precision === 'double' ? '#pragma OPENCL EXTENSION cl_khr_fp64 : enable' : ''}
 #pragma OPENCL FP_CONTRACT OFF
 #define SCALAR ((${precision})${SCALAR}f)
@@ -100,6 +102,6 @@ kernel void start(global ${precision} *a, global ${precision} *b, global ${preci
   b[i] = -1;
   c[i] = -2;
 }
-${OPERATIONS.flatMap((operation) => shapes.map((shape) => kernelSource(operation, shape, precision))).join('\n')}
+${OPERATIONS.flatMap((operation) => KERNEL_SHAPES.map((shape) => kernelSource(operation, shape, precision))).join('\n')}
 `;
 }

@@ -1,3 +1,4 @@
+/** The benchmark's outcome as the console shows it. */
 import type { DeviceRecord } from '../../report/model.ts';
 import { printable } from '../../terminal.ts';
 import { describeShape } from './kernels.ts';

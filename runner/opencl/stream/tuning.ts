@@ -1,6 +1,6 @@
 /** Finds by measurement the shape of kernel with which a device moves memory fastest. */
 import type { Arrays } from './arrays.ts';
-import { PLAIN, WIDTHS, type Operation, type Shape } from './kernels.ts';
+import { KERNEL_SHAPES, PLAIN, type Operation, type Shape } from './kernels.ts';
 
 const GROUP_SIZES = [64, 128, 256, 512, 1024];
 const TIMED_RUNS = 4;
@@ -8,7 +8,7 @@ const TIMED_RUNS = 4;
 const FINALISTS = 2;
 
 /** At most this many shapes are timed for one operation. */
-export const TRIALS = 2 * WIDTHS.length + FINALISTS * GROUP_SIZES.length + FINALISTS + 2;
+export const TRIALS = KERNEL_SHAPES.length + FINALISTS * GROUP_SIZES.length + FINALISTS + 2;
 
 export async function fastestShape(
   arrays: Arrays,
@@ -29,9 +29,7 @@ export async function fastestShape(
       .slice(0, FINALISTS)
       .map(([shape]) => shape);
   };
-  const vectors = await fastestOf(
-    WIDTHS.flatMap((width) => [false, true].map((isStreaming) => ({ width, isStreaming }))),
-  );
+  const vectors = await fastestOf(KERNEL_SHAPES);
   const grouped: Shape[] = [];
   for (const shape of vectors) {
     const largest = await arrays.largestGroup(operation, shape);
