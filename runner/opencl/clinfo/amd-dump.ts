@@ -1,9 +1,9 @@
 /** Reads AMD's clinfo: another program of the same name, whose labels end in a colon. */
 import type { Query } from '../catalogue/model.ts';
-import { findQuery, queryNamed } from '../catalogue/queries.ts';
+import { queryNamed } from '../catalogue/queries.ts';
 import { AMD_BIT_LABELS, AMD_LABELS, AMD_WORDS } from './amd-wordings.ts';
-import type { Paste } from './paste.ts';
-import { isMoreOfList, joined, rowsOf, type Row } from './rows.ts';
+import { collapsed, type Paste } from './paste.ts';
+import { isMoreOfList, joined, queryInTable, rowsOf, type Row } from './rows.ts';
 
 const HEADINGS: Record<string, string> = {
   'Number of platforms': '#PLATFORMS',
@@ -23,17 +23,17 @@ function looksLikeAmdDump(text: string): boolean {
 
 function queryOf(label: string): Query | undefined {
   const name = Object.hasOwn(AMD_LABELS, label) ? AMD_LABELS[label] : undefined;
-  return name === undefined ? undefined : (findQuery(name) ?? findQuery(`CL_DEVICE_${name}`));
+  return name === undefined ? undefined : queryInTable(name);
 }
 
 /** In the words of the other clinfo's `--raw`. */
 function reworded(query: Query, text: string): string {
   if (query.type === 'string') return text;
-  const words = text.trim().replace(/\s+/g, ' ');
+  const words = collapsed(text);
   return AMD_WORDS.get(words) ?? words.replace(/^([\da-f]+)h$/, '0x$1').replace(/(?<=\d) ?Mhz$/i, '');
 }
 
-/** Nothing, which reads as damage, unless every bit has its line. */
+/** Gives nothing if a bit lacks its line. */
 function bitsIn(lines: string[], labels: string[]): string | undefined {
   const answers = lines.map((line) => LABELLED.exec(line.replace(/\s+/g, ' ')));
   const bits = labels.map((label) =>
@@ -64,9 +64,9 @@ function labelledRows({ lines, widths }: Paste): Row[] {
     if (rest !== whole && whole.startsWith('Device'))
       rows.push({ ...start, name: 'CL_DEVICE_TYPE', queries: [], text: '' });
     const [, found = '', text] = LABELLED.exec(rest) ?? [];
-    const label = found.trimEnd().replace(/\s+/g, ' ');
-    const isOthers = label === 'Device Type' && !text?.startsWith('CL_');
-    const query = isOthers ? undefined : queryOf(label);
+    const label = collapsed(found);
+    const isOtherProgram = label === 'Device Type' && !text?.startsWith('CL_');
+    const query = isOtherProgram ? undefined : queryOf(label);
     const name = query?.name ?? (Object.hasOwn(HEADINGS, label) ? HEADINGS[label] : undefined);
     if (name && (text !== undefined || name === HAS_HIDDEN_BITS))
       rows.push({
@@ -126,13 +126,13 @@ function amdRowsOf(paste: Paste): Row[] {
 export function rowsOfEitherProgram(paste: Paste, text: string): Row[] {
   if (!looksLikeAmdDump(text)) return rowsOf(paste);
   let isAmd = true;
-  const areAmds = paste.lines.map((line) => {
+  const isAmdLine = paste.lines.map((line) => {
     if (/^(Number of platforms|#PLATFORMS)/.test(line)) isAmd = line.includes(':');
     return isAmd;
   });
   const only = (wanted: boolean): Paste => ({
     ...paste,
-    lines: paste.lines.map((line, at) => (areAmds[at] === wanted ? line : '')),
+    lines: paste.lines.map((line, at) => (isAmdLine[at] === wanted ? line : '')),
   });
   return [...amdRowsOf(only(true)), ...rowsOf(only(false))].sort((a, b) => a.line - b.line);
 }

@@ -1,6 +1,5 @@
 /** The labels and wordings of AMD's clinfo, misspelt ones included. */
-
-const VECTOR_TYPES = ['char', 'short', 'int', 'long', 'half', 'float', 'double'];
+import { VECTOR_TYPES } from './wordings.ts';
 
 /** The query behind each label, less `CL_DEVICE_` where it starts with that. */
 export const AMD_LABELS: Record<string, string> = {

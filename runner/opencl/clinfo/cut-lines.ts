@@ -1,6 +1,6 @@
 /** Finds the lists that a terminal cut short and left no mark on. Judged as whole, they would fail falsely. */
 import { extensions } from '../catalogue/queries.ts';
-import { entriesOf } from './entries.ts';
+import { versionedNamesIn } from './entries.ts';
 import type { Row } from './rows.ts';
 
 const USUAL_WIDTHS = [80, 100, 120, 132, 160, 200];
@@ -18,19 +18,14 @@ function terminalWidth(rows: Row[]): number | undefined {
   const atEdge = rows.filter(({ width = 0 }) => width >= widest - slack);
   // A versioned list is printed in columns, so its lines are all of one length.
   const ragged = atEdge.filter(({ queries }) => queries[0]?.type !== 'cl_name_version[]');
-  const isEdge = new Set(ragged.map(({ text }) => text.trim())).size > 1 && widest >= USUAL_WIDTHS[0]!;
-  return isEdge ||
-    (atEdge.some(({ queries }) => queries[0]?.separator) &&
-      USUAL_WIDTHS.some((width) => width === widest || width === widest + 1))
-    ? widest
-    : undefined;
+  const stopsSeveral = new Set(ragged.map(({ text }) => text.trim())).size > 1 && widest >= USUAL_WIDTHS[0]!;
+  const stopsList = atEdge.some(({ queries }) => queries[0]?.separator);
+  const isUsual = USUAL_WIDTHS.includes(widest) || USUAL_WIDTHS.includes(widest + 1);
+  return stopsSeveral || (stopsList && isUsual) ? widest : undefined;
 }
 
 function namesIn(row: Row): string[] {
-  const isVersioned = row.name.endsWith('_WITH_VERSION');
-  return (
-    (isVersioned ? entriesOf(row)[0]?.text?.split(/:\w+ ?/) : row.text.split(/\s+/))?.filter(Boolean) ?? []
-  );
+  return row.name.endsWith('_WITH_VERSION') ? versionedNamesIn(row) : row.text.split(/\s+/).filter(Boolean);
 }
 
 /** `fuller` are the lists that should have no name that this one lacks. `whole` are names that are not cut. */

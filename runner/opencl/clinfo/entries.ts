@@ -2,6 +2,7 @@
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import type { Query } from '../catalogue/model.ts';
 import { errorIn, type Entry } from './dump.ts';
+import { collapsed } from './paste.ts';
 import type { Row } from './rows.ts';
 import { pciAddressOf } from './values.ts';
 import {
@@ -18,10 +19,6 @@ const REMARKS = new RegExp(`\\([^()]*\\)|(?<=[\\d ])(?:${UNITS.join('|')})\\b`, 
 const NAME_VERSION = /^(.*?) ?(0x[\da-f]{1,8}|(?<= )0) \(\d+\.\d+\.\d+\)$/;
 /** What people and pagers put in place of text that they leave out. */
 const ELISION = /\.\.\.|…|^\W*snip\W*$/i;
-
-function collapsed(text: string): string {
-  return text.trim().replace(/\s+/g, ' ');
-}
 
 function bitsOfRanges(text: string): string | undefined {
   let bits = 0n;
@@ -110,4 +107,13 @@ export function entriesOf(row: Row): Entry[] {
     return [{ query, text, line, isPartial }];
   }
   return [{ query, line, text: plainText(query, row) }];
+}
+
+/** The names in a list that gives each one's version. */
+export function versionedNamesIn(row: Row): string[] {
+  return (
+    entriesOf(row)[0]
+      ?.text?.split(/:\w+ ?/)
+      .filter(Boolean) ?? []
+  );
 }

@@ -35,8 +35,7 @@ function leavesOf(source: string): Leaf[] | undefined {
   const scanner = createScanner(source, true);
   const next = (): string => {
     scanner.scan();
-    const token = source.substr(scanner.getTokenOffset(), scanner.getTokenLength());
-    return scanner.getTokenError() ? '' : token;
+    return scanner.getTokenError() ? '' : source.slice(scanner.getTokenOffset(), scanner.getPosition());
   };
   const leaves: Leaf[] = [];
   const path: string[] = [];
@@ -50,6 +49,7 @@ function leavesOf(source: string): Leaf[] | undefined {
     else if (/^(?:"|-?\d|true$|false$)/.test(current)) leaves.push({ path: path.slice(0, 2), text });
     else if (current !== ',') return undefined;
   } while (path.length > 0);
+  // A number that nothing follows may have lost digits.
   const isOpenEnded = /^\s*-?\d/.test(source) && token !== ',' && token !== '}';
   return isOpenEnded ? undefined : leaves;
 }

@@ -23,6 +23,11 @@ export function plainCharacters(text: string): string {
     .replace(/^ {0,9}(?:> ?){1,9}/gm, '');
 }
 
+/** With no space at either end, and one between words. */
+export function collapsed(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}
+
 /** Matches what stands before the first line, such as a log's time, with any digits and spacing. */
 function prefixPattern(prefix: string): RegExp {
   const pattern = prefix

@@ -8,8 +8,8 @@ import { emptyRecord } from '../../core/records.ts';
 import { errorIn, type Dump, type Entry } from './dump.ts';
 import { readValue } from './values.ts';
 
-/** People blank out identifiers before they post, and clinfo has no form for some vendors' answers. */
-function isMissed({ type, name }: Query): boolean {
+/** Not every unread value is a problem. People blank out identifiers before they post, and clinfo has no form for some vendors' answers. */
+function isWorthReporting({ type, name }: Query): boolean {
   const { form } = answerType(type, ANY_ABI).element;
   return form !== 'bytes' && !/_(?:AMD|ARM|INTEL|NV)$|_PCI_/.test(name);
 }
@@ -27,10 +27,9 @@ function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: strin
   const record: DeviceRecord = { ...emptyRecord('opencl', kind), importedFrom: 'clinfo' };
   const read = new Set<Query>();
   const unread = new Map<Query, string>();
-  for (const { query, text, line, isCut, isPartial, isQuoted } of entries.filter(
-    (entry) => !mayBeEmptyList(entry),
-  )) {
-    if (read.has(query) || query.object !== kind) continue;
+  for (const entry of entries) {
+    const { query, text, line, isCut, isPartial, isQuoted } = entry;
+    if (read.has(query) || query.object !== kind || mayBeEmptyList(entry)) continue;
     const error = errorIn(text ?? '');
     const value = error || text === undefined ? undefined : readValue(query, text, isQuoted);
     if (error) record.errors[query.name] = statusName(error.status);
@@ -41,7 +40,7 @@ function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: strin
       unread.set(query, `line ${line}: ${query.name} is ${isCut ? 'cut short' : 'damaged'}`);
   }
   for (const [query, problem] of unread) {
-    if (!read.has(query) && isMissed(query)) problems.push(`${problem}, and was not read`);
+    if (!read.has(query) && isWorthReporting(query)) problems.push(`${problem}, and was not read`);
   }
   return record;
 }

@@ -49,8 +49,13 @@ function labelPattern(isCollapsed: boolean): RegExp {
   return new RegExp(`^(${labels.join('|')})(?:\\s{${isCollapsed ? 1 : 2},}|\\t|\\s?$)(?![:=]\\s|==)`);
 }
 
+/** The tables of labels leave out `CL_DEVICE_`. */
+export function queryInTable(name: string): Query | undefined {
+  return findQuery(name) ?? findQuery(`CL_DEVICE_${name}`);
+}
+
 function queriesOfLabel(label: string): Row['queries'] {
-  return (LABELS[label] ?? '').split(' ').map((name) => findQuery(name) ?? findQuery(`CL_DEVICE_${name}`));
+  return (LABELS[label] ?? '').split(' ').map(queryInTable);
 }
 
 function rowAt(text: string, line: number, plainRow: RegExp): Row | undefined {

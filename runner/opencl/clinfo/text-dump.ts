@@ -1,7 +1,7 @@
 /** Groups the rows of a text dump by platform and device, and finds where it is cut short. */
 import { markCutLines } from './cut-lines.ts';
 import { refuseTooMany, type Dump, type DumpedPlatform, type Entry } from './dump.ts';
-import { entriesOf } from './entries.ts';
+import { entriesOf, versionedNamesIn } from './entries.ts';
 import type { Row } from './rows.ts';
 
 /** From one platform name to the next. clinfo first describes each platform, then names it above its devices. */
@@ -94,9 +94,9 @@ function isWhole(row: Row, device: Row[]): boolean {
   if (rest.length === 0) return false;
   if (row.name === '#DEVICES') return countIn(row) === 0;
   if (!hasItsEnd(device) || device.at(-1) !== row) return false;
-  const names = (device.find(({ name }) => name === EXTENSIONS)?.text ?? '').trim().split(/\s+/);
+  const names = device.find(({ name }) => name === EXTENSIONS)?.text.match(/\S+/g) ?? [];
   if (row.name === VERSIONED_EXTENSIONS) {
-    const listed = new Set(entriesOf(row)[0]?.text?.split(/:\w+ ?/));
+    const listed = new Set(versionedNamesIn(row));
     // With some loaders, `--raw` ends with nothing but a blank line.
     const isAtEnd = row.isRaw && rest[0] === '' && rest.length > 1;
     return isAtEnd || row.text.startsWith('<') || names.every((name) => listed.has(name));

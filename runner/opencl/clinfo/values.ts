@@ -4,6 +4,7 @@ import { decodeInteger } from '../catalogue/decode.ts';
 import type { Query } from '../catalogue/model.ts';
 import { satisfies } from '../catalogue/queries.ts';
 import type { Value } from '../../report/model.ts';
+import { collapsed } from './paste.ts';
 import { BIT_WORDS, CONSTANT_WORDS, NOTHING } from './wordings.ts';
 
 const INTEGER = /^(?:0x[\da-f]{1,16}|-?\d{1,20})$/i;
@@ -39,16 +40,8 @@ function wordsOf(text: string, type: CType): string[] {
 
 function flagsOf(text: string, type: CType): Value | undefined {
   const integers = ifAll(wordsOf(text, type).map((word) => integerOf(word, type)));
-  return (
-    integers &&
-    decodeInteger(
-      BigInt.asUintN(
-        64,
-        integers.reduce((bits, bit) => bits | bit, 0n),
-      ),
-      type,
-    )
-  );
+  const bits = integers?.reduce((all, one) => all | one, 0n);
+  return bits === undefined ? undefined : decodeInteger(BigInt.asUintN(64, bits), type);
 }
 
 /** Reads `OpenCL C:0x400000 OpenCL C:0x401000`. */
@@ -93,7 +86,7 @@ function stringOf(text: string, { schema, limits }: Query): string {
 export function readValue(query: Query, text: string, isQuoted = false): Value | undefined {
   const { element, isArray } = answerType(query.type, ANY_ABI);
   if (element.form === 'text') return isQuoted ? text : stringOf(text, query);
-  const words = text.trim().replace(/\s+/g, ' ');
+  const words = collapsed(text);
   switch (element.form) {
     case 'flags':
       return flagsOf(words, element);

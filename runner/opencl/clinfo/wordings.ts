@@ -9,7 +9,7 @@ export const HEADINGS: Record<string, string> = {
   'ICD loader properties': '#END',
 };
 
-const VECTOR_TYPES = ['char', 'short', 'int', 'long', 'half', 'float', 'double'];
+export const VECTOR_TYPES = ['char', 'short', 'int', 'long', 'half', 'float', 'double'];
 
 /**
  * The queries behind each label, less `CL_DEVICE_` where they start with it. A line may show several, and
