@@ -109,6 +109,14 @@ describe('repro', () => {
     expect(await statusesOn(sourceOf(`device/value/${query}`), ...faults)).to.eql([1, 2]);
   });
 
+  it("lets a driver leave unwritten what follows a name's NUL, as the check does", async () => {
+    const query = 'CL_DEVICE_EXTENSIONS_WITH_VERSION';
+    const lastEntry: Fault = { query, unwritten: 68 };
+    const { icd } = faultyDriver([...REPAIRS, lastEntry]);
+    const { stdout } = await infocheck(['repro', `opencl/device/protocol/${query}`, '--icd', icd]);
+    expect(await statusesOn(stdout, lastEntry, { query, unwritten: 8 })).to.eql([1, 0]);
+  });
+
   it('knows an answer that is not UTF-8 again, prints it escaped, and cannot judge another', async () => {
     const runOn = await compiled(sourceCiting('CL_DEVICE_NAME'));
     const { status, stdout } = await runOn(faulty);

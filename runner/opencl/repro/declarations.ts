@@ -30,7 +30,9 @@ export function plainType(type: CType): string {
   if (isBytes(type)) return 'unsigned char';
   if (form === 'struct') return `struct { ${type.fields.map(fieldDeclaration).join(' ')} }`;
   if (answerType(name, NARROW_ABI).size !== answerType(name, ANY_ABI).size)
-    return form === 'property' ? 'intptr_t' : 'size_t';
+    return form === 'property' || isSigned(type) ? 'intptr_t' : 'size_t';
+  // A plain char is unsigned on some targets.
+  if (width === 1 && isSigned(type)) return 'signed char';
   return `${isSigned(type) ? '' : 'unsigned '}${INTEGERS[width]}`;
 }
 

@@ -98,10 +98,11 @@ function readSurvival(question: Question, shape: CallName, isValid: boolean): Re
   };
 }
 
-/** Makes a call that must succeed, and gives its buffer. */
+/** Makes a call that must succeed, and gives its buffer, with the padding cleared. */
 function answerOf(question: Question, shape: CallName): string {
   const { call, buffer } = question.ask(shape, { isGuarded: true });
   question.listing.add(`CHECK(${call});`);
+  question.clearPadding(buffer);
   return buffer;
 }
 
@@ -150,7 +151,6 @@ export function readQuery(question: Question, citation: Citation, record: Device
     }
     case 'bytes': {
       const answers = [answerOf(question, 'exact'), answerOf(question, shape)];
-      answers.forEach((answer) => question.clearPadding(answer));
       const differing = countBytes(
         question,
         'differing',
