@@ -62,9 +62,20 @@ static cl_int widget_info(cl_device_id id, cl_uint name, size_t size, void *buff
   if (id != (cl_device_id)&device) return CL_INVALID_DEVICE;
   switch (name) {
   case 0x4F11: return answer(widgets, sizeof widgets, size, buffer, reported);
-  case 0x4F12: VALUE(cl_ushort, TEETH);
+  case 0x4F12: VALUE(cl_ushort, TEETH << 12);
   case 0x4F13: VALUE(cl_char, TEETH - 4);
   case 0x4F14: VALUE(intptr_t, TEETH - 4);
+  case 0x4F15: {
+    /* Its padding keeps what the caller's buffer held. */
+    struct {
+      cl_uchar slot;
+      cl_device_id owner;
+    } mount = {0};
+    if (buffer && size >= sizeof mount) memcpy(&mount, buffer, sizeof mount);
+    mount.slot = 3;
+    mount.owner = id;
+    return answer(&mount, sizeof mount, size, buffer, reported);
+  }
   }
   return CL_INVALID_VALUE;
 }

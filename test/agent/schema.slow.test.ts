@@ -22,6 +22,7 @@ const FILES = {
       CL_WIDGET_LIST_ACME: query('0x4F11', { type: 'array', items: ref('widget') }),
       CL_WIDGET_KIND_ACME: query('0x4F12', ref('kind')),
       CL_WIDGET_SLACK_ACME: query('0x4F13', { ...ref('slack'), minimum: 0 }),
+      CL_WIDGET_MOUNT_ACME: query('0x4F15', ref('mount')),
       CL_WIDGET_OFFSET_ACME: query('0x4F14', { ...ref('offset'), minimum: 0 }),
     },
     $defs: {
@@ -30,7 +31,9 @@ const FILES = {
         'x-form': 'struct',
         properties: { serial: ref('cl_ulong'), teeth: ref('cl_uint'), maker: ref('maker') },
       },
-      kind: { 'x-form': 'enum', 'x-width': 2, anyOf: [{ const: 'CL_WIDGET_COG_ACME', 'x-value': '0x8' }] },
+      kind: { 'x-form': 'enum', 'x-width': 2, anyOf: [{ const: 'CL_WIDGET_COG_ACME', 'x-value': '0x8000' }] },
+      slot: { 'x-form': 'unsigned', 'x-width': 1 },
+      mount: { 'x-form': 'struct', properties: { slot: ref('slot'), owner: ref('cl_device_id') } },
       slack: { 'x-form': 'signed', 'x-width': 1 },
       offset: { 'x-form': 'signed', 'x-width': 'pointer' },
     },
@@ -96,13 +99,14 @@ for (const [name, reach, needs] of TARGETS) {
 
     it('are asked and decoded', async () => {
       const { report } = await runOn(sound, '--agent', agent);
-      expect(report.results.map(({ status }) => status)).to.eql(Array(14).fill('PASS'));
+      expect(report.results.map(({ status }) => status)).to.eql(Array(16).fill('PASS'));
       expect(report.devices[1]!.values).to.deep.include({
         CL_DEVICE_WIDGET_CAPABILITIES_ACME: ['CL_WIDGET_SPIN_ACME', 'CL_WIDGET_GLOW_ACME'],
         CL_WIDGET_LIST_ACME: [
           { serial: 2 ** 40, teeth: 8, maker: 'Acme' },
           { serial: 7, teeth: 9, maker: 'Ajax' },
         ],
+        CL_WIDGET_MOUNT_ACME: { slot: 3, owner: 'device' },
         CL_WIDGET_KIND_ACME: 'CL_WIDGET_COG_ACME',
       });
     });

@@ -116,3 +116,18 @@ function valueOfParts(parts: string[]): bigint {
 export function statusName(status: number): string {
   return answerType('cl_status', ANY_ABI).element.members.get(BigInt(status)) ?? `error ${status}`;
 }
+
+/** The parts of a type that are no structs, with their offsets. */
+export function leavesOf(type: CType, start = 0): { offset: number; type: CType }[] {
+  if (type.fields.length === 0) return [{ offset: start, type }];
+  return type.fields.flatMap((field) => leavesOf(field.type, start + field.offset));
+}
+
+/** The bytes of a struct that belong to no field. */
+export function gapsIn(struct: CType): { offset: number; width: number }[] {
+  return leavesOf(struct).flatMap(({ offset, type }, index, leaves) => {
+    const end = offset + type.width;
+    const next = leaves[index + 1]?.offset ?? struct.width;
+    return next > end ? { offset: end, width: next - end } : [];
+  });
+}

@@ -30,6 +30,7 @@ export function decodeInteger(integer: bigint, type: CType): Value {
       return integer > 1n ? integerValue(integer) : integer === 1n;
     case 'enum':
       return (
+        type.members.get(integer) ??
         type.members.get(BigInt.asIntN(type.width * 8, integer)) ??
         hexadecimal(BigInt.asUintN(type.width * 8, integer))
       );

@@ -1,5 +1,5 @@
 /** Turns a driver's bytes into evidence that is the same in every run, and holds no address or private path. */
-import { type CType } from '../catalogue/c-types.ts';
+import { gapsIn, leavesOf, type CType } from '../catalogue/c-types.ts';
 import type { Symbols } from '../catalogue/decode.ts';
 import { maskPrivatePaths } from '../../private-paths.ts';
 import { UNKNOWN_ADDRESS, type Bytes } from '../recipe.ts';
@@ -8,21 +8,25 @@ import type { Objects } from './objects.ts';
 
 /** Calls `visit` with the offset and type of each whole or partial field. */
 function eachField(size: number, element: CType, visit: (offset: number, type: CType) => void): void {
-  const fields = element.fields.length ? element.fields : [{ offset: 0, type: element }];
+  const fields = leavesOf(element);
   for (let start = 0; start < size; start += element.width) {
     for (const { offset, type } of fields) if (start + offset < size) visit(start + offset, type);
   }
 }
 
-/** What follows the NUL in a name field is unspecified. */
+/** What lies between a struct's fields, or follows the NUL in a name field, is unspecified. */
 export function clearPadding(bytes: Buffer, element: CType): void {
   if (!element.fields.length) return;
+  for (const { offset, width } of gapsIn(element))
+    for (let at = offset; at < bytes.length; at += element.width) bytes.subarray(at, at + width).fill(0);
   eachField(bytes.length, element, (offset, { form, width }) => {
     if (form !== 'name') return;
     const name = bytes.subarray(offset, offset + width);
     if (name.includes(0)) name.fill(0, name.indexOf(0));
   });
 }
+
+const mayHoldAddress = ({ form }: CType): boolean => ['handle', 'property', 'string-pointer'].includes(form);
 
 function symbolFor(word: bigint, { form }: CType, objects: Objects, texts: string[]): string | undefined {
   if (word === 0n) return undefined;
@@ -35,11 +39,11 @@ export function scrub(bytes: Buffer, element: CType, objects: Objects, texts: st
   if (element.form === 'text') {
     return { bytes: Buffer.from(maskPrivatePaths(bytes.toString('latin1')), 'latin1').toString('hex') };
   }
-  if (!['handle', 'property', 'string-pointer'].includes(element.form))
-    return { bytes: bytes.toString('hex') };
+  if (!leavesOf(element).some(({ type }) => mayHoldAddress(type))) return { bytes: bytes.toString('hex') };
   const copy = Buffer.from(bytes);
   const symbols: Symbols = {};
   eachField(copy.length, element, (offset, type) => {
+    if (!mayHoldAddress(type)) return;
     const field = copy.subarray(offset, offset + type.width);
     const isWhole = field.length >= objects.abi.pointerBytes;
     const part = type.form !== 'property' && field.some(Boolean) ? UNKNOWN_ADDRESS : undefined;

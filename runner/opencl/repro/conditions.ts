@@ -122,21 +122,13 @@ export class ConditionWriter {
   }
 
   private isAsBefore(reading: Reading, recorded: Value): string {
-    const { recordedBytes, expression, count, type } = reading;
+    const { recordedBytes, expression, count } = reading;
     if (!recordedBytes) {
       // A dump shows a list in its own way.
       const members = isString(reading) ? String(recorded).split(/\s+/) : (recorded as Value[]);
       return this.members(reading, members).holds;
     }
-    const name = type.fields.find((field) => field.type.form === 'name');
-    if (name) {
-      const field = `${expression}[i].${name.name}`;
-      this.listing.add(
-        `for (size_t i = 0; i < ${count}; i++) // What follows a name's NUL is unspecified.`,
-        `  for (size_t at = 1; at < sizeof ${field}; at++)`,
-        `    if (!${field}[at - 1]) ${field}[at] = 0;`,
-      );
-    }
+    reading.clearPadding?.();
     const [size, bytes] = count
       ? [`${count} * sizeof *${expression}`, recordedBytes]
       : [`strlen(${expression})`, beforeNul(recordedBytes)];

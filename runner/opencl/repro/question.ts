@@ -1,5 +1,5 @@
 /** The calls of one info query, in each of the shapes in which it can be asked. */
-import { answerType, type AnswerType } from '../catalogue/c-types.ts';
+import { answerType, gapsIn, leavesOf, type AnswerType } from '../catalogue/c-types.ts';
 import { assumedSize, CALL_SHAPES, type CallName } from '../query-calls.ts';
 import { argumentsOf, type Evidence, type QueryStep } from '../recipe.ts';
 import type { CallWriter } from './calls.ts';
@@ -95,10 +95,18 @@ export class Question {
     };
   }
 
-  /** What follows the NUL in an entry's name is unspecified, so it must not count in a comparison of bytes. */
+  /** What lies between fields, or follows the NUL in a name, is unspecified, so it must not count in a comparison of bytes. */
   clearPadding(buffer: string): void {
-    const { fields, width } = this.type.element;
-    for (const { offset, type } of fields.filter((field) => field.type.form === 'name')) {
+    const { element } = this.type;
+    const { fields, width } = element;
+    if (fields.length === 0) return;
+    for (const gap of gapsIn(element)) {
+      this.listing.add(
+        `for (size_t i = ${gap.offset}; i + ${gap.width} <= ${this.size()}; i += ${width}) // Clears a struct's padding.`,
+        `  memset((char *)${buffer} + i, 0, ${gap.width});`,
+      );
+    }
+    for (const { offset, type } of leavesOf(element).filter((field) => field.type.form === 'name')) {
       this.listing.add(
         `for (size_t i = ${offset}; i + ${type.width} <= ${this.size()}; i += ${width}) // Clears what follows each name.`,
         `  for (char *c = (char *)${buffer} + i; c < (char *)${buffer} + i + ${type.width - 1}; c++) if (!*c) c[1] = 0;`,

@@ -27,6 +27,8 @@ export interface Reading {
   /** What the check saw. Absent where another run cannot be compared with it. */
   recorded?: Value;
   recordedBytes?: Buffer;
+  /** Writes the C after which its bytes can be compared with those. */
+  clearPadding?(): void;
   /** The report holds digests in place of this answer, and of what was expected of it. */
   isDigested?: boolean;
   /** What is right, where that follows from the call. It takes the place of a citation's expectation. */

@@ -88,5 +88,11 @@ export function readValue(question: Question, record: DeviceRecord, zeroMayPass:
   // A part of an element counts as one, so that a list of the wrong size never passes.
   const elements = `(${size} + sizeof(${type}) - 1) / sizeof(${type})`;
   const count = isBytes(element) ? size : listing.declare('size_t', 'count', elements);
-  return { ...known, expression, count, isSingle: !isArray };
+  return {
+    ...known,
+    expression,
+    count,
+    isSingle: !isArray,
+    clearPadding: () => question.clearPadding(expression),
+  };
 }
