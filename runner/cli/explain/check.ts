@@ -1,4 +1,5 @@
 /** A check in words. */
+import { findSignature } from '../../opencl/functions.ts';
 import { conditionInWords } from '../../report/wording/conditions.ts';
 import { kindOfCheck } from '../../report/wording/kinds.ts';
 import type { Declaration } from '../../run/declarations.ts';
@@ -34,7 +35,7 @@ export function explainCheck(declaration: Declaration): string {
   const { id, rule, when = 'true', tries, impact, covers = [], link, file } = declaration;
   const kind = kindOfCheck(id);
   const condition = conditionInWords(when);
-  const isNamed = tries && /^cl\w{8}/.test(tries[0]) && !/\/(value|protocol)\//.test(id);
+  const isNamed = tries && findSignature(tries[0]) && !/\/(value|protocol)\//.test(id);
   return labelled(id, {
     Rule: rule,
     Check: isNamed ? `It tries ${tries[0]} on ${tries[1]}.` : kind?.method,

@@ -19,7 +19,7 @@ export interface Rule {
   mustSince?: string;
   /** What goes wrong in an application when it is broken, as one sentence. */
   impact?: string;
-  /** The function that it judges, and what is special about the call, such as `a NULL property list`. */
+  /** The function that it judges, or how the names of several start, and what is special about the call, such as `a NULL property list`. */
   tries?: [call: string, situation: string];
   /** The title of its finding, by kind of fault, where the evidence would mislead. One title is one finding. */
   titles?: Partial<Record<Fault, string>>;
