@@ -25,12 +25,20 @@ export function emptyRecord(backend: DeviceRecord['backend'], kind: DeviceRecord
   return { id: kind, backend, kind, name: kind, values: {}, errors: {}, evidence: {} };
 }
 
+/** On i386, only Windows aligns an 8-byte field to 8 bytes. */
+export function withAlignment(abi: Abi, os: string): Abi {
+  return abi.arch === 'ia32' && os !== 'win32' ? { ...abi, mostAlignment: 4 } : abi;
+}
+
 /** The ABI of a probe that runs in this Node. */
-export const NODE_ABI: Abi = {
-  arch: arch(),
-  pointerBytes: ['arm', 'ia32'].includes(arch()) ? 4 : 8,
-  byteOrder: endianness() === 'BE' ? 'big' : 'little',
-};
+export const NODE_ABI = withAlignment(
+  {
+    arch: arch(),
+    pointerBytes: ['arm', 'ia32'].includes(arch()) ? 4 : 8,
+    byteOrder: endianness() === 'BE' ? 'big' : 'little',
+  },
+  platform(),
+);
 
 let host: Host | undefined;
 

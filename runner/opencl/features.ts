@@ -11,7 +11,7 @@ import {
 } from './catalogue/queries.ts';
 import { evaluate, featuresIn, type Truth } from '../lit/expression.ts';
 import type { Reading } from '../lit/needs/reading.ts';
-import { HIDDEN_BITS, readingShape } from './catalogue/reading.ts';
+import { readingShape } from './catalogue/reading.ts';
 import type { DeviceRecord, FeatureList, Value } from '../report/model.ts';
 import type { Features } from '../core/subject.ts';
 
@@ -25,6 +25,8 @@ const NO_CAPABILITY = /^(embedded-|lists-|opencl-2\.x$|imported$|luid-valid$)|-m
 /** On a CPU device these follow from the model, the number of cores or the width of a pointer. */
 const FROM_HOST = /^(partition|global-cache$|64-bit-addresses$)/;
 const AT_LEAST = /^(.+)-([\d.]+)\+$/;
+/** The bits that one clinfo or the other leaves out of a partial value. */
+const HIDDEN_BITS = ['CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT', 'CL_FP_SOFT_FLOAT'];
 
 type NameVersion = { name: string; version: string };
 

@@ -138,6 +138,8 @@ export interface Abi {
   arch: string;
   pointerBytes: number;
   byteOrder: 'little' | 'big';
+  /** The most bytes to which a struct aligns a field, where that is under 8. */
+  mostAlignment?: number;
 }
 
 export interface Host {

@@ -13,8 +13,8 @@
 #endif
 
 typedef struct {
-  cl_ulong serial;
   cl_uint teeth;
+  cl_ulong serial;
   char maker[12];
 } cl_widget_acme;
 
@@ -58,7 +58,7 @@ static cl_int device_info(cl_device_id id, cl_uint name, size_t size, void *buff
 }
 
 static cl_int widget_info(cl_device_id id, cl_uint name, size_t size, void *buffer, size_t *reported) {
-  static const cl_widget_acme widgets[] = {{1ull << 40, TEETH, "Acme"}, {7, 9, "Ajax"}};
+  static const cl_widget_acme widgets[] = {{TEETH, 1ull << 40, "Acme"}, {9, 7, "Ajax"}};
   if (id != (cl_device_id)&device) return CL_INVALID_DEVICE;
   switch (name) {
   case 0x4F11: return answer(widgets, sizeof widgets, size, buffer, reported);

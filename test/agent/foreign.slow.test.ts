@@ -58,7 +58,7 @@ for (const [name, needs, machine] of TARGETS) {
 
     it('is what the report describes, and is left with no process', async () => {
       const { host, abi } = outcome.report.devices[1]!;
-      expect([host!.os, ...Object.values(abi!)].join(' ')).to.equal(machine);
+      expect([host!.os, abi!.arch, abi!.pointerBytes, abi!.byteOrder].join(' ')).to.equal(machine);
       await eventually(
         'no agent is left',
         () => processesNaming(/dir-\w+\/program/.exec(agent)![0]).length === 0,

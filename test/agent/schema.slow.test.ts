@@ -29,7 +29,7 @@ const FILES = {
       maker: { 'x-form': 'name', 'x-width': 12 },
       widget: {
         'x-form': 'struct',
-        properties: { serial: ref('cl_ulong'), teeth: ref('cl_uint'), maker: ref('maker') },
+        properties: { teeth: ref('cl_uint'), serial: ref('cl_ulong'), maker: ref('maker') },
       },
       kind: { 'x-form': 'enum', 'x-width': 2, anyOf: [{ const: 'CL_WIDGET_COG_ACME', 'x-value': '0x8000' }] },
       slot: { 'x-form': 'unsigned', 'x-width': 1 },

@@ -1,4 +1,5 @@
 /** Reads what comes over the connection: anything at all, then the agent's greeting, then frames. */
+import { withAlignment } from '../../core/records.ts';
 import { crc32 } from 'node:zlib';
 import { VERSION } from '../../generated/agent-version.ts';
 import type { Abi, Host } from '../../report/model.ts';
@@ -50,7 +51,10 @@ function helloFrom([, version = '', details = '', carriageReturn]: RegExpExecArr
   const [, os, arch = '', pointerBytes, byteOrder, cores, memory, table = ''] = DETAILS.exec(details) ?? [];
   if (!os) throw new Nonsense(`sent a malformed greeting: ${sample(details)}`);
   return {
-    abi: { arch, pointerBytes: Number(pointerBytes), byteOrder: byteOrder as Abi['byteOrder'] },
+    abi: withAlignment(
+      { arch, pointerBytes: Number(pointerBytes), byteOrder: byteOrder as Abi['byteOrder'] },
+      os,
+    ),
     host: {
       os,
       arch,

@@ -27,8 +27,7 @@ const UNALIGNED = ['text', 'name', 'bytes', 'binary'];
 
 let ofUsers: Record<string, TypeEntry> = {};
 let types = bundledTypes;
-/** By the width of a pointer, which is negative for the big-endian ones. */
-const layouts = new Map<number, Map<string, AnswerType>>();
+let layouts = new WeakMap<Abi, Map<string, AnswerType>>();
 let constants: Map<string, string> | undefined;
 const values = new Map<string, bigint>();
 
@@ -40,7 +39,7 @@ export function userTypes(): Record<string, TypeEntry> {
 export function setUserTypes(entries: Record<string, TypeEntry>): void {
   ofUsers = entries;
   types = { ...bundledTypes, ...entries };
-  layouts.clear();
+  layouts = new WeakMap();
   constants = undefined;
   values.clear();
 }
@@ -53,7 +52,7 @@ function layOut(name: string, abi: Abi): CType {
   const entry = Object.hasOwn(types, name) ? types[name] : undefined;
   if (!entry) throw new TypeError(`${name} is not a type in schemas/opencl/types.json`);
   let width = entry.width === 'pointer' ? abi.pointerBytes : (entry.width ?? 0);
-  let alignment = UNALIGNED.includes(entry.form) ? 1 : width || 1;
+  let alignment = UNALIGNED.includes(entry.form) ? 1 : Math.min(width || 1, abi.mostAlignment ?? 8);
   const fields = Object.entries(entry.fields ?? {}).map(([field, typeName]) => {
     const type = layOut(typeName, abi);
     alignment = Math.max(alignment, type.alignment);
@@ -77,9 +76,8 @@ function layOut(name: string, abi: Abi): CType {
 
 /** Reads `cl_uint`, `size_t[]` or `size_t[3]`. */
 export function answerType(spelling: string, abi: Abi): AnswerType {
-  const layout = abi.byteOrder === 'big' ? -abi.pointerBytes : abi.pointerBytes;
-  let answerTypes = layouts.get(layout);
-  if (!answerTypes) layouts.set(layout, (answerTypes = new Map()));
+  let answerTypes = layouts.get(abi);
+  if (!answerTypes) layouts.set(abi, (answerTypes = new Map()));
   let type = answerTypes.get(spelling);
   if (!type) {
     const [name = '', length] = spelling.replace(/^char\[\]$/, 'string').split(/[[\]]/);

@@ -3,9 +3,6 @@ import type { Kind, Reading } from '../../lit/needs/reading.ts';
 import { ANY_ABI, answerType } from './c-types.ts';
 import type { Form, Query } from './model.ts';
 
-/** The bits that one clinfo or the other leaves out of a partial value. */
-export const HIDDEN_BITS = ['CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT', 'CL_FP_SOFT_FLOAT'];
-
 const KINDS: Partial<Record<Form, Kind>> = {
   unsigned: 'number',
   signed: 'number',

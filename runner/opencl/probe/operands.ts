@@ -47,7 +47,7 @@ export class Operands {
     if (argument === null || typeof argument === 'number') return BigInt(argument ?? 0);
     if (typeof argument === 'string') return constantValue(argument);
     if ('ref' in argument) return plus(this.resolve(argument, list), argument.offset ?? 0);
-    const { abi, os } = this.executor;
+    const { abi } = this.executor;
     const address = this.registers.next();
     if ('text' in argument) return storeBytes(Buffer.from(`${argument.text}\0`), address, list);
     if ('hex' in argument) return storeBytes(Buffer.from(argument.hex, 'hex'), address, list);
@@ -62,8 +62,7 @@ export class Operands {
     list.push(['lend', address, BigInt(fields.length * 8)]);
     let offset = 0;
     for (const [type, value] of fields) {
-      const { width } = answerType(type, abi).element;
-      const alignment = abi.arch === 'ia32' && os !== 'win32' ? Math.min(width, 4) : width;
+      const { width, alignment } = answerType(type, abi).element;
       offset = Math.ceil(offset / alignment) * alignment;
       list.push(['store', plus(address, offset), width, this.of(value, list, outputs)]);
       offset += width;
