@@ -7,9 +7,9 @@ import type { Report } from '../../runner/report/model.ts';
 import { runTests } from '../../runner/run/run.ts';
 import { ROOT, scratchDir } from '../support/paths.ts';
 
-/** The text of a whole report as the release of format 1 wrote it. */
-export function frozenText(backend: 'opencl' | 'sycl') {
-  return gunzipSync(readFileSync(join(ROOT, `fixtures/formats/1-${backend}.json.gz`))).toString();
+/** The text of a whole report as the release of that format wrote it. */
+export function frozenText(backend: 'opencl' | 'sycl', format = 1) {
+  return gunzipSync(readFileSync(join(ROOT, `fixtures/formats/${format}-${backend}.json.gz`))).toString();
 }
 
 export function recording(name: string) {

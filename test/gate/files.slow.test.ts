@@ -118,9 +118,9 @@ describe("the user's files", () => {
   });
 });
 
-describe('the last release', () => {
+describe('each release', () => {
   it('has baselines that still gate its reports', async () => {
-    for (const name of ['1-opencl', '1-sycl']) {
+    for (const name of ['1-opencl', '1-sycl', '2-opencl', '2-sycl']) {
       const stem = `fixtures/formats/${name}`;
       const line = `gunzip -c ${stem}.json.gz | infocheck merge - -q --baseline ${stem}.txt`;
       expect(await shell(ROOT, line)).to.include({ status: 0, stderr: '' });

@@ -1,0 +1,28 @@
+import { expect } from 'chai';
+import { loadReplayable, readReport } from '../../runner/cli/recording.ts';
+import { isIntact } from '../../runner/report/results.ts';
+import { fileOf, frozenText, judgedAgain } from './saved.ts';
+
+describe('a report of format 2', () => {
+  for (const backend of ['opencl', 'sycl'] as const) {
+    const text = frozenText(backend, 2);
+    const saved = JSON.parse(text);
+
+    it(`of ${backend} opens whole`, async () => {
+      const { results, devices } = await readReport(text, 'saved.json');
+      expect(results).to.eql(saved.results);
+      expect(devices.map(({ values }) => values)).to.eql(saved.devices.map(({ values }) => values));
+      expect(devices.filter((record) => !isIntact(record))).to.eql([]);
+    });
+
+    it(`of ${backend} is judged again on its evidence, and keeps every verdict's id`, async () => {
+      const { results } = await judgedAgain(await loadReplayable(fileOf(text)));
+      const judged = (all) => all.filter(({ status }) => status !== 'UNSUPPORTED');
+      const ids = new Set(judged(results).map(({ device, id }) => `${device} ${id}`));
+      expect(judged(saved.results).filter(({ device, id }) => !ids.has(`${device} ${id}`))).to.eql([]);
+      expect(judged(results).filter(({ notJudgedAgain }) => !notJudgedAgain).length).to.be.above(
+        ids.size / 2,
+      );
+    });
+  }
+});
