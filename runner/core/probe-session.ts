@@ -5,10 +5,10 @@ import { recipeFor, type Ledger } from './ledger.ts';
 import type { Probe, ProbeListener } from './probe.ts';
 
 /**
- * How many processes may use a device at once: one, as few as will do, or one for each lane.
+ * How many processes may use a device at once: one, or one for each lane.
  * A step that is `aside` does not use its device, and runs in a probe for such steps.
  */
-export type Sharing = 'exclusive' | 'sparing' | 'free' | 'aside';
+export type Sharing = 'exclusive' | 'free' | 'aside';
 
 /** A step of one platform's or device's ledger. */
 export interface Job<Step extends object> {

@@ -17,19 +17,16 @@ function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): str
   return ['env', ...Object.entries(settings).map(([name, value]) => quote(`${name}=${value}`))].join(' ');
 }
 
+function sharingOf({ type }: DeviceRecord, step: Step): Sharing {
+  // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
+  if (type === 'cpu') return 'free';
+  // A NULL handle past the loader often ends a driver, and a GPU's contexts are slow to make again.
+  return type === 'gpu' && step.direct && prerequisitesOf(step).length === 0 ? 'aside' : 'exclusive';
+}
+
 /** The platform, then its devices, each with its name. */
-export async function subjectsOf(
-  found: FoundPlatform,
-  target: Target,
-  sharesCores: boolean,
-): Promise<OpenclSubject[]> {
+export async function subjectsOf(found: FoundPlatform, target: Target): Promise<OpenclSubject[]> {
   const { probe, position, index, label } = found;
-  const sharingOf = ({ type }: DeviceRecord, step: Step): Sharing => {
-    // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
-    if (type === 'cpu') return sharesCores ? 'sparing' : 'free';
-    // A NULL handle past the loader often ends a driver, and a GPU's contexts are slow to make again.
-    return type === 'gpu' && step.direct && prerequisitesOf(step).length === 0 ? 'aside' : 'exclusive';
-  };
   const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
     const record: DeviceRecord = {
       ...emptyRecord('opencl', platform ? 'device' : 'platform'),

@@ -56,10 +56,7 @@ export function openOpencl(options: BackendOptions): Drivers {
       if (!own.some(({ startUp }) => startUp.deviceCount))
         backend.shortfalls.push(`--icd ${label} gives no device`);
     }
-    // With a driver for each core, more probes would only add work.
-    const sharesCores =
-      platforms.filter(({ startUp }) => startUp.deviceCount).length >= Math.max(2, target.host.cores);
-    const groups = await Promise.all(platforms.map((found) => subjectsOf(found, target, sharesCores)));
+    const groups = await Promise.all(platforms.map((found) => subjectsOf(found, target)));
     groups.forEach(
       ([platform], index) => platform && owners.set(platform.record, platforms[index] as FoundPlatform),
     );
