@@ -54,7 +54,7 @@ export function spirvModule(device: OpenclDevice, version: string): Buffer {
 export function fromIl(device: OpenclDevice, version: string, name = `spirv-${version}`): Call {
   const module = spirvModule(device, version);
   const create = device.has('opencl-2.1+') ? 'clCreateProgramWithIL' : 'clCreateProgramWithILKHR';
-  return device.call(create, [device.context, bytes(module), module.length], { name });
+  return device.call(create, [device.context, bytes(module), module.length], { name, lane: 'builds' });
 }
 
 export const oldestSpirv = (device: OpenclDevice): string => spirvVersions(device)[0] ?? '1.0';
