@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { locate } from '../test/support/drivers.ts';
-import { medians, type Invocation } from './timing.ts';
+import { median, medians, type Invocation } from './timing.ts';
 import {
   contender,
   fileOf,
@@ -44,10 +44,15 @@ function timeOf(invocation: Invocation, rounds = 3): number {
 function timeReplay(report: string): void {
   const atExit = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
   const [node, ...args] = infocheck('--from', report);
-  const start = performance.now();
-  const { stderr } = spawnSync(node, ['--import', atExit, ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
-  printLimit(`--from, ${DEVICES} devices`, (performance.now() - start) / 1000, 6);
-  const megabytes = (Number(stderr) * 1024) / 1e6;
+  const rounds = Array.from({ length: 3 }, () => {
+    const start = performance.now();
+    const { stderr } = spawnSync(node, ['--import', atExit, ...args], {
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
+    return { time: (performance.now() - start) / 1000, megabytes: (Number(stderr) * 1024) / 1e6 };
+  });
+  printLimit(`--from, ${DEVICES} devices`, median(rounds.map(({ time }) => time)), 6);
+  const megabytes = median(rounds.map((round) => round.megabytes));
   printRow('Its peak memory', `${megabytes.toFixed(0)} MB`, '', '(target 600 MB)', megabytes <= 600);
 }
 

@@ -29,11 +29,13 @@ function secondsOf({ invocations, environment }: Contender): number {
   return (performance.now() - start) / 1000;
 }
 
+export function median(figures: number[]): number {
+  return figures.toSorted((a, b) => a - b)[figures.length >> 1] ?? 0;
+}
+
 /** Each contender's median, in seconds. They take turns, after one round that is not counted. */
 export function medians(contenders: Contender[], rounds: number, { warmUp = true } = {}): number[] {
   if (warmUp) contenders.forEach(secondsOf);
   const times = Array.from({ length: rounds }, () => contenders.map(secondsOf));
-  return contenders.map(
-    (_, index) => times.map((round) => round[index] ?? 0).sort((a, b) => a - b)[rounds >> 1] ?? 0,
-  );
+  return contenders.map((_, index) => median(times.map((round) => round[index] ?? 0)));
 }
