@@ -67,8 +67,8 @@ export class OpenclFeatures implements Features {
   }
 
   readonly has = (name: string): Truth => {
-    let truth = this.settled.get(name);
-    if (truth === undefined && (truth = this.derive(name)) !== undefined) this.settled.set(name, truth);
+    const truth = this.settled.get(name) ?? this.derive(name);
+    if (truth !== undefined) this.settled.set(name, truth);
     return truth;
   };
 

@@ -44,7 +44,7 @@ interface Chain {
 function factIn(subject: unknown): Fact<unknown> | undefined {
   if (subject instanceof Promise) throw new TypeError('expect() was given a promise; put await before it');
   if (subject instanceof Fact) return subject;
-  const fact = typeof subject === 'object' ? (subject as Partial<HasFact> | null)?.fact : undefined;
+  const { fact } = (subject ?? {}) as Partial<HasFact>;
   return fact instanceof Fact ? fact : undefined;
 }
 
@@ -144,20 +144,10 @@ function wrapped(assertion: object, chain: Chain, owner = assertion): object {
   return wrapper;
 }
 
-/** Most chains on a fact are fillers and a comparison, so chai makes its assertion only for another word. */
-const BEFORE_CHAI: ProxyHandler<Chain & { fact: Fact<unknown> }> = {
-  get(chain, name, opening) {
-    if (typeof name === 'symbol' || name === 'then') return undefined;
-    if (FILLERS.includes(name)) return (chain.words.push(name), opening);
-    if (COMPARISONS.has(name))
-      return (operand: unknown) => (compare(chain, chain.fact, name, operand, false), opening);
-    return Reflect.get(wrapped(chaiExpect(chain.fact.value, chain.remark), chain), name);
-  },
-};
-
-export const expect = Object.assign((subject: unknown, remark?: string): object => {
+export const expect = Object.assign((subject: unknown, remark?: string): Chai.Assertion => {
   const chain: Chain = { fact: factIn(subject), remark, given: [], words: [], operands: [] };
-  return chain.fact
-    ? new Proxy(chain, BEFORE_CHAI)
-    : wrapped(chaiExpect(plain(subject, chain), remark), chain);
+  return wrapped(
+    chaiExpect(chain.fact ? chain.fact.value : plain(subject, chain), remark),
+    chain,
+  ) as Chai.Assertion;
 }, chaiExpect) as Chai.ExpectStatic;

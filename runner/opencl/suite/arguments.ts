@@ -37,13 +37,8 @@ export const struct = (...fields: [type: string, value: Input][]): Input => ({ s
 /** A zeroed buffer for the call to fill, such as `cl_uint` or `cl_device_id[4]`. */
 export const out = (type: string): Input => ({ out: type });
 
-/** Adds the keys that `earlier` does not have yet. */
-export function addEarlier(keys: readonly string[], earlier: string[]): void {
-  for (const key of keys) if (!earlier.includes(key)) earlier.push(key);
-}
-
 /** Gives the plain-data form, and adds the calls that its handles come after to `earlier`. */
-export function toArgument(input: Input, earlier: string[]): Argument {
+export function toArgument(input: Input, earlier: Set<string>): Argument {
   if (input === null) return null;
   if (typeof input === 'boolean') return Number(input);
   if (typeof input === 'bigint') return BigInt.asUintN(64, input).toString();
@@ -54,7 +49,7 @@ export function toArgument(input: Input, earlier: string[]): Argument {
   if (typeof input === 'number' || typeof input === 'string') return input;
   if (typeof input !== 'object') throw new TypeError(`${input} cannot be an argument`);
   if ('reference' in input) {
-    addEarlier(input.earlier, earlier);
+    input.earlier.forEach((key) => earlier.add(key));
     return input.reference;
   }
   if ('text' in input || 'hex' in input) return input;

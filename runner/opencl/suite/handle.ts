@@ -2,7 +2,7 @@
 import { queryStep, type Askable } from '../answers.ts';
 import { signatureOf, type FunctionName } from '../functions.ts';
 import type { OpenclSubject } from '../subject.ts';
-import { symbolOf } from '../recipe.ts';
+import { argumentsOf, symbolOf } from '../recipe.ts';
 import type { CallOptions, CallStep, QueryStep, Reference } from '../recipe.ts';
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
@@ -10,7 +10,7 @@ import type { Fact } from '../../core/suite/fact.ts';
 import { unsupported, warn } from '../../core/suite/verdict.ts';
 import type { Value } from '../../report/model.ts';
 import { answerTo, type Answer } from './answer.ts';
-import { addEarlier, toArgument, type Input, type Referable } from './arguments.ts';
+import { toArgument, type Input, type Referable } from './arguments.ts';
 import { CallbackRun } from './callback-run.ts';
 import { CallResult } from './call-result.ts';
 import { observe } from './evidence.ts';
@@ -130,13 +130,12 @@ export class Handle implements Referable {
   /** A query that is not asked yet, for a call's `callback`. */
   question(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): QueryStep {
     const askable = typeof query === 'string' ? queryNamed(query) : this.uncatalogued(query);
-    const after: string[] = [];
-    addEarlier(this.earlier, after);
-    const leading = (this.state.leading ?? [this]).map((one) => toArgument(one, after));
-    const input = this.state.input?.map((one) => toArgument(one, after));
+    const earlier = new Set(this.earlier);
+    const leading = (this.state.leading ?? [this]).map((one) => toArgument(one, earlier));
+    const input = this.state.input?.map((one) => toArgument(one, earlier));
     const step = queryStep(askable, how, leading, input);
-    checkArity(step.call, leading.length + 1 + (input?.length ?? 0) + 3, step.prototype);
-    if (after.length > 0) step.after = after;
+    checkArity(step.call, argumentsOf(step).length + 3, step.prototype);
+    if (earlier.size > 0) step.after = [...earlier];
     if (this.state.direct) step.direct = true;
     return step;
   }
@@ -184,13 +183,9 @@ export class Call extends Handle {
     { after = [], fallback, ...settings }: CallSettings = {},
   ) {
     checkArity(call, inputs.length, settings.prototype);
-    const earlier: string[] = [];
-    addEarlier(
-      after.map(({ key }) => key),
-      earlier,
-    );
+    const earlier = new Set(after.map(({ key }) => key));
     const step: CallStep = { call, args: inputs.map((input) => toArgument(input, earlier)), ...settings };
-    if (earlier.length > 0) step.after = earlier;
+    if (earlier.size > 0) step.after = [...earlier];
     const key = subject.ledger.define(step);
     super(subject, { reference: { ref: key }, earlier: [], origin: call });
     this.key = key;
