@@ -2,6 +2,7 @@
 import type { InWords } from '../core/backend.ts';
 import { HASH_DIGITS, withoutHash } from '../core/evidence.ts';
 import { show } from '../core/suite/show.ts';
+import { withOthers } from '../report/citation.ts';
 import type { Citation, DeviceRecord, Exchange } from '../report/model.ts';
 import { ownField } from '../report/values.ts';
 import { answeringCall, offeredSize, readAnswer } from './answers.ts';
@@ -140,9 +141,7 @@ function exchangesBehind(citations: Citation[], named: string[], record: DeviceR
 export const inWords: InWords = ({ message, citations }, record) => {
   if (!message || (!citations && message.search(SYMBOL) < 0)) return {};
   const named = objectNamer(record.evidence);
-  const cited = (citations ?? []).flatMap((one) =>
-    one.expected && 'other' in one.expected ? [one, one.expected.other] : [one],
-  );
+  const cited = (citations ?? []).flatMap(withOthers);
   const objects = citations ? [...message.matchAll(SYMBOL)].map(([, key = '']) => key) : [];
   const worded = named(message);
   try {

@@ -29,3 +29,9 @@ export type Expectation =
       other: Citation;
       /** Added to the other's value. */ plus?: number;
     };
+
+/** A citation, and those that its expectation compares it with. */
+export function withOthers(citation: Citation): Citation[] {
+  const { expected } = citation;
+  return expected && 'other' in expected ? [citation, ...withOthers(expected.other)] : [citation];
+}

@@ -1,6 +1,6 @@
 /** Ways of looking at a report that its writers, the baseline and the diff share. */
-import type { Citation, DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
-import { countEvidence, missingKeys } from './packed-evidence.ts';
+import type { DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
+import { countEvidence } from './packed-evidence.ts';
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -65,24 +65,6 @@ export function identityOf(record: DeviceRecord, platform: DeviceRecord | undefi
 
 export function countEntries(record: DeviceRecord): number {
   return Object.keys(record.values).length + Object.keys(record.errors).length + countEvidence(record);
-}
-
-function stepsOf({ step, expected }: Citation): string[] {
-  return expected && 'other' in expected ? [step, ...stepsOf(expected.other)] : [step];
-}
-
-/** The first step that a result cites and its record lacks. */
-export function lostCitation({ record, results }: DeviceResults): { id: string; step: string } | undefined {
-  const cited = results
-    .filter(({ citations }) => citations)
-    .flatMap(({ id, citations = [] }) => citations.flatMap(stepsOf).map((step) => ({ id, step })));
-  const lost = new Set(
-    missingKeys(
-      record,
-      cited.map(({ step }) => step),
-    ),
-  );
-  return cited.find(({ step }) => lost.has(step));
 }
 
 /** Whether a record still holds all that it was made with. */

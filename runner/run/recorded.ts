@@ -1,13 +1,20 @@
 /** The verdicts that a replayed report recorded, which stand wherever its evidence does not allow a new one. */
 import { UserError } from '../errors.ts';
+import { withOthers } from '../report/citation.ts';
 import type { DeviceRecord, Report, Result } from '../report/model.ts';
 import { failsTheRun } from '../report/model.ts';
-import { byDevice, isIntact, lostCitation, ownStatus } from '../report/results.ts';
+import { missingKeys } from '../report/packed-evidence.ts';
+import { byDevice, isIntact, ownStatus } from '../report/results.ts';
 
 /** A dump has no evidence, and its results cite the calls that lie behind its values. */
 export function refuseDamaged(report: Report, fileName: string): void {
-  for (const own of byDevice(report).filter(({ record }) => !record.importedFrom)) {
-    const lost = lostCitation(own);
+  for (const { record, results } of byDevice(report).filter(({ record }) => !record.importedFrom)) {
+    const cited = results
+      .filter(({ citations }) => citations)
+      .flatMap(({ id, citations = [] }) => citations.flatMap(withOthers).map(({ step }) => ({ id, step })));
+    const steps = cited.map(({ step }) => step);
+    const missing = new Set(missingKeys(record, steps));
+    const lost = cited.find(({ step }) => missing.has(step));
     if (lost)
       throw new UserError(
         `${fileName} is damaged: it lacks the evidence ${lost.step}, which ${lost.id} cites`,

@@ -1,4 +1,5 @@
 /** Gives a result the calls and answers that it rests on, for reports that people read. */
+import { withOthers } from '../report/citation.ts';
 import type { InWords } from '../core/backend.ts';
 import { START_UP_KEY } from '../report/model.ts';
 import { show } from '../core/suite/show.ts';
@@ -24,9 +25,7 @@ function answerIn(outcome: Outcome & { volatile?: boolean } = {}): string {
 }
 
 export const inWords: InWords = ({ citations = [] }, { evidence }) => {
-  const steps = citations.flatMap(({ step, expected }) =>
-    expected && 'other' in expected ? [step, expected.other.step] : step,
-  );
+  const steps = citations.flatMap(withOthers).map(({ step }) => step);
   // The first citation shows the fault, so it reads best at the end.
   const keys = [...new Set(steps)]
     .filter((key) => key !== START_UP_KEY && Object.hasOwn(evidence, key))

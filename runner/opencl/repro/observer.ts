@@ -1,4 +1,5 @@
 /** Makes the calls behind citations, each once and after all that it needs. */
+import { withOthers } from '../../report/citation.ts';
 import { queryStep } from '../answers.ts';
 import { findQuery } from '../catalogue/queries.ts';
 import {
@@ -32,12 +33,6 @@ function stepIn(record: DeviceRecord, key: string): Evidence {
   const step = record.evidence[key] ?? (query && queryStep(query, 'value', [{ ref: owner }]));
   if (!step) throw new UserError(`the report lacks the evidence ${key}`);
   return step as Evidence;
-}
-
-/** With those that its expectation compares it with. */
-function withOthers(citation: Citation): Citation[] {
-  const { expected } = citation;
-  return expected && 'other' in expected ? [citation, ...withOthers(expected.other)] : [citation];
 }
 
 /** Whether an answer that the driver never wrote, and that is still zero, could meet the expectation. */

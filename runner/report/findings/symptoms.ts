@@ -1,4 +1,5 @@
 /** A failing or warning result, read for what grouping needs. */
+import { withOthers } from '../citation.ts';
 import type { Failure } from '../failure.ts';
 import { failsTheRun, type Citation, type DeviceRecord, type Report, type Result } from '../model.ts';
 import { ownStatus } from '../results.ts';
@@ -75,7 +76,7 @@ function isListQuery(name: string | undefined, { queries }: Report): boolean {
 
 function answersCitedBy({ citations = [] }: Result): string[] {
   return citations
-    .flatMap((one) => (one.expected && 'other' in one.expected ? [one, one.expected.other] : [one]))
+    .flatMap(withOthers)
     .filter(({ facet }) => facet === 'value')
     .flatMap(({ step }) => /\/(CL_\w+)/.exec(step)?.[1] ?? descriptorIn(step) ?? []);
 }
