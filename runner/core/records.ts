@@ -1,5 +1,6 @@
 import { arch, availableParallelism, cpus, endianness, platform, totalmem } from 'node:os';
 import type { Abi, DeviceRecord, Host } from '../report/model.ts';
+import type { Subject } from './subject.ts';
 
 const LONGEST_SLUG = 80;
 
@@ -8,16 +9,22 @@ function slug(name: string): string {
   return words.join('-').slice(0, LONGEST_SLUG);
 }
 
-/** Makes record ids from names, so that they do not depend on the order of unlike devices. */
-export class RecordIds {
-  private readonly uses = new Map<string, number>();
-
-  /** `parent` is a backend's name for a platform, and the platform's id for a device. */
-  next(parent: string, name: string): string {
-    const id = `${parent}/${slug(name)}`;
-    const use = (this.uses.get(id) ?? 0) + 1;
-    this.uses.set(id, use);
-    return use === 1 ? id : `${id}~${use}`;
+/**
+ * Makes record ids from names, so that they do not depend on the order of unlike devices. A platform must come
+ * before its devices.
+ */
+export function assignIds<Named extends Pick<Subject, 'record' | 'platform'>>(
+  subjects: Named[],
+  nameOf = (subject: Named): string => subject.record.name,
+): void {
+  const uses = new Map<string, number>();
+  for (const subject of subjects) {
+    const { record, platform } = subject;
+    const id = `${platform?.record.id ?? record.backend}/${slug(nameOf(subject))}`;
+    const use = (uses.get(id) ?? 0) + 1;
+    uses.set(id, use);
+    record.id = use === 1 ? id : `${id}~${use}`;
+    if (platform) record.platform = platform.record.id;
   }
 }
 

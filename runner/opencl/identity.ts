@@ -1,5 +1,4 @@
 import { DEVICE_TYPES } from '../report/model.ts';
-import { RecordIds } from '../core/records.ts';
 import type { OpenclSubject } from './subject.ts';
 
 /** What is asked before devices are selected. The name and version come first. */
@@ -21,12 +20,4 @@ export function identify({ record, features }: OpenclSubject, fallbackName: stri
   );
   Object.assign(record, { name: name?.trim() || fallbackName, version });
   if (record.kind === 'device') record.type = DEVICE_TYPES.find(features.has);
-}
-
-export function assignIds(subjects: OpenclSubject[]): void {
-  const ids = new RecordIds();
-  for (const { record, platform } of subjects) {
-    record.id = ids.next(platform?.record.id ?? 'opencl', record.name);
-    if (platform) record.platform = platform.record.id;
-  }
 }

@@ -2,9 +2,9 @@
 
 import type { DeviceRecord } from '../report/model.ts';
 import type { Drivers, BackendOptions } from '../core/backend.ts';
+import { assignIds } from '../core/records.ts';
 import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
 import { ProbeStarter } from './driver-start.ts';
-import { assignIds } from './identity.ts';
 import type { OpenclSubject } from './subject.ts';
 import { reachTarget } from './reach.ts';
 

@@ -1,6 +1,6 @@
 /** Makes the subjects of the platforms that one probe sees. */
 import type { Death } from '../core/evidence.ts';
-import { emptyRecord, NODE_ABI, RecordIds, thisHost } from '../core/records.ts';
+import { assignIds, emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import { DEVICE_TYPES, START_UP_KEY, type DeviceRecord } from '../report/model.ts';
 import { descriptorNamed } from './catalogue/descriptors.ts';
@@ -105,13 +105,10 @@ export function platformsOf(
 
 /** Gives each record its id. Each platform is followed by its devices. */
 export function subjectsWithIds(found: FoundPlatform[]): SyclSubject[] {
-  const ids = new RecordIds();
-  return found.flatMap(({ platform, devices }) => {
-    platform.record.id = ids.next('sycl', `${platform.backend ?? ''} ${platform.record.name}`);
-    for (const { record } of devices) {
-      record.id = ids.next(platform.record.id, record.name);
-      record.platform = platform.record.id;
-    }
-    return [platform, ...devices];
-  });
+  const subjects = found.flatMap(({ platform, devices }) => [platform, ...devices]);
+  // One runtime may offer platforms of one name on several backends.
+  assignIds(subjects, ({ record, platform, backend = '' }) =>
+    platform ? record.name : `${backend} ${record.name}`,
+  );
+  return subjects;
 }

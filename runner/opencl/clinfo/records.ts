@@ -2,9 +2,9 @@
 import { ANY_ABI, answerType, statusName } from '../catalogue/c-types.ts';
 import type { Query } from '../catalogue/model.ts';
 import { START_UP_KEY, type DeviceRecord } from '../../report/model.ts';
-import { assignIds, identify } from '../identity.ts';
+import { identify } from '../identity.ts';
 import { OpenclSubject } from '../subject.ts';
-import { emptyRecord } from '../../core/records.ts';
+import { assignIds, emptyRecord } from '../../core/records.ts';
 import { errorIn, type Dump, type Entry } from './dump.ts';
 import { readValue } from './values.ts';
 
