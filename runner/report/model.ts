@@ -195,6 +195,8 @@ export interface Result {
   /** Of a failure or a warning: what the check asks of a driver, and what goes wrong in an application. */
   rule?: string;
   impact?: string;
+  /** Of a failure or a warning: the features whose claim makes the rule apply. */
+  when?: string;
   /** What a file's shell commands printed. */
   output?: string;
 }

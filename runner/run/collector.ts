@@ -37,6 +37,7 @@ function resultOf(
     ...conclusion,
     ...judgingOf(record.backend)?.inWords?.(conclusion, record),
     ...(failures && rule && { rule: rule.rule, ...(rule.impact && { impact: rule.impact }) }),
+    ...(failures && rule?.when && { when: rule.when }),
     ...(isNotCaptured && { untested: true }),
     ...(failures && { failures, mark: markOf(failures, id) }),
   };
