@@ -21,7 +21,8 @@ export type Expectation =
   | { excludes: Value[] }
   /** Exactly these, in any order. */
   | { members: Value[] }
-  | { atLeast: number }
+  /** A limit with both a minimum and a maximum states both. */
+  | { atLeast: number; atMost?: number }
   | { atMost: number }
   | { multipleOf: number }
   | {
