@@ -11,4 +11,4 @@ if (!require('fs').existsSync(__dirname + '/../dist/main.cjs')) {
   console.error('infocheck: this copy has not been built. In its folder, run: npm ci && npm run build');
   process.exit(2);
 }
-require('./load-bundle.cjs')('main');
+require('../dist/main.cjs');

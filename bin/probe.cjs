@@ -12,6 +12,6 @@ try {
   writeSync(CHANNEL_FD, `${JSON.stringify({ cannotStart })}\n`);
   process.exit(2);
 }
-require('./load-bundle.cjs')('probe');
-// A probe ends before optimised code would pay for itself. Set any earlier, the flag would void the code cache.
+require('../dist/probe.cjs');
+// A probe ends before optimised code would pay for itself.
 require('node:v8').setFlagsFromString('--no-opt');

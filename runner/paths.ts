@@ -4,3 +4,5 @@ import { join } from 'node:path';
 export const PACKAGE_ROOT = join(import.meta.dirname, '..');
 
 export const BUNDLED_SUITES = join(PACKAGE_ROOT, 'suites');
+
+export const BUILT_SUITES = join(PACKAGE_ROOT, 'dist/suites.cjs');

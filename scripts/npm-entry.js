@@ -49,7 +49,8 @@ function setUp() {
   const sources = SOURCES.flatMap((folder) =>
     ['', ...readdirSync(join(ROOT, folder), { recursive: true })].map((file) => join(folder, file)),
   );
-  const builtAt = changedAt('dist/built-with');
+  // The build writes this file last.
+  const builtAt = changedAt('dist/suites.cjs');
   if ([...sources, 'package.json', 'package-lock.json'].some((file) => changedAt(file) > builtAt)) {
     say('Building...');
     npm(['run', 'build']);

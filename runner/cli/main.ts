@@ -14,6 +14,8 @@ process.exit = (): never => {
 if (process.env.AUTOPKGTEST_TMP) process.env.TMPDIR = process.env.AUTOPKGTEST_TMP;
 // Many files run at once, each with listeners of its own.
 setMaxListeners(0);
+// A stack must reach from inside a library back to the line of the suite file.
+Error.stackTraceLimit = 50;
 
 function endIfOutputFailed(error?: NodeJS.ErrnoException | null): void {
   // A reader that has seen enough, such as `head`, does not change the verdict.

@@ -1,13 +1,13 @@
 /** Runs each test file on the machine's subjects. */
 import { isDeepStrictEqual } from 'node:util';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { loadBackends } from '../backends.ts';
 import { emptyRecord } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import type { UserSchema } from '../report/model.ts';
 import { groupBy } from '../report/results.ts';
-import { stopOptimising } from '../short-run.ts';
 import { setParams } from '../core/suite/params.ts';
 import { Collector } from './collector.ts';
 import { unmetRequirements } from './coverage.ts';
@@ -64,7 +64,8 @@ export class Execution {
       // A user's file may name the features of any backend.
       loadBackends(areAllBundled && options.require.length === 0 ? backendsOf(options) : undefined),
     ]);
-    if (areAllBundled && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) stopOptimising();
+    // A short run ends before optimised code has paid for its compilation, which takes a core from the drivers.
+    if (areAllBundled && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) setFlagsFromString('--no-opt');
     const context = { host, collector, shell, params, fileSeconds: options.fileSeconds };
     const runOn = (some: Subject[]): Promise<void> =>
       this.runFiles(plans, borrowed, { ...context, subjects: some });

@@ -1,4 +1,4 @@
-/** Mocha's `describe`, `it` and hooks. Only a file that uses them pays for loading mocha. */
+/** Mocha's `describe`, `it` and hooks. */
 import Mocha from 'mocha';
 import { currentDeclarations, type Case, type CaseRun, type Declared } from './cases.ts';
 import { conclusionOf, type Conclusion } from './verdict.ts';

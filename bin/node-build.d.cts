@@ -1,2 +1,0 @@
-declare const nodeBuild: string;
-export = nodeBuild;
