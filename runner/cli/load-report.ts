@@ -1,9 +1,9 @@
 import type { Report } from '../report/model.ts';
-import { loadPacked } from './recording.ts';
+import { loadRecording } from './recording.ts';
 
 /** What `merge` and `diff` take: a saved report as it is, or a dump with the results that the bundled suites give it. */
 export async function loadJudgedReport(path: string): Promise<Report> {
-  const recording = await loadPacked(path);
+  const recording = await loadRecording(path);
   if (recording.results.length > 0 || !recording.devices.some(({ importedFrom }) => importedFrom))
     return recording;
   const [{ runTests }, { runOptions }] = await Promise.all([

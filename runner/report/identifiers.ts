@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import { withoutHome } from '../private-paths.ts';
 import type { DeviceRecord, Report, Result } from './model.ts';
-import { unpackIfAbout } from './packed-evidence.ts';
 import type { QueryTraits } from './traits.ts';
 
 type Identifier = NonNullable<QueryTraits['identifier']>;
@@ -108,7 +107,6 @@ function queryAt(key: string, { evidence }: DeviceRecord): string {
 
 /** The entries of evidence that hold such an identifier. */
 function undigestedKeys(record: DeviceRecord, due: Map<string, Identifier>): string[] {
-  for (const query of due.keys()) unpackIfAbout(record, query);
   return due.size === 0 ? [] : Object.keys(record.evidence).filter((key) => due.has(queryAt(key, record)));
 }
 

@@ -19,7 +19,7 @@ export function inputName(path: string): string {
   return path === STANDARD_INPUT ? 'standard input' : path;
 }
 
-export function readInputBytes(path: string): Buffer {
+function readInputBytes(path: string): Buffer {
   try {
     return path === STANDARD_INPUT ? readBounded(0) : readFile(path);
   } catch (error) {
@@ -29,8 +29,8 @@ export function readInputBytes(path: string): Buffer {
 }
 
 /** A user's text file: UTF-8, or what its byte order mark says. */
-export function readInputFile(path: string, bytes = readInputBytes(path)): string {
-  const text = decodeText(bytes);
+export function readInputFile(path: string): string {
+  const text = decodeText(readInputBytes(path));
   if (!text.includes('\0')) return text;
   throw new UserError(
     `cannot read ${inputName(path)}: it holds NUL bytes, as archives and UTF-16 with no byte order mark do; give it as text`,

@@ -1,8 +1,7 @@
 import { validate } from '../generated/report-validator.js';
 import { messageOf, UserError } from '../errors.ts';
 import { REPORT_FORMAT, type Report } from './model.ts';
-import { attachEvidence } from './packed-evidence.ts';
-import { restoreQueryFacts } from './stated-once.ts';
+import { ASKING_FIELDS, type QueryFacts } from './traits.ts';
 
 /** Whether text is meant as a report, even a damaged one. A clinfo dump has neither of these keys. */
 export function looksLikeReport(text: string): boolean {
@@ -12,28 +11,34 @@ export function looksLikeReport(text: string): boolean {
 /** Brings a report of an earlier format, which has the shape of today's, up to date in place. */
 export type Migration = (report: Report) => Promise<void>;
 
-/** `evidence` holds what `cutEvidence` took out of the text. */
-export async function parseReport(
-  text: string,
-  fileName: string,
-  migrate: Migration,
-  evidence: Buffer[] = [],
-): Promise<Report> {
+export async function parseReport(text: string, fileName: string, migrate: Migration): Promise<Report> {
   try {
     const data = parseJson(text.trim());
-    if (evidence.length > 0) attachEvidence(data as Report, evidence);
     const isOld = formatOf(data) === 1;
     const report = checked(isOld ? { ...data, format: REPORT_FORMAT } : data);
     // The writer works these out again, since a baseline or a merge may change what they follow from.
     delete (report as { findings?: unknown }).findings;
-    for (const record of report.devices) delete (record as { evidenceChecksum?: number }).evidenceChecksum;
+    // Release 0.2.0 wrote these, and would be misled by them in a report that has since changed.
+    for (const record of report.devices)
+      for (const field of ['evidenceChecksum', 'entryCount']) Reflect.deleteProperty(record, field);
     if (isOld) await migrate(report);
-    else restoreQueryFacts(report.devices, report.queries);
+    else restoreQueryFacts(report);
     return report;
   } catch (error) {
     throw new UserError(
       `${fileName}: ${error instanceof RangeError ? 'a value is nested too deeply' : messageOf(error)}`,
     );
+  }
+}
+
+/** A saved report states once how each query is asked. In memory, each entry of evidence is whole. */
+function restoreQueryFacts({ devices, queries }: Report): void {
+  const factsByName = new Map<unknown, QueryFacts>(Object.entries(queries));
+  for (const { evidence } of devices) {
+    for (const entry of Object.values(evidence) as (Record<string, unknown> | null)[]) {
+      const facts = factsByName.get(entry?.query);
+      if (entry && facts) for (const field of ASKING_FIELDS) entry[field] ??= facts[field];
+    }
   }
 }
 

@@ -11,16 +11,13 @@ import {
   type Selection,
   type UserSchema,
 } from './model.ts';
-import { unpackEvidence } from './packed-evidence.ts';
-import { byDevice, compareText, countEntries, groupBy, isIntact, type NamedReport } from './results.ts';
+import { byDevice, compareText, groupBy, type NamedReport } from './results.ts';
 import { missingShards, runsOf } from './shards.ts';
 
 /** Shards of one run become that run. Other reports keep their own devices, renumbered where ids repeat. */
 export function mergeReports(inputs: NamedReport[]): Report {
   const reports = inputs.map(({ report }) => report);
   const queries: Report['queries'] = Object.assign({}, ...reports.map(({ queries }) => queries));
-  for (const report of reports)
-    if (report.selection.shard || !agrees(report.queries, queries)) report.devices.forEach(unpackEvidence);
   const missing = missingShards(inputs);
   const claimId = idClaimer();
   const groups = runsOf(inputs);
@@ -40,11 +37,6 @@ export function mergeReports(inputs: NamedReport[]): Report {
     devices: runs.flatMap(({ devices }) => devices),
     results: runs.flatMap(({ results }) => results),
   };
-}
-
-/** Two releases, or two users' schemas, may say different things of one query. */
-function agrees(own: Report['queries'], merged: Report['queries']): boolean {
-  return JSON.stringify(Object.values(own)) === JSON.stringify(Object.keys(own).map((name) => merged[name]));
 }
 
 function distinctSchemas(reports: Report[]): UserSchema[] {
@@ -84,7 +76,6 @@ function joinRecords(first: DeviceRecord, second: DeviceRecord): DeviceRecord {
     errors: Object.fromEntries(errors),
     evidence: { ...second.evidence, ...first.evidence },
   };
-  joined.entryCount = isIntact(first) && isIntact(second) ? countEntries(joined) : undefined;
   if (second.digested) joined.digested = [...new Set([...(first.digested ?? []), ...second.digested])].sort();
   if (second.measurements) {
     const byName = groupBy([...(first.measurements ?? []), ...second.measurements], ({ name }) => name);

@@ -108,8 +108,6 @@ export interface DeviceRecord {
   features?: FeatureList;
   /** The queries whose answers identify one machine, and were replaced by digests. */
   digested?: string[];
-  /** How many values, errors and entries of evidence it was made with, so that a loss can be noticed. */
-  entryCount?: number;
   measurements?: Measurement[];
   /** What the driver printed. */
   output?: string;

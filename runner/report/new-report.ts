@@ -1,7 +1,6 @@
 import { version } from '../../package.json';
 import { concealMachine } from './identifiers.ts';
 import { REPORT_FORMAT, type Report } from './model.ts';
-import { countEntries } from './results.ts';
 
 type Content = Pick<Report, 'selection' | 'devices' | 'results'> &
   Partial<Pick<Report, 'complete' | 'problems' | 'queries' | 'schemas'>>;
@@ -20,10 +19,7 @@ export function newReport(
     seconds: Math.round(performance.now() - start) / 1000,
     queries,
     ...(schemas?.length && { schemas }),
-    devices: devices.map((record) => ({
-      ...record,
-      entryCount: selection.replayed ? record.entryCount : countEntries(record),
-    })),
+    devices,
     results,
   });
 }

@@ -1,56 +1,53 @@
 /** Writes a report with one value, piece of evidence or result a line, so that it reads well in a diff. */
-import { crc32 } from 'node:zlib';
-import { asciiJson } from './ascii-json.ts';
+import { unicodeEscape } from '../terminal.ts';
 import { findingsOf } from './findings/index.ts';
 import type { DeviceRecord, Report } from './model.ts';
-import { packedText } from './packed-evidence.ts';
-import { withoutQueryFacts } from './stated-once.ts';
+import { ASKING_FIELDS } from './traits.ts';
+import { ownField } from './values.ts';
 
-/** `+` copies nothing until the whole text is written, where `join` would copy at every depth. */
+/** Only ASCII, so that a driver's text cannot steer a terminal that shows the report. */
+function json(value: unknown): string {
+  return JSON.stringify(value).replace(/[\x7f-\uffff]/g, unicodeEscape);
+}
+
 function block(brackets: '[]' | '{}', lines: string[], depth: number): string {
   if (lines.length === 0) return brackets;
   const indent = `\n${' '.repeat(depth)}`;
-  const separator = `,${indent} `;
-  return `${brackets[0]}${indent} ${lines.reduce((text, line) => text + separator + line)}${indent}${brackets[1]}`;
+  return `${brackets[0]}${indent} ${lines.join(`,${indent} `)}${indent}${brackets[1]}`;
 }
 
-function fieldLines(
-  fields: Record<string, unknown>,
-  keys = Object.keys(fields),
-  saved = (value: unknown) => value,
-): string[] {
-  return keys
-    .filter((key) => fields[key] !== undefined)
-    .map((key) => `${asciiJson(key)}: ${asciiJson(saved(fields[key]))}`);
+function fieldLines(fields: Record<string, unknown>): string[] {
+  return Object.entries(fields)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${json(key)}: ${json(value)}`);
 }
 
-function sortedMap(map: Record<string, unknown>, depth: number, saved?: (value: unknown) => unknown): string {
-  return block('{}', fieldLines(map, Object.keys(map).sort(), saved), depth);
+function sortedMap(map: Record<string, unknown>, depth: number, saved = (value: unknown) => value): string {
+  const keys = Object.keys(map).filter((key) => map[key] !== undefined);
+  const lines = keys.sort().map((key) => `${json(key)}: ${json(saved(map[key]))}`);
+  return block('{}', lines, depth);
 }
 
 function list(items: unknown[], depth: number): string {
-  return block('[]', items.map(asciiJson), depth);
+  return block('[]', items.map(json), depth);
 }
 
-/** Stands for packed evidence, which is copied as bytes. JSON holds no such character. */
-const PACKED = '\0';
-
-function evidenceFields(record: DeviceRecord, report: Report): string[] {
-  const packed = packedText(record);
-  const text = packed ?? sortedMap(record.evidence, 3, (entry) => withoutQueryFacts(entry, report.queries));
-  return [
-    ...(text === '{}' ? [] : [`"evidenceChecksum": ${crc32(text)}`]),
-    `"evidence": ${packed ? PACKED : text}`,
-  ];
+/** A saved report states once, in `queries`, how each query is asked. */
+function withoutQueryFacts(entry: unknown, queries: Report['queries']): unknown {
+  const facts = ownField(queries, String((entry as { query?: unknown } | null)?.query));
+  if (!facts) return entry;
+  const short: Record<string, unknown> = { ...(entry as object) };
+  for (const field of ASKING_FIELDS) if (short[field] === facts[field]) short[field] = undefined;
+  return short;
 }
 
-function renderDevice(record: DeviceRecord, report: Report): string {
-  const { values, errors, measurements, ...identity } = record;
+function renderDevice(record: DeviceRecord, { queries }: Report): string {
+  const { values, errors, evidence, measurements, ...identity } = record;
   const fields = [
-    ...fieldLines({ ...identity, evidence: undefined }),
+    ...fieldLines(identity),
     `"values": ${sortedMap(values, 3)}`,
     `"errors": ${sortedMap(errors, 3)}`,
-    ...evidenceFields(record, report),
+    `"evidence": ${sortedMap(evidence, 3, (entry) => withoutQueryFacts(entry, queries))}`,
     ...(measurements ? [`"measurements": ${list(measurements, 3)}`] : []),
   ];
   return block('{}', fields, 2);
@@ -66,7 +63,5 @@ export function renderJson(report: Report, findings = findingsOf(report)): Buffe
     `"devices": ${block('[]', records, 1)}`,
     `"results": ${list(results, 1)}`,
   ];
-  const packed = devices.flatMap((record) => packedText(record) ?? []);
-  const texts = `${block('{}', fields, 0)}\n`.split(PACKED);
-  return texts.flatMap((text, at) => [Buffer.from(text, 'ascii'), ...packed.slice(at, at + 1)]);
+  return [Buffer.from(`${block('{}', fields, 0)}\n`)];
 }

@@ -1,6 +1,5 @@
 /** Ways of looking at a report that its writers, the baseline and the diff share. */
 import type { DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
-import { countEvidence } from './packed-evidence.ts';
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -61,15 +60,6 @@ export function identityOf(record: DeviceRecord, platform: DeviceRecord | undefi
     version,
     arch,
   };
-}
-
-export function countEntries(record: DeviceRecord): number {
-  return Object.keys(record.values).length + Object.keys(record.errors).length + countEvidence(record);
-}
-
-/** Whether a record still holds all that it was made with. */
-export function isIntact(record: DeviceRecord): boolean {
-  return record.entryCount === countEntries(record);
 }
 
 /** The status before any baseline or `XFAIL:` line had its say. */

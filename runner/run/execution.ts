@@ -16,7 +16,6 @@ import { backendsOf, Machine, type Survey } from './machine.ts';
 import { isBundled, planFile, type FilePlan } from './plan.ts';
 import type { RunOptions } from './options.ts';
 import { RecordedResults } from './recorded.ts';
-import { withEvidence } from './saved.ts';
 import { checksOf } from './schemas.ts';
 import { ShellTests } from './shell-tests.ts';
 import { findTestFiles } from './test-files.ts';
@@ -40,7 +39,7 @@ export class Execution {
   ) {
     this.collector = new Collector(
       options.selection,
-      new RecordedResults(options.recording),
+      new RecordedResults(options.recording, () => this.survey?.subjects ?? []),
       options.progress,
       options.showTests,
     );
@@ -71,7 +70,7 @@ export class Execution {
       this.runFiles(plans, borrowed, { ...context, subjects: some });
     // A user's file is held to what it declares on all the subjects together.
     const groups = areAllBundled ? groupBy(subjects, (one) => one.platform ?? one).values() : [subjects];
-    if (options.recording) for (const group of groups) await withEvidence(group, runOn);
+    if (options.recording) for (const group of groups) await runOn(group);
     else await runOn(subjects);
     if (
       options.paths.length === 0 ||

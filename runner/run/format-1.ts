@@ -2,8 +2,7 @@
 import { judgingOf, loadBackends } from '../backends.ts';
 import { failuresOf } from '../core/failures.ts';
 import type { Abi, Host, Report, Result } from '../report/model.ts';
-import { unpackEvidence } from '../report/packed-evidence.ts';
-import { byDevice, countEntries, ownStatus } from '../report/results.ts';
+import { byDevice, ownStatus } from '../report/results.ts';
 import { queryFactsFor, savedSubjects } from './saved.ts';
 
 /** Its probes ran in the judging Node, and only on little-endian hosts. */
@@ -26,9 +25,8 @@ export async function migrateFormat1(report: Report): Promise<void> {
   await loadBackends(report.devices.map(({ backend }) => backend));
   const groups = byDevice(report);
   for (const { record, results } of groups) {
-    judgingOf(record.backend)?.migrate?.(unpackEvidence(record), results);
+    judgingOf(record.backend)?.migrate?.(record, results);
     if (record.host) record.abi ??= abiOn(record.host);
-    record.entryCount = countEntries(record);
   }
   const subjects = new Map(savedSubjects(report.devices).map((subject) => [subject.record, subject]));
   for (const { record, results } of groups) {

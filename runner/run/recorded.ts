@@ -1,37 +1,36 @@
 /** The verdicts that a replayed report recorded, which stand wherever its evidence does not allow a new one. */
-import { UserError } from '../errors.ts';
+import type { Subject } from '../core/subject.ts';
 import { withOthers } from '../report/citation.ts';
-import type { DeviceRecord, Report, Result } from '../report/model.ts';
-import { failsTheRun } from '../report/model.ts';
-import { missingKeys } from '../report/packed-evidence.ts';
-import { byDevice, isIntact, ownStatus } from '../report/results.ts';
+import { failsTheRun, START_UP_KEY, type DeviceRecord, type Report, type Result } from '../report/model.ts';
+import { byDevice, ownStatus } from '../report/results.ts';
+import type { DeviceFeatures } from './file-features.ts';
 
 /** A dump has no evidence, and its results cite the calls that lie behind its values. */
-export function refuseDamaged(report: Report, fileName: string): void {
-  for (const { record, results } of byDevice(report).filter(({ record }) => !record.importedFrom)) {
-    const cited = results
-      .filter(({ citations }) => citations)
-      .flatMap(({ id, citations = [] }) => citations.flatMap(withOthers).map(({ step }) => ({ id, step })));
-    const steps = cited.map(({ step }) => step);
-    const missing = new Set(missingKeys(record, steps));
-    const lost = cited.find(({ step }) => missing.has(step));
-    if (lost)
-      throw new UserError(
-        `${fileName} is damaged: it lacks the evidence ${lost.step}, which ${lost.id} cites`,
-      );
-  }
+function lacksCitedStep({ importedFrom, evidence }: DeviceRecord, { citations = [] }: Result): boolean {
+  return !importedFrom && citations.flatMap(withOthers).some(({ step }) => !Object.hasOwn(evidence, step));
+}
+
+/** Whether it is a platform with no start-up, or one of the queries applies to it and has no value and no error. */
+function lacksInventory({ record, features }: Subject, queries: string[]): boolean {
+  if (record.kind === 'platform' && !record.evidence[START_UP_KEY]) return true;
+  return queries.some((query) => {
+    const reading = (features as DeviceFeatures).reading?.(query);
+    if (!reading || (record.kind === 'platform' && !reading.isOfPlatform)) return false;
+    return reading.value === undefined && !reading.error && !reading.needs;
+  });
 }
 
 export class RecordedResults {
   private readonly results = new Map<string, Map<string, Result>>();
-  /** The records that have lost entries, or whose platforms have. */
-  private readonly thinned = new Set<string | undefined>();
+  private readonly queries: string[];
 
-  constructor(report: Pick<Report, 'devices' | 'results'> = { devices: [], results: [] }) {
-    for (const { record, results } of byDevice(report)) {
+  constructor(
+    report: Report | undefined,
+    private readonly subjects: () => Subject[],
+  ) {
+    this.queries = Object.keys(report?.queries ?? {});
+    for (const { record, results } of report ? byDevice(report) : [])
       this.results.set(record.id, new Map(results.map((result) => [result.id, result])));
-      if (!isIntact(record)) this.thinned.add(record.id).add(record.platform);
-    }
   }
 
   idsOf({ id }: DeviceRecord): string[] {
@@ -46,12 +45,18 @@ export class RecordedResults {
     return { ...result, ...unlisted, notJudgedAgain: true };
   }
 
-  /** The recorded failure, if `fresh` would overturn it on less evidence than the failure had. */
+  /**
+   * The recorded failure, if `fresh` would overturn it while something that it may rest on is missing: a step that
+   * it cites, or part of the inventory of its platform and devices, from which features and limits follow.
+   */
   upheldAgainst(record: DeviceRecord, fresh: Result): Result | undefined {
-    const isThinned = this.thinned.has(record.id) || (record.platform && this.thinned.has(record.platform));
-    const recorded = isThinned ? this.verdictOf(record, fresh.id) : undefined;
-    return recorded && failsTheRun(ownStatus(recorded)) && ownStatus(recorded) !== ownStatus(fresh)
-      ? recorded
-      : undefined;
+    const recorded = this.verdictOf(record, fresh.id);
+    if (!recorded || !failsTheRun(ownStatus(recorded)) || ownStatus(recorded) === ownStatus(fresh))
+      return undefined;
+    const platformOf = ({ platform, id }: DeviceRecord): string => platform ?? id;
+    const related = this.subjects().filter((subject) => platformOf(subject.record) === platformOf(record));
+    const isMissing =
+      lacksCitedStep(record, recorded) || related.some((subject) => lacksInventory(subject, this.queries));
+    return isMissing ? recorded : undefined;
   }
 }

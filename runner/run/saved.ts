@@ -4,7 +4,6 @@ import type { Drivers } from '../core/backend.ts';
 import { emptyRecord } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import type { DeviceRecord, Report } from '../report/model.ts';
-import { unpackEvidence } from '../report/packed-evidence.ts';
 import { queriesOf } from '../report/values.ts';
 
 export function savedSubjects(records: DeviceRecord[]): Subject[] {
@@ -14,18 +13,6 @@ export function savedSubjects(records: DeviceRecord[]): Subject[] {
     if (subject) subjects.set(record.id, subject);
   }
   return [...subjects.values()];
-}
-
-/** Gives `judge` these subjects anew, with their evidence unpacked until it has finished. */
-export async function withEvidence(
-  saved: Subject[],
-  judge: (subjects: Subject[]) => Promise<void>,
-): Promise<void> {
-  const before = new Map(saved.map(({ record }) => [record, record.evidence]));
-  const subjects = savedSubjects([...before.keys()].map(unpackEvidence));
-  await Promise.all(subjects.map((subject) => subject.takeInventory(new Set())));
-  await judge(subjects);
-  for (const [record, evidence] of before) record.evidence = evidence;
 }
 
 export async function openSaved(records: DeviceRecord[], backend: string): Promise<Drivers> {

@@ -1,5 +1,4 @@
 import type { Judging } from '../core/backend.ts';
-import { unpackEvidence } from '../report/packed-evidence.ts';
 import { traitsIn } from '../report/traits.ts';
 import { descriptorsOf, loadSyclCatalogue } from './catalogue/descriptors.ts';
 import { syclLink } from './catalogue/links.ts';
@@ -10,9 +9,7 @@ import { syclView } from './suite/roots.ts';
 export async function loadJudging(): Promise<Judging> {
   await loadSyclCatalogue();
   return {
-    // A SYCL device's features rest on its evidence.
-    replay: (record, platform) =>
-      new SyclSubject(unpackEvidence(record), platform as SyclSubject | undefined),
+    replay: (record, platform) => new SyclSubject(record, platform as SyclSubject | undefined),
     viewOf: syclView,
     inWords,
     linkTo: syclLink,

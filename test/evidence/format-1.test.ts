@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { readReport } from '../../runner/cli/recording.ts';
+import { withOthers } from '../../runner/report/citation.ts';
+import { byDevice } from '../../runner/report/results.ts';
 import { keyOf } from '../../runner/opencl/keys.ts';
 import { prerequisitesOf } from '../../runner/opencl/recipe.ts';
-import { refuseDamaged } from '../../runner/run/recorded.ts';
 import { infocheck, resultOf, ROOT, runReport } from '../support/cli.ts';
 import { fileOf, frozenText } from './saved.ts';
 import { jsonOf } from '../support/reports.ts';
@@ -24,7 +25,9 @@ describe('a report of format 1', () => {
         expect(Object.keys(record.evidence)).to.have.length(Object.keys(old.devices[index].evidence).length);
         expect(record.abi).to.eql({ arch: 'x64', pointerBytes: 8, byteOrder: 'little' });
       });
-      refuseDamaged(migrated, 'old.json');
+      for (const { record, results } of byDevice(migrated))
+        for (const { step } of results.flatMap(({ citations = [] }) => citations.flatMap(withOthers)))
+          expect(record.evidence).to.have.property(step);
       const saved = await readReport(jsonOf(migrated), 'new.json');
       expect(saved.devices).to.eql(JSON.parse(JSON.stringify(migrated.devices)));
     });

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { loadReplayable, readReport } from '../../runner/cli/recording.ts';
-import { isIntact } from '../../runner/report/results.ts';
+import { jsonOf } from '../support/reports.ts';
 import { fileOf, frozenText, judgedAgain } from './saved.ts';
 
 describe('a report of format 2', () => {
@@ -12,7 +12,18 @@ describe('a report of format 2', () => {
       const { results, devices } = await readReport(text, 'saved.json');
       expect(results).to.eql(saved.results);
       expect(devices.map(({ values }) => values)).to.eql(saved.devices.map(({ values }) => values));
-      expect(devices.filter((record) => !isIntact(record))).to.eql([]);
+      devices.forEach(({ errors, evidence }, index) => {
+        expect(errors).to.eql(saved.devices[index].errors);
+        expect(Object.keys(evidence)).to.eql(Object.keys(saved.devices[index].evidence));
+      });
+    });
+
+    it(`of ${backend} reads the same in any layout, and is saved without its checksums and counts`, async () => {
+      const report = await readReport(text, 'saved.json');
+      expect(await readReport(JSON.stringify(saved, null, '\t'), 'saved.json')).to.eql(report);
+      expect(text).to.include('"evidenceChecksum"').and.include('"entryCount"');
+      expect(jsonOf(report)).to.not.match(/evidenceChecksum|entryCount/);
+      expect(await readReport(jsonOf(report), 'again.json')).to.eql(report);
     });
 
     it(`of ${backend} is judged again on its evidence, and keeps every verdict's id`, async () => {

@@ -2,7 +2,6 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { readReport } from '../../runner/cli/recording.ts';
 import { failsTheRun } from '../../runner/report/model.ts';
-import { countEntries } from '../../runner/report/results.ts';
 import { infocheck, resultOf, runReport } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
 import { recordingFile } from '../support/replay.ts';
@@ -38,14 +37,18 @@ describe('evidence that was not captured', () => {
     expect(status).to.equal(2);
   });
 
-  it('is damage where a result cites it, for all that needs the evidence', async () => {
-    const saved = JSON.parse(frozenText('sycl'));
-    for (const record of saved.devices) record.evidence = {};
+  it('leaves the failures of a report with no evidence standing, and only repro refuses it', async () => {
+    const saved = JSON.parse(frozenText('opencl', 2));
+    for (const record of saved.devices) delete record.evidence;
     const file = fileOf(JSON.stringify(saved));
-    const { status, stderr } = await infocheck(['--from', file]);
-    expect(stderr).to.match(/is damaged: it lacks the evidence .*, which sycl\/.* cites/);
-    expect(status).to.equal(2);
+    const { report, status } = await runReport(['--from', file]);
+    for (const { id, device, status } of saved.results.filter(({ status }) => failsTheRun(status)))
+      expect(resultOf(report, id, device).status, id).to.equal(status);
+    expect(status).to.equal(1);
     expect((await infocheck(['diff', file, file])).status).to.equal(0);
+    const repro = await infocheck(['repro', CRASH, '--from', file]);
+    expect(repro.stderr).to.include('the report lacks the evidence');
+    expect(repro.status).to.equal(2);
   });
 
   it('cannot be caught by a suite and taken for an answer', async () => {
@@ -72,27 +75,44 @@ describe('evidence that was not captured', () => {
     expect(passed).to.eql(['opencl/own/own/captured']);
   });
 
-  for (const name of ['pocl-3.1', 'sycl-2025.3.2']) {
+  for (const name of ['pocl-3.1', 'nvidia-h100', 'sycl-2025.3.2']) {
     it(`never turns a failure of ${name} into anything better, whatever is taken away`, async () => {
       const whole = await recording(name);
       const failures = whole.results.filter(({ status }) => failsTheRun(status));
-      const filter = `^(${failures.map(({ id }) => id.replace(/\W/g, '\\$&')).join('|')})$`;
       expect(failures).to.not.eql([]);
+      async function expectFailuresOf(devices, kept = failures) {
+        const filter = `^(${kept.map(({ id }) => id.replace(/\W/g, '\\$&')).join('|')})$`;
+        const again = await judgedAgain({ ...whole, devices }, filter);
+        for (const { id, device, status } of kept)
+          expect(resultOf(again, id, device).status, id).to.equal(status);
+      }
+      const without = (maps, isLost) =>
+        whole.devices.map((record) => {
+          const thinned = (map) => Object.entries(record[map]).filter(([key], at) => !isLost(key, at));
+          return {
+            ...record,
+            ...Object.fromEntries(maps.map((map) => [map, Object.fromEntries(thinned(map))])),
+          };
+        });
+      const MAPS = ['evidence', 'values', 'errors'];
+
+      await expectFailuresOf(without(MAPS, (key) => key === 'start-up'));
+      // Features then become unknown.
+      await expectFailuresOf(without(MAPS, (key) => /_VERSION|_EXTENSIONS|aspect/.test(key)));
+      const devices = whole.devices.filter(({ kind }) => kind === 'device');
+      await expectFailuresOf(
+        devices.map((record) => ({ ...record, platform: undefined })),
+        failures.filter(({ device }) => devices.some(({ id }) => id === device)),
+      );
       const loss = fc.record({
         salt: fc.nat(),
         oneIn: fc.constantFrom(1, 3, 20, 200),
-        map: fc.constantFrom('evidence', 'values'),
+        maps: fc.subarray(MAPS, { minLength: 1 }),
       });
-      const property = fc.asyncProperty(loss, async ({ salt, oneIn, map }) => {
-        const devices = whole.devices.map((record) => {
-          const kept = Object.entries(record[map]).filter((_, index) => (index * 7919 + salt) % oneIn !== 0);
-          return { ...record, [map]: Object.fromEntries(kept) };
-        });
-        const again = await judgedAgain({ ...whole, devices }, filter);
-        for (const { id, device, status } of failures)
-          expect(resultOf(again, id, device).status, id).to.equal(status);
-      });
-      await fc.assert(property, { seed: 3, numRuns: 15 });
+      const property = fc.asyncProperty(loss, ({ salt, oneIn, maps }) =>
+        expectFailuresOf(without(maps, (_, at) => (at * 7919 + salt) % oneIn === 0)),
+      );
+      await fc.assert(property, { seed: 3, numRuns: 10 });
     });
   }
 
@@ -105,8 +125,10 @@ describe('evidence that was not captured', () => {
 
   it('is still missed after the report has been saved again', async () => {
     const saved = await recording('pocl-3.1');
+    const id = 'opencl/device/value/CL_DEVICE_NAME';
+    resultOf(saved, id).status = 'FAIL';
     delete saved.devices[1].values.CL_DEVICE_VENDOR;
-    const again = await readReport(jsonOf(await judgedAgain(saved, CRASH)), 'again.json');
-    expect(again.devices[1].entryCount).to.equal(countEntries(again.devices[1]) + 1);
+    const again = await readReport(jsonOf(await judgedAgain(saved, id)), 'again.json');
+    expect(resultOf(await judgedAgain(again, id), id)).to.include({ status: 'FAIL', notJudgedAgain: true });
   });
 });

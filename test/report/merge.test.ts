@@ -20,7 +20,7 @@ describe('merging', () => {
       ...whole,
       selection: { ...whole.selection, shard: { index, count: 3 } },
       devices: whole.devices.map((record) =>
-        index === 2 ? record : { ...record, values: {}, errors: {}, evidence: {}, entryCount: 0 },
+        index === 2 ? record : { ...record, values: {}, errors: {}, evidence: {} },
       ),
       results: whole.results.filter((_, position) => position % 3 === index - 1),
     }));

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import type { DeviceRecord, Report, Result, Status } from '../../runner/report/model.ts';
-import { countEntries } from '../../runner/report/results.ts';
 
 export const BACKENDS = ['opencl', 'sycl'];
 
@@ -35,7 +34,7 @@ export function sample(devices: DeviceSample[], fields: Partial<Report> = {}): R
     const twins = report.devices.filter(({ id }) => id.replace(/~\d+$/, '') === record.id).length;
     const id = twins ? `${record.id}~${twins + 1}` : record.id;
     const whole = { backend: 'opencl', values: {}, errors: {}, evidence: {}, ...record, id } as DeviceRecord;
-    report.devices.push({ ...whole, entryCount: countEntries(whole) });
+    report.devices.push(whole);
     for (const [check, result] of Object.entries(checks)) {
       report.results.push({
         id: check,

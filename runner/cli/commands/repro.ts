@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { BACKEND_NAMES, judgingOf } from '../../backends.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import { renderBugReport } from '../../report/bug-report.ts';
+import { withOthers } from '../../report/citation.ts';
 import { findingsInFull, type FindingInFull } from '../../report/findings/index.ts';
 import { FINDING_ID } from '../../report/findings/model.ts';
 import type { Report, Result } from '../../report/model.ts';
-import { unpackEvidence } from '../../report/packed-evidence.ts';
 import { isFault, ownStatus } from '../../report/results.ts';
 import { kindOfCheck } from '../../report/wording/kinds.ts';
 import { runTests } from '../../run/run.ts';
@@ -41,8 +41,10 @@ async function render(
   if (!record || !judging?.reproduce)
     throw new UserError(`${finding.results[0].id} is no check of a driver's calls`);
   const platform = report.devices.find(({ id }) => id === record.platform) ?? record;
-  [record, platform].forEach(unpackEvidence);
   const fault = { title: finding.title, results: resultsToShow(finding), record, platform };
+  const steps = fault.results.flatMap(({ citations = [] }) => citations.flatMap(withOthers));
+  const lost = !record.importedFrom && steps.find(({ step }) => !Object.hasOwn(record.evidence, step));
+  if (lost) throw new UserError(`the report lacks the evidence ${lost.step}; run infocheck on the driver`);
   const reproducer = await judging.reproduce(fault);
   if (!flags.markdown) return [reproducer.source, reproducer.language];
   const { id, rule, impact = kindOfCheck(id)?.impact } = finding.results[0];

@@ -1,6 +1,5 @@
 /** What a report knows of a call that did not return. */
 import type { DeviceRecord, Result } from '../model.ts';
-import { evidenceAt } from '../packed-evidence.ts';
 
 export interface DeathNote {
   /** Such as `SIGSEGV` or `exit status 2`. */
@@ -17,7 +16,7 @@ const textOf = (field: unknown): string | undefined =>
 /** No schema holds evidence to a shape, so each field is looked at before it is used. */
 export function deathBehind({ citations }: Result, record: DeviceRecord | undefined): DeathNote | undefined {
   const step = citations?.find(({ facet }) => facet === 'survival')?.step;
-  const { death } = ((record && step && evidenceAt(record, step)) || {}) as {
+  const { death } = ((record && step && record.evidence[step]) || {}) as {
     death?: { detail?: unknown; lastWords?: unknown; place?: { library?: unknown; symbol?: unknown } };
   };
   const detail = textOf(death?.detail);
