@@ -1,35 +1,58 @@
-/**
- * `npm run record [NAME...]` makes the recordings and baselines in fixtures/ from the installed drivers.
- * `npm run record NAME=REPORT` takes in a report from another machine.
- */
-import { spawnSync } from 'node:child_process';
+/** `npm run record`: the one way to change the recordings, baselines and accepted verdicts in fixtures/. */
 import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../runner/paths.ts';
-import { DRIVER_NAMES, driver, type DriverName } from '../test/support/drivers.ts';
+import { resolve } from 'node:path';
+import { program } from 'commander';
+import { loadRecording } from '../runner/cli/recording.ts';
+import { messageOf } from '../runner/errors.ts';
+import { troublesOf } from '../runner/report/results.ts';
+import { locate } from '../test/support/prerequisites.ts';
+import { accept } from './recordings/accept.ts';
+import { recordedNames, recordingPath } from './recordings/drivers.ts';
+import { RECORDERS } from './recordings/live.ts';
 
-/** Says whether it tested all that it was asked to, with or without faults. */
-function infocheck(args: string[], env: Record<string, string> = {}): boolean {
-  const command = [join(PACKAGE_ROOT, 'bin/infocheck.js'), '--quiet', ...args];
-  const { status } = spawnSync(process.execPath, command, {
-    stdio: ['ignore', 'ignore', 'inherit'],
-    env: { ...process.env, ...env },
-  });
-  return status === 0 || status === 1;
+/** It is recorded to show a platform that has no device. */
+const WITHOUT_A_DEVICE = 'clover';
+
+/** Why this machine cannot record a driver, if it cannot. */
+function obstacleTo(name: string): string | undefined {
+  const missing = RECORDERS.get(name)?.needs.filter((need) => !locate(need));
+  if (!missing) return `it takes a report from another machine, as ${name}=REPORT`;
+  return missing.length > 0 ? `it needs ${missing.join(', ')}` : undefined;
 }
 
-function record(name: DriverName, recording: string): boolean {
-  const { icd, env } = driver(name);
-  return infocheck(['--icd', icd, '--json', recording], env);
+async function runOn(name: string): Promise<string> {
+  const obstacle = obstacleTo(name);
+  if (obstacle) throw new Error(obstacle);
+  return (await RECORDERS.get(name)!.run()).reportFile;
 }
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : DRIVER_NAMES;
-for (const [name = '', report] of wanted.map((argument) => argument.split('='))) {
-  const recording = join(PACKAGE_ROOT, 'fixtures/recordings', `${name}.json`);
-  const baseline = join(PACKAGE_ROOT, 'fixtures/baselines', `${name}.txt`);
-  if (report) copyFileSync(report, recording);
-  const isWhole = Boolean(report) || record(name as DriverName, recording);
-  if (isWhole && infocheck(['--from', recording, '--baseline', baseline, '--update-baseline']))
-    console.log(`Recorded ${name}. Give each new line of its baseline a reason.`);
-  else console.log(`The baseline of ${name} was not updated, for the reason above.`);
+async function record(name: string, given?: string): Promise<void> {
+  const report = given ? resolve(process.env.INIT_CWD ?? '.', given) : await runOn(name);
+  const troubles = troublesOf(await loadRecording(report));
+  if (troubles.length > 0 && name !== WITHOUT_A_DEVICE) throw new Error(troubles.join('; '));
+  copyFileSync(report, recordingPath(name));
+  console.log(`Recorded ${name}.`);
 }
+
+program
+  .name('npm run record --')
+  .argument(
+    '[NAME[=REPORT]...]',
+    'the drivers to record, or reports to take in; by default, each recorded driver that is installed',
+  )
+  .option('--accept', "record nothing, and expect the verdicts that today's suites give on the recordings")
+  .parse();
+
+const onlyAccepts = Boolean(program.opts().accept);
+const byDefault = recordedNames().filter((name) => onlyAccepts || !obstacleTo(name));
+for (const argument of program.args.length > 0 ? program.args : byDefault) {
+  const [name = '', report] = argument.split(/=(.*)/);
+  try {
+    if (!onlyAccepts) await record(name, report);
+    await accept(name);
+  } catch (error) {
+    console.error(`${name}: ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
+}
+console.log('Review the changes with `git diff fixtures/baselines fixtures/accepted-verdicts.json`.');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Report } from '../../runner/report/model.ts';
 import type { Declaration } from '../../runner/run/declarations.ts';
-import { recordedDrivers, type RecordedDriver } from './known-faults.ts';
+import { recordedDrivers, type RecordedDriver } from '../recordings/drivers.ts';
 import { code, generatedPage, table } from './markdown.ts';
 
 const INTRODUCTION = `These are the faults that a default run finds in the drivers that are recorded in \`fixtures/recordings\`.

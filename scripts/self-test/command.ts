@@ -5,11 +5,10 @@ export type Command = [program: string, ...args: string[]];
 
 /**
  * Runs a command in the checkout, and says whether it succeeded. One that runs beside others is
- * shown with its output when it ends.
+ * named, with its output, when it ends.
  */
 export async function succeeds([program, ...args]: Command, { isAlone = false } = {}): Promise<boolean> {
   let output = `\n$ ${[program, ...args].join(' ')}\n`;
-  if (isAlone) process.stdout.write(output);
   const stream = isAlone ? 'inherit' : 'pipe';
   const child = spawn(program, args, { cwd: ROOT, stdio: ['ignore', stream, stream] });
   for (const pipe of [child.stdout, child.stderr]) pipe?.on('data', (text) => (output += text));

@@ -3,7 +3,14 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import which from 'which';
-import { CONDA, condaPrefix, DEBIAN, locate } from '../../test/support/prerequisites.ts';
+import {
+  CONDA,
+  condaPrefix,
+  DEBIAN,
+  locate,
+  ONLY_FOR_EMULATED_RUNS,
+  RUNS_EMULATED,
+} from '../../test/support/prerequisites.ts';
 import type { CondaName, DebianName } from '../../test/support/prerequisites.ts';
 import { succeeds } from './command.ts';
 
@@ -20,7 +27,9 @@ function dpkgHas(name: string): boolean {
 }
 
 export async function installFromDebian(): Promise<void> {
-  const lacking = (Object.keys(DEBIAN) as DebianName[]).filter((name) => !locate(name));
+  const lacking = (Object.keys(DEBIAN) as DebianName[])
+    .filter((name) => RUNS_EMULATED || !ONLY_FOR_EMULATED_RUNS.includes(name))
+    .filter((name) => !locate(name));
   const packages = [...new Set(lacking.map((name) => DEBIAN[name].apt))].filter((name) => !dpkgHas(name));
   if (packages.length === 0) return;
 

@@ -5,10 +5,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { groupBy } from '../../runner/report/results.ts';
 import { ROOT, scratchDir } from '../../test/support/paths.ts';
+import { NOT_RECORDED } from '../../test/support/skips.ts';
 import { succeeds, type Command } from './command.ts';
 import { IN_CI, installFromConda, installFromDebian } from './install.ts';
+import type { Counts } from './reporter.ts';
 
+const isWhole = process.argv.includes('--all');
 const countsFile = join(scratchDir(), 'counts.json');
 const mocha: Command = [
   'mocha',
@@ -36,7 +40,7 @@ async function step(name: string, command: Command, isAlone = false): Promise<vo
 }
 
 process.env.PATH = [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
-if (process.argv.includes('--all')) {
+if (isWhole) {
   await Promise.all([
     installFromDebian(),
     installFromConda(),
@@ -44,17 +48,24 @@ if (process.argv.includes('--all')) {
     step('format', ['prettier', '--check', '.']),
     step('types', ['tsc']),
   ]);
-  await step('tests', [...collectCoverage, ...mocha, ...(IN_CI ? ['--forbid-pending'] : [])], true);
+  await step('tests', [...collectCoverage, ...mocha, '--reporter-option=progress'], true);
   await step('coverage', ['c8', 'report', ...rawCoverage, ...measured]);
 } else {
   await step('tests', [...mocha, '--ignore=test/**/*.slow.test.ts'], true);
 }
 
-const { passes, failures, pending }: Mocha.Stats = existsSync(countsFile)
+const { passes, failures, skipReasons }: Counts = existsSync(countsFile)
   ? JSON.parse(readFileSync(countsFile, 'utf8'))
-  : { passes: 0, failures: 0, pending: 0 };
+  : { passes: 0, failures: 0, skipReasons: [] };
+// CI can install all that a test needs, but cannot remake every recording.
+if (isWhole && IN_CI && skipReasons.some((reason) => reason !== NOT_RECORDED))
+  failedSteps.push('no skips in CI');
 // Any other step that fails counts as one failure, so that the last line never hides it.
-const otherFailures = failedSteps.filter((name) => name !== 'tests' || failures === 0).length;
-if (failedSteps.length > 0) console.log(`\nFailed steps: ${failedSteps.join(', ')}`);
-console.log(`\n${passes} passed, ${failures + otherFailures} failed, ${pending} skipped`);
+const otherFailures = failedSteps.filter((name) => name !== 'tests' || failures === 0);
+if (otherFailures.length > 0) console.log(`Failed steps: ${otherFailures.join(', ')}`);
+const skips = [...groupBy(skipReasons, (reason) => reason)].map(
+  ([reason, all]) => `${reason} (${all.length})`,
+);
+if (skips.length > 0) console.log(`Skipped: ${skips.join('; ')}`);
+console.log(`${passes} passed, ${failures + otherFailures.length} failed, ${skipReasons.length} skipped`);
 process.exitCode = failedSteps.length > 0 ? 1 : 0;

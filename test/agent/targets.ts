@@ -15,6 +15,7 @@ import { agentSource } from '../../runner/opencl/agent/source.ts';
 import { mustRun, run, scratchDir } from '../support/cli.ts';
 import { driver } from '../support/drivers.ts';
 import { CACHE } from '../support/paths.ts';
+import type { Prerequisite } from '../support/prerequisites.ts';
 import { startSshd } from './sshd.ts';
 
 export const WARNINGS = ['-Wall', '-Wextra', '-Werror'];
@@ -149,7 +150,6 @@ async function windows(): Promise<ForeignTarget> {
 
 const POCL = { OCL_ICD_VENDORS: 'libpocl.so.2' };
 
-/** By the names of their recordings. */
 export const FOREIGN_TARGETS = {
   'ssh-pocl-3.1': ssh,
   'i386-pocl-3.1': () => onDebian('i386', 'i686-linux-gnu', 'pocl-opencl-icd', POCL),
@@ -166,6 +166,14 @@ export const FOREIGN_TARGETS = {
 } satisfies Record<string, () => Promise<ForeignTarget>>;
 
 export type ForeignName = keyof typeof FOREIGN_TARGETS;
+
+export const FOREIGN_NEEDS: Record<ForeignName, Prerequisite[]> = {
+  'ssh-pocl-3.1': ['ssh', 'sshd', 'cc', 'pocl-3.1'],
+  'i386-pocl-3.1': ['i686-gcc', 'i686-libc'],
+  'arm64-pocl-3.1': ['qemu', 'arm64-gcc', 'arm64-libc'],
+  's390x-clover': ['qemu', 's390x-gcc', 's390x-libc'],
+  'windows-pocl-3.1': ['mingw', 'wine', 'wine64', 'pocl-3.1'],
+};
 
 /** The recording of the same driver on x86-64 Linux. */
 export function nativeOf(name: string): string {

@@ -2,8 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchDir } from './paths.ts';
 import { isFromConda, locate, type Prerequisite } from './prerequisites.ts';
+import { skip } from './skips.ts';
 
 export { condaPrefix, locate } from './prerequisites.ts';
+export { skip };
 
 export const DRIVER_NAMES = [
   'pocl-3.1',
@@ -62,13 +64,4 @@ export function need(context: Mocha.Context, ...names: (Prerequisite | 'faulty-d
     .flatMap((name): Prerequisite[] => (name === 'faulty-driver' ? ['cc', 'headers', 'pocl-3.1'] : [name]))
     .filter((name) => !locate(name));
   if (missing.length > 0) skip(context, `needs ${missing.join(', ')}`);
-}
-
-export function skip(context: Mocha.Context, reason: string): never {
-  const running = context.runnable();
-  const skipped = running.title.startsWith('"before all"')
-    ? running.parent
-    : (context.currentTest ?? running);
-  if (skipped) skipped.title += ` (skipped: ${reason})`;
-  context.skip();
 }

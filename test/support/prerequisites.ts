@@ -34,7 +34,23 @@ export const DEBIAN = {
   wine: { apt: 'wine', program: 'wine' },
   wine64: { apt: 'wine64', file: 'wine/wine64' },
   man: { apt: 'man-db', program: 'man' },
+  qemu: { apt: 'qemu-user', program: 'qemu-s390x' },
+  'arm64-gcc': { apt: 'gcc-aarch64-linux-gnu', program: 'aarch64-linux-gnu-gcc' },
+  'arm64-libc': { apt: 'libc6-dev-arm64-cross', file: 'aarch64-linux-gnu/include/stdio.h' },
+  's390x-gcc': { apt: 'gcc-s390x-linux-gnu', program: 's390x-linux-gnu-gcc' },
+  's390x-libc': { apt: 'libc6-dev-s390x-cross', file: 's390x-linux-gnu/include/stdio.h' },
 } as const satisfies Record<string, DebianPackage>;
+
+/** Whole runs under an emulator take minutes, so they are made only on request. */
+export const RUNS_EMULATED = Boolean(process.env.INFOCHECK_TEST_EMULATED);
+
+export const ONLY_FOR_EMULATED_RUNS: DebianName[] = [
+  'arm64-gcc',
+  'arm64-libc',
+  's390x-gcc',
+  's390x-libc',
+  'qemu',
+];
 
 /** Each has a prefix of its own, named `folder`, which is whole once `file` is in it. */
 export const CONDA = {

@@ -1,13 +1,13 @@
 /** Judges edited recordings in this process, which is quick enough to break each rule in turn. */
 import { setMaxListeners } from 'node:events';
-import { join } from 'node:path';
 import { loadRecording } from '../../runner/cli/recording.ts';
 import { runOptions } from '../../runner/cli/run-options.ts';
 import type { Evidence } from '../../runner/opencl/recipe.ts';
 import type { DeviceRecord, Report } from '../../runner/report/model.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { runTests } from '../../runner/run/run.ts';
-import { ROOT, runReport } from './cli.ts';
+import { recordingPath } from '../../scripts/recordings/drivers.ts';
+import { runReport } from './cli.ts';
 
 // Each run in this process adds listeners of its own.
 setMaxListeners(0);
@@ -15,7 +15,7 @@ setMaxListeners(0);
 const recordings = new Map<string, Promise<Report>>();
 
 /** The file of a real driver's recording in fixtures/, such as that of `pocl-3.1`. */
-export const recordingFile = (name: string) => join(ROOT, 'fixtures/recordings', `${name}.json`);
+export const recordingFile = recordingPath;
 
 export const savedRecording = (name: string) => loadRecording(recordingFile(name));
 

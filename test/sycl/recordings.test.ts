@@ -7,24 +7,10 @@ import { readReport } from '../../runner/cli/recording.ts';
 import { loadSyclCatalogue } from '../../runner/sycl/catalogue/descriptors.ts';
 import { reproduce } from '../../runner/sycl/repro/program.ts';
 import { replay } from '../support/replay.ts';
-import { infocheck, ROOT, runReport, scratchDir } from '../support/cli.ts';
+import { infocheck, runReport, scratchDir } from '../support/cli.ts';
 import { folderWith, recording, recordingPath } from './support.ts';
 
 describe('SYCL recordings', () => {
-  for (const name of ['2025.1.0', '2025.3.2', 'icpx-2025.3', 'adaptivecpp-24.06', 'simsycl']) {
-    it(`${name} meets its baseline`, async () => {
-      const baseline = join(ROOT, 'fixtures/baselines', `sycl-${name}.txt`);
-      const { status, stderr, report } = await runReport([
-        '--from',
-        recordingPath(name),
-        '--baseline',
-        baseline,
-      ]);
-      expect([status, stderr]).to.eql([0, '']);
-      expect(report.results).to.have.length((await recording(name)).results.length);
-    });
-  }
-
   it('show the loss of write images between 2025.1 and 2025.3', async () => {
     const { status, stdout } = await infocheck([
       'diff',
