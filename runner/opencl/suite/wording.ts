@@ -2,6 +2,8 @@
 import { Verdict } from '../../core/suite/verdict.ts';
 import type { Citation } from '../../report/model.ts';
 
+export { allOf } from '../../report/wording/conditions.ts';
+
 export const inBytes = (count: number | string): string => (count === 1 ? '1 byte' : `${count} bytes`);
 
 /** Throws an error again. If it tells of a fault, it gets another message, and its citations name `object`. */
@@ -21,21 +23,4 @@ export async function about<T>(object: string | undefined, judge: () => T): Prom
   } catch (error) {
     return reword(error, (message) => (object ? `on ${object}: ${message}` : message), object);
   }
-}
-
-const conjunctions = new Map<string, string | undefined>();
-
-/** Joins feature expressions with `&&`, and leaves out what goes without saying. */
-export function allOf(...conditions: (string | undefined)[]): string | undefined {
-  const key = conditions.join('\n');
-  if (!conjunctions.has(key)) conjunctions.set(key, conjunctionOf(conditions));
-  return conjunctions.get(key);
-}
-
-function conjunctionOf(conditions: (string | undefined)[]): string | undefined {
-  const terms = conditions.flatMap((one = 'true') => (/[|(]/.test(one) ? one : one.split(' && ')));
-  const telling = [...new Set(terms)].filter((term) => term !== 'true' && term !== 'opencl-1.0+');
-  const needsBrackets = (term: string): boolean =>
-    telling.length > 1 && /\|\|/.test(term.replace(/\([^()]*\)/g, ''));
-  return telling.map((term) => (needsBrackets(term) ? `(${term})` : term)).join(' && ') || undefined;
 }

@@ -1,4 +1,8 @@
-/** Feature expressions in English. */
+/** Joins feature expressions, and puts them in English. */
+import { conjunctsOf, operandsOf, treeOf, type Expression } from '../../lit/expression.ts';
+
+/** These hold for every device. */
+const GOES_WITHOUT_SAYING = ['true', 'opencl-1.0+'];
 
 /** The features whose names, with spaces for hyphens, would not read as something that a device has. */
 const PHRASES: Record<string, string> = {
@@ -40,7 +44,7 @@ const PHRASES: Record<string, string> = {
 
 const RULES: [RegExp, string][] = [
   [/^(?:any-|platform-)?\{\{(.*)\}\}$/, 'a feature that matches /$1/'],
-  [/^aspect-(.*)/, 'the aspect $1'],
+  [/^aspect-(.*)/, 'aspect::$1'],
   [/^(atomic|fence)-scope-(.*)/, '$1s of $2 scope'],
   [/^(atomic|fence)-(acq|seq)-(.*)/, '$1s with $2_$3 order'],
   [/^(.*)-clock$/, 'a kernel clock of $1 scope'],
@@ -59,79 +63,63 @@ const BEFORE = /^!(platform-)?opencl-([\d.]+)\+$/;
 
 function featureInWords(name: string): string {
   if (Object.hasOwn(PHRASES, name)) return PHRASES[name] as string;
-  if (/\s/.test(name)) return name;
   return RULES.reduce((text, [pattern, words]) => text.replace(pattern, words), name);
 }
 
-/** The parts between the operators that no parenthesis encloses. */
-function operandsOf(expression: string, operator: '&&' | '||'): string[] {
-  const operands = [''];
-  let depth = 0;
-  for (const [token] of expression.matchAll(/\{\{.*?\}\}|&&|\|\||[^(){&|]+|./g)) {
-    depth += Number(token === '(') - Number(token === ')');
-    if (depth === 0 && token === operator) operands.push('');
-    else operands[operands.length - 1] += token;
-  }
-  return operands.map((operand) => operand.trim());
-}
-
-/** The operands of a chain of one operator, however it is parenthesised, each once. */
-function flattened(expression: string, operator: '&&' | '||'): string[] {
-  if (operator === '&&' && operandsOf(expression, '||').length > 1) return [expression];
-  const operands = operandsOf(expression, operator).flatMap((operand) =>
-    operand.startsWith('(') && operandsOf(operand, '&&').length === 1
-      ? flattened(operand.slice(1, -1).trim(), operator)
-      : operand,
-  );
-  return [...new Set(operands)];
-}
-
-function listed(phrases: string[], conjunction: string): string {
+function listed(nodes: Expression[], conjunction: string): string {
+  const phrases = nodes.map((node) => phraseOf(node, true));
   const last = phrases.at(-1) ?? '';
   // A comma keeps `or later` from joining what follows.
   const comma = phrases.length > 2 || phrases.some((phrase) => / (or|and) /.test(phrase)) ? ',' : '';
   return phrases.length > 1 ? `${phrases.slice(0, -1).join(', ')}${comma} ${conjunction} ${last}` : last;
 }
 
-function phraseOf(expression: string, isNested: boolean): string {
-  const choices = flattened(expression, '||');
-  const [only = ''] = choices;
-  if (choices.length > 1) {
-    const any = listed(
-      choices.map((one) => phraseOf(one, true)),
-      'or',
-    );
-    return !isNested ? any : choices.length > 2 ? `(${any})` : `either ${any}`;
-  }
-  const parts = flattened(only, '&&').filter((part) => part !== 'true' && part !== 'opencl-1.0+');
-  const [part = ''] = parts;
-  if (parts.length > 1) {
-    const isDenial = (one: string): boolean => /^![^|&]*$/.test(one) && !BEFORE.test(one);
-    const [had, lacked] = [parts.filter((one) => !isDenial(one)), parts.filter(isDenial)];
-    const without = listed(
-      lacked.map((one) => phraseOf(one.slice(1), true)),
-      'or',
-    );
-    const having = listed(
-      had.map((one) => phraseOf(one, true)),
-      'and',
-    );
-    const whole =
-      having && without
-        ? `${having}, but not ${without}`
-        : having || `neither ${without.replace(/ or (?!later)/, ' nor ')}`;
-    return isNested ? `(${whole})` : whole;
-  }
-  if (part !== only) return part && phraseOf(part, isNested);
-  const [, platform, before] = BEFORE.exec(part) ?? [];
-  if (before) return `a ${platform ? 'platform' : 'version'} before OpenCL ${before}`;
-  return part.startsWith('!') ? `the lack of ${phraseOf(part.slice(1), true)}` : featureInWords(part);
+function conjunctionInWords(parts: Expression[]): string {
+  const denials = parts
+    .filter((part) => 'not' in part)
+    .filter(({ text }) => !/[|&]/.test(text) && !BEFORE.test(text));
+  const having = listed(
+    parts.filter((part) => !denials.some((denial) => denial === part)),
+    'and',
+  );
+  const without = listed(
+    denials.map(({ not }) => not),
+    'or',
+  );
+  if (!having) return `neither ${without.replace(/ or (?!later)/, ' nor ')}`;
+  return without ? `${having}, but not ${without}` : having;
 }
 
-const phrases = new Map<string, string>();
+function phraseOf(node: Expression, isNested: boolean): string {
+  const choices = operandsOf([node], 'any');
+  if (choices.length > 1) {
+    const any = listed(choices, 'or');
+    return !isNested ? any : choices.length > 2 ? `(${any})` : `either ${any}`;
+  }
+  const parts = operandsOf(choices, 'all').filter(({ text }) => !GOES_WITHOUT_SAYING.includes(text));
+  if (parts.length > 1) return isNested ? `(${conjunctionInWords(parts)})` : conjunctionInWords(parts);
+  const [only] = parts;
+  if (only !== node) return only ? phraseOf(only, isNested) : '';
+  const [, platform, before] = BEFORE.exec(node.text) ?? [];
+  if (before) return `a ${platform ? 'platform' : 'version'} before OpenCL ${before}`;
+  if ('not' in node) return `the lack of ${phraseOf(node.not, true)}`;
+  return 'comparison' in node ? node.text : featureInWords(node.text);
+}
 
 /** What a device has when the expression holds, such as `OpenCL 1.2 or later, and images`. Empty if it always holds. */
 export function conditionInWords(expression: string): string {
-  if (!phrases.has(expression)) phrases.set(expression, phraseOf(expression.trim(), false));
-  return phrases.get(expression) as string;
+  return phraseOf(treeOf(expression), false);
+}
+
+/** Such as `with images` or `without pipes`. Empty if the expression always holds. */
+export function withCondition(expression: string): string {
+  const words = conditionInWords(expression);
+  return words && `with ${words}`.replace(/^with the lack of /, 'without ');
+}
+
+/** Joins feature expressions with `&&`, and leaves out what goes without saying. */
+export function allOf(...conditions: (string | undefined)[]): string | undefined {
+  const parts = conjunctsOf(...conditions.map((one) => one || 'true'));
+  const telling = parts.filter((part) => !GOES_WITHOUT_SAYING.includes(part));
+  return telling.length > 1 ? telling.join(' && ') : telling[0] && treeOf(telling[0]).text;
 }
