@@ -53,15 +53,17 @@ function renderDevice(record: DeviceRecord, { queries }: Report): string {
   return block('{}', fields, 2);
 }
 
+/** Each record is a part of its own, so that a large report is never copied whole. */
 export function renderJson(report: Report, findings = findingsOf(report)): Buffer[] {
   const { format, queries, devices, results, ...summary } = report;
-  const records = devices.map((record) => renderDevice(record, report));
-  const fields = [
+  const head = [
     ...fieldLines({ format, ...summary }),
     `"findings": ${list(findings, 1)}`,
     `"queries": ${sortedMap(queries, 1)}`,
-    `"devices": ${block('[]', records, 1)}`,
-    `"results": ${list(results, 1)}`,
   ];
-  return [Buffer.from(`${block('{}', fields, 0)}\n`)];
+  return [
+    Buffer.from(`{\n ${head.join(',\n ')},\n "devices": [`),
+    ...devices.map((record, at) => Buffer.from(`${at > 0 ? ',' : ''}\n  ${renderDevice(record, report)}`)),
+    Buffer.from(`\n ],\n "results": ${list(results, 1)}\n}\n`),
+  ];
 }
