@@ -15,8 +15,23 @@ function inTestBed(...command: string[]): string[] {
   return ['--mount', '--net', join(import.meta.dirname, 'test-bed.sh'), scratchDir(), ...command];
 }
 
+function fileIn(folder: string, suffix: string): string {
+  return join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith(suffix))!,
+  );
+}
+
+/** Extracts the source package into `tree`, and gives the path of the package that it builds. */
+async function build(source: string, tree: string): Promise<string> {
+  await mustRun('dpkg-source', ['--extract', source, tree]);
+  await mustRun('unshare', inTestBed('dpkg-buildpackage', '--build=binary', '--no-sign'), { cwd: tree, env });
+  return fileIn(dirname(tree), '.deb');
+}
+
 describe('the Debian package', function () {
   this.timeout(900_000);
+  let source: string;
   let tree: string;
   let deb: string;
 
@@ -26,19 +41,14 @@ describe('the Debian package', function () {
 
     const checkout = await committedCopy();
     const folder = scratchDir();
-    const made = (suffix: string) =>
-      join(
-        folder,
-        readdirSync(folder).find((name) => name.endsWith(suffix))!,
-      );
-    tree = join(folder, 'tree');
     await mustRun(join(checkout, 'debian/make-source'), [folder], { env });
-    await mustRun('dpkg-source', ['--extract', made('.dsc'), tree]);
-    await mustRun('unshare', inTestBed('dpkg-buildpackage', '--build=binary', '--no-sign'), {
-      cwd: tree,
-      env,
-    });
-    deb = made('.deb');
+    source = fileIn(folder, '.dsc');
+    tree = join(folder, 'tree');
+    deb = await build(source, tree);
+  });
+
+  it('builds to the same bytes later, in another folder', async () => {
+    await mustRun('cmp', [deb, await build(source, join(scratchDir(), 'another-tree'))]);
   });
 
   async function autopkgtest(...options: string[]) {

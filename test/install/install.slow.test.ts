@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../../runner/report/model.ts';
 import { committedCopy, USER_SUITE } from '../support/checkout.ts';
@@ -89,6 +89,16 @@ describe('the npm package', function () {
     before(async () => {
       project = await installAsDependency(sources.tarball);
       bin = join(project, 'node_modules/infocheck/bin/infocheck.js');
+    });
+
+    it('has each recording that the manual names, and no source map but that of the suites', () => {
+      const folder = join(project, 'node_modules/infocheck');
+      const pages = readdirSync(join(folder, 'docs')).filter((name) => name.endsWith('.md'));
+      const manual = pages.map((page) => readFileSync(join(folder, 'docs', page), 'utf8')).join();
+      const named = manual.match(/fixtures\/recordings\/[a-z][\w.-]*\.json/g)!;
+      expect(named.filter((path) => !existsSync(join(folder, path)))).to.eql([]);
+      const maps = readdirSync(join(folder, 'dist')).filter((name) => name.endsWith('.map'));
+      expect(maps).to.eql(['suites.cjs.map']);
     });
 
     for (const name of ['node-20.19', 'node-newest'] as const) {
