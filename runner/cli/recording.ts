@@ -1,8 +1,9 @@
 import { loadBackends } from '../backends.ts';
 import { concealMachine } from '../report/identifiers.ts';
 import { inputName, readInputFile } from '../report/input-file.ts';
-import { looksLikeReport, parseReport, type Migration } from '../report/json.ts';
+import { looksLikeReport, parseReport } from '../report/json.ts';
 import type { Report } from '../report/model.ts';
+import { migrateFormat1 } from '../run/format-1.ts';
 import { queryFactsFor } from '../run/saved.ts';
 
 /** Reads a report, or a clinfo dump as a report with no results. */
@@ -15,8 +16,7 @@ export async function loadRecording(path: string): Promise<Report> {
 }
 
 export async function readReport(text: string, fileName: string): Promise<Report> {
-  const migrate: Migration = async (old) => (await import('../run/format-1.ts')).migrateFormat1(old);
-  return concealMachine(await parseReport(text, fileName, migrate));
+  return concealMachine(await parseReport(text, fileName, migrateFormat1));
 }
 
 /** For judging again. */

@@ -9,7 +9,7 @@ export function looksLikeReport(text: string): boolean {
 }
 
 /** Brings a report of an earlier format, which has the shape of today's, up to date in place. */
-export type Migration = (report: Report) => Promise<void>;
+type Migration = (report: Report) => Promise<void>;
 
 export async function parseReport(text: string, fileName: string, migrate: Migration): Promise<Report> {
   try {

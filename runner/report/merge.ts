@@ -17,7 +17,6 @@ import { missingShards, runsOf } from './shards.ts';
 /** Shards of one run become that run. Other reports keep their own devices, renumbered where ids repeat. */
 export function mergeReports(inputs: NamedReport[]): Report {
   const reports = inputs.map(({ report }) => report);
-  const queries: Report['queries'] = Object.assign({}, ...reports.map(({ queries }) => queries));
   const missing = missingShards(inputs);
   const claimId = idClaimer();
   const groups = runsOf(inputs);
@@ -32,7 +31,7 @@ export function mergeReports(inputs: NamedReport[]): Report {
     problems: [...missing, ...problems],
     selection: commonSelection(reports.map(({ selection }) => selection)),
     seconds: Number(reports.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3)),
-    queries,
+    queries: Object.assign({}, ...reports.map(({ queries }) => queries)),
     ...(schemas.length > 0 && { schemas }),
     devices: runs.flatMap(({ devices }) => devices),
     results: runs.flatMap(({ results }) => results),
@@ -117,10 +116,7 @@ function renamed({ devices, results }: Run, claimId: (id: string) => string): Ru
       id: ids.get(record.id)!,
       ...(record.platform !== undefined && { platform: ids.get(record.platform) }),
     })),
-    results: results.map((result) => {
-      const device = ids.get(result.device)!;
-      return device === result.device ? result : { ...result, device };
-    }),
+    results: results.map((result) => ({ ...result, device: ids.get(result.device)! })),
   };
 }
 

@@ -31,12 +31,10 @@ export class Execution {
   readonly host = emptyRecord('host', 'host');
   readonly collector: Collector;
   private readonly shell: ShellTests;
+  /** Opened only if a test needs a device. */
+  private machine?: Machine;
 
-  /** Without `machine`, one is opened if a test needs a device. */
-  constructor(
-    private readonly options: RunOptions,
-    private machine?: Machine,
-  ) {
+  constructor(private readonly options: RunOptions) {
     this.collector = new Collector(
       options.selection,
       new RecordedResults(options.recording, () => this.survey?.subjects ?? []),
@@ -56,7 +54,7 @@ export class Execution {
     const namesDevices =
       [options.backends, options.icds, options.require, ...Object.values(options.filters)].flat().length > 0;
     if (namesDevices || options.recording || plans.some(({ usesDevice }) => usesDevice))
-      this.machine ??= new Machine(options);
+      this.machine = new Machine(options);
     const [subjects] = await Promise.all([
       this.prepareSubjects(),
       this.preload(plans),
@@ -68,7 +66,7 @@ export class Execution {
     const context = { host, collector, shell, params, fileSeconds: options.fileSeconds };
     const runOn = (some: Subject[]): Promise<void> =>
       this.runFiles(plans, borrowed, { ...context, subjects: some });
-    // A user's file is held to what it declares on all the subjects together.
+    // A replay takes one platform at a time, to save memory. But a user's file is held to what it declares on all.
     const groups = areAllBundled ? groupBy(subjects, (one) => one.platform ?? one).values() : [subjects];
     if (options.recording) for (const group of groups) await runOn(group);
     else await runOn(subjects);

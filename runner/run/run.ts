@@ -1,7 +1,8 @@
 /** A whole run: from options to a report. */
 import { failsTheRun, type DeviceRecord, type Report, type Result, type Selection } from '../report/model.ts';
 import { newReport } from '../report/new-report.ts';
-import { backendsOf, Machine, type Survey } from './machine.ts';
+import { Execution } from './execution.ts';
+import { backendsOf, type Survey } from './machine.ts';
 import type { RunOptions } from './options.ts';
 import { queryFactsFor } from './saved.ts';
 import type { DeviceFilters } from './selection.ts';
@@ -15,10 +16,7 @@ export interface Run {
 
 export async function runTests(options: RunOptions): Promise<Run> {
   const start = performance.now();
-  // The probes start first, and load their drivers while the rest of the runner loads. Schemas must come before them.
-  const mayHaveSchemas = options.paths.length + options.schemaFiles.length > 0 || options.recording;
-  const machine = mayHaveSchemas ? undefined : new Machine(options);
-  const execution = new (await import('./execution.ts')).Execution(options, machine);
+  const execution = new Execution(options);
   const { collector, host, problems } = execution;
   let interruption: string | void;
   let devices: DeviceRecord[];

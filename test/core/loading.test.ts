@@ -1,8 +1,10 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { loadBackends } from '../../runner/backends.ts';
 import { placeOf } from '../../runner/core/suite/place.ts';
 import { discoverTests } from '../../runner/lit/discovery.ts';
+import { blankSubjects } from '../../runner/run/saved.ts';
 import { loadFactories } from '../../runner/run/suite-loader.ts';
 import { run, runReport } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
@@ -14,7 +16,8 @@ const HEAD = "// RUN: %{run} %s\nimport { eachDevice } from 'infocheck';\n";
 
 async function errorOfFirstFactory(path: string) {
   const [factory] = await loadFactories(discoverTests([path], () => true)[0]);
-  return Promise.resolve(undefined)
+  await loadBackends();
+  return Promise.resolve(blankSubjects().find(({ record }) => record.kind === 'device'))
     .then(factory.declare)
     .catch((error) => error);
 }
@@ -48,7 +51,8 @@ describe('a mistake in a test file', () => {
       'help.ts':
         "import { expect } from 'chai';\ntype A = 1;\nexport async function help() {\n  await 0;\n  expect(1).to.equal(2);\n}",
     });
-    expect(placeOf(await errorOfFirstFactory(join(folder, 'own.ts')))).to.match(/\/help\.ts:5$/);
+    const error = await errorOfFirstFactory(join(folder, 'own.ts'));
+    expect(placeOf(error), error.stack).to.match(/\/help\.ts:5$/);
   });
 
   it('has no place where no suite code ran', () => {
