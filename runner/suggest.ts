@@ -1,8 +1,10 @@
 import { closest, distance } from 'fastest-levenshtein';
 
-/** `; did you mean X?` when one of the candidates is near, else nothing. */
+/** `; did you mean X?` when one of the candidates is near, whatever the case of its letters, else nothing. */
 export function suggestion(mistyped: string, candidates: readonly string[]): string {
   if (candidates.length === 0) return '';
-  const nearest = closest(mistyped, candidates);
-  return distance(mistyped, nearest) <= Math.max(2, mistyped.length / 3) ? `; did you mean ${nearest}?` : '';
+  const [typed, known] = [mistyped.toLowerCase(), candidates.map((one) => one.toLowerCase())];
+  const nearest = closest(typed, known);
+  const isNear = distance(typed, nearest) <= Math.max(2, typed.length / 3);
+  return isNear ? `; did you mean ${candidates[known.indexOf(nearest)]}?` : '';
 }

@@ -79,14 +79,14 @@ function answerOf(step: Evidence, { abi = ANY_ABI }: DeviceRecord, cited?: Citat
     return cited.call === 'returned' ? show(step.returned ?? null) : 'CL_SUCCESS';
   }
   const call = step.calls?.[cited?.call ?? answeringCall(step)];
-  const reading = readAnswer(step, step.type, abi);
+  const decoded = readAnswer(step, step.type, abi);
   if (!call || call.status) return call && statusName(call.status);
   if (cited?.facet === 'status') return 'CL_SUCCESS';
   if (cited?.facet === 'size') return call.size === undefined ? 'size not written' : `size ${call.size}`;
   if (cited?.facet === 'guard') return `${call.overrun} of the bytes around the buffer changed`;
   if (cited?.facet === 'written') return `nothing written at offsets ${step.unwritten?.join(', ')}`;
   if (cited?.facet === 'bytes' || cited?.facet === 'terminator') return `bytes ${show(call.bytes ?? '')}`;
-  return 'value' in reading ? show(reading.value) : reading.error;
+  return 'value' in decoded ? show(decoded.value) : decoded.error;
 }
 
 /** The step with each output that made objects written as their name, and the first such name. */

@@ -24,7 +24,7 @@ const CATALOGUES: [RegExp, (files: SchemaFile[]) => Promise<void>][] = [
 export async function useSchemas({ schemaFiles = [], recording }: SchemaSources): Promise<UserSchema[]> {
   const carried = recording?.schemas ?? [];
   if (schemaFiles.length + carried.length + inUse.length === 0) return [];
-  const { carriedSchemaFile, readSchemaFile } = await import('../schemas/files.ts');
+  const { carriedSchemaFile, readSchemaFile, withPlainReferences } = await import('../schemas/files.ts');
   const given = [...new Set(schemaFiles)].map(readSchemaFile);
   const kept = carried.filter(({ name }) => !given.some((file) => file.name === name));
   const files = [...given, ...kept.map(carriedSchemaFile)].filter(
@@ -35,7 +35,7 @@ export async function useSchemas({ schemaFiles = [], recording }: SchemaSources)
   inUse = files.map(({ name, schema }) => ({ name, schema, ...(isPartial(name) && { partial: true }) }));
   for (const [entryPoints, use] of CATALOGUES) {
     const isOwn = ({ schema }: UserSchema): boolean => entryPoints.test(String(schema['x-entry-point']));
-    if ([...earlier, ...files].some(isOwn)) await use(files.filter(isOwn));
+    if ([...earlier, ...files].some(isOwn)) await use(files.filter(isOwn).map(withPlainReferences));
   }
   return inUse;
 }

@@ -1,11 +1,37 @@
 import { runInNewContext } from 'node:vm';
-import { Ajv2020 } from 'ajv/dist/2020.js';
+import { Ajv2020, type CodeOptions } from 'ajv/dist/2020.js';
 import { UserError } from '../errors.ts';
-import { partsOf, withoutAnnotations, type Schema } from './schema.ts';
-
-export type Validators = Record<string, (value: unknown) => boolean>;
+import type { Types } from './entries.ts';
+import { mapValues, withMembers, type Schema } from './schema.ts';
+import { addValidators } from './validators.ts';
 
 const PATTERN_MILLISECONDS = 2000;
+
+/** Above the number of every validator that the build makes. */
+let nextValidator = 100_000;
+
+/**
+ * `strict.json` has the types as they are written. In `types.json`, those that extensions may add to also take
+ * a value with no name, since that is no fault of form.
+ */
+export function ajvFor(definitions: Types['definitions'], code: CodeOptions): Ajv2020 {
+  const lenient = mapValues(definitions, (type) =>
+    type['x-extensible'] ? withMembers(type, [{ $ref: '#/$defs/unnamed' }]) : type,
+  );
+  const schemas: Schema[] = [
+    { $id: 'types.json', $defs: lenient },
+    { $id: 'strict.json', $defs: { ...definitions } },
+  ];
+  return new Ajv2020({
+    schemas,
+    code,
+    strict: false,
+    messages: false,
+    inlineRefs: false,
+    meta: false,
+    validateSchema: false,
+  });
+}
 
 /** A user's pattern may backtrack without end. */
 function timedPattern(source: string, flags: string): Pick<RegExp, 'test'> & { toString(): string } {
@@ -22,58 +48,12 @@ function timedPattern(source: string, flags: string): Pick<RegExp, 'test'> & { t
   };
 }
 
-/** Ajv makes an error for each alternative that fails, so the constants among them are tried as one `enum`. */
-function withEnums(schema: Schema): Schema {
-  const isConstant = (one: Schema): boolean => String(Object.keys(withoutAnnotations(one))) === 'const';
-  const copy = structuredClone(schema);
-  for (const [part] of partsOf(copy)) {
-    const constants = Array.isArray(part.anyOf) ? part.anyOf.filter(isConstant) : [];
-    if (constants.length < 2) continue;
-    const values = [...new Set(constants.map((one: Schema) => one.const))];
-    part.anyOf = [{ enum: values }, ...part.anyOf.filter((one: Schema) => !isConstant(one))];
-  }
-  return copy;
-}
-
-/** Gives each distinct schema a number, from `first` on. The build and `--schema` share it. */
-export class SchemaCompiler {
-  protected readonly ajv: Ajv2020;
-  protected readonly indices = new Map<string, number>();
-
-  constructor(
-    referenced: Schema[],
-    private readonly first = 0,
-  ) {
-    this.ajv = new Ajv2020({
-      schemas: referenced.map(withEnums),
-      strict: false,
-      messages: false,
-      inlineRefs: false,
-      meta: false,
-      validateSchema: false,
-      code:
-        first < FIRST_USER_VALIDATOR
-          ? { source: true }
-          : { regExp: Object.assign(timedPattern, { code: '' }) },
-    });
-  }
-
-  readonly add = (schema: Schema): number => {
-    const keywords = withoutAnnotations(schema);
-    const content = JSON.stringify(keywords);
-    if (!this.indices.has(content)) {
-      this.indices.set(content, this.first + this.indices.size);
-      this.ajv.addSchema(withEnums(keywords), `v${this.indices.get(content)}`);
-    }
-    return this.indices.get(content) as number;
+/** For users' files. Each schema is compiled when it is first used. */
+export function compiledOnDemand(definitions: Types['definitions']): Types {
+  const ajv = ajvFor(definitions, { regExp: Object.assign(timedPattern, { code: '' }) });
+  const compile = (schema: Schema): number => {
+    addValidators({ [`v${nextValidator}`]: (value) => ajv.validate(schema, value) });
+    return nextValidator++;
   };
-
-  /** By the names that the generated validators have. Each is compiled when it is first used. */
-  validators(): Validators {
-    const keys = [...this.indices.values()].map((index) => `v${index}`);
-    return Object.fromEntries(keys.map((key) => [key, (value) => this.ajv.validate(key, value)]));
-  }
+  return { definitions, compile };
 }
-
-/** Above the number of every validator that the build makes. */
-export const FIRST_USER_VALIDATOR = 100_000;

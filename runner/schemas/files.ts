@@ -9,7 +9,9 @@ import form from '../../schemas/catalogue.json' with { type: 'json' };
 import { inputName, readWrittenFile } from '../report/input-file.ts';
 import type { UserSchema } from '../report/model.ts';
 import { suggestion } from '../suggest.ts';
-import { partsOf, type Path, type Schema, type SchemaFile } from './schema.ts';
+import { featuresIn } from '../lit/expression.ts';
+import { eachCondition } from './mistakes.ts';
+import { partsOf, referencedName, type Path, type Schema, type SchemaFile } from './schema.ts';
 
 const MOST_MIB = 2;
 const DEEPEST = 30;
@@ -18,18 +20,20 @@ function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
 }
 
-function causeOf({ keyword, params, message, parentSchema, propertyName }: ErrorObject): [Path, string] {
+function causeOf(error: ErrorObject): [Path, string] {
+  const { keyword, params, data, message, parentSchema, propertyName } = error;
   const unknown: string | undefined = params.unevaluatedProperty ?? params.additionalProperty;
   if (unknown !== undefined) {
     const keywords = partsOf(form).flatMap(([part]) => Object.keys(part.properties ?? {}));
-    const hint = keywords.includes(unknown) ? '' : suggestion(unknown, keywords);
-    return [
-      [unknown],
-      keywords.includes(unknown) ? 'this keyword does not belong here' : `unknown keyword${hint}`,
-    ];
+    if (keywords.includes(`x-${unknown}`)) return [[unknown], `unknown keyword; did you mean x-${unknown}?`];
+    if (keywords.includes(unknown)) return [[unknown], 'this keyword does not belong here'];
+    return [[unknown], `unknown keyword${suggestion(unknown, keywords)}`];
   }
   if (keyword === 'required') return [[], `it needs "${params.missingProperty}"`];
-  if (keyword === 'enum') return [[], `it must be one of ${params.allowedValues.join(', ')}`];
+  if (keyword === 'enum') {
+    const allowed: string[] = params.allowedValues.map(String);
+    return [[], `it must be one of ${allowed.join(', ')}${suggestion(String(data), allowed)}`];
+  }
   const path = propertyName === undefined ? [] : [propertyName];
   return [
     path,
@@ -53,11 +57,17 @@ function checked(file: SchemaFile): SchemaFile {
       file.refuse([...path, 'pattern'], messageOf(error));
     }
   }
+  eachCondition(file, featuresIn);
   return file;
 }
 
 /** `placeAt` words the file and a line of it. */
-function parsed(text: string, name: string, placeAt: (line: number) => string): SchemaFile {
+function parsed(
+  text: string,
+  name: string,
+  placeAt: (line: number) => string,
+  isCarried = false,
+): SchemaFile {
   const refuseAt = (offset: number, cause: string): never => {
     throw new UserError(`${placeAt(lineAt(text, offset))}: ${cause}`);
   };
@@ -81,6 +91,7 @@ function parsed(text: string, name: string, placeAt: (line: number) => string): 
   const nodeAt = (path: Path): Node => findNodeAtLocation(tree, path) ?? nodeAt(path.slice(0, -1));
   return checked({
     name,
+    isCarried,
     schema: structuredClone(getNodeValue(tree)) as Schema,
     refuse: (path, cause) =>
       refuseAt(nodeAt(path).offset, path.length > 0 ? `${path.join('/')}: ${cause}` : cause),
@@ -94,10 +105,13 @@ export function readSchemaFile(path: string): SchemaFile {
 }
 
 export function carriedSchemaFile({ name, schema }: UserSchema): SchemaFile {
-  const place = `the report's copy of ${name}`;
-  try {
-    return parsed(JSON.stringify(schema), name, () => place);
-  } catch (error) {
-    throw error instanceof RangeError ? new UserError(`${place}: it is nested too deeply`) : error;
-  }
+  return parsed(JSON.stringify(schema), name, () => `the report's copy of ${name}`, true);
+}
+
+/** Types are known by name alone, whichever file defines them. */
+export function withPlainReferences(file: SchemaFile): SchemaFile {
+  const schema = structuredClone(file.schema);
+  for (const [part] of partsOf(schema))
+    if (typeof part.$ref === 'string') part.$ref = `types.json#/$defs/${referencedName(part)}`;
+  return { ...file, schema };
 }

@@ -1,8 +1,9 @@
-import { extensionEntries, mapValues, queryEntry, typeEntry } from '../../runner/opencl/catalogue/entries.ts';
+import { extensionEntries, queryEntry, typeEntry } from '../../runner/opencl/catalogue/entries.ts';
 import type { FeatureEntry, OpenclCatalogue, Query, TypeEntry } from '../../runner/opencl/catalogue/model.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
+import { mapValues } from '../../runner/schemas/schema.ts';
 import { dataModule, readSchemas, type GeneratedFiles, type Schema } from './schema-files.ts';
-import { ValidatorSet } from './validators.ts';
+import { BuiltTypes } from './validators.ts';
 
 function typeScriptType(spelling: string, types: Record<string, TypeEntry>): string {
   const [name = '', length] = spelling.split('[');
@@ -31,7 +32,7 @@ export function generateOpenclCatalogue(): GeneratedFiles {
     extensions: promises = {},
     ...objects
   } = readSchemas('opencl');
-  const validators = new ValidatorSet([typeSchemas, names]);
+  const built = new BuiltTypes(typeSchemas.$defs);
   const types = mapValues(typeSchemas.$defs, typeEntry);
 
   const extensions = extensionEntries(promises);
@@ -41,12 +42,12 @@ export function generateOpenclCatalogue(): GeneratedFiles {
 
   const query = (object: string, file: Schema, name: string, schema: Schema): Query => {
     const link = schema['x-link'] ?? extensionPage(schema['x-when']) ?? name;
-    return queryEntry(name, { ...schema, 'x-link': link }, { object, file, types, compile: validators.add });
+    return queryEntry(name, { ...schema, 'x-link': link }, { object, file, types: built });
   };
   const feature = (schema: Schema): FeatureEntry => ({
     description: schema.description,
     query: schema['x-query'],
-    validator: schema['x-query'] && validators.add(schema),
+    validator: schema['x-query'] && built.compile(schema),
     otherwise: schema['x-otherwise'],
     absentFromDumps: schema['x-absent-from-dumps'],
   });
@@ -73,6 +74,6 @@ export function generateOpenclCatalogue(): GeneratedFiles {
       '}',
       'export type QueryName = keyof QueryValues;\n',
     ].join('\n'),
-    ...validators.files('opencl-validators'),
+    ...built.files('opencl-validators'),
   };
 }

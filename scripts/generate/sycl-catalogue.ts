@@ -1,50 +1,34 @@
-import { descriptorEntry } from '../../runner/sycl/catalogue/entries.ts';
+import { mapValues, membersIn } from '../../runner/schemas/schema.ts';
+import { descriptorEntry, enumeratorsOf, namespaceOf } from '../../runner/sycl/catalogue/entries.ts';
 import type { SyclCatalogue } from '../../runner/sycl/catalogue/model.ts';
 import { dataModule, readSchemas, type GeneratedFiles, type Schema } from './schema-files.ts';
-import { ValidatorSet } from './validators.ts';
+import { BuiltTypes } from './validators.ts';
 
-function enumsIn(types: Record<string, Schema>): SyclCatalogue['enums'] {
-  const enums = Object.entries(types).flatMap(([name, { anyOf = [] }]) => {
-    const members = (anyOf as Schema[]).filter((member) => 'const' in member);
-    const entries = members.map((member) => [member.const, member['x-opencl'] ?? null]);
-    return members.length > 0 ? [[name, Object.fromEntries(entries)]] : [];
-  });
-  return Object.fromEntries(enums);
+/** The place of a standard descriptor in SYCL 2020. */
+function usualAnchor(file: Schema, name: string): string {
+  return file['x-link'] ?? `api:info-${namespaceOf(file)}-${name.replace(/<.*/, '').replaceAll('_', '-')}`;
 }
 
 export function generateSyclCatalogue(): GeneratedFiles {
-  const { types = {}, device = {}, ...others } = readSchemas('sycl');
-  // The extensions' files sort before the one that they extend.
-  const files = { device, ...others };
-  const validators = new ValidatorSet([types]);
-  const spellings = Object.fromEntries(
-    Object.entries<Schema>(types.$defs).map(([name, type]) => [name, type['x-cpp']]),
-  );
+  const { types: { $defs: definitions } = {}, device = {}, ...others } = readSchemas('sycl');
+  const built = new BuiltTypes(definitions);
   const catalogue: SyclCatalogue = {
-    descriptors: Object.values(files).flatMap((file) =>
-      Object.entries<Schema>(file.properties).map(([name, schema]) =>
-        descriptorEntry(name, schema, { file, types: spellings, compile: validators.add }),
-      ),
+    // The extensions' files sort before the one that they extend.
+    descriptors: [device, ...Object.values(others)].flatMap((file) =>
+      Object.entries<Schema>(file.properties).map(([name, schema]) => {
+        const link = schema['x-extension'] ? undefined : usualAnchor(file, name);
+        return descriptorEntry(name, schema, { ...file, 'x-link': link }, built);
+      }),
     ),
-    enums: enumsIn(types.$defs),
-    types: spellings,
+    enums: mapValues(definitions, enumeratorsOf),
+    types: mapValues(definitions, (type) => type['x-cpp']),
     extensionAspects: Object.fromEntries(
-      (types.$defs.aspect.anyOf as Schema[])
-        .filter((one) => one['x-extension'])
-        .map((one) => [one.const, one['x-extension']]),
+      membersIn(definitions.aspect).map((one) => [one.const, one['x-extension']]),
     ),
   };
-  const part = (name: keyof SyclCatalogue): string =>
-    dataModule(
-      catalogue[name],
-      `SyclCatalogue['${name}']`,
-      "import type { SyclCatalogue } from '../sycl/catalogue/model.ts';",
-    );
+  const imports = "import type { SyclCatalogue } from '../sycl/catalogue/model.ts';";
   return {
-    'sycl-descriptors.ts': part('descriptors'),
-    'sycl-enums.ts': part('enums'),
-    'sycl-types.ts': part('types'),
-    'sycl-aspects.ts': part('extensionAspects'),
-    ...validators.files('sycl-validators'),
+    'sycl-catalogue.ts': dataModule(catalogue, 'SyclCatalogue', imports),
+    ...built.files('sycl-validators'),
   };
 }

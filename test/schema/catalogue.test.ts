@@ -9,70 +9,8 @@ import { extensions, findQuery, queryNamed, satisfies } from '../../runner/openc
 import type { Report } from '../../runner/report/model.ts';
 import { refusePartialLimits, useSchemas } from '../../runner/run/schemas.ts';
 import { readSchemas } from '../../scripts/generate/schema-files.ts';
-import { folderOf } from '../support/files.ts';
 import { ROOT } from '../support/paths.ts';
-
-const ref = (name: string) => ({ $ref: `types.json#/$defs/${name}` });
-const schemaOf = (properties: object, more = {}) => ({
-  'x-entry-point': 'clGetDeviceInfo',
-  properties,
-  ...more,
-});
-const withQuery = (entry: object, more = {}) =>
-  schemaOf({ CL_X: { 'x-value': '0x4F00', ...ref('cl_uint'), ...entry } }, more);
-const withType = (type: object) => withQuery({ $ref: '#/$defs/t' }, { $defs: { t: type } });
-const bits = (...anyOf: object[]) => ({ 'x-form': 'flags', 'x-width': 8, items: { anyOf } });
-
-function use(schema: object | string) {
-  const text = typeof schema === 'string' ? schema : JSON.stringify(schema, null, 1);
-  return useSchemas({ schemaFiles: [join(folderOf({ 'mine.json': text }), 'mine.json')] });
-}
-
-const MISTAKES: [object | string, RegExp][] = [
-  ['{\n"properties": {\n,}', /mine.json:3: not valid JSON/],
-  ['{ "properties": { "A": {},\n"A": {} } }', /:2: "A" is given twice/],
-  ['['.repeat(100_000), /nested deeper than the limit/],
-  [' '.repeat(2 ** 22), /limit of 2 MiB/],
-  ['[]', /must be a JSON object/],
-  [{ properties: {} }, /needs "x-entry-point"/],
-  [
-    withQuery({ 'x-limits': [{ minimun: 4 }] }),
-    /mine.json:9: properties\/CL_X\/x-limits\/0\/minimun: unknown keyword; did you mean minimum/,
-  ],
-  [withQuery({ 'x-value': '4F00' }), /x-value: it must be a whole number/],
-  [withQuery({ 'x-value': '0x1002' }), /already CL_DEVICE_MAX_COMPUTE_UNITS/],
-  [withQuery(ref('cl_unit')), /\$ref: unknown type cl_unit; did you mean/],
-  [withQuery({ $ref: undefined }), /needs a type/],
-  [withQuery({ 'x-when': 'gpu &&' }), /x-when: expected a feature/],
-  [withQuery({ 'x-when': 'imges' }), /unknown feature imges; did you mean images/],
-  [withQuery({ 'x-limits': [{ 'x-when': 'gpu' }] }), /limits nothing/],
-  [withQuery({ ...ref('string'), minimum: 4 }), /minimum: it limits a number/],
-  [withQuery({ ...ref('string'), pattern: '(' }), /pattern: Invalid regular expression/],
-  [withQuery({}, { 'x-entry-point': 'clGetDevicInfo' }), /did you mean clGetDeviceInfo/],
-  [
-    withQuery(
-      {},
-      {
-        'x-entry-point': 'clGetACME',
-        'x-object': 'device',
-        'x-prototype': 'status(ptr u32 u32 size ptr ptr)',
-      },
-    ),
-    /x-prototype: .* needs "x-object": "own"/,
-  ],
-  [schemaOf({ 'CL_X */': {} }), /must be a name as C/],
-  [
-    schemaOf({ CL_DEVICE_LOCAL_MEM_SIZ: { minimum: 1 } }),
-    /needs "x-value"; did you mean CL_DEVICE_LOCAL_MEM_SIZE/,
-  ],
-  [schemaOf({ CL_DEVICE_NAME: ref('cl_uint') }), /already has the type string/],
-  [schemaOf({ CL_PLATFORM_NAME: { minLength: 1 } }), /is a query of clGetPlatformInfo/],
-  [schemaOf({ CL_DEVICE_TYPE: { contains: { const: 'GPU' } } }), /has no member GPU/],
-  [withType({ 'x-form': 'unsigned', 'x-width': 3 }), /"x-width" must be one of/],
-  [withType({ 'x-form': 'struct', properties: { self: { $ref: '#/$defs/t' } } }), /holds itself/],
-  [withType(bits({ const: 'CL_A_ACME', 'x-value': '0x3' })), /single bit/],
-  [withType(bits({ const: 'CL_LOCAL', 'x-value': '0x8' })), /CL_LOCAL already has the value 0x1/],
-];
+import { ref, schemaOf, use, withQuery, withType } from './support.ts';
 
 describe("a user's schema", () => {
   afterEach(() => useSchemas({}));
@@ -93,10 +31,24 @@ describe("a user's schema", () => {
       ).to.equal(true);
   });
 
-  it('may be a copy of a bundled file', async () => {
+  it('may be a copy of any bundled file', async () => {
+    for (const file of [...Object.values(readSchemas('sycl')), ...Object.values(readSchemas('opencl'))])
+      if (file['x-entry-point']) await use(file);
+    await useSchemas({});
     const before = queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.length;
     await useSchemas({ schemaFiles: [join(ROOT, 'schemas/opencl/device.json')] });
     expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits).to.have.length(2 * before);
+  });
+
+  it('opens with its report, although this release would refuse the file', async () => {
+    const schema = withQuery({ 'x-when': 'cl_khr_widgets', 'x-covers': ['MINE-1'] });
+    await useSchemas({ recording: { schemas: [{ name: 'old.json', schema }] } as unknown as Report });
+    expect(queryNamed('CL_X').when).to.equal('cl_khr_widgets');
+  });
+
+  it('may name a new extension that is like a known one, if it lists it', async () => {
+    await use(withQuery({ 'x-when': 'cl_khr_fp8' }, { 'x-extensions': { cl_khr_fp8: {} } }));
+    expect(extensions).to.include('cl_khr_fp8');
   });
 
   it('adds queries, limits and extension names, until other schemas are used', async () => {
@@ -104,15 +56,17 @@ describe("a user's schema", () => {
     const count = queryNamed('CL_DEVICE_WIDGET_COUNT_ACME');
     expect(count).to.include({ object: 'device', value: 0x4f00, type: 'cl_uint', when: 'cl_acme_widgets' });
     expect([3, 4].map((value) => satisfies(count.limits[0]!.validator, value))).to.eql([false, true]);
-    expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.at(-1)).to.include({
+    expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.at(-1)).to.deep.include({
       when: 'gpu',
-      minimum: 65536,
-      source: 'acme.json',
+      expected: { atLeast: 65536 },
+      allowed: 'at least 65536, according to acme.json',
     });
     expect(extensions).to.include('cl_acme_widgets');
     await useSchemas({});
     expect(findQuery(count.name)).to.equal(undefined);
-    expect(queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.filter(({ source }) => source)).to.eql([]);
+    expect(
+      queryNamed('CL_DEVICE_LOCAL_MEM_SIZE').limits.filter(({ allowed }) => /acme/.test(allowed)),
+    ).to.eql([]);
   });
 
   it('lays out a struct as C does', async () => {
@@ -181,12 +135,4 @@ describe("a user's schema", () => {
     expect(partial(withQuery({ minimum: 1 }))).not.to.throw();
     expect(partial(schemaOf({ CL_DEVICE_LOCAL_MEM_SIZE: { minimum: 1 } }))).to.throw(UserError, /only some/);
   });
-
-  for (const [schema, message] of MISTAKES) {
-    it(`is refused with ${message}`, async () => {
-      const error = await use(schema).catch((thrown) => thrown);
-      expect(error).to.be.instanceOf(UserError);
-      expect(error.message).to.match(message);
-    });
-  }
 });

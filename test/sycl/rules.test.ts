@@ -203,7 +203,12 @@ describe('SYCL rules on edited recordings', () => {
       ['double_fp_config', ['fma'], 'empty', 'FAIL', has('fp64', false)],
       ['double_fp_config', ['fma'], 'round_to_zero'],
       ['single_fp_config', ['inf_nan'], 'round_to_nearest'],
-      ['single_fp_config', ['inf_nan', 'round_to_nearest', '0x400'], 'defines no fp_config 0x400', 'WARN'],
+      [
+        'single_fp_config',
+        ['inf_nan', 'round_to_nearest', '0x400'],
+        'holds 0x400, which no known extension defines',
+        'WARN',
+      ],
       ['local_mem_type', 'none', 'one of local, global'],
       ['atomic_memory_order_capabilities', ['relaxed', 'acquire'], 'acq_rel'],
       ['atomic_memory_order_capabilities', ['relaxed', 'seq_cst'], 'acq_rel'],

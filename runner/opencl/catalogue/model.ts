@@ -1,5 +1,7 @@
 /** The shapes that the build gives to schemas/opencl. docs/catalogue.md describes the `x-` keywords. */
-import type { QueryTraits } from '../../report/traits.ts';
+import type { Entry } from '../../schemas/entries.ts';
+
+export type { Limit } from '../../schemas/entries.ts';
 
 export type Form =
   | 'unsigned'
@@ -26,52 +28,20 @@ export interface TypeEntry {
   fields?: Record<string, string>;
 }
 
-/** A JSON Schema that was compiled at build time. */
-export interface Constraint {
-  /** Its index among the generated validators. */
-  validator: number;
-  /** What it allows, in words. */
-  allowed: string;
-}
-
-export interface Limit extends Constraint {
-  when?: string;
-  /** Where this holds, breaking the limit is a warning. */
-  advisory?: string;
-  covers: string[];
-  minimum?: number;
-  /** The name of the user's file that added it to a query of ours. */
-  source?: string;
-}
-
-export interface Query extends QueryTraits {
-  name: string;
-  /** The name of its schema file, such as `device`. */
-  object: string;
+export interface Query extends Entry {
   entryPoint: string;
   value: number;
   aliases: string[];
-  /** The features with which a driver must answer. */
   when: string;
-  /** Where this holds, no published text binds the answer, so a fault in it is a warning. */
-  advisory?: string;
-  /** The requirements that its type and its answering cover. */
-  covers?: string[];
+  link: string;
   /** Outside of this, the answer's bytes are unspecified. */
   definedWhen?: string;
   /** Why infocheck cannot ask it. */
   unaskable?: string;
-  /** Such as `cl_uint`, `size_t[]` or `size_t[3]`. */
-  type: string;
   /** Another size that its answer may have, where no text fixes its type. */
   otherSize?: number;
-  /** Such as `bytes` or `MHz`. */
-  unit?: string;
   /** The signature of a vendor's entry point. */
   prototype?: string;
-  link: string;
-  schema: Constraint;
-  limits: Limit[];
 }
 
 /** What an extension's text promises, beside the queries that name it. */

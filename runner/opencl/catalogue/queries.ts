@@ -1,8 +1,10 @@
 import catalogue from '../../generated/opencl-queries.ts';
 import validators from '../../generated/opencl-validators.cjs';
+import { addValidators } from '../../schemas/validators.ts';
 import type { Extension, OpenclCatalogue, Query } from './model.ts';
 
 export type { QueryName, QueryValues } from '../../generated/opencl-values.ts';
+export { satisfies } from '../../schemas/validators.ts';
 
 export const { features, versions, languageFeatures } = catalogue;
 
@@ -18,11 +20,10 @@ const byName = new Map<string, Query>();
 const byObject = new Map<string, Query[]>();
 
 /** The lists are changed in place, since suites hold them. */
-export function setCatalogue(content: typeof bundled, moreValidators: typeof validators = {}): void {
+export function setCatalogue(content: typeof bundled): void {
   queries.splice(0, Infinity, ...content.queries);
   knownExtensions.splice(0, Infinity, ...content.extensions);
   extensions.splice(0, Infinity, ...content.extensions.map(({ name }) => name));
-  Object.assign(validators, moreValidators);
   byName.clear();
   byObject.clear();
   for (const query of queries) {
@@ -32,6 +33,7 @@ export function setCatalogue(content: typeof bundled, moreValidators: typeof val
   }
 }
 
+addValidators(validators);
 setCatalogue(bundled);
 
 /** Finds a query by its name or an alias. */
@@ -50,8 +52,4 @@ export function queryNamed(name: string): Query {
 
 export function queriesOf(object: string): readonly Query[] {
   return byObject.get(object) ?? [];
-}
-
-export function satisfies(validator: number, value: unknown): boolean {
-  return validators[`v${validator}`]?.(value) ?? false;
 }

@@ -1,38 +1,30 @@
 /** Looks up SYCL's descriptors, aspects and types. */
-import EXTENSION_ASPECTS from '../../generated/sycl-aspects.ts';
-import syclEnums from '../../generated/sycl-enums.ts';
-import syclTypes from '../../generated/sycl-types.ts';
+import catalogue from '../../generated/sycl-catalogue.ts';
+import validators from '../../generated/sycl-validators.cjs';
+import { addValidators, satisfies } from '../../schemas/validators.ts';
+import { suggestion } from '../../suggest.ts';
 import type { Descriptor } from './model.ts';
 
-export { EXTENSION_ASPECTS, syclEnums, syclTypes };
+addValidators(validators);
+
+export const { extensionAspects: EXTENSION_ASPECTS, enums: syclEnums, types: syclTypes } = catalogue;
 
 /** The aspects of SYCL 2020 itself. */
 export const ASPECTS = Object.keys(syclEnums.aspect ?? {}).filter((aspect) => !(aspect in EXTENSION_ASPECTS));
 
-let tables: typeof import('./tables.ts') | undefined;
+let { descriptors } = catalogue;
 
-/** Must come before any use of descriptors. A run without SYCL never loads them. */
-export async function loadSyclCatalogue(): Promise<void> {
-  const bundled = await import('./tables.ts');
-  tables ??= bundled;
-}
-
-/** Puts a catalogue with users' entries in place of the bundled one. */
-export function setSyclCatalogue(catalogue: NonNullable<typeof tables>): void {
-  tables = catalogue;
-}
-
-function loaded(): NonNullable<typeof tables> {
-  if (!tables) throw new TypeError("use SYCL's descriptors inside a factory for SYCL");
-  return tables;
+/** Puts a list with users' entries in place of the bundled one. */
+export function setDescriptors(all: Descriptor[]): void {
+  descriptors = all;
 }
 
 export function allDescriptors(): Descriptor[] {
-  return loaded().descriptors;
+  return descriptors;
 }
 
 export function descriptorsOf(object: string): Descriptor[] {
-  return allDescriptors().filter((descriptor) => descriptor.object === object);
+  return descriptors.filter((descriptor) => descriptor.object === object);
 }
 
 /** Such as `device::name`. */
@@ -41,11 +33,16 @@ export function fullName({ object, name }: Descriptor): string {
 }
 
 export function descriptorNamed(object: string, name: string): Descriptor {
-  const descriptor = descriptorsOf(object).find((one) => one.name === name);
-  if (!descriptor) throw new TypeError(`info::${object}::${name} is not in the catalogue`);
-  return descriptor;
+  const own = descriptorsOf(object);
+  const descriptor = own.find((one) => one.name === name);
+  if (descriptor) return descriptor;
+  const names = own.map((one) => one.name);
+  throw new TypeError(`${name} is not a descriptor of the ${object}${suggestion(String(name), names)}`);
 }
 
 export function conforms({ validator }: { validator: number }, value: unknown): boolean {
-  return loaded().validators[`v${validator}`]?.(value) ?? false;
+  return satisfies(validator, value);
 }
+
+/** The catalogue is loaded with this module. */
+export async function loadSyclCatalogue(): Promise<void> {}

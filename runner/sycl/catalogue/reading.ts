@@ -1,20 +1,18 @@
-/** What comparisons and users' limits must know of a descriptor's value. */
+/** What a comparison must know of a descriptor's value. */
 import type { Kind, Reading } from '../../lit/needs/reading.ts';
-import { syclEnums } from './descriptors.ts';
 import type { Descriptor } from './model.ts';
 
 const NUMBER = /^(u?int\d+_t|size_t|float|range\d|id\d)$/;
 
-function kindOf(element: string): Kind {
+function kindOf({ element, enumerators }: Descriptor): Kind {
   if (NUMBER.test(element)) return 'number';
-  return element === 'bool' ? 'boolean' : element in syclEnums ? 'name' : 'text';
+  return element === 'bool' ? 'boolean' : enumerators ? 'name' : 'text';
 }
 
-export function readingShape({ element, type }: Descriptor): Pick<Reading, 'kind' | 'isList' | 'members'> {
-  const members = syclEnums[element];
+export function readingShape(descriptor: Descriptor): Pick<Reading, 'kind' | 'isList' | 'members'> {
   return {
-    kind: kindOf(element),
-    isList: /^(std::vector|sycl::range|sycl::id)</.test(type),
-    members: members && Object.keys(members),
+    kind: kindOf(descriptor),
+    isList: /^(std::vector|sycl::range|sycl::id)</.test(descriptor.type),
+    members: descriptor.enumerators && Object.keys(descriptor.enumerators),
   };
 }

@@ -2,7 +2,7 @@
 import { UserError } from '../../errors.ts';
 
 export const REVISION_PARAM = 'sycl-revision';
-const REVISIONS = ['11', '12'];
+export const REVISIONS = ['11', '12'];
 
 /** The revision of SYCL 2020 that the parameter names. Undefined stands for any of them. */
 export function revisionOf(text = 'any'): number | undefined {

@@ -1,9 +1,11 @@
 /** What a SYCL implementation said to one question. */
+import { syclEnums } from '../catalogue/descriptors.ts';
 import { undefinedSymbolIn, type Outcome } from '../evidence.ts';
 import type { Citation, Value } from '../../report/model.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
 import { died } from '../../core/suite/survival.ts';
 import { fail, notCaptured, unresolved, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import { checkName } from './names.ts';
 
 const LACK_OF_RESOURCES = 'errc::memory_allocation';
 
@@ -69,6 +71,7 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
 
   /** Fails the case unless it threw a `sycl::exception` with this code, such as `invalid`. */
   expectThrown(code: string): void {
+    checkName(code, Object.keys(syclEnums.errc ?? {}), 'an errc');
     this.requireDeclared();
     if (this.thrown !== `errc::${code}`)
       fail(`${this.description} ${this.ending}; it must throw errc::${code}`, {
@@ -84,20 +87,4 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
   private get absence(): string {
     return `${this.description} does not compile: ${this.lack ?? 'the implementation does not declare it'}`;
   }
-}
-
-/** OpenCL's own answer, which has neither a fact nor an error if it has no such query. Its faults are the OpenCL suites' to find. */
-export interface OpenclAnswer<T = Value> {
-  fact?: Fact<T>;
-  error?: string;
-  isCaptured: boolean;
-}
-
-export function openclAnswer<T>(query: string, step: string, outcome?: Outcome): OpenclAnswer<T> {
-  const { value, thrown, message } = outcome ?? {};
-  if (value === undefined) return { error: thrown && (message ?? thrown), isCaptured: Boolean(outcome) };
-  return {
-    fact: new Fact(`the OpenCL driver's ${query}`, value as T, [{ step, facet: 'value' }]),
-    isCaptured: true,
-  };
 }

@@ -1,14 +1,5 @@
-/** The SYCL part of the public module. */
+/** The SYCL part of the public module. All that a suite can do, it does through its platform or device. */
 
 export type { SyclAnswer } from './answer.ts';
 export type { SyclDevice, SyclObject, SyclRoot } from './roots.ts';
-export { syclRevision } from './roots.ts';
-export type { Counterpart, Descriptor, DescriptorLimit } from '../catalogue/model.ts';
-export {
-  ASPECTS,
-  conforms,
-  descriptorNamed,
-  descriptorsOf,
-  EXTENSION_ASPECTS,
-  syclEnums,
-} from '../catalogue/descriptors.ts';
+export type { Descriptor } from '../catalogue/model.ts';

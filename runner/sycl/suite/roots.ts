@@ -1,17 +1,9 @@
 /** SYCL's platform, device and other objects as a suite file sees them. */
-import { expectStarted } from '../../core/suite/survival.ts';
-import { describeMaking } from '../cpp/objects.ts';
-import { describeCall, shortName } from '../cpp/questions.ts';
-import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL, type Outcome } from '../evidence.ts';
-import { SyclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
-import type { Descriptor } from '../catalogue/model.ts';
-import { conforms, descriptorNamed, fullName } from '../catalogue/descriptors.ts';
-import { REVISION_PARAM, revisionOf } from '../catalogue/revisions.ts';
-import type { Truth } from '../../lit/expression.ts';
-import type { Value } from '../../report/model.ts';
-import type { Fact } from '../../core/suite/fact.ts';
+import type { Rule } from '../../core/suite/cases.ts';
+import { Fact } from '../../core/suite/fact.ts';
 import { param } from '../../core/suite/params.ts';
+import { expectStarted } from '../../core/suite/survival.ts';
 import {
   notCaptured,
   unresolved,
@@ -19,12 +11,30 @@ import {
   type Citable,
   type Verdict,
 } from '../../core/suite/verdict.ts';
-import { openclAnswer, SyclAnswer, type OpenclAnswer } from './answer.ts';
+import type { Truth } from '../../lit/expression.ts';
+import type { Value } from '../../report/model.ts';
+import { judgeEntry, ruleOfEntry } from '../../schemas/judge.ts';
+import { nearMiss } from '../../schemas/mistakes.ts';
+import { satisfies } from '../../schemas/validators.ts';
+import {
+  allDescriptors,
+  ASPECTS,
+  descriptorNamed,
+  descriptorsOf,
+  EXTENSION_ASPECTS,
+  fullName,
+  syclEnums,
+} from '../catalogue/descriptors.ts';
+import type { Descriptor } from '../catalogue/model.ts';
+import { REVISION_PARAM, revisionOf } from '../catalogue/revisions.ts';
+import { describeMaking, RECIPES, typeOfObject } from '../cpp/objects.ts';
+import { BACKEND_CLASSES, describeCall, getterOf, shortName } from '../cpp/questions.ts';
+import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL, type Outcome } from '../evidence.ts';
+import { SyclSubject } from '../subject.ts';
+import { SyclAnswer } from './answer.ts';
+import { callsOf, checkName, openclQueriesOf } from './names.ts';
 
-/** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
-export function syclRevision(): number | undefined {
-  return revisionOf(param(REVISION_PARAM));
-}
+const ROOTS = ['platform', 'device'];
 
 /** One of the objects that the probe can make. docs/sycl-suites.md lists them. */
 export class SyclObject {
@@ -43,35 +53,59 @@ export class SyclObject {
 
   /** Takes a descriptor, or its name such as `queue::device`. */
   async ask<T = Value>(what: Descriptor | string): Promise<SyclAnswer<T>> {
-    const descriptor =
-      typeof what === 'string' ? descriptorNamed(...(what.split('::') as [string, string])) : what;
+    const name = typeof what === 'string' ? what : fullName(what);
+    const own = allDescriptors().filter(({ object }) => getterOf(object).owner === this.className);
+    checkName(name, own.map(fullName), `a descriptor of the ${this.name}`);
+    const descriptor = own.find((one) => fullName(one) === name) as Descriptor;
     await this.expectMade();
-    return this.question(fullName(descriptor), describeCall(this.name, descriptor), descriptor.volatile);
+    return this.question(name, describeCall(this.name, descriptor), descriptor.volatile);
   }
 
   /** Its `has()`, for a platform or a device. */
   async hasAspect(aspect: string): Promise<SyclAnswer<boolean>> {
+    if (!ROOTS.includes(this.className)) throw new TypeError(`the ${this.name} has no aspects`);
+    const known = [...Object.keys(syclEnums.aspect ?? {}), ...(this.subject.startUp.aspects ?? [])];
+    // An extension's aspect may be newer than the catalogue and the implementation.
+    if (!/^(ext|khr)_/.test(aspect) || nearMiss(aspect, known)) checkName(aspect, known, 'an aspect');
     await this.expectMade();
     return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`);
   }
 
   /** One of the member functions that docs/sycl-suites.md lists, such as `get_backend()`. */
   async call<T = Value>(member: string): Promise<SyclAnswer<T>> {
+    const members = callsOf(this.className).filter((call) => !call.startsWith(OPENCL));
+    checkName(member, members, `a member function of the ${this.name} that infocheck can call`);
     await this.expectMade();
     return this.question(member, `${this.name}.${member}`);
   }
 
-  /** What the native object behind it says to OpenCL itself. */
-  async askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
-    const question = `${OPENCL}(${query})`;
-    return openclAnswer(query, keyOf(this.name, question), await this.subject.observe(this.name, question));
+  /** What the native object behind it says to OpenCL itself. Its faults are the OpenCL suites' to find. */
+  async openclFact<T = Value>(query: string): Promise<Fact<T>> {
+    const description = `the OpenCL driver's ${query}`;
+    const [step, outcome] = await this.askOpencl(query);
+    const { value } = outcome ?? notCaptured(description);
+    if (value === undefined) unsupported(`needs the OpenCL driver's answer to ${query}`);
+    return new Fact(description, value as T, [{ step, facet: 'value' }]);
   }
 
-  /** That answer, for a rule that builds on it. */
-  async openclFact<T = Value>(query: string): Promise<Fact<T>> {
-    const { fact, isCaptured } = await this.askOpencl<T>(query);
-    if (!isCaptured) notCaptured(`the OpenCL driver's ${query}`);
-    return fact ?? unsupported(`needs the OpenCL driver's answer to ${query}`);
+  /** The error that OpenCL gives in place of that answer, if it gives one. */
+  async openclError(query: string): Promise<string | undefined> {
+    const [, { thrown, message } = {}] = await this.askOpencl(query);
+    return thrown && (message ?? thrown);
+  }
+
+  /** Such as `queue`. */
+  private get className(): string {
+    return typeOfObject(this.name).replace('sycl::', '');
+  }
+
+  private async askOpencl(query: string): Promise<[key: string, Outcome | undefined]> {
+    const isRoot = this.name === this.subject.record.kind;
+    const known = isRoot || !ROOTS.includes(this.className) ? openclQueriesOf(this.className) : [];
+    checkName(query, known, `an OpenCL query that can be asked of the ${this.name}`);
+    if (isRoot) return [keyOf(OPENCL, query), this.subject.recorded(keyOf(OPENCL, query))];
+    const question = `${OPENCL}(${query})`;
+    return [keyOf(this.name, question), await this.subject.observe(this.name, question)];
   }
 
   protected async question<T = Value>(
@@ -111,9 +145,42 @@ export class SyclRoot extends SyclObject {
     return this.subject.features.holds(expression);
   }
 
-  /** Like `has`, but ends the case where it cannot tell. */
-  holds(expression: string): boolean {
-    return this.has(expression) ?? notCaptured(`whether ${expression} holds`);
+  /** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
+  get revision(): number | undefined {
+    return revisionOf(param(REVISION_PARAM));
+  }
+
+  /** The aspects that infocheck knows. One that is not SYCL's own has the feature that adds it. */
+  get knownAspects(): { name: string; extension?: string }[] {
+    return [...ASPECTS, ...Object.keys(EXTENSION_ASPECTS)].map((name) => ({
+      name,
+      extension: EXTENSION_ASPECTS[name],
+    }));
+  }
+
+  /** The catalogue's entries for a namespace of `sycl::info`, such as `queue`. */
+  descriptorsOf(namespace: string): Descriptor[] {
+    const namespaces = new Set(allDescriptors().map(({ object }) => object));
+    checkName(namespace, [...namespaces], 'a namespace of sycl::info');
+    return descriptorsOf(namespace);
+  }
+
+  /** The rule that `judgeValue` holds an answer to. `more` adds a sentence, a condition or other fields. */
+  valueRule(descriptor: Descriptor, more: Partial<Rule> = {}): Rule {
+    const opening = `${descriptor.cpp.replace('sycl::', '')} gives a ${descriptor.type}.`;
+    return ruleOfEntry(descriptor, opening, more);
+  }
+
+  /** Ends the case unless the catalogue allows the answer here. `note` ends the message of a broken limit. */
+  judgeValue({ fact }: SyclAnswer, descriptor: Descriptor, note?: string): void {
+    const limits = descriptor.limits.flatMap((limit) => {
+      if (limit.revision === undefined || limit.revision === this.revision) return limit;
+      // An implementation cannot be held to one revision unless the run names it.
+      return this.revision ? [] : { ...limit, advisory: 'true' };
+    });
+    const has = (expression: string): boolean =>
+      this.has(expression) ?? notCaptured(`whether ${expression} holds`);
+    judgeEntry(fact, { ...descriptor, limits }, { has, note });
   }
 
   /** Ends the case if the runtime did not come up with its driver. */
@@ -130,9 +197,10 @@ export class SyclRoot extends SyclObject {
 
   /** A value that another rule builds on. If it is missing or ill-formed, that is its own descriptor's failure. */
   reported<T = Value>(name: string): Fact<T> {
+    const { schema } = descriptorNamed(this.name, name);
     const { values, errors } = this.subject.record;
     if (!(name in values || name in errors) && this.subject.ledger.isReplay) notCaptured(name);
-    if (!conforms(descriptorNamed(this.name, name), values[name])) unsupported(`needs an answer to ${name}`);
+    if (!satisfies(schema.validator, values[name])) unsupported(`needs an answer to ${name}`);
     return this.answer<T>(name).fact;
   }
 
@@ -143,16 +211,14 @@ export class SyclRoot extends SyclObject {
 
   /** Whether a class, such as `queue`, declares `get_backend_info`. The value is null if the probe cannot tell. */
   declaresBackendInfo(owner: string): Promise<SyclAnswer<boolean | null>> {
+    checkName(owner, BACKEND_CLASSES, 'a class that has a backend');
     return this.question(DECLARES_BACKEND_INFO + owner, `${owner}::get_backend_info`);
-  }
-
-  override askOpencl<T = Value>(query: string): Promise<OpenclAnswer<T>> {
-    const key = keyOf(OPENCL, query);
-    return Promise.resolve(openclAnswer(query, key, this.subject.recorded(key)));
   }
 
   /** An object that is made on this platform or device. */
   object(name: string): SyclObject {
+    if (!/^device-\d+$/.test(name))
+      checkName(name, [...ROOTS, ...Object.keys(RECIPES)], 'an object that infocheck can make');
     return new SyclObject(this.subject, name);
   }
 

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, descriptorsOf, eachDevice, expect, warn, type SyclAnswer, type Value } from 'infocheck';
+import { check, eachDevice, expect, warn, type SyclAnswer, type Value } from 'infocheck';
 import { checkDescriptors, checkMade, type Expectation } from '../support/objects.ts';
 
 eachDevice('sycl/context', (device) => {
@@ -39,7 +39,7 @@ eachDevice('sycl/context', (device) => {
       expect(extra).given(own).to.equal([]);
     },
   });
-  const capabilities = descriptorsOf('context').filter(({ name }) => name.startsWith('atomic_'));
+  const capabilities = device.descriptorsOf('context').filter(({ name }) => name.startsWith('atomic_'));
 
   checkDescriptors(
     device,

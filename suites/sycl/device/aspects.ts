@@ -1,14 +1,5 @@
 // RUN: %{run} %s
-import {
-  ASPECTS,
-  check,
-  eachDevice,
-  expect,
-  EXTENSION_ASPECTS,
-  fail,
-  unsupported,
-  type Fact,
-} from 'infocheck';
+import { check, eachDevice, expect, fail, unsupported, type Fact } from 'infocheck';
 
 const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'];
 
@@ -46,8 +37,7 @@ const anchorOf = (aspect: string): string => `api:aspect-${aspect.replaceAll('_'
 eachDevice('sycl/device', (device) => {
   const has = async (aspect: string): Promise<Fact<boolean>> => (await device.hasAspect(aspect)).fact;
 
-  for (const aspect of [...ASPECTS, ...Object.keys(EXTENSION_ASPECTS)]) {
-    const extension = EXTENSION_ASPECTS[aspect];
+  for (const { name: aspect, extension } of device.knownAspects) {
     const rule = `aspect::${aspect} is declared${extension ? ` with ${extension}` : ''}, and has() is true exactly when info::device::aspects lists it.`;
     check(
       `aspect/${aspect}`,
@@ -55,7 +45,7 @@ eachDevice('sycl/device', (device) => {
       async () => {
         const answer = await device.hasAspect(aspect);
         // DPC++ adds and removes the aspects of experimental extensions from one release to the next.
-        if (!answer.isDeclared && extension && (extension === 'dpcpp' || !device.holds(extension)))
+        if (!answer.isDeclared && extension && (extension === 'dpcpp' || !device.has(extension)))
           unsupported(`the implementation has no aspect::${aspect}, which is no part of SYCL`);
         if (!answer.isDeclared)
           fail(`aspect::${aspect} is not declared${answer.lack ? `: ${answer.lack}` : ''}`, answer);

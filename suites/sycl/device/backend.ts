@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, unsupported } from 'infocheck';
+import { check, eachDevice, expect, fail, unsupported, untested } from 'infocheck';
 
 /** Each class, with the place of its get_backend in the specification. */
 const CLASSES = {
@@ -64,7 +64,8 @@ eachDevice('sycl/backend', (device) => {
       },
       async () => {
         const answer = await device.call(`get_backend_info<${descriptor}>()`);
-        return device.holds(backend) ? answer.value : answer.expectThrown('backend_mismatch');
+        const isOwn = device.has(backend) ?? untested('the backend is not known');
+        return isOwn ? answer.value : answer.expectThrown('backend_mismatch');
       },
     );
   }

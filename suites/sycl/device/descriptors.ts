@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, descriptorNamed, eachDevice, expect, fail, unsupported } from 'infocheck';
+import { check, eachDevice, expect, fail, unsupported, untested } from 'infocheck';
 import { checkOwnDescriptors } from '../support/descriptors.ts';
 import { passThroughNote } from '../support/opencl.ts';
 
@@ -50,13 +50,11 @@ eachDevice('sycl/device', (device) => {
       const language = await device.openclFact<string>('CL_DEVICE_OPENCL_C_VERSION');
       if (Number(/\d+\.\d/.exec(language.value)) < 1.2) unsupported('needs OpenCL C 1.2');
       const listed = device.reported<string[]>('extensions');
-      const required = [...OPENCL_C_12_EXTENSIONS, ...(device.holds('aspect-fp64') ? ['cl_khr_fp64'] : [])];
+      const hasDoubles = device.has('aspect-fp64') ?? untested('whether it has doubles is not known');
+      const required = [...OPENCL_C_12_EXTENSIONS, ...(hasDoubles ? ['cl_khr_fp64'] : [])];
       const lacking = required.filter((name) => !listed.value.includes(name));
-      const note = await passThroughNote(
-        device.answer('extensions'),
-        device,
-        descriptorNamed('device', 'extensions'),
-      );
+      const descriptor = device.descriptorsOf('device').find(({ name }) => name === 'extensions')!;
+      const note = await passThroughNote(device.answer('extensions'), device, descriptor);
       if (lacking.length > 0)
         fail(`${listed.description} lacks ${lacking.join(', ')}${note}`, listed, language);
     },

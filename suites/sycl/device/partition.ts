@@ -1,16 +1,5 @@
 // RUN: %{run} %s
-import {
-  check,
-  descriptorNamed,
-  eachDevice,
-  expect,
-  fail,
-  forEvery,
-  show,
-  warn,
-  type Rule,
-  type Value,
-} from 'infocheck';
+import { check, eachDevice, expect, fail, forEvery, show, warn, type Rule, type Value } from 'infocheck';
 
 const SCHEMES = [
   { part: 'equal-part', scheme: 'partition_equally', when: 'partition-equally' },
@@ -27,7 +16,7 @@ const ruleOf = (descriptor: string, rule: string, when?: string): Rule => ({
   rule,
   impact: 'A program that splits a device gets an exception, or misjudges the parts that it got.',
   when,
-  spec: descriptorNamed('device', descriptor).link,
+  spec: `api:info-device-${descriptor.replaceAll('_', '-')}`,
 });
 
 eachDevice('sycl/device', (device) => {

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, descriptorsOf, eachDevice, expect, fail, type Citable, type SyclAnswer } from 'infocheck';
+import { check, eachDevice, expect, fail, type Citable, type SyclAnswer } from 'infocheck';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 
 const PROFILING = 'aspect-queue_profiling';
@@ -59,7 +59,7 @@ eachDevice('sycl/profiling', (device) => {
     },
   );
 
-  for (const descriptor of descriptorsOf('event_profiling')) {
+  for (const descriptor of device.descriptorsOf('event_profiling')) {
     const rule = `Asking for ${descriptor.name} throws errc::invalid if the queue lacks enable_profiling.`;
     check(
       `throws/${descriptor.name}`,

@@ -1,16 +1,5 @@
 // RUN: %{run} %s
-import {
-  check,
-  descriptorsOf,
-  eachDevice,
-  expect,
-  fail,
-  forEvery,
-  show,
-  unsupported,
-  untested,
-  warn,
-} from 'infocheck';
+import { check, eachDevice, expect, fail, forEvery, show, unsupported, untested, warn } from 'infocheck';
 import type { Fact, SyclAnswer } from 'infocheck';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 import { checkAgainstOpencl } from '../support/opencl.ts';
@@ -104,7 +93,7 @@ eachDevice('sycl/kernel', (device) => {
     });
   }
 
-  for (const descriptor of descriptorsOf('kernel_device_specific')) {
+  for (const descriptor of device.descriptorsOf('kernel_device_specific')) {
     const kernel = device.object('interop-kernel');
     const read = async (): Promise<Fact> => {
       const answer = await kernel.ask(descriptor);
@@ -150,7 +139,7 @@ eachDevice('sycl/kernel', (device) => {
     () => {
       if (device.deviceCount < 2) untested('the platform has one device');
       return forEvery(
-        descriptorsOf('kernel_device_specific').filter(({ extension }) => !extension),
+        device.descriptorsOf('kernel_device_specific').filter(({ extension }) => !extension),
         async (descriptor) => (await device.object('foreign-kernel').ask(descriptor)).expectThrown('invalid'),
       );
     },

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { ASPECTS, check, eachDriver, eachPlatform, expect, unsupported } from 'infocheck';
+import { check, eachDriver, eachPlatform, expect, unsupported } from 'infocheck';
 import { checkOwnDescriptors } from '../support/descriptors.ts';
 
 eachDriver('sycl/platform', (platform) => {
@@ -30,7 +30,7 @@ eachPlatform('sycl/platform', (platform) => {
     },
   );
 
-  for (const aspect of ASPECTS) {
+  for (const { name: aspect } of platform.knownAspects.filter(({ extension }) => !extension)) {
     check(
       `aspect/${aspect}`,
       {

@@ -1,29 +1,17 @@
 /** Judges a descriptor's type and value against its entry in the catalogue. */
-import { check, conforms, descriptorsOf, fail, forEvery, show, syclEnums, syclRevision } from 'infocheck';
-import { unsupported, untested, warn } from 'infocheck';
-import type { Descriptor, DescriptorLimit, Rule, SyclAnswer, SyclRoot } from 'infocheck';
-import { allOf, describeCondition, describeLack, not } from './conditions.ts';
+import { allOf, check, conditionInWords, fail, unsupported, untested, warn } from 'infocheck';
+import type { Descriptor, Rule, SyclAnswer, SyclRoot } from 'infocheck';
 import { checkAgainstOpencl, passThroughNote } from './opencl.ts';
-
-/** How an extension's enumerators start. */
-const EXTENSION_PREFIX = /^(ext|khr)_/;
 
 const nameOf = ({ cpp }: Descriptor): string => cpp.replace('sycl::', '');
 
-function describeLimit({ allowed, when, revision }: DescriptorLimit): string {
-  const condition = [when && describeCondition(when), revision && `in revision ${revision}`]
-    .filter(Boolean)
-    .join(', ');
-  return condition ? `${allowed} (${condition})` : allowed;
+function describeLack(extension: string): string {
+  const [, macro, least] = /^(\w+)-(\d+)\+$/.exec(extension) ?? [];
+  return macro ? `${macro} is not ${least} or more` : `${extension} is not defined`;
 }
 
-function isOfAnotherRevision({ revision }: DescriptorLimit): boolean {
-  return revision !== undefined && (syclRevision() ?? revision) !== revision;
-}
-
-/** An implementation cannot be held to one revision unless the run names it. */
-function isBinding({ advisory, revision }: DescriptorLimit): boolean {
-  return !advisory && (revision === undefined || syclRevision() !== undefined);
+function not(condition: string): string {
+  return /^![\w-]+$/.test(condition) ? condition.slice(1) : `!(${condition})`;
 }
 
 /** An extension binds only an implementation that announces it. */
@@ -40,10 +28,10 @@ function judgeMissing(
     ? `${answer.description} cannot be asked; ${answer.lack}`
     : `${answer.description} is not declared, or the call does not take it`;
   if (extension && advisory) unsupported(`${message}; it is no part of SYCL`);
-  if (extension && !root.holds(extension)) unsupported(`needs ${extension}`);
+  if (extension && !root.has(extension)) unsupported(`needs ${extension}`);
   if (!sinceRevision)
     fail(extension ? `${message}, although the implementation has ${extension}` : message, answer);
-  const revision = syclRevision();
+  const { revision } = root;
   if (revision && revision < sinceRevision) untested(`it is new in revision ${sinceRevision}`);
   return (revision ? fail : warn)(`${message}; revision ${sinceRevision} added it`, answer);
 }
@@ -76,53 +64,26 @@ export function checkType(root: SyclRoot, descriptor: Descriptor): void {
     if (!returned.includes(type))
       fail(`asking ${answer.description} returns ${returned[0]}; expected ${type}`, answer);
     // It cites nothing, since the descriptor itself is right.
-    if (extension && !advisory && !root.holds(extension))
+    if (extension && !advisory && root.has(extension) === false)
       warn(`${answer.description} is declared, but ${describeLack(extension)}`);
   });
 }
 
 /** The answer is a value of its type, within the limits that apply. `note` is added to a failure. */
-export async function judgeValue(
-  answer: SyclAnswer,
-  descriptor: Descriptor,
-  root: SyclRoot,
-  note = '',
-): Promise<void> {
+export function judgeAnswer(answer: SyclAnswer, descriptor: Descriptor, root: SyclRoot, note = ''): void {
   if (answer.thrown && note) fail(`${answer.description} ${answer.ending}; it must return${note}`, answer);
-  const { value } = answer;
-  const seen = `${answer.description} is ${show(value)}`;
-  if (!conforms(descriptor, value)) fail(`${seen}; expected a ${descriptor.type}`, answer);
-  const broken = descriptor.limits.filter(
-    (limit) => !isOfAnotherRevision(limit) && !conforms(limit, value) && root.holds(limit.when ?? 'true'),
-  );
-  if (broken.length > 0)
-    await forEvery(broken, (limit) =>
-      (isBinding(limit) ? fail : warn)(`${seen}; expected ${describeLimit(limit)}${note}`, answer),
-    );
-  const known = syclEnums[descriptor.element];
-  const unknown = [value]
-    .flat()
-    .map(String)
-    .filter((one) => known && !(one in known) && !EXTENSION_PREFIX.test(one));
-  // A backend may add enumerators.
-  if (unknown.length > 0)
-    warn(`${seen}; SYCL defines no ${descriptor.element} ${unknown.join(', ')}`, answer);
+  root.judgeValue(answer, descriptor, note);
 }
 
-export function valueRule(descriptor: Descriptor, more: Partial<Rule> = {}): Rule {
-  const { type, limits, link, when, throws, advisory } = descriptor;
-  const sentences = limits.map(
-    (limit) => `It ${limit.advisory || advisory ? 'should' : 'must'} be ${describeLimit(limit)}.`,
-  );
-  return {
-    rule: [`${nameOf(descriptor)} gives a ${type}.`, ...sentences, more.rule].filter(Boolean).join('\n'),
+export function answerRule(root: SyclRoot, descriptor: Descriptor, more: Partial<Rule> = {}): Rule {
+  const { throws } = descriptor;
+  return root.valueRule(descriptor, {
     impact:
-      more.impact ??
       'A program that chooses a device, a size or a code path by this answer gets an exception or chooses wrongly.',
-    spec: link,
+    ...more,
     advisory: advisoryOf(descriptor),
-    when: allOf(when, throws && not(throws.when), more.when),
-  };
+    when: allOf(throws && not(throws.when), more.when),
+  });
 }
 
 export function throwsRule(
@@ -130,28 +91,29 @@ export function throwsRule(
   { when, code }: NonNullable<Descriptor['throws']>,
   more?: string,
 ): Rule {
+  const place = when === 'true' ? 'on a root device' : `with ${conditionInWords(when)}`;
   return {
-    rule: `Asking for ${nameOf(descriptor)} throws errc::${code} ${when === 'true' ? 'on a root device' : describeCondition(when)}.`,
+    rule: `Asking for ${nameOf(descriptor)} throws errc::${code} ${place.replace('with the lack of', 'without')}.`,
     impact:
       'A program that relies on the exception takes a meaningless value for a real one, or does not handle the error.',
     spec: descriptor.link,
     titles: { accepted: `${nameOf(descriptor)} answers where it must throw errc::${code}` },
     advisory: advisoryOf(descriptor),
-    when: allOf(when === 'true' ? undefined : when, more),
+    when: allOf(when, more),
   };
 }
 
 /** Declares the checks of every descriptor of a platform or root device. */
 export function checkOwnDescriptors(root: SyclRoot): void {
-  for (const descriptor of descriptorsOf(root.name)) {
+  for (const descriptor of root.descriptorsOf(root.name)) {
     const { name, throws } = descriptor;
     checkType(root, descriptor);
     checkAgainstOpencl(root, descriptor, () => root.reported(name));
     if (throws?.when !== 'true') {
-      check(`value/${name}`, valueRule(descriptor), async () => {
+      check(`value/${name}`, answerRule(root, descriptor), async () => {
         const answer = root.answer(name);
         const note = root.has('opencl') ? await passThroughNote(answer, root, descriptor) : '';
-        await judgeValue(answer, descriptor, root, note);
+        judgeAnswer(answer, descriptor, root, note);
       });
     }
     if (throws)

@@ -1,7 +1,7 @@
 /** Checks for the objects that are made on a device: contexts, queues, events and kernels. */
-import { check, descriptorsOf, forEvery } from 'infocheck';
+import { check, forEvery } from 'infocheck';
 import type { Rule, SyclAnswer, SyclDevice } from 'infocheck';
-import { checkType, judgeValue, throwsRule, valueRule } from './descriptors.ts';
+import { answerRule, checkType, judgeAnswer, throwsRule } from './descriptors.ts';
 import { passThroughNote } from './opencl.ts';
 
 export interface Expectation extends Partial<Pick<Rule, 'rule' | 'when' | 'impact'>> {
@@ -28,7 +28,7 @@ export function checkDescriptors(
   usual: Pick<Expectation, 'when'> & { objects: string[] },
   expectations: Record<string, Expectation | null>,
 ): void {
-  for (const descriptor of descriptorsOf(namespace)) {
+  for (const descriptor of device.descriptorsOf(namespace)) {
     checkType(device, descriptor);
     if (expectations[descriptor.name] === null) continue;
     const { objects, judge, ...more } = { ...usual, ...expectations[descriptor.name] };
@@ -40,13 +40,13 @@ export function checkDescriptors(
         ),
       );
     }
-    check(`value/${descriptor.name}`, valueRule(descriptor, more), () =>
+    check(`value/${descriptor.name}`, answerRule(device, descriptor, more), () =>
       forEvery(objects, async (name) => {
         const object = device.object(name);
         const answer = await object.ask(descriptor);
         const hasCounterpart = device.has(`opencl && (${descriptor.opencl?.when ?? 'true'})`);
         const note = hasCounterpart ? await passThroughNote(answer, object, descriptor) : '';
-        const judgements: (() => unknown)[] = [() => judgeValue(answer, descriptor, device, note)];
+        const judgements: (() => unknown)[] = [() => judgeAnswer(answer, descriptor, device, note)];
         // A descriptor that is not declared must not pass for lack of anything to compare it with.
         if (judge && answer.isDeclared) judgements.push(() => judge(answer, name));
         await forEvery(judgements, (judgement) => judgement());

@@ -1,18 +1,18 @@
 /** Holds a descriptor against the OpenCL query that means the same. */
 import { isDeepStrictEqual } from 'node:util';
-import { check, fail, show, syclEnums } from 'infocheck';
-import type { Counterpart, Descriptor, Fact, SyclAnswer, SyclObject, Value } from 'infocheck';
-import { allOf } from './conditions.ts';
+import { allOf, check, fail, show } from 'infocheck';
+import type { Descriptor, Fact, SyclAnswer, SyclObject, Value } from 'infocheck';
 
-type Reading = (answer: Value, descriptor: Descriptor) => Value;
+/** Turns OpenCL's answer into the form of SYCL's. */
+type Translation = (answer: Value, descriptor: Descriptor) => Value;
 
 /** The enumerators whose OpenCL names an answer holds. */
-function enumerators(answer: Value, { element }: Descriptor): string[] {
-  const members = Object.entries(syclEnums[element] ?? {});
+function enumerators(answer: Value, descriptor: Descriptor): string[] {
+  const members = Object.entries(descriptor.enumerators ?? {});
   return members.filter(([, name]) => name && [answer].flat().includes(name)).map(([member]) => member);
 }
 
-const READINGS: Record<NonNullable<Counterpart['reading']>, Reading> = {
+const TRANSLATIONS: Record<NonNullable<NonNullable<Descriptor['opencl']>['reading']>, Translation> = {
   'first-name': (answer, descriptor) => enumerators(answer, descriptor)[0] ?? answer,
   words: (answer) => String(answer).split(' ').filter(Boolean),
   semicolons: (answer) =>
@@ -28,19 +28,16 @@ const READINGS: Record<NonNullable<Counterpart['reading']>, Reading> = {
       .reverse(),
   // Without sub-groups, a work-group is one.
   'at-least-one': (answer) => answer || 1,
-  'as-is': (answer, descriptor) =>
-    descriptor.element in syclEnums ? enumerators(answer, descriptor) : answer,
+  'as-is': (answer, descriptor) => (descriptor.enumerators ? enumerators(answer, descriptor) : answer),
 };
 
-const isSet = ({ type }: Descriptor): boolean => type.startsWith('std::vector');
-
 function translated(answer: Value, descriptor: Descriptor): Value {
-  return READINGS[descriptor.opencl?.reading ?? 'as-is'](answer, descriptor);
+  return TRANSLATIONS[descriptor.opencl?.reading ?? 'as-is'](answer, descriptor);
 }
 
 /** How a value differs from the expected one, in words. Empty if it does not. */
 function difference(value: Value, expected: Value, descriptor: Descriptor): string {
-  if (!isSet(descriptor)) return isDeepStrictEqual(value, expected) ? '' : `is ${show(value)}`;
+  if (!descriptor.isArray) return isDeepStrictEqual(value, expected) ? '' : `is ${show(value)}`;
   const beyond = (some: Value, others: Value): Value[] => {
     const known = new Set([others].flat());
     return [some].flat().filter((member) => !known.has(member));
@@ -53,9 +50,8 @@ function difference(value: Value, expected: Value, descriptor: Descriptor): stri
 
 /** Leaves out what is not OpenCL's to say: a runtime's own extensions and enumerators, and SYCL's minimums. */
 function comparable(value: Value, descriptor: Descriptor): Value {
-  const { element, opencl } = descriptor;
-  if (!isSet(descriptor)) return opencl?.reading === 'at-least-one' ? value || 1 : value;
-  const members = syclEnums[element];
+  const { enumerators: members, opencl } = descriptor;
+  if (!descriptor.isArray) return opencl?.reading === 'at-least-one' ? value || 1 : value;
   const isFromOpencl = (member: string): unknown =>
     members ? members[member] : opencl?.reading === 'words' ? /^cl(es)?_/.test(member) : member;
   return [value]
@@ -72,9 +68,10 @@ export async function passThroughNote(
 ): Promise<string> {
   if (!descriptor.opencl || !own.isDeclared) return '';
   const { query } = descriptor.opencl;
-  const { fact, error } = await object.askOpencl(query);
+  const error = await object.openclError(query);
   const note = (how: string): string => `. This passes through from the OpenCL driver, whose ${query} ${how}`;
   if (own.thrown) return error ? note(`fails too: ${error}`) : '';
+  const fact = await object.openclFact(query).catch(() => undefined);
   if (!fact) return '';
   const isSame = [fact.value, translated(fact.value, descriptor)].some(
     (theirs) => !difference(own.value, theirs, descriptor),
@@ -110,7 +107,7 @@ export function checkAgainstOpencl(
     const theirs = await object.openclFact(query);
     const expected = comparable(translated(theirs.value, descriptor), descriptor);
     const found = difference(comparable(own.value, descriptor), expected, descriptor);
-    const due = isSet(descriptor) ? {} : { expected: { oneOf: [expected] } };
+    const due = descriptor.isArray ? {} : { expected: { oneOf: [expected] } };
     const cited = { citations: own.citations.map((citation) => ({ ...citation, ...due })) };
     if (found)
       fail(`${own.description} ${found}, but ${theirs.description} is ${show(theirs.value)}`, cited, theirs);
