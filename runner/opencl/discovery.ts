@@ -22,7 +22,7 @@ export interface FoundPlatform {
   /** `--icd` named it, and applications do not get it. */
   isUnregistered?: boolean;
   probe?: StartedProbe;
-  /** Its place in the probe's greeting. */
+  /** Its place in the probe's list of platforms. */
   position?: number;
   /** Its place among the platforms that applications get from the loader. */
   index?: number;
@@ -44,12 +44,7 @@ function foundIn(probe: StartedProbe, driver?: Driver): FoundPlatform[] {
   if ('cause' in greeting) return [{ label, library, probe, startUp: { death: greeting } }];
   const loadError = greeting.loadErrors[driver.library];
   // A driver whose hardware is absent loads and offers no platform, which is no fault.
-  const startUp = loadError ? { loadError: maskPrivatePaths(loadError) } : undefined;
-  return startUp ? [{ label, library, probe, startUp }] : [];
-}
-
-function unreadable({ label, library, error = '' }: Driver): FoundPlatform {
-  return { label, library, startUp: { loadError: maskPrivatePaths(error) } };
+  return loadError ? [{ label, library, probe, startUp: { loadError: maskPrivatePaths(loadError) } }] : [];
 }
 
 function isShown({ position, startUp }: FoundPlatform): boolean {
@@ -66,8 +61,8 @@ function numberAsLoader(found: FoundPlatform[], overview: StartedProbe): void {
 
 export interface Discovery {
   platforms: FoundPlatform[];
-  /** The drivers that `--icd` named. */
-  explicit: Driver[];
+  /** The drivers that `--icd` named, and that gave no device. */
+  shortfalls?: string[];
   /** Why the platforms have no indices. */
   unnumbered?: string;
 }
@@ -78,14 +73,18 @@ function isSameLibrary(registered: string, named = ''): boolean {
 }
 
 async function startAlone(driver: Driver, starter: ProbeStarter): Promise<FoundPlatform[]> {
-  if (driver.error) return [unreadable(driver)];
-  return foundIn(await starter.start([driver.library], isolating(driver.library)), driver);
+  const { label, library, error } = driver;
+  if (error) return [{ label, library, startUp: { loadError: maskPrivatePaths(error) } }];
+  return foundIn(await starter.start([library], isolating(library)), driver);
 }
 
-async function amongNamed(drivers: Driver[], starter: ProbeStarter): Promise<Omit<Discovery, 'explicit'>> {
+async function amongNamed(drivers: Driver[], starter: ProbeStarter): Promise<Discovery> {
   const platforms = (await Promise.all(drivers.map((driver) => startAlone(driver, starter)))).flat();
   platforms.filter(isShown).forEach((platform, index) => (platform.index = index));
-  return { platforms };
+  const shortfalls = drivers
+    .filter(({ library }) => !platforms.some((one) => one.library === library && one.startUp.deviceCount))
+    .map(({ label }) => `--icd ${label} gives no device`);
+  return { platforms, shortfalls };
 }
 
 /** One probe, the overview, has the user's own environment, and so sees what applications do and in their order. */
@@ -93,7 +92,7 @@ async function amongRegistered(
   drivers: Driver[],
   starter: ProbeStarter,
   listOnly?: boolean,
-): Promise<Omit<Discovery, 'explicit'>> {
+): Promise<Discovery> {
   const starting = starter.start(
     drivers.filter(({ error }) => !error).map(({ library }) => library),
     {},
@@ -113,29 +112,22 @@ async function amongRegistered(
   for (const platform of death ? [] : platforms.filter(isShown))
     if (platform.index === undefined) platform.startUp.hiddenBySetUp = true;
   platforms.sort((a, b) => (a.index ?? Infinity) - (b.index ?? Infinity) || 0);
-  const isToBlame = death && drivers.length > 1;
   // With no driver that we know of, the system's library is the driver.
   if (death && drivers.length === 0) platforms.push({ label: 'system', probe: overview, startUp: { death } });
-  return {
-    platforms,
-    unnumbered: isToBlame
-      ? `the process that loads all drivers at once ended with ${death.detail}`
-      : undefined,
-  };
+  if (!death || drivers.length <= 1) return { platforms };
+  return { platforms, unnumbered: `the process that loads all drivers at once ended with ${death.detail}` };
 }
 
 export async function discoverPlatforms(
   { icds, listOnly }: BackendOptions,
   starter: ProbeStarter,
 ): Promise<Discovery> {
-  const [explicit, registered, layers] = await starter.target.withFiles(
-    (files) =>
-      [
-        explicitDrivers(icds, files),
-        registeredDrivers(files.environment, files),
-        configuredLayers(files),
-      ] as const,
-  );
+  const { files } = starter.target;
+  const [explicit, registered, layers] = await Promise.all([
+    explicitDrivers(icds, files),
+    registeredDrivers(files),
+    configuredLayers(files),
+  ]);
   const found = await (explicit.length > 0
     ? amongNamed(explicit, starter)
     : amongRegistered(registered, starter, listOnly));
@@ -144,5 +136,5 @@ export async function discoverPlatforms(
     platform.isUnregistered =
       explicit.length > 0 && !registered.some(({ library }) => isSameLibrary(library, platform.library));
   }
-  return { ...found, explicit };
+  return found;
 }

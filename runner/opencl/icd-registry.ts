@@ -19,18 +19,18 @@ export interface Files {
   /** Windows lists its drivers in the registry, which only the loader reads. */
   hasRegistry?: boolean;
   resolve(path: string): string;
-  exists(path: string): boolean;
+  exists(path: string): Promise<boolean>;
   /** Undefined for what is no folder. */
-  list(path: string): string[] | undefined;
-  read(path: string): string;
+  list(path: string): Promise<string[] | undefined>;
+  read(path: string): Promise<string>;
 }
 
-export const THESE_FILES: Files = {
+export const LOCAL_FILES: Files = {
   environment: process.env,
   resolve,
-  exists: existsSync,
-  list: (path) => (existsSync(path) && statSync(path).isDirectory() ? readdirSync(path) : undefined),
-  read: (path) => readFileSync(path, 'utf8'),
+  exists: async (path) => existsSync(path),
+  list: async (path) => (existsSync(path) && statSync(path).isDirectory() ? readdirSync(path) : undefined),
+  read: async (path) => readFileSync(path, 'utf8'),
 };
 
 export interface Driver {
@@ -48,10 +48,10 @@ export function isSystemLibrary(path: string): boolean {
   return !path.includes('/') || /^(\/usr)?\/lib/.test(path);
 }
 
-function readIcdFile(path: string, files: Files): Driver {
+async function readIcdFile(path: string, files: Files): Promise<Driver> {
   const label = fileName(path);
   try {
-    const [library = ''] = files.read(path).trim().split(/\s*\n/);
+    const [library = ''] = (await files.read(path)).trim().split(/\s*\n/);
     return library ? { label, library } : { label, library: path, error: `${path} is empty` };
   } catch (error) {
     return { label, library: path, error: messageOf(error) };
@@ -62,19 +62,20 @@ function library(path: string): Driver {
   return { label: fileName(path), library: path };
 }
 
-function inFolder(folder: string, extension: string, files: Files): Driver[] | undefined {
-  const names = files.list(folder)?.filter((name) => name.endsWith(extension));
-  return names?.sort().map((name) => readIcdFile(join(folder, name), files));
+async function inFolder(folder: string, extension: string, files: Files): Promise<Driver[] | undefined> {
+  const names = (await files.list(folder))?.filter((name) => name.endsWith(extension));
+  return names && Promise.all(names.sort().map((name) => readIcdFile(join(folder, name), files)));
 }
 
-function driversAt(place: string, vendorsFolder: string, files: Files): Driver[] {
-  const listed = inFolder(place, '.icd', files);
+async function driversAt(place: string, vendorsFolder: string, files: Files): Promise<Driver[]> {
+  const listed = await inFolder(place, '.icd', files);
   if (listed || !place.endsWith('.icd')) return listed ?? [library(place)];
   const registered = join(vendorsFolder, place);
-  return [readIcdFile(!place.includes('/') && files.exists(registered) ? registered : place, files)];
+  const isRegistered = !place.includes('/') && (await files.exists(registered));
+  return [await readIcdFile(isRegistered ? registered : place, files)];
 }
 
-function distinct(drivers: Driver[]): Driver[] {
+export function distinct(drivers: Driver[]): Driver[] {
   return drivers.filter(
     (driver, index) => drivers.findIndex((other) => other.library === driver.library) === index,
   );
@@ -84,39 +85,40 @@ function pathsIn(list = '', { hasRegistry }: Files): string[] {
   return list.split(hasRegistry ? ';' : ':').filter(Boolean);
 }
 
-export function registeredDrivers(environment: NodeJS.ProcessEnv, files = THESE_FILES): Driver[] {
+export async function registeredDrivers(files = LOCAL_FILES): Promise<Driver[]> {
   if (files.hasRegistry) return [];
-  const { OCL_ICD_FILENAMES, OCL_ICD_VENDORS, OPENCL_VENDOR_PATH } = environment;
+  const { OCL_ICD_FILENAMES, OCL_ICD_VENDORS, OPENCL_VENDOR_PATH } = files.environment;
   const folder = OPENCL_VENDOR_PATH || SYSTEM_VENDORS;
   const place = OCL_ICD_VENDORS || folder;
-  const isMissingFolder = !files.exists(place) && !/\.(icd|so|dylib)\b/.test(place);
+  const isMissingFolder = !/\.(icd|so|dylib)\b/.test(place) && !(await files.exists(place));
   return distinct([
     ...pathsIn(OCL_ICD_FILENAMES, files).map(library),
-    ...(isMissingFolder ? [] : driversAt(place, folder, files)),
+    ...(isMissingFolder ? [] : await driversAt(place, folder, files)),
   ]);
 }
 
 /** The drivers that `--icd` names. A bare name that is no file here is left to the dynamic linker. */
-export function explicitDrivers(icds: string[], files = THESE_FILES): Driver[] {
-  const drivers = icds.flatMap((icd) => {
-    if (!files.exists(icd) && /[/\\]/.test(icd))
+export async function explicitDrivers(icds: string[], files = LOCAL_FILES): Promise<Driver[]> {
+  const drivers: Driver[] = [];
+  for (const icd of icds) {
+    const exists = await files.exists(icd);
+    if (!exists && /[/\\]/.test(icd))
       throw new UserError(
-        `--icd ${icd}: no such file${files === THESE_FILES ? '' : ' where the agent runs'}`,
+        `--icd ${icd}: no such file${files === LOCAL_FILES ? '' : ' where the agent runs'}`,
       );
-    const found = driversAt(files.exists(icd) ? files.resolve(icd) : icd, SYSTEM_VENDORS, files);
+    const found = await driversAt(exists ? files.resolve(icd) : icd, SYSTEM_VENDORS, files);
     if (found.length === 0) throw new UserError(`--icd ${icd}: the folder has no .icd file`);
-    return found;
-  });
+    drivers.push(...found);
+  }
   return distinct(drivers);
 }
 
 /** The file names of the layers that a loader is told to put between applications and drivers. */
-export function configuredLayers(files: Files): string[] {
+export async function configuredLayers(files: Files): Promise<string[]> {
   const { OPENCL_LAYERS, OPENCL_LAYER_PATH } = files.environment;
-  const system = files.hasRegistry ? [] : (inFolder(OPENCL_LAYER_PATH || SYSTEM_LAYERS, '.lay', files) ?? []);
-  return [...system.map((layer) => layer.library), ...pathsIn(OPENCL_LAYERS, files)].map((path) =>
-    fileName(path),
-  );
+  const system = files.hasRegistry ? [] : await inFolder(OPENCL_LAYER_PATH || SYSTEM_LAYERS, '.lay', files);
+  const paths = [...(system ?? []).map((layer) => layer.library), ...pathsIn(OPENCL_LAYERS, files)];
+  return paths.map((path) => fileName(path));
 }
 
 /** Makes either loader show one library alone. */

@@ -1,12 +1,11 @@
 /** The OpenCL backend on this machine's drivers. */
-
 import type { DeviceRecord } from '../report/model.ts';
 import type { Drivers, BackendOptions } from '../core/backend.ts';
 import { assignIds } from '../core/records.ts';
 import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
 import { ProbeStarter } from './driver-start.ts';
 import type { OpenclSubject } from './subject.ts';
-import { reachTarget } from './reach.ts';
+import { koffiTarget, startAgent } from './target.ts';
 
 const ADVICE = [
   'Install a driver, such as PoCL for the CPU (apt-get install pocl-opencl-icd),',
@@ -17,7 +16,7 @@ const ADVICE_ON_NAMED =
   'Check that its hardware is present. Some drivers also need a setting, such as RUSTICL_ENABLE=llvmpipe.';
 
 export function openOpencl(options: BackendOptions): Drivers {
-  const reach = reachTarget(options);
+  const connecting = startAgent(options);
   let starter: ProbeStarter | undefined;
   const problems: string[] = [];
   const owners = new Map<DeviceRecord, FoundPlatform>();
@@ -28,10 +27,14 @@ export function openOpencl(options: BackendOptions): Drivers {
     shortfalls: [],
     async close() {
       await starter?.close();
-      const { output: launcherOutput = '', problem } = await reach.close();
-      if (problem) problems.push(`could not test a driver: ${problem}`);
+      const connection = await connecting.catch(() => undefined);
+      const status = await connection?.close();
+      // The packaged agent stands in for the probe, so its launcher's output and status count.
+      const packaged = options.agent ? undefined : connection;
+      if (packaged && status)
+        problems.push(`could not test a driver: ${packaged.name} ended with exit status ${status}`);
       for (const [record, { probe }] of owners) {
-        const output = (probe?.lanes.output ?? '') + launcherOutput;
+        const output = (probe?.lanes.output ?? '') + String(packaged?.stderr ?? '');
         if (output) record.output = output;
       }
       const kills = starter?.started.flatMap(({ outsideKills }) => outsideKills) ?? [];
@@ -40,21 +43,19 @@ export function openOpencl(options: BackendOptions): Drivers {
   };
 
   async function findSubjects(): Promise<OpenclSubject[]> {
-    const target = await reach.target;
+    const connection = await connecting;
+    const target = connection
+      ? await (await import('./agent/target.ts')).agentTarget(connection, !options.agent)
+      : koffiTarget(options.launcher);
     starter = new ProbeStarter(target, options.deadlines);
     // The catalogue loads while the drivers do.
-    const [{ platforms, explicit, unnumbered }, { subjectsOf }] = await Promise.all([
+    const [{ platforms, shortfalls = [], unnumbered }, { subjectsOf }] = await Promise.all([
       discoverPlatforms(options, starter),
       import('./live-subjects.ts'),
     ]);
-    backend.unnumbered = unnumbered;
+    Object.assign(backend, { shortfalls, unnumbered });
     if (starter.loaderError) {
       backend.advice = `The OpenCL loader did not open (${starter.loaderError}); Debian's is ocl-icd-libopencl1.\n${ADVICE}`;
-    }
-    for (const { label, library } of explicit) {
-      const own = platforms.filter((platform) => platform.library === library);
-      if (!own.some(({ startUp }) => startUp.deviceCount))
-        backend.shortfalls.push(`--icd ${label} gives no device`);
     }
     const groups = await Promise.all(platforms.map((found) => subjectsOf(found, target)));
     groups.forEach(

@@ -12,7 +12,7 @@ export interface Greeting {
   platforms: { library?: string; dropped: boolean; isIcd: boolean; deviceCount: number }[];
 }
 
-/** Indices of a platform in the greeting and, for a device, of the device in it. */
+/** Indices of a platform in the probe's first line and, for a device, of the device in it. */
 export type Scope = [platform: number, device?: number];
 
 /** The runner sends a list of these. The probe answers each with an Outcome, in order. */

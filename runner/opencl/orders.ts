@@ -17,14 +17,16 @@ export type Operand = bigint | Register;
 /** Each thread that carries out orders has its own registers below this number. */
 export const LOCAL_REGISTERS = 48;
 export const CALLBACK_ARGUMENTS: Register[] = [44, 45, 46, 47].map((register) => ({ register }));
-export const REST_OF_LIST = 0xffff;
+const REST_OF_LIST = 0xffff;
+
+type Test = '=' | '!=' | '>';
 
 export type CallOrder = ['call', to: Register, prototype: Prototype, target: Operand, ...args: Operand[]];
 
 export type Order =
   | ['set', to: Register, value: Operand]
-  /** Skips the next orders if the test holds. */
-  | ['skip', count: number, left: Operand, test: '=' | '!=' | '>', right: Operand]
+  /** Skips the next orders if the test holds. `when` and `stopIf` write it. */
+  | ['skip', count: number, left: Operand, test: Test, right: Operand]
   /** Keeps a list for later. Running it puts its arguments into the first local registers. */
   | ['define', to: Register, list: Order[]]
   | ['run', list: Operand, ...args: Operand[]]
@@ -116,12 +118,15 @@ export function plus(operand: Operand, offset: number): Operand {
   return typeof operand === 'bigint' ? operand + BigInt(offset) : { ...operand, plus: BigInt(offset) };
 }
 
-export function stopIfZero(value: Operand): Order {
-  return ['skip', REST_OF_LIST, value, '=', 0n];
+/** Carries out `block` only if the test holds. Blocks nest, since each is flat by the time that it is counted. */
+export function when(left: Operand, test: '=' | '!=' | '<=', right: Operand, ...block: Order[]): Order[] {
+  const opposite = ({ '=': '!=', '!=': '=', '<=': '>' } as const)[test];
+  return [['skip', block.length, left, opposite, right], ...block];
 }
 
-export function stopUnlessZero(value: Operand): Order {
-  return ['skip', REST_OF_LIST, value, '!=', 0n];
+/** Ends the list if the test holds. */
+export function stopIf(left: Operand, test: Test, right: Operand): Order {
+  return ['skip', REST_OF_LIST, left, test, right];
 }
 
 export function pointerIn(bytes: Buffer, offset: number, { pointerBytes, byteOrder }: Abi): bigint {

@@ -46,7 +46,7 @@ export interface Implementation {
 }
 
 /** The probe's first line. */
-export interface Greeting {
+export interface PlatformList {
   /** The aspects that it has names for, its own included. */
   aspects: string[];
   platforms: { backend: string; deviceCount: number }[];

@@ -1,13 +1,12 @@
 /** Makes the subjects of the platforms that one probe sees. */
-import type { Death } from '../core/evidence.ts';
-import { assignIds, emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
+import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import { DEVICE_TYPES, START_UP_KEY, type DeviceRecord } from '../report/model.ts';
 import { descriptorNamed } from './catalogue/descriptors.ts';
 import { openclAnswers } from './counterparts.ts';
-import type { Greeting, Implementation, Outcome, StartUp } from './evidence.ts';
+import type { Implementation, StartUp } from './evidence.ts';
 import { SyclSubject } from './subject.ts';
-import type { Selection } from './substitutions.ts';
+import type { ShownDevice } from './substitutions.ts';
 import type { SyclProbes } from './supervision.ts';
 
 /** What is asked before devices are selected. The name and version come first. */
@@ -26,10 +25,10 @@ export interface FoundPlatform {
 }
 
 /** One started probe, and what its subjects need from the run. */
-export interface ProbeContext {
+interface ProbeContext {
   probes: SyclProbes;
   implementation: Implementation;
-  substitutionsFor(device: Omit<Selection, 'settings'>): Record<string, string>;
+  substitutionsFor(device: Omit<ShownDevice, 'settings'>): Record<string, string>;
   counterpartOf(subject: SyclSubject): Promise<Subject | undefined>;
 }
 
@@ -41,12 +40,6 @@ export function unstarted(name: string, startUp: StartUp, probes?: SyclProbes): 
   const record = { ...liveRecord('platform'), name };
   record.evidence[START_UP_KEY] = startUp;
   return { platform: new SyclSubject(record), devices: [], probes };
-}
-
-export function failureOf(ending: Outcome | Death): StartUp {
-  return 'cause' in ending
-    ? { death: ending }
-    : { failure: `platform::get_platforms() threw ${ending.thrown}: ${ending.message}` };
 }
 
 async function identify(subject: SyclSubject): Promise<void> {
@@ -78,11 +71,16 @@ function liveSubject(
   return subject;
 }
 
-export function platformsOf(
-  { platforms, aspects }: Greeting,
-  context: ProbeContext,
-): Promise<FoundPlatform[]> {
+/** `label` names the one platform that stands for a runtime that did not start. */
+export async function platformsOf(label: string, context: ProbeContext): Promise<FoundPlatform[]> {
   const { probes, implementation } = context;
+  const first = await probes.greeting;
+  if ('cause' in first) return [unstarted(label, { ...implementation, death: first }, probes)];
+  if (!('platforms' in first)) {
+    const failure = `platform::get_platforms() threw ${first.thrown}: ${first.message}`;
+    return [unstarted(label, { ...implementation, failure }, probes)];
+  }
+  const { platforms, aspects } = first;
   const found = platforms.map(async (listed, position): Promise<FoundPlatform> => {
     const platform = liveSubject(context, `${position} ${NO_DEVICE}`);
     platform.record.evidence[START_UP_KEY] = { ...implementation, aspects, ...listed } satisfies StartUp;
@@ -101,14 +99,4 @@ export function platformsOf(
     return { platform, devices, probes };
   });
   return Promise.all(found);
-}
-
-/** Gives each record its id. Each platform is followed by its devices. */
-export function subjectsWithIds(found: FoundPlatform[]): SyclSubject[] {
-  const subjects = found.flatMap(({ platform, devices }) => [platform, ...devices]);
-  // One runtime may offer platforms of one name on several backends.
-  assignIds(subjects, ({ record, platform, backend = '' }) =>
-    platform ? record.name : `${backend} ${record.name}`,
-  );
-  return subjects;
 }

@@ -13,7 +13,7 @@ const TRIPLES: Record<string, string> = {
 };
 
 /** How a program is shown one device. */
-export interface Selection {
+export interface ShownDevice {
   backend: string;
   /** Counts the devices of the backend, across its platforms. */
   number: number;
@@ -54,7 +54,7 @@ function pathsOf(root: string): Settings {
 /** `allDrivers` are the settings that show a program every driver of the run. */
 export function substitutionsFor(
   toolchain: Toolchain,
-  { backend, number, settings }: Selection,
+  { backend, number, settings }: ShownDevice,
   allDrivers: Settings,
 ): Settings {
   const { compile, link, root, isSyclCompiler } = toolchain;

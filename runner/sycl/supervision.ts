@@ -5,10 +5,10 @@ import { ProbeProcess } from '../core/probe-process.ts';
 import { maskPrivatePaths } from '../private-paths.ts';
 import type { BuiltProbe } from './build/probe.ts';
 import { partAdding, requestName } from './cpp/parts.ts';
-import { MAKE, type Greeting, type Outcome, type Question } from './evidence.ts';
+import { MAKE, type PlatformList, type Outcome, type Question } from './evidence.ts';
 
-/** In place of a greeting, a probe may give what `platform::get_platforms()` threw. */
-export type SyclProbes = Lanes<Question, Greeting | Outcome>;
+/** In place of its platforms, a probe may give what `platform::get_platforms()` threw. */
+export type SyclProbes = Lanes<Question, PlatformList | Outcome>;
 
 /** What the probe writes. `absent` names the question or object that it lacks. */
 type Message = Omit<Outcome, 'absent'> & { absent?: string };

@@ -1,9 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { VERSION } from '../../runner/generated/agent-version.ts';
-import { FrameReader, FrameWriter, Nonsense } from '../../runner/opencl/agent/frames.ts';
-import { lettersOf, passedAs } from '../../runner/opencl/agent/prototypes.ts';
-import { ReplyReader } from '../../runner/opencl/agent/wire.ts';
+import { FrameReader, FrameWriter, ProtocolError } from '../../runner/opencl/agent/frames.ts';
+import { lettersOf, passedAs, ReplyReader } from '../../runner/opencl/agent/wire.ts';
 import { checkedPrototype } from '../../runner/opencl/functions.ts';
 import { Replies } from '../../runner/opencl/orders.ts';
 import { Prober } from '../../runner/opencl/probe/prober.ts';
@@ -11,7 +10,7 @@ import type { Step } from '../../runner/opencl/recipe.ts';
 import { query } from '../orders/steps.ts';
 
 const SEEDED = { seed: 1, numRuns: Number(process.env.INFOCHECK_FUZZ_RUNS ?? 400) };
-const HELLO = `\ninfocheck-agent ${VERSION} linux s390x 8 big 2 1024 ipp,vp\n`;
+const HANDSHAKE = `\ninfocheck-agent ${VERSION} linux s390x 8 big 2 1024 ipp,vp\n`;
 const bytes = (text: string) => Buffer.from(text, 'latin1');
 const anyText = (...likely: string[]) =>
   fc
@@ -45,10 +44,10 @@ describe("the reader of the agent's replies", () => {
         writer.write({ kind, id, bytes: bytes(text) }).toString('latin1'),
       );
       const reader = new FrameReader();
-      expect(outcomeOf(reader, inPieces(banner + HELLO + framed.join(''), cuts))).to.deep.equal(
+      expect(outcomeOf(reader, inPieces(banner + HANDSHAKE + framed.join(''), cuts))).to.deep.equal(
         frames.map(({ kind, id, text }) => ({ kind, id, bytes: bytes(text) })),
       );
-      expect(reader.hello!.abi).to.deep.equal({ arch: 's390x', pointerBytes: 8, byteOrder: 'big' });
+      expect(reader.handshake!.abi).to.deep.equal({ arch: 's390x', pointerBytes: 8, byteOrder: 'big' });
     });
     fc.assert(property, SEEDED);
   });
@@ -63,7 +62,7 @@ describe("the reader of the agent's replies", () => {
       anyText('0', 'p', 'd'),
       (at, lost, added) => {
         const taken = outcomeOf(new FrameReader(), [
-          bytes(HELLO + sent.slice(0, at) + added + sent.slice(at + lost)),
+          bytes(HANDSHAKE + sent.slice(0, at) + added + sent.slice(at + lost)),
         ]);
         if (Array.isArray(taken)) expect(taken).to.deep.equal(frames.slice(0, taken.length));
       },
@@ -75,8 +74,17 @@ describe("the reader of the agent's replies", () => {
     [
       'frames',
       () => new FrameReader(),
-      Nonsense,
-      anyText(HELLO, HELLO.slice(0, 40), 'r 1 0 72000001\n', 'r 1 2 0\n', 'd 1 fffff 0\n', 'a', ' 0', '\n'),
+      ProtocolError,
+      anyText(
+        HANDSHAKE,
+        HANDSHAKE.slice(0, 40),
+        'r 1 0 72000001\n',
+        'r 1 2 0\n',
+        'd 1 fffff 0\n',
+        'a',
+        ' 0',
+        '\n',
+      ),
     ],
     ['lines', () => new ReplyReader(), RangeError, anyText(' 0', ' :', 'ff', 'f', ' ffffffffffffffff', '\n')],
   ] as const;

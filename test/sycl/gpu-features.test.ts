@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { hasIntelDriver, isGpuModel } from '../../runner/sycl/features/gpus.ts';
+import { hasIntelDriver, isGpuModel } from '../../runner/sycl/features/dpcpp.ts';
 
 describe("the features of DPC++'s tests", () => {
   it("tell a GPU's model from its architecture, or not at all", () => {

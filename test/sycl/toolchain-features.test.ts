@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { toolchainFeaturesOf } from '../../runner/sycl/features/toolchain.ts';
+import { toolchainFeaturesOf } from '../../runner/sycl/features/dpcpp.ts';
 import { scratchDir } from '../support/paths.ts';
 
 describe("a SYCL toolchain's features", () => {

@@ -8,11 +8,10 @@ import type { Executor, Order, Replies } from '../orders.ts';
 import { CALL_NAMES } from '../probe/ask.ts';
 import { Prober } from '../probe/prober.ts';
 import type { Connection } from './connection.ts';
-import { asLabel, type Frame, type Hello } from './frames.ts';
-import { lettersOf, passedAs } from './prototypes.ts';
-import { encode, encodeSettings, ReplyReader } from './wire.ts';
+import { printableName, type Frame, type Handshake } from './frames.ts';
+import { encode, encodeSettings, lettersOf, passedAs, ReplyReader } from './wire.ts';
 
-const FAREWELL_SECONDS = 5;
+const EXIT_SECONDS = 5;
 /** As `report_if_ended` in parent.c writes it. */
 const DEATH = /^([\w ]{1,31})\n(\d{1,10}) (\d{1,10}) (\d{1,10})\n([^\n]*)\n([^\n]*)\n([^]*)$/;
 
@@ -24,20 +23,18 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
   private readonly reader = new ReplyReader();
   private readonly unanswered: ((replies: Replies) => void)[] = [];
   private readonly table: string[];
-  private readonly indices = new Map<string, number>();
   private unsent: string;
   private isFlushDue = false;
-  /** The requests that wait for the greeting. */
-  private early?: Request[] = [];
+  private readonly started: Promise<void>;
   private readonly ended: Promise<void>;
   /** Absent once the worker is known to have died. */
   private end?: () => void;
   /** An answer of the agent's that takes longer shows that the connection had stalled. */
-  private patienceMilliseconds = 1000;
+  private stallMilliseconds = 1000;
 
   constructor(
     private readonly connection: Connection,
-    { abi, host, prototypes }: Hello,
+    { abi, host, prototypes }: Handshake,
     { libraries, settings }: { libraries: string[]; settings: Record<string, string> },
     listener: ProbeListener,
   ) {
@@ -51,19 +48,14 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
       onLoss: (detail) => this.die(() => (this.knownDeath = { cause: 'killed', detail })),
     });
     this.prober = new Prober(this);
-    this.prober.start(libraries).then((greeting) => {
-      const { early = [] } = this;
-      this.early = undefined;
-      this.deliver(greeting);
-      this.send(early);
-    }, this.reject);
+    this.started = this.prober.start(libraries).then((platforms) => this.deliver(platforms), this.reject);
   }
 
   send(requests: Request[]): void {
-    for (const request of requests) {
-      if (this.early) this.early.push(request);
-      else this.prober.carryOut(request).then((outcome) => this.deliver(outcome), this.reject);
-    }
+    for (const request of requests)
+      this.started
+        .then(() => this.prober.carryOut(request))
+        .then((outcome) => this.deliver(outcome), this.reject);
   }
 
   execute(list: Order[]): Promise<Replies> {
@@ -82,7 +74,7 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
     this.isDismissed = true;
     if (this.end) {
       this.connection.send(isBusy ? 'k' : 'e', this.id);
-      this.expectMessageWithin(FAREWELL_SECONDS);
+      this.expectMessageWithin(EXIT_SECONDS);
     }
     return this.ended;
   }
@@ -90,25 +82,21 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
   /** A worker that is stuck in the kernel cannot be killed, and is not waited for. */
   protected kill(): void {
     this.connection.send('k', this.id);
-    setTimeout(() => this.die(() => this.deathBy('SIGKILL')), FAREWELL_SECONDS * 1000).unref();
+    setTimeout(() => this.die(() => this.deathBy('SIGKILL')), EXIT_SECONDS * 1000).unref();
   }
 
   protected async catchUp(): Promise<boolean> {
     const start = performance.now();
     const isAnswering = await this.connection.ask('v', '').catch(() => false);
-    const hasStalled = performance.now() - start > this.patienceMilliseconds;
-    if (hasStalled) this.patienceMilliseconds *= 2;
+    const hasStalled = performance.now() - start > this.stallMilliseconds;
+    if (hasStalled) this.stallMilliseconds *= 2;
     return Boolean(isAnswering && this.end) && !hasStalled;
   }
 
   private readonly reject = (error: unknown): void => this.connection.reject(error);
 
-  private readonly indexOf = (prototype: Prototype): number => {
-    let index = this.indices.get(prototype.text);
-    index ??= this.table.indexOf(passedAs(lettersOf(prototype), this.abi.pointerBytes));
-    this.indices.set(prototype.text, index);
-    return index;
-  };
+  private readonly indexOf = (prototype: Prototype): number =>
+    this.table.indexOf(passedAs(lettersOf(prototype), this.abi.pointerBytes));
 
   private flush(): void {
     this.connection.send('o', this.id, this.unsent);
@@ -127,16 +115,16 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
   }
 
   private readDeath(text: string): void {
-    const [, ending, call, dataSize, callbacks, library, symbol, trouble] = DEATH.exec(text) ?? [];
+    const [, ending, call, dataSize, callbacks, library, symbol, reason] = DEATH.exec(text) ?? [];
     if (!ending) throw new RangeError("a malformed account of a worker's end");
-    if (trouble) this.knownDeath = { cause: 'killed', detail: `the agent gave up: ${asLabel(trouble)}` };
+    if (reason) this.knownDeath = { cause: 'killed', detail: `the agent gave up: ${printableName(reason)}` };
     this.die(() => ({
       ...this.deathBy(ending),
       call: CALL_NAMES[Number(call)],
       dataSize: Number(dataSize),
       ...(Number(callbacks) > 0 && { callback: 'running' }),
       ...(library && {
-        place: { library: asLabel(library), ...(symbol && { symbol: asLabel(symbol) }) },
+        place: { library: printableName(library), ...(symbol && { symbol: printableName(symbol) }) },
       }),
     }));
   }

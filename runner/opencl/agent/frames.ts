@@ -1,17 +1,17 @@
-/** Reads what comes over the connection: anything at all, then the agent's greeting, then frames. */
+/** Reads what comes over the connection: anything at all, then the agent's handshake, then frames. */
 import { withAlignment } from '../../core/records.ts';
 import { crc32 } from 'node:zlib';
 import { VERSION } from '../../generated/agent-version.ts';
 import type { Abi, Host } from '../../report/model.ts';
 
-export interface Hello {
+export interface Handshake {
   abi: Abi;
   host: Host;
   /** The agent's table of typed calls. */
   prototypes: string[];
 }
 
-/** From the agent: a worker's replies (`r`), prints (`p`) or death (`d`), or the answer (`a`) to a question. */
+/** From the agent: a worker's replies (`r`), prints (`p`) or death (`d`), or its answer (`a`) to a request. */
 export interface Frame {
   kind: string;
   id: number;
@@ -21,17 +21,17 @@ export interface Frame {
 const LONGEST_BANNER = 1024 * 1024;
 const LONGEST_HEADER = 30;
 const LONGEST_PAYLOAD = 65536;
-const GREETING = /\ninfocheck-agent (\S{1,40})(.*)(\r*)\n/;
+const HANDSHAKE = /\ninfocheck-agent (\S{1,40})(.*)(\r*)\n/;
 const DETAILS =
   /^ (\w{1,16}) (\w{1,16}) ([48]) (big|little) (-?\d{1,6}) (\d{1,15}) ([ipv][ipquz,v]{0,30000})$/;
 const HEADER = /^([rpda]) ([\da-f]{1,8}) ([\da-f]{1,5}) ([\da-f]{1,8})\n/;
 const MEMORY_UNIT = 4096;
 
 /** Its message completes a sentence about the agent's command. */
-export class Nonsense extends Error {}
+export class ProtocolError extends Error {}
 
 /** Makes a name that the agent sent short, and safe to print. */
-export function asLabel(text: string): string {
+export function printableName(text: string): string {
   return text.slice(0, 128).replace(/[^ -~]/g, '?');
 }
 
@@ -39,17 +39,17 @@ function sample(text: string): string {
   return JSON.stringify(text.slice(0, 40).replace(/[^ -~\n]/g, '?'));
 }
 
-function helloFrom([, version = '', details = '', carriageReturn]: RegExpExecArray): Hello {
+function handshakeFrom([, version = '', details = '', carriageReturn]: RegExpExecArray): Handshake {
   if (version !== VERSION)
-    throw new Nonsense(
+    throw new ProtocolError(
       'started the agent of another version of infocheck. Write it again with `infocheck agent`, and rebuild it',
     );
   if (carriageReturn)
-    throw new Nonsense(
+    throw new ProtocolError(
       'reaches the agent through a terminal, which alters bytes. Use ssh -T, adb shell -T, or docker exec -i without -t',
     );
   const [, os, arch = '', pointerBytes, byteOrder, cores, memory, table = ''] = DETAILS.exec(details) ?? [];
-  if (!os) throw new Nonsense(`sent a malformed greeting: ${sample(details)}`);
+  if (!os) throw new ProtocolError(`sent a malformed handshake: ${sample(details)}`);
   return {
     abi: withAlignment(
       { arch, pointerBytes: Number(pointerBytes), byteOrder: byteOrder as Abi['byteOrder'] },
@@ -83,43 +83,43 @@ export class FrameWriter {
 }
 
 export class FrameReader {
-  hello?: Hello;
+  handshake?: Handshake;
   private sum = 0;
   private unread: Buffer = Buffer.alloc(0);
 
-  /** What has come in place of a greeting. */
+  /** What has come in place of a handshake. */
   get banner(): string {
-    return this.hello ? '' : this.unread.toString();
+    return this.handshake ? '' : this.unread.toString();
   }
 
   *read(bytes: Buffer): Generator<Frame> {
     this.unread = this.unread.length > 0 ? Buffer.concat([this.unread, bytes]) : bytes;
-    if (!this.hello) this.readHello();
-    while (this.hello && this.unread.length > 0) {
+    if (!this.handshake) this.readHandshake();
+    while (this.handshake && this.unread.length > 0) {
       const start = this.unread.toString('latin1', 0, LONGEST_HEADER);
       const [header, kind = '', id = '', digits = '', sum = ''] = HEADER.exec(start) ?? [];
       if (!header && start.length < LONGEST_HEADER && !start.includes('\n')) return;
       const size = parseInt(digits, 16);
       if (!header || size > LONGEST_PAYLOAD)
-        throw new Nonsense(`sent what no agent sends: ${sample(this.unread.toString('latin1', 0, 40))}`);
+        throw new ProtocolError(`sent what no agent sends: ${sample(this.unread.toString('latin1', 0, 40))}`);
       const end = header.length + size;
       if (this.unread.length < end) return;
       const frame = { kind, id: parseInt(id, 16), bytes: this.unread.subarray(header.length, end) };
       this.sum = checksum(this.sum, frame);
       if (this.sum !== parseInt(sum, 16))
-        throw new Nonsense('sent what no agent sends: bytes were lost or altered on the way');
+        throw new ProtocolError('sent what no agent sends: bytes were lost or altered on the way');
       this.unread = this.unread.subarray(end);
       yield frame;
     }
   }
 
-  private readHello(): void {
+  private readHandshake(): void {
     const text = this.unread.toString('latin1');
-    const greeting = GREETING.exec(text);
-    if (greeting) {
-      this.hello = helloFrom(greeting);
-      this.unread = this.unread.subarray(greeting.index + greeting[0].length);
+    const handshake = HANDSHAKE.exec(text);
+    if (handshake) {
+      this.handshake = handshakeFrom(handshake);
+      this.unread = this.unread.subarray(handshake.index + handshake[0].length);
     } else if (text.length > LONGEST_BANNER)
-      throw new Nonsense(`starts no agent: it only prints, from ${sample(text)} on`);
+      throw new ProtocolError(`starts no agent: it only prints, from ${sample(text)} on`);
   }
 }

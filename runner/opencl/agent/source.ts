@@ -2,7 +2,7 @@
 import { PARTS } from '../../generated/agent-source.ts';
 import { VERSION } from '../../generated/agent-version.ts';
 import { LOOK_UP_BY_NAME, SIGNATURES, type Prototype } from '../functions.ts';
-import { lettersOf } from './prototypes.ts';
+import { lettersOf } from './wire.ts';
 
 const C_TYPES: Record<string, string> = {
   p: 'void *',

@@ -26,6 +26,18 @@ const LETTERS: Record<Order[0], string> = {
   texts: 'S',
 };
 
+const TYPE_LETTERS = { ptr: 'p', status: 'p', size: 'z', u32: 'u', i32: 'i', u64: 'q' } as const;
+
+/** The agent's table of typed calls spells a prototype with a letter for its result and each parameter. */
+export function lettersOf({ result, parameters }: Prototype): string {
+  return { status: 'i', ptr: 'p', void: 'v' }[result] + parameters.map((kind) => TYPE_LETTERS[kind]).join('');
+}
+
+/** Spells alike the prototypes that a target passes alike: a pointer, a size, and an unsigned integer of their width. */
+export function passedAs(letters: string, pointerBytes: number): string {
+  return letters.replace(/[pz]/g, pointerBytes === 8 ? 'q' : 'u');
+}
+
 function hex(word: bigint): string {
   return (word < 0n ? BigInt.asUintN(64, word) : word).toString(16);
 }
@@ -44,19 +56,16 @@ function item(value: Operand | number | string | Buffer): string {
 
 /** `indexOf` gives a prototype's place in the agent's table. */
 export function encode(list: Order[], indexOf: (prototype: Prototype) => number): string {
-  let text = '';
-  for (const order of list) {
+  const texts = list.map((order) => {
     const items = order.slice(1) as Parameters<typeof item>[0][];
     if (order[0] === 'skip') items[2] = ['=', '!=', '>'].indexOf(order[3]);
     else if (order[0] === 'call') items[1] = indexOf(order[2]);
     else if (order[0] === 'define') items[1] = encode(order[2], indexOf);
     else if (order[0] === 'together') items[0] = encode(order[1], indexOf);
     else if (order[0] === 'callback') items.splice(2, 0, order[2].register);
-    text += LETTERS[order[0]];
-    for (const one of items) text += ` ${item(one)}`;
-    text += ';';
-  }
-  return text;
+    return `${[LETTERS[order[0]], ...items.map(item)].join(' ')};`;
+  });
+  return texts.join('');
 }
 
 /** The orders that add to a worker's environment. */
@@ -72,7 +81,6 @@ const MOST_ITEMS = 100_000;
 const WORD = /^[\da-f]{1,16}$/;
 
 function parseItem(text: string): bigint | Buffer {
-  if (text === '0') return 0n;
   if (WORD.test(text)) return BigInt(`0x${text}`);
   const bytes = Buffer.from(text.slice(1), 'hex');
   if (!text.startsWith(':') || 2 * bytes.length !== text.length - 1)

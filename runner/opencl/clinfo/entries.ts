@@ -85,7 +85,7 @@ function errorEntries({ queries, text, line }: Row, failed: Query | undefined): 
 }
 
 /** A list was shortened by a person or a pager, or a mail program moved a value below its label. */
-function isMutilated({ separator }: Query, { text, below, isRaw }: Row): boolean {
+function isDamagedByPaste({ separator }: Query, { text, below, isRaw }: Row): boolean {
   if (text.trim() === '') return !isRaw && Boolean(below[0]);
   return Boolean(separator) && (ELISION.test(text) || /[>$]$/.test(text.trimEnd()));
 }
@@ -100,7 +100,7 @@ export function entriesOf(row: Row): Entry[] {
   if (!query || MISPRINTED_IN_RAW.includes(query.type)) return [];
   if (row.isCut || row.isDamaged) return [{ query, line, isCut: row.isCut }];
   if (!row.isRaw && CHECKLIST_TYPES.includes(query.type)) return checklistEntries(query, row);
-  if (isMutilated(query, row)) return [{ query, line }];
+  if (isDamagedByPaste(query, row)) return [{ query, line }];
   if (row.isRaw) {
     const isPartial =
       row.isPartial || (SHORT_OF_A_BIT.includes(query.name) && !text.includes('CORRECTLY_ROUNDED'));

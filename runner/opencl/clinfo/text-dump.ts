@@ -12,7 +12,7 @@ interface Section {
 }
 
 /** The output of one run of clinfo. */
-interface Listing {
+interface ClinfoRun {
   platformCount?: number;
   sections: Section[];
   /** Its last row, unless one of clinfo's closing parts follows. */
@@ -27,30 +27,30 @@ function countIn({ text }: Row): number | undefined {
   return /^\d{1,3}$/.test(text.trim()) ? Number(text) : undefined;
 }
 
-function listingsOf(rows: Row[]): Listing[] {
-  const listings: Listing[] = [{ sections: [] }];
+function runsOf(rows: Row[]): ClinfoRun[] {
+  const runs: ClinfoRun[] = [{ sections: [] }];
   let skipping: '#END' | '#OFFDEVICES' | undefined;
   let records = 0;
   for (const row of rows) {
-    if (row.name === '#PLATFORMS') listings.push({ platformCount: countIn(row), sections: [] });
+    if (row.name === '#PLATFORMS') runs.push({ platformCount: countIn(row), sections: [] });
     if (row.name === '#PLATFORMS' || (row.name === 'CL_PLATFORM_NAME' && skipping !== '#END'))
       skipping = undefined;
-    const listing = listings.at(-1)!;
+    const run = runs.at(-1)!;
     if (row.name === '#END' || row.name === '#OFFDEVICES') {
       skipping = row.name;
-      listing.lastRow = undefined;
+      run.lastRow = undefined;
     }
     const object = row.name === '#DEVICES' ? 'platform' : row.queries.find(Boolean)?.object;
     if (skipping || (object !== 'platform' && object !== 'device')) continue;
-    listing.lastRow = row;
+    run.lastRow = row;
     // A stray line of prose can look like a row; a dump starts with a name.
-    if (listing.sections.length === 0 && !row.name.endsWith('_NAME')) continue;
-    if (row.name === 'CL_PLATFORM_NAME' || listing.sections.length === 0) {
-      listing.sections.push({ rows: [], devices: [] });
+    if (run.sections.length === 0 && !row.name.endsWith('_NAME')) continue;
+    if (row.name === 'CL_PLATFORM_NAME' || run.sections.length === 0) {
+      run.sections.push({ rows: [], devices: [] });
       // Each platform has two sections.
       records += 0.5;
     }
-    const section = listing.sections.at(-1)!;
+    const section = run.sections.at(-1)!;
     if (row.name === 'CL_DEVICE_NAME') {
       section.devices.push([]);
       records++;
@@ -59,11 +59,11 @@ function listingsOf(rows: Row[]): Listing[] {
     if (row.name === '#DEVICES') section.deviceCount = countIn(row);
     else (object === 'platform' ? section.rows : section.devices.at(-1))?.push(row);
   }
-  return listings.filter(({ sections }) => sections.length > 0);
+  return runs.filter(({ sections }) => sections.length > 0);
 }
 
 /** Gives each description the devices of the next section that has the same name. */
-function platformsOf({ sections, platformCount }: Listing): Section[] {
+function platformsOf({ sections, platformCount }: ClinfoRun): Section[] {
   const nameOf = ({ rows }: Section): string => rows[0]?.text.trim() ?? '';
   const platforms: Section[] = [];
   const waiting: Section[] = [];
@@ -104,7 +104,7 @@ function isWhole(row: Row, device: Row[]): boolean {
   return !row.isCut;
 }
 
-function gapsOf(platforms: Section[], { platformCount = 0 }: Listing): string[] {
+function gapsOf(platforms: Section[], { platformCount = 0 }: ClinfoRun): string[] {
   const gaps = platforms.flatMap(({ rows, devices, deviceCount }) => {
     const unfinished = devices.filter((device) => !hasItsEnd(device));
     const platform = `the platform on line ${(rows[0] ?? devices[0]?.[0])?.line}`;
@@ -122,15 +122,15 @@ function gapsOf(platforms: Section[], { platformCount = 0 }: Listing): string[] 
   return gaps.filter((gap) => gap !== false);
 }
 
-function readListing(listing: Listing): { platforms: DumpedPlatform[]; gaps: string[] } {
-  const { lastRow, sections } = listing;
+function readRun(run: ClinfoRun): { platforms: DumpedPlatform[]; gaps: string[] } {
+  const { lastRow, sections } = run;
   const isCut = lastRow && !isWhole(lastRow, sections.at(-1)!.devices.at(-1) ?? []);
   if (isCut && lastRow.name === '#DEVICES') sections.at(-1)!.deviceCount = undefined;
   // Wherever a device stops short, its last line may be half of one.
   const unfinished = sections.flatMap(({ devices }) => devices.filter((device) => !hasItsEnd(device)));
   const doubtful = new Set([isCut && lastRow, ...unfinished.map((device) => device.at(-1))]);
   const entriesIn = (rows: Row[]): Entry[] => rows.filter((row) => !doubtful.has(row)).flatMap(entriesOf);
-  const platforms = platformsOf(listing);
+  const platforms = platformsOf(run);
   return {
     platforms: platforms
       .map(({ rows, devices, deviceCount }) => ({
@@ -141,12 +141,12 @@ function readListing(listing: Listing): { platforms: DumpedPlatform[]; gaps: str
       .filter(({ entries, devices }) => entries.length + devices.length > 0),
     gaps: isCut
       ? [`the dump is cut short at line ${lastRow.line}, which was not read`]
-      : gapsOf(platforms, listing),
+      : gapsOf(platforms, run),
   };
 }
 
 /** Other programs and prose share a label or two with clinfo. */
-function isDump({ platformCount, sections }: Listing): boolean {
+function isDump({ platformCount, sections }: ClinfoRun): boolean {
   const names = new Set(
     sections.flatMap(({ rows, devices }) => [rows, ...devices].flat().map(({ name }) => name)),
   );
@@ -155,11 +155,11 @@ function isDump({ platformCount, sections }: Listing): boolean {
 
 export function readTextDump(rows: Row[]): Dump {
   markCutLines(rows);
-  const listings = listingsOf(rows).filter(isDump);
-  const read = listings.map(readListing);
+  const runs = runsOf(rows).filter(isDump);
+  const read = runs.map(readRun);
   return {
     platforms: read.flatMap(({ platforms }) => platforms),
-    isInOrder: listings.length === 1 && listings[0]?.platformCount !== undefined,
+    isInOrder: runs.length === 1 && runs[0]?.platformCount !== undefined,
     gaps: read.flatMap(({ gaps }) => gaps),
   };
 }

@@ -76,10 +76,10 @@ function bytesOf(text: string, { width }: CType): Value | undefined {
 function stringOf(text: string, { schema, limits }: Query): string {
   const trimmed = text.trim();
   if (NOTHING.includes(trimmed)) return '';
-  const isHarmed = [schema, ...limits].some(
+  const spacesBreakRule = [schema, ...limits].some(
     ({ validator }) => !satisfies(validator, text) && satisfies(validator, trimmed),
   );
-  return isHarmed ? trimmed : text;
+  return spacesBreakRule ? trimmed : text;
 }
 
 /** Undefined if the text is no value of the query's type. */

@@ -3,7 +3,7 @@ import type { Abi } from '../../report/model.ts';
 import { answerType } from '../catalogue/c-types.ts';
 import { integerValue } from '../catalogue/decode.ts';
 import type { Prototype } from '../functions.ts';
-import { REST_OF_LIST, stopIfZero, stopUnlessZero } from '../orders.ts';
+import { stopIf, when } from '../orders.ts';
 import type { CallOrder, Operand, Order, Register, Registers, Replies } from '../orders.ts';
 import { ANSWER_LIMIT_BYTES, assumedSize, CALL_SHAPES, SHORT_CALLS, type CallName } from '../query-calls.ts';
 import { argumentsOf, type Outcome, type QueryCall, type QueryStep } from '../recipe.ts';
@@ -11,33 +11,45 @@ import type { Objects } from './objects.ts';
 import type { Operands } from './operands.ts';
 import { clearPadding, scrub } from './scrub.ts';
 
-const SHAPES = Object.keys(CALL_SHAPES) as CallName[];
+const local = (register: number): Register => ({ register });
+/** The arguments of a query's list. The query's own follow. */
+const [TARGET, SIZE_IF_UNTOLD, SIZE_IF_REFUSED] = [local(0), local(1), local(2)];
+const [SLOT, BUFFER, DATA_SIZE, SIZE] = [local(24), local(25), local(26), local(27)];
+const [STATUS, DAMAGE, FIRST_STATUS] = [local(28), local(29), local(30)];
 /** As many as Node has worker threads. */
-const THREADS = [0, 1, 2, 3];
+const THREADS = [0, 1, 2, 3].map((at) => ({
+  name: `thread-${at}`,
+  buffer: local(32 + 2 * at),
+  status: local(33 + 2 * at),
+}));
+
+const SHAPES = Object.keys(CALL_SHAPES) as CallName[];
 /** Orders and replies know a call by its place here. */
-export const CALL_NAMES: readonly string[] = [...SHAPES, ...THREADS.map((thread) => `thread-${thread}`)];
+export const CALL_NAMES: readonly string[] = [...SHAPES, ...THREADS.map(({ name }) => name)];
 /** Follows a query's replies where more come after them. */
 export const END_OF_CALLS = 0xffn;
+const LIMIT = BigInt(ANSWER_LIMIT_BYTES);
 const UNWRITTEN_SHOWN = 8;
-
-const local = (register: number): Register => ({ register });
-/** The arguments of a question's list. The query's own follow. */
-const [TARGET, SIZE_IF_UNTOLD, SIZE_IF_REFUSED] = [local(0), local(1), local(2)];
-const [SLOT, BUFFER, DATA_SIZE, SIZE, STATUS] = [local(24), local(25), local(26), local(27), local(28)];
-const [DAMAGE, FIRST_STATUS, FIRST_OF_THREADS] = [local(29), local(30), 32];
 
 function untouched({ pointerBytes }: Abi): bigint {
   return pointerBytes === 8 ? 0xcdcdcdcdcdcdcdcdn : 0xcdcdcdcdn;
 }
 
 /** The orders that ask any query through functions of one prototype. */
-function questionList(prototype: Prototype, ask: QueryStep['ask'], hasTexts: boolean, abi: Abi): Order[] {
+function queryList(prototype: Prototype, ask: QueryStep['ask'], hasTexts: boolean, abi: Abi): Order[] {
   const leading = prototype.parameters.slice(3).map((_, index) => local(3 + index));
-  const readBack = (buffer: Register, status: Register): Order[] => [
-    ['skip', hasTexts ? 2 : 1, status, '!=', 0n],
-    ['read', buffer, DATA_SIZE],
-    ...(hasTexts ? [['texts', buffer, DATA_SIZE] satisfies Order] : []),
+  const callWith = (status: Register, ...last: Operand[]): CallOrder => [
+    'call',
+    status,
+    prototype,
+    TARGET,
+    ...leading,
+    ...last,
   ];
+  const readBack = (buffer: Register, status: Register): Order[] => {
+    const texts: Order[] = hasTexts ? [['texts', buffer, DATA_SIZE]] : [];
+    return when(status, '=', 0n, ['read', buffer, DATA_SIZE], ...texts);
+  };
   const call = (name: CallName): Order[] => {
     const {
       size: [times, plus],
@@ -53,16 +65,7 @@ function questionList(prototype: Prototype, ask: QueryStep['ask'], hasTexts: boo
       ['note', index, DATA_SIZE],
       hasBuffer && ['guard', BUFFER, size, DATA_SIZE, fill],
       hasSizePointer && ['store', SLOT, abi.pointerBytes, untouched(abi)],
-      [
-        'call',
-        STATUS,
-        prototype,
-        TARGET,
-        ...leading,
-        size,
-        hasBuffer ? BUFFER : 0n,
-        hasSizePointer ? SLOT : 0n,
-      ],
+      callWith(STATUS, size, hasBuffer ? BUFFER : 0n, hasSizePointer ? SLOT : 0n),
       hasSizePointer && ['fetch', SIZE, SLOT, abi.pointerBytes],
       hasBuffer && ['damage', DAMAGE],
       ['tell', index, STATUS, hasSizePointer ? SIZE : untouched(abi), hasBuffer ? DAMAGE : 0n],
@@ -70,49 +73,29 @@ function questionList(prototype: Prototype, ask: QueryStep['ask'], hasTexts: boo
     ];
     return orders.filter((order) => order !== false);
   };
+  const takeToldSize = when(SIZE, '!=', untouched(abi), stopIf(SIZE, '>', LIMIT), ['set', DATA_SIZE, SIZE]);
   const list: Order[] = [
-    ['skip', 1, SLOT, '!=', 0n],
-    ['lend', SLOT, 8n],
+    ...when(SLOT, '=', 0n, ['lend', SLOT, 8n]),
     ['set', DATA_SIZE, 0n],
     ...call('size-only'),
     ['set', FIRST_STATUS, STATUS],
     ['set', DATA_SIZE, SIZE_IF_REFUSED],
-    ['skip', 4, STATUS, '!=', 0n],
-    ['set', DATA_SIZE, SIZE_IF_UNTOLD],
-    ['skip', 2, SIZE, '=', untouched(abi)],
-    ['skip', REST_OF_LIST, SIZE, '>', BigInt(ANSWER_LIMIT_BYTES)],
-    ['set', DATA_SIZE, SIZE],
-    ['skip', ask === 'protocol' ? 0 : call('exact').length, DATA_SIZE, '=', 0n],
-    ...call('exact'),
+    ...when(STATUS, '=', 0n, ['set', DATA_SIZE, SIZE_IF_UNTOLD], ...takeToldSize),
+    ...(ask === 'protocol' ? call('exact') : when(DATA_SIZE, '!=', 0n, ...call('exact'))),
   ];
   if (ask === 'value') return list;
-  list.push(stopUnlessZero(FIRST_STATUS));
+  list.push(stopIf(FIRST_STATUS, '!=', 0n));
   if (ask === 'protocol') {
     const whole = SHAPES.slice(2).filter((name) => !SHORT_CALLS.includes(name));
-    return [...list, ...whole.flatMap(call), stopIfZero(DATA_SIZE), ...SHORT_CALLS.flatMap(call)];
+    return [...list, ...whole.flatMap(call), stopIf(DATA_SIZE, '=', 0n), ...SHORT_CALLS.flatMap(call)];
   }
-  const threads = THREADS.map(
-    (at) => [local(FIRST_OF_THREADS + 2 * at), local(FIRST_OF_THREADS + 2 * at + 1)] as const,
-  );
   return [
     ...list,
     ['note', BigInt(CALL_NAMES.indexOf('exact')), DATA_SIZE],
-    ...threads.map(([buffer]): Order => ['lend', buffer, DATA_SIZE]),
-    [
-      'together',
-      threads.map(([buffer, status]): CallOrder => [
-        'call',
-        status,
-        prototype,
-        TARGET,
-        ...leading,
-        DATA_SIZE,
-        buffer,
-        0n,
-      ]),
-    ],
-    ...threads.flatMap(([buffer, status], at): Order[] => [
-      ['tell', BigInt(SHAPES.length + at), status, untouched(abi), 0n],
+    ...THREADS.map(({ buffer }): Order => ['lend', buffer, DATA_SIZE]),
+    ['together', THREADS.map(({ buffer, status }) => callWith(status, DATA_SIZE, buffer, 0n))],
+    ...THREADS.flatMap(({ name, buffer, status }): Order[] => [
+      ['tell', BigInt(CALL_NAMES.indexOf(name)), status, untouched(abi), 0n],
       ...readBack(buffer, status),
     ]),
   ];
@@ -123,7 +106,7 @@ function keepsBytes(name: string): boolean {
 }
 
 /** The lists that one executor keeps, so that a query costs it a single order. */
-export class Questions {
+export class QueryLists {
   private readonly lists = new Map<string, Register>();
 
   constructor(
@@ -135,16 +118,16 @@ export class Questions {
   order(target: Operand, prototype: Prototype, step: QueryStep, operands: Operands, list: Order[]): Order {
     const { element, size } = answerType(step.type, this.abi);
     const hasTexts = element.form === 'string-pointer';
-    const kind = `${prototype.text} ${step.ask} ${hasTexts}`;
-    if (!this.lists.has(kind)) {
+    const key = `${prototype.text} ${step.ask} ${hasTexts}`;
+    if (!this.lists.has(key)) {
       const stored = this.registers.next();
-      this.lists.set(kind, stored);
+      this.lists.set(key, stored);
       // It comes first, since the rest of this step's list may be skipped.
-      list.unshift(['define', stored, questionList(prototype, step.ask, hasTexts, this.abi)]);
+      list.unshift(['define', stored, queryList(prototype, step.ask, hasTexts, this.abi)]);
     }
     const args = argumentsOf(step).map((argument) => operands.of(argument, list));
     const assumed = [BigInt(assumedSize(size, false)), BigInt(assumedSize(size, true))];
-    return ['run', this.lists.get(kind) as Register, target, ...assumed, ...args];
+    return ['run', this.lists.get(key) as Register, target, ...assumed, ...args];
   }
 }
 

@@ -1,15 +1,8 @@
 /** One call that is not an info query, and the names of the objects that it gives. */
 import { answerType } from '../catalogue/c-types.ts';
 import type { Prototype } from '../functions.ts';
-import {
-  pointersIn,
-  stopIfZero,
-  stopUnlessZero,
-  type CallOrder,
-  type Operand,
-  type Order,
-  type Replies,
-} from '../orders.ts';
+import { pointersIn, stopIf, when } from '../orders.ts';
+import type { CallOrder, Operand, Order, Replies } from '../orders.ts';
 import { isReference, symbolOf, type CallStep, type Outcome, type Reference } from '../recipe.ts';
 import type { Objects } from './objects.ts';
 import type { Operands, Output } from './operands.ts';
@@ -50,10 +43,11 @@ export function orderCall(
   list.push(
     hasStatusParameter ? ['fetch', STATUS, SLOT, 4] : ['set', STATUS, result === 'status' ? returned : 0n],
     ['tell', STATUS, returned, args[step.call === 'clSVMFree' ? 1 : 0] ?? 0n],
-    ['skip', outputs.length, STATUS, '!=', 0n],
-    ...outputs.map(({ address, size }): Order => ['read', address, BigInt(size)]),
+    ...when(STATUS, '=', 0n, ...outputs.map(({ address, size }): Order => ['read', address, BigInt(size)])),
   );
-  if (!step.mayFail) list.push(stopUnlessZero(STATUS), ...(result === 'ptr' ? [stopIfZero(returned)] : []));
+  if (step.mayFail) return;
+  list.push(stopIf(STATUS, '!=', 0n));
+  if (result === 'ptr') list.push(stopIf(returned, '=', 0n));
 }
 
 /** Without a callback, clEnqueueSVMFree frees its pointers itself. */

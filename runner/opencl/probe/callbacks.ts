@@ -1,9 +1,9 @@
 /** Callbacks: stored lists of queries, and what came of them. */
 import { CALLBACKS } from '../callbacks.ts';
 import { parsePrototype, signatureOf } from '../functions.ts';
-import { CALLBACK_ARGUMENTS, type Operand, type Order, type Replies } from '../orders.ts';
+import { CALLBACK_ARGUMENTS, when, type Operand, type Order, type Replies } from '../orders.ts';
 import type { CallStep, Outcome, QueryStep } from '../recipe.ts';
-import { END_OF_CALLS, readCalls, type Questions } from './ask.ts';
+import { END_OF_CALLS, readCalls, type QueryLists } from './ask.ts';
 import type { Objects } from './objects.ts';
 import type { Operands } from './operands.ts';
 import type { Platform } from './platform.ts';
@@ -13,7 +13,7 @@ export function orderCallback(
   key: string,
   step: CallStep,
   platform: Platform,
-  questions: Questions,
+  queries: QueryLists,
   operands: Operands,
   list: Order[],
 ): Record<number, Operand> {
@@ -24,8 +24,8 @@ export function orderCallback(
     const lookUps: Order[] = [];
     const target = platform.find(query, lookUps);
     list.unshift(...lookUps);
-    const run = questions.order(target, signatureOf(query.call, query.prototype), query, operands, list);
-    stored.push(['skip', 1, target, '=', 0n], run, ['tell', END_OF_CALLS]);
+    const run = queries.order(target, signatureOf(query.call, query.prototype), query, operands, list);
+    stored.push(...when(target, '!=', 0n, run), ['tell', END_OF_CALLS]);
   }
   const [pointer, data] = [operands.registers.next(), operands.registers.next()];
   operands.made(key).callback = { data, step };

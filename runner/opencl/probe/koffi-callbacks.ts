@@ -45,10 +45,10 @@ export class KoffiCallbacks {
     // With all the driver's threads asleep for good, none will call.
     const isAtStandstill = watchForStandstill(process.pid, { exceptMain: true });
     for (const end = performance.now() + milliseconds; !state?.runs && performance.now() < end;) {
-      const isHopeless = isAtStandstill();
+      const willNotCome = isAtStandstill();
       // A thread that waits for koffi to move its callback is asleep too, and is served here.
-      await sleep(isHopeless ? LAST_CHANCE_MILLISECONDS : 1);
-      if (isHopeless) break;
+      await sleep(willNotCome ? LAST_CHANCE_MILLISECONDS : 1);
+      if (willNotCome) break;
     }
     return [state?.runs ?? 0n, ...(state?.replies ?? [0n])];
   }

@@ -1,14 +1,7 @@
 /** Carries out orders in this process. */
 import { NODE_ABI } from '../../core/records.ts';
-import {
-  CALLBACK_ARGUMENTS,
-  LOCAL_REGISTERS,
-  pointersIn,
-  type CallOrder,
-  type Operand,
-  type Order,
-  type Register,
-} from '../orders.ts';
+import { CALLBACK_ARGUMENTS, LOCAL_REGISTERS, pointersIn } from '../orders.ts';
+import type { CallOrder, Operand, Order, Register } from '../orders.ts';
 import { KoffiCallbacks } from './koffi-callbacks.ts';
 import { fetch, Lender, read, store } from './memory.ts';
 import type { Journal } from './journal.ts';
@@ -104,7 +97,7 @@ export class KoffiThread {
         this.set(order[2], data);
         return this.set(
           order[1],
-          this.callbacks.make(data, order[3], (args) => this.runApart(list, args)),
+          this.callbacks.make(data, order[3], (args) => this.runInCallback(list, args)),
         );
       }
       case 'await':
@@ -120,7 +113,7 @@ export class KoffiThread {
     }
   }
 
-  private runApart(list: Order[], args: bigint[]): (bigint | Buffer)[] {
+  private runInCallback(list: Order[], args: bigint[]): (bigint | Buffer)[] {
     const thread = new KoffiThread(this.journal, this.callbacks);
     CALLBACK_ARGUMENTS.forEach((register, index) => thread.set(register, args[index]));
     void thread.run(list);

@@ -1,4 +1,4 @@
-/** The local probe: the process that runs a driver's code. It blocks between steps, and holds no verdict. */
+/** The local probe: the process that runs a driver's code. It blocks between steps, and judges nothing. */
 import { readSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CHANNEL_FD, REQUESTS_FD } from '../../core/probe-channel.ts';

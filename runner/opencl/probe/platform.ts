@@ -1,13 +1,13 @@
 /** One platform in a probe: its devices, and where its functions are. */
 import { constantValue } from '../catalogue/c-types.ts';
 import { LOOK_UP_BY_NAME, signatureOf } from '../functions.ts';
-import { plus, pointersIn, stopIfZero, stopUnlessZero } from '../orders.ts';
+import { plus, pointersIn, stopIf, when } from '../orders.ts';
 import type { Executor, Operand, Order, Register, Registers } from '../orders.ts';
 import type { Step } from '../recipe.ts';
 import { storeBytes } from './operands.ts';
 
 const TAKES_PLATFORM = /Platform(Info)?$|DeviceIDs|CreateContext/;
-const MOST_HANDLES = 1024;
+const MOST_HANDLES = 1024n;
 /** CL_ICD2_TAG_KHR. A table that starts with it need hold no function: the driver gives them out by name. */
 const ICD2_TAG: Record<number, bigint> = { 4: 0x434c3331n, 8: 0x4f50454e434c3331n };
 
@@ -20,20 +20,19 @@ export async function enumerate(
   ...leading: bigint[]
 ): Promise<bigint[]> {
   const [status, count, handles] = [{ register: 0 }, { register: 1 }, { register: 2 }];
-  const size = BigInt(MOST_HANDLES * executor.abi.pointerBytes);
+  const size = MOST_HANDLES * BigInt(executor.abi.pointerBytes);
   const replies = await executor.execute([
     ...list,
-    stopIfZero(target),
+    stopIf(target, '=', 0n),
     ['lend', handles, size],
     ['call', status, signatureOf(name), target, ...leading, 0n, 0n, handles],
     ['fetch', count, handles, 4],
     ['store', handles, 4, 0n],
-    stopUnlessZero(status),
-    stopIfZero(count),
-    ['skip', 1, BigInt(MOST_HANDLES), '>', count],
-    ['set', count, BigInt(MOST_HANDLES)],
+    stopIf(status, '!=', 0n),
+    stopIf(count, '=', 0n),
+    ...when(MOST_HANDLES, '<=', count, ['set', count, MOST_HANDLES]),
     ['call', status, signatureOf(name), target, ...leading, count, handles, 0n],
-    stopUnlessZero(status),
+    stopIf(status, '!=', 0n),
     ['tell', count],
     ['read', handles, size],
   ]);
@@ -44,16 +43,13 @@ export async function enumerate(
   ];
 }
 
-/** Orders a call of a function that gives another's address, unless `to` already holds one. */
-export function lookUp(to: Register, finder: Operand, leading: Operand[], name: string, list: Order[]): void {
-  const text = storeBytes(Buffer.from(`${name}\0`), { register: 0 }, list);
+/** Calls a function that gives another's address, unless `to` already holds one. */
+export function lookUp(to: Register, finder: Operand, leading: Operand[], name: string): Order[] {
+  const text = { register: 0 };
   const prototype =
     leading.length > 0 ? signatureOf('clGetExtensionFunctionAddressForPlatform') : LOOK_UP_BY_NAME;
-  list.push(
-    ['skip', 2, to, '!=', 0n],
-    ['skip', 1, finder, '=', 0n],
-    ['call', to, prototype, finder, ...leading, text],
-  );
+  const call = when(finder, '!=', 0n, ['call', to, prototype, finder, ...leading, text]);
+  return [...storeBytes(text, Buffer.from(`${name}\0`)), ...when(to, '=', 0n, ...call)];
 }
 
 export class Platform {
@@ -75,14 +71,8 @@ export class Platform {
     for (const type of ['CL_DEVICE_TYPE_ALL', 'CL_DEVICE_TYPE_CUSTOM']) {
       const list: Order[] = [];
       const target = this.find({ call: 'clGetDeviceIDs' }, list);
-      const found = await enumerate(
-        this.executor,
-        list,
-        'clGetDeviceIDs',
-        target,
-        this.handle,
-        constantValue(type),
-      );
+      const leading = [this.handle, constantValue(type)];
+      const found = await enumerate(this.executor, list, 'clGetDeviceIDs', target, ...leading);
       this.devices = [...new Set([...this.devices, ...found])];
     }
   }
@@ -96,13 +86,8 @@ export class Platform {
     this.functions.set(name, address);
     const { origin, dispatchSlot = 0 } = signatureOf(call, prototype);
     if (origin === 'extension') {
-      lookUp(
-        address,
-        this.find({ call: 'clGetExtensionFunctionAddressForPlatform' }, list),
-        [this.handle],
-        call,
-        list,
-      );
+      const finder = this.find({ call: 'clGetExtensionFunctionAddressForPlatform' }, list);
+      list.push(...lookUp(address, finder, [this.handle], call));
     } else if (origin === 'core' && this.icdFinder && (direct || this.dropped)) {
       // The loader's own functions work on a dropped platform too, but it may refuse the platform's handle.
       const slot = direct || TAKES_PLATFORM.test(call) ? dispatchSlot : undefined;
@@ -116,17 +101,15 @@ export class Platform {
     const { pointerBytes } = this.executor.abi;
     const [table, first] = [{ register: 1 }, { register: 2 }];
     const tag = ICD2_TAG[pointerBytes] ?? 0n;
-    const ifTagged: Order[] = [];
-    lookUp(address, finder, [this.handle], name, ifTagged);
-    const orders: Order[] = [
-      ['fetch', first, table, pointerBytes],
-      ['skip', 1, first, '=', tag],
+    const untagged: Order =
       slot === undefined
         ? ['find', address, 0n, name]
-        : ['fetch', address, plus(table, slot * pointerBytes), pointerBytes],
-      ['skip', ifTagged.length, first, '!=', tag],
-      ...ifTagged,
+        : ['fetch', address, plus(table, slot * pointerBytes), pointerBytes];
+    const inTable: Order[] = [
+      ['fetch', first, table, pointerBytes],
+      ...when(first, '!=', tag, untagged),
+      ...when(first, '=', tag, ...lookUp(address, finder, [this.handle], name)),
     ];
-    return [['fetch', table, this.handle, pointerBytes], ['skip', orders.length, table, '=', 0n], ...orders];
+    return [['fetch', table, this.handle, pointerBytes], ...when(table, '!=', 0n, ...inTable)];
   }
 }

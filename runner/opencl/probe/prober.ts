@@ -1,16 +1,16 @@
 /** The probe's logic: it turns each step into orders, and their replies into evidence. */
 import { signatureOf } from '../functions.ts';
 import type { Greeting, Request, Scope } from '../messages.ts';
-import { CALLBACK_ARGUMENTS, Registers, stopIfZero } from '../orders.ts';
+import { CALLBACK_ARGUMENTS, Registers, stopIf } from '../orders.ts';
 import type { Executor, Operand, Order, Replies } from '../orders.ts';
 import { blocksOthers, CALLBACK_OBJECT, prerequisitesOf } from '../recipe.ts';
 import type { CallStep, Outcome, Reference, Step } from '../recipe.ts';
-import { Questions, readCalls } from './ask.ts';
+import { QueryLists, readCalls } from './ask.ts';
 import { orderCall, readCall } from './call.ts';
 import { orderCallback, readCallback } from './callbacks.ts';
 import { Objects } from './objects.ts';
 import { Operands } from './operands.ts';
-import { findPlatforms } from './platforms.ts';
+import { findPlatforms } from './loader.ts';
 import type { Platform } from './platform.ts';
 
 /** The calls that may wait for a thread of any driver's, which may in turn be in a callback. A step can say so of others. */
@@ -27,12 +27,12 @@ type Reader = (replies: Replies) => Outcome;
 
 export class Prober {
   private readonly registers = new Registers();
-  private readonly questions: Questions;
+  private readonly queries: QueryLists;
   private platforms: Platform[] = [];
   private readonly workspaces = new Map<string, Workspace>();
 
   constructor(private readonly executor: Executor) {
-    this.questions = new Questions(executor.abi, this.registers);
+    this.queries = new QueryLists(executor.abi, this.registers);
   }
 
   /** `libraries` are the drivers that the loader should have loaded. */
@@ -53,13 +53,9 @@ export class Prober {
 
     const failed = workspace?.objects.failed;
     const blockedBy = prerequisites.find((earlier) => failed?.has(earlier));
-    const outcome = blockedBy
-      ? { blockedBy }
-      : !read
-        ? { abandoned }
-        : replies.isDone
-          ? { missing: true }
-          : read(replies);
+    let outcome: Outcome = { abandoned };
+    if (blockedBy) outcome = { blockedBy };
+    else if (read) outcome = replies.isDone ? { missing: true } : read(replies);
     if (blocksOthers(step, outcome)) failed?.add(key);
     return outcome;
   }
@@ -78,10 +74,10 @@ export class Prober {
     list: Order[],
   ): Reader {
     const { platform, operands } = workspace;
-    const isOwn = step.call === 'awaitCallback' || 'inCallback' in step;
-    const target = isOwn ? 1n : platform.find(step, list);
-    for (const earlier of prerequisites) list.push(stopIfZero(operands.made(earlier).isUsable));
-    list.push(stopIfZero(target));
+    const needsNoFunction = step.call === 'awaitCallback' || 'inCallback' in step;
+    const target = needsNoFunction ? 1n : platform.find(step, list);
+    for (const earlier of prerequisites) list.push(stopIf(operands.made(earlier).isUsable, '=', 0n));
+    list.push(stopIf(target, '=', 0n));
     const read = this.orderAction(target, key, step, workspace, list);
     list.push(['set', operands.made(key).isUsable, 1n]);
     return read;
@@ -96,7 +92,7 @@ export class Prober {
       return () => objects.answersOf(wait)[index] ?? { abandoned: 'the callback did not run' };
     }
     if ('ask' in step) {
-      list.push(this.questions.order(target, signature, step, operands, list));
+      list.push(this.queries.order(target, signature, step, operands, list));
       return (replies) => readCalls(replies, step, objects);
     }
     if (step.call === 'awaitCallback') {
@@ -106,19 +102,10 @@ export class Prober {
       list.push(['await', callback.data, BigInt(milliseconds)]);
       return (replies) => readCallback(replies, callback.step, objects, objects.answersOf(key));
     }
-    const replaced = step.callback ? orderCallback(key, step, platform, this.questions, operands, list) : {};
-    orderCall(
-      { target, prototype: signature, replaced, inBackground: this.mustLeaveThreadFree(step) },
-      key,
-      step,
-      operands,
-      list,
-    );
+    const replaced = step.callback ? orderCallback(key, step, platform, this.queries, operands, list) : {};
+    const inBackground = Boolean(this.executor.mayMoveCallback && (step.mayWait || MAY_WAIT.test(step.call)));
+    orderCall({ target, prototype: signature, replaced, inBackground }, key, step, operands, list);
     return (replies) => readCall(replies, signature, key, step, operands.made(key).outputs, objects);
-  }
-
-  private mustLeaveThreadFree({ call, mayWait = false }: CallStep): boolean {
-    return Boolean(this.executor.mayMoveCallback) && (mayWait || MAY_WAIT.test(call));
   }
 
   private workspaceOf(scope: Scope): Workspace | undefined {
@@ -131,7 +118,7 @@ export class Prober {
         ...platform.devices.map((device, index) => [`device-${index}`, device] as const),
       ]);
       const operandRoots = new Map<string, Operand>(roots).set(CALLBACK_OBJECT, CALLBACK_ARGUMENTS[0] ?? 0n);
-      const operands = new Operands(this.executor, this.registers, operandRoots);
+      const operands = new Operands(this.executor.abi, this.registers, operandRoots);
       workspace = { platform, operands, objects: new Objects(this.executor.abi, roots) };
       this.workspaces.set(String(scope), workspace);
     }

@@ -39,7 +39,6 @@ export function scrub(bytes: Buffer, element: CType, objects: Objects, texts: st
   if (element.form === 'text') {
     return { bytes: Buffer.from(maskPrivatePaths(bytes.toString('latin1')), 'latin1').toString('hex') };
   }
-  if (!leavesOf(element).some(({ type }) => mayHoldAddress(type))) return { bytes: bytes.toString('hex') };
   const copy = Buffer.from(bytes);
   const symbols: Symbols = {};
   eachField(copy.length, element, (offset, type) => {

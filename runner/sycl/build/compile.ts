@@ -5,8 +5,7 @@ import sources from '../../generated/sycl-probe.ts';
 import { SOURCE_KERNELS } from '../cpp/objects.ts';
 import { partAtLine, partsFile, probeParts } from '../cpp/parts.ts';
 import type { Implementation } from '../evidence.ts';
-import { runCompiler } from './compiler.ts';
-import { buildFailure, errorsByLine } from './diagnostics.ts';
+import { buildFailure, errorsByLine, runCompiler } from './compiler.ts';
 import { Headers } from './headers.ts';
 import type { Toolchain } from './toolchain.ts';
 
@@ -28,17 +27,6 @@ export function probeCommand({ compile, link }: Toolchain): string[] {
   return [...compile, '-w', 'main.cpp', '-o', 'probe', ...link, '-ldl', LATE_BINDING, '-Wl,--trace'];
 }
 
-async function readHeaders(
-  folder: string,
-  { compile, link }: Toolchain,
-  signal: AbortSignal,
-): Promise<Headers> {
-  writeFileSync(join(folder, 'headers.cpp'), '#include "headers.hpp"\n');
-  const run = await runCompiler([...compile, '-w', '-E', '-dD', 'headers.cpp', ...link], folder, signal);
-  if (!run.succeeded) throw buildFailure(compile[0], run);
-  return new Headers(run.output);
-}
-
 /** Leaves `probe` in the folder. */
 export async function compileProbe(
   folder: string,
@@ -46,7 +34,15 @@ export async function compileProbe(
   signal: AbortSignal,
 ): Promise<Compiled> {
   for (const [name, text] of Object.entries(sources)) writeFileSync(join(folder, name), text);
-  const headers = await readHeaders(folder, toolchain, signal);
+  writeFileSync(join(folder, 'headers.cpp'), '#include "headers.hpp"\n');
+  const { compile, link } = toolchain;
+  const preprocessed = await runCompiler(
+    [...compile, '-w', '-E', '-dD', 'headers.cpp', ...link],
+    folder,
+    signal,
+  );
+  if (!preprocessed.succeeded) throw buildFailure(compile[0], preprocessed);
+  const headers = new Headers(preprocessed.output);
   // DPC++'s headers under a host compiler are the one case without this macro.
   const hasSourceKernels = toolchain.isSyclCompiler || headers.macros.has('SYCL_LANGUAGE_VERSION');
   const isMet = (needs: string): boolean =>

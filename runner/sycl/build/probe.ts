@@ -59,7 +59,7 @@ function workFolderIn(cache: string): string | undefined {
   }
 }
 
-function readNote(path: string): BuiltProbe | undefined {
+function readManifest(path: string): BuiltProbe | undefined {
   try {
     return JSON.parse(readFileSync(path, 'utf8'));
   } catch {
@@ -77,21 +77,21 @@ export async function buildProbe(
   const folder = workFolderIn(cache) ?? mkdtempSync(join(scratch, 'building-'));
   try {
     const key = await commandKey(folder, toolchain, signal);
-    const note = join(folder, '..', `sycl-probe-${key}.json`);
+    const manifest = join(folder, '..', `sycl-probe-${key}.json`);
     const programFor = ({ inputs }: Compiled): string =>
       join(folder, '..', `sycl-probe-${digest([key, inputs.map(stamp)])}`);
-    const kept = readNote(note);
+    const kept = readManifest(manifest);
     if (kept && kept.program === programFor(kept) && existsSync(kept.program)) return kept;
 
     const started = statSync(folder).ctimeMs;
     const compiled = await compileProbe(folder, toolchain, signal);
     const built = { ...compiled, program: programFor(compiled) };
-    writeFileSync(join(folder, 'note'), JSON.stringify(built));
+    writeFileSync(join(folder, 'manifest'), JSON.stringify(built));
     // A rename is atomic, so another run finds a whole file or none.
     renameSync(join(folder, 'probe'), built.program);
     // If an input changed during the build, the compiler may have read either version, so the probe is not reused.
     if (compiled.inputs.every((file) => statSync(file).ctimeMs <= started))
-      renameSync(join(folder, 'note'), note);
+      renameSync(join(folder, 'manifest'), manifest);
     return built;
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 /** How each object is made in C++, for the probe and for reproducers. `@name` stands for another object. */
 
-export interface Recipe {
+export interface Maker {
   type: string;
   /** An expression, or statements that end in a `return`. */
   code: string | string[];
@@ -24,12 +24,12 @@ export const native = (object: string): string => `sycl::get_native<sycl::backen
 export const throwOnStatus = (call: string): string =>
   `if (status) throw std::runtime_error("${call} gave " + std::to_string(status));`;
 
-const subDevice = (scheme: string, argument: string): Recipe => ({
+const subDevice = (scheme: string, argument: string): Maker => ({
   type: 'sycl::device',
   code: `@device.create_sub_devices<sycl::info::partition_property::${scheme}>(${argument}).at(0)`,
 });
 
-const finishedCopy = (queue: string, ...first: string[]): Recipe => ({
+const finishedCopy = (queue: string, ...first: string[]): Maker => ({
   type: 'sycl::event',
   code: [
     ...first,
@@ -43,7 +43,7 @@ const finishedCopy = (queue: string, ...first: string[]): Recipe => ({
   ],
 });
 
-const allocation = (call: string): Recipe => ({
+const allocation = (call: string): Maker => ({
   type: 'bool',
   code: [
     `void *memory = ${call};`,
@@ -62,13 +62,13 @@ const sizedLaunch = (name: string, size: string): string =>
   `@queue.parallel_for<${name}>(sycl::nd_range<3>(${size}, ${size}), [](sycl::nd_item<3>) [[sycl::reqd_work_group_size(1, 2, 4)]] {})`;
 
 /** A kernel exists only where something could launch it. */
-const sourceKernel = (name: string, launch: string): Recipe => ({
+const sourceKernel = (name: string, launch: string): Maker => ({
   type: 'sycl::kernel',
   code: [`if (false) ${launch};`, ...fromBundle(`sycl::get_kernel_id<${name}>()`)],
   needs: SOURCE_KERNELS,
 });
 
-const interopKernel = (name: string): Recipe => ({
+const interopKernel = (name: string): Maker => ({
   type: 'sycl::kernel',
   code: [
     'cl_int status;',
@@ -80,7 +80,7 @@ const interopKernel = (name: string): Recipe => ({
 });
 
 /** Besides these there are `platform`, `device` and `device-N`. docs/sycl-suites.md describes them. */
-export const RECIPES: Record<string, Recipe> = {
+export const RECIPES: Record<string, Maker> = {
   'equal-part': subDevice('partition_equally', 'std::size_t(1)'),
   'counted-part': subDevice('partition_by_counts', 'std::vector<std::size_t>{1, 1}'),
   'affinity-part': subDevice(

@@ -2,7 +2,7 @@
 import { allDescriptors, syclEnums, syclTypes } from '../catalogue/descriptors.ts';
 import { DECLARES_BACKEND_INFO, MAKE, OPENCL_PLACE, typeAskedBy, type Question } from '../evidence.ts';
 import { KERNEL_NAMES, native, OPENCL_BACKEND, RECIPES, typeOfObject, withObjects } from './objects.ts';
-import { allCalls, BACKEND_CLASSES, getterOf, type Call } from './questions.ts';
+import { allCalls, BACKEND_CLASSES, getterOf, type CppCall } from './questions.ts';
 
 export interface Part {
   name: string;
@@ -35,7 +35,7 @@ function inProbe(code: string | string[]): string {
   return withObjects(text, (name) => (name === 'peer' ? 'peer()' : `use<${typeOfObject(name)}>("${name}")`));
 }
 
-function callPart({ owner, question, code, descriptor, needs }: Call): Part {
+function callPart({ owner, question, code, descriptor, needs }: CppCall): Part {
   const name = `${owner}:${question}`;
   const types = [`sycl::${owner}`, descriptor?.cpp].filter(Boolean).join(', ');
   const call = Array.isArray(code)

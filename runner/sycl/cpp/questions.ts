@@ -3,7 +3,7 @@ import { allDescriptors, fullName } from '../catalogue/descriptors.ts';
 import type { Descriptor } from '../catalogue/model.ts';
 import { native, OPENCL_BACKEND, throwOnStatus } from './objects.ts';
 
-export interface Call {
+export interface CppCall {
   /** The class that is asked, without `sycl::`. */
   owner: string;
   question: string;
@@ -47,7 +47,7 @@ export function describeCall(object: string, descriptor: Descriptor): string {
   return `${object}.${getterOf(descriptor.object).member}<${shortName(descriptor)}>()`;
 }
 
-function descriptorCall(descriptor: Descriptor): Call {
+function descriptorCall(descriptor: Descriptor): CppCall {
   const { owner, member, argument } = getterOf(descriptor.object);
   const args = [argument, descriptor.arguments].filter(Boolean).join(', ');
   return {
@@ -59,7 +59,7 @@ function descriptorCall(descriptor: Descriptor): Call {
   };
 }
 
-const kernelQuery = (type: string, call: string, query: string, input = ''): Call => ({
+const kernelQuery = (type: string, call: string, query: string, input = ''): CppCall => ({
   owner: 'kernel',
   question: `opencl(${query})`,
   code: [
@@ -74,7 +74,7 @@ const kernelQuery = (type: string, call: string, query: string, input = ''): Cal
 /** SYCL defines no backend descriptor. DPC++ takes these of SYCL's own as such. */
 const BACKEND_DESCRIPTORS = ['platform::version', 'device::version', 'device::backend_version'];
 
-const OTHER_CALLS: Call[] = [
+const OTHER_CALLS: CppCall[] = [
   ...BACKEND_CLASSES.map((owner) => ({ owner, question: 'get_backend()', code: 'one.get_backend()' })),
   ...BACKEND_DESCRIPTORS.map((name) => ({
     owner: 'device',
@@ -90,6 +90,6 @@ const OTHER_CALLS: Call[] = [
   kernelQuery('std::size_t', 'clGetKernelSubGroupInfo', 'CL_KERNEL_COMPILE_NUM_SUB_GROUPS', '0, nullptr, '),
 ];
 
-export function allCalls(): Call[] {
+export function allCalls(): CppCall[] {
   return [...allDescriptors().map(descriptorCall), ...OTHER_CALLS];
 }

@@ -1,29 +1,9 @@
 /** The features that each follow from a subject's answers by a rule of their own. */
 import type { Truth } from '../../lit/expression.ts';
-import type { DeviceRecord, Value } from '../../report/model.ts';
-import { HAS_COUNTERPART, keyOf, OPENCL, type Outcome, type StartUp } from '../evidence.ts';
-
-/** What features follow from. */
-export interface Answers {
-  record: DeviceRecord;
-  startUp: StartUp;
-  backend?: string;
-  features: { has(name: string): Truth; holds(expression: string): Truth };
-  platform?: Answers;
-  machine?: Answers[];
-  toolchainFeatures?: string[];
-  ledger: { isReplay: boolean };
-  recorded(key: string): Outcome | undefined;
-}
-
-/** Those that a live run finds in the installation. */
-export const TOOLCHAIN_FEATURES = ['preview-breaking-changes-supported', 'ocloc', 'opencl-aot'] as const;
-
-const PARTITIONS = {
-  'partition-equally': 'partition_equally',
-  'partition-by-counts': 'partition_by_counts',
-  'partition-by-affinity': 'partition_by_affinity_domain',
-};
+import type { Value } from '../../report/model.ts';
+import { HAS_COUNTERPART, keyOf, OPENCL } from '../evidence.ts';
+import type { SyclSubject } from '../subject.ts';
+import { TOOLCHAIN_FEATURES } from './dpcpp.ts';
 
 export function includes(list: Value | undefined, member: Value): Truth {
   return Array.isArray(list) ? list.includes(member) : undefined;
@@ -35,11 +15,16 @@ export function ifKnown<T>(value: T | undefined, test: (value: T) => boolean): T
 
 const openclSays =
   (query: string) =>
-  (subject: Answers): Truth =>
+  (subject: SyclSubject): Truth =>
     subject.features.holds('opencl') &&
     ifKnown(subject.recorded(keyOf(OPENCL, query)), ({ value }) => Boolean(value));
 
-export const DERIVED: Record<string, (subject: Answers) => Truth> = {
+const listsPartition =
+  (scheme: string) =>
+  ({ record }: SyclSubject): Truth =>
+    includes(record.values.partition_properties, scheme);
+
+export const DERIVED: Record<string, (subject: SyclSubject) => Truth> = {
   dpcpp: ({ startUp }) => startUp.implementation?.startsWith('DPC++'),
   'sycl-compiler': ({ startUp }) => startUp.hasSourceKernels,
   'full-profile': ({ record }) =>
@@ -66,13 +51,10 @@ export const DERIVED: Record<string, (subject: Answers) => Truth> = {
   ...Object.fromEntries(
     TOOLCHAIN_FEATURES.map((name) => [
       name,
-      ({ toolchainFeatures = [] }: Answers) => toolchainFeatures.includes(name),
+      ({ toolchainFeatures = [] }: SyclSubject) => toolchainFeatures.includes(name),
     ]),
   ),
-  ...Object.fromEntries(
-    Object.entries(PARTITIONS).map(([name, scheme]) => [
-      name,
-      ({ record }: Answers) => includes(record.values.partition_properties, scheme),
-    ]),
-  ),
+  'partition-equally': listsPartition('partition_equally'),
+  'partition-by-counts': listsPartition('partition_by_counts'),
+  'partition-by-affinity': listsPartition('partition_by_affinity_domain'),
 };

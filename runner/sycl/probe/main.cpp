@@ -1,5 +1,6 @@
 // Asks a SYCL implementation what the runner tells it to, and writes what came back. It judges nothing.
-// It greets on descriptor 3, reads JSON lists of "PLATFORM DEVICE OBJECT PART" from 5, and answers each on 3.
+// It lists its platforms on descriptor 3, reads JSON lists of "PLATFORM DEVICE OBJECT PART" from 5,
+// and answers each on 3.
 #include "parts.hpp"
 
 #include "parts.inc"
@@ -36,7 +37,7 @@ Json backendOf(int platform, bool hasDevice) {
   }
 }
 
-Json greeting() {
+Json listPlatforms() {
   std::vector<Json> found;
   platforms = sycl::platform::get_platforms();
   // The probe is not linked with an OpenCL loader. It calls the one that the runtime has opened.
@@ -68,7 +69,7 @@ int main() {
   send("");
   addParts();
   addQuestion("make", []() -> Json { return objectNamed(askedObject), "true"; });
-  send(outcomeOf(greeting));
+  send(outcomeOf(listPlatforms));
   for (char request[1024]; std::fscanf(in, "%*[^\"]\"%1023[^\"]\"", request) == 1;)
     send(outcomeOf([&] { return carryOut(request); }));
   // The order in which a runtime and its drivers shut down is not under test.

@@ -1,6 +1,44 @@
-/** The features with which DPC++'s tests name models of GPU and versions of Intel's drivers. */
+/** The features with which DPC++'s tests name targets, tools, models of GPU and versions of Intel's drivers. */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import dpcppConfig from '../../../configs/dpcpp/lit.cfg.json' with { type: 'json' };
 import type { Truth } from '../../lit/expression.ts';
 import type { Value } from '../../report/model.ts';
+import { onPath, type Toolchain } from '../build/toolchain.ts';
+
+const TARGETS = { spir: 'opencl || level_zero', nvidia: 'cuda', amd: 'hip', native_cpu: 'native_cpu' };
+
+/** The features that stand for an expression of other features, or are always the same. */
+export const SYNONYMS: Record<string, string> = {
+  sycl: 'true',
+  'spir-family': 'target-spir',
+  opencl_icd: 'any-device-is-opencl',
+  'any-device-is-fpga': 'any-device-is-accelerator',
+  hip_amd: 'hip',
+  level_zero_v1_adapter: 'level_zero',
+  'non-root-user': String(process.getuid?.() !== 0),
+  ...Object.fromEntries(
+    Object.entries(TARGETS).flatMap(([target, backends]) => [
+      [`target-${target}`, backends],
+      [`any-target-is-${target}`, backends],
+    ]),
+  ),
+  ...Object.fromEntries(
+    Object.entries(dpcppConfig.features).map(([name, isPresent]) => [name, String(isPresent)]),
+  ),
+};
+
+/** Those that say what is installed beside a SYCL compiler. */
+export const TOOLCHAIN_FEATURES = ['preview-breaking-changes-supported', 'ocloc', 'opencl-aot'];
+
+export function toolchainFeaturesOf({ root, isSyclCompiler }: Toolchain): string[] {
+  const holds = (file: string): boolean => root !== undefined && existsSync(join(root, file));
+  const isThere = (name: string): boolean =>
+    name === 'preview-breaking-changes-supported'
+      ? holds('lib/libsycl-preview.so')
+      : holds(`bin/${name}`) || onPath(name) !== undefined;
+  return isSyclCompiler ? TOOLCHAIN_FEATURES.filter(isThere) : [];
+}
 
 export const GPU_MODEL = /^(gpu-(intel|amd)|arch(itecture)?-((intel|nvidia|amd)_[gc]pu|x86_64))(?![a-z])/;
 /** What `REQUIRES-INTEL-DRIVER:` stands for. */

@@ -1,6 +1,6 @@
 /** Finds platforms through the loader and, for those that it drops in silence, in their own libraries. */
 import type { Greeting } from '../messages.ts';
-import { stopIfZero, type Executor, type Order, type Register, type Registers } from '../orders.ts';
+import { stopIf, type Executor, type Order, type Register, type Registers } from '../orders.ts';
 import { enumerate, lookUp, Platform } from './platform.ts';
 
 /** Where applications get OpenCL from, in the order to try. */
@@ -24,7 +24,7 @@ async function openSystemLibrary(
   for (const path of paths) {
     const replies = await executor.execute([
       ['load', library, 1, path],
-      stopIfZero(library),
+      stopIf(library, '=', 0n),
       ['find', entry, 0n, 'clGetPlatformIDs'],
       ['tell', entry],
     ]);
@@ -43,26 +43,21 @@ async function offerOf(
   system: Register,
   shown: bigint[],
 ): Promise<{ handles: bigint[]; icdFinder?: Register } | string> {
-  const [library, finder, entry, icdFinder] = [
-    registers.next(),
-    registers.next(),
-    registers.next(),
-    registers.next(),
+  const [library, finder, entry] = [registers.next(), registers.next(), registers.next()];
+  const icdFinder = registers.next();
+  const find = (to: Register, name: string): Order[] => [
+    ['find', to, library, name],
+    ...lookUp(to, finder, [], name),
   ];
-  const list: Order[] = [
+  const replies = await executor.execute([
     ['load', library, 0, path],
-    stopIfZero(library),
+    stopIf(library, '=', 0n),
     ['tell', library, system],
     ['find', finder, library, 'clGetExtensionFunctionAddress'],
-  ];
-  for (const [to, name] of [
-    [entry, 'clIcdGetPlatformIDsKHR'],
-    [icdFinder, 'clIcdGetFunctionAddressForPlatformKHR'],
-  ] as const) {
-    list.push(['find', to, library, name]);
-    lookUp(to, finder, [], name, list);
-  }
-  const replies = await executor.execute([...list, ['tell', entry]]);
+    ...find(entry, 'clIcdGetPlatformIDsKHR'),
+    ...find(icdFinder, 'clIcdGetFunctionAddressForPlatformKHR'),
+    ['tell', entry],
+  ]);
   const reason = replies.bytes().toString();
   if (reason) return reason;
   if (replies.word() === replies.word()) return { handles: shown };
