@@ -12,7 +12,7 @@ import {
 } from '../report/baseline/index.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
 import { renderVerdict } from '../report/console/verdict.ts';
-import { findingsInFull, findingsOf } from '../report/findings/index.ts';
+import { findingsInFull } from '../report/findings/index.ts';
 import { judge } from '../report/gate/judge.ts';
 import { exitStatusOf, verdictOn } from '../report/gate/verdict.ts';
 import { concealMachine } from '../report/identifiers.ts';
@@ -84,10 +84,9 @@ export async function conclude(
   }
   concealMachine(report);
   const verdict = verdictOn(report);
-  const all = findingsOf(report);
   try {
-    if (!takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html])) {
-      const findings = findingsInFull(report, all);
+    if (!takesStandardOutput(flags)) {
+      const findings = findingsInFull(report);
       const hasResults = report.results.length > 0;
       if (hasResults) print(renderConsole(report, flags, findings));
       if (notes.length > 0) print(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
@@ -96,7 +95,7 @@ export async function conclude(
     }
   } finally {
     complain(...verdict.problems);
-    await writeReportOutputs(report, flags, all);
+    await writeReportOutputs(report, flags);
   }
   return exitStatusOf(verdict);
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, fstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../errors.ts';
@@ -23,37 +23,26 @@ export function descriptorOf(path: string): number | undefined {
   }
 }
 
-function writeOpen(descriptor: number, path: string, part: string | Buffer): void {
+export type Content = string | Buffer;
+
+function writeOpen(descriptor: number, path: string, content: Content): void {
   // Node's streams for a file ignore a short count, so a full disk would cut the text without an error.
-  if (fstatSync(descriptor).isFile()) writeFileSync(descriptor, part);
-  else if (descriptor === 1) process.stdout.write(part);
-  else if (descriptor === 2) process.stderr.write(part);
-  else appendFileSync(path, part);
+  if (fstatSync(descriptor).isFile()) writeFileSync(descriptor, content);
+  else if (descriptor === 1) process.stdout.write(content);
+  else if (descriptor === 2) process.stderr.write(content);
+  else appendFileSync(path, content);
 }
-
-function writeParts(path: string, parts: (string | Buffer)[]): void {
-  const descriptor = openSync(path, 'w');
-  try {
-    for (const part of parts) writeFileSync(descriptor, part);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-/** Text, or the bytes of a large file in parts. */
-export type Content = string | Buffer[];
 
 /** Replaces a file whole or leaves it as it was. */
 export function writeOutput(path: string, content: Content): void {
-  const parts = [content].flat();
   try {
     const descriptor = descriptorOf(path);
-    if (descriptor !== undefined) return parts.forEach((part) => writeOpen(descriptor, path, part));
+    if (descriptor !== undefined) return writeOpen(descriptor, path, content);
     mkdirSync(dirname(path), { recursive: true });
     // Renaming over a pipe or a device, such as /dev/null, would destroy it.
-    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeParts(path, parts);
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, content);
     // The library's own write ignores a short count too.
-    else writeFileAtomic.sync(path, '', { tmpfileCreated: (temporary) => writeParts(temporary, parts) });
+    else writeFileAtomic.sync(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, content) });
   } catch (error) {
     throw new UserError(
       `cannot write ${path === STANDARD_OUTPUT ? 'to standard output' : path}: ${messageOf(error)}`,

@@ -1,5 +1,6 @@
 /** The command line. Each command's code is loaded only when it runs. */
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { EXIT, UserError } from '../errors.ts';
@@ -40,8 +41,23 @@ function refuseMistypedCommand({ args: [first], commands }: Command): void {
   if (hint) throw new UserError(`${first} is neither a command nor a file${hint}`);
 }
 
+/** Under autopkgtest, a run leaves its reports among the artifacts. */
+function defaultToArtifacts(program: Command): void {
+  const folder = process.env.AUTOPKGTEST_ARTIFACTS;
+  if (!folder) return;
+  program.opts().json ??= join(folder, 'infocheck.json');
+  program.opts().junit ??= join(folder, 'infocheck.xml');
+}
+
+/** Takes a command's arguments and then its flags, and gives its exit status. */
+type Action = (...args: never[]) => number | Promise<number>;
+
 /** `finish` takes the exit status of the command that ran. */
 export function createProgram(finish: (status: number) => void = () => undefined): Command {
+  const loading =
+    (load: () => Promise<Action>) =>
+    async (...args: unknown[]): Promise<void> =>
+      finish(await (await load())(...(args as never[])));
   const program = new Command('infocheck')
     .description(`${description}.`)
     .version(version)
@@ -62,11 +78,11 @@ export function createProgram(finish: (status: number) => void = () => undefined
     .option('--require <need|@file>', 'exit 2 unless every selected device meets it; repeatable', repeated)
     .option('--skip-if-no-device', 'exit 77, not 2, when there is no device')
     .hook('preAction', (_, command) => {
-      if (command === program) refuseMistypedCommand(program);
+      if (command !== program) return;
+      refuseMistypedCommand(program);
+      defaultToArtifacts(program);
     })
-    .action(async (paths, flags) =>
-      finish(await (await import('./commands/check.ts')).runCheck(paths, flags)),
-    );
+    .action(loading(async () => (await import('./commands/check.ts')).runCheck));
 
   const command = (usage: string, summary: string): Command => program.command(usage).description(summary);
 
@@ -78,45 +94,36 @@ export function createProgram(finish: (status: number) => void = () => undefined
     'list saved reports or clinfo dumps in place of drivers; repeatable',
   );
   list.addOption(from.argParser(repeated).conflicts(['icd', 'launcher', 'agent']));
-  withDeviceFlags(list, { saved: false }).action(async (more, flags) => {
-    if (more.length > 0 && !flags.from) throw new UserError(`list takes files only after --from: ${more[0]}`);
-    const { runList } = await import('./commands/list.ts');
-    finish(await runList({ ...flags, from: flags.from && [...flags.from, ...more] }));
-  });
-  withDeviceFlags(
-    command('dump [query...]', 'print the decoded values').option(
-      '--json <file>',
-      'write the values as JSON, exactly; "-" is standard output',
-    ),
-  ).action(async (queries, flags) =>
-    finish(await (await import('./commands/dump.ts')).runDump({ ...flags, queries })),
-  );
-  withDeviceFlags(withNeeds(command('select', 'print the platform and device index of the first match')), {
-    saved: false,
-  }).action(async (flags) => finish(await (await import('./commands/select.ts')).runSelect(flags)));
+  withDeviceFlags(list, { saved: false });
+  list.action(loading(async () => (await import('./commands/list.ts')).runList));
+
+  const dump = command('dump [query...]', 'print the decoded values');
+  dump.option('--json <file>', 'write the values as JSON, exactly; "-" is standard output');
+  withDeviceFlags(dump).action(loading(async () => (await import('./commands/dump.ts')).runDump));
+
+  const select = withNeeds(command('select', 'print the platform and device index of the first match'));
+  withDeviceFlags(select, { saved: false });
+  select.action(loading(async () => (await import('./commands/select.ts')).runSelect));
+
   // A finding's id may depend on which checks ran.
   const aboutFinding = (usage: string, summary: string): Command =>
     command(usage, summary)
       .option('--filter <pattern>', 'the filter of the run that gave the finding', pattern)
       .option('--filter-out <pattern>', 'the same for the ids that it left out', pattern);
-  withDeviceFlags(
-    aboutFinding(
-      'explain <id> [path...]',
-      'say what a check, a requirement or a finding means, and why it matters',
-    ),
-  ).action(async (id, paths, flags) =>
-    finish(await (await import('./commands/explain.ts')).runExplain(id, paths, flags)),
+  const explain = aboutFinding(
+    'explain <id> [path...]',
+    'say what a check, a requirement or a finding means, and why it matters',
   );
-  withDeviceFlags(
-    aboutFinding(
-      'repro <id> [path...]',
-      'write a small program that shows the fault behind a finding or a result',
-    )
-      .option('-o, --output <file>', 'where to write it; a folder, for the id "all"', '-')
-      .option('--markdown', 'write a whole bug report, with the program in it'),
-  ).action(async (id, paths, flags) =>
-    finish(await (await import('./commands/repro.ts')).runRepro(id, paths, flags)),
-  );
+  withDeviceFlags(explain).action(loading(async () => (await import('./commands/explain.ts')).runExplain));
+
+  const repro = aboutFinding(
+    'repro <id> [path...]',
+    'write a small program that shows the fault behind a finding or a result',
+  )
+    .option('-o, --output <file>', 'where to write it; a folder, for the id "all"', '-')
+    .option('--markdown', 'write a whole bug report, with the program in it');
+  withDeviceFlags(repro).action(loading(async () => (await import('./commands/repro.ts')).runRepro));
+
   const stream = command('stream', "measure the first selected device's memory bandwidth")
     .addOption(
       new Option('--precision <type>', 'the elements').choices(['double', 'float']).default('double'),
@@ -128,9 +135,9 @@ export function createProgram(finish: (status: number) => void = () => undefined
     )
     .option('--repeats <count>', 'of the four kernels; the first is left out', wholeNumber(2, 10_000), 10)
     .option('--plain', 'use kernels of one element per work-item, and do not tune');
-  withReportFlags(withDeviceFlags(stream, { saved: false })).action(async (flags) =>
-    finish(await (await import('./commands/stream.ts')).runStreamCommand(flags)),
-  );
+  withReportFlags(withDeviceFlags(stream, { saved: false }));
+  stream.action(loading(async () => (await import('./commands/stream.ts')).runStreamCommand));
+
   command('agent', 'write the C source of the agent, which runs where Node does not')
     .option('-o, --output <file>', 'where to write it', '-')
     .option(
@@ -138,7 +145,8 @@ export function createProgram(finish: (status: number) => void = () => undefined
       "let it call a vendor's function of this prototype too; repeatable",
       repeated,
     )
-    .action(async (flags) => finish((await import('./commands/agent.ts')).runAgent(flags)));
+    .action(loading(async () => (await import('./commands/agent.ts')).runAgent));
+
   command('diff <old> <new>', 'compare two reports or clinfo dumps')
     .option('--fail-on <kinds>', 'what counts as a regression, as a comma list')
     .option('--pair <old=new>', 'compare these two devices; repeatable', repeated)
@@ -146,14 +154,11 @@ export function createProgram(finish: (status: number) => void = () => undefined
     .option('--markdown <file>', 'write it as Markdown, for a merge request')
     .option('--html <file>', 'write it as one page')
     .option('-v, --verbose', 'show every change in full')
-    .action(async (older, newer, flags) =>
-      finish(await (await import('./commands/diff.ts')).runDiff(older, newer, flags)),
-    );
-  withBaselineFlags(
-    withConsoleFlags(withReportFlags(command('merge <file...>', 'join the reports of shards or machines'))),
-  ).action(async (paths, flags) =>
-    finish(await (await import('./commands/merge.ts')).runMerge(paths, flags)),
-  );
+    .action(loading(async () => (await import('./commands/diff.ts')).runDiff));
+
+  const merge = command('merge <file...>', 'join the reports of shards or machines');
+  withBaselineFlags(withConsoleFlags(withReportFlags(merge)));
+  merge.action(loading(async () => (await import('./commands/merge.ts')).runMerge));
   return guardArguments(program);
 }
 

@@ -1,25 +1,27 @@
-import { SingleBar } from 'cli-progress';
-
-export interface ProgressBar {
+interface Progress {
   update(finished: number, total: number): void;
-  stop(): void;
 }
 
-/** A bar that leaves no trace when it stops. For a terminal only. */
-export function startProgressBar(label: string): ProgressBar {
+/** On a terminal, shows a bar while `work` runs. The bar leaves no trace. */
+export async function withProgress<T>(
+  label: string,
+  isWanted: boolean,
+  work: (progress?: Progress) => Promise<T>,
+): Promise<T> {
+  if (!isWanted || !process.stdout.isTTY) return work();
+  const { SingleBar } = await import('cli-progress');
+  const format = `${label} [{bar}] {value}/{total}`;
   const bar = new SingleBar({
     stream: process.stdout,
-    format: `${label} [{bar}] {value}/{total}`,
+    format,
     clearOnComplete: true,
     linewrap: true,
     gracefulExit: false,
   });
   bar.start(0, 0);
-  return {
-    update(finished, total) {
-      bar.setTotal(total);
-      bar.update(finished);
-    },
-    stop: () => bar.stop(),
+  const update = (finished: number, total: number): void => {
+    bar.setTotal(total);
+    bar.update(finished);
   };
+  return work({ update }).finally(() => bar.stop());
 }

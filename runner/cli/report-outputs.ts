@@ -1,5 +1,4 @@
 import { messageOf, UserError } from '../errors.ts';
-import type { Finding } from '../report/findings/model.ts';
 import type { Report } from '../report/model.ts';
 import { descriptorOf, writeOutput, type Content } from './output.ts';
 
@@ -11,19 +10,14 @@ export interface ReportOutputs {
 }
 
 /** A path, if the user gave one, and what to write there. */
-export type Output = [path: string | undefined, render: () => Content | Promise<Content>];
+type Output = [path: string | undefined, render: () => Content | Promise<Content>];
 
-/** `findings` spares working them out again. */
-export function writeReportOutputs(
-  report: Report,
-  { json, junit, tap, html }: ReportOutputs,
-  findings?: Finding[],
-): Promise<void> {
+export function writeReportOutputs(report: Report, { json, junit, tap, html }: ReportOutputs): Promise<void> {
   return writeOutputs([
-    [json, async () => (await import('../report/render-json.ts')).renderJson(report, findings)],
+    [json, async () => Buffer.concat((await import('../report/render-json.ts')).renderJson(report))],
     [junit, async () => (await import('../report/junit.ts')).renderJunit(report)],
     [tap, async () => (await import('../report/tap.ts')).renderTap(report)],
-    [html, async () => (await import('../report/html/index.tsx')).renderHtml(report, findings)],
+    [html, async () => (await import('../report/html/index.tsx')).renderHtml(report)],
   ]);
 }
 
@@ -45,6 +39,7 @@ export async function writeOutputs(outputs: Output[]): Promise<void> {
   if (failures.length > 0) throw new UserError(failures.join('; '));
 }
 
-export function takesStandardOutput(paths: (string | undefined)[]): boolean {
-  return paths.some((path) => path !== undefined && descriptorOf(path) === 1);
+export function takesStandardOutput(outputs: ReportOutputs & { markdown?: string }): boolean {
+  const { json, junit, tap, html, markdown } = outputs;
+  return [json, junit, tap, html, markdown].some((path) => path !== undefined && descriptorOf(path) === 1);
 }

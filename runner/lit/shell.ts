@@ -28,13 +28,13 @@ while IFS= read -r -d '' script; do
   echo "${END_MARK} $status"
 done`;
 
-export interface ShellOptions {
+interface ShellOptions {
   folder: string;
   environment: Record<string, string>;
   seconds: number;
 }
 
-export interface ShellOutcome {
+interface ShellRun {
   /** The exit status, or what ended the shell. */
   ending: number | 'timeout' | 'killed';
   /** Each command that was started, with what it printed. */
@@ -68,12 +68,12 @@ export class Shell {
     this.starter.on('exit', () => void this.close());
   }
 
-  async run(commands: Command[], options: ShellOptions): Promise<ShellOutcome> {
+  async run(commands: Command[], options: ShellOptions): Promise<ShellRun> {
     const transcript = new Transcript();
     // The end mark may arrive in two pieces.
     let tail = '';
     let deadline: NodeJS.Timeout | undefined;
-    const ending = await new Promise<ShellOutcome['ending']>((resolve, reject) => {
+    const ending = await new Promise<ShellRun['ending']>((resolve, reject) => {
       this.onText = (text) => {
         transcript.add(text);
         const [, status] = END.exec(tail + text) ?? [];

@@ -1,6 +1,6 @@
-/** Coverage is part of the verdict: what the user said must be there. */
+/** `--require` in a run. */
 import type { Subject } from '../core/subject.ts';
-import { readNeeds, refuseMistakenNeed, shortfallsOf } from './needs.ts';
+import { readNeeds, refuseMistakenNeed, unmetNeeds } from './needs.ts';
 
 /** One message for each need of `--require` that a selected device does not meet. */
 export function unmetRequirements(args: string[], subjects: Subject[]): string[] {
@@ -9,9 +9,9 @@ export function unmetRequirements(args: string[], subjects: Subject[]): string[]
   return subjects
     .filter(({ record }) => record.kind === 'device')
     .flatMap((device) =>
-      shortfallsOf(needs, device).map(({ need, isUnknown, facts }) => {
-        const verdict = isUnknown ? 'is not known to hold' : 'does not hold';
-        return [`--require ${need} ${verdict} on ${device.record.name}`, ...facts].join('; ');
+      unmetNeeds(needs, device).map(({ need, isUnknown, reasons }) => {
+        const ending = isUnknown ? 'is not known to hold' : 'does not hold';
+        return [`--require ${need} ${ending} on ${device.record.name}`, ...reasons].join('; ');
       }),
     );
 }

@@ -1,4 +1,4 @@
-/** What `--require` asks of a device, and where a device falls short of it. */
+/** What `--require` asks of a device, and which of its needs a device does not meet. */
 import type { Subject } from '../core/subject.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { comparisonsIn, conjunctsOf, evaluate, featuresIn } from '../lit/expression.ts';
@@ -15,12 +15,12 @@ export interface Need {
   place: string;
 }
 
-export interface Shortfall {
+interface UnmetNeed {
   need: string;
   /** The device may meet it, since the values that would decide are missing. */
   isUnknown: boolean;
   /** The values that decide it, in words. */
-  facts: string[];
+  reasons: string[];
 }
 
 const MOST_NEEDS = 10_000;
@@ -66,7 +66,7 @@ export function refuseMistakenNeed(need: Need, subjects: Subject[]): void {
   at(need, () => refuseUnknownFeatures([need.expression], subjects));
 }
 
-function factOf({ query, value, error, needs, unit, hidden }: Reading): string {
+function reasonOf({ query, value, error, needs, unit, hidden }: Reading): string {
   if (needs) return `${query} needs ${needs}`;
   if (value === undefined) return error ? `${query} gave no value: ${error}` : `${query} was not captured`;
   const text = measuredText(value as Value, unit);
@@ -74,7 +74,7 @@ function factOf({ query, value, error, needs, unit, hidden }: Reading): string {
   return `${query} is ${shown}${hidden ? ', of the bits that clinfo shows' : ''}`;
 }
 
-function factsBehind(need: string, features: DeviceFeatures): string[] {
+function reasonsBehind(need: string, features: DeviceFeatures): string[] {
   const compared = comparisonsIn(need).map(
     ({ query }) => features.reading?.(query) ?? `${query} is not a query of this device`,
   );
@@ -85,10 +85,10 @@ function factsBehind(need: string, features: DeviceFeatures): string[] {
       return isListOfNames ? `${query} ${features.has(name) ? 'has' : 'lacks'} ${name}` : reading;
     }),
   );
-  const facts = [...compared, ...behind].flatMap((fact) =>
-    typeof fact === 'object' ? factOf(fact) : (fact ?? []),
+  const reasons = [...compared, ...behind].flatMap((reason) =>
+    typeof reason === 'object' ? reasonOf(reason) : (reason ?? []),
   );
-  return [...new Set(facts)];
+  return [...new Set(reasons)];
 }
 
 /** A SYCL device says nothing of `cl_khr_fp64`, whether or not it has doubles. */
@@ -104,7 +104,7 @@ function isForAnotherBackend(need: string, { features }: { features: DeviceFeatu
 }
 
 /** Empty if the device meets every need. */
-export function shortfallsOf(needs: Need[], device: Subject): Shortfall[] {
+export function unmetNeeds(needs: Need[], device: Subject): UnmetNeed[] {
   return needs
     .flatMap(({ expression }) => conjunctsOf(expression))
     .flatMap((need) => {
@@ -114,12 +114,12 @@ export function shortfallsOf(needs: Need[], device: Subject): Shortfall[] {
         return {
           need,
           isUnknown: true,
-          facts: [`the ${device.record.backend} backend has no such feature or query`],
+          reasons: [`the ${device.record.backend} backend has no such feature or query`],
         };
-      return { need, isUnknown: truth === undefined, facts: factsBehind(need, device.features) };
+      return { need, isUnknown: truth === undefined, reasons: reasonsBehind(need, device.features) };
     });
 }
 
-export function describeShortfall({ need, isUnknown, facts }: Shortfall): string {
-  return `${isUnknown ? 'unknown' : 'not met'}: ${need}${facts.length > 0 ? `; ${facts.join('; ')}` : ''}`;
+export function describeUnmet({ need, isUnknown, reasons }: UnmetNeed): string {
+  return `${isUnknown ? 'unknown' : 'not met'}: ${need}${reasons.length > 0 ? `; ${reasons.join('; ')}` : ''}`;
 }

@@ -6,7 +6,7 @@ import { conjunctsOf, evaluate } from '../../runner/lit/expression.ts';
 import { configOf } from '../../runner/lit/config.ts';
 import { OpenclSubject } from '../../runner/opencl/subject.ts';
 import { featuresFor } from '../../runner/run/file-features.ts';
-import { describeShortfall, readNeeds, refuseMistakenNeed, shortfallsOf } from '../../runner/run/needs.ts';
+import { describeUnmet, readNeeds, refuseMistakenNeed, unmetNeeds } from '../../runner/run/needs.ts';
 import { folderOf } from '../support/files.ts';
 import { scratchDir } from '../support/paths.ts';
 
@@ -104,7 +104,7 @@ describe('a need', () => {
     const text =
       '\ufeff# Needs\r\n\r\nCL_DEVICE_NAME has "#2" # a name\r\ncl_khr_fp16 && CL_DEVICE_MAX_MEM_ALLOC_SIZE\u00a0>= 2GiB\r\nCL_DEVICE_MAX_SAMPLERS > 0';
     const needs = readNeeds([`@${folderOf({ needs: Buffer.from(text, 'utf16le') })}/needs`]);
-    expect(shortfallsOf(needs, device).map(describeShortfall)).to.eql([
+    expect(unmetNeeds(needs, device).map(describeUnmet)).to.eql([
       'not met: cl_khr_fp16; CL_DEVICE_EXTENSIONS lacks cl_khr_fp16',
       'not met: CL_DEVICE_MAX_MEM_ALLOC_SIZE >= 2GiB; CL_DEVICE_MAX_MEM_ALLOC_SIZE is 2147483647 (1.99 GiB)',
       'unknown: CL_DEVICE_MAX_SAMPLERS > 0; CL_DEVICE_MAX_SAMPLERS gave no value: CRASH',

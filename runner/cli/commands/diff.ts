@@ -10,7 +10,7 @@ import { loadJudgedReport } from '../load-report.ts';
 import { print } from '../output.ts';
 import { takesStandardOutput, writeOutputs } from '../report-outputs.ts';
 
-export interface DiffOptions {
+interface DiffOptions {
   json?: string;
   markdown?: string;
   html?: string;
@@ -25,9 +25,7 @@ export async function runDiff(oldPath: string, newPath: string, options: DiffOpt
   const old = { name: withoutHome(inputName(oldPath)), report: await loadJudgedReport(oldPath) };
   const next = { name: withoutHome(inputName(newPath)), report: await loadJudgedReport(newPath) };
   const diff = diffReports(old, next, { failOn, pairs: options.pair ?? [] });
-  if (!takesStandardOutput([json, markdown, html])) {
-    print(renderDiffText(diff, { verbose }));
-  }
+  if (!takesStandardOutput(options)) print(renderDiffText(diff, { verbose }));
   complain(...diff.problems);
   await writeOutputs([
     [json, () => `${JSON.stringify(diff, null, 2)}\n`],

@@ -1,6 +1,7 @@
 import { loadBackends } from '../../backends.ts';
 import type { Subject } from '../../core/subject.ts';
 import { messageOf, UserError } from '../../errors.ts';
+import type { Reading } from '../../lit/needs/reading.ts';
 import { START_UP_KEY, type DeviceRecord, type Report } from '../../report/model.ts';
 import { newReport } from '../../report/new-report.ts';
 import { measuredText, ownField } from '../../report/values.ts';
@@ -11,17 +12,16 @@ import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
 import { print } from '../output.ts';
 import { takesStandardOutput, writeReportOutputs } from '../report-outputs.ts';
-import { endWith, surveyOf, type Surveyed } from '../surveyed.ts';
+import { endWith, surveyOf, type Surveyed } from '../survey.ts';
 
 interface DumpFlags extends DeviceFlags {
-  queries?: string[];
   json?: string;
 }
 
 const WIDEST_NAME_COLUMN = 56;
 
-function featuresOf(subject: Subject): DeviceFeatures {
-  return subject.features;
+function queryValueOf({ features }: { features: DeviceFeatures }, name: string): Reading | undefined {
+  return features.reading?.(name);
 }
 
 function capturedIn({ values, partialValues, errors }: DeviceRecord): string[] {
@@ -41,8 +41,7 @@ function patternOf(text: string): RegExp {
 /** A whole name, in either case, gives that query alone, even where it has no value. */
 function queriesMatching(text: string, subjects: Subject[]): string[] {
   const named = subjects.flatMap(
-    (subject) =>
-      (featuresOf(subject).reading?.(text) ?? featuresOf(subject).reading?.(text.toUpperCase()))?.query ?? [],
+    (subject) => (queryValueOf(subject, text) ?? queryValueOf(subject, text.toUpperCase()))?.query ?? [],
   );
   if (named.length > 0) return named;
   const captured = [...new Set(subjects.flatMap(({ record }) => capturedIn(record)))];
@@ -54,14 +53,12 @@ function queriesMatching(text: string, subjects: Subject[]): string[] {
   );
 }
 
-function answerText(subject: Subject, query: string): string | undefined {
+function shownValue(subject: Subject, query: string): string | undefined {
   const { values, partialValues = {}, errors, kind } = subject.record;
-  const reading = featuresOf(subject).reading?.(query);
-  const [value, partial, error] = [
-    ownField(values, query),
-    ownField(partialValues, query),
-    ownField(errors, query),
-  ];
+  const reading = queryValueOf(subject, query);
+  const value = ownField(values, query);
+  const partial = ownField(partialValues, query);
+  const error = ownField(errors, query);
   if (value !== undefined) return measuredText(value, reading?.unit);
   if (partial !== undefined) return `${measuredText(partial, reading?.unit)} (of the bits that clinfo shows)`;
   if (error !== undefined) return `<${error}>`;
@@ -73,7 +70,7 @@ function answerText(subject: Subject, query: string): string | undefined {
 function linesOf(subject: Subject, wanted: string[] | undefined): string[] {
   const { record, trouble } = subject;
   const rows = (wanted ?? capturedIn(record)).sort().flatMap((query) => {
-    const text = answerText(subject, query);
+    const text = shownValue(subject, query);
     return text === undefined ? [] : [{ query, text }];
   });
   if (wanted && rows.length === 0 && !trouble) return [];
@@ -116,20 +113,20 @@ function reportOf(survey: Surveyed, wanted: string[] | undefined, problems: stri
   });
 }
 
-export async function runDump({ queries = [], json, ...flags }: DumpFlags): Promise<number> {
+export async function runDump(queries: string[], flags: DumpFlags): Promise<number> {
   const start = performance.now();
   const survey = await surveyOf(flags, { withValues: true });
   const { subjects } = survey;
   const problems = [...survey.problems, ...survey.shortfalls];
   const wanted =
     queries.length > 0 ? [...new Set(queries.flatMap((text) => queriesMatching(text, subjects)))] : undefined;
-  if (!takesStandardOutput([json])) {
+  if (!takesStandardOutput(flags)) {
     const lines = subjects.flatMap((subject) => linesOf(subject, wanted));
     print(lines.map((line) => `${printable(line)}\n`).join(''));
   }
-  if (json !== undefined) {
+  if (flags.json !== undefined) {
     await loadBackends(subjects.map(({ record }) => record.backend));
-    await writeReportOutputs(reportOf(survey, wanted, problems, start), { json });
+    await writeReportOutputs(reportOf(survey, wanted, problems, start), flags);
   }
   return endWith(problems);
 }

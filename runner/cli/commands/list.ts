@@ -3,34 +3,28 @@ import type { Subject } from '../../core/subject.ts';
 import { UserError } from '../../errors.ts';
 import { inputName } from '../../report/input-file.ts';
 import { UnknownName } from '../../run/file-features.ts';
-import {
-  describeShortfall,
-  readNeeds,
-  refuseMistakenNeed,
-  shortfallsOf,
-  type Need,
-} from '../../run/needs.ts';
+import { describeUnmet, readNeeds, refuseMistakenNeed, unmetNeeds, type Need } from '../../run/needs.ts';
 import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
 import { print } from '../output.ts';
-import { endWith, surveyOf, type Surveyed } from '../surveyed.ts';
+import { endWith, surveyOf, type Surveyed } from '../survey.ts';
 
 interface ListFlags extends Omit<DeviceFlags, 'from'> {
   from?: string[];
   require?: string[];
 }
 
-type Answer = 'yes' | 'no' | 'unknown';
+type Fit = 'yes' | 'no' | 'unknown';
 
 /** The lines of a machine, or of any number of files. */
 class Listing {
   readonly lines: string[] = [];
-  readonly answers: Answer[] = [];
+  readonly fits: Fit[] = [];
   /** The needs with a name that no source so far has known. One report may carry a schema that the rest lack. */
-  readonly unknown = new Map<Need, UserError | undefined>();
+  readonly unknown: Map<Need, unknown>;
 
   constructor(private readonly needs: Need[]) {
-    for (const need of needs) this.unknown.set(need, undefined);
+    this.unknown = new Map(needs.map((need) => [need, undefined]));
   }
 
   add({ subjects, unnumbered }: Surveyed, indent: string): void {
@@ -43,10 +37,10 @@ class Listing {
   }
 
   summary(): string {
-    const count = (wanted: Answer): number => this.answers.filter((answer) => answer === wanted).length;
+    const count = (wanted: Fit): number => this.fits.filter((fit) => fit === wanted).length;
     const unknown =
       count('unknown') > 0 ? `; ${count('unknown')} more may, but some of their values are unknown` : '';
-    return `Devices that meet the needs: ${count('yes')} of ${this.answers.length}${unknown}.`;
+    return `Devices that meet the needs: ${count('yes')} of ${this.fits.length}${unknown}.`;
   }
 
   private check(need: Need, subjects: Subject[]): void {
@@ -64,13 +58,10 @@ class Listing {
     const units = values.CL_DEVICE_MAX_COMPUTE_UNITS ?? values.max_compute_units ?? 'unknown';
     const line = `    ${index}  ${name} (${type ?? 'unknown type'}, ${units} compute units)`;
     if (this.needs.length === 0) return [line];
-    const shortfalls = shortfallsOf(this.needs, device);
-    const answer = shortfalls.some(({ isUnknown }) => !isUnknown) ? 'no' : shortfalls[0] ? 'unknown' : 'yes';
-    this.answers.push(answer);
-    return [
-      `${line}: ${answer}`,
-      ...shortfalls.map((shortfall) => `         ${describeShortfall(shortfall)}`),
-    ];
+    const unmet = unmetNeeds(this.needs, device);
+    const fit = unmet.some(({ isUnknown }) => !isUnknown) ? 'no' : unmet[0] ? 'unknown' : 'yes';
+    this.fits.push(fit);
+    return [`${line}: ${fit}`, ...unmet.map((need) => `         ${describeUnmet(need)}`)];
   }
 }
 
@@ -99,11 +90,12 @@ async function addFiles(listing: Listing, flags: ListFlags, files: string[]): Pr
   return [...new Set(problems), ...(hasDevice ? [] : ['none of the files holds a selected device'])];
 }
 
-export async function runList(flags: ListFlags): Promise<number> {
+export async function runList(more: string[], flags: ListFlags): Promise<number> {
+  if (more.length > 0 && !flags.from) throw new UserError(`list takes files only after --from: ${more[0]}`);
   const needs = readNeeds(flags.require);
   if (needs.length > 0) await loadBackends();
   const listing = new Listing(needs);
-  const files = [flags.from ?? []].flat();
+  const files = [...(flags.from ?? []), ...more];
   let problems: string[];
   if (files.length > 1) {
     problems = await addFiles(listing, flags, files);
@@ -114,7 +106,7 @@ export async function runList(flags: ListFlags): Promise<number> {
   }
   const [mistake] = listing.unknown.values();
   if (mistake) throw mistake;
-  const lines = [...listing.lines, ...(listing.answers.length > 0 ? [listing.summary()] : [])];
+  const lines = [...listing.lines, ...(listing.fits.length > 0 ? [listing.summary()] : [])];
   print(lines.map((line) => `${printable(line)}\n`).join(''));
   return endWith(problems);
 }

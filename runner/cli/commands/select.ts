@@ -1,9 +1,9 @@
 import { loadBackends } from '../../backends.ts';
 import { UserError } from '../../errors.ts';
-import { describeShortfall, readNeeds, refuseMistakenNeed, shortfallsOf } from '../../run/needs.ts';
+import { describeUnmet, readNeeds, refuseMistakenNeed, unmetNeeds } from '../../run/needs.ts';
 import type { DeviceFlags } from '../options.ts';
 import { print } from '../output.ts';
-import { endWith, surveyOf } from '../surveyed.ts';
+import { endWith, surveyOf } from '../survey.ts';
 
 export async function runSelect(flags: DeviceFlags & { require?: string[] }): Promise<number> {
   const needs = readNeeds(flags.require);
@@ -16,14 +16,14 @@ export async function runSelect(flags: DeviceFlags & { require?: string[] }): Pr
   for (const need of needs) refuseMistakenNeed(need, subjects);
   const shown = subjects.filter(({ record }) => record.kind === 'device' && record.index !== undefined);
   if (shown.length === 0) throw new UserError('the loader does not show the matching device to applications');
-  const fit = shown.filter((device) => shortfallsOf(needs, device).length === 0);
+  const fit = shown.filter((device) => unmetNeeds(needs, device).length === 0);
   // A platform whose whole name was given comes before one whose name only holds it.
   const named = fit.find(({ platform }) => flags.platform?.includes(platform?.record.name ?? ''));
   const index = (named ?? fit[0])?.record.index;
   if (!index) {
     const reasons = shown.flatMap((device) => [
       `  ${device.record.index}  ${device.record.name}`,
-      ...shortfallsOf(needs, device).map((shortfall) => `      ${describeShortfall(shortfall)}`),
+      ...unmetNeeds(needs, device).map((need) => `      ${describeUnmet(need)}`),
     ]);
     throw new UserError(['no device meets the needs', ...reasons].join('\n'));
   }

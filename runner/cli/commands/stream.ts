@@ -4,38 +4,21 @@ import { queryFactsFor } from '../../run/saved.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import type { DeviceRecord } from '../../report/model.ts';
 import { newReport } from '../../report/new-report.ts';
-import {
-  measurementOf,
-  runStream,
-  type StreamOptions,
-  type StreamOutcome,
-} from '../../opencl/stream/stream.ts';
+import { measurementOf, runStream, type StreamOptions } from '../../opencl/stream/stream.ts';
 import { streamTable } from '../../opencl/stream/table.ts';
 import { openclView, type OpenclDevice } from '../../opencl/suite/roots.ts';
 import { Verdict } from '../../core/suite/verdict.ts';
 import type { DeviceFlags } from '../options.ts';
 import { print } from '../output.ts';
+import { withProgress } from '../progress.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
-import { endWith, withSurvey } from '../surveyed.ts';
+import { endWith, withSurvey } from '../survey.ts';
 
 type StreamFlags = DeviceFlags & StreamOptions & ReportOutputs;
 
 /** The report keeps the subject's answers, and not the thousands of launches that follow. */
 function snapshotOf({ record }: Subject): DeviceRecord {
   return { ...record, evidence: { ...record.evidence } };
-}
-
-async function measure(device: Subject, flags: StreamFlags, showsProgress: boolean): Promise<StreamOutcome> {
-  const bar = showsProgress ? (await import('../progress.ts')).startProgressBar('Measuring') : undefined;
-  try {
-    return await runStream(openclView(device) as OpenclDevice, flags, (finished, total) =>
-      bar?.update(finished, total),
-    );
-  } catch (error) {
-    throw error instanceof Verdict ? new UserError(`could not measure: ${error.message}`) : error;
-  } finally {
-    bar?.stop();
-  }
 }
 
 /** Shows the timings and writes the reports. Gives the exit status. */
@@ -45,14 +28,18 @@ async function streamOn(
   flags: StreamFlags,
   start: number,
 ): Promise<number> {
-  const hasConsole = !takesStandardOutput([flags.json, flags.junit, flags.tap, flags.html]);
+  const hasConsole = !takesStandardOutput(flags);
   await Promise.all([platform, device].map((subject) => subject.takeInventory(new Set())));
   const [platformRecord, record] = [snapshotOf(platform), snapshotOf(device)];
-  const outcome = await measure(device, flags, hasConsole && process.stdout.isTTY);
-  const { wrongResult, timings, arrayBytes, length } = outcome;
+  const run = await withProgress('Measuring', hasConsole, (progress) =>
+    runStream(openclView(device) as OpenclDevice, flags, progress?.update),
+  ).catch((error) => {
+    throw error instanceof Verdict ? new UserError(`could not measure: ${error.message}`) : error;
+  });
+  const { wrongResult, timings, arrayBytes, length } = run;
   if (!wrongResult)
     record.measurements = timings.map((one) => measurementOf(one, arrayBytes, flags.precision));
-  if (hasConsole) print(streamTable(device.record, flags, outcome));
+  if (hasConsole) print(streamTable(device.record, flags, run));
   await loadBackends(['opencl']);
   const id = `opencl/stream/${flags.precision}`;
   const devices = [platformRecord, record];

@@ -5,7 +5,7 @@ import { array, out, text, type Input } from '../suite/arguments.ts';
 import type { Call, Handle } from '../suite/handle.ts';
 import type { OpenclDevice } from '../suite/roots.ts';
 import { kernelName, PLAIN, PRECISIONS, programSource } from './kernels.ts';
-import type { Elements, Operation, Precision, Shape } from './kernels.ts';
+import type { Elements, Operation, Precision, Variant } from './kernels.ts';
 
 /** Launches are cut to a multiple of this, since a driver that must divide a prime makes groups of one item. */
 const FREE_GROUP_MULTIPLE = 1024;
@@ -60,8 +60,8 @@ export class Arrays {
     await this.launchOverAll('start', 'start', PLAIN);
   }
 
-  async largestGroup(operation: Operation, shape: Shape): Promise<number> {
-    const answer = await this.kernel(kernelName(operation, shape))
+  async largestGroup(operation: Operation, variant: Variant): Promise<number> {
+    const answer = await this.kernel(kernelName(operation, variant))
       .with(this.device)
       .ask('CL_KERNEL_WORK_GROUP_SIZE');
     const [firstDimension] = this.device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES').value;
@@ -69,8 +69,8 @@ export class Arrays {
   }
 
   /** Runs an operation over the whole arrays, and gives the seconds that the device's own timer saw. */
-  run(operation: Operation, shape: Shape): Promise<number> {
-    return this.launchOverAll(kernelName(operation, shape), kernelName(operation, PLAIN), shape);
+  run(operation: Operation, variant: Variant): Promise<number> {
+    return this.launchOverAll(kernelName(operation, variant), kernelName(operation, PLAIN), variant);
   }
 
   private kernel(name: string): Handle {
@@ -83,7 +83,11 @@ export class Arrays {
   }
 
   /** The elements that fill no whole group go to the plain kernel, so that neither has to test its index. */
-  private async launchOverAll(name: string, plainName: string, { width, groupSize }: Shape): Promise<number> {
+  private async launchOverAll(
+    name: string,
+    plainName: string,
+    { width, groupSize }: Variant,
+  ): Promise<number> {
     const multiple = groupSize ?? FREE_GROUP_MULTIPLE;
     const items = Math.floor(this.length / width / multiple) * multiple;
     const rest = this.length - items * width;

@@ -1,4 +1,4 @@
-/** STREAM's four operations, and their OpenCL C in each shape that is tried. */
+/** STREAM's four operations, and their OpenCL C in each variant that is tried. */
 
 export const PRECISIONS = { double: 8, float: 4 } as const;
 export type Precision = keyof typeof PRECISIONS;
@@ -41,7 +41,7 @@ export function firstElements(index: number): Elements {
   return { a: 1 + (index % PERIOD) / 256, b: -1, c: -2 };
 }
 
-export interface Shape {
+export interface Variant {
   /** Elements to a work-item, as one vector. */
   width: number;
   /** Its stores bypass the cache. */
@@ -50,17 +50,17 @@ export interface Shape {
   groupSize?: number;
 }
 
-export const PLAIN: Shape = { width: 1, isStreaming: false };
+export const PLAIN: Variant = { width: 1, isStreaming: false };
 /** Each operation has a kernel for each of these. */
-export const KERNEL_SHAPES: Shape[] = [1, 2, 4, 8, 16].flatMap((width) =>
+export const KERNEL_VARIANTS: Variant[] = [1, 2, 4, 8, 16].flatMap((width) =>
   [false, true].map((isStreaming) => ({ width, isStreaming })),
 );
 
-export function kernelName({ name }: Operation, { width, isStreaming }: Shape): string {
+export function kernelName({ name }: Operation, { width, isStreaming }: Variant): string {
   return `${name}${width}${isStreaming ? '_streaming' : ''}`;
 }
 
-export function describeShape({ width, isStreaming, groupSize }: Shape): string {
+export function describeVariant({ width, isStreaming, groupSize }: Variant): string {
   const parts = [
     `${width} per item`,
     isStreaming && 'streaming stores',
@@ -69,16 +69,16 @@ export function describeShape({ width, isStreaming, groupSize }: Shape): string 
   return parts.filter(Boolean).join(', ');
 }
 
-function kernelSource(operation: Operation, shape: Shape, precision: Precision): string {
-  const type = `${precision}${shape.width > 1 ? shape.width : ''}`;
+function kernelSource(operation: Operation, variant: Variant, precision: Precision): string {
+  const type = `${precision}${variant.width > 1 ? variant.width : ''}`;
   const parameters = ['a', 'b', 'c'].map(
     (array) => `global ${array === operation.writes ? '' : 'const '}${type} *restrict ${array}`,
   );
   const place = `${operation.writes}[i]`;
-  const store = shape.isStreaming
+  const store = variant.isStreaming
     ? `STREAM(${operation.source}, ${place})`
     : `${place} = ${operation.source}`;
-  return `kernel void ${kernelName(operation, shape)}(${parameters.join(', ')}) {
+  return `kernel void ${kernelName(operation, variant)}(${parameters.join(', ')}) {
   size_t i = get_global_id(0);
   ${store};
 }`;
@@ -102,6 +102,6 @@ kernel void start(global ${precision} *a, global ${precision} *b, global ${preci
   b[i] = -1;
   c[i] = -2;
 }
-${OPERATIONS.flatMap((operation) => KERNEL_SHAPES.map((shape) => kernelSource(operation, shape, precision))).join('\n')}
+${OPERATIONS.flatMap((operation) => KERNEL_VARIANTS.map((variant) => kernelSource(operation, variant, precision))).join('\n')}
 `;
 }

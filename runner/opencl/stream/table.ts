@@ -1,17 +1,17 @@
-/** The benchmark's outcome as the console shows it. */
+/** The benchmark's figures as the console shows it. */
 import type { DeviceRecord } from '../../report/model.ts';
 import { printable } from '../../terminal.ts';
-import { describeShape } from './kernels.ts';
-import { measurementOf, statisticsOf, type StreamOptions, type StreamOutcome } from './stream.ts';
+import { describeVariant } from './kernels.ts';
+import { measurementOf, statisticsOf, type StreamOptions, type StreamRun } from './stream.ts';
 
 const COLUMN_WIDTH = 13;
 
 export function streamTable(
   record: DeviceRecord,
   { precision, repeats }: StreamOptions,
-  outcome: StreamOutcome,
+  run: StreamRun,
 ): string {
-  const { arrayBytes, length, timings, wrongResult } = outcome;
+  const { arrayBytes, length, timings, wrongResult } = run;
   const board = record.values.CL_DEVICE_BOARD_NAME_AMD;
   const row = (name: string, cells: string[], last: string): string =>
     `${name.padEnd(8)}${cells.map((cell) => cell.padStart(COLUMN_WIDTH)).join('')}  ${last}`;
@@ -21,7 +21,7 @@ export function streamTable(
     return row(
       timing.operation.name,
       [rate.toFixed(1), ...[min, max, mean].map((time) => time.toFixed(6))],
-      describeShape(timing.shape),
+      describeVariant(timing.variant),
     );
   });
   return [

@@ -1,40 +1,40 @@
-/** Finds by measurement the shape of kernel with which a device moves memory fastest. */
+/** Finds by measurement the variant of kernel with which a device moves memory fastest. */
 import type { Arrays } from './arrays.ts';
-import { KERNEL_SHAPES, PLAIN, type Operation, type Shape } from './kernels.ts';
+import { KERNEL_VARIANTS, PLAIN, type Operation, type Variant } from './kernels.ts';
 
 const GROUP_SIZES = [64, 128, 256, 512, 1024];
 const TIMED_RUNS = 4;
-/** How many of the best shapes go on to the next round. */
+/** How many of the best variants go on to the next round. */
 const FINALISTS = 2;
 
-/** At most this many shapes are timed for one operation. */
-export const TRIALS = KERNEL_SHAPES.length + FINALISTS * GROUP_SIZES.length + FINALISTS + 2;
+/** At most this many variants are timed for one operation. */
+export const TRIALS = KERNEL_VARIANTS.length + FINALISTS * GROUP_SIZES.length + FINALISTS + 2;
 
-export async function fastestShape(
+export async function fastestVariant(
   arrays: Arrays,
   operation: Operation,
   onTrial: () => void,
-): Promise<Shape> {
-  const fastestOf = async (shapes: Shape[], runs = TIMED_RUNS): Promise<Shape[]> => {
-    const times = new Map(shapes.map((shape) => [shape, Infinity]));
+): Promise<Variant> {
+  const fastestOf = async (variants: Variant[], runs = TIMED_RUNS): Promise<Variant[]> => {
+    const times = new Map(variants.map((variant) => [variant, Infinity]));
     // In turns, so that a busy spell of the machine slows all alike.
     for (let run = 0; run < runs; run++) {
-      for (const [shape, best] of times) {
-        times.set(shape, Math.min(best, await arrays.run(operation, shape)));
+      for (const [variant, best] of times) {
+        times.set(variant, Math.min(best, await arrays.run(operation, variant)));
         if (run === 0) onTrial();
       }
     }
     return [...times]
       .sort(([, a], [, b]) => a - b)
       .slice(0, FINALISTS)
-      .map(([shape]) => shape);
+      .map(([variant]) => variant);
   };
-  const vectors = await fastestOf(KERNEL_SHAPES);
-  const grouped: Shape[] = [];
-  for (const shape of vectors) {
-    const largest = await arrays.largestGroup(operation, shape);
+  const vectors = await fastestOf(KERNEL_VARIANTS);
+  const grouped: Variant[] = [];
+  for (const variant of vectors) {
+    const largest = await arrays.largestGroup(operation, variant);
     grouped.push(
-      ...GROUP_SIZES.filter((size) => size <= largest).map((groupSize) => ({ ...shape, groupSize })),
+      ...GROUP_SIZES.filter((size) => size <= largest).map((groupSize) => ({ ...variant, groupSize })),
     );
   }
   const finalists = [PLAIN, ...vectors.slice(0, 1), ...(await fastestOf(grouped))];

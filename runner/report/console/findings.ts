@@ -3,14 +3,14 @@ import { colours, printable } from '../../terminal.ts';
 import type { FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Result } from '../model.ts';
 import { groupBy, isFault } from '../results.ts';
-import { kindOf } from '../wording/findings.ts';
+import { labelOf } from '../wording/findings.ts';
 import type { ConsoleOptions, ResultPrinter } from './results.ts';
 
 /** Failures are all listed. Of warnings, and of checks that were only blocked, a few are enough. */
 const LESSER_RESULTS_SHOWN = 6;
 
 function heading({ id, title, severity, state, isUnexpected }: FindingInFull): string {
-  const kind = `${state === 'known' ? 'known ' : ''}${kindOf({ severity, state })}`;
+  const kind = `${state === 'known' ? 'known ' : ''}${labelOf({ severity, state })}`;
   const paint = isUnexpected ? colours.red : state === 'known' ? colours.dim : colours.yellow;
   return `${colours.bold(`${paint(`${kind}:`)} ${printable(title)}`)} [${id}]`;
 }
@@ -28,11 +28,15 @@ function resultLines(results: Result[], printer: ResultPrinter, options: Console
   const lesser = listed.filter(({ status }) => !isFault(status) && status !== 'XPASS');
   const hidden = new Set(verbose || showAll || succinct ? [] : lesser.slice(LESSER_RESULTS_SHOWN));
   // Results that show the bug in the same way need only one message between them.
-  const telling = new Set([...groupBy(listed, wayOfFailing).values()].map(([first]) => first));
+  const withMessage = new Set([...groupBy(listed, wayOfFailing).values()].map(([first]) => first));
   const lines = listed.flatMap((result, index) => {
     if (hidden.has(result)) return [];
     const isDetailed = index === 0 || verbose || showAll || result.output;
-    const details = isDetailed ? printer.details(result) : telling.has(result) ? printer.message(result) : [];
+    const details = isDetailed
+      ? printer.details(result)
+      : withMessage.has(result)
+        ? printer.message(result)
+        : [];
     return [`  ${printer.headline(result)}`, ...(succinct ? [] : details)];
   });
   return hidden.size > 0 ? [...lines, `  and ${hidden.size} more; -v shows them`] : lines;

@@ -4,9 +4,9 @@ import { colours, printable } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Report } from '../model.ts';
 import { counted, groupBy, isFault, ownStatus, troublesOf } from '../results.ts';
-import { countsByKind, driversTested, programFileFor, platformsWithoutDevice } from '../wording/findings.ts';
+import { countsByLabel, driversTested, programFileFor, platformsWithoutDevice } from '../wording/findings.ts';
 
-export interface VerdictOptions {
+export interface SummaryOptions {
   /** The baseline's path. */
   baseline?: string;
   /** The user's own flags that say which drivers were tested, such as `--icd FILE`. */
@@ -41,7 +41,7 @@ function baselineLine(findings: FindingInFull[], path: string): string {
   const fixed = findings.flatMap(({ state, results }) => (state === 'fixed' ? results : [])).length;
   return (
     [
-      unexpected.length > 0 ? `${unexpected.length} new (${countsByKind(unexpected)})` : 'nothing new',
+      unexpected.length > 0 ? `${unexpected.length} new (${countsByLabel(unexpected)})` : 'nothing new',
       `${known} known`,
       ...(fixed > 0 ? [`${counted(fixed, 'check')} fixed`] : []),
     ].join(', ') + `, against ${printable(path)}`
@@ -71,7 +71,7 @@ export const UNSAVED_MERGE = 'MERGED.json';
 function nextLines(
   findings: FindingInFull[],
   report: Report,
-  { baseline, source = [] }: VerdictOptions,
+  { baseline, source = [] }: SummaryOptions,
 ): string[] {
   const command = (words: string[], purpose: string): string =>
     `${printable(['infocheck', ...words].map(quote).join(' '))}  ${colours.dim(`# ${purpose}`)}`;
@@ -96,7 +96,7 @@ function nextLines(
   ];
 }
 
-function outcome(report: Report): string {
+function statusLine(report: Report): string {
   if (troublesOf(report).length > 0) return colours.red('INCOMPLETE: not everything could be tested');
   const failing = report.results.filter(({ status }) => failsTheRun(status)).length;
   if (failing > 0) return colours.red(`FAILED: ${counted(failing, 'unexpected result')}`);
@@ -111,7 +111,7 @@ function outcome(report: Report): string {
 
 export function renderVerdict(
   report: Report,
-  options: VerdictOptions,
+  options: SummaryOptions,
   findings = findingsInFull(report),
 ): string {
   if (options.quiet) return '';
@@ -119,13 +119,13 @@ export function renderVerdict(
   const stale = report.results.filter(({ notJudgedAgain }) => notJudgedAgain).length;
   const rows: Record<string, string[]> = {
     Driver: testedLines(report),
-    Findings: [bugs.length > 0 ? `${bugs.length} (${countsByKind(bugs)})` : 'none'],
+    Findings: [bugs.length > 0 ? `${bugs.length} (${countsByLabel(bugs)})` : 'none'],
     Baseline: options.baseline === undefined ? [] : [baselineLine(findings, options.baseline)],
     Replay:
       stale > 0
         ? [`${counted(stale, 'result')} not judged again, for lack of evidence; the recorded verdicts stand`]
         : [],
-    Verdict: [colours.bold(outcome(report))],
+    Verdict: [colours.bold(statusLine(report))],
     Next: nextLines(findings, report, options),
   };
   const lines = Object.entries(rows).flatMap(([label, texts]) =>

@@ -58,21 +58,23 @@ function reliesOnAnswers({ fault, title, shape, suspects, result }: Symptom): bo
 /** One wrong answer breaks every check that relies on it. Each blames the likeliest of those that it cites. */
 export function blameAnswers(causes: Causes): void {
   const claims = [...causes.keys()].filter(reliesOnAnswers);
-  const doubters = new Map<string, Set<string | undefined>>();
+  const causesCiting = new Map<string, Set<string | undefined>>();
   const plainlyWrong = new Set<string>();
   for (const symptom of claims.filter(({ fault, title }) => fault === 'wrong-value' || title)) {
     const { suspects, result } = symptom;
     for (const name of suspects) {
-      doubters.set(name, (doubters.get(name) ?? new Set()).add(causes.get(symptom)));
+      causesCiting.set(name, (causesCiting.get(name) ?? new Set()).add(causes.get(symptom)));
       const isAlone = suspects.length === 1 && causes.get(symptom) === keyOf('answer', name);
       if (isAlone && ownStatus(result) !== 'WARN') plainlyWrong.add(name);
     }
   }
-  const doubt = (name: string): number =>
-    plainlyWrong.has(name) ? Infinity : (doubters.get(name)?.size ?? 0);
+  const suspicion = (name: string): number =>
+    plainlyWrong.has(name) ? Infinity : (causesCiting.get(name)?.size ?? 0);
   for (const symptom of claims) {
-    const likeliest = symptom.suspects.reduce((one, other) => (doubt(other) > doubt(one) ? other : one));
-    if (doubt(likeliest) > 1) causes.set(symptom, keyOf('answer', likeliest));
+    const likeliest = symptom.suspects.reduce((one, other) =>
+      suspicion(other) > suspicion(one) ? other : one,
+    );
+    if (suspicion(likeliest) > 1) causes.set(symptom, keyOf('answer', likeliest));
   }
 }
 
@@ -133,9 +135,9 @@ export function blamePrerequisites(causes: Causes): void {
       cause === 'assertion'
         ? isDeath(one)
         : one.fault === cause && one.query === query && one.error === error;
-    const culprit =
+    const failedCall =
       failed.find((one) => one.citation?.step === citation?.step) ??
       failed.find((one) => one.call === call && isAlike(one));
-    if (culprit) causes.set(symptom, causes.get(culprit) as string);
+    if (failedCall) causes.set(symptom, causes.get(failedCall) as string);
   }
 }

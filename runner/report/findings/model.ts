@@ -1,4 +1,4 @@
-/** A finding is one bug: the results that a maintainer would mend in one place. */
+/** A finding is one bug: the results that a maintainer would fix in one place. */
 
 /** Worst first. */
 export const SEVERITIES = ['crash', 'wrong-answer', 'wrong-error', 'warning'] as const;

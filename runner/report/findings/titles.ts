@@ -49,7 +49,7 @@ function wrongAnswer({ call, query, answer, citation, result, suspects }: Sympto
 }
 
 /** What the function does wrong. `situation` is what is special about the call. */
-function misdeed(alike: Symptom[], situation: string | undefined): string {
+function faultInWords(alike: Symptom[], situation: string | undefined): string {
   const [lead] = alike as [Symptom];
   const { fault, cause = fault, error = 'NULL', death } = lead;
   const due = distinct(alike, dueError).length === 1 ? dueError(lead) : undefined;
@@ -113,7 +113,7 @@ function fromCalls(alike: Symptom[]): string {
     one.result.id.includes(answer ?? '') || (isAboutAnswer(one) && !one.shape && !isInvalidCall(one));
   const isOfOneQuery = answers.length === 1 && alike.some(namesQuery);
   const several = calls.every((name) => /^clGet\w*Info/.test(name)) ? 'clGet*Info' : `${call}, like others,`;
-  const subject =
+  const callee =
     calls.length > 1
       ? several
       : query && isOfOneQuery && !situation?.includes(query)
@@ -121,14 +121,14 @@ function fromCalls(alike: Symptom[]): string {
         : call;
   if (fault === 'refused' && answers.length > 1 && !situation) {
     const [extension, other] = distinct(alike, (one) => one.extension ?? '');
-    return `${subject} refuses queries ${extension && other === undefined ? `of ${extension}` : 'that it must answer'}`;
+    return `${callee} refuses queries ${extension && other === undefined ? `of ${extension}` : 'that it must answer'}`;
   }
   // With nothing else to tell it from other bugs of the function, the check's id has to.
   const isVague =
     !situation && !isOfOneQuery && answers.length <= 1 && fault !== 'missing' && !isBlocked(lead);
   const place = alike.length > 1 ? lead.family : result.id;
   const hasOnePlace = distinct(alike, (one) => one.family).length === 1;
-  return `${subject} ${misdeed(alike, situation)}${isVague && hasOnePlace ? `, in ${place}` : ''}`;
+  return `${callee} ${faultInWords(alike, situation)}${isVague && hasOnePlace ? `, in ${place}` : ''}`;
 }
 
 function statement(group: Symptom[], cause: string): string {
@@ -158,7 +158,7 @@ function statement(group: Symptom[], cause: string): string {
 }
 
 /** How far the bug reaches, such as `5 queries`. */
-function reach(group: Symptom[], cause: string): string | undefined {
+function extentOf(group: Symptom[], cause: string): string | undefined {
   const isOfCalls = group.every(
     ({ title, suspects, fault }) => !title && !suspects[0] && fault === group[0]?.fault,
   );
@@ -181,7 +181,7 @@ export function titleOf(group: Symptom[], cause: string): string {
     return `${which} could not be carried out: ${firstStatement(lead.result.message) || 'no reason was given'}`;
   const failed = group.filter((one) => !isBlocked(one));
   const blocked = group.length - failed.length;
-  const extent = [reach(failed, cause), blocked > 0 && `blocks ${counted(blocked, 'check')}`]
+  const extent = [extentOf(failed, cause), blocked > 0 && `blocks ${counted(blocked, 'check')}`]
     .filter(Boolean)
     .join('; ');
   return `${statement(failed.length > 0 ? failed : [lead], cause)}${extent && ` (${extent})`}`;

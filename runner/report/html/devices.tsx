@@ -37,24 +37,24 @@ export class DeviceNames {
       report.devices,
       (record) => `${record.backend} ${record.name} ${driverOf(record, report)}`,
     );
-    for (const twins of drivers.values()) {
-      const facts = this.distinguishingFacts(twins);
-      for (const record of twins) {
+    for (const alike of drivers.values()) {
+      const traits = this.differences(alike);
+      for (const record of alike) {
         const driver = record.kind === 'device' ? driverOf(record, report) : (record.version ?? record.kind);
         this.details.set(
           record,
-          printable([driver, ...facts.flatMap((tell) => tell(record) || [])].join(' · ')),
+          printable([driver, ...traits.flatMap((trait) => trait(record) || [])].join(' · ')),
         );
       }
     }
   }
 
-  /** The first few facts in which records of one name and driver differ. */
-  private distinguishingFacts(twins: DeviceRecord[]): ((record: DeviceRecord) => string | undefined)[] {
-    const steady = Object.keys(twins[1]?.values ?? {}).filter(
+  /** The first few traits in which records of one name and driver differ. */
+  private differences(alike: DeviceRecord[]): ((record: DeviceRecord) => string | undefined)[] {
+    const steady = Object.keys(alike[1]?.values ?? {}).filter(
       (query) => !ownField(this.report.queries, query)?.volatile,
     );
-    const facts = [
+    const traits = [
       ({ index }: DeviceRecord) => index && `index ${index}`,
       ({ abi }: DeviceRecord) => abi?.arch,
       ({ host }: DeviceRecord) => host && `on ${host.cpu}, ${counted(host.cores, 'core')}`,
@@ -63,11 +63,11 @@ export class DeviceNames {
         return text.length <= LONGEST_DIFFERENCE ? `${query.replace('CL_DEVICE_', '')} ${text}` : undefined;
       }),
     ];
-    const telling: typeof facts = [];
-    for (const tell of facts) {
-      if (telling.length < DIFFERENCES_SHOWN && new Set(twins.map(tell)).size > 1) telling.push(tell);
+    const differing: typeof traits = [];
+    for (const trait of traits) {
+      if (differing.length < DIFFERENCES_SHOWN && new Set(alike.map(trait)).size > 1) differing.push(trait);
     }
-    return telling;
+    return differing;
   }
 
   recordOf(id: string): DeviceRecord {

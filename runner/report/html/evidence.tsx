@@ -5,7 +5,7 @@ import { deathBehind } from '../findings/death.ts';
 import type { DeviceRecord, Exchange, Result } from '../model.ts';
 import { counted, explanationOf } from '../results.ts';
 
-const CALLS_IN_SIGHT = 4;
+const CALLS_UNFOLDED = 4;
 
 export function Message({ result }: { result: Result }): JSX.Element {
   return (
@@ -32,7 +32,7 @@ function CallList({ calls }: { calls: Exchange[] }): JSX.Element {
 export function Evidence({ result, record }: { result: Result; record: DeviceRecord }): JSX.Element {
   const { calls = [], output } = result;
   const { lastWords, place } = deathBehind(result, record) ?? {};
-  const folded = calls.length > CALLS_IN_SIGHT + 1 ? calls.length - CALLS_IN_SIGHT : 0;
+  const folded = calls.length > CALLS_UNFOLDED + 1 ? calls.length - CALLS_UNFOLDED : 0;
   return (
     <>
       {calls.length > 0 && (

@@ -4,7 +4,7 @@ import { printable, printableLines } from '../../terminal.ts';
 import type { FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Result } from '../model.ts';
 import { counted, explanationOf, groupBy } from '../results.ts';
-import { kindOf, programFileFor } from '../wording/findings.ts';
+import { labelOf, programFileFor } from '../wording/findings.ts';
 import { kindOfCheck } from '../wording/kinds.ts';
 import type { DeviceNames } from './devices.tsx';
 import { Evidence, Message } from './evidence.tsx';
@@ -42,7 +42,7 @@ function card(same: FindingInFull[], context: Context): JSX.Element {
   const tone: Tone = state === 'known' ? 'plain' : isUnexpected ? 'bad' : 'warn';
   const anchor = context.anchor(id);
   const comments = new Set(same.flatMap((one) => one.results.flatMap(({ comment }) => comment ?? [])));
-  const variants = [...groupBy(same, (one) => one.results.map(sighting).join('\n')).values()];
+  const variants = [...groupBy(same, (one) => one.results.map(contentKey).join('\n')).values()];
   const recordsOf = (some: FindingInFull[]): string =>
     names.keys(some.map(({ device }) => names.recordOf(device)));
   return (
@@ -51,7 +51,7 @@ function card(same: FindingInFull[], context: Context): JSX.Element {
         <Badge
           tone={tone}
           isSolid={severity === 'crash'}
-        >{`${state === 'known' ? 'known ' : ''}${kindOf(finding)}`}</Badge>{' '}
+        >{`${state === 'known' ? 'known ' : ''}${labelOf(finding)}`}</Badge>{' '}
         {printable(title)}{' '}
         <a class="anchor" href={`#${anchor}`} title="The address of this finding">
           {id}
@@ -64,7 +64,7 @@ function card(same: FindingInFull[], context: Context): JSX.Element {
         </p>
       ))}
       {variants.map((variant, index) => {
-        const seen = sightings(variant[0] as FindingInFull, context);
+        const seen = resultsOf(variant[0] as FindingInFull, context);
         if (!names.areSeveral) return seen;
         return (
           <details class="variant" open={index === 0} data-records={recordsOf(variant)}>
@@ -93,11 +93,11 @@ function card(same: FindingInFull[], context: Context): JSX.Element {
   );
 }
 
-function sighting(result: Result): string {
+function contentKey(result: Result): string {
   return `${result.id} ${result.status} ${explanationOf(result)} ${result.output}`;
 }
 
-function sightings({ results, device }: FindingInFull, context: Context): JSX.Element {
+function resultsOf({ results, device }: FindingInFull, context: Context): JSX.Element {
   const record = context.names.recordOf(device);
   // Under a baseline, what is new comes before what is known.
   const [lead, ...others] = results.toSorted(

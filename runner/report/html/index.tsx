@@ -1,11 +1,10 @@
 import type { JSX } from 'preact';
 import { printable, printableLines } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
-import type { Finding } from '../findings/model.ts';
 import { failsTheRun, type Report } from '../model.ts';
 import { counted, groupBy, troublesOf } from '../results.ts';
 import { conditionInWords } from '../wording/conditions.ts';
-import { countsByKind, driversTested, platformsWithoutDevice } from '../wording/findings.ts';
+import { countsByLabel, driversTested, platformsWithoutDevice } from '../wording/findings.ts';
 import { Charts } from './charts.tsx';
 import { Controls } from './controls.tsx';
 import { DeviceNames } from './devices.tsx';
@@ -29,10 +28,10 @@ function anchorMaker(): Context['anchor'] {
 }
 
 /** One page that needs no other file and no network. Only its filters need its script. */
-export function renderHtml(report: Report, all?: Finding[]): string {
+export function renderHtml(report: Report): string {
   const names = new DeviceNames(report);
   const context = { names, anchor: anchorMaker() };
-  const findings = groupBy(findingsInFull(report, all), ({ isUnexpected, state }) =>
+  const findings = groupBy(findingsInFull(report), ({ isUnexpected, state }) =>
     isUnexpected ? 'Failures' : state === 'known' ? 'Known failures' : 'Warnings',
   );
   const cards = (['Failures', 'Warnings', 'Known failures'] as const).flatMap((title) => {
@@ -54,14 +53,14 @@ export function renderHtml(report: Report, all?: Finding[]): string {
     id: context.anchor(one.title.toLowerCase().replace(' ', '-')),
   }));
 
-  const [tone, verdict] = verdictOf(report, findings.get('Failures') ?? []);
+  const [tone, headline] = headlineOf(report, findings.get('Failures') ?? []);
   const bare = platformsWithoutDevice(report).map(
     ({ name }) => `${name} has no device, so only the platform itself was tested.`,
   );
   const body = (
     <>
       <h1>
-        infocheck: <span class={tone}>{verdict}</span>
+        infocheck: <span class={tone}>{headline}</span>
       </h1>
       {driversTested(report).map((driver) => (
         <p>{printable(driver)}</p>
@@ -83,12 +82,12 @@ export function renderHtml(report: Report, all?: Finding[]): string {
       ))}
     </>
   );
-  return renderPage(`infocheck: ${verdict}`, body, `(${filterPage.toString()})(${markWords.toString()});`);
+  return renderPage(`infocheck: ${headline}`, body, `(${filterPage.toString()})(${markWords.toString()});`);
 }
 
-function verdictOf(report: Report, unexpected: FindingInFull[]): [Tone, string] {
+function headlineOf(report: Report, unexpected: FindingInFull[]): [Tone, string] {
   if (troublesOf(report).length > 0) return ['bad', 'could not test everything'];
-  if (unexpected.length > 0) return ['bad', countsByKind(bugsOf(unexpected))];
+  if (unexpected.length > 0) return ['bad', countsByLabel(bugsOf(unexpected))];
   if (report.results.every(({ status }) => status === 'UNSUPPORTED')) return ['warn', 'nothing was checked'];
   return platformsWithoutDevice(report).length > 0
     ? ['warn', 'a platform has no device']

@@ -9,7 +9,7 @@ export function markWords(elements: Element[], words: string[]): () => void {
   const unfolded: HTMLDetailsElement[] = [];
   for (const element of words.length > 0 ? elements : []) {
     if (marks.length >= mostMarks) break;
-    const isInSight = words.every((word) =>
+    const isVisible = words.every((word) =>
       [...element.children].some(
         (part) =>
           !part.matches('details') &&
@@ -23,7 +23,7 @@ export function markWords(elements: Element[], words: string[]): () => void {
     for (const text of texts) {
       const matches = [...text.data.matchAll(pattern)].slice(0, mostMarks - marks.length);
       if (matches.length === 0 || text.parentElement?.closest('[hidden]')) continue;
-      let fold = isInSight ? null : text.parentElement?.closest('details');
+      let fold = isVisible ? null : text.parentElement?.closest('details');
       for (; fold; fold = fold.parentElement?.closest('details')) {
         if (!fold.open) unfolded.push(fold);
         fold.open = true;

@@ -19,20 +19,20 @@ export const SEVERITY_MEANINGS: Record<Severity, string> = {
 
 const DRIVERS_SHOWN = 6;
 
-type Sorted = Pick<Finding, 'severity' | 'state'>;
+type Labelled = Pick<Finding, 'severity' | 'state'>;
 
 export function severityNoun(severity: Severity, count = 1): string {
   return NOUNS[severity][count === 1 ? 0 : 1];
 }
 
 /** A finding that shows no fault of its own is not called by its severity. */
-export function kindOf({ severity, state }: Sorted): string {
+export function labelOf({ severity, state }: Labelled): string {
   if (state === 'fixed') return 'unexpected pass';
   return state === 'unresolved' && severity === 'warning' ? 'unresolved' : severityNoun(severity);
 }
 
 /** Such as `1 crash, 2 wrong answers`. */
-export function countsByKind(findings: Sorted[]): string {
+export function countsByLabel(findings: Labelled[]): string {
   const kinds = [
     ...SEVERITIES.map((severity) => NOUNS[severity]),
     ['unresolved', 'unresolved'],
@@ -40,7 +40,7 @@ export function countsByKind(findings: Sorted[]): string {
   ];
   return kinds
     .flatMap(([one = '', many]) => {
-      const count = findings.filter((finding) => kindOf(finding) === one).length;
+      const count = findings.filter((finding) => labelOf(finding) === one).length;
       return count > 0 ? counted(count, one, many) : [];
     })
     .join(', ');

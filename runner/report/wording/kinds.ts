@@ -1,13 +1,13 @@
 /** What each kind of check does, and what it costs an application when it fails. A rule may say more itself. */
 
-interface Kind {
+interface CheckKind {
   /** Matched against a result's id. */
   ids: RegExp;
   method: string;
   impact: string;
 }
 
-const KINDS: Kind[] = [
+const CHECK_KINDS: CheckKind[] = [
   {
     ids: /\/protocol[/-]/,
     method:
@@ -97,6 +97,6 @@ const KINDS: Kind[] = [
   },
 ];
 
-export function kindOfCheck(id: string): Omit<Kind, 'ids'> | undefined {
-  return KINDS.find(({ ids }) => ids.test(id));
+export function kindOfCheck(id: string): Omit<CheckKind, 'ids'> | undefined {
+  return CHECK_KINDS.find(({ ids }) => ids.test(id));
 }

@@ -1,3 +1,4 @@
+/** What the commands that run no suite share: opening the selected devices, and ending. */
 import { EXIT } from '../errors.ts';
 import type { Report } from '../report/model.ts';
 import { Machine, type Survey } from '../run/machine.ts';
