@@ -1,19 +1,20 @@
 import { expect } from 'chai';
+import { inWords } from '../../runner/opencl/in-words.ts';
 import { renderConsole } from '../../runner/report/console.ts';
 import { findingsOf } from '../../runner/report/findings/index.ts';
 import { SEVERITIES } from '../../runner/report/findings/model.ts';
+import { resultOf } from '../support/cli.ts';
 import { replay, savedRecording } from '../support/replay.ts';
+import { wasJudged } from '../support/skips.ts';
 
-/** A result that was not judged again has the words of the release that recorded it. */
-const judged = ({ results }) => results.filter(({ notJudgedAgain }) => !notJudgedAgain);
-
+// Grouping is tested on the results as they were recorded, which no change to a check can alter.
 describe('the findings of real drivers', () => {
   const reports = {};
   const findingWith = (name: string, id: string) =>
     findingsOf(reports[name]).find(({ results }) => results.includes(`opencl/${id}`));
 
   before(async () => {
-    for (const name of ['nvidia-h100', 'pocl-3.1']) reports[name] = await replay(await savedRecording(name));
+    for (const name of ['nvidia-h100', 'pocl-3.1']) reports[name] = await savedRecording(name);
   });
 
   it('come worst first, and hold each result that is no pass once', () => {
@@ -51,23 +52,21 @@ describe('the findings of real drivers', () => {
     expect(findingsOf({ ...report, devices })).to.eql(findingsOf(report));
   });
 
-  it('are told with no hash, no number for a name, and no raw assertion', () => {
-    for (const report of Object.values(reports)) {
-      const text = renderConsole({ ...report, results: judged(report) }, { verbose: true }).replace(
-        /\[F-\w+\]/g,
-        '',
-      );
-      expect(text).not.to.match(
+  it('are told with no hash, no number for a name, and no raw assertion', async () => {
+    for (const saved of Object.values(reports)) {
+      const report = await replay(saved);
+      const text = renderConsole({ ...report, results: report.results.filter(wasJudged) }, { verbose: true });
+      expect(text.replace(/\[F-\w+\]/g, '')).not.to.match(
         /-[\da-f]{10}\b|\b0x1114\b|\b4454\b|unknown-address|to have the same members|…/,
       );
     }
   });
 
   it('name objects as variables, and say how each was made', () => {
-    const { message, calls } = judged(reports['pocl-3.1']).find(
-      ({ id }) => id === 'opencl/context/protocol/CL_CONTEXT_PROPERTIES',
-    );
-    const [, context] = /clGetContextInfo\((\w+),/.exec(message);
+    const report = reports['pocl-3.1'];
+    const { citations } = resultOf(report, 'opencl/context/protocol/CL_CONTEXT_PROPERTIES');
+    const { calls } = inWords({ citations }, report.devices[1]);
+    const [, context] = /clGetContextInfo\((\w+),/.exec(calls.at(-1).call);
     expect(calls.find(({ makes }) => makes === context).call).to.include(
       `${context} = clCreateContext(NULL, 1,`,
     );
