@@ -19,7 +19,9 @@ import {
 
 const recorded = (name: string) => recordedDrivers().find((driver) => driver.name === name);
 const faultsOf = ({ results }: Report) =>
-  results.filter(({ status, actual }) => ['FAIL', 'CRASH'].includes(actual ?? status)).map(({ id }) => id);
+  results
+    .filter(({ status, actual, lostFeature }) => !lostFeature && ['FAIL', 'CRASH'].includes(actual ?? status))
+    .map(({ id }) => id);
 
 /** Each with what its record must say, and the features of its baseline that it lacks. */
 const TARGETS: [ForeignName, machine: string, lacks?: string[]][] = [

@@ -64,8 +64,8 @@ describe('the findings of real drivers', () => {
 
   it('name objects as variables, and say how each was made', () => {
     const report = reports['pocl-3.1'];
-    const { citations } = resultOf(report, 'opencl/context/protocol/CL_CONTEXT_PROPERTIES');
-    const { calls } = inWords({ citations }, report.devices[1]);
+    const { message, citations } = resultOf(report, 'opencl/context/protocol/CL_CONTEXT_PROPERTIES');
+    const { calls } = inWords({ message, citations }, report.devices[1]);
     const [, context] = /clGetContextInfo\((\w+),/.exec(calls.at(-1).call);
     expect(calls.find(({ makes }) => makes === context).call).to.include(
       `${context} = clCreateContext(NULL, 1,`,
