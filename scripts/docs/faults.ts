@@ -4,7 +4,7 @@ import type { Declaration } from '../../runner/run/declarations.ts';
 import { recordedDrivers, type RecordedDriver } from '../recordings/drivers.ts';
 import { code, generatedPage, table } from './markdown.ts';
 
-const INTRODUCTION = `These are the faults that a default run finds in the drivers that are recorded in \`fixtures/recordings\`.
+const INTRODUCTION = `These are the faults that a default run finds in the drivers that are recorded in a checkout's \`fixtures/recordings\`.
 Each id links to its rule in the specification. To read the rule, and to get a program that shows the fault:
 
     infocheck explain ID

@@ -44,13 +44,8 @@ export const DEBIAN = {
 /** Whole runs under an emulator take minutes, so they are made only on request. */
 export const RUNS_EMULATED = Boolean(process.env.INFOCHECK_TEST_EMULATED);
 
-export const ONLY_FOR_EMULATED_RUNS: DebianName[] = [
-  'arm64-gcc',
-  'arm64-libc',
-  's390x-gcc',
-  's390x-libc',
-  'qemu',
-];
+/** The reproducers are always tried on s390x, so its tools are not among these. */
+export const ONLY_FOR_EMULATED_RUNS: DebianName[] = ['arm64-gcc', 'arm64-libc'];
 
 /** Each has a prefix of its own, named `folder`, which is whole once `file` is in it. */
 export const CONDA = {
