@@ -29,13 +29,13 @@ export function nearMiss(name: string, known: string[]): string | undefined {
 const CONDITION = /\/(when|x-(defined-)?when|x-extension|\w+-advisory|needs\/\d+|x-withdrawn\/[^/]+)$/;
 
 /** What `use` throws is refused at the condition's place. */
-export function eachCondition(file: SchemaFile, use: (expression: string, path: Path) => void): void {
+export function eachCondition(file: SchemaFile, use: (expression: string) => void): void {
   const keys = partsOf(file.schema)
     .filter(([, path]) => path.at(-1) === 'functions-when')
     .flatMap(([part, path]) => Object.keys(part).map((key): [string, Path] => [key, [...path, key]]));
   for (const [expression, path] of [...textsAt(file.schema, CONDITION), ...keys]) {
     try {
-      use(expression, path);
+      use(expression);
     } catch (error) {
       file.refuse(path, messageOf(error));
     }
@@ -166,8 +166,10 @@ export class LimitChecker {
     }
     const members = membersIn(type).map((member) => member.const);
     if (members.length > 0 && typeof value === 'string') {
-      if (members.includes(value) || UNNAMED.test(value)) return;
-      const hint = suggestion(value, members) || `; it has ${members.join(', ')}`;
+      const isValue = ({ 'x-value': own }: Schema): boolean => Number(own) === Number(value);
+      const name: string | undefined = membersIn(type).find(isValue)?.const;
+      if (members.includes(value) || (UNNAMED.test(value) && !name)) return;
+      const hint = suggestion(name ?? value, members) || `; it has ${members.join(', ')}`;
       this.file.refuse(path, `its type has no member ${value}${hint}`);
     }
     const [element] = Object.entries(this.types.definitions).find(([, one]) => one === type) ?? [];

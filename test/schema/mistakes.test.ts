@@ -109,6 +109,7 @@ const MISTAKES: [object | string, RegExp][] = [
   ],
   [on('MAX_SAMPLERS', ref('power_of_tow')), /did you mean power_of_two/],
   [on('TYPE', { not: { contains: { enum: ['CL_DEVICE_TYPE_CUP'] } } }), /enum\/0: its type has no member/],
+  [on('TYPE', { not: { contains: { const: '0x4' } } }), /did you mean CL_DEVICE_TYPE_GPU/],
   [on('LOCAL_MEM_TYPE', { const: 'LOCAL' }), /no member LOCAL.*CL_LOCAL/],
   [
     on('ILS_WITH_VERSION', { contains: { properties: { nmae: { const: 'SPIR-V' } } }, description: 'x' }),

@@ -1,6 +1,7 @@
 /** The layout of OpenCL's C types under an ABI, and the names of their constants. */
 import type { Abi } from '../../report/model.ts';
 import bundledTypes from '../../generated/opencl-types.ts';
+import { suggestion } from '../../suggest.ts';
 import type { TypeEntry } from './model.ts';
 
 /** For what does not depend on the ABI, such as a type's members, and for a dump, which has no bytes. */
@@ -29,7 +30,6 @@ let ofUsers: Record<string, TypeEntry> = {};
 let types = bundledTypes;
 let layouts = new WeakMap<Abi, Map<string, AnswerType>>();
 let constants: Map<string, string> | undefined;
-const values = new Map<string, bigint>();
 
 /** The types of users' schemas, and ours to which they add members. */
 export function userTypes(): Record<string, TypeEntry> {
@@ -41,7 +41,6 @@ export function setUserTypes(entries: Record<string, TypeEntry>): void {
   types = { ...bundledTypes, ...entries };
   layouts = new WeakMap();
   constants = undefined;
-  values.clear();
 }
 
 function roundedUp(size: number, alignment: number): number {
@@ -50,7 +49,10 @@ function roundedUp(size: number, alignment: number): number {
 
 function layOut(name: string, abi: Abi): CType {
   const entry = Object.hasOwn(types, name) ? types[name] : undefined;
-  if (!entry) throw new TypeError(`${name} is not a type in schemas/opencl/types.json`);
+  if (!entry)
+    throw new TypeError(
+      `${name} is not a type in schemas/opencl/types.json${suggestion(name, Object.keys(types))}`,
+    );
   let width = entry.width === 'pointer' ? abi.pointerBytes : (entry.width ?? 0);
   let alignment = UNALIGNED.includes(entry.form) ? 1 : Math.min(width || 1, abi.mostAlignment ?? 8);
   const fields = Object.entries(entry.fields ?? {}).map(([field, typeName]) => {
@@ -98,15 +100,13 @@ export function findConstant(name: string): bigint | undefined {
 
 /** The value of a constant's name, of an integer written as text, or of several joined by `|`. */
 export function constantValue(text: string): bigint {
-  if (!values.has(text)) values.set(text, valueOfParts(text.split('|')));
-  return values.get(text) as bigint;
-}
-
-function valueOfParts(parts: string[]): bigint {
-  return parts.reduce((bits, part) => {
+  return text.split('|').reduce((bits, part) => {
     const name = part.trim();
     const value = /^(\d+|0x[\da-f]+)$/i.test(name) ? BigInt(name) : findConstant(name);
-    if (value === undefined) throw new TypeError(`${name} is not a constant in schemas/opencl/types.json`);
+    if (value === undefined)
+      throw new TypeError(
+        `${name} is not a constant in schemas/opencl/types.json${suggestion(name, [...(constants?.keys() ?? [])])}`,
+      );
     return bits | value;
   }, 0n);
 }

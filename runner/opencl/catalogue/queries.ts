@@ -1,6 +1,7 @@
 import catalogue from '../../generated/opencl-queries.ts';
 import validators from '../../generated/opencl-validators.cjs';
 import { addValidators } from '../../schemas/validators.ts';
+import { suggestion } from '../../suggest.ts';
 import type { Extension, OpenclCatalogue, Query } from './model.ts';
 
 export type { QueryName, QueryValues } from '../../generated/opencl-values.ts';
@@ -45,7 +46,7 @@ export function queryNamed(name: string): Query {
   const query = findQuery(name);
   if (!query)
     throw new TypeError(
-      `${name} is not in the catalogue; give its schema with --schema, or ask it by value and type`,
+      `${name} is not in the catalogue; give its schema with --schema, or ask it by value and type${suggestion(String(name), [...byName.keys()])}`,
     );
   return query;
 }
