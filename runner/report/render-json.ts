@@ -6,8 +6,8 @@ import { ASKING_FIELDS } from './traits.ts';
 import { ownField } from './values.ts';
 
 /** Only ASCII, so that a driver's text cannot steer a terminal that shows the report. */
-function json(value: unknown): string {
-  return JSON.stringify(value).replace(/[\x7f-\uffff]/g, unicodeEscape);
+function asciiBytes(json: string): Buffer {
+  return Buffer.from(json.replace(/[\x7f-\uffff]/g, unicodeEscape), 'ascii');
 }
 
 function block(brackets: '[]' | '{}', lines: string[], depth: number): string {
@@ -19,17 +19,21 @@ function block(brackets: '[]' | '{}', lines: string[], depth: number): string {
 function fieldLines(fields: Record<string, unknown>): string[] {
   return Object.entries(fields)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${json(key)}: ${json(value)}`);
+    .map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
 }
 
 function sortedMap(map: Record<string, unknown>, depth: number, saved = (value: unknown) => value): string {
   const keys = Object.keys(map).filter((key) => map[key] !== undefined);
-  const lines = keys.sort().map((key) => `${json(key)}: ${json(saved(map[key]))}`);
+  const lines = keys.sort().map((key) => `${JSON.stringify(key)}: ${JSON.stringify(saved(map[key]))}`);
   return block('{}', lines, depth);
 }
 
 function list(items: unknown[], depth: number): string {
-  return block('[]', items.map(json), depth);
+  return block(
+    '[]',
+    items.map((item) => JSON.stringify(item)),
+    depth,
+  );
 }
 
 /** A saved report states once, in `queries`, how each query is asked. */
@@ -62,8 +66,8 @@ export function renderJson(report: Report, findings = findingsOf(report)): Buffe
     `"queries": ${sortedMap(queries, 1)}`,
   ];
   return [
-    Buffer.from(`{\n ${head.join(',\n ')},\n "devices": [`),
-    ...devices.map((record, at) => Buffer.from(`${at > 0 ? ',' : ''}\n  ${renderDevice(record, report)}`)),
-    Buffer.from(`\n ],\n "results": ${list(results, 1)}\n}\n`),
+    asciiBytes(`{\n ${head.join(',\n ')},\n "devices": [`),
+    ...devices.map((record, at) => asciiBytes(`${at > 0 ? ',' : ''}\n  ${renderDevice(record, report)}`)),
+    asciiBytes(`\n ],\n "results": ${list(results, 1)}\n}\n`),
   ];
 }
