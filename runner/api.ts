@@ -4,7 +4,7 @@ export { eachDevice, eachDriver, eachPlatform } from './views.ts';
 export { check, type Rule } from './core/suite/cases.ts';
 export { expect } from './core/suite/expect.ts';
 export { show } from './core/suite/show.ts';
-export { Fact } from './core/suite/fact.ts';
+export type { Fact } from './core/suite/fact.ts';
 export { advise, fail, forEvery, unresolved, unsupported, untested, warn } from './core/suite/verdict.ts';
 export type { Citable } from './core/suite/verdict.ts';
 export { param } from './core/suite/params.ts';

@@ -8,17 +8,11 @@ import type { Subject } from './subject.ts';
 const UNCITED: Partial<Record<Status, Failure['fault']>> = { CRASH: 'crash', TIMEOUT: 'hang' };
 
 /** Adds what the check's rule says of this function and this kind of fault. */
-function withRule(failure: Failure, { tries, titles, when = '' }: Partial<Rule>): Failure {
+function withRule(failure: Failure, { tries, titles }: Partial<Rule>): Failure {
   // A query that gave no answer is another fault than the one that the check looks for.
   const title = failure.fault === 'refused' && failure.query && !tries ? undefined : titles?.[failure.fault];
   const situation = tries && failure.call?.startsWith(tries[0]) ? tries[1] : undefined;
-  const extension = failure.fault === 'missing' && /\bcl_\w+/.exec(when)?.[0];
-  return {
-    ...failure,
-    ...(extension && { extension }),
-    ...(situation && { situation }),
-    ...(title && { title }),
-  };
+  return { ...failure, ...(situation && { situation }), ...(title && { title }) };
 }
 
 /** `cited` has the citations of each thing that went wrong. The first citation of each shows its fault. */
@@ -32,7 +26,7 @@ export function failuresOf(
   const [object, otherObject] = new Set(cited.map(([citation]) => citation?.object ?? ''));
   const place = object && otherObject === undefined ? { object } : {};
   const failures = cited.flatMap(([citation]): Failure | [] => {
-    const failure = citation && subject?.failureIn(citation);
+    const failure = citation && subject?.failureIn(citation, rule.when);
     if (status === 'UNRESOLVED') return failure ? { ...failure, fault: 'blocked', cause: failure.fault } : [];
     return withRule({ ...(failure ?? { fault: UNCITED[status] ?? 'assertion' }), ...place }, rule);
   });

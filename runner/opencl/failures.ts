@@ -16,6 +16,9 @@ const BY_FACET: Record<Exclude<Citation['facet'], 'survival' | 'status'>, Fault>
   bytes: 'unsteady',
 };
 
+/** The first extension that a feature expression names. */
+export const extensionIn = (when = ''): string | undefined => /\bcl_\w+/.exec(when)?.[0];
+
 function statusFault({ expected }: Citation, error: string | undefined): Fault {
   if (!error) return expected ? 'accepted' : 'wrong-value';
   const isInvalidCall = expected && 'oneOf' in expected && !expected.oneOf.includes('CL_SUCCESS');
@@ -35,7 +38,7 @@ function shapeOf({ facet, call = '' }: Citation, evidence: Evidence): string | u
 function placeOf(citation: Citation, evidence: Evidence): Omit<Failure, 'fault'> {
   const asked = queryAskedBy(evidence);
   const query = asked?.name ?? ('ask' in evidence ? evidence.query : undefined);
-  const extension = /\bcl_\w+/.exec(findQuery(query ?? '')?.when ?? '')?.[0];
+  const extension = extensionIn(findQuery(query ?? '')?.when);
   const shape = shapeOf(citation, evidence);
   const isUnknown = 'ask' in evidence && evidence.type === 'unspecified' && !asked?.isOwn;
   const situation = isUnknown

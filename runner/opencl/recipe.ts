@@ -170,6 +170,10 @@ export function isReference(argument: Argument): argument is Reference {
   return typeof argument === 'object' && argument !== null && 'ref' in argument;
 }
 
+export function isOutput(argument: Argument): argument is { out: string } {
+  return typeof argument === 'object' && argument !== null && 'out' in argument;
+}
+
 /** How evidence writes the handle or address that a reference stands for. */
 export function symbolOf({ ref, output, element, offset }: Reference): string {
   const part = element === undefined ? '' : `[${output ? `${output}:` : ''}${element}]`;

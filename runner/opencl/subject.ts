@@ -8,7 +8,7 @@ import { queryStep, readAnswer } from './answers.ts';
 import { OpenclFeatures } from './features.ts';
 import { Ledger } from '../core/ledger.ts';
 import { ANY_ABI } from './catalogue/c-types.ts';
-import { failureIn } from './failures.ts';
+import { extensionIn, failureIn } from './failures.ts';
 import { STEP_RULES, type OpenclLedger } from './keys.ts';
 import type { StartUp } from './recipe.ts';
 
@@ -37,13 +37,16 @@ export class OpenclSubject implements Subject {
     return this.record.abi ?? ANY_ABI;
   }
 
-  failureIn(citation: Citation): Failure {
+  failureIn(citation: Citation, when?: string): Failure {
     const { step: key } = citation;
     const { death } = this.startUp;
     if (key === START_UP_KEY)
       return { fault: !death ? 'missing' : death.cause === 'timeout' ? 'hang' : 'crash' };
     const evidence = this.ledger.recorded(key) ?? this.ledger.step(key);
-    return failureIn(citation, evidence, 'ask' in evidence ? this.record.errors[evidence.query] : undefined);
+    const listedError = 'ask' in evidence ? this.record.errors[evidence.query] : undefined;
+    const failure = failureIn(citation, evidence, listedError);
+    const extension = failure.fault === 'missing' && extensionIn(when);
+    return extension ? { ...failure, extension } : failure;
   }
 
   get trouble(): string | undefined {

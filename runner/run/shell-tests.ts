@@ -72,7 +72,9 @@ export class ShellTests {
     const shell = this.idle.pop() ?? new Shell();
     if (!this.shells.includes(shell)) this.shells.push(shell);
     const outcome = await shell.run(commands, { folder, seconds, environment: config.environment });
-    if (shell.isAlive) this.idle.push(shell);
+    // An idle shell would hide from a replay that its checks have nothing left to wait for.
+    if (shell.isAlive && this.limit.pendingCount > 0) this.idle.push(shell);
+    else await shell.close();
     const { ending } = outcome;
     if (ending === 0) return { status: 'PASS' };
     const output = maskPrivatePaths(outcome.output.replaceAll(folder, '%T'));

@@ -9,6 +9,7 @@ import type { BuildFailure } from 'esbuild';
 import * as api from '../api.ts';
 import { collectFactories, type Factory } from '../core/suite/factories.ts';
 import { mochaFunctions } from '../core/suite/mocha-tests.ts';
+import { refuseUnknownName } from '../core/suite/names.ts';
 import { placeAt, placeOf, registerSourceMap } from '../core/suite/place.ts';
 import { messageOf } from '../errors.ts';
 import type { TestFile } from '../lit/discovery.ts';
@@ -23,8 +24,19 @@ interface BuiltSuites {
   evaluators: Record<string, () => void>;
 }
 
+/** An import that does not exist would be undefined, which a table of answers takes for no entry. */
+const NO_OTHER_EXPORT = new Proxy(
+  {},
+  {
+    get(_, name): undefined {
+      if (typeof name === 'string' && name !== '__esModule' && name !== 'then')
+        refuseUnknownName("export of 'infocheck'", name, Object.keys(api));
+    },
+  },
+);
+
 const PROVIDED: Record<(typeof PROVIDED_MODULES)[number], unknown> = {
-  infocheck: api,
+  infocheck: Object.setPrototypeOf({ ...api }, NO_OTHER_EXPORT),
   chai: { ...chai, expect: api.expect },
   mocha: mochaFunctions,
 };

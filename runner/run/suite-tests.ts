@@ -8,7 +8,6 @@ import { runCases } from '../core/suite/run-cases.ts';
 import type { Conclusion } from '../core/suite/verdict.ts';
 import { specificationLink } from '../views.ts';
 import type { Collector } from './collector.ts';
-import { refuseUnknownFeatures } from './file-features.ts';
 import { isBundled, qualifiedName } from './plan.ts';
 
 export { loadFactories } from './suite-loader.ts';
@@ -34,16 +33,6 @@ export interface SuiteRun {
 export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<void> {
   const { subject, file, collector, seconds, excuse } = run;
   const { record } = subject;
-  // The bundled rules' features are checked once, by the project's tests.
-  if (!isBundled(file)) {
-    const conditions = declared.flatMap(({ cases }) =>
-      cases.flatMap(({ rule }) => [rule?.when, rule?.advisory]),
-    );
-    refuseUnknownFeatures(
-      conditions.filter((condition) => typeof condition === 'string'),
-      [subject],
-    );
-  }
   const onConclusion = ({ id, rule }: Case, conclusion: Conclusion): void => {
     const isQuiet = conclusion.status === 'PASS' || conclusion.status === 'UNSUPPORTED';
     const link = isQuiet ? undefined : specificationLink(record.backend, rule?.spec);
@@ -51,16 +40,16 @@ export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<
   };
   // No filter hides a driver that did not start.
   const always = subject.trouble !== undefined;
-  const mayWait = !isBundled(file);
   await Promise.all(
     declared.map((one) =>
       runCases(
         one,
         one.cases.filter(({ id }) => run.only?.test(id) !== false && collector.admit(record, id, { always })),
-        { subject, seconds, mayWait, onConclusion },
+        { subject, seconds, onConclusion },
       ),
     ),
   );
   // A question that the file forgot to await may yet end in an error.
-  while (mayWait && (await nextTurn(true)) && subject.ledger.isAwaiting) await subject.ledger.drained();
+  while (!isBundled(file) && (await nextTurn(true)) && subject.ledger.isAwaiting)
+    await subject.ledger.drained();
 }

@@ -1,4 +1,5 @@
 /** Finds the files of a run, with the schemas and parameters that their configs bring. */
+import { declareFeatures } from '../core/suite/features.ts';
 import { UserError } from '../errors.ts';
 import { discoverTests, type TestFile } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
@@ -30,7 +31,7 @@ function paramsOf(files: TestFile[], given: Record<string, string>): Record<stri
   return { ...defaults, ...given };
 }
 
-/** The schemas are in use from then on. */
+/** The schemas and the declared features are in use from then on. */
 export async function findTestFiles(options: RunOptions): Promise<TestFiles> {
   const backends = backendsOf(options);
   const discover = (paths: string[]): TestFile[] =>
@@ -43,5 +44,7 @@ export async function findTestFiles(options: RunOptions): Promise<TestFiles> {
   const bundled = options.paths.length > 0 && schemas.length > 0 ? discover([BUNDLED_SUITES]) : [];
   const borrowed = bundled.filter(({ path }) => !named.some((file) => file.path === path));
   const files = [...borrowed, ...named];
+  const features = [...new Set(files.map(({ config }) => config.features))].flatMap(Object.entries);
+  declareFeatures(features.filter(([, holds]) => !holds).map(([name]) => name));
   return { files, borrowed, schemas, params: paramsOf(files, options.params) };
 }

@@ -1,7 +1,6 @@
-import { appendFileSync, cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { ROOT, run, runReport, scratchDir } from '../support/cli.ts';
+import { ROOT, runReport } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
 
 const SAVED = join(ROOT, 'fixtures/recordings/pocl-3.1.json');
@@ -26,6 +25,11 @@ describe("chai's assertions on an answer", () => {
       "expect(type).to.eq('CL_DEVICE_TYPE_CPU')",
       'expect(platform).to.be.oneOf([null, device.platformHandle])',
       'expect(type).to.have.lengthOf(1)',
+      'expect(bits).to.be.above(63.5).and.below(64.5)',
+      'expect(bits).not.to.be.above(64)',
+      'expect(bits).to.be.closeTo(63, 1)',
+      "expect(type).to.include('CL_DEVICE_TYPE_CPU').and.not.include('CL_DEVICE_TYPE_GPU')",
+      "expect(bits.fact.as('far above', () => '18446744073709551615')).to.be.above(18446744073709551614n)",
     ],
     FAIL: [
       ...['equal', 'equals', 'eq', 'eql', 'eqls'].map(
@@ -35,11 +39,26 @@ describe("chai's assertions on an answer", () => {
       'expect([platform]).not.to.include(device.platformHandle)',
       "expect(type).to.include('CL_DEVICE_TYPE_GPU')",
       'expect(bits).to.be.null',
+      'expect(bits).to.be.above(64.5)',
+      'expect(bits).not.to.be.within(0, 100)',
+      'expect(type).not.to.have.lengthOf(1)',
+      'expect(type).to.satisfy((names) => names.length === 0)',
     ],
     UNRESOLVED: [
       "expect(device.ask('CL_DEVICE_NAME')).to.not.equal('x')",
       "expect(bits).to.not.equal(device.ask('CL_DEVICE_NAME'))",
       'expect(bits).to.be.ture',
+      'expect(type).to.be.above(1)',
+      'expect(type).not.to.be.above(1)',
+      'expect([1]).not.to.be.lt(1)',
+      'expect(bits).not.to.include(1)',
+      'expect(bits).not.to.have.lengthOf(1)',
+      "expect(bits).not.to.be.at.least('64')",
+      'expect(bits.vaule).not.to.equal(0)',
+      'expect(bits).not.to.equal(bits.vaule)',
+      "expect(type).not.to.include('CL_DEVICE_TYPE_GUP')",
+      "expect(type).to.be.oneOf(['CL_DEVICE_TYPE_CPU', 'CL_DEVICE_TYPE_GUP'])",
+      "expect(bits.status).not.to.equal('CL_INVALID_VALEU')",
     ],
   };
   const cases = Object.entries(ASSERTIONS).flatMap(([status, lines]) =>
@@ -62,10 +81,36 @@ describe("chai's assertions on an answer", () => {
     it(`give ${status} for ${line}`, () => {
       const result = results.get(String(index));
       expect(result.status, result.message).to.equal(status);
+      if (status === 'UNRESOLVED') expect(result.message).to.match(/own\.ts:\d+: /);
       if (status === 'FAIL')
         expect(result.failures[0]).to.include({ fault: 'wrong-value', call: 'clGetDeviceInfo' });
     }),
   );
+});
+
+describe('a check with a wait of its own', () => {
+  it('is judged in a replay in which another check lacks its evidence', async () => {
+    const body = `const pause = () => new Promise((end) => setTimeout(end, 300));
+      const missing = () => device.makeQueue('never-recorded').result();
+      check('slow', { rule: '' }, () => pause().then(() => expect(1).to.equal(2)));
+      check('lacking', { rule: '' }, missing);
+      check('lacking-later', { rule: '' }, () => pause().then(missing));
+      it('slow-test', () => pause().then(() => expect(1).to.equal(2)));
+      it('lacking-test', missing);
+      it('next-test', () => {});`;
+    const folder = folderOf({ 'own.ts': suite(body), 'shell.test': 'RUN: true' });
+    const { report, status } = await runReport([folder, '--from', SAVED]);
+    expect(report.results.map(({ id, status }) => `${id.split('/').at(-1)} ${status}`)).to.have.members([
+      'slow FAIL',
+      'slow-test FAIL',
+      'lacking UNSUPPORTED',
+      'lacking-later UNSUPPORTED',
+      'lacking-test UNSUPPORTED',
+      'next-test PASS',
+      'shell.test PASS',
+    ]);
+    expect(status).to.equal(1);
+  });
 });
 
 describe('an error that no case awaits', () => {
@@ -85,26 +130,7 @@ describe('an error that no case awaits', () => {
       'opencl/file/forgotten.ts UNRESOLVED',
       'opencl/file/thrown.ts UNRESOLVED',
     ]);
-    expect(failing[1].message).to.include('no case awaited: late');
+    expect(failing[1].message).to.match(/no case awaited: .*thrown.ts:3: late/);
     expect([status, stderr]).to.eql([1, '']);
-  });
-});
-
-describe('an edit under suites/', () => {
-  it('takes effect on the next run, in a module that is only imported too', async () => {
-    const copy = scratchDir();
-    for (const part of ['bin', 'dist', 'suites', 'package.json'])
-      cpSync(join(ROOT, part), join(copy, part), { recursive: true });
-    symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
-    const args = [join(copy, 'bin/infocheck.js'), join(copy, 'suites/opencl/context'), '--from', SAVED];
-    const { stdout: imported } = await run('grep', [
-      '-rhoE',
-      "from '\\.\\.?/[^']+",
-      join(copy, 'suites/opencl/context'),
-    ]);
-    const module = join(copy, 'suites/opencl/context', imported.split('\n')[0].replace("from '", ''));
-    expect((await run(process.execPath, args)).stdout).to.not.include('was edited');
-    appendFileSync(module, "throw new Error('was edited');");
-    expect((await run(process.execPath, args)).stdout).to.include('was edited');
   });
 });

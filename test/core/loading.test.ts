@@ -49,7 +49,7 @@ describe('a mistake in a test file', () => {
     const folder = folderOf({
       'own.ts': `${HEAD}import { help } from './help.ts';\neachDevice('opencl/own', () => help());`,
       'help.ts':
-        "import { expect } from 'chai';\ntype A = 1;\nexport async function help() {\n  await 0;\n  expect(1).to.equal(2);\n}",
+        "import { expect } from 'chai';\ntype A = 1;\nexport async function help() {\n  await 0;\n  expect([1]).to.be.above(2);\n}",
     });
     const error = await errorOfFirstFactory(join(folder, 'own.ts'));
     expect(placeOf(error), error.stack).to.match(/\/help\.ts:5$/);

@@ -22,7 +22,7 @@ describe('messages', () => {
     [() => expect(list).to.contain.members(['c', 'd']), 'it to include c, d', { includes: ['c', 'd'] }],
     [() => expect(list).not.to.include('a'), 'it not to include a', { excludes: ['a'] }],
     [() => expect(list).to.be.empty, 'an empty list', { oneOf: [[]] }],
-    [() => expect(list).to.have.length(3), 'it to have length 3', undefined],
+    [() => expect(list).to.have.length(3), 'it to have a length of 3 but got 2', undefined],
   ] as const) {
     it(`say that a list was expected as: ${wording}`, () => {
       const { message, citations } = thrownBy(assert);

@@ -47,9 +47,23 @@ describe("a user's own suite file", () => {
     expect(replayed.report.results).to.eql(live.report.results);
   });
 
+  it('in the manual builds and runs a kernel, and is told what is wrong with its source', async () => {
+    const [, [, example]] = readFileSync(join(ROOT, 'docs/writing-tests.md'), 'utf8').matchAll(
+      /```ts\n(.*?)```/gs,
+    );
+    const { report } = await runReport([folderOf({ 'own.ts': example }), ...POCL]);
+    expect(report.results.map(({ status }) => status)).to.eql(['PASS', 'PASS']);
+    const broken = await runReport([folderOf({ 'own.ts': example.replace('*n =', '*m =') }), ...POCL]);
+    expect(broken.report.results).to.have.length(2);
+    for (const { status, message, failures } of broken.report.results) {
+      expect([status, failures]).to.eql(['UNRESOLVED', undefined]);
+      expect(message).to.match(/own.ts:6: the kernel dims does not build: .*undeclared identifier 'm'/);
+    }
+  });
+
   it('in the manual asks a query inside a callback', async () => {
     const examples = readFileSync(join(ROOT, 'docs/writing-tests.md'), 'utf8').matchAll(/```ts\n(.*?)```/gs);
-    const { report } = await runReport([folderOf({ 'own.ts': [...examples][1]![1]! }), ...POCL]);
+    const { report } = await runReport([folderOf({ 'own.ts': [...examples][2]![1]! }), ...POCL]);
     expect(report.results.map(({ status }) => status)).to.eql(['PASS']);
   });
 
@@ -57,7 +71,7 @@ describe("a user's own suite file", () => {
     const examples = [
       ...readFileSync(join(ROOT, 'docs/writing-tests.md'), 'utf8').matchAll(/```ts\n(.*?)```/gs),
     ];
-    const { report, status } = await runReport([folderOf({ 'own.ts': examples[2]![1]! }), ...POCL]);
+    const { report, status } = await runReport([folderOf({ 'own.ts': examples[3]![1]! }), ...POCL]);
     const passed = report.results.filter((result) => result.status === 'PASS').map(({ id }) => id);
     const due = [
       'create/buffer-of-4097-bytes',

@@ -1,5 +1,4 @@
 /** Judges edited recordings in this process, which is quick enough to break each rule in turn. */
-import { setMaxListeners } from 'node:events';
 import { loadRecording } from '../../runner/cli/recording.ts';
 import { runOptions } from '../../runner/cli/run-options.ts';
 import type { Evidence } from '../../runner/opencl/recipe.ts';
@@ -8,9 +7,6 @@ import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { runTests } from '../../runner/run/run.ts';
 import { recordingPath } from '../../scripts/recordings/drivers.ts';
 import { runReport } from './cli.ts';
-
-// Each run in this process adds listeners of its own.
-setMaxListeners(0);
 
 const recordings = new Map<string, Promise<Report>>();
 

@@ -56,7 +56,8 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
   const options = runOptions(paths, flags, recording);
   if (baseline) options.skippedIds = skippedIds.bind(null, baseline);
 
-  const run = await withProgress('Testing', hasConsole && !flags.quiet, (progress) =>
+  // The bar's timer would hide from a replay that its checks have nothing left to wait for.
+  const run = await withProgress('Testing', hasConsole && !flags.quiet && !recording, (progress) =>
     runTests({ ...options, progress, interruption: interruption() }),
   );
   const { survey, report } = run;

@@ -1,8 +1,10 @@
 /** Runs a factory for one subject, and gives the cases that it declares, with their ids. */
-import type { Fault } from '../../report/failure.ts';
-import type { Subject } from '../subject.ts';
+import { FAULTS, type Fault } from '../../report/failure.ts';
+import type { Features, Subject } from '../subject.ts';
 import type { Factory } from './factories.ts';
+import { holds } from './features.ts';
 import { idPart } from './ids.ts';
+import { fieldsOf, refuseUnknownFields } from './names.ts';
 import { unsupported, type Conclusion } from './verdict.ts';
 
 /** What a check holds a driver to. `explain` prints it. */
@@ -27,20 +29,46 @@ export interface Rule {
   covers?: string[];
 }
 
+const RULE_FIELDS = fieldsOf<Rule>({
+  rule: 0,
+  spec: 0,
+  when: 0,
+  advisory: 0,
+  mustSince: 0,
+  impact: 0,
+  tries: 0,
+  titles: 0,
+  covers: 0,
+});
+
+/** Whether breaking a rule is only a warning. Its names are checked, whatever the answer. */
+export function isAdvice({ advisory = 'false', mustSince }: Rule, features: Features): boolean {
+  const isEarlier = mustSince !== undefined && holds(`${mustSince}+`, features) !== true;
+  return holds(String(advisory), features) !== false || isEarlier;
+}
+
+export function refuseMistakenRule(rule: Rule): void {
+  const { features } = currentDeclarations('check');
+  refuseUnknownFields('field of a rule', rule, RULE_FIELDS);
+  refuseUnknownFields('kind of fault', rule.titles ?? {}, FAULTS);
+  holds(rule.when ?? 'true', features);
+  isAdvice(rule, features);
+}
+
 export interface Case {
   id: string;
   title: string;
   /** Only a check has these. Any other case is one of mocha's tests. */
   rule?: Rule;
   judge?(): unknown;
+  /** Its stack says where the check was declared. */
+  declaration?: Error;
 }
 
 export interface CaseRun {
   subject: Subject;
   /** How long a case may stay silent. */
   seconds: number;
-  /** The case may wait for timers or files of its own, and not only for evidence. */
-  mayWait: boolean;
   onConclusion(finished: Case, conclusion: Conclusion): void;
 }
 
@@ -54,9 +82,12 @@ export class Declared {
   /** There once the factory has called one of mocha's functions. */
   mochaTests?: { run(cases: Case[], run: CaseRun): Promise<void> };
 
-  constructor(private readonly prefix: string) {}
+  constructor(
+    private readonly prefix: string,
+    readonly features: Features,
+  ) {}
 
-  add(title: string, check?: Pick<Case, 'rule' | 'judge'>): Case {
+  add(title: string, check?: Pick<Case, 'rule' | 'judge' | 'declaration'>): Case {
     const path =
       this.titles.length > 0 ? [...this.titles, title].filter(Boolean).map(idPart).join('/') : idPart(title);
     const added = { id: `${this.prefix}/${path}`, title, ...check };
@@ -79,17 +110,21 @@ export function currentDeclarations(caller: string): Declared {
  * batch: one must not depend on another, or on a hook.
  */
 export function check(title: string, rule: Rule, judge: () => unknown): void {
-  if (typeof judge !== 'function') throw new TypeError(`check('${title}') needs a rule and a function`);
+  if (typeof title !== 'string' || !rule || !('rule' in Object(rule)) || typeof judge !== 'function')
+    throw new TypeError("check() takes a title, { rule: '...' } and a function");
   const declared = currentDeclarations('check');
+  refuseMistakenRule(rule);
   declared.add(title, {
     rule,
     judge: declared.isSkipping ? () => unsupported('skipped by its file') : judge,
+    declaration: new Error(),
   });
 }
 
 /** `filePart` keeps apart the cases of different files that have one title. */
 export function declareCases(factory: Factory, subject: Subject, filePart?: string): Declared {
-  const declared = new Declared([factory.prefix, ...(filePart ? [filePart] : [])].map(idPart).join('/'));
+  const prefix = [factory.prefix, ...(filePart ? [filePart] : [])].map(idPart).join('/');
+  const declared = new Declared(prefix, subject.features);
   declaring = declared;
   try {
     if (factory.declare(subject) instanceof Promise)

@@ -1,10 +1,7 @@
-/**
- * Chai's `expect`, which also takes facts: their failures then name the call and cite its evidence.
- * It wraps each assertion, and changes nothing in chai.
- */
-import { AssertionError, config, expect as chaiExpect, util } from 'chai';
+/** Chai's `expect`, with a plug-in for facts: their failures name the call, and cite its evidence. */
+import { Assertion as ChaiAssertion, AssertionError, config, expect as chaiExpect, util } from 'chai';
 import type { Expectation } from '../../report/model.ts';
-import { COMPARISONS, listAssertion, type Comparison } from './comparisons.ts';
+import { isNumeric, nameOf, wantedBy } from './assertions.ts';
 import { DerivedFact, Fact, type HasFact } from './fact.ts';
 import { show } from './show.ts';
 import { citationsOf, Verdict, type Citable } from './verdict.ts';
@@ -22,132 +19,140 @@ declare global {
   }
 }
 
-// The wrapper refuses a misspelt assertion itself.
-config.useProxy = false;
 // Chai would cut a list after 40 characters, before the member that matters.
 config.truncateThreshold = 400;
 
-const FILLERS = ['to', 'be', 'at', 'have'];
-const TAKE_NUMBERS = ['within', 'closeTo', 'approximately'];
+/** The flag that holds a `Chain`. */
+const CHAIN = 'infocheck';
+const CHAINABLE_METHODS = ['a', 'an', 'include', 'includes', 'contain', 'contains', 'length', 'lengthOf'];
+const ASSERTING_PROPERTIES = ['ok', 'true', 'false', 'null', 'undefined', 'NaN', 'exist', 'exists', 'empty'];
+/** How evidence writes an integer that a JavaScript number cannot hold. */
+const LARGE_INTEGER = /^\d{16,20}$/;
 
-/** One `expect(...)`, with the words of its chain so far. */
+type Assertion = Chai.AssertionStatic;
+type Assert = (this: Assertion, ...operands: unknown[]) => unknown;
+
+/** One `expect(...)`. */
 interface Chain {
   fact?: Fact<unknown>;
-  /** The caller's own message. */
-  remark?: string;
   given: Citable[];
-  words: string[];
-  /** What its last word was called with. */
-  operands: unknown[];
 }
 
-function factIn(subject: unknown): Fact<unknown> | undefined {
-  if (subject instanceof Promise) throw new TypeError('expect() was given a promise; put await before it');
-  if (subject instanceof Fact) return subject;
-  const { fact } = (subject ?? {}) as Partial<HasFact>;
+function factIn(written: unknown): Fact<unknown> | undefined {
+  if (written instanceof Promise) throw new TypeError('expect() was given a promise; put await before it');
+  if (written instanceof Fact) return written;
+  const { fact } = (written ?? {}) as Partial<HasFact>;
   return fact instanceof Fact ? fact : undefined;
 }
 
 /** What chai can compare: a fact's value, and a handle's symbol. */
-function plain(operand: unknown, chain: Chain): unknown {
-  const fact = factIn(operand);
-  if (fact) chain.given.push(fact);
-  if (!Array.isArray(operand))
-    return fact ? fact.value : ((operand as { symbol?: string })?.symbol ?? operand);
-  const members = operand.map((member) => plain(member, chain));
-  return members.every((member, index) => member === operand[index]) ? operand : members;
+function plain(written: unknown, given: Citable[]): unknown {
+  const fact = factIn(written);
+  if (fact) given.push(fact);
+  if (fact) return fact.value;
+  if (!Array.isArray(written)) return (written as { symbol?: string } | null)?.symbol ?? written;
+  const members = written.map((member) => plain(member, given));
+  return members.every((member, index) => member === written[index]) ? written : members;
 }
 
-function failure({ fact, remark, given }: Chain, wanted: string, expected?: Expectation): Verdict {
-  const own = fact?.citations ?? [];
-  const cited = expected && !(fact instanceof DerivedFact) ? own.map((one) => ({ ...one, expected })) : own;
-  const seen = fact && `${remark ? `${remark}: ` : ''}${fact.description} is ${show(fact.value)}; expected `;
-  const status = fact?.options.isInconclusive ? 'UNRESOLVED' : 'FAIL';
-  return new Verdict(status, `${seen ?? ''}${wanted}`, [...cited, ...citationsOf(given)]);
+/** An operand in the form of the fact's value, however a constant or a set of flags in it is spelt. */
+function decoded(name: string, operand: unknown, { value, options }: Fact<unknown>): unknown {
+  const { decodeExpected: decode = (expected) => expected } = options;
+  if (name === 'oneOf' && Array.isArray(operand)) return operand.map(decode);
+  if (name === 'equal' || name === 'members') return decode(operand);
+  if (name !== 'include' || !Array.isArray(value)) return operand;
+  const [member, ...more] = decode([operand]) as unknown[];
+  if (more.length > 0) throw new TypeError(`include() takes one flag; for ${show(operand)}, use members()`);
+  return member;
 }
 
-function compare(
-  chain: Chain,
-  fact: Fact<unknown>,
-  method: string,
-  given: unknown,
-  isNegated: boolean,
-): void {
-  if (method === 'oneOf' && Array.isArray(given) && given.length === 1)
-    return compare(chain, fact, 'equal', given[0], isNegated);
-  const { holds, wording, relation, expectation } = COMPARISONS.get(method) as Comparison;
-  const other = factIn(given);
-  const decode = (expected: unknown): unknown => {
-    const value = plain(expected, chain);
-    return factIn(expected) ? value : (fact.options.decodeExpected?.(expected) ?? value);
-  };
-  const operand = other ? other.value : method === 'oneOf' ? (given as unknown[]).map(decode) : decode(given);
-  if (holds(fact.value, operand as never) !== isNegated) return;
-  const [otherCitation] =
-    other && !(other instanceof DerivedFact) && !(fact instanceof DerivedFact) ? other.citations : [];
-  const between = relation && otherCitation && !isNegated ? { relation, other: otherCitation } : undefined;
-  if (other && !between) chain.given.unshift(other);
-  const wanted = `${isNegated ? 'not ' : ''}${wording}${show(operand)}${other ? `, which is ${other.description}` : ''}`;
-  throw failure(chain, wanted, other ? between : expectation(operand as never, isNegated));
+function numeric(name: string, value: unknown): unknown {
+  if (!isNumeric(name) || typeof value !== 'string' || !LARGE_INTEGER.test(value)) return value;
+  return name === 'closeTo' ? Number(value) : BigInt(value);
 }
 
-/** Takes one step along chai's chain, and makes a failure there cite its evidence. */
-function step(chain: Chain, take: () => unknown, owner: object): unknown {
+/** Runs chai's own assertion with these flags, and gives its complaint if it has one. */
+function complaintOf(assertion: Assertion, flags: object, assert: () => unknown): string | undefined {
+  const before = Object.entries(flags).map(([name, value]) => [name, value, util.flag(assertion, name)]);
+  for (const [name, value] of before) util.flag(assertion, name, value);
   try {
-    return wrapped(take() as object, chain, owner);
+    assert();
+    return undefined;
   } catch (error) {
-    if (!(error instanceof AssertionError) || (!chain.fact && chain.given.length === 0)) throw error;
-    if (!chain.fact) throw failure(chain, error.message);
-    const known = listAssertion(chain.words, chain.operands, chain.fact.value);
-    const operands = chain.operands.map(show).join(' and ');
-    throw failure(
-      chain,
-      known?.wording ?? `it ${chain.words.join(' ')} ${operands}`.trimEnd(),
-      known?.expectation,
-    );
+    if (error instanceof AssertionError) return error.message;
+    throw error;
+  } finally {
+    // `.property()` and its like move the chain on to another object, which must stay.
+    for (const [name, value, earlier] of before)
+      if (util.flag(assertion, name) === value) util.flag(assertion, name, earlier);
   }
 }
 
-function wrapped(assertion: object, chain: Chain, owner = assertion): object {
-  const { fact } = chain;
-  const flag = (name: string): unknown => util.flag(assertion, name);
-  const wrapper: object = new Proxy(assertion, {
-    get(_, name) {
-      if (typeof name === 'symbol' || name === 'then') return undefined;
-      if (name === 'given') return (...evidence: Citable[]) => (chain.given.push(...evidence), wrapper);
-      // Chai would make a new assertion for each of these, and they change nothing.
-      if (FILLERS.includes(name) && chain.operands.length === 0) return (chain.words.push(name), wrapper);
-      // `.property()`, `.length` and their like move the assertion to something else.
-      if (
-        fact &&
-        COMPARISONS.has(name) &&
-        flag('object') === fact.value &&
-        !flag('doLength') &&
-        !flag('contains')
-      ) {
-        return (operand: unknown) => (compare(chain, fact, name, operand, Boolean(flag('negate'))), wrapper);
-      }
-      if (!(name in assertion)) throw new TypeError(`chai has no assertion named ${name}`);
-      // A 64-bit value may be a decimal string.
-      if (fact && TAKE_NUMBERS.includes(name) && typeof flag('object') === 'string')
-        util.flag(assertion, 'object', Number(flag('object')));
-      if (chain.operands.length > 0) chain.words.push(chain.operands.splice(0).map(show).join(' and '));
-      chain.words.push(name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
-      return step(chain, () => Reflect.get(assertion, name), assertion);
-    },
-    apply(method, _, args: unknown[]) {
-      const operands = args.map((operand) => plain(operand, chain));
-      chain.operands = operands;
-      return step(chain, () => Reflect.apply(method as () => unknown, owner, operands), owner);
-    },
-  });
-  return wrapper;
+function failure({ fact, given }: Chain, remark: unknown, asked: string, expected?: Expectation): Verdict {
+  const cited = (fact?.citations ?? []).map((one) => (expected ? { ...one, expected } : one));
+  const seen = fact ? `${fact.description} is ${show(fact.value)}; ` : '';
+  const status = fact?.options.isInconclusive ? 'UNRESOLVED' : 'FAIL';
+  return new Verdict(status, `${remark ? `${remark}: ` : ''}${seen}${asked}`, [
+    ...cited,
+    ...citationsOf(given),
+  ]);
 }
 
-export const expect = Object.assign((subject: unknown, remark?: string): Chai.Assertion => {
-  const chain: Chain = { fact: factIn(subject), remark, given: [], words: [], operands: [] };
-  return wrapped(
-    chaiExpect(chain.fact ? chain.fact.value : plain(subject, chain), remark),
-    chain,
-  ) as Chai.Assertion;
+/** Chai decides. This gives it plain values, and words its failure. */
+function judge(assertion: Assertion, alias: string, assert: Assert, written: unknown[]): void {
+  const flag = (name: string): unknown => util.flag(assertion, name);
+  const chain = flag(CHAIN) as Chain;
+  const [name, value, isNegated] = [nameOf(alias), flag('object'), Boolean(flag('negate'))];
+  const fact = value === chain.fact?.value && !flag('doLength') ? chain.fact : undefined;
+  const other = factIn(written[0]);
+  const compared: Citable[] = [];
+  const operands = written
+    .map((operand, index) => (fact && index === 0 && !other ? decoded(name, operand, fact) : operand))
+    .map((operand) => numeric(name, plain(operand, compared)));
+  if (operands.length > 0 && (value === undefined || operands[0] === undefined))
+    throw new TypeError(`${alias}() compares with undefined, which no driver answers; is a name misspelt?`);
+
+  const flags = { [CHAIN]: undefined, object: numeric(name, value), message: undefined };
+  const complaintIf = (negate: boolean): string | undefined =>
+    complaintOf(assertion, { ...flags, negate }, () => assert.apply(assertion, operands));
+  const complaint = complaintIf(isNegated);
+  if (complaint === undefined) return;
+  // What fails both with and without `not` does not apply to such a value.
+  if (complaintIf(!isNegated)) throw new TypeError(`${alias} cannot be used here: ${complaint}`);
+
+  const wanted = fact && wantedBy(name, operands, { value, isNegated, isPart: !!flag('contains'), other });
+  const expected = fact instanceof DerivedFact ? undefined : wanted?.expectation;
+  const given = expected && 'other' in expected ? chain.given : [...compared, ...chain.given];
+  const asked = wanted
+    ? `expected ${wanted.words}`
+    : fact
+      ? complaint.replace(String(util.objDisplay(value as object)), 'it')
+      : complaint;
+  throw failure({ ...chain, given }, flag('message'), asked, expected);
+}
+
+/** Leaves alone the assertions that chai makes for itself, and those of `assert` and `should`. */
+const withFacts = (alias: string) => (assert: Assert) =>
+  function (this: Assertion, ...written: unknown[]): unknown {
+    return util.flag(this, CHAIN) ? judge(this, alias, assert, written) : assert.apply(this, written);
+  };
+
+for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(ChaiAssertion.prototype))) {
+  if (typeof value === 'function' && name !== 'constructor' && name !== 'assert')
+    ChaiAssertion.overwriteMethod(name, withFacts(name));
+}
+for (const name of ASSERTING_PROPERTIES) ChaiAssertion.overwriteProperty(name, withFacts(name));
+for (const name of CHAINABLE_METHODS)
+  ChaiAssertion.overwriteChainableMethod(name, withFacts(name), (...[chaining]: unknown[]) => chaining);
+ChaiAssertion.addMethod('given', function (...evidence: Citable[]) {
+  (util.flag(this, CHAIN) as Chain).given.push(...evidence);
+});
+
+export const expect = Object.assign((written: unknown, remark?: string): Chai.Assertion => {
+  const chain: Chain = { fact: factIn(written), given: [] };
+  const assertion = chaiExpect(chain.fact ? chain.fact.value : plain(written, chain.given), remark);
+  util.flag(assertion, CHAIN, chain);
+  // A list or a struct that a driver gave is compared by its content.
+  if (chain.fact) util.flag(assertion, 'deep', true);
+  return assertion;
 }, chaiExpect) as Chai.ExpectStatic;

@@ -23,6 +23,11 @@ export class Fact<T = Value> implements Citable {
     return typeof this.words === 'string' ? this.words : this.words();
   }
 
+  /** An integer as a number. Its `value` is a decimal string where a number cannot hold it exactly. */
+  get number(): number {
+    return Number(this.value);
+  }
+
   /** Its citations, with the change that would mend the fault. */
   expecting(expected: Expectation): Citable {
     return { citations: this.citations.map((one) => ({ ...one, expected })) };

@@ -1,7 +1,7 @@
 /** Mocha's `describe`, `it` and hooks. */
 import Mocha from 'mocha';
 import { currentDeclarations, type Case, type CaseRun, type Declared } from './cases.ts';
-import { conclusionOf, type Conclusion } from './verdict.ts';
+import { conclusionOf, refuseFalse, type Conclusion } from './verdict.ts';
 import { startWatchdog } from './watchdog.ts';
 
 const BLOCKS = ['describe', 'context'];
@@ -88,8 +88,11 @@ class MochaTests {
                 reject,
               );
             });
+      // With no timeout, mocha still sets a timer, which would hide from the watchdog that nothing is left to wait for.
+      const runnable = (this as Mocha.Context).runnable();
+      setImmediate(() => runnable.timeout() === 0 && runnable.clearTimeout());
       const { stalled, stop } = start();
-      return Promise.race([ending, stalled]).finally(stop);
+      return Promise.race([ending, stalled]).then(refuseFalse).finally(stop);
     };
   }
 }

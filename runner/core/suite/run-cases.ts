@@ -1,7 +1,7 @@
 /** Runs one subject's cases, and gives each its conclusion. */
 import { evaluate } from '../../lit/expression.ts';
 import type { Features } from '../subject.ts';
-import type { Case, CaseRun, Declared, Rule } from './cases.ts';
+import { isAdvice, type Case, type CaseRun, type Declared, type Rule } from './cases.ts';
 import { advise, conclusionOf, type Conclusion } from './verdict.ts';
 import { startWatchdog } from './watchdog.ts';
 
@@ -13,17 +13,12 @@ function inapplicable(when: string | undefined, features: Features): Conclusion 
   return { status: 'UNSUPPORTED', message: `cannot tell whether ${when} holds`, isNotCaptured: true };
 }
 
-function isAdvice({ advisory, mustSince }: Rule, features: Features): boolean {
-  if (advisory === true || (advisory && evaluate(advisory, features) !== false)) return true;
-  return mustSince !== undefined && features.has(`${mustSince}+`) !== true;
-}
-
-async function judged({ rule, judge = () => undefined }: Case, features: Features): Promise<Conclusion> {
+async function judged({ rule, judge, declaration }: Case, features: Features): Promise<Conclusion> {
   try {
-    await (rule && isAdvice(rule, features) ? advise(judge) : judge());
+    await advise(judge as () => unknown, isAdvice(rule as Rule, features));
     return { status: 'PASS' };
   } catch (error) {
-    return conclusionOf(error);
+    return conclusionOf(error, declaration);
   }
 }
 

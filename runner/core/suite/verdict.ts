@@ -1,8 +1,9 @@
 /** How a case ends, other than by passing. */
-import { messageOf, UserError } from '../../errors.ts';
-import { MalformedTest } from '../../lit/malformed.ts';
+import { messageOf } from '../../errors.ts';
+import { maskPrivatePaths } from '../../private-paths.ts';
 import type { Citation, Result, Status } from '../../report/model.ts';
 import { isFault } from '../../report/results.ts';
+import { placeOf } from './place.ts';
 
 export interface Conclusion extends Pick<
   Result,
@@ -79,9 +80,18 @@ export function unresolved(reason: string, ...evidence: Citable[]): never {
   throw new Verdict('UNRESOLVED', reason, citationsOf(evidence));
 }
 
-const MISTAKES_IN_A_TEST = [TypeError, ReferenceError, RangeError, SyntaxError, UserError, MalformedTest];
+/** Whatever is no verdict and no failed assertion is a mistake in the test, and says nothing of the driver. */
+export function isMistake(error: unknown): boolean {
+  return !(error instanceof Verdict) && (error as Error | undefined)?.name !== 'AssertionError';
+}
 
-export function conclusionOf(error: unknown): Conclusion {
+/** For `catch`, where another check reports the verdict. */
+export function ignoreVerdict(error: unknown): undefined {
+  if (isMistake(error)) throw error;
+}
+
+/** `declaration` places a mistake whose own stack does not reach the suite file. */
+export function conclusionOf(error: unknown, declaration?: Error): Conclusion {
   const message = messageOf(error);
   if (error instanceof Verdict) {
     return {
@@ -93,27 +103,32 @@ export function conclusionOf(error: unknown): Conclusion {
       ...(error instanceof NotCaptured && { isNotCaptured: true }),
     };
   }
-  return {
-    status: MISTAKES_IN_A_TEST.some((type) => error instanceof type) ? 'UNRESOLVED' : 'FAIL',
-    message,
-  };
+  if (!isMistake(error)) return { status: 'FAIL', message };
+  const place = placeOf(error) ?? placeOf(declaration);
+  return { status: 'UNRESOLVED', message: maskPrivatePaths(place ? `${place}: ${message}` : message) };
+}
+
+/** A function that compares and does not assert could never fail. */
+export function refuseFalse(result: unknown): void {
+  if (result === false)
+    throw new TypeError('the function returned false; to fail, it must call expect() or fail()');
 }
 
 /** Gives `recover` what ends a judgement. Most have nothing to wait for, and then this makes no promise either. */
 export function catching(judge: () => unknown, recover: (error: unknown) => void): Promise<unknown> | void {
   try {
     const ending = judge() as Partial<PromiseLike<unknown>> | undefined;
-    return ending?.then ? Promise.resolve(ending).catch(recover) : undefined;
+    return ending?.then ? Promise.resolve(ending).then(refuseFalse).catch(recover) : refuseFalse(ending);
   } catch (error) {
     return recover(error);
   }
 }
 
-/** Runs a judgement whose failure is only a warning. */
-export async function advise(judge: () => unknown): Promise<void> {
+/** Runs a judgement whose failure is only a warning, unless `isAdvice` is false. */
+export async function advise(judge: () => unknown, isAdvice = true): Promise<void> {
   await catching(judge, (error) => {
     const { status, message = '', citations, further } = conclusionOf(error);
-    throw status === 'FAIL' ? new Verdict('WARN', message, citations, further) : error;
+    throw isAdvice && status === 'FAIL' ? new Verdict('WARN', message, citations, further) : error;
   });
 }
 
@@ -135,10 +150,10 @@ export async function forEvery<T>(items: Iterable<T>, judge: (item: T) => unknow
   for (const ending of endings) if (ending) await ending;
   const errors = Object.values(errorsByItem);
   if (errors.length === 0) return;
-  const gap = errors.find((error) => error instanceof NotCaptured);
-  if (gap) throw gap;
+  const decisive = errors.find(isMistake) ?? errors.find((error) => error instanceof NotCaptured);
+  if (decisive) throw decisive;
   const rank = ({ status }: Conclusion): number => WORST_FIRST.indexOf(status);
-  const [worst, ...others] = errors.map(conclusionOf).sort((a, b) => rank(a) - rank(b));
+  const [worst, ...others] = errors.map((error) => conclusionOf(error)).sort((a, b) => rank(a) - rank(b));
   if (!worst || (worst.status === 'UNSUPPORTED' && errors.length < endings.length)) return;
   if (worst.untested) untested(worst.message ?? '');
   const further = [

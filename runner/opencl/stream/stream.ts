@@ -37,8 +37,8 @@ function fittingLength(device: OpenclDevice, precision: Precision, wanted: numbe
     throw new UserError('the device has no double precision; use --precision float');
   }
   if (!device.has('compiler')) throw new UserError('the device has no compiler');
-  const largestBuffer = device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE');
-  const memory = device.number('CL_DEVICE_GLOBAL_MEM_SIZE');
+  const largestBuffer = device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number;
+  const memory = device.reported('CL_DEVICE_GLOBAL_MEM_SIZE').number;
   const lengthOf = (bytes: number): number => Math.floor(bytes / PRECISIONS[precision]);
   // The default leaves room for the driver's own needs.
   if (wanted === undefined)

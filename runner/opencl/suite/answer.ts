@@ -6,12 +6,16 @@ import type { Abi, Citation, Value } from '../../report/model.ts';
 import { expect } from '../../core/suite/expect.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
 import { notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import { refuseUnknownName } from '../../core/suite/names.ts';
+import { CALL_SHAPES } from '../query-calls.ts';
 import { describeStep } from '../describe.ts';
 import type { OpenclSubject } from '../subject.ts';
 import { observe, statusFact } from './evidence.ts';
 import { expectedAs } from './expected-value.ts';
 
-type Reading = ReturnType<typeof readAnswer>;
+const SHAPES = Object.keys(CALL_SHAPES);
+
+type Decoded = ReturnType<typeof readAnswer>;
 
 /** One of the calls that were made for a query. */
 export interface AnswerCall extends QueryCall {
@@ -25,17 +29,17 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   readonly succeeded: boolean;
   /** Its C type, laid out as the driver has it. */
   readonly type: AnswerType;
-  private readonly reading: Reading;
+  private readonly decoded: Decoded;
 
-  /** `evidence` has no calls, and `reading` is given, where only a value was recorded. */
+  /** `evidence` has no calls, and `decoded` is given, where only a value was recorded. */
   constructor(
     readonly key: string,
     readonly evidence: Evidence & QueryStep,
     private readonly abi: Abi,
-    reading?: Reading,
+    decoded?: Decoded,
   ) {
-    this.reading = reading ?? readAnswer(evidence, evidence.type, abi);
-    this.succeeded = 'value' in this.reading;
+    this.decoded = decoded ?? readAnswer(evidence, evidence.type, abi);
+    this.succeeded = 'value' in this.decoded;
     this.type = answerType(evidence.type, abi);
   }
 
@@ -45,14 +49,14 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
 
   /** Such as `CL_SUCCESS`. */
   get status(): Fact<string> {
-    const status = 'error' in this.reading ? this.reading.error : 'CL_SUCCESS';
+    const status = 'error' in this.decoded ? this.decoded.error : 'CL_SUCCESS';
     return statusFact(this, status, { step: this.key, call: answeringCall(this.evidence) });
   }
 
   /** The decoded value with its origin. A query that failed fails the case. */
   get fact(): Fact<T> {
     if (!this.succeeded) expect(this.status).to.equal('CL_SUCCESS');
-    const { value } = this.reading as { value: T };
+    const { value } = this.decoded as { value: T };
     return new Fact(() => this.description, value, this.citations, { decodeExpected: expectedAs(this.type) });
   }
 
@@ -62,7 +66,7 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   }
 
   get value(): T {
-    return 'value' in this.reading ? (this.reading.value as T) : this.fact.value;
+    return 'value' in this.decoded ? (this.decoded.value as T) : this.fact.value;
   }
 
   get citations(): Citation[] {
@@ -92,8 +96,9 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
   }
 
   call(name: string): AnswerCall {
-    const call = this.evidence.calls?.[name] ?? notCaptured(`the ${name} call`);
     const shape = name.startsWith('thread-') ? 'no-size-pointer' : name;
+    refuseUnknownName('shape of call', shape, SHAPES);
+    const call = this.evidence.calls?.[name] ?? notCaptured(`the ${name} call`);
     const { evidence, abi } = this;
     const named = {
       ...call,

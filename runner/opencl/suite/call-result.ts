@@ -1,4 +1,4 @@
-import type { Evidence } from '../recipe.ts';
+import { isOutput, type Evidence } from '../recipe.ts';
 import { answerType, statusName } from '../catalogue/c-types.ts';
 import { decode } from '../catalogue/decode.ts';
 import type { Abi, Citation, Value } from '../../report/model.ts';
@@ -57,12 +57,10 @@ export class CallResult implements Citable {
   /** The decoded content of one of its `out()` arguments. A call that failed fails the case. */
   output<T = Value>(index = 0): Fact<T> {
     if (this.evidence.status) expect(this.status).to.equal('CL_SUCCESS');
-    const argument = this.evidence.args.filter((one) => typeof one === 'object' && one && 'out' in one)[
-      index
-    ];
+    const argument = this.evidence.args.filter(isOutput)[index];
     const output = this.evidence.outputs?.[index];
     if (!argument || !output) throw new TypeError(`${this.description} has no output ${index}`);
-    const type = answerType((argument as { out: string }).out, this.abi);
+    const type = answerType(argument.out, this.abi);
     const citation: Citation = { step: this.key, facet: 'value', call: `output-${index}` };
     const value = decode(output.bytes, type, output.symbols) as T;
     return new Fact(() => `the output of ${this.description}`, value, [citation], {

@@ -1,12 +1,13 @@
 /** Gets a step's evidence, or ends the case with the reason why there is none to judge. */
 import type { Death } from '../../core/evidence.ts';
 import { recipeFor } from '../../core/ledger.ts';
-import { statusName } from '../catalogue/c-types.ts';
+import { ANY_ABI, answerType, statusName } from '../catalogue/c-types.ts';
 import type { OpenclLedger } from '../keys.ts';
 import { ANSWER_LIMIT_BYTES } from '../query-calls.ts';
 import type { CallStep, Evidence } from '../recipe.ts';
 import type { Citation } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
+import { refuseUnknownName } from '../../core/suite/names.ts';
 import { died } from '../../core/suite/survival.ts';
 import { unresolved, Verdict, warn } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
@@ -18,6 +19,14 @@ const LACK_OF_RESOURCES = [
   'CL_MEM_OBJECT_ALLOCATION_FAILURE',
 ];
 
+/** Takes a status's name or number, and gives its name. */
+export function checkedStatus(status: unknown): string {
+  if (typeof status === 'number') return statusName(status);
+  if (status === 'CL_SUCCESS' || /^error -?\d+$/.test(String(status))) return status as string;
+  refuseUnknownName('status', status, [...answerType('cl_status', ANY_ABI).element.members.values()]);
+  return status as string;
+}
+
 export function statusFact(
   call: { description: string },
   status: string,
@@ -26,6 +35,7 @@ export function statusFact(
   const isInconclusive = LACK_OF_RESOURCES.includes(status);
   return new Fact(() => `the status of ${call.description}`, status, [{ ...citation, facet: 'status' }], {
     isInconclusive,
+    decodeExpected: checkedStatus,
   });
 }
 
@@ -92,7 +102,10 @@ export async function observe<T>(
   const key = await fallbacksOf(ledger).replanned(planned);
   const evidence = await ledger.observe(key);
   // A crash is known as such only once it has been repeated alone.
-  for (let { blockedBy } = evidence; blockedBy && !ledger.isReplay;)
-    ({ blockedBy } = await ledger.observe(blockedBy));
+  for (let { blockedBy } = evidence; blockedBy && (!ledger.isReplay || ledger.recorded(blockedBy));) {
+    const blocker = await ledger.observe(blockedBy);
+    if (blocker.status) await fallbacksOf(ledger).explanations.get(blockedBy)?.();
+    ({ blockedBy } = blocker);
+  }
   return read(key, judgeable(evidence, key, ledger));
 }

@@ -5,6 +5,8 @@ const NUMERIC_FORMS = ['unsigned', 'signed', 'bool', 'enum', 'flags', 'property'
 
 function decodeElement(expected: unknown, type: CType): unknown {
   if (typeof expected === 'object' && expected !== null && 'symbol' in expected) return expected.symbol;
+  if (type.form === 'text' && typeof expected !== 'string')
+    throw new TypeError(`a text cannot be ${String(expected)}`);
   if (type.form === 'flags' && Array.isArray(expected)) return decodeElement(expected.join('|') || 0, type);
   if (!NUMERIC_FORMS.includes(type.form) || expected === null || typeof expected === 'object')
     return expected;

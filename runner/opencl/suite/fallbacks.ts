@@ -7,6 +7,8 @@ export class Fallbacks {
   readonly offered = new Map<string, () => string>();
   /** By a call's key: the call that later steps use in its place. */
   readonly taken = new Map<string, string>();
+  /** By a call's key: ends a check that it has blocked with an error, and says more than the error would. */
+  readonly explanations = new Map<string, () => Promise<void>>();
   private readonly plans = new Map<string, Promise<string>>();
 
   constructor(private readonly ledger: OpenclLedger) {}

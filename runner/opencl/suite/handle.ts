@@ -1,12 +1,14 @@
 /** Symbolic handles. Nothing reaches the driver until a case asks for an answer or a result. */
 import { queryStep, type Askable } from '../answers.ts';
-import { signatureOf, type FunctionName } from '../functions.ts';
+import { signatureOf } from '../functions.ts';
 import type { OpenclSubject } from '../subject.ts';
-import { argumentsOf, symbolOf } from '../recipe.ts';
-import type { CallOptions, CallStep, QueryStep, Reference } from '../recipe.ts';
+import { CALLBACKS } from '../callbacks.ts';
+import { isOutput, symbolOf } from '../recipe.ts';
+import type { Argument, CallOptions, CallStep, QueryStep, Reference } from '../recipe.ts';
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Fact } from '../../core/suite/fact.ts';
+import { fieldsOf, refuseUnknownFields, refuseUnknownName } from '../../core/suite/names.ts';
 import { unsupported, warn } from '../../core/suite/verdict.ts';
 import type { Value } from '../../report/model.ts';
 import { answerTo, type Answer } from './answer.ts';
@@ -16,6 +18,7 @@ import { CallResult } from './call-result.ts';
 import { observe } from './evidence.ts';
 import { fallbacksOf } from './fallbacks.ts';
 import { withholdsSize } from './old-size-wording.ts';
+import { meaningOfElements, OBJECTS, refuseMistakenArguments } from './parameters.ts';
 
 /** A query that the catalogue does not have. */
 export interface OwnQuery {
@@ -29,31 +32,24 @@ export interface OwnQuery {
   volatile?: boolean;
 }
 
-/** The entry point that answers for an object, by a word in the name of the function that made it. */
-const ENTRY_POINTS: [RegExp, FunctionName][] = [
-  [/^platform/, 'clGetPlatformInfo'],
-  [/^device|SubDevices/, 'clGetDeviceInfo'],
-  [/Enqueue|Event/, 'clGetEventInfo'],
-  [/Context/, 'clGetContextInfo'],
-  [/Queue/, 'clGetCommandQueueInfo'],
-  [/CommandBuffer/, 'clGetCommandBufferInfoKHR'],
-  [/Buffer|Image|Pipe/, 'clGetMemObjectInfo'],
-  [/Sampler/, 'clGetSamplerInfo'],
-  [/Kernel(sInProgram)?$/, 'clGetKernelInfo'],
-  [/Program/, 'clGetProgramInfo'],
-  [/Semaphore/, 'clGetSemaphoreInfoKHR'],
-];
+const OWN_QUERY_FIELDS = fieldsOf<OwnQuery>({ value: 0, type: 0, entryPoint: 0, prototype: 0, volatile: 0 });
 
 /** A call or an answer that something comes after. */
 export interface Earlier {
   readonly key: string;
 }
 
+function keysOf(earlier: Earlier[]): string[] {
+  if (Array.isArray(earlier) && earlier.every((one) => typeof one?.key === 'string'))
+    return earlier.map(({ key }) => key);
+  throw new TypeError('only a list of calls and awaited answers can come before a call');
+}
+
 interface HandleState {
   reference: Reference;
   earlier: readonly string[];
-  /** The function or root that it came from. */
-  origin: string;
+  /** What it stands for, such as `queue`; see parameters.ts. */
+  meaning: string;
   /** A query's arguments: those before its name, if more than the handle, and those after it. */
   leading?: Input[];
   input?: Input[];
@@ -76,13 +72,17 @@ export class Handle implements Referable {
     return symbolOf(ref ? { ...this.reference, ref } : this.reference);
   }
 
+  get meaning(): string {
+    return this.state.meaning;
+  }
+
   get earlier(): readonly string[] {
     return this.state.earlier;
   }
 
   /** The same object once these calls have been made. */
   after(...calls: Earlier[]): Handle {
-    return this.changed({ earlier: [...this.earlier, ...calls.map(({ key }) => key)] });
+    return this.changed({ earlier: [...this.earlier, ...keysOf(calls)] });
   }
 
   /** For entry points that take more before the query's name, such as a device or an argument's index. */
@@ -113,14 +113,19 @@ export class Handle implements Referable {
   /** Asks an info query. With `how`, it is asked in every way of the call protocol, or from several threads. */
   ask<Name extends QueryName>(query: Name, how?: QueryStep['ask']): Promise<Answer<QueryValues[Name]>>;
   ask(query: string | OwnQuery, how?: QueryStep['ask']): Promise<Answer>;
-  async ask(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): Promise<Answer<unknown>> {
-    const answer = await answerTo(this.subject, this.question(query, how));
+  ask(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): Promise<Answer<unknown>> {
+    // A mistake is thrown at once, where no `catch` for the driver's faults can hide it.
+    return this.answerTo(this.question(query, how));
+  }
+
+  private async answerTo(step: QueryStep): Promise<Answer> {
+    const answer = await answerTo(this.subject, step);
     if (answer.reportedSize !== 0) return answer;
-    const inEveryShape = (): Promise<Answer> => answerTo(this.subject, this.question(query, 'protocol'));
+    const inEveryShape = (): Promise<Answer> => answerTo(this.subject, { ...step, ask: 'protocol' });
     if (this.subject.features.holds('opencl-2.2+') || !(await withholdsSize(answer, inEveryShape)))
       return answer;
     const { description, cite } = answer.call('size-only');
-    if (how !== 'protocol') unsupported(`${description} reports no size, so the answer cannot be read`);
+    if (step.ask !== 'protocol') unsupported(`${description} reports no size, so the answer cannot be read`);
     return warn(
       `${description} reports a size of 0; from OpenCL 2.2, it must be that of the answer`,
       cite('size', { atLeast: 1 }),
@@ -130,11 +135,17 @@ export class Handle implements Referable {
   /** A query that is not asked yet, for a call's `callback`. */
   question(query: string | OwnQuery, how: QueryStep['ask'] = 'value'): QueryStep {
     const askable = typeof query === 'string' ? queryNamed(query) : this.uncatalogued(query);
+    refuseUnknownName('way to ask', how, ['value', 'protocol', 'concurrently']);
+    const { leading = [this], input } = this.state;
     const earlier = new Set(this.earlier);
-    const leading = (this.state.leading ?? [this]).map((one) => toArgument(one, earlier));
-    const input = this.state.input?.map((one) => toArgument(one, earlier));
-    const step = queryStep(askable, how, leading, input);
-    checkArity(step.call, argumentsOf(step).length + 3, step.prototype);
+    const [before, after] = [leading, input].map((inputs) => inputs?.map((one) => toArgument(one, earlier)));
+    const step = queryStep(askable, how, before as Argument[], after);
+    const given = [...leading, askable.value, ...(input ?? []), 0, null, null];
+    if (given.length < signatureOf(step.call, step.prototype).parameters.length)
+      throw new TypeError(
+        `${step.call} takes more than the object; pass it as in kernel.with(device).ask(...)`,
+      );
+    refuseMistakenArguments(step.call, given, step.prototype);
     if (earlier.size > 0) step.after = [...earlier];
     if (this.state.direct) step.direct = true;
     return step;
@@ -144,20 +155,15 @@ export class Handle implements Referable {
     return new Handle(this.subject, { ...this.state, ...changes });
   }
 
-  private uncatalogued({ value, type, entryPoint, ...more }: OwnQuery): Askable {
-    const own = entryPoint ?? ENTRY_POINTS.find(([origin]) => origin.test(this.state.origin))?.[1];
+  private uncatalogued(query: OwnQuery): Askable {
+    refuseUnknownFields('field of a query', query, OWN_QUERY_FIELDS);
+    const { value, type, entryPoint, ...more } = query;
+    const own = entryPoint ?? OBJECTS[this.meaning];
     if (!Number.isInteger(value) || !answerType(String(type), ANY_ABI) || !own) {
       throw new TypeError("ask() takes a query's name, or { value, type } and perhaps an entryPoint");
     }
     return { name: `0x${value.toString(16).toUpperCase()}`, value, type, ...more, entryPoint: own };
   }
-}
-
-function checkArity(name: string, count: number, prototype?: string): void {
-  const { parameters } = signatureOf(name, prototype);
-  const wanted = parameters.length - Number(parameters.at(-1) === 'status');
-  if (count !== wanted)
-    throw new TypeError(`${name} takes ${wanted} arguments besides errcode_ret, not ${count}`);
 }
 
 export interface CallSettings extends CallOptions {
@@ -172,23 +178,49 @@ export interface CallSettings extends CallOptions {
   fallback?(): Call;
 }
 
+const CALL_SETTINGS = fieldsOf<CallSettings>({
+  name: 0,
+  after: 0,
+  volatile: 0,
+  callback: 0,
+  fallback: 0,
+  prototype: 0,
+  direct: 0,
+  lane: 0,
+  ownProcess: 0,
+  mayFail: 0,
+  mayWait: 0,
+  extent: 0,
+  prompt: 0,
+  timed: 0,
+});
+
 /** A call, and the handle or address that it returns. */
 export class Call extends Handle {
   readonly key: string;
+  /** What the elements of each of its `out()` arguments stand for. */
+  private readonly outputs: string[];
 
-  constructor(
-    subject: OpenclSubject,
-    call: string,
-    inputs: Input[],
-    { after = [], fallback, ...settings }: CallSettings = {},
-  ) {
-    checkArity(call, inputs.length, settings.prototype);
-    const earlier = new Set(after.map(({ key }) => key));
+  constructor(subject: OpenclSubject, call: string, inputs: Input[], given: CallSettings = {}) {
+    refuseUnknownFields('setting of a call', given, CALL_SETTINGS);
+    const { after = [], fallback, ...settings } = given;
+    const earlier = new Set(keysOf(after));
     const step: CallStep = { call, args: inputs.map((input) => toArgument(input, earlier)), ...settings };
+    refuseMistakenArguments(call, inputs, settings.prototype);
+    if (settings.callback && !CALLBACKS[call]) throw new TypeError(`${call} takes no callback`);
     if (earlier.size > 0) step.after = [...earlier];
     const key = subject.ledger.define(step);
-    super(subject, { reference: { ref: key }, earlier: [], origin: call });
+    const { declared } = signatureOf(call, settings.prototype);
+    const isAddress = declared.result === 'ptr' && !settings.prototype;
+    super(subject, {
+      reference: { ref: key },
+      earlier: [],
+      meaning: isAddress ? 'address' : declared.result,
+    });
     this.key = key;
+    this.outputs = step.args.flatMap((argument, index) =>
+      isOutput(argument) ? meaningOfElements(declared.parameters[index], argument.out) : [],
+    );
     if (fallback) fallbacksOf(subject.ledger).offered.set(key, () => fallback().key);
   }
 
@@ -210,11 +242,13 @@ export class Call extends Handle {
 
   /** The address of one of its `out()` arguments, to pass on to a later call. */
   output(output = 0): Handle {
-    return this.changed({ reference: { ref: this.key, output } });
+    return this.changed({ reference: { ref: this.key, output }, meaning: 'address' });
   }
 
   /** A handle or number that it stored in one of its `out()` arguments. */
   element(element = 0, output = 0): Handle {
-    return this.changed({ reference: { ref: this.key, output, element } });
+    const meaning = this.outputs[output];
+    if (!meaning) throw new TypeError(`${this.key} has no output ${output}`);
+    return this.changed({ reference: { ref: this.key, output, element }, meaning });
   }
 }

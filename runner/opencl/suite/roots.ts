@@ -4,30 +4,33 @@ import type { FunctionName } from '../functions.ts';
 import { CALLBACK_OBJECT, type Evidence, type QueryStep, type StartUp } from '../recipe.ts';
 import { OpenclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
+import type { Query } from '../catalogue/model.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Truth } from '../../lit/expression.ts';
 import type { Abi, Host, Measurement } from '../../report/model.ts';
-import type { Fact } from '../../core/suite/fact.ts';
+import { Fact } from '../../core/suite/fact.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import { notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import { holds } from '../../core/suite/features.ts';
+import { ignoreVerdict, notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
 import { Answer } from './answer.ts';
 import { array, type Input } from './arguments.ts';
 import { judgeable } from './evidence.ts';
 import { Call, Handle, type CallSettings } from './handle.ts';
+import { planKernel } from './kernel.ts';
 
-function root(subject: OpenclSubject, ref: string): Handle {
-  return new Handle(subject, { reference: { ref }, earlier: [], origin: ref });
+function root(subject: OpenclSubject, ref: string, meaning = ref): Handle {
+  return new Handle(subject, { reference: { ref }, earlier: [], meaning });
 }
 
 const devicesOf = (subject: OpenclSubject, length = 0): Handle[] =>
-  Array.from({ length }, (_, index) => root(subject, `device-${index}`));
+  Array.from({ length }, (_, index) => root(subject, `device-${index}`, 'device'));
 
 export abstract class OpenclRoot extends Handle {
   private readonly facts = new Map<string, Fact>();
 
   constructor(subject: OpenclSubject) {
-    const origin = subject.record.kind;
-    super(subject, { reference: { ref: origin }, earlier: [], origin });
+    const { kind } = subject.record;
+    super(subject, { reference: { ref: kind }, earlier: [], meaning: kind });
   }
 
   /** Whether the values come from a dump, whose text a paste may have altered. */
@@ -43,7 +46,7 @@ export abstract class OpenclRoot extends Handle {
     const { ledger } = this.subject;
     const key = ledger.define(queryStep(queryNamed(name), 'value', [other.reference]));
     const answer = ledger.isReplay && !ledger.recorded(key) ? undefined : other.ask(name);
-    return (await answer?.catch(() => undefined)) ?? { citations: [] };
+    return (await answer?.catch(ignoreVerdict)) ?? { citations: [] };
   }
 
   /** Whether an ICD loader stands between applications and the driver. */
@@ -63,7 +66,7 @@ export abstract class OpenclRoot extends Handle {
 
   /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */
   has(expression: string): Truth {
-    return this.subject.features.holds(expression);
+    return holds(expression, this.subject.features);
   }
 
   /** Plans a call. Its `errcode_ret` is left out. */
@@ -71,11 +74,10 @@ export abstract class OpenclRoot extends Handle {
     return new Call(this.subject, name, args, settings);
   }
 
-  /** How it answered one of its own queries when the run began, failures included. */
+  /** @internal How it answered one of its own queries when the run began, failures included. */
   answer(name: string): Answer {
     const { record, ledger } = this.subject;
-    const query = queryNamed(name);
-    if (query.object !== record.kind) throw new TypeError(`${name} is not a ${record.kind} query`);
+    const query = this.ownQuery(name);
     const key = this.subject.inventoryKey(query);
     const value = record.partialValues?.[query.name] ?? record.values[query.name];
     const error = record.errors[query.name];
@@ -84,24 +86,23 @@ export abstract class OpenclRoot extends Handle {
     return new Answer(key, evidence, this.abi, value === undefined ? { error: error as string } : { value });
   }
 
-  /** A value that another rule builds on. If it is missing or ill-formed, that is its own query's failure. */
-  reported<Name extends QueryName>(name: Name): Fact<QueryValues[Name]> {
-    if (!this.facts.has(name)) {
-      if (this.subject.features.wellFormed(queryNamed(name).name) === undefined)
-        unsupported(`needs an answer to ${name}`);
+  /**
+   * A value that a rule builds on. If it is missing or ill-formed, that is its own query's failure, and the check
+   * goes on with `otherwise`, or is UNSUPPORTED.
+   */
+  reported<Name extends QueryName>(name: Name, otherwise?: QueryValues[Name]): Fact<QueryValues[Name]>;
+  reported<Name extends QueryName>(name: Name, otherwise: null): Fact<QueryValues[Name] | null>;
+  reported(name: QueryName, otherwise?: unknown): Fact<unknown> {
+    if (!this.facts.has(name) && this.subject.features.wellFormed(this.ownQuery(name).name) !== undefined)
       this.facts.set(name, this.answer(name).fact);
-    }
-    return this.facts.get(name) as Fact<QueryValues[Name]>;
+    const fact = this.facts.get(name) ?? (otherwise !== undefined && new Fact(name, otherwise, []));
+    return fact || unsupported(`needs an answer to ${name}`);
   }
 
-  /** A reported value for what must not depend on having one, such as a kernel's source. */
-  reportedOr<Name extends QueryName>(name: Name, otherwise: QueryValues[Name]): QueryValues[Name] {
-    return (this.subject.features.wellFormed(queryNamed(name).name) ?? otherwise) as QueryValues[Name];
-  }
-
-  /** A reported integer as a number. */
-  number(name: QueryName): number {
-    return Number(this.reported(name).value);
+  private ownQuery(name: string): Query {
+    const query = queryNamed(name);
+    if (query.object !== this.meaning) throw new TypeError(`${name} is not a ${this.meaning} query`);
+    return query;
   }
 
   /** Adds a timing to the report. */
@@ -148,7 +149,7 @@ export class OpenclDevice extends OpenclRoot {
 
   /** In the questions of a callback: its first argument. */
   get callbackObject(): Handle {
-    return root(this.subject, CALLBACK_OBJECT);
+    return root(this.subject, CALLBACK_OBJECT, 'ptr');
   }
 
   /** The other devices of its platform. */
@@ -189,6 +190,11 @@ export class OpenclDevice extends OpenclRoot {
 
   makeBuffer(name: string | undefined, flags: Input, size: Input, host: Input = null): Call {
     return this.call('clCreateBuffer', [this.context, flags, size, host], { name });
+  }
+
+  /** Builds OpenCL C, and makes its kernel of this name. A build that fails leaves what needs it UNRESOLVED. */
+  makeKernel(name: string, source: string, options = ''): Call {
+    return planKernel(this.subject, this, name, source, options);
   }
 }
 

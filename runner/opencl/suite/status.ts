@@ -3,6 +3,7 @@ import { expect } from '../../core/suite/expect.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { show } from '../../core/suite/show.ts';
 import { advise, Verdict, type Citable } from '../../core/suite/verdict.ts';
+import { checkedStatus } from './evidence.ts';
 import { Call } from './handle.ts';
 
 /** Stands for every status but CL_SUCCESS. */
@@ -14,19 +15,31 @@ type Returned = { status: Fact<string> };
  * `because` holds the answers that promise this status, and perhaps a sentence that says so. A driver that pleads a
  * lack of resources leaves the case UNRESOLVED; against its own promise, that is a warning.
  */
-export async function expectStatus(
+export function expectStatus(
   call: Call | Returned | Promise<Returned>,
   expected: string | readonly string[],
   ...because: (string | Citable)[]
 ): Promise<void> {
-  const { status } = await (call instanceof Call ? call.result() : call);
-  const allowed = typeof expected === 'string' ? [expected] : expected;
-  if (expected === ANY_ERROR ? status.value !== 'CL_SUCCESS' : allowed.includes(status.value)) return;
+  const allowed = expected === ANY_ERROR ? undefined : [expected].flat().map(checkedStatus);
+  if (allowed?.length === 0) throw new TypeError('expectStatus() was given no status');
+  return Promise.resolve(call instanceof Call ? call.result() : call).then(({ status }) =>
+    judgeStatus(status, allowed, because),
+  );
+}
+
+/** Without `allowed`, any error will do. */
+async function judgeStatus(
+  status: Fact<string>,
+  allowed: string[] | undefined,
+  because: (string | Citable)[],
+): Promise<void> {
+  if (!(status instanceof Fact)) throw new TypeError('expectStatus() takes a call, or what ask() gives');
+  if (allowed ? allowed.includes(status.value) : status.value !== 'CL_SUCCESS') return;
   const claims = because.filter((reason) => typeof reason !== 'string');
   const remark = because.find((reason) => typeof reason === 'string') ?? claimIn(claims[0]);
   const judge = (fact: Fact<string>): unknown => {
     const assertion = expect(fact, remark).given(...claims);
-    return expected === ANY_ERROR ? assertion.not.to.equal('CL_SUCCESS') : assertion.to.be.oneOf(allowed);
+    return allowed ? assertion.to.be.oneOf(allowed) : assertion.not.to.equal('CL_SUCCESS');
   };
   if (!status.options.isInconclusive || claims.length === 0) return void judge(status);
   await advise(() => judge(new Fact(status.description, status.value, status.citations)));

@@ -1,13 +1,5 @@
 // RUN: %{run} %s
-import {
-  ANY_ERROR,
-  check,
-  compareVersions,
-  eachDevice,
-  expectStatus,
-  forEvery,
-  unsupported,
-} from 'infocheck';
+import { ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
 import type { Citable, Fact } from 'infocheck';
 import { compiled, expectBuilt, lookUp, plain, program, type Program } from '../program/support/programs.ts';
 import { ownLanguage, programTesting } from '../program/support/shared.ts';
@@ -30,7 +22,7 @@ eachDevice('opencl/compiler', (device) => {
     }
     const named = device.reported('CL_DEVICE_OPENCL_C_VERSION');
     const newest = releaseIn(named.value);
-    return [device.has('opencl-3.0+') ? version === newest : compareVersions(version, newest) <= 0, named];
+    return [device.has('opencl-3.0+') ? version === newest : Number(version) <= Number(newest), named];
   }
 
   /** A program in this version of OpenCL C. To save a build, it is one that other checks use if possible. */

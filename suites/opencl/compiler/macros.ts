@@ -1,22 +1,11 @@
 // RUN: %{run} %s
-import {
-  check,
-  eachDevice,
-  flipping,
-  forEvery,
-  languageFeatures,
-  queriesBehind,
-  queryNamed,
-  show,
-  unsupported,
-} from 'infocheck';
+import { advise, catalogue, check, eachDevice, forEvery, show, unsupported } from 'infocheck';
 import type { QueryName, Rule } from 'infocheck';
 import { extensionsWith } from '../device/support/extensions.ts';
 import { featureHolds } from '../device/support/implications.ts';
 import { COUNTERPARTS } from '../device/support/language-features.ts';
 import { built, lookUp } from '../program/support/programs.ts';
 import { programTesting } from '../program/support/shared.ts';
-import { adviseIf } from '../support/warnings.ts';
 import {
   defined,
   DEVICE_VERSIONS,
@@ -58,12 +47,13 @@ const PREDEFINED_MACROS: [macro: string, feature: string, Partial<Rule>][] = [
 ];
 
 /** The query that says whether a feature holds. In place of a feature, a row may name a cl_bool query itself. */
-const queryBehind = (feature: string): QueryName => (queriesBehind(feature)[0] ?? feature) as QueryName;
+const queryBehind = (feature: string): QueryName =>
+  (catalogue.queriesBehind(feature)[0] ?? feature) as QueryName;
 
 eachDevice('opencl/compiler', (device) => {
   function claimOf(feature: string): Claim {
     const query = queryBehind(feature);
-    if (device.has(queryNamed(query).when) === false)
+    if (device.has(catalogue.query(query).when) === false)
       return [
         false,
         `the device lacks the extension that has ${query}`,
@@ -73,7 +63,7 @@ eachDevice('opencl/compiler', (device) => {
     const holds = feature === query ? evidence.value === true : featureHolds(device, feature);
     const isListed = /^(cl_|__opencl_c_)/.test(feature);
     const says = isListed ? `${holds ? 'has' : 'lacks'} ${feature}` : `is ${show(evidence.value)}`;
-    return [holds, `${query} ${says}`, flipping(device, feature, evidence)];
+    return [holds, `${query} ${says}`, evidence];
   }
   async function expectMacro(test: MacroTest, claim: Claim): Promise<void> {
     if (device.has('opencl-1.1+') === undefined) unsupported('needs the version, which decides the language');
@@ -100,7 +90,7 @@ eachDevice('opencl/compiler', (device) => {
     ),
   );
 
-  for (const macro of languageFeatures) {
+  for (const macro of catalogue.languageFeatures) {
     const [feature, requirements, disputed = 'false'] = WITH_FEATURE[macro] ?? [];
     const rule = feature
       ? `The compiler defines ${macro} exactly when CL_DEVICE_OPENCL_C_FEATURES lists it, and the macro agrees with ${queryBehind(feature)}.`
@@ -109,7 +99,10 @@ eachDevice('opencl/compiler', (device) => {
     const advisory = feature ? undefined : `!${macro}`;
     check(`macro/${macro}`, { ...FEATURES, rule, advisory, covers }, () =>
       forEvery(feature ? [macro, feature] : [macro], (one) =>
-        adviseIf(one === feature && device.has(disputed), () => expectMacro(defined(macro), claimOf(one))),
+        advise(
+          () => expectMacro(defined(macro), claimOf(one)),
+          one === feature && device.has(disputed) === true,
+        ),
       ),
     );
   }

@@ -3,12 +3,12 @@ import {
   advise,
   anyOf,
   array,
+  catalogue,
   check,
   checkObjects,
   eachDevice,
   expect,
   expectStatus,
-  queryNamed,
   unsupported,
 } from 'infocheck';
 import type { Answer, Call, Expected, Handle, Input, Made, Specimen } from 'infocheck';
@@ -152,7 +152,7 @@ eachDevice('opencl/context', (device) => {
       const { handle } = context('with-platform', [...platform, 0]);
       if (!(await handle.ask('CL_CONTEXT_PROPERTIES', 'protocol')).succeeded)
         unsupported('the query itself fails');
-      await judgeProtocol(handle, queryNamed('CL_CONTEXT_PROPERTIES'));
+      await judgeProtocol(handle, catalogue.query('CL_CONTEXT_PROPERTIES'));
     },
   );
 

@@ -102,7 +102,10 @@ eachDevice('opencl/device-queue', (device) => {
       const queues = queuesBeside(first, context);
       const before = await Promise.all(queues.map((queue) => queue.ask(DEFAULT)));
       for (const answer of before) expect(answer).to.equal(first);
-      if (!device.has('replaceable-device-queue') || device.number('CL_DEVICE_MAX_ON_DEVICE_QUEUES') < 2)
+      if (
+        !device.has('replaceable-device-queue') ||
+        device.reported('CL_DEVICE_MAX_ON_DEVICE_QUEUES').number < 2
+      )
         return;
       // The replacement waits, so that it is not made while the other checks make their defaults.
       await elsewhere.result().catch(() => undefined);

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 // A device's versions and lists against each other.
-import { allOf, check, eachDevice, expect, queryNamed, type QueryName } from 'infocheck';
+import { allOf, catalogue, check, eachDevice, expect, type QueryName } from 'infocheck';
 import {
   checkExtensionNames,
   checkNumericVersion,
@@ -45,7 +45,7 @@ eachDevice('opencl/device', (device) => {
   });
 
   for (const [part, whole, covers] of SUBSETS) {
-    const when = allOf(queryNamed(part).when, queryNamed(whole).when);
+    const when = allOf(catalogue.query(part).when, catalogue.query(whole).when);
     const rule = `All that is in ${part} is in ${whole}.`;
     check(`agrees/${part}`, { rule, spec: part, when, covers: [covers] }, () => {
       const [some, all] = [membersOf(device, part), membersOf(device, whole)];
@@ -55,7 +55,7 @@ eachDevice('opencl/device', (device) => {
 
   for (const [list, count, covers] of COUNTED) {
     const rule = `${list} has as many entries as ${count} says.`;
-    check(`agrees/${list}`, { rule, spec: list, when: queryNamed(list).when, covers: [covers] }, () =>
+    check(`agrees/${list}`, { rule, spec: list, when: catalogue.query(list).when, covers: [covers] }, () =>
       expect(device.reported(list).as('the length of', (value) => (value as unknown[]).length)).to.equal(
         device.reported(count),
       ),

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 // A device's answers against its platform's.
-import { allOf, check, compareVersions, eachDevice, expect, fail, queryNamed } from 'infocheck';
+import { allOf, catalogue, check, eachDevice, expect, fail } from 'infocheck';
 import type { QueryName, Rule, Value } from 'infocheck';
 import { SHARED_LISTS } from '../platform/support/shared-lists.ts';
 import { expectNone, lackingFrom, membersOf, releaseIn } from '../support/lists.ts';
@@ -35,12 +35,12 @@ eachDevice('opencl/device/platform', (device) => {
     ['CL_DEVICE_OPENCL_C_ALL_VERSIONS', 'PLAT-15'],
   ] as const) {
     const rule = `${name} holds no version later than the platform's.`;
-    const when = allOf('platform-opencl-1.1+', queryNamed(name).when);
+    const when = allOf('platform-opencl-1.1+', catalogue.query(name).when);
     check(name, { rule, spec: '_mixed_version_support', when, covers: [covers] }, async () => {
       const own = device.reported(name);
       const versions = [own.value].flat().map((one) => (typeof one === 'string' ? one : one.version));
       const latest = releaseIn(device.platform.reported('CL_PLATFORM_VERSION').value);
-      const later = versions.map(releaseIn).find((version) => compareVersions(version, latest) > 0);
+      const later = versions.map(releaseIn).find((version) => Number(version) > Number(latest));
       if (!later) return;
       const message = `${name} has version ${later}; expected at most ${latest}, which is the platform's`;
       fail(message, own, await device.evidenceOf(device.platformHandle, 'CL_PLATFORM_VERSION'));
@@ -50,7 +50,7 @@ eachDevice('opencl/device/platform', (device) => {
   for (const [list, more] of LISTS) {
     const [own, ofPlatform] = [`CL_DEVICE_${list}`, `CL_PLATFORM_${list}`] as [QueryName, QueryName];
     const rule = `${own} has all that ${ofPlatform} lists.`;
-    check(own, { rule, spec: ofPlatform, when: queryNamed(own).when, ...more }, async () => {
+    check(own, { rule, spec: ofPlatform, when: catalogue.query(own).when, ...more }, async () => {
       const [members, due] = [membersOf(device, own), membersOf(device.platform, ofPlatform).value];
       const lacking = lackingFrom(members.value, due.filter(list === 'EXTENSIONS' ? isOfDevices : Boolean));
       if (lacking.length === 0) return;

@@ -1,8 +1,7 @@
 // RUN: %{run} %s
 // What a device that clGetDeviceIDs gave says about itself, its parts and its peers.
-import { allOf, check, eachDevice, expect, queryNamed, unsupported, type Value } from 'infocheck';
+import { advise, allOf, catalogue, check, eachDevice, expect, unsupported, type Value } from 'infocheck';
 import { expectNone, lackingFrom } from '../support/lists.ts';
-import { adviseIf } from '../support/warnings.ts';
 
 const UUID = 'CL_DEVICE_UUID';
 const SYNC_DEVICES = 'CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR';
@@ -34,16 +33,19 @@ eachDevice('opencl/device', (device) => {
     () => {
       // A CPU device has one compute unit on a host with one core. That does no harm if a split works, which
       // sub-device/shapes.ts tries.
-      return adviseIf(device.number('CL_DEVICE_MAX_COMPUTE_UNITS') === 1, () =>
-        expect(device.reported('CL_DEVICE_PARTITION_MAX_SUB_DEVICES'), 'a partition scheme is listed')
-          .given(device.reported('CL_DEVICE_PARTITION_PROPERTIES'))
-          .to.be.at.least(2),
+      const hasOneUnit = device.reported('CL_DEVICE_MAX_COMPUTE_UNITS').value === 1;
+      return advise(
+        () =>
+          expect(device.reported('CL_DEVICE_PARTITION_MAX_SUB_DEVICES'), 'a partition scheme is listed')
+            .given(device.reported('CL_DEVICE_PARTITION_PROPERTIES'))
+            .to.be.at.least(2),
+        hasOneUnit,
       );
     },
   );
 
   const rule = `${SYNC_DEVICES} lists only root devices of the device's own platform.`;
-  const when = allOf(queryNamed(SYNC_DEVICES).when, '!imported');
+  const when = allOf(catalogue.query(SYNC_DEVICES).when, '!imported');
   check(`root/${SYNC_DEVICES}`, { rule, spec: SYNC_DEVICES, when, covers: ['LIM-12'] }, () => {
     const listed = device.reported(SYNC_DEVICES);
     const roots: Value[] = [device, ...device.siblings].map(({ symbol }) => symbol);
@@ -52,7 +54,12 @@ eachDevice('opencl/device', (device) => {
 
   check(
     `repeats/${UUID}`,
-    { rule: "A device's UUID never changes.", spec: UUID, when: queryNamed(UUID).when, covers: ['DEV-35'] },
+    {
+      rule: "A device's UUID never changes.",
+      spec: UUID,
+      when: catalogue.query(UUID).when,
+      covers: ['DEV-35'],
+    },
     async () => {
       const first = device.reported(UUID);
       const later = await device

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 // Limits that bound each other. The minimums of single queries are in schemas/opencl/device.json.
-import { allOf, check, eachDevice, expect, queryNamed, type QueryName } from 'infocheck';
+import { allOf, catalogue, check, eachDevice, expect, type QueryName } from 'infocheck';
 
 const GIB = 1024 ** 3;
 
@@ -28,7 +28,7 @@ eachDevice('opencl/device', (device) => {
   for (const [smaller, larger, covers] of AT_MOST) {
     const level = covers ? { covers: [covers] } : { advisory: true as const };
     const rule = `${smaller} does not exceed ${larger}.`;
-    const when = allOf(queryNamed(smaller).when, '!custom');
+    const when = allOf(catalogue.query(smaller).when, '!custom');
     const titles = { 'wrong-value': `${smaller} exceeds ${larger}` };
     check(`at-most/${smaller}`, { rule, spec: smaller, when, titles, ...level }, () => {
       const own = device.reported(smaller);

@@ -1,7 +1,6 @@
 // RUN: %{run} %s
-import { allOf, check, eachDevice, expect, fail, forEvery, unsupported, warn } from 'infocheck';
+import { advise, allOf, check, eachDevice, expect, fail, forEvery, unsupported, warn } from 'infocheck';
 import type { OpenclDevice } from 'infocheck';
-import { adviseIf } from '../support/warnings.ts';
 import { expectAtLeast, expectAtMost, nanosecondsBetween, reject } from '../timer/support/clocks.ts';
 import { timeAround, timeBetween, type Interval, type Timestamp } from '../timer/support/clocks.ts';
 import { GROUPS } from './support/groups.ts';
@@ -46,7 +45,7 @@ const needsStamps = async (command: TimedCommand): Promise<Stamps> =>
 /** A fault is a warning if the device's version promises no times for one of the commands. */
 function weighed(device: OpenclDevice, commands: TimedCommand[], judge: () => unknown): Promise<void> {
   const isMust = commands.every(({ timedSince = 'opencl-1.0' }) => device.has(`${timedSince}+`));
-  return adviseIf(!isMust, judge);
+  return advise(judge, !isMust);
 }
 
 async function judgeOrder({ times }: TimedCommand): Promise<void> {
@@ -94,10 +93,12 @@ async function judgeDuration(device: OpenclDevice, history: History, command: Ti
   await forEvery(
     [
       async () => expectAtMost(from(queued, last), await timeAround(command.call, finish)),
-      async () =>
-        command.isHeld && expectAtLeast(from(queued, start), await timeBetween(command.call, opening)),
-      async () =>
-        landmark && expectAtMost(from(landmark.end, queued), await timeAround(first.call, command.call)),
+      async () => {
+        if (command.isHeld) expectAtLeast(from(queued, start), await timeBetween(command.call, opening));
+      },
+      async () => {
+        if (landmark) expectAtMost(from(landmark.end, queued), await timeAround(first.call, command.call));
+      },
       () => {
         if (command.works && resolution <= FINE_RESOLUTION && nanosecondsBetween(start, end) === 0)
           reject(from(start, end), fail, `a kernel takes longer than a tick of ${resolution} ns`, '>=', 1);

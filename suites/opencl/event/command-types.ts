@@ -1,8 +1,7 @@
 // RUN: %{run} %s
-import { allOf, check, eachDevice, expect, expectStatus, forEvery, unsupported } from 'infocheck';
+import { advise, allOf, check, eachDevice, expect, expectStatus, forEvery, unsupported } from 'infocheck';
 import type { QueryName } from 'infocheck';
 import { succeeds } from '../support/calls.ts';
-import { adviseIf } from '../support/warnings.ts';
 import { GROUPS } from './support/groups.ts';
 import { trialsOf, type Trial } from './support/trials.ts';
 
@@ -13,7 +12,7 @@ async function judgeType({ call, finish, event, row: [type] }: Trial): Promise<v
   const answer = await event.ask(TYPE);
   // The specification also calls a task equivalent to a kernel with one work-item.
   const isTaskAsKernel = type === 'TASK' && answer.value === 'CL_COMMAND_NDRANGE_KERNEL';
-  await adviseIf(isTaskAsKernel, () => expect(answer).to.equal(`CL_COMMAND_${type}`));
+  await advise(() => expect(answer).to.equal(`CL_COMMAND_${type}`), isTaskAsKernel);
 }
 
 eachDevice('opencl/event', (device) => {

@@ -51,7 +51,7 @@ eachDevice('opencl/profiling', (device) => {
 
   const size = Math.min(
     LARGE_TRANSFER,
-    Number(device.reportedOr('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 0)) || Infinity,
+    device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 0).number || Infinity,
   );
   const host = device.call('aligned_alloc', [4096, size], { name: 'host-memory' });
   const large = device.makeBuffer('transferred', 0, size);

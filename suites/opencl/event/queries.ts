@@ -28,7 +28,7 @@ eachDevice('opencl/event', (device) => {
     make: () => {
       const command = enqueue(device, queue, plan, { name });
       const answers = answersOf(queue, `${name.toUpperCase()}_BUFFER`, 'CL_COMPLETE');
-      const abilities = device.reportedOr('CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM', []);
+      const abilities = device.reported('CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM', []).value;
       if (abilities.includes('CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM'))
         answers[REASON] = 'CL_COMMAND_TERMINATION_COMPLETION_ARM';
       return { handle: finished(device, queue, command), madeBy: command.call, answers };

@@ -1,19 +1,18 @@
 // RUN: %{run} %s
 import {
+  advise,
   allOf,
+  catalogue,
   check,
   eachDevice,
   expect,
   expectStatus,
   fail,
-  flipping,
   forEvery,
-  queriesBehind,
   warn,
 } from 'infocheck';
 import type { Fact, QueryName } from 'infocheck';
 import { lackingFrom } from '../support/lists.ts';
-import { adviseIf } from '../support/warnings.ts';
 import { createImage, type Image } from './support/calls.ts';
 import { elementSize, format, formatCount, listFormats, nameOf, sampleOf } from './support/formats.ts';
 import type { Format } from './support/formats.ts';
@@ -85,7 +84,7 @@ eachDevice('opencl/image', (device) => {
       return forEvery(uses, ([type, flags]) => {
         // The list of OpenCL 1.2 names every type but this one.
         const isLeftOut = type === IMAGE_1D_BUFFER && !device.has('opencl-2.0+');
-        return adviseIf(isLeftOut, () => expectListed(type, flags, requiredFormats(type, flags)));
+        return advise(() => expectListed(type, flags, requiredFormats(type, flags)), isLeftOut);
       });
     },
   );
@@ -178,9 +177,9 @@ eachDevice('opencl/image', (device) => {
         titles: { 'wrong-value': `The image formats contradict whether ${feature} is listed` },
       },
       async () => {
-        const [list] = queriesBehind(feature) as [QueryName];
+        const [list] = catalogue.queriesBehind(feature) as [QueryName];
         const counts = await Promise.all(count());
-        const claim = flipping(device, feature, device.reported(list));
+        const claim = device.reported(list);
         const found = counts.find(({ value }) => value > 0);
         if (device.has(feature) && !found)
           fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);

@@ -33,7 +33,7 @@ const smallestFormat = once(async (device, type: ImageType): Promise<[Format, nu
   const least = Math.min(...formats.map(elementSize).filter(Boolean));
   const format = formats.find((one) => elementSize(one) === least);
   if (!format) return unsupported(`the device lists no format for ${type}`);
-  return [format, Math.floor(device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') / elementSize(format))];
+  return [format, Math.floor(device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number / elementSize(format))];
 });
 
 eachDevice('opencl/image', (device) => {
@@ -93,7 +93,7 @@ eachDevice('opencl/image', (device) => {
   /** The limits hold together, and not only one at a time. */
   async function expectSquare(claim: Fact<unknown>): Promise<void> {
     const [format, pixels] = await smallestFormat(device, IMAGE_2D);
-    const limits = limitsOf(IMAGE_2D).map(([, limit]) => device.number(limit));
+    const limits = limitsOf(IMAGE_2D).map(([, limit]) => device.reported(limit).number);
     // A quarter of an allocation leaves room for any padding.
     const side = Math.floor(
       Math.min(...limits, Math.sqrt(Math.min(pixels, LARGEST_OBJECT / elementSize(format)) / 4)),
@@ -102,7 +102,7 @@ eachDevice('opencl/image', (device) => {
   }
 
   async function tryOneMore(extent: Extent): Promise<CallResult> {
-    const length = device.number(extent.limit) + 1;
+    const length = device.reported(extent.limit).number + 1;
     const [format, most] = await reachOf(extent, length);
     return length > most ? beyondReach() : tryImage(thinImage(extent, format, length));
   }
@@ -126,14 +126,14 @@ eachDevice('opencl/image', (device) => {
       },
       () =>
         forEvery(extents(), async (extent) => {
-          const [format, most] = await reachOf(extent, device.number(limit));
+          const [format, most] = await reachOf(extent, device.reported(limit).number);
           // Where the limit is too large to try, a smaller image is tried, since refusing that is a fault too.
-          const length = Math.min(device.number(limit), most);
+          const length = Math.min(device.reported(limit).number, most);
           const [image, claim] = [thinImage(extent, format, length), device.reported(limit)];
           if (extent.type === IMAGE_1D_BUFFER) await expectStatus(tryImage(image), 'CL_SUCCESS', claim);
           else await expectLastPixel(image, claim);
           if (extent.type === IMAGE_2D && extent.dimension === 'height') await expectSquare(claim);
-          if (length < device.number(limit)) beyondReach();
+          if (length < device.reported(limit).number) beyondReach();
         }),
     );
     check(

@@ -1,10 +1,12 @@
 // RUN: %{run} %s
-import { check, eachDevice, queriesOf, unsupported, valueRule } from 'infocheck';
+import { catalogue, check, eachDevice, unsupported } from 'infocheck';
 
 // These need objects that only another API can make. They are declared so that a report shows the gap.
 for (const object of ['gl-context', 'gl-texture', 'accelerator', 'svm-pointer']) {
   eachDevice(`opencl/${object}`, () => {
-    for (const query of queriesOf(object))
-      check(`value/${query.name}`, valueRule(query), () => unsupported(String(query.unaskable)));
+    for (const { name, entryPoint, link, when, covers, unaskable } of catalogue.queriesOf(object)) {
+      const rule = { rule: `${entryPoint} answers ${name}.`, spec: link, when, covers };
+      check(`value/${name}`, rule, () => unsupported(String(unaskable)));
+    }
   });
 }

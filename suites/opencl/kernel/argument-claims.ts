@@ -64,7 +64,7 @@ type Use = { plan: LaunchPlan; first: Call[] };
 const indexOfLast = (words: number): KernelArgument => [4, array('cl_uint', [words - 1])];
 
 eachDevice('opencl/kernel', (device) => {
-  const addressBytes = (): number => device.number('CL_DEVICE_ADDRESS_BITS') / 8;
+  const addressBytes = (): number => device.reported('CL_DEVICE_ADDRESS_BITS').number / 8;
 
   /** The kernel shows that it ran, and reached the end of its memory, by storing the mark. */
   async function expectMark(plan: LaunchPlan, query: QueryName, ...first: Call[]): Promise<void> {
@@ -124,15 +124,22 @@ eachDevice('opencl/kernel', (device) => {
     const { kernel } = await prepare(device, { name: 'some-local', kernel: 'uses_local', args: [[4, null]] });
     // An implementation may need some of it for itself.
     const used = await setUp(async () => (await kernel.with(device).ask('CL_KERNEL_LOCAL_MEM_SIZE')).value);
-    await expectAllUsable(LOCAL, device.number(LOCAL) - Math.max(Number(used) - 4, 0), (name, words) => ({
-      plan: { name: `${name}-local`, kernel: 'uses_local', args: [[4 * words, null], indexOfLast(words)] },
-      first: [],
-    }));
+    await expectAllUsable(
+      LOCAL,
+      device.reported(LOCAL).number - Math.max(Number(used) - 4, 0),
+      (name, words) => ({
+        plan: { name: `${name}-local`, kernel: 'uses_local', args: [[4 * words, null], indexOfLast(words)] },
+        first: [],
+      }),
+    );
   });
 
   const CONSTANT = 'CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE';
   check(`claim/${CONSTANT}`, canUse('the largest constant buffer', CONSTANT), async () => {
-    const size = Math.min(device.number(CONSTANT), device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE'));
+    const size = Math.min(
+      device.reported(CONSTANT).number,
+      device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number,
+    );
     await expectAllUsable(CONSTANT, size, (name, words) => {
       const buffer = device.makeBuffer('constants', 'CL_MEM_READ_ONLY', 4 * words);
       const lastWord = [buffer, true, 4 * (words - 1), 4, array('cl_uint', [MARK])];
@@ -145,8 +152,8 @@ eachDevice('opencl/kernel', (device) => {
 
   const PARAMETERS = 'CL_DEVICE_MAX_PARAMETER_SIZE';
   check(`claim/${PARAMETERS}`, canUse('all the bytes of arguments', PARAMETERS), () => {
-    if (device.number(PARAMETERS) > LARGEST_DEFAULT_PARAMETERS) needsFullSize('so many bytes');
-    const words = wordsIn(device.number(PARAMETERS) - addressBytes());
+    if (device.reported(PARAMETERS).number > LARGEST_DEFAULT_PARAMETERS) needsFullSize('so many bytes');
+    const words = wordsIn(device.reported(PARAMETERS).number - addressBytes());
     const block = new Uint8Array(4 * words);
     new DataView(block.buffer).setUint32(block.length - 4, MARK, device.abi.byteOrder === 'little');
     const type = `typedef struct { uchar4 words[${words}]; } Block;\n`;
@@ -166,9 +173,9 @@ eachDevice('opencl/kernel', (device) => {
       needsFullSize('a build for each kind of argument');
       const picture = kind === 'sampler' ? ['read_only image2d_t picture'] : [];
       // A parameter size of 1024 promises 128 arguments, even where an address has four bytes.
-      const room = Math.min(Math.floor(device.number(PARAMETERS) / 8), MOST_ARGUMENTS);
+      const room = Math.min(Math.floor(device.reported(PARAMETERS).number / 8), MOST_ARGUMENTS);
       const count =
-        Math.min(device.number(query), room - 1 - picture.length) || unsupported('the maximum is 0');
+        Math.min(device.reported(query).number, room - 1 - picture.length) || unsupported('the maximum is 0');
       const names = Array.from({ length: count }, (_, index) => `a${index}`);
       const uses = names.map((name) => use.replace('@', name)).join('\n');
       const body = `float sum = 0;\n${uses}\nPUT(1, (uint)sum);\nPUT(0, MARK);`;

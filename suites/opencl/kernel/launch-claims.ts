@@ -89,7 +89,7 @@ eachDevice('opencl/kernel', (device) => {
       const maximum = await kernelMaximum(device);
       await forEvery(itemSizes().entries(), ([dimension, items]) => {
         const size =
-          Math.min(items, maximum.value, device.number(GROUP_SIZE)) || unsupported('a maximum is 0');
+          Math.min(items, maximum.value, device.reported(GROUP_SIZE).number) || unsupported('a maximum is 0');
         const limit = size < items ? maximum : device.reported(ITEM_SIZES);
         return expectRun({ name: `longest-${dimension}`, local: along(dimension, size) }, size, limit);
       });
@@ -151,7 +151,7 @@ eachDevice('opencl/kernel', (device) => {
   );
 
   const dimensions = (): number => {
-    const count = device.number(DIMENSIONS);
+    const count = device.reported(DIMENSIONS).number;
     return count >= 1 && count <= MOST_DIMENSIONS
       ? count
       : unsupported(`tries 1 to ${MOST_DIMENSIONS} dimensions`);

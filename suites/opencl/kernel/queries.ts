@@ -52,7 +52,7 @@ eachDevice('opencl/kernel', (device) => {
     make: () => named(kernel, parameters.length),
   }));
   const ofEachOrigin = origins(device).map((origin): Specimen => ({
-    ...origin,
+    ...origin.specimen,
     make: async () => {
       const handle = await kernelFrom(device, origin);
       const answers = answersOf(origin.kernel, origin.argumentCount, (await origin.program()).created);

@@ -1,5 +1,6 @@
 // RUN: %{run} %s
 import {
+  catalogue,
   check,
   checkObjects,
   eachDevice,
@@ -7,7 +8,6 @@ import {
   expectStatus,
   forEvery,
   out,
-  queryNamed,
   setUp,
   sizes,
   unsupported,
@@ -77,7 +77,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
 
   /** The size of this query's buffer says how many dimensions are wanted, so it has no common protocol. */
   const localSizeFor = async (count: number, dimensions: number): Promise<CallResult> => {
-    const question = [await kernel(), device, queryNamed(LOCAL_SIZE).value, pointerBytes, sizes(count)];
+    const question = [await kernel(), device, catalogue.query(LOCAL_SIZE).value, pointerBytes, sizes(count)];
     const outputs = [dimensions * pointerBytes, out('size_t[4]'), out('size_t')];
     return device.call('clGetKernelSubGroupInfo', [...question, ...outputs]).result();
   };
@@ -97,7 +97,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
         expect(local).to.equal([width.value, 1, 1, 1].fill(0, dimensions));
         const count = await setUp(async () => (await (await withLocalSize([width.value])).ask(COUNT)).fact);
         expect(count, 'for the local size of one sub-group').given(local).to.equal(1);
-        const tooMany = device.number('CL_DEVICE_MAX_WORK_GROUP_SIZE') + 1;
+        const tooMany = device.reported('CL_DEVICE_MAX_WORK_GROUP_SIZE').number + 1;
         expect((await localSizeFor(tooMany, dimensions)).output()).to.equal([0, 0, 0, 0]);
       }),
   );
@@ -140,7 +140,11 @@ eachDevice('opencl/kernel-sub-group', (device) => {
       when: '(cl_khr_subgroups || (cl_intel_subgroups && !opencl-2.1+)) && compiler && !custom',
     },
     async () => {
-      const query: OwnQuery = { value: queryNamed(COUNT).value, type: 'size_t', entryPoint: `${spec}KHR` };
+      const query: OwnQuery = {
+        value: catalogue.query(COUNT).value,
+        type: 'size_t',
+        entryPoint: `${spec}KHR`,
+      };
       expect(await (await withLocalSize([1])).ask(query), COUNT).to.equal(1);
     },
   );

@@ -52,7 +52,7 @@ eachDevice('opencl/kernel-work-group', (device) => {
   /** Sets the two local arguments of `shares_local` to each pair of sizes in turn. A size is in 16ths of local memory. */
   async function sharing(name: string, ...turns: number[][]): Promise<{ handle: Handle; least: number }> {
     const part =
-      4 * Math.floor(device.number('CL_DEVICE_LOCAL_MEM_SIZE') / 64) ||
+      4 * Math.floor(device.reported('CL_DEVICE_LOCAL_MEM_SIZE').number / 64) ||
       unsupported('the device has no local memory');
     let handle: Handle = await kernelOf(device, 'shares_local', name);
     for (const [index, parts] of turns.flatMap((turn) => [...turn.entries()]))
@@ -89,7 +89,7 @@ eachDevice('opencl/kernel-work-group', (device) => {
         },
       },
       ...origins(device).map((origin): Specimen => ({
-        ...origin,
+        ...origin.specimen,
         make: async () => {
           const madeBy = await kernelFrom(device, origin);
           return {
@@ -116,7 +116,7 @@ eachDevice('opencl/kernel-work-group', (device) => {
         make: async () => {
           const object = await kernelOf(device, 'uses_local', 'with-local-argument');
           // So much that no rounding gives a kernel without local memory the same answer.
-          const size = 4 * Math.floor(device.number('CL_DEVICE_LOCAL_MEM_SIZE') / 8);
+          const size = 4 * Math.floor(device.reported('CL_DEVICE_LOCAL_MEM_SIZE').number / 8);
           if (size === 0) unsupported('the device has no local memory');
           return made(object.after(device.call('clSetKernelArg', [object, 1, size, null])).with(device), {
             [LOCAL_BYTES]: async (answer: Answer) => {

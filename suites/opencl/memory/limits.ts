@@ -74,7 +74,7 @@ eachDevice('opencl/memory', (device) => {
   function expectSubBuffer(origin: number, status: string): Promise<void> {
     needsBufferOf(device, alignment() + 16);
     const parent = device.makeBuffer('parent', 'CL_MEM_READ_WRITE', alignment() + 16);
-    const reason = `${ALIGNMENT} is ${device.number(ALIGNMENT)} bits`;
+    const reason = `${ALIGNMENT} is ${device.reported(ALIGNMENT).number} bits`;
     const part = subBuffer(device, 'sub-buffer', parent, origin);
     return expectStatus(part, status, reason, device.reported(ALIGNMENT));
   }

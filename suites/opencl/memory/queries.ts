@@ -78,7 +78,7 @@ eachDevice('opencl/memory', (device) => {
     {
       name: 'buffer-without-flags',
       make: (name) =>
-        buffer(name, '0', Math.min(70001, device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE')), {
+        buffer(name, '0', Math.min(70001, device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number), {
           CL_MEM_FLAGS: anyOf(0, READ_WRITE),
         }),
     },

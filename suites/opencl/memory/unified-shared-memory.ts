@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { array, checkObjects, eachDevice, queryNamed, unsupported } from 'infocheck';
+import { array, catalogue, checkObjects, eachDevice, unsupported } from 'infocheck';
 import type { Answers, Call, FunctionName, Handle, QueryName, Specimen } from 'infocheck';
 import { hostMemory } from './support/calls.ts';
 
@@ -35,13 +35,13 @@ eachDevice('opencl/usm-allocation', (device) => {
   ): Specimen => ({
     name,
     description: `an allocation of ${KINDS[kind][0]}`,
-    creation: queryNamed('CL_MEM_ALLOC_TYPE_INTEL').link,
+    creation: catalogue.query('CL_MEM_ALLOC_TYPE_INTEL').link,
     make: () => {
       const [allocate, capabilities] = KINDS[kind];
       if (device.reported(capabilities).value.length === 0) unsupported(`${capabilities} is empty`);
       const owner: Handle[] = kind === 'HOST' ? [] : [device];
       const list = flags
-        ? array('cl_mem_properties', [queryNamed('CL_MEM_ALLOC_FLAGS_INTEL').value, flags, 0])
+        ? array('cl_mem_properties', [catalogue.query('CL_MEM_ALLOC_FLAGS_INTEL').value, flags, 0])
         : null;
       const madeBy = device.call(allocate, [device.context, ...owner, list, size, 0], { name, extent: size });
       const answers = answersOf(kind, madeBy, size, owner[0], flags);

@@ -142,7 +142,8 @@ eachDevice('opencl/memory', (device) => {
       spec: 'clEnqueueMapBuffer',
     },
     async () => {
-      if (device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE') < 2 ** 22) unsupported('needs a buffer of 4 MiB');
+      if (device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number < 2 ** 22)
+        unsupported('needs a buffer of 4 MiB');
       const [small, large] = await Promise.all([measure('64KiB', 2 ** 16), measure('4MiB', 2 ** 22)]);
       large.map.conclusion = conclusionOf(small, large);
       for (const measurement of [small, large].flatMap(({ map, stale }) => [map, stale]))

@@ -66,7 +66,7 @@ eachDevice('opencl/pipe', (device) => {
       when: 'pipes',
       covers: ['LIM-10'],
     },
-    () => expectPacket(device.number(LIMIT), 'CL_SUCCESS'),
+    () => expectPacket(device.reported(LIMIT).number, 'CL_SUCCESS'),
   );
   check(
     `claim/${LIMIT}/exceeded`,
@@ -76,6 +76,6 @@ eachDevice('opencl/pipe', (device) => {
       tries: [spec, 'a packet that is too large'],
       when: 'pipes && !custom',
     },
-    () => expectPacket(device.number(LIMIT) + 1, 'CL_INVALID_PIPE_SIZE'),
+    () => expectPacket(device.reported(LIMIT).number + 1, 'CL_INVALID_PIPE_SIZE'),
   );
 });

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 // A platform's answers against each other, and against those of all its devices.
-import { check, eachPlatform, fail, queryNamed, unsupported, untested } from 'infocheck';
+import { catalogue, check, eachPlatform, fail, unsupported, untested } from 'infocheck';
 import type { Citable, OpenclDevice, QueryName, Rule, Value } from 'infocheck';
 import { expectNone, lackingFrom, membersOf, repeatedIn } from '../support/lists.ts';
 import { checkExtensionNames, checkNumericVersion, checkVersionedList } from './support/list-checks.ts';
@@ -32,23 +32,29 @@ eachPlatform('opencl/platform', (platform) => {
     Promise.all(platform.deviceHandles.map((device) => platform.evidenceOf(device, name)));
   /** A device without the query's extension supports nothing on the list. */
   const listsOf = (name: QueryName): Value[][] =>
-    allDevices().map((one) => (one.has(queryNamed(name).when) === false ? [] : membersOf(one, name).value));
+    allDevices().map((one) =>
+      one.has(catalogue.query(name).when) === false ? [] : membersOf(one, name).value,
+    );
 
   for (const [list, more] of COMMON_LISTS) {
     const [own, ofDevices] = [`CL_PLATFORM_${list}`, `CL_DEVICE_${list}`] as [QueryName, QueryName];
     const rule = `${own} lists all that every device lists in ${ofDevices}.`;
     const titles = { 'wrong-value': `${own} leaves out what every device lists` };
-    check(`common/${own}`, { rule, titles, spec: own, when: queryNamed(own).when, ...more }, async () => {
-      const common = listsOf(ofDevices).reduce((sofar, list) => sofar.filter((one) => list.includes(one)));
-      const members = membersOf(platform, own);
-      const lacking = lackingFrom(members.value, common);
-      if (lacking.length === 0) return;
-      expectNone(lacking, `${own} lacks what every device has`, members, ...(await fromEach(ofDevices)));
-    });
+    check(
+      `common/${own}`,
+      { rule, titles, spec: own, when: catalogue.query(own).when, ...more },
+      async () => {
+        const common = listsOf(ofDevices).reduce((sofar, list) => sofar.filter((one) => list.includes(one)));
+        const members = membersOf(platform, own);
+        const lacking = lackingFrom(members.value, common);
+        if (lacking.length === 0) return;
+        expectNone(lacking, `${own} lacks what every device has`, members, ...(await fromEach(ofDevices)));
+      },
+    );
   }
 
   for (const [name, covers, wanted] of SOME_DEVICE) {
-    const { when: extension } = queryNamed(name);
+    const { when: extension } = catalogue.query(name);
     const what = `${wanted ?? 'a handle type'} in ${name}`;
     const rule = `With ${extension}, at least one device of the platform lists ${what}.`;
     check(`some-device/${name}`, { rule, spec: name, covers: [covers] }, async () => {
@@ -68,7 +74,7 @@ eachPlatform('opencl/platform', (platform) => {
       covers: ['DEV-37'],
     },
     async () => {
-      const identified = allDevices().filter((device) => device.has(queryNamed('CL_DEVICE_UUID').when));
+      const identified = allDevices().filter((device) => device.has(catalogue.query('CL_DEVICE_UUID').when));
       if (identified.length < 2) unsupported('needs two devices with a UUID');
       const shared = repeatedIn(identified.map((device) => device.reported('CL_DEVICE_UUID').value));
       if (shared.length > 0)

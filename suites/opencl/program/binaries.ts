@@ -34,7 +34,7 @@ eachDevice('opencl/program', (device) => {
     async () => {
       const { call, memory, size, length } = await exportBinary(device, await built(device, plain(device)));
       expect(await call.read(), 'the size of one pointer').to.equal(pointerBytes);
-      if (length + SLACK_BYTES > device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE'))
+      if (length + SLACK_BYTES > device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number)
         unsupported('needs a buffer that holds the binary');
       // The size differs between runs, so it is passed as a symbol. Only a buffer can be read at such an offset.
       const copy = device.makeBuffer(undefined, 'CL_MEM_COPY_HOST_PTR', size.plus(SLACK_BYTES), memory);

@@ -1,16 +1,5 @@
 // RUN: %{run} %s
-import {
-  about,
-  array,
-  check,
-  eachDevice,
-  expectStatus,
-  forEvery,
-  setUp,
-  show,
-  text,
-  unsupported,
-} from 'infocheck';
+import { about, array, check, eachDevice, expectStatus, forEvery, setUp, show, unsupported } from 'infocheck';
 import type { Call, Fact, Rule } from 'infocheck';
 import { ANY_FUNCTION } from '../support/calls.ts';
 import { isFullSize } from '../support/full-size.ts';
@@ -70,8 +59,7 @@ eachDevice('opencl/program', (device) => {
       covers: ['OPT-28'],
     },
     () => {
-      // The program is never released, so what stands in for the callback is never called.
-      const call = device.call('clSetProgramReleaseCallback', [unbuilt(), text('callback'), null]);
+      const call = device.call('clSetProgramReleaseCallback', [unbuilt(), null, null], { callback: [] });
       return onUnbuilt(call, 'CL_INVALID_OPERATION', device.reported('CL_DEVICE_VERSION'));
     },
   );

@@ -6,7 +6,6 @@ import {
   array,
   checkObjects,
   eachDevice,
-  mustSince,
   NOT_ASKED,
   refused,
   show,
@@ -40,9 +39,9 @@ eachDevice('opencl/queue', (device) => {
       CL_QUEUE_PROPERTIES: valueIn(list, PROPERTIES) ?? 0,
       CL_QUEUE_PROPERTIES_ARRAY: sameList(list),
       // OpenCL 2.x calls it unsupported, and does not say that it fails.
-      CL_QUEUE_SIZE: mustSince(
-        'opencl-3.0',
+      CL_QUEUE_SIZE: advised(
         refused(device.has('opencl-3.0+ && !custom') ? 'CL_INVALID_COMMAND_QUEUE' : ANY_ERROR),
+        '!opencl-3.0+',
       ),
       // Where there can be a default device queue, device-queue/device-queues.ts checks this query.
       CL_QUEUE_DEVICE_DEFAULT: device.has('device-queues') === false ? null : NOT_ASKED,
@@ -64,7 +63,7 @@ eachDevice('opencl/queue', (device) => {
     covers: ['QUE-14'],
     make: () => {
       const given = valueIn(list, 'CL_QUEUE_SIZE') as number | undefined;
-      if (!given) needsRoomFor(device.number('CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE'));
+      if (!given) needsRoomFor(device.reported('CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE').number);
       const context = device.makeContext(`context-${name}`);
       const size = given ?? device.reported('CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE');
       return queue(queueWithList(device, name, list, context), list, {

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { NOT_ASKED, array, check, checkObjects, eachDevice, expectStatus, queryNamed } from 'infocheck';
+import { array, catalogue, check, checkObjects, eachDevice, expectStatus, NOT_ASKED } from 'infocheck';
 import type { Answers, Call, Handle, Input, Specimen } from 'infocheck';
 import { sameList } from '../support/property-lists.ts';
 
@@ -34,7 +34,10 @@ eachDevice('opencl/sampler', (device) => {
     tries: ['clCreateSamplerWithProperties', settings ? 'a valid property list' : 'a NULL property list'],
     make: () => {
       // A property has the name and the value of the query that reads it back.
-      const pairs = Object.entries(settings ?? {}).flatMap(([key, value]) => [queryNamed(key).value, value]);
+      const pairs = Object.entries(settings ?? {}).flatMap(([key, value]) => [
+        catalogue.query(key).value,
+        value,
+      ]);
       const list = settings && [...pairs, 0];
       const args = [device.context, list && array('cl_sampler_properties', list)];
       return {

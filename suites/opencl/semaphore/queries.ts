@@ -10,12 +10,11 @@ eachDevice('opencl/semaphore', (device) => {
 
   // Not every device must have binary semaphores. If the query for them fails, the creation is tried anyway.
   const create = async (name: string, list: Input[]): Promise<Call> => {
-    const types = device.answer('CL_DEVICE_SEMAPHORE_TYPES_KHR');
-    if (types.succeeded && !(types.value as string[]).includes(BINARY))
-      unsupported('it has no binary semaphores');
+    const types = device.reported('CL_DEVICE_SEMAPHORE_TYPES_KHR', null).value;
+    if (types && !types.includes(BINARY)) unsupported('it has no binary semaphores');
     const properties = array('cl_semaphore_properties_khr', list);
     const call = device.call('clCreateSemaphoreWithPropertiesKHR', [device.context, properties], { name });
-    if (!types.succeeded && !(await call.result()).succeeded)
+    if (!types && !(await call.result()).succeeded)
       unsupported('needs an answer to CL_DEVICE_SEMAPHORE_TYPES_KHR');
     return call;
   };

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { anyOf, checkObjects, eachDevice, expect, queryNamed, untested } from 'infocheck';
+import { anyOf, catalogue, checkObjects, eachDevice, expect, untested } from 'infocheck';
 import type { Answer, Input, Made, Specimen } from 'infocheck';
 import { preferably } from '../support/warnings.ts';
 import {
@@ -79,7 +79,7 @@ eachDevice('opencl/sub-device', (device) => {
   checkObjects(device, {
     object: 'device',
     // The catalogue's limits are those of a root device.
-    queries: OWN_QUERIES.map((name) => ({ ...queryNamed(name), limits: [] })),
+    queries: OWN_QUERIES.map((name) => ({ ...catalogue.query(name), limits: [] })),
     when: `${HAS_PARTITIONING} && (partition-equally || partition-by-counts || partition-by-affinity)`,
     creation: 'clCreateSubDevices',
     counted: {

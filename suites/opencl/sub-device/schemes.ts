@@ -1,5 +1,6 @@
 // RUN: %{run} %s
 import {
+  advise,
   array,
   check,
   eachDevice,
@@ -14,7 +15,6 @@ import {
 } from 'infocheck';
 import type { Input, QueryName, Rule } from 'infocheck';
 import { lackingFrom } from '../support/lists.ts';
-import { adviseIf } from '../support/warnings.ts';
 import {
   affinityDomains,
   BY_AFFINITY,
@@ -39,7 +39,7 @@ eachDevice('opencl/sub-device', (device) => {
     const result = await partition(device, 'attempt', list).call.result();
     // Where another error is due, CL_DEVICE_PARTITION_FAILED is true as well, and so only a warning.
     const isArguable = result.status.value === FAILED && !statuses.includes('CL_SUCCESS');
-    await adviseIf(isArguable, () => expectStatus(result, statuses, device.reported(claim)));
+    await advise(() => expectStatus(result, statuses, device.reported(claim)), isArguable);
   };
   const where = (condition: string): Partial<Rule> => ({ spec, when: `${HAS_PARTITIONING} && ${condition}` });
   const ones = (count: number): Input[] => byCounts(Array<number>(count).fill(1));
@@ -98,7 +98,7 @@ eachDevice('opencl/sub-device', (device) => {
       covers: ['SUB-10'],
     },
     async () => {
-      const most = device.number(MOST);
+      const most = device.reported(MOST).number;
       if (most > computeUnits(device)) untested('it exceeds the compute units');
       if (most >= 2) await expectSplit(ones(most), MOST, 'CL_SUCCESS');
       await expectSplit(ones(most + 1), MOST, TOO_MANY);

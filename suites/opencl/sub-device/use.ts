@@ -2,13 +2,13 @@
 import {
   advise,
   array,
+  catalogue,
   check,
   eachDevice,
   expect,
   expectStatus,
   forEvery,
   out,
-  queriesOf,
   untested,
 } from 'infocheck';
 import type { Handle, Query, QueryName } from 'infocheck';
@@ -35,7 +35,7 @@ eachDevice('opencl/sub-device', (device) => {
         !unaskable &&
         !MAY_DIFFER.test(name) &&
         device.has(`(${when}) && (${definedWhen})`) === true;
-      const queries = queriesOf('device').filter(isShared);
+      const queries = catalogue.queriesOf('device').filter(isShared);
       await forEvery(await partsOfEachSize(device), ({ call }) =>
         forEvery(queries, async ({ name }) => {
           const root = device.reported(name as QueryName);

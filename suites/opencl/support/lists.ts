@@ -1,5 +1,5 @@
 /** Reads and compares the lists and versions that a platform or device reports. */
-import { fail, queryNamed, show, unsupported } from 'infocheck';
+import { catalogue, fail, show, unsupported } from 'infocheck';
 import type { Citable, Fact, OpenclRoot, QueryName, Value } from 'infocheck';
 
 export interface NameVersion {
@@ -9,7 +9,7 @@ export interface NameVersion {
 
 /** The members of a list, which may be written as text. Runs of separators and spaces mean nothing. */
 export function membersOf(root: OpenclRoot, name: QueryName): Fact<Value[]> {
-  const { separator } = queryNamed(name);
+  const { separator } = catalogue.query(name);
   const split = (text: string): string[] => text.split(separator === ' ' ? /\s+/ : (separator as string));
   return root.reported(name).as('the members of', (value) =>
     typeof value === 'string'

@@ -4,11 +4,6 @@ import { advise, expect, warn, type Answer, type Citable } from 'infocheck';
 /** What is thrown to end a check. Only a verdict has a status and citations. */
 export type Ending = Error & Partial<Citable> & { status?: string };
 
-/** Runs a judgement. If the condition holds, its failure is only a warning. */
-export async function adviseIf(condition: boolean | undefined, judge: () => unknown): Promise<void> {
-  await (condition ? advise(judge) : judge());
-}
-
 /** The answer must be one of the two, and the second is a warning. */
 export const preferably = (right: unknown, tolerated: unknown) => (answer: Answer) => {
   expect(answer).to.be.oneOf([right, tolerated]);

@@ -81,7 +81,7 @@ eachDevice('opencl/timer', (device) => {
       const [before, after]: [Timestamp, Timestamp] = [await bothBefore.read(1), await bothAfter.read(1)];
       expect(before).to.be.at.least(await hostBefore.read());
       expect(await hostAfter.read()).to.be.at.least(after);
-      await expectNanoseconds(1, device.platform.number(RESOLUTION));
+      await expectNanoseconds(1, device.platform.reported(RESOLUTION).number);
     },
   );
 
@@ -97,7 +97,7 @@ eachDevice('opencl/timer', (device) => {
     },
     async () => {
       await needsTimers();
-      await expectNanoseconds(0, device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION'));
+      await expectNanoseconds(0, device.reported('CL_DEVICE_PROFILING_TIMER_RESOLUTION').number);
     },
   );
 

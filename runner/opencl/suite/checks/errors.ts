@@ -7,6 +7,7 @@ import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, queryNamed } from '../../catalogue/queries.ts';
 import { signatureOf } from '../../functions.ts';
 import type { Answer } from '../answer.ts';
+import { checkedStatus } from '../evidence.ts';
 import type { Handle } from '../handle.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
@@ -110,6 +111,7 @@ export function checkErrors(
   });
   if (!nullHandle) return;
   const [status, ...covers] = nullHandle;
+  checkedStatus(status);
   const refusesNull = async (handle: Handle): Promise<void> =>
     forEvery(callsOf(await handle.askedAs(null).ask(first.name)), (call) => expectStatus(call, status));
   const isCore = signatureOf(entryPoint, prototype).origin === 'core';

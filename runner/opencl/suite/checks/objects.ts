@@ -1,9 +1,11 @@
 /** Checks every query of one kind of object on its specimens. */
-import { check, type Rule } from '../../../core/suite/cases.ts';
+import { check, refuseMistakenRule, type Rule } from '../../../core/suite/cases.ts';
 import { expect } from '../../../core/suite/expect.ts';
+import { fieldsOf, refuseUnknownFields, refuseUnknownName } from '../../../core/suite/names.ts';
 import { advise, catching, forEvery, unsupported } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
-import { queriesOf, type QueryName } from '../../catalogue/queries.ts';
+import { queries as catalogued, queriesOf, type QueryName } from '../../catalogue/queries.ts';
+import { findSignature } from '../../functions.ts';
 import type { Answer } from '../answer.ts';
 import type { OpenclDevice } from '../roots.ts';
 import { expectStatus, setUp } from '../status.ts';
@@ -32,6 +34,48 @@ export interface ObjectChecks extends ErrorChecks {
   queries?: readonly Query[];
   /** Queries that do not follow the common protocol, whose checks the suite file declares itself. */
   except?: QueryName[];
+}
+
+const SETTINGS = fieldsOf<ObjectChecks>({
+  object: 0,
+  when: 0,
+  nullHandle: 0,
+  creationOnly: 0,
+  specimens: 0,
+  creation: 0,
+  mustBe: 0,
+  rules: 0,
+  covers: 0,
+  counted: 0,
+  queries: 0,
+  except: 0,
+});
+
+const askedOfKind = ({ entryPoint }: Query): string | undefined =>
+  findSignature(entryPoint)?.declared.parameters[0];
+
+/** Gives the names of the queries that such an object answers. */
+function refuseMisspelt(checks: ObjectChecks): string[] {
+  const { object, mustBe, rules, except = [], counted = {}, specimens, queries = queriesOf(object) } = checks;
+  refuseUnknownFields('setting of checkObjects()', checks, SETTINGS);
+  refuseUnknownFields(
+    'field of counted',
+    counted,
+    fieldsOf<CountedObject>({ retain: 0, make: 0, when: 0, covers: 0 }),
+  );
+  if (queries.length === 0)
+    refuseUnknownName('object', object, [...new Set(catalogued.map((one) => one.object))]);
+  // An image, for one, also answers the queries of memory objects.
+  const names = catalogued
+    .filter((query) => askedOfKind(query) === askedOfKind(queries[0] as Query))
+    .map(({ name }) => name);
+  const written = [
+    ...Object.keys({ ...mustBe, ...rules }),
+    ...except,
+    ...specimens.flatMap((one) => one.separately ?? []),
+  ];
+  for (const name of written) refuseUnknownName('query of this kind of object', name, names);
+  return names;
 }
 
 const isCount = ({ name }: Query): boolean => name.includes('_REFERENCE_COUNT');
@@ -71,9 +115,8 @@ async function oneOfEachSize(specimens: ReadySpecimen[], query: Query): Promise<
 /** Gives the judge of the protocol, for a suite's own checks of it. */
 export function checkObjects(device: OpenclDevice, checks: ObjectChecks): ProtocolJudge {
   const { object, when, mustBe = {}, except = [], queries: all = queriesOf(object) } = checks;
-  if (!all[0]) throw new TypeError(`the catalogue has no query of ${object}`);
+  const specimens = new SpecimenSet(device, object, checks.specimens, refuseMisspelt(checks));
   const queries = all.filter(({ name }) => !except.includes(name as QueryName));
-  const specimens = new SpecimenSet(device, object, checks.specimens);
   const first = async (): Promise<ReadySpecimen> => (await specimens.all())[0] as ReadySpecimen;
   const askedOf = async (query: Query): Promise<ReadySpecimen[]> => {
     if (query.unaskable) unsupported(query.unaskable);
@@ -108,9 +151,19 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     about(specimen.description, async () => judgeAnswer(await specimen.answerTo(query), specimen, query));
 
   for (const specimen of checks.specimens) {
-    const { name, creation: spec = checks.creation, separately = [] } = specimen;
-    const [description, applies] = [specimens.describe(specimen), allOf(when, specimen.when)];
-    const rule = { ...specimen, rule: `It is legal to make ${description}.`, spec, when: applies };
+    const {
+      name,
+      description = specimens.describe(specimen),
+      make,
+      creation: spec = checks.creation,
+      separately = [],
+      separateRule,
+      ...own
+    } = specimen;
+    if (!name || !make) throw new TypeError('a specimen needs a name and a function `make`');
+    const applies = allOf(when, specimen.when);
+    const rule = { ...own, rule: `It is legal to make ${description}.`, spec, when: applies };
+    refuseMistakenRule(rule);
     if (spec) check(`create/${name}`, rule, () => about(description, () => specimens.one(specimen)));
     for (const query of queries.filter((one) => separately.includes(one.name as QueryName))) {
       const rule = `For ${description}, ${query.name} must be ${statementOf(query)[0] ?? 'as specified'}.`;
@@ -120,7 +173,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
           rule,
           spec: query.link,
           tries: [query.entryPoint, description],
-          ...specimen.separateRule,
+          ...separateRule,
           when: allOf(query.when, applies),
         },
         async () => judge(await setUp(() => specimens.one(specimen)), query),
@@ -128,7 +181,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     }
   }
 
-  const judgeProtocol = checkEntryPoint(device, { spec: entryPointSpec(all[0]), when }, async () => {
+  const judgeProtocol = checkEntryPoint(device, { spec: entryPointSpec(all[0] as Query), when }, async () => {
     const specimen = await first();
     const askable = queries.filter((query) => !query.unaskable && device.has(query.when));
     return [specimen.handle, askable.filter((query) => isAnswered(specimen, query))];

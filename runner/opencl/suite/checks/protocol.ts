@@ -1,7 +1,7 @@
 /** The size protocol that every clGet*Info function shares. */
 import { check, type Rule } from '../../../core/suite/cases.ts';
 import type { Fact } from '../../../core/suite/fact.ts';
-import { fail, forEvery, unsupported, warn } from '../../../core/suite/verdict.ts';
+import { fail, forEvery, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { CALL_SHAPES, SHORT_CALLS, type CallName } from '../../query-calls.ts';
 import type { Answer, AnswerCall } from '../answer.ts';
@@ -92,9 +92,7 @@ export function checkEntryPoint(
     const [handle, queries] = await sample();
     // Reference counts, which are volatile, often take a path of their own.
     const two = queries.toSorted((a, b) => Number(a.volatile ?? 0) - Number(b.volatile ?? 0)).slice(0, 2);
-    const asked = await Promise.all(
-      two.map(({ name }) => handle.ask(name, 'protocol').catch(() => undefined)),
-    );
+    const asked = await Promise.all(two.map(({ name }) => handle.ask(name, 'protocol').catch(ignoreVerdict)));
     const answers = asked.filter((answer) => BUFFERLESS.every(([name]) => answer?.evidence.calls?.[name]));
     const [first, second] = answers;
     if (!first || !second) return unsupported('needs answers to 2 queries');
@@ -104,7 +102,9 @@ export function checkEntryPoint(
   };
   let refusals: ReturnType<typeof findRefusals> | undefined;
   const findShapes = async (): Promise<CallName[]> => {
-    const leftOut = (await (refusals ??= findRefusals()).catch(() => [])).flatMap(({ group }) => group);
+    const leftOut = ((await (refusals ??= findRefusals()).catch(ignoreVerdict)) ?? []).flatMap(
+      ({ group }) => group,
+    );
     return (Object.keys(CALL_SHAPES) as CallName[]).filter((name) => !leftOut.includes(name));
   };
   let shapes: Promise<CallName[]> | undefined;

@@ -1,7 +1,8 @@
 /** The checks of a platform's or device's own queries. */
 import { check } from '../../../core/suite/cases.ts';
+import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
 import { show } from '../../../core/suite/show.ts';
-import { fail, forEvery, unsupported, warn } from '../../../core/suite/verdict.ts';
+import { fail, forEvery, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
@@ -15,7 +16,7 @@ export interface RootChecks extends Pick<ErrorChecks, 'nullHandle'> {
   /** The requirements that its core queries succeed. */
   covers?: string[];
   /** Queries to ask from several threads at once. */
-  concurrent: QueryName[];
+  concurrent?: QueryName[];
 }
 
 function checkConcurrency(root: OpenclRoot, name: QueryName): void {
@@ -23,7 +24,7 @@ function checkConcurrency(root: OpenclRoot, name: QueryName): void {
   const where = { spec: 'shared-opencl-objects', when: 'platform-opencl-1.1+', covers: ['CALL-25'] };
   check(`concurrent/${name}`, { rule, ...where }, async () => {
     root.reported(name);
-    const alone = (await root.ask(name, 'protocol').catch(() => undefined))?.call('no-size-pointer');
+    const alone = (await root.ask(name, 'protocol').catch(ignoreVerdict))?.call('no-size-pointer');
     if (alone?.status !== 0 || alone.bytes !== undefined) unsupported('the call is faulty in one thread');
     const answer = await root.ask(name, 'concurrently');
     const threads = Object.keys(answer.evidence.calls ?? {}).filter((call) => call.startsWith('thread-'));
@@ -37,7 +38,13 @@ function checkConcurrency(root: OpenclRoot, name: QueryName): void {
 }
 
 /** Checks the value and the protocol of every query of a platform or device, and the errors of their function. */
-export function checkRoot(root: OpenclRoot, { covers, nullHandle, concurrent }: RootChecks): void {
+export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
+  refuseUnknownFields(
+    'setting of checkRoot()',
+    checks,
+    fieldsOf<RootChecks>({ covers: 0, nullHandle: 0, concurrent: 0 }),
+  );
+  const { covers, nullHandle, concurrent = [] } = checks;
   const object = root.symbol;
   const queries = queriesOf(object);
   const spec = queries[0]?.entryPoint;

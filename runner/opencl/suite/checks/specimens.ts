@@ -1,20 +1,23 @@
 /** Specimens: objects of one kind that are made in several ways, each with what it must answer. */
 import type { Rule } from '../../../core/suite/cases.ts';
 import { expect } from '../../../core/suite/expect.ts';
-import { unsupported, Verdict } from '../../../core/suite/verdict.ts';
+import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
+import { isMistake, unsupported, Verdict } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import type { QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
+import { checkedStatus } from '../evidence.ts';
 import { Call, type Handle } from '../handle.ts';
 import type { OpenclDevice } from '../roots.ts';
-import { expectStatus } from '../status.ts';
+import { ANY_ERROR, expectStatus } from '../status.ts';
 
 /** The query must fail with this status. */
 export class Refusal {
   constructor(readonly status: string) {}
 }
 
-export const refused = (status: string): Refusal => new Refusal(status);
+export const refused = (status: string): Refusal =>
+  new Refusal(status === ANY_ERROR ? status : checkedStatus(status));
 
 /** The specification leaves open what this specimen answers, or whether it does. */
 export const NOT_ASKED = Symbol('not asked');
@@ -41,11 +44,10 @@ export class Advice {
 }
 
 /** Another answer is only a warning: always, or where these features hold. So is an error, with `errorsToo`. */
-export const advised = (expected: Expected, when = 'true', { errorsToo = false } = {}): Advice =>
-  new Advice(expected, when, errorsToo);
-
-/** Before this version, such as `opencl-2.0`, another answer is only a warning. */
-export const mustSince = (version: string, expected: Expected): Advice => advised(expected, `!${version}+`);
+export function advised(expected: Expected, when = 'true', settings: { errorsToo?: boolean } = {}): Advice {
+  refuseUnknownFields('setting of advised()', settings, ['errorsToo']);
+  return new Advice(expected, when, settings.errorsToo ?? false);
+}
 
 export interface Made {
   handle: Handle;
@@ -86,6 +88,8 @@ export class SpecimenSet {
     private readonly device: OpenclDevice,
     private readonly object: string,
     private readonly specimens: Specimen[],
+    /** The names of the queries that they can be asked. */
+    private readonly queries: string[],
   ) {}
 
   describe({ name, description }: Specimen): string {
@@ -105,6 +109,12 @@ export class SpecimenSet {
 
   private async make(specimen: Specimen): Promise<ReadySpecimen> {
     const made = await specimen.make(specimen.name);
+    refuseUnknownFields(
+      'field of what make() gives',
+      made,
+      fieldsOf<Made>({ handle: 0, madeBy: 0, answers: 0 }),
+    );
+    refuseUnknownFields('query of this kind of object', made.answers ?? {}, this.queries);
     const result = await (made.madeBy ?? (made.handle instanceof Call ? made.handle : undefined))?.result();
     if (result && !result.succeeded) {
       await expectStatus(result, 'CL_SUCCESS');
@@ -124,8 +134,9 @@ export class SpecimenSet {
     const applicable = this.specimens.filter(({ when }) => !when || this.device.has(when));
     const endings = await Promise.allSettled(applicable.map((specimen) => this.one(specimen)));
     const made = endings.flatMap((ending) => (ending.status === 'fulfilled' ? ending.value : []));
-    if (made.length > 0) return made;
     const reasons = endings.flatMap((ending) => (ending.status === 'rejected' ? ending.reason : []));
+    if (reasons.some(isMistake)) throw reasons.find(isMistake);
+    if (made.length > 0) return made;
     const failure = reasons.find(({ status }) => status !== 'UNSUPPORTED');
     if (!failure && reasons[0]) throw reasons[0];
     if (!failure) return unsupported('the device can make no such object');

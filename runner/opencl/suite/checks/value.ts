@@ -39,8 +39,7 @@ function denialsBehind(condition: string, owner: OpenclRoot): Citable[] {
     .flatMap((feature) => queriesBehind(feature))
     .filter(
       (name) =>
-        queryNamed(name).object === owner.symbol &&
-        owner.reportedOr(name as QueryName, null as never) !== null,
+        queryNamed(name).object === owner.symbol && owner.reported(name as QueryName, null).value !== null,
     )
     .map((name) => owner.answer(name));
 }

@@ -1,12 +1,5 @@
 /** A macro test reads the compiler's macros without a launch: a condition guards an empty kernel, which exists or not. */
-import {
-  fail,
-  knownExtensions,
-  languageFeatures,
-  type CallResult,
-  type Citable,
-  type OpenclDevice,
-} from 'infocheck';
+import { catalogue, fail, type CallResult, type Citable, type OpenclDevice } from 'infocheck';
 
 export interface MacroTest {
   condition: string;
@@ -17,16 +10,16 @@ export const LANGUAGE_VERSIONS = ['1.1', '1.2', '2.0', '3.0', '3.1'];
 
 /** The extensions that change the OpenCL C language, and so must have a macro. */
 export const languageExtensions = (): string[] =>
-  knownExtensions.filter(({ macro }) => macro).map(({ name }) => name);
+  catalogue.extensions.filter(({ macro }) => macro).map(({ name }) => name);
 
 const MOST_OTHER_FEATURES = 100;
 
 /** The listed features that the catalogue does not know. Only a plain identifier may reach a source. */
 export function otherFeatures(device: OpenclDevice): string[] {
-  const listed = device.reportedOr('CL_DEVICE_OPENCL_C_FEATURES', []).map(({ name }) => name);
+  const listed = device.reported('CL_DEVICE_OPENCL_C_FEATURES', []).value.map(({ name }) => name);
   return [...new Set(listed)]
     .filter((name) => /^(__opencl_c|cl)_\w+$/.test(name))
-    .filter((name) => !languageFeatures.includes(name) && !languageExtensions().includes(name))
+    .filter((name) => !catalogue.languageFeatures.includes(name) && !languageExtensions().includes(name))
     .slice(0, MOST_OTHER_FEATURES);
 }
 
@@ -56,7 +49,7 @@ export const sourceOf = ({ condition, kernel }: MacroTest): string =>
 
 /** The source of all the macro tests. It is in the keys of saved reports, so keep its order. */
 export function macroTests(device: OpenclDevice): string {
-  const listed = [...languageExtensions(), ...languageFeatures, ...otherFeatures(device)];
+  const listed = [...languageExtensions(), ...catalogue.languageFeatures, ...otherFeatures(device)];
   const macros = [...listed, '__IMAGE_SUPPORT__', '__ENDIAN_LITTLE__', '__EMBEDDED_PROFILE__'];
   const versions = [...Object.values(EXACT_VERSIONS), ...LANGUAGE_VERSIONS.map(inLanguage), ABOVE_2_0];
   return [...macros.map(defined), ...versions].map(sourceOf).join('');

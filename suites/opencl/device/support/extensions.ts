@@ -1,5 +1,5 @@
 /** Chooses the extensions that get checks of their own. schemas/opencl/extensions.json has their promises. */
-import { knownExtensions, type Extension, type OpenclDevice } from 'infocheck';
+import { catalogue, type Extension, type OpenclDevice } from 'infocheck';
 
 const isOfKhronos = ({ name, covers }: Extension): boolean => /^cl_(khr|ext)_/.test(name) || Boolean(covers);
 
@@ -11,5 +11,5 @@ export const listedByEither = (features: string): string =>
 export function extensionsWith(device: OpenclDevice, promise: 'needs' | 'functions' | 'macro'): Extension[] {
   const mayBeListed = ({ name }: Extension): boolean =>
     device.has(name) !== false || device.has(`platform-${name}`) === true;
-  return knownExtensions.filter((one) => one[promise] && (isOfKhronos(one) || mayBeListed(one)));
+  return catalogue.extensions.filter((one) => one[promise] && (isOfKhronos(one) || mayBeListed(one)));
 }

@@ -1,16 +1,6 @@
 /** Turns rows of "this feature needs that one" into checks. schemas/opencl/features.json has the names. */
-import {
-  allOf,
-  check,
-  conditionInWords,
-  fail,
-  flipping,
-  queriesBehind,
-  queryNamed,
-  show,
-  unsupported,
-} from 'infocheck';
-import type { Citable, OpenclDevice, Rule } from 'infocheck';
+import { allOf, catalogue, check, conditionInWords, fail, show, unsupported } from 'infocheck';
+import type { Citable, OpenclDevice, QueryName, Rule } from 'infocheck';
 
 /** A device with `given` also has all of `needs`. The check's title is `given`, unless `more` has another. */
 export type Implication = [given: string, needs: string[], covers: string, more?: Details];
@@ -31,23 +21,16 @@ export async function failOnFeatures(
 ): Promise<never> {
   const evidence = [...more];
   const sources: string[] = [];
-  // Where just two features are at odds, a change to either ends the fault.
-  const pair = /^([\w-]+) && ([\w-]+)$/.exec(expression)?.slice(1) ?? [];
-  for (const name of queriesBehind(expression)) {
-    const isOwn = queryNamed(name).object === 'device';
+  for (const name of catalogue.queriesBehind(expression)) {
+    const isOwn = catalogue.query(name).object === 'device';
     if (!isOwn) evidence.push(await device.evidenceOf(device.platformHandle, name));
-    if (!isOwn || !device.has(queryNamed(name).when)) continue;
-    try {
-      const answer = device.answer(name);
-      const shown = show(answer.value);
-      const flips = pair.filter((feature) => queriesBehind(feature).includes(name));
-      evidence.push(
-        ...(flips.length > 0 ? flips.map((feature) => flipping(device, feature, answer.fact)) : [answer]),
-      );
-      sources.push(shown.length > LONGEST_QUOTED ? name : `${name} = ${shown}`);
-    } catch {
-      // This query has no answer to cite, so the other queries decided the feature.
-    }
+    if (!isOwn || !device.has(catalogue.query(name).when)) continue;
+    const answer = device.reported(name as QueryName, null);
+    // A query without an answer has left it to the others to decide the feature.
+    if (answer.value === null) continue;
+    evidence.push(answer);
+    const shown = show(answer.value);
+    sources.push(shown.length > LONGEST_QUOTED ? name : `${name} = ${shown}`);
   }
   return fail(`${message} (from ${sources.join('; ')})`, ...evidence);
 }
@@ -74,7 +57,7 @@ export function checkImplications(device: OpenclDevice, common: Partial<Rule>, r
     };
     check(id, rule, async () => {
       const lacking = needs.filter((need) => device.has(reading(need)) === false);
-      if (lacking.length === 0) return needs.every((need) => featureHolds(device, reading(need)));
+      if (lacking.length === 0) return needs.forEach((need) => featureHolds(device, reading(need)));
       const message = `the device has ${having}, so it needs ${inWords(lacking)}`;
       return failOnFeatures(device, message, [...lacking.map(reading), given].join(' && '));
     });

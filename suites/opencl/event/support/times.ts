@@ -36,7 +36,7 @@ export const hasNoTimes = (what: string, condition?: string): Rule => ({
 });
 
 export const resolutionOf = (device: OpenclDevice): number =>
-  device.number('CL_DEVICE_PROFILING_TIMER_RESOLUTION');
+  device.reported('CL_DEVICE_PROFILING_TIMER_RESOLUTION').number;
 
 /** The first two neighbours of which the later has the smaller time. */
 function firstReversal(times: Timestamp[]): Interval | undefined {

@@ -187,7 +187,7 @@ async function makeImage(device: OpenclDevice, name: string, plan: ImagePlan): P
   const image: Image = { ...plan };
   // The pitch is an odd multiple of the alignment, so a driver that needs a larger alignment refuses it.
   if (madeFrom && type === IMAGE_2D)
-    image.rowPitch = 3 * device.number('CL_DEVICE_IMAGE_PITCH_ALIGNMENT') * elementSize(format);
+    image.rowPitch = 3 * device.reported('CL_DEVICE_IMAGE_PITCH_ALIGNMENT').number * elementSize(format);
   const { size } = layoutOf(image);
   needsBufferOf(device, size);
   if (plan.hasOwnContext) image.context = device.makeContext('another-context');

@@ -45,7 +45,7 @@ export function imageTypesOf(device: OpenclDevice): ImageType[] {
   const types: ImageType[] = device.has('opencl-1.2+')
     ? (Object.keys(LIMITS) as ImageType[])
     : [IMAGE_2D, IMAGE_3D];
-  return types.filter((type) => limitsOf(type).every(([, limit]) => device.number(limit) > 0));
+  return types.filter((type) => limitsOf(type).every(([, limit]) => device.reported(limit).number > 0));
 }
 
 export function needsImageType(device: OpenclDevice, type: ImageType): void {

@@ -5,7 +5,8 @@ import { built, linked, plain, type Program } from '../../program/support/progra
 import { builtFromIl, IL_KERNEL } from '../../program/support/spirv.ts';
 import { LOCAL_VARIABLE_BYTES, requiredSize } from './sources.ts';
 
-interface Origin extends Omit<Specimen, 'make'> {
+interface Origin {
+  specimen: Omit<Specimen, 'make'>;
   kernel: string;
   argumentCount: number;
   /** What its source has in reqd_work_group_size, if anything. */
@@ -17,15 +18,16 @@ interface Origin extends Omit<Specimen, 'make'> {
 
 export const origins = (device: OpenclDevice): Origin[] => [
   {
-    name: 'from-binary',
-    description: 'a kernel from a binary',
+    specimen: { name: 'from-binary', description: 'a kernel from a binary' },
     kernel: 'plain',
     argumentCount: 1,
     program: () => rebuilt(device, plain(device)),
   },
   {
-    name: 'from-binary-with-required-size',
-    description: 'a kernel with a required size, from a binary',
+    specimen: {
+      name: 'from-binary-with-required-size',
+      description: 'a kernel with a required size, from a binary',
+    },
     kernel: 'nothing',
     argumentCount: 0,
     size: requiredSize(device),
@@ -33,24 +35,23 @@ export const origins = (device: OpenclDevice): Origin[] => [
     program: () => rebuilt(device, plain(device)),
   },
   {
-    name: 'linked',
-    description: 'a kernel of a linked program',
-    when: 'linker',
+    specimen: { name: 'linked', description: 'a kernel of a linked program', when: 'linker' },
     kernel: 'compiled',
     argumentCount: 1,
     program: () => linked(device, 'linked'),
   },
   {
-    name: 'from-il',
-    description: 'a kernel from SPIR-V',
-    when: 'spirv',
+    specimen: { name: 'from-il', description: 'a kernel from SPIR-V', when: 'spirv' },
     kernel: IL_KERNEL,
     argumentCount: 0,
     program: () => builtFromIl(device),
   },
 ];
 
-export async function kernelFrom(device: OpenclDevice, { name, kernel, program }: Origin): Promise<Call> {
+export async function kernelFrom(
+  device: OpenclDevice,
+  { specimen: { name }, kernel, program }: Origin,
+): Promise<Call> {
   const handle = await built(device, await setUp(async () => program()));
   return device.call('clCreateKernel', [handle, text(kernel)], { name });
 }

@@ -41,11 +41,11 @@ const image = (type: string, name: string): Parameter => [
 
 export const signatures = once((device): Record<string, Signature> => {
   // The embedded profile may go without 3D images, and then their type does not compile.
-  const lacks3d = device.has('images') && device.reportedOr('CL_DEVICE_IMAGE3D_MAX_DEPTH', 1) === 0;
+  const lacks3d = device.has('images') && device.reported('CL_DEVICE_IMAGE3D_MAX_DEPTH', 1).value === 0;
   const volume = lacks3d ? 'image2d_t' : 'image3d_t';
   const where = (features: string, guard = ALWAYS): string => (device.has(features) ? guard : NEVER);
   // A driver may give each argument eight bytes, and need some for itself.
-  const room = Math.floor(Number(device.reportedOr('CL_DEVICE_MAX_PARAMETER_SIZE', 256)) / 12);
+  const room = Math.floor(device.reported('CL_DEVICE_MAX_PARAMETER_SIZE', 256).number / 12);
   const many = Array.from({ length: Math.max(Math.min(room, MANY_ARGUMENTS), 1) }, (_, index): Parameter => [
     `int n${index}`,
     'int',

@@ -27,8 +27,8 @@ export function prelude(device: OpenclDevice): string {
 /** The work-group size that the kernel `sized` demands. */
 export function requiredSize(device: OpenclDevice): number[] {
   const fits =
-    Number(device.reportedOr('CL_DEVICE_MAX_WORK_GROUP_SIZE', 1)) >= 24 &&
-    device.reportedOr('CL_DEVICE_MAX_WORK_ITEM_SIZES', [1]).every((most) => Number(most) >= 4);
+    device.reported('CL_DEVICE_MAX_WORK_GROUP_SIZE', 1).number >= 24 &&
+    device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES', [1]).value.every((most) => Number(most) >= 4);
   return fits ? [4, 3, 2] : [1, 1, 1];
 }
 

@@ -15,7 +15,7 @@ export function hostMemory(device: OpenclDevice, name: string, size: number): Ca
 
 /** A custom device may allow only very small buffers. */
 export function needsBufferOf(device: OpenclDevice, size: number): void {
-  if (device.has('custom') && size > device.number('CL_DEVICE_MAX_MEM_ALLOC_SIZE'))
+  if (device.has('custom') && size > device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number)
     unsupported(`needs a buffer of ${size} bytes`);
   needsRoomFor(size);
 }
@@ -24,7 +24,7 @@ export const svmMemory = (device: OpenclDevice, name: string, flags: Input, size
   device.call('clSVMAlloc', [device.context, flags, size, 0], { name, extent: size });
 
 export const alignmentBytes = (device: OpenclDevice): number =>
-  Math.ceil(device.number('CL_DEVICE_MEM_BASE_ADDR_ALIGN') / 8);
+  Math.ceil(device.reported('CL_DEVICE_MEM_BASE_ADDR_ALIGN').number / 8);
 
 /** A sub-buffer's origin of at least a page, so that an understated alignment fails only its own check. */
 export const safeOrigin = (device: OpenclDevice): number => Math.max(PAGE, alignmentBytes(device));

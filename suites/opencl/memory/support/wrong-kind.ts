@@ -1,10 +1,10 @@
 /** Asks a buffer a query that only an image or a pipe has. */
-import { expectStatus, queryNamed, type OpenclDevice, type QueryName } from 'infocheck';
+import { catalogue, expectStatus, type OpenclDevice, type QueryName } from 'infocheck';
 import { leftOpen } from '../../support/warnings.ts';
 
 /** Any fault is a warning, since NULL is the only bad handle that a driver must detect. */
 export function expectNoAnswerFromBuffer(device: OpenclDevice, query: QueryName): Promise<void> {
-  const { value, type, entryPoint } = queryNamed(query);
+  const { value, type, entryPoint } = catalogue.query(query);
   const buffer = device.makeBuffer('plain-buffer', 'CL_MEM_READ_WRITE', 64);
   // A driver that does answer gives whatever lies in its memory.
   const answer = buffer.ask({ value, type, entryPoint, volatile: true });

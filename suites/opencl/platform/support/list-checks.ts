@@ -1,5 +1,5 @@
 /** The checks of lists and versions that are the same for a platform and for a device. */
-import { check, expect, knownExtensions, queryNamed } from 'infocheck';
+import { catalogue, check, expect } from 'infocheck';
 import type { Fact, OpenclRoot, QueryName } from 'infocheck';
 import { expectNone, lackingFrom, membersOf, releaseIn, repeatedIn } from '../../support/lists.ts';
 import type { NameVersion } from '../../support/lists.ts';
@@ -19,7 +19,7 @@ export function checkVersionedList(
   const titles = { 'wrong-value': `${versioned} and ${text} do not list the same` };
   check(
     `agrees/${versioned}`,
-    { rule, titles, spec: versioned, when: queryNamed(versioned).when, covers },
+    { rule, titles, spec: versioned, when: catalogue.query(versioned).when, covers },
     () => {
       const entries = root.reported(versioned);
       const names = (entries.value as NameVersion[]).map(spell);
@@ -30,7 +30,7 @@ export function checkVersionedList(
       expectNone(lackingFrom(written, names), `${text} lacks what ${versioned} lists`, entries, members);
     },
   );
-  const noRepeats = { rule: `${text} gives each name once.`, spec: text, when: queryNamed(text).when };
+  const noRepeats = { rule: `${text} gives each name once.`, spec: text, when: catalogue.query(text).when };
   check(`no-repeats/${text}`, { ...noRepeats, advisory: true }, () => {
     const members = membersOf(root, text);
     expectNone(repeatedIn(members.value), `${text} repeats`, members);
@@ -43,8 +43,10 @@ export function checkNumericVersion(root: OpenclRoot, numeric: QueryName, ...cov
   const titles = { 'wrong-value': `${numeric} and ${text} give different versions` };
   const versionIn = (name: QueryName): Fact =>
     root.reported(name).as('the version in', (one) => releaseIn(String(one)));
-  check(`agrees/${numeric}`, { rule, titles, spec: numeric, when: queryNamed(numeric).when, covers }, () =>
-    expect(versionIn(numeric)).to.equal(versionIn(text)),
+  check(
+    `agrees/${numeric}`,
+    { rule, titles, spec: numeric, when: catalogue.query(numeric).when, covers },
+    () => expect(versionIn(numeric)).to.equal(versionIn(text)),
   );
 }
 
@@ -60,7 +62,7 @@ export function checkExtensionNames(root: OpenclRoot, list: QueryName): void {
     const malformed = names.filter((name) => !form.test(name));
     expectNone(malformed, `${list} has names that are not cl_TAG_NAME`, members);
     const khronos = names.filter((name) => name.startsWith('cl_khr_'));
-    const registered = knownExtensions.map(({ name }) => name);
+    const registered = catalogue.extensions.map(({ name }) => name);
     expectNone(lackingFrom(registered, khronos), `${list} has unregistered Khronos names`, members);
   });
 }

@@ -1,5 +1,5 @@
 /** CL_PROGRAM_BINARIES reads its buffer before it writes, so it is asked with plain calls. */
-import { array, expectStatus, out, queryNamed, setUp, sizes, unresolved } from 'infocheck';
+import { array, catalogue, expectStatus, out, setUp, sizes, unresolved } from 'infocheck';
 import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
 import { PAGE } from '../../memory/support/calls.ts';
 import { building, built, onlyDevice, type Program } from './programs.ts';
@@ -11,7 +11,7 @@ const LARGEST_BINARY = 64 * 1024 * 1024;
 
 /** `tail` is the size, the array of pointers and the size pointer. */
 export const askBinaries = (device: OpenclDevice, program: Handle, ...tail: Input[]): Call =>
-  device.call('clGetProgramInfo', [program, queryNamed('CL_PROGRAM_BINARIES').value, ...tail]);
+  device.call('clGetProgramInfo', [program, catalogue.query('CL_PROGRAM_BINARIES').value, ...tail]);
 
 /** Has a program's binary written to memory that holds `FILL`. `size` stands for a size that differs between runs. */
 export async function exportBinary(
@@ -19,7 +19,7 @@ export async function exportBinary(
   program: Handle,
 ): Promise<{ call: Call; memory: Handle; size: Handle; length: number }> {
   const { pointerBytes } = device.abi;
-  const args = [program, queryNamed('CL_PROGRAM_BINARY_SIZES').value, pointerBytes, out('size_t'), null];
+  const args = [program, catalogue.query('CL_PROGRAM_BINARY_SIZES').value, pointerBytes, out('size_t'), null];
   const measured = device.call('clGetProgramInfo', args, { volatile: true });
   const length = Number((await setUp(() => measured.read())).value);
   if (length === 0) unresolved('could not be set up: the program reports no binary');

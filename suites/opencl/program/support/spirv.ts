@@ -36,7 +36,7 @@ export function spirvModule(device: OpenclDevice, version: string): Buffer {
     [MAGIC, (major << 16) | (minor << 8), 0, ID_BOUND, 0],
     instruction(OP.capability, ADDRESSES),
     instruction(OP.capability, KERNEL),
-    instruction(OP.memoryModel, device.number('CL_DEVICE_ADDRESS_BITS') / 32, OPENCL_MODEL),
+    instruction(OP.memoryModel, device.reported('CL_DEVICE_ADDRESS_BITS').number / 32, OPENCL_MODEL),
     instruction(OP.entryPoint, KERNEL, FUNCTION, name.readUInt32LE(0), name.readUInt32LE(4)),
     instruction(OP.typeVoid, VOID),
     instruction(OP.typeFunction, SIGNATURE, VOID),

@@ -23,11 +23,12 @@ export interface Partition {
 }
 
 export function computeUnits(device: OpenclDevice): number {
-  const units = device.number('CL_DEVICE_MAX_COMPUTE_UNITS');
+  const units = device.reported('CL_DEVICE_MAX_COMPUTE_UNITS').number;
   return units >= 1 && units <= MOST_UNITS ? units : untested(`needs 1 to ${MOST_UNITS} compute units`);
 }
 
-const mostParts = (device: OpenclDevice): number => device.number('CL_DEVICE_PARTITION_MAX_SUB_DEVICES');
+const mostParts = (device: OpenclDevice): number =>
+  device.reported('CL_DEVICE_PARTITION_MAX_SUB_DEVICES').number;
 
 export function partition(
   device: OpenclDevice,

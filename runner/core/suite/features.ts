@@ -1,0 +1,53 @@
+/** Refuses a feature that no catalogue and no device has. Taken for false, it would skip a check for ever. */
+import { comparisonsIn, evaluate, featuresIn, type Truth } from '../../lit/expression.ts';
+import { MalformedTest } from '../../lit/malformed.ts';
+import { compare, type Comparison } from '../../lit/needs/comparison.ts';
+import { suggestion } from '../../suggest.ts';
+import type { Features } from '../subject.ts';
+
+/** A name that no catalogue and no device has. */
+export class UnknownName extends MalformedTest {}
+
+function refuseSenseless(comparison: Comparison, candidates: Features[]): void {
+  const { query } = comparison;
+  const readings = candidates.flatMap((features) => features.reading?.(query) ?? []);
+  for (const reading of readings) compare(comparison, reading);
+  if (readings.length > 0) return;
+  const names = candidates.flatMap((features) => features.queryNames?.() ?? []);
+  const hint = suggestion(query, names) || suggestion(query.toUpperCase(), names);
+  throw new UnknownName(`unknown query ${query}${hint || '; `infocheck dump` shows the names'}`);
+}
+
+/** A name is known if `alsoKnown` or one of the candidates has it. */
+export function refuseUnknownFeatures(expression: string, candidates: Features[], alsoKnown: string[]): void {
+  for (const comparison of comparisonsIn(expression)) refuseSenseless(comparison, candidates);
+  for (const name of featuresIn(expression)) {
+    if (alsoKnown.includes(name) || candidates.some((features) => features.knows(name))) continue;
+    if (candidates.some((features) => features.reading?.(name)))
+      throw new MalformedTest(`${name} is a query; compare it with a value, such as ${name} == true`);
+    if (/^[A-Z]\w*=/.test(name))
+      throw new UnknownName(`unknown feature ${name}; to compare a value, write ==`);
+    const known = [...alsoKnown, ...candidates.flatMap((features) => features.vocabulary())];
+    const hint = suggestion(name, known) || '; declare it under "features" in lit.cfg.json if it is meant';
+    throw new UnknownName(`unknown feature ${name}${hint}`);
+  }
+}
+
+let declared: string[] = [];
+
+/** Takes the features that a `lit.cfg.json` says some device may have, although no catalogue does. */
+export function declareFeatures(names: string[]): void {
+  declared = names;
+}
+
+const accepted = new WeakMap<Features, Set<string>>();
+
+/** Evaluates an expression that a suite file wrote. */
+export function holds(expression: string, features: Features): Truth {
+  if (typeof expression !== 'string') throw new TypeError(`${expression} is no feature expression`);
+  if (!accepted.get(features)?.has(expression)) {
+    refuseUnknownFeatures(expression, [features], declared);
+    accepted.set(features, (accepted.get(features) ?? new Set<string>()).add(expression));
+  }
+  return evaluate(expression, features);
+}
