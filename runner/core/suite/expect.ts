@@ -123,11 +123,10 @@ function judge(assertion: Assertion, alias: string, assert: Assert, written: unk
   const wanted = fact && wantedBy(name, operands, { value, isNegated, isPart: !!flag('contains'), other });
   const expected = fact instanceof DerivedFact ? undefined : wanted?.expectation;
   const given = expected && 'other' in expected ? chain.given : [...compared, ...chain.given];
-  const asked = wanted
-    ? `expected ${wanted.words}`
-    : fact
-      ? complaint.replace(String(util.objDisplay(value as object)), 'it')
-      : complaint;
+  const inChaisWords = chain.fact
+    ? complaint.replace(String(util.objDisplay(value as object)), 'it')
+    : complaint;
+  const asked = wanted ? `expected ${wanted.words}` : inChaisWords;
   throw failure({ ...chain, given }, flag('message'), asked, expected);
 }
 

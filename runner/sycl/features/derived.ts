@@ -1,9 +1,21 @@
 /** The features that each follow from a subject's answers by a rule of their own. */
 import type { Truth } from '../../lit/expression.ts';
-import type { Value } from '../../report/model.ts';
-import { HAS_COUNTERPART, keyOf, OPENCL } from '../evidence.ts';
-import type { SyclSubject } from '../subject.ts';
+import type { DeviceRecord, Value } from '../../report/model.ts';
+import { HAS_COUNTERPART, keyOf, OPENCL, type Outcome, type StartUp } from '../evidence.ts';
 import { TOOLCHAIN_FEATURES } from './dpcpp.ts';
+
+/** The part of a subject that its features follow from. */
+export interface FeatureSource {
+  record: DeviceRecord;
+  startUp: StartUp;
+  backend?: string;
+  features: { has(name: string): Truth; holds(expression: string): Truth };
+  platform?: FeatureSource;
+  machine?: FeatureSource[];
+  toolchainFeatures?: string[];
+  ledger: { isReplay: boolean };
+  recorded(key: string): Outcome | undefined;
+}
 
 export function includes(list: Value | undefined, member: Value): Truth {
   return Array.isArray(list) ? list.includes(member) : undefined;
@@ -15,16 +27,16 @@ export function ifKnown<T>(value: T | undefined, test: (value: T) => boolean): T
 
 const openclSays =
   (query: string) =>
-  (subject: SyclSubject): Truth =>
+  (subject: FeatureSource): Truth =>
     subject.features.holds('opencl') &&
     ifKnown(subject.recorded(keyOf(OPENCL, query)), ({ value }) => Boolean(value));
 
 const listsPartition =
   (scheme: string) =>
-  ({ record }: SyclSubject): Truth =>
+  ({ record }: FeatureSource): Truth =>
     includes(record.values.partition_properties, scheme);
 
-export const DERIVED: Record<string, (subject: SyclSubject) => Truth> = {
+export const DERIVED: Record<string, (subject: FeatureSource) => Truth> = {
   dpcpp: ({ startUp }) => startUp.implementation?.startsWith('DPC++'),
   'sycl-compiler': ({ startUp }) => startUp.hasSourceKernels,
   'full-profile': ({ record }) =>
@@ -51,7 +63,7 @@ export const DERIVED: Record<string, (subject: SyclSubject) => Truth> = {
   ...Object.fromEntries(
     TOOLCHAIN_FEATURES.map((name) => [
       name,
-      ({ toolchainFeatures = [] }: SyclSubject) => toolchainFeatures.includes(name),
+      ({ toolchainFeatures = [] }: FeatureSource) => toolchainFeatures.includes(name),
     ]),
   ),
   'partition-equally': listsPartition('partition_equally'),

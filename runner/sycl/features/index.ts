@@ -7,8 +7,7 @@ import { allDescriptors, ASPECTS, descriptorsOf, EXTENSION_ASPECTS } from '../ca
 import type { Descriptor } from '../catalogue/model.ts';
 import { readingShape } from '../catalogue/reading.ts';
 import { keyOf } from '../evidence.ts';
-import type { SyclSubject } from '../subject.ts';
-import { DERIVED, includes, ifKnown } from './derived.ts';
+import { DERIVED, ifKnown, includes, type FeatureSource } from './derived.ts';
 import { GPU_MODEL, hasIntelDriver, INTEL_DRIVER, isGpuModel, SYNONYMS } from './dpcpp.ts';
 
 const BACKEND_FEATURES = ['opencl', 'level_zero', 'cuda', 'hip', 'native_cpu', 'omp'];
@@ -25,7 +24,7 @@ const OTHER_MACROS = ['SYCL_KHR_DEFAULT_CONTEXT', 'SYCL_KHR_QUEUE_EMPTY_QUERY'];
 const ownDescriptors = (): Descriptor[] => [...descriptorsOf('device'), ...descriptorsOf('platform')];
 
 export class SyclFeatures implements Features {
-  constructor(private readonly subject: SyclSubject) {}
+  constructor(private readonly subject: FeatureSource) {}
 
   readonly has = (name: string): Truth => {
     const { subject } = this;
