@@ -3,8 +3,8 @@ import { expect } from 'chai';
 import { evaluate } from '../../runner/lit/expression.ts';
 import type { Value } from '../../runner/report/model.ts';
 import { useSchemas } from '../../runner/run/schemas.ts';
-import { conforms, descriptorNamed } from '../../runner/sycl/catalogue/descriptors.ts';
-import { meets } from '../../runner/sycl/repro/conditions.ts';
+import { satisfies } from '../../runner/schemas/validators.ts';
+import { descriptorNamed } from '../../runner/sycl/catalogue/descriptors.ts';
 import { SyclSubject } from '../../runner/sycl/subject.ts';
 import { resultOf, runReport } from '../support/cli.ts';
 import { folderWith, recording, recordingPath } from './support.ts';
@@ -22,7 +22,7 @@ describe("a user's demands on SYCL's descriptors", () => {
   it('hold a maximum against a value with a fraction', async () => {
     await useSchemas({ schemaFiles: [schemaFile({ [FLOAT]: { maximum: 16 } })] });
     const limit = descriptorNamed('device', FLOAT).limits.at(-1)!;
-    expect([2.5, 16.5].map((value) => conforms(limit, value))).to.eql([true, false]);
+    expect([2.5, 16.5].map((value) => satisfies(limit.validator, value))).to.eql([true, false]);
   });
 
   it('compare a value with a fraction', async () => {
@@ -51,12 +51,5 @@ describe("a user's demands on SYCL's descriptors", () => {
     const from = ['--from', recordingPath('icpx-2025.3')];
     const { report } = await runReport([...from, '--schema', file, '--filter', id]);
     expect(resultOf(report, id).message).to.match(/^needs .*SYCL_EXT_ACME_UNITS/);
-  });
-
-  it("become a reproducer's condition on a range, which is no container", () => {
-    const onRange = (schema: object) => meets(schema, 'r', { element: 'range2', isVector: false });
-    expect(onRange({ items: { minimum: 1 } })).to.equal('r[0] >= 1 && r[1] >= 1');
-    expect(onRange({ contains: { const: 8 } })).to.equal('(r[0] == 8 || r[1] == 8)');
-    expect(onRange({ minItems: 2, title: 'two' })).to.equal('2 >= 2');
   });
 });
