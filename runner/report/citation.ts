@@ -9,6 +9,8 @@ export interface Citation {
   facet: 'survival' | 'status' | 'size' | 'value' | 'guard' | 'written' | 'terminator' | 'bytes';
   /** With it, the citation holds while this is violated; without it, while the facet is as recorded. */
   expected?: Expectation;
+  /** The features under which that is expected, beside those of the result's rule. */
+  when?: string;
   /** The object that was asked, in words, such as `a sub-buffer`. Titles of findings use it. */
   object?: string;
 }

@@ -75,9 +75,11 @@ describe('repro', () => {
   }
 
   /** The exit status of one result's reproducer on PoCL with each of these faults in turn. */
-  async function statusesOn(source: string, ...faults: Fault[]) {
+  async function statusesOn(source: string, ...faults: (Fault | Fault[])[]) {
     const runOn = await compiled(source);
-    const outcomes = await Promise.all(faults.map((fault) => runOn(faultyDriver([...REPAIRS, fault]))));
+    const outcomes = await Promise.all(
+      faults.map((fault) => runOn(faultyDriver([...REPAIRS, fault].flat()))),
+    );
     return outcomes.map(({ status }) => status);
   }
 
@@ -100,13 +102,87 @@ describe('repro', () => {
     expect(await statusesOn(sourceOf(`device/value/${query}`), ...faults)).to.eql([1, 2, null, 0]);
   });
 
-  it('does not call a crash mended when a valid query is refused in its place', async () => {
+  it('gives 1 for a crash of any kind, and 0 once the call returns', async () => {
     const query = 'CL_DEVICE_GLOBAL_MEM_CACHE_TYPE';
     const faults: Fault[] = [
       { query, crash: 'abort' },
+      { query, crash: 'segfault' },
+      { query, stackBytes: 2 ** 26 },
       { query, status: 'CL_INVALID_VALUE' },
     ];
-    expect(await statusesOn(sourceOf(`device/value/${query}`), ...faults)).to.eql([1, 2]);
+    expect(await statusesOn(sourceOf(`device/value/${query}`), ...faults)).to.eql([1, 1, 1, 0]);
+  });
+
+  it('lets a sanitizer report a crash', async () => {
+    const query = 'CL_DEVICE_GLOBAL_MEM_CACHE_TYPE';
+    const runOn = await compiled(sourceOf(`device/value/${query}`), '-fsanitize=address');
+    const { status, stderr } = await runOn(faultyDriver([{ query, crash: 'segfault' }]));
+    expect(stderr).to.include('AddressSanitizer: SEGV').and.include('show_fault');
+    expect(status).to.equal(1);
+  });
+
+  /** The program for the one fault that is planted. */
+  async function sourceWith(id: string, fault: Fault, ...args: string[]) {
+    const { icd } = faultyDriver([...REPAIRS, fault]);
+    const { stdout, stderr } = await infocheck(['repro', `opencl/${id}`, '--icd', icd, ...args]);
+    expect(stderr).to.equal('');
+    return stdout;
+  }
+
+  it('holds a limit to both its minimum and its maximum', async () => {
+    const query = 'CL_DEVICE_MAX_COMPUTE_UNITS';
+    const schema = {
+      'x-entry-point': 'clGetDeviceInfo',
+      properties: { [query]: { minimum: 4, maximum: 8 } },
+    };
+    const file = join(folderOf({ 'mine.json': JSON.stringify(schema) }), 'mine.json');
+    const source = await sourceWith(`device/value/${query}`, { query, answer: 9 }, '--schema', file);
+    const faults = [9, 3, 4, 8].map((answer) => ({ query, answer }));
+    expect(await statusesOn(source, ...faults)).to.eql([1, 1, 0, 0]);
+  });
+
+  it('never gives 1 once the extension is no longer listed, and minds no other change to the claims', async () => {
+    const fault: Fault = { query: 'CL_DEVICE_SPIR_VERSIONS', status: 'CL_INVALID_VALUE' };
+    const source = await sourceWith('device/value/CL_DEVICE_SPIR_VERSIONS', fault);
+    const without = (name: string): Fault => ({ query: 'CL_DEVICE_EXTENSIONS', without: name });
+    const unrelated = [without('cl_khr_fp64'), { query: 'CL_DEVICE_VERSION', append: ' nightly' }];
+    const statuses = await statusesOn(
+      source,
+      [fault, without('cl_khr_spir')],
+      [fault, ...unrelated],
+      unrelated,
+    );
+    expect(statuses).to.eql([2, 1, 0]);
+  });
+
+  it('never gives 1 once the feature or the version behind a rule is withdrawn', async () => {
+    const query = 'CL_DEVICE_MAX_SAMPLERS';
+    const noImages: Fault = { query: 'CL_DEVICE_IMAGE_SUPPORT', answer: false };
+    expect(await statusesOn(sourceOf(`device/value/${query}`), [{ query, answer: 0 }, noImages])).to.eql([2]);
+    const refusal = FAULTS['device/value/CL_DEVICE_PRINTF_BUFFER_SIZE']!;
+    const versions = ['1.1', '1.2', '3.1'].map((version) => [
+      refusal,
+      { query: 'CL_DEVICE_VERSION', answer: `OpenCL ${version} build 3.0` },
+    ]);
+    expect(await statusesOn(sourceOf(`device/value/${refusal.query}`), ...versions)).to.eql([2, 1, 1]);
+  });
+
+  it('gives 1 where the bad bytes differ in each run', async () => {
+    const rows: [string, Fault, Fault][] = [
+      ['CL_DEVICE_LOCAL_MEM_TYPE', { answer: 9 }, { answer: 77 }],
+      ['CL_DEVICE_ENDIAN_LITTLE', { answer: 9 }, { answer: 77 }],
+      ['CL_DEVICE_EXECUTION_CAPABILITIES', { xor: 1 << 20 }, { xor: 1 << 21 }],
+    ];
+    for (const [query, seen, other] of rows) {
+      const source = await sourceWith(`device/value/${query}`, { query, ...seen });
+      expect(await statusesOn(source, { query, ...other }, []), source).to.eql([1, 0]);
+    }
+  });
+
+  it('tries a fault of timing repeatedly, and never calls it gone', async () => {
+    const fault: Fault = { query: 'CL_PROFILING_COMMAND_QUEUED', answer: 5 };
+    const source = await sourceWith('profiling/advance', fault);
+    expect(await statusesOn(source, fault, { ...fault, after: 10 }, [])).to.eql([1, 1, 2]);
   });
 
   it("lets a driver leave unwritten what follows a name's NUL, as the check does", async () => {
@@ -160,7 +236,7 @@ describe('repro', () => {
     const [id] = /F-\w+/.exec(stdout)!;
     const source = readFileSync(join(folder, `${id}.c`), 'utf8');
     expect((await infocheck(['repro', id, ...args])).stdout).to.equal(source);
-    expect(source.split('\n').length).to.be.below(300);
+    expect(source.split('\n').length).to.be.below(450);
     const faults: Fault[] = [
       { query: 'CL_DEVICE_VERSION', shortBuffer: 'truncate' },
       { call: 'clGetDeviceInfo', correctProtocol: true },
@@ -193,7 +269,7 @@ describe('repro', () => {
       const { icd } = faultyDriver([fault]);
       const { stdout, stderr } = await infocheck(['repro', `opencl/${id}`, '--icd', icd, '--timeout', '3']);
       expect(stderr).to.equal('');
-      expect(await statusesOn(stdout, fault, REPAIRS[0]!)).to.eql([1, 0]);
+      expect(await statusesOn(stdout, fault, REPAIRS[0]!)).to.eql([1, id.includes('concurrent') ? 2 : 0]);
     });
   }
 

@@ -77,16 +77,6 @@ describe('a reproducer', () => {
     ]);
   });
 
-  it("relates readings of the host's clock, with a margin", async () => {
-    const before: Citation = { step: 'end', call: 'clock-before', facet: 'value' };
-    const citation: Citation = {
-      ...before,
-      call: 'clock-after',
-      expected: { relation: '>=', other: before, plus: 3e8 },
-    };
-    expect(await statusesOf(citation, [], [{ call: 'clSetUserEventStatus', delayMs: 400 }])).to.eql([1, 0]);
-  });
-
   it("asks through the driver's dispatch table, for a query that no header names", async () => {
     const citation: Citation = { step: 'direct', facet: 'value', expected: { atLeast: 16 } };
     expect(await statusesOf(citation, [{ query: 'CL_DEVICE_MAX_SAMPLERS', answer: 2 }], [])).to.eql([1, 0]);

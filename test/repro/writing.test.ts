@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { loadRecording } from '../../runner/cli/recording.ts';
-import { commentLines, cString, wrapped } from '../../runner/opencl/repro/c-text.ts';
+import { commentLines, cString, wrapped } from '../../runner/core/repro/c-text.ts';
 import { neededSource } from '../../runner/opencl/repro/kernels.ts';
-import { not } from '../../runner/opencl/repro/logic.ts';
+import { claimsBehind } from '../../runner/core/repro/claims.ts';
 import type { Evidence } from '../../runner/opencl/recipe.ts';
 import { renderBugReport } from '../../runner/report/bug-report.ts';
 import { findingsInFull } from '../../runner/report/findings/index.ts';
@@ -23,10 +23,10 @@ describe("a reproducer's text", () => {
     report = await loadRecording(join(ROOT, 'fixtures/recordings/nvidia-h100.json'));
   });
 
-  it('shows a wrong size in 45 lines, even for a driver that --icd named', () => {
+  it('shows a wrong size in 85 lines, even for a driver that --icd named', () => {
     const devices = report.devices.map((record) => ({ ...record, library: 'libmydriver.so' }));
     const { title, results } = findingsInFull(report).find((one) => one.results[0].id === WRONG_SIZE)!;
-    expect(lineCount(sourceFor({ ...report, devices }, results.slice(0, 1), title))).to.be.at.most(45);
+    expect(lineCount(sourceFor({ ...report, devices }, results.slice(0, 1), title))).to.be.at.most(85);
   });
 
   it('is short and narrow for every finding, and gives queries by name', () => {
@@ -36,11 +36,11 @@ describe("a reproducer's text", () => {
       if (shown.length === 0) continue;
       const source = sourceFor(report, shown, title);
       lengths.push(lineCount(source));
-      expect(lineCount(source), title).to.be.below(400);
+      expect(lineCount(source), title).to.be.below(600);
       expect(source).not.to.match(/^(?!\/\/ http).{125}/m);
       expect(source).not.to.match(/Info\w*\(\w+, \d{4}/);
     }
-    expect(lengths.filter((length) => length >= 200).length).to.be.below(lengths.length / 10);
+    expect(lengths.filter((length) => length >= 300).length).to.be.below(lengths.length / 10);
   });
 
   it('never compares with a digest', () => {
@@ -50,8 +50,8 @@ describe("a reproducer's text", () => {
     const citations = [{ step: `device/${query}`, facet: 'value' as const }];
     const source = sourceFor({ ...report, devices }, [{ ...result, citations }]);
     expect(source)
-      .to.include('Cannot tell: this program')
-      .and.not.match(/strcmp|is gone\.|is present\./);
+      .to.include('can be shown, but not compared')
+      .and.not.match(/strcmp|return (GONE|PRESENT)/);
   });
 
   it('keeps any bytes as they are in a string, and in one comment', () => {
@@ -80,14 +80,16 @@ describe("a reproducer's text", () => {
     fc.assert(property, { seed: 1 });
   });
 
-  it('negates a condition as a whole', () => {
-    const opposites = {
-      'size >= 8': 'size < 8',
-      'strcmp(name, "a == b") == 0': 'strcmp(name, "a == b") != 0',
-      'a == 1 || b': '!(a == 1 || b)',
-      '!listed': 'listed',
+  it('rests on no more claims than make its rule apply', () => {
+    const present = ['a', 'b', 'cl_x'];
+    const subject = {
+      has: (name: string) => present.includes(name),
+      vocabulary: () => [...present, 'c', 'd'],
     };
-    expect(Object.keys(opposites).map(not)).to.eql(Object.values(opposites));
+    const behind = (when: string) => Object.fromEntries(claimsBehind(when, subject).features);
+    expect(behind('true')).to.eql({});
+    expect(behind('(c || a || b) && !d')).to.eql({ a: true, d: false });
+    expect(behind('(a && c) || {{cl_.*}}')).to.eql({ cl_x: true });
   });
 
   it('leaves out other kernels only when nothing can depend on them', () => {

@@ -9,9 +9,11 @@ import { folderOf } from './files.ts';
 export const STRICT = ['-Wall', '-Wextra'];
 
 /** Compiles a reproducer as its reader would, and gives a function that runs it on a driver, or on those installed. */
-export async function compiled(source: string) {
+export async function compiled(source: string, ...flags: string[]) {
   const cwd = folderOf({ 'repro.c': source });
-  const { status, stderr } = await run('cc', [...STRICT, 'repro.c', '-lOpenCL', '-pthread'], { cwd });
+  const { status, stderr } = await run('cc', [...STRICT, ...flags, 'repro.c', '-lOpenCL', '-pthread'], {
+    cwd,
+  });
   expect({ status, stderr }, source).to.eql({ status: 0, stderr: '' });
   return (driver?: Driver, args: string[] = []) =>
     run(join(cwd, 'a.out'), args, { env: driver && registered(driver) });

@@ -38,12 +38,13 @@ for (const { name, args, env } of IMPLEMENTATIONS.flatMap((one) => one || [])) {
         '-o',
         '-',
       ]);
-      const [, command] = /^ {5}(.*) \*\/$/m.exec(stdout) ?? [];
+      const [, command] = /^\/\/ (.* && \.\/repro)$/m.exec(stdout) ?? [];
       const shown = await run('bash', ['-c', `printf %s "$0" > repro.cpp; ${command}`, stdout], {
         cwd,
         env: env as Record<string, string>,
       });
-      expect([shown.status, shown.stdout]).to.eql([1, 'It returned\n']);
+      expect(shown.stdout).to.include('actual:   it returned');
+      expect(shown.status).to.equal(1);
     });
   });
 }

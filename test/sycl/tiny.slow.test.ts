@@ -75,8 +75,12 @@ describe('a SYCL implementation that lacks nearly everything', () => {
       cwd,
     });
     expect(written.status, written.stderr).to.equal(0);
-    return (flags = '') =>
-      run('bash', ['-c', `g++ -std=c++17 -I"$0" ${flags} repro.cpp -o repro && ./repro`, TINY], { cwd });
+    return (flags = '', include = TINY) =>
+      run(
+        'bash',
+        ['-c', `g++ -std=c++17 -Wall -Wextra -isystem "$0" ${flags} repro.cpp -o repro && ./repro`, include],
+        { cwd },
+      );
   }
 
   for (const id of [
@@ -92,6 +96,24 @@ describe('a SYCL implementation that lacks nearly everything', () => {
       expect([present.status, mended.status, present.stderr]).to.eql([1, 0, '']);
     });
   }
+
+  it('has a reproducer for a crash', async () => {
+    const { status, stdout } = await (await reproducer('device/value/native_vector_width_half'))();
+    expect(stdout).to.match(/expected: it returns\n.*actual: +it does not return/);
+    expect(status).to.equal(1);
+  });
+
+  it('has a reproducer that cannot tell once the aspect behind the rule is gone', async () => {
+    const include = scratchDir();
+    cpSync(TINY, include, { recursive: true });
+    const header = join(include, 'sycl/sycl.hpp');
+    writeFileSync(
+      header,
+      readFileSync(header, 'utf8').replace(' || one == aspect::ext_intel_gpu_slices', ''),
+    );
+    const build = await reproducer('device/value/ext_intel_gpu_slices');
+    expect(await build('', include)).to.include({ status: 2 });
+  });
 
   for (const [id, name] of [
     ['device/type/local_mem_size', 'local_mem_size'],

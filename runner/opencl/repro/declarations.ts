@@ -1,85 +1,60 @@
 /** What an OpenCL header would declare, for just the names that a program uses. */
-import { ANY_ABI, answerType, constantValue, findConstant, type CType } from '../catalogue/c-types.ts';
-import { findSignature, type ParameterKind, type Signature } from '../functions.ts';
+import { declarator, identifier, identifiersIn } from '../../core/repro/c-text.ts';
+import type { Abi, DeviceRecord } from '../../report/model.ts';
 import { groupBy } from '../../report/results.ts';
-import { COLUMNS, identifier, identifiersIn } from './c-text.ts';
-import { isBytes, isCharArray, isSigned } from './forms.ts';
+import { ANY_ABI, answerType, findConstant, type CType } from '../catalogue/c-types.ts';
+import { findQuery } from '../catalogue/queries.ts';
+import { findSignature, type ParameterKind, type Prototype } from '../functions.ts';
 
 export const PARAMETER_TYPES: Record<ParameterKind, string> = {
   u32: 'cl_uint',
   i32: 'cl_int',
-  u64: 'unsigned long long',
+  u64: 'cl_ulong',
   size: 'size_t',
   ptr: 'void *',
   status: 'cl_int *',
 };
+const RESULT_TYPES = { status: 'cl_int', ptr: 'void *', void: 'void' };
 const INTEGERS: Record<number, string> = { 1: 'char', 2: 'short', 4: 'int', 8: 'long long' };
 const NARROW_ABI = { ...ANY_ABI, pointerBytes: 4 };
 
-/** Such as `void *name` or `size_t name`. */
-export function declarator(type: string, name: string): string {
-  return type.endsWith('*') ? type + name : `${type} ${name}`;
-}
+export const isText = ({ form }: CType): boolean => ['text', 'name', 'string-pointer'].includes(form);
+export const isBytes = ({ form }: CType): boolean => form === 'bytes' || form === 'binary';
+export const isPointer = ({ form }: CType): boolean => form === 'handle' || form === 'string-pointer';
+/** One value of it is a run of characters or bytes. */
+export const isCharArray = (type: CType): boolean => isBytes(type) || (isText(type) && !isPointer(type));
+export const isSigned = ({ form, members }: CType): boolean =>
+  form === 'signed' || (form === 'enum' && [...members.keys()].some((value) => value < 0n));
 
 /** The type in C's own words, which are right for every ABI. */
 export function plainType(type: CType): string {
-  const { form, name, width } = type;
-  if (form === 'handle') return 'void *';
-  if (form === 'string-pointer') return 'char *';
-  if (form === 'text' || form === 'name') return 'char';
-  if (isBytes(type)) return 'unsigned char';
-  if (form === 'struct') return `struct { ${type.fields.map(fieldDeclaration).join(' ')} }`;
+  const { form, name, width, fields } = type;
+  if (isPointer(type)) return isText(type) ? 'char *' : 'void *';
+  if (isCharArray(type)) return isText(type) ? 'char' : 'unsigned char';
+  if (form === 'struct') return `struct { ${fields.map(fieldDeclaration).join(' ')} }`;
   if (answerType(name, NARROW_ABI).size !== answerType(name, ANY_ABI).size)
     return form === 'property' || isSigned(type) ? 'intptr_t' : 'size_t';
   // A plain char is unsigned on some targets.
-  if (width === 1 && isSigned(type)) return 'signed char';
-  return `${isSigned(type) ? '' : 'unsigned '}${INTEGERS[width]}`;
+  return `${isSigned(type) ? (width === 1 ? 'signed ' : '') : 'unsigned '}${INTEGERS[width]}`;
 }
 
 function fieldDeclaration({ name, type }: CType['fields'][number]): string {
-  const length = type.form === 'name' || type.form === 'bytes' ? `[${type.width}]` : '';
-  return `${declarator(plainType(type), identifier(name))}${length};`;
-}
-
-export function resultType({ result }: Signature): string {
-  return { status: 'cl_int', ptr: 'void *', void: 'void' }[result];
-}
-
-export function parameterList({ parameters }: Signature): string {
-  return `(${parameters.map((kind) => PARAMETER_TYPES[kind]).join(', ')})`;
+  return `${declarator(plainType(type), identifier(name))}${isCharArray(type) ? `[${type.width}]` : ''};`;
 }
 
 export function integerLiteral(value: bigint, isHexadecimal = false): string {
-  const text = isHexadecimal || value >= 2n ** 53n ? `0x${value.toString(16).toUpperCase()}` : `${value}`;
-  return value < 0n ? `${value}` : text;
-}
-
-/** Such as `CL_MEM_READ_ONLY | 64`. */
-export function constantsText(text: string): string {
-  const parts = text.split('|').map((part) => part.trim());
-  return parts
-    .map((part) =>
-      findConstant(part) === undefined ? integerLiteral(constantValue(part), /^0x/.test(part)) : part,
-    )
-    .join(' | ');
-}
-
-/** Puts as many statements on each line as fit. */
-function packed(statements: string[]): string[] {
-  const lines: string[] = [];
-  for (const statement of statements) {
-    const last = lines.at(-1);
-    if (last && `${last} ${statement}`.length <= COLUMNS) lines[lines.length - 1] += ` ${statement}`;
-    else lines.push(statement);
-  }
-  return lines;
+  return value > 0n && (isHexadecimal || value >= 2n ** 53n)
+    ? `0x${value.toString(16).toUpperCase()}`
+    : `${value}`;
 }
 
 export class Declarations {
-  /** The names of queries, which are in no table of constants. */
+  readonly abi: Abi;
+  readonly isWindows: boolean;
+  /** What goes before the name of each of OpenCL's functions. */
+  readonly convention: string;
+  /** Those that the catalogue lacks. */
   readonly constants = new Map<string, bigint>([
-    ['CL_PLATFORM_VERSION', 0x901n],
-    ['CL_PLATFORM_NAME', 0x902n],
     ['CL_DEVICE_TYPE_ALL', 0xffffffffn],
     ['CL_FALSE', 0n],
     ['CL_TRUE', 1n],
@@ -91,8 +66,15 @@ export class Declarations {
     ['cl_ulong', 'unsigned long long'],
   ]);
 
-  /** `callingConvention` goes before each function's name. */
-  constructor(readonly callingConvention: string) {}
+  constructor({ abi = ANY_ABI, host }: DeviceRecord) {
+    this.abi = abi;
+    this.isWindows = /^win/i.test(host?.os ?? '');
+    this.convention = this.isWindows && abi.pointerBytes === 4 ? '__stdcall ' : '';
+  }
+
+  element(spelling: string): CType {
+    return answerType(spelling, this.abi).element;
+  }
 
   typeName(type: CType): string {
     if (type.name === 'cl_status') return 'cl_int';
@@ -102,41 +84,30 @@ export class Declarations {
     return name;
   }
 
+  prototype({ result, parameters }: Prototype, name: string): string {
+    return `${declarator(RESULT_TYPES[result], name)}(${parameters.map((kind) => PARAMETER_TYPES[kind]).join(', ')})`;
+  }
+
   for(code: string): string[] {
     const names = [...new Set(identifiersIn(code))];
     const prototypes = names.flatMap((name) => {
       const signature = findSignature(name);
-      if (signature?.origin !== 'core') return [];
-      return `${declarator(resultType(signature), this.callingConvention + name)}${parameterList(signature)};`;
+      return signature?.origin === 'core' ? `${this.prototype(signature, this.convention + name)};` : [];
     });
-    return [
-      ...this.typedefs([...names, ...identifiersIn(prototypes.join())]),
-      ...this.values(names),
-      ...prototypes,
-    ];
-  }
-
-  private typedefs(names: string[]): string[] {
-    const typeNames = [...new Set(names)].filter((name) => name.startsWith('cl_')).sort();
-    const groups = [...groupBy(typeNames, (name) => this.types.get(name) ?? 'void *')];
-    const typedefs = groups.map(
+    const types = new Set(
+      [...names, ...identifiersIn(prototypes.join())].filter((name) => /^cl_/.test(name)),
+    );
+    const typedefs = [...groupBy([...types].sort(), (name) => this.types.get(name) ?? 'void *')].map(
       ([type, some]) => `typedef ${declarator(type, some.join(type.endsWith('*') ? ', *' : ', '))};`,
     );
-    const isStruct = (typedef: string): boolean => typedef.includes('{');
-    return [...packed(typedefs.filter((one) => !isStruct(one))), ...typedefs.filter(isStruct)];
-  }
-
-  private values(names: string[]): string[] {
-    const values = names.flatMap((name) => {
-      const value = this.constants.get(name) ?? findConstant(name);
-      return value === undefined ? [] : { name, value, text: integerLiteral(value, value > 9n) };
-    });
-    const enumerators = values.filter(({ value }) => value < 2n ** 31n);
-    return [
-      `enum { ${enumerators.map(({ name, text }) => `${name} = ${text}`).join(', ')} };`,
-      ...values
-        .filter((one) => !enumerators.includes(one))
-        .map(({ name, text }) => `#define ${name} ${text}`),
-    ];
+    const [enumerators, macros]: [string[], string[]] = [[], []];
+    for (const name of names) {
+      const value = this.constants.get(name) ?? findConstant(name) ?? findQuery(name)?.value;
+      if (value === undefined) continue;
+      const literal = integerLiteral(BigInt(value), value > 9);
+      if (value < 2 ** 31) enumerators.push(`${name} = ${literal}`);
+      else macros.push(`#define ${name} ${literal}`);
+    }
+    return [...typedefs, `enum { ${enumerators.join(', ')} };`, ...macros, ...prototypes, ''];
   }
 }

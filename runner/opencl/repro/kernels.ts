@@ -1,5 +1,5 @@
 /** Leaves out of a program's source the kernels that a reproducer has no use for. */
-import { argumentsOf, isReference, type Argument, type Evidence } from '../recipe.ts';
+import { argumentsOf, isReference, type Argument, type CallStep, type Evidence } from '../recipe.ts';
 
 const FEW_LINES = 12;
 const KERNEL = /^(?:__)?kernel\b[^{;#]*\bvoid (\w+)\([^{;#]*(\{.*\}\n|\{\n(?:[ \t].*\n)*\}\n)/gm;
@@ -11,7 +11,7 @@ function isMentionedElsewhere(name: string, source: string): boolean {
   return source.split(new RegExp(`\\b${name}\\b`)).length > 2;
 }
 
-export function textOf(argument: Argument | undefined): string | undefined {
+function textOf(argument: Argument | undefined): string | undefined {
   return typeof argument === 'object' && argument && 'text' in argument ? argument.text : undefined;
 }
 
@@ -38,10 +38,22 @@ export function neededSource(source: string, key: string, steps: Evidence[]): st
   );
   const isUnused = (...names: (string | undefined)[]): boolean =>
     !isMentionedElsewhere(names.join(''), fewer);
-  return fewer
+  const needed = fewer
     .replace(DEFINITION, (line, macro?: string, type?: string, variable?: string) =>
       isUnused(macro, type, variable) && !(variable && keepsCode) ? '' : line,
     )
     .replace(/^#if.*\n#endif\n/gm, '')
     .replace(/^\n/gm, '');
+  // A driver may treat a program that has no kernel at all as not built.
+  return /^#if/m.test(needed) ? `${needed}kernel void always(int unused) {}\n` : needed;
+}
+
+/** The step, with no more of a whole program's source than the reproducer needs. */
+export function withNeededKernels(key: string, step: CallStep, steps: Evidence[]): CallStep {
+  const [, count, strings, lengths] = step.args;
+  if (step.call !== 'clCreateProgramWithSource' || count !== 1 || lengths !== null) return step;
+  const { array, of: [only] = [] } = (strings ?? {}) as Partial<Extract<Argument, { of: unknown }>>;
+  const source = textOf(only);
+  if (!array || !source) return step;
+  return { ...step, args: step.args.with(2, { array, of: [{ text: neededSource(source, key, steps) }] }) };
 }

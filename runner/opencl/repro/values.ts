@@ -1,157 +1,209 @@
-/** Decoded values as C: their literals, the test for being equal to one, and their printing. */
-import { constantValue, findConstant, type CType } from '../catalogue/c-types.ts';
-import { UNKNOWN_ADDRESS, type Reference } from '../recipe.ts';
+/** A variable of one of the catalogue's types: how C compares it with decoded values, and prints it. */
+import { isDeepStrictEqual } from 'node:util';
+import { cString, identifier, joined } from '../../core/repro/c-text.ts';
+import type { Observation } from '../../core/repro/expectations.ts';
 import type { Value } from '../../report/model.ts';
-import { cString, identifier, shownText } from './c-text.ts';
-import { constantsText, declarator, integerLiteral, plainType } from './declarations.ts';
-import { isBytes, isSigned, isText } from './forms.ts';
-import type { Listing } from './listing.ts';
-import { all } from './logic.ts';
-import { joined, words, type Printed } from './reading.ts';
+import { constantValue, findConstant, gapsIn, leavesOf, type CType } from '../catalogue/c-types.ts';
+import { beforeNul } from '../catalogue/decode.ts';
+import { UNKNOWN_ADDRESS } from '../recipe.ts';
+import { constantsText } from './arguments.ts';
+import { integerLiteral, isBytes, isSigned, isText } from './declarations.ts';
+import { checksumOf } from './helpers.ts';
+import type { Replay } from './replay.ts';
 
-const LONGEST_SHOWN = 200;
-const MOST_NAMES = 6;
-const FORMATS: Record<string, string> = {
-  size_t: 'z',
-  intptr_t: 't',
-  'long long': 'll',
-  'unsigned long long': 'll',
-};
+/** An answer of more bytes is known again by its checksum. */
+const LONGEST_SPELLED = 100;
 
-/** An address that no call gave cannot be known again. */
-export function isRepeatable(value: Value | undefined): value is Value {
-  return value !== undefined && !JSON.stringify(value).includes(`"${UNKNOWN_ADDRESS}"`);
+export interface Variable {
+  what: string;
+  /** A number, a C string, or with `size` the address of elements. */
+  name: string;
+  type: CType;
+  /** In bytes. */
+  size?: string;
+  /** What the check saw, where another run can be compared with it. */
+  recorded?: Value;
+  recordedBytes?: Buffer;
 }
 
-/** Reads a symbol such as `key[1:2]+16`. */
-function referenceOf(symbol: string): Reference {
-  const [, ref = '', output = 0, element, offset = 0] =
-    /^(.*?)(?:\[(?:(\d+):)?(\d+)\])?(?:\+(\d+))?$/s.exec(symbol) ?? [];
+const isName = (value: Value): boolean => typeof value === 'string' && findConstant(value) !== undefined;
+
+/** For a number, a constant, a bit field or a handle. */
+function literal(replay: Replay, value: Value, type: CType): string | undefined {
+  if (value === null) return type.form === 'handle' ? 'NULL' : '0';
+  if (typeof value === 'boolean') return value ? 'CL_TRUE' : 'CL_FALSE';
+  if (Array.isArray(value)) return constantsText(value.join('|') || '0').replace(/.*\|.*/, '($&)');
+  const text = String(value).replace(/^error /, '');
+  if (/^-?\d+$/.test(text)) return integerLiteral(BigInt(text));
+  if (type.form === 'version') {
+    const [major = 0n, minor = 0n, patch = 0n] = text.split('.').map(BigInt);
+    return integerLiteral((major << 22n) | (minor << 12n) | patch, true);
+  }
+  const cast = `(${replay.c.typeName(type)})`;
+  if (/^0x[\da-f]+$/i.test(text) || isName(text)) {
+    const isOutOfRange = isSigned(type) ? constantValue(text) >= 2n ** 31n : constantValue(text) < 0n;
+    return `${isOutOfRange ? cast : ''}${constantsText(text)}`;
+  }
+  if (text === UNKNOWN_ADDRESS) return undefined;
+  return `${type.form === 'handle' ? '' : `${cast}(intptr_t)`}${replay.object(text)}`;
+}
+
+/** A string stands for a struct that has it as its name. */
+function equals(replay: Replay, expression: string, value: Value | Buffer, type: CType): string | undefined {
+  if (Buffer.isBuffer(value) || isText(type)) {
+    const test = `strcmp(${expression}, ${cString(Buffer.isBuffer(value) ? value : String(value ?? ''))}) == 0`;
+    return type.form === 'string-pointer' ? `${expression} && ${test}` : test;
+  }
+  if (isBytes(type)) {
+    const bytes = Buffer.from(String(value), 'hex');
+    return `memcmp(${expression}, ${cString(bytes)}, ${bytes.length}) == 0`;
+  }
+  if (type.form !== 'struct') {
+    const wanted = literal(replay, value, type);
+    return wanted && `${expression} == ${wanted}`;
+  }
+  const given = typeof value === 'object' && value ? (value as Record<string, Value>) : { name: value };
+  const tests = type.fields
+    .filter(({ name }) => given[name] !== undefined)
+    .map(({ name, type: field }) => equals(replay, `${expression}.${identifier(name)}`, given[name]!, field));
+  return joined('&&', tests);
+}
+
+/** A format for `printf`, then its arguments. */
+function printed(expression: string, type: CType): [string, ...string[]] {
+  if (isText(type)) return ['"%s"', `escaped(${expression})`];
+  if (type.form === 'handle') return ['%p', expression];
+  if (isBytes(type)) return ['%02x', expression];
+  if (type.form === 'version')
+    return ['%u.%u.%u', `${expression} >> 22`, `${expression} >> 12 & 1023`, `${expression} & 4095`];
+  if (type.form === 'struct') {
+    const fields = type.fields.filter((field) => !isBytes(field.type));
+    const parts = fields.map((field) => printed(`${expression}.${identifier(field.name)}`, field.type));
+    return [parts.map(([format]) => format).join(':'), ...parts.flatMap((part) => part.slice(1))];
+  }
+  if (isSigned(type)) return type.width > 4 ? ['%lld', `(long long)${expression}`] : ['%d', expression];
+  return [['unsigned', 'bool'].includes(type.form) ? '%llu' : '0x%llX', `(cl_ulong)${expression}`];
+}
+
+function printf(label: string, [format, ...args]: string[], end: string): string {
+  return `printf(${[cString(label.replaceAll('%', '%%') + format + end), ...args].join(', ')});`;
+}
+
+/** Bits that have no name may be others in each run, so the answer is held to those that have one. */
+export function hasOnlyNamedBits({ name, type }: Variable): string {
+  const bits = [...type.members].filter(([bit]) => (bit & (bit - 1n)) === 0n).map(([, member]) => member);
+  return `(${name} & ~(cl_ulong)(${bits.join(' | ') || 0})) == 0`;
+}
+
+function scalar(replay: Replay, variable: Variable): Observation {
+  const { what, name, type, recorded } = variable;
+  const isEqual = (value: Value): string | undefined => equals(replay, name, value, type);
+  const [format, ...args] = printed(name, type);
+  const naming = isName(recorded ?? null) ? [`${isEqual(recorded!)} ? " (${recorded})" : ""`] : [];
   return {
-    ref,
-    offset: Number(offset),
-    ...(element && { output: Number(output), element: Number(element) }),
+    what,
+    print: (label) => replay.body.add(printf(label, [format, ...args, ...naming], naming[0] ? '%s\n' : '\n')),
+    number: name,
+    isSigned: isSigned(type),
+    equals: isEqual,
+    count: (bit) => `${name} & ${literal(replay, bit, type)}`,
+    hasExactly: isEqual,
+    isAsRecorded: () => (recorded === undefined ? undefined : isEqual(recorded)),
   };
 }
 
-function fieldsOf(value: Value, type: CType): [name: string, value: Value, type: CType][] {
-  const given = typeof value === 'object' && value ? (value as Record<string, Value>) : { name: value };
-  return type.fields.flatMap(({ name, type: field }) =>
-    given[name] === undefined ? [] : [[identifier(name), given[name], field]],
-  );
+function text(replay: Replay, { what, name, type, recorded, recordedBytes }: Variable): Observation {
+  const bytes = recordedBytes && beforeNul(recordedBytes);
+  const hasExactly = (members: Value[]): string => {
+    const words = replay.body.declare('const char *', 'words', cString(members.join(' ')));
+    return `has_words(${name}, ${words}) && has_words(${words}, ${name})`;
+  };
+  return {
+    what,
+    print: (label) => replay.body.add(printf(label, printed(name, type), '\n')),
+    text: name,
+    // Decoding loses the bytes that are not UTF-8.
+    equals: (value) => equals(replay, name, value === recorded ? (bytes ?? value) : value, type),
+    count: (member) => `has_words(${name}, ${cString(String(member))})`,
+    hasExactly,
+    isAsRecorded() {
+      // A dump spaces a text in its own way.
+      if (!bytes) return recorded === undefined ? undefined : hasExactly([recorded]);
+      if (bytes.length <= LONGEST_SPELLED) return equals(replay, name, bytes, type);
+      return `checksum(${name}, strlen(${name})) == ${checksumOf(bytes)}u`;
+    },
+  };
 }
 
-export class ValueWriter {
-  private readonly namings = new Map<string, Set<string>>();
+function list(
+  replay: Replay,
+  { what, name, type, recorded, recordedBytes }: Variable,
+  size: string,
+): Observation {
+  const loop = `for (size_t i = 0; i < ${size} / sizeof *${name}; i++)`;
+  const hasLength = ({ length }: Value[]): string => `${size} == ${length} * sizeof *${name}`;
+  const isEqual = (value: Value): string | undefined => {
+    if (isBytes(type))
+      return joined('&&', [`${size} == ${String(value).length / 2}`, equals(replay, name, value, type)]);
+    const elements = [value].flat();
+    return joined('&&', [
+      hasLength(elements),
+      ...elements.map((one, at) => equals(replay, `${name}[${at}]`, one, type)),
+    ]);
+  };
+  const count = (member: Value): string | undefined => {
+    const isMember = equals(replay, `${name}[i]`, member, type);
+    if (!isMember) return undefined;
+    const words = typeof member === 'object' && member ? Object.values(member).join('_') : String(member);
+    const found = replay.body.declare('int', `has_${replay.args.nameOf(words).slice(0, 60)}`, '0');
+    replay.body.add(`${loop} ${found} += ${isMember};`);
+    return found;
+  };
+  const hasExactly = (members: Value[]): string | undefined => {
+    const times = (member: Value): number => members.filter((one) => isDeepStrictEqual(one, member)).length;
+    const counts = members.map((member) => count(member)?.concat(` == ${times(member)}`));
+    return joined('&&', [hasLength(members), ...counts]);
+  };
+  return {
+    what,
+    print: (label) =>
+      replay.body.add(
+        printf(label, ['{'], ''),
+        `${loop} ${printf(' ', printed(`${name}[i]`, type), '')}`,
+        'puts(" }");',
+      ),
+    bytes: [name, size],
+    equals: isEqual,
+    count,
+    hasExactly,
+    isAsRecorded() {
+      if (!recordedBytes || recordedBytes.length <= LONGEST_SPELLED)
+        return recorded === undefined ? undefined : isEqual(recorded);
+      replay.body.add(...clearPadding(name, size, type));
+      return `checksum(${name}, ${size}) == ${checksumOf(recordedBytes)}u`;
+    },
+  };
+}
 
-  /** `addressOf` makes an object if need be, and gives its expression. */
-  constructor(
-    private readonly listing: Listing,
-    private readonly addressOf: (reference: Reference) => string,
-  ) {}
+/** What lies between fields, or follows the NUL in a name, is unspecified, so it must not count in a comparison. */
+export function clearPadding(buffer: string, size: string, element: CType): string[] {
+  if (element.form !== 'struct') return [];
+  const each = (offset: number, width: number): string =>
+    `for (size_t i = ${offset}; i + ${width} <= ${size}; i += ${element.width}) // Clears what is unspecified.\n  `;
+  const names = leavesOf(element).filter(({ type }) => type.form === 'name');
+  return [
+    ...gapsIn(element).map(
+      ({ offset, width }) => `${each(offset, width)}memset((char *)${buffer} + i, 0, ${width});`,
+    ),
+    ...names.map(
+      ({ offset, type: { width } }) =>
+        `${each(offset, width)}for (char *c = (char *)${buffer} + i; c < (char *)${buffer} + i + ${width - 1}; c++) if (!*c) c[1] = 0;`,
+    ),
+  ];
+}
 
-  /** For a number, a constant, a bit field or a handle. */
-  literal(value: Value, type: CType): string {
-    if (value === null) return type.form === 'handle' ? 'NULL' : '0';
-    if (typeof value === 'boolean') return value ? 'CL_TRUE' : 'CL_FALSE';
-    if (Array.isArray(value))
-      return value.length > 1 ? `(${constantsText(value.join('|'))})` : constantsText(String(value[0] ?? 0));
-    const text = String(value).replace(/^error /, '');
-    if (/^-?\d+$/.test(text)) return integerLiteral(BigInt(text));
-    if (type.form === 'version' && /^\d+\.\d+\.\d+$/.test(text)) {
-      const [major = 0n, minor = 0n, patch = 0n] = text.split('.').map(BigInt);
-      return integerLiteral((major << 22n) | (minor << 12n) | patch, true);
-    }
-    if (/^0x[\da-f]+$/i.test(text) || findConstant(text) !== undefined) {
-      const isOutOfRange = isSigned(type) ? constantValue(text) >= 2n ** 31n : constantValue(text) < 0n;
-      return `${isOutOfRange ? `(${this.listing.declarations.typeName(type)})` : ''}${constantsText(text)}`;
-    }
-    const address = this.addressOf(referenceOf(text));
-    const grouped = address.includes(' ') ? `(${address})` : address;
-    return type.form === 'handle'
-      ? grouped
-      : `(${this.listing.declarations.typeName(type)})(intptr_t)${grouped}`;
-  }
-
-  /** A string stands for a struct that has it as its name. */
-  equals(expression: string, value: Value | Buffer, type: CType): string {
-    if (Buffer.isBuffer(value) || isText(type)) {
-      const test = `strcmp(${expression}, ${cString(Buffer.isBuffer(value) ? value : String(value ?? ''))}) == 0`;
-      return type.form === 'string-pointer' ? `${expression} && ${test}` : test;
-    }
-    if (isBytes(type)) {
-      const bytes = Buffer.from(String(value), 'hex');
-      return `memcmp(${expression}, ${cString(bytes)}, ${bytes.length}) == 0`;
-    }
-    if (type.form !== 'struct') return `${expression} == ${this.literal(value, type)}`;
-    return all(
-      fieldsOf(value, type).map(([name, part, field]) => this.equals(`${expression}.${name}`, part, field)),
-    );
-  }
-
-  /** A value that is known when the program is written. */
-  describe(value: Value | Buffer, type: CType): Printed {
-    if (Buffer.isBuffer(value) || isText(type) || isBytes(type)) {
-      const text = shownText(Buffer.isBuffer(value) ? value : String(value ?? ''));
-      return words(`"${text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}...` : text}"`);
-    }
-    if (type.form === 'struct')
-      return joined(
-        fieldsOf(value, type).map(([, part, field]) => this.describe(part, field)),
-        ' ',
-      );
-    if (type.form === 'version') return words(shownText(String(value)));
-    const literal = this.literal(value, type);
-    if (type.form === 'handle' && value !== null) return { format: `${literal} (%p)`, args: [literal] };
-    return words(literal.replace(/^\((\w+ \|.*)\)$/, '$1').replace(/^(\(\w+\))+/, ''));
-  }
-
-  /** A value that is known only when it runs. `likely` are those that should be printed by name. */
-  print(expression: string, type: CType, likely: Value[] = []): Printed {
-    if (isText(type)) return { format: '"%s"', args: [`escaped(${expression})`] };
-    if (type.form === 'handle') return { format: '%p', args: [expression] };
-    if (isBytes(type)) return { format: '%02x', args: [expression] };
-    if (type.form === 'struct') {
-      const fields = type.fields.filter((field) => !isBytes(field.type));
-      return joined(
-        fields.map((field) => this.print(`${expression}.${identifier(field.name)}`, field.type)),
-        ' ',
-      );
-    }
-    if (type.form === 'version')
-      return {
-        format: '%u.%u.%u',
-        args: [`${expression} >> 22`, `${expression} >> 12 & 1023`, `${expression} & 4095`],
-      };
-    const isDecimal = ['unsigned', 'bool'].includes(type.form);
-    const conversion = `${FORMATS[plainType(type)] ?? ''}${isSigned(type) ? 'd' : isDecimal ? 'u' : 'X'}`;
-    const number = `${conversion.endsWith('X') ? '0x' : ''}%${conversion}`;
-    const naming = this.naming(type, likely);
-    if (!naming) return { format: number, args: [expression] };
-    return { format: `%s (${number})`, args: [`${naming}(${expression})`, expression] };
-  }
-
-  /** Gives a function that knows the names of the values that matter here. */
-  private naming(type: CType, likely: Value[]): string | undefined {
-    if (!['enum', 'flags', 'property'].includes(type.form)) return undefined;
-    const isName = (value: Value): boolean => typeof value === 'string' && findConstant(value) !== undefined;
-    const named = likely.filter(
-      (value) => [value].flat().length <= 3 && [value].flat().every(isName) && String(value),
-    );
-    if (named.length === 0) return undefined;
-    const name = `${identifier(type.name).replace(/^cl_/, '')}_name`;
-    const literals = this.namings.get(name) ?? new Set();
-    this.namings.set(name, literals);
-    named.slice(0, MOST_NAMES).forEach((value) => literals.add(this.literal(value, type)));
-    const cases = [...literals].map(
-      (one) => `  if (number == ${one}) return "${one.replace(/^\((.*)\)$/, '$1')}";\n`,
-    );
-    const parameter = declarator(this.listing.declarations.typeName(type), 'number');
-    const other = type.name === 'cl_status' ? 'error' : 'value';
-    this.listing.functions.set(
-      name,
-      `static const char *${name}(${parameter}) {\n${cases.join('')}  return "${other}";\n}`,
-    );
-    return name;
-  }
+export function observationOf(replay: Replay, variable: Variable): Observation {
+  const { type, size } = variable;
+  if (isText(type) && (size === undefined || type.form !== 'string-pointer')) return text(replay, variable);
+  return size === undefined ? scalar(replay, variable) : list(replay, variable, size);
 }

@@ -1,150 +1,128 @@
-/** `infocheck repro` for SYCL: a C++ program that shows a fault. */
+/** `infocheck repro` for SYCL: a C++ program that asks again what some results cite. */
 import type { FaultToShow, Reproducer } from '../../core/backend.ts';
-import { UserError } from '../../errors.ts';
-import { commentText, cString } from '../../opencl/repro/c-text.ts';
-import { START_UP_KEY, type Result } from '../../report/model.ts';
+import { cString, identifiersIn, indented } from '../../core/repro/c-text.ts';
+import { watched, conclude } from '../../core/repro/expectations.ts';
+import { failuresIn, Program, type Case, type Language } from '../../core/repro/program.ts';
+import { withOthers } from '../../report/citation.ts';
+import { START_UP_KEY, type Citation } from '../../report/model.ts';
 import { KERNEL_NAMES } from '../cpp/objects.ts';
-import type { StartUp } from '../evidence.ts';
+import { DECLARES_BACKEND_INFO, undefinedSymbolIn, type Question, type StartUp } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';
-import { judgementOf, type Judgement } from './judgement.ts';
-import { indented } from './steps.ts';
-import { Unwritable } from './values.ts';
+import { claimsOf } from './claims.ts';
+import { Replay } from './replay.ts';
 
-const HANG_SECONDS = 60;
+const ON_EXCEPTION =
+  '} catch (const std::exception &error) { return cannot_tell(printable(error.what()).c_str()); }';
 
-const PRINTABLE = `static std::string printable(std::string text) {
+const CPP: Language = {
+  helpers: {
+    VALUE_OF: `// 0 for a macro that is not defined.
+#define SPELLING(macro) #macro
+#define VALUE_OF(macro) atol(SPELLING(macro))`,
+
+    printable: `static std::string printable(std::string text) {
   for (char &byte : text) byte = byte < ' ' || byte > '~' ? '?' : byte;
   return '"' + text + '"';
-}`;
+}`,
 
-const SURVIVING = `int main() {
-  // A child does the work, since the fault ends or hangs its process. It adds 100, unlike a driver that calls exit().
-  if (fork() == 0) {
-    alarm(${HANG_SECONDS});
-    int found = look();
-    std::cout.flush();
-    _exit(100 + found);
-  }
-  int status = 0;
-  wait(&status);
-  if (WIFEXITED(status) && WEXITSTATUS(status) >= 100 && WEXITSTATUS(status) <= 102) return WEXITSTATUS(status) - 100;
-  std::cout << "The process died or hung\\n";
-  return 1;
-}`;
-
-/** The headers that a program needs if its code matches the pattern. */
-const INCLUDES: [RegExp, string[]][] = [
-  [/std::(count|all_of|any_of)/, ['algorithm']],
-  [/std::regex/, ['regex']],
-  [/fork\(/, ['sys/wait.h', 'unistd.h']],
-  [/backend::opencl>/, ['sycl/backend/opencl.hpp']],
-];
+    ending_of: `struct Ending { bool returned; std::error_code code; std::string words; };
+template <class Call> Ending ending_of(Call call) try {
+  call();
+  return {true, {}, "it returned"};
+} catch (const std::exception &error) {
+  auto *own = dynamic_cast<const sycl::exception *>(&error);
+  return {false, own ? own->code() : std::error_code(), "it threw " + printable(error.what())};
+}`,
+  },
+  headers: { algorithm: /^(count|find_if)$/, iostream: /^cout$/ },
+  parameters: { platform: 'sycl::platform', device: 'sycl::device' },
+  braces: ['try {', ON_EXCEPTION],
+  declarationsFor: (code) => [
+    '#pragma GCC diagnostic ignored "-Wdeprecated-declarations"',
+    '#define SYCL_DISABLE_FSYCL_SYCLHPP_WARNING',
+    '#include <sycl/sycl.hpp>',
+    ...(code.includes('backend::opencl>') ? ['#include <sycl/backend/opencl.hpp>'] : []),
+    ...KERNEL_NAMES.filter((name) => identifiersIn(code).includes(name)).map((name) => `class ${name};`),
+  ],
+};
 
 function buildCommand({ implementation = '', hasSourceKernels }: StartUp, usesOpencl: boolean): string {
   const rest = `repro.cpp -o repro${usesOpencl ? ' -lOpenCL' : ''}`;
   if (implementation.startsWith('AdaptiveCpp')) return `acpp ${rest}`;
   if (!implementation.startsWith('DPC++')) return `c++ ${rest} $SYCL_FLAGS`;
-  if (hasSourceKernels) return `icpx -fsycl -w ${rest}`;
-  return `g++ -std=c++17 -w -isystem "$SYCL_ROOT/include" ${rest} -L"$SYCL_ROOT/lib" -Wl,-rpath,"$SYCL_ROOT/lib" -lsycl`;
+  if (hasSourceKernels) return `icpx -fsycl ${rest}`;
+  return `g++ -std=c++17 -isystem "$SYCL_ROOT/include" ${rest} -L"$SYCL_ROOT/lib" -Wl,-rpath,"$SYCL_ROOT/lib" -lsycl`;
 }
 
 /** Finds the platform by name and the device by its place, since a device's name may depend on the machine. */
-function search({ record, platform, results }: FaultToShow): string[] {
-  const args =
-    record.kind === 'device'
-      ? `platform, platform.get_devices().at(${Number(record.index?.split(':')[1]) || 0})`
-      : 'platform';
-  const calls = results.map((_, index) => `check${index + 1}(${args})`);
+function findDevice({ record, platform }: FaultToShow): string[] {
   const { name } = platform.values;
+  const isNamed =
+    typeof name === 'string'
+      ? `one.get_info<sycl::info::platform::name>() == ${cString(name)}`
+      : '(void)one, true';
+  const place = Number(record.index?.split(':')[1]) || 0;
   return [
-    'for (sycl::platform platform : sycl::platform::get_platforms()) {',
-    ...(typeof name === 'string'
-      ? [`  if (platform.get_info<sycl::info::platform::name>() != ${cString(name)}) continue;`]
+    'auto platforms = sycl::platform::get_platforms();',
+    `auto named = std::find_if(platforms.begin(), platforms.end(), [](sycl::platform one) { return ${isNamed}; });`,
+    'if (argc < 2 && named == platforms.end()) return cannot_tell("the platform was not found");',
+    '[[maybe_unused]] sycl::platform platform = platforms.at(argc > 1 ? atoi(argv[1]) : named - platforms.begin());',
+    ...(record.kind === 'device'
+      ? [
+          `[[maybe_unused]] sycl::device device = platform.get_devices().at(argc > 2 ? atoi(argv[2]) : ${place});`,
+        ]
       : []),
-    ...(calls.length === 1
-      ? [`  return ${calls[0]};`]
-      : [
-          `  std::vector<int> all{${calls.join(', ')}};`,
-          '  return std::count(all.begin(), all.end(), 1) ? 1 : std::count(all.begin(), all.end(), 2) ? 2 : 0;',
-        ]),
-    '}',
-    'std::cout << "The platform is not there\\n";',
-    'return 2;',
   ];
 }
 
-function judged(result: Result, subject: SyclSubject): Judgement {
-  try {
-    return judgementOf(result, subject);
-  } catch (error) {
-    throw error instanceof Unwritable
-      ? new UserError(`${result.id} rests on nothing that a program could ask again`)
-      : error;
-  }
-}
-
-function checkFunction(
-  { id, message = '' }: Result,
-  { lines }: Judgement,
-  number: number,
-  kind: string,
-): string {
-  const parameters = `sycl::platform platform${kind === 'device' ? ', sycl::device device' : ''}`;
+function startRuntime({ death }: StartUp): string[] {
+  const listing = 'Ending ending = ending_of([&] { count = sycl::platform::get_platforms().size(); });';
   return [
-    `/* ${commentText(id)}`,
-    `   ${commentText(message)} */`,
-    `static int check${number}(${parameters}) {`,
-    indented(lines),
-    '}',
-  ].join('\n');
+    '(void)argc, (void)argv;',
+    'size_t count = 0;',
+    ...watched('Listing the platforms', death, [listing]),
+    'if (!ending.returned) return std::cout << "Listing the platforms: " << ending.words << std::endl, PRESENT;',
+    'return count > 0 ? GONE : cannot_tell("there is no platform");',
+  ];
 }
 
-/** `main`, and the function that it calls where the fault may end the process. */
-function mainFunctions(fault: FaultToShow, isStartUp: boolean): string[] {
-  const mayDie = isStartUp || fault.results.some(({ citations }) => citations?.[0]?.facet === 'survival');
-  const work = isStartUp
-    ? ['std::cout << sycl::platform::get_platforms().size() << " platforms\\n";', 'return 0;']
-    : search(fault);
-  const look = [
-    `${mayDie ? 'static int look' : 'int main'}() try {`,
-    indented(work),
-    '} catch (const std::exception &error) {',
-    `  std::cout << "It could not look: " << printable(error.what()) << '\\n';`,
-    `  return ${isStartUp ? 1 : 2};`,
-    '}',
-  ].join('\n');
-  return mayDie ? [look, SURVIVING] : [look];
+function breaksBuild({ step }: Citation, subject: SyclSubject): boolean {
+  const outcome = subject.recorded(step) ?? {};
+  return Boolean(outcome.absent || undefinedSymbolIn(outcome)) || step.includes(DECLARES_BACKEND_INFO);
+}
+
+function casesOf({ results }: FaultToShow, subject: SyclSubject): Case[] {
+  return failuresIn(results).map(({ message, when, citations }) => {
+    const [first] = citations;
+    const replay = new Replay(subject.record);
+    const { body, observe } = replay;
+    const isType = first.step.includes('/type(');
+    if (!isType && (first.facet === 'survival' || breaksBuild(first, subject))) {
+      replay.survive(first.step);
+      body.add('return GONE;');
+    } else {
+      // An answer is asked before the one that was compared with it.
+      citations.flatMap((one) => withOthers(one).reverse()).forEach(observe);
+      conclude(body, citations, observe);
+    }
+    const { volatile } = (subject.recorded(first.step) ?? {}) as Partial<Question>;
+    const isChancy = volatile && first.step.includes('event_profiling') && first.facet === 'value';
+    return { body, message, claims: claimsOf(when, subject), isChancy };
+  });
 }
 
 export async function reproduce(fault: FaultToShow): Promise<Reproducer> {
-  const { title, results, record } = fault;
   const platform = new SyclSubject(fault.platform);
-  const subject = record.kind === 'platform' ? platform : new SyclSubject(record, platform);
-  const isStartUp = results.some(({ citations }) => citations?.[0]?.step === START_UP_KEY);
-  const judgements = isStartUp ? [] : results.map((result) => judged(result, subject));
-  const checks = judgements.map((one, at) => checkFunction(results[at]!, one, at + 1, record.kind));
-  const code = [...checks, ...mainFunctions(fault, isStartUp)].join('\n\n');
-
-  const callsOpencl = /\bcl[A-Z]\w+\(/.test(code.replace(/\/\*.*?\*\//gs, ''));
-  const command = `${buildCommand(platform.startUp, callsOpencl)} && ./repro`;
-  const header = [
-    title,
-    `Seen with ${fault.platform.version ?? platform.startUp.implementation}, on ${record.name}.`,
-    judgements.some(({ breaksBuild }) => breaksBuild)
-      ? 'While the fault is there, this does not build. Then it exits 0 once the answer is right.'
-      : 'It exits 1 while the fault is there, 0 once the answer is right, and 2 when it cannot tell.',
-    `  ${command}`,
-  ];
-  const includes = [
-    'sycl/sycl.hpp',
-    'iostream',
-    ...INCLUDES.flatMap(([pattern, headers]) => (pattern.test(code) ? headers : [])),
-  ];
-  const kernels = KERNEL_NAMES.filter((name) => code.includes(`<${name}>`)).map((name) => `class ${name};`);
-  const preamble = [
-    `/* ${header.map(commentText).join('\n   ')} */`,
-    ...includes.map((name) => `#include <${name}>`),
-    ...kernels,
-  ];
-  return { language: 'cpp', source: `${[preamble.join('\n'), PRINTABLE, code].join('\n\n')}\n`, command };
+  const subject = fault.record.kind === 'platform' ? platform : new SyclSubject(fault.record, platform);
+  const firsts = failuresIn(fault.results).map(({ citations: [first] }) => first);
+  const program = new Program(CPP);
+  const lines = firsts.some(({ step }) => step === START_UP_KEY)
+    ? startRuntime(platform.startUp)
+    : [...findDevice(fault), ...program.attempt(casesOf(fault, subject))];
+  const replay = `static int replay(int argc, char **argv) try {\n${indented(lines)}\n${ON_EXCEPTION}`;
+  const usesOpencl = identifiersIn(program.source(fault, replay, [])).some((name) => /^cl[A-Z]/.test(name));
+  const command = `${buildCommand(platform.startUp, usesOpencl)} && ./repro`;
+  const doesNotBuild = firsts.some((first) => breaksBuild(first, subject));
+  const usage = [...(doesNotBuild ? ['While the fault is present, it does not even build.'] : []), command];
+  return { language: 'cpp', source: program.source(fault, replay, usage), command };
 }
