@@ -20,7 +20,6 @@ export interface Limit extends Constraint {
   covers?: string[];
   /** The only revision of SYCL 2020 that has it. */
   revision?: number;
-  schema: Schema;
 }
 
 export interface Entry extends QueryTraits {
@@ -73,7 +72,7 @@ function constraintOf(schema: Schema, allowed: string, { definitions, compile }:
 }
 
 export function limitOf(schema: Schema, types: Types): Limit {
-  return { ...fieldsIn(schema), ...constraintOf(schema, allowedBy(schema), types), schema };
+  return { ...fieldsIn(schema), ...constraintOf(schema, allowedBy(schema), types) };
 }
 
 function memberOf(element: string, { definitions, compile }: Types): Entry['member'] {

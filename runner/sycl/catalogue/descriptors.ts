@@ -1,7 +1,7 @@
 /** Looks up SYCL's descriptors, aspects and types. */
 import catalogue from '../../generated/sycl-catalogue.ts';
 import validators from '../../generated/sycl-validators.cjs';
-import { addValidators, satisfies } from '../../schemas/validators.ts';
+import { addValidators } from '../../schemas/validators.ts';
 import { suggestion } from '../../suggest.ts';
 import type { Descriptor } from './model.ts';
 
@@ -38,10 +38,6 @@ export function descriptorNamed(object: string, name: string): Descriptor {
   if (descriptor) return descriptor;
   const names = own.map((one) => one.name);
   throw new TypeError(`${name} is not a descriptor of the ${object}${suggestion(String(name), names)}`);
-}
-
-export function conforms({ validator }: { validator: number }, value: unknown): boolean {
-  return satisfies(validator, value);
 }
 
 /** The catalogue is loaded with this module. */
