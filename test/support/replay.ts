@@ -34,6 +34,11 @@ export interface Editable {
 
 export const evidenceOf = ({ evidence }: DeviceRecord) => Object.values(evidence ?? {}) as Evidence[];
 
+/** What today's suites say of a recording, whose records the new report shares. */
+export async function judgeAgain(recording: Report, filter?: string): Promise<Report> {
+  return (await runTests(runOptions([], { filter }, recording))).report;
+}
+
 /** `recording` comes from `loadRecording`, and `edit` gets copies. A platform's or device's own answers are judged from `values` and `errors`. */
 export async function replay(
   recording: Report,
@@ -43,8 +48,7 @@ export async function replay(
   const devices: DeviceRecord[] = structuredClone(recording.devices);
   const first = (kind: string) => devices.find((record) => record.kind === kind)!;
   edit({ platform: first('platform'), device: first('device') });
-  const { report } = await runTests(runOptions([], { filter }, { ...recording, devices }));
-  return report;
+  return judgeAgain({ ...recording, devices }, filter);
 }
 
 /** The one result of a check on an edited recording. */
