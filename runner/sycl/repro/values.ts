@@ -19,11 +19,11 @@ export const scalar = (element: string): Shape => ({ element, isVector: false })
 const OBJECTS = ['platform', 'device', 'context'];
 
 /** Of a range or an id; 0 for any other type. */
-export const dimensionsOf = (element: string): number => Number(/^(?:range|id)(\d)$/.exec(element)?.[1] ?? 0);
+const dimensionsOf = (element: string): number => Number(/^(?:range|id)(\d)$/.exec(element)?.[1] ?? 0);
 const isEnum = (element: string): boolean => element in syclEnums || element === 'backend';
 
 /** Undefined where C++ cannot spell the value. */
-export function literal(value: Value, { element, isVector }: Shape, spell: Spell): string | undefined {
+function literal(value: Value, { element, isVector }: Shape, spell: Spell): string | undefined {
   const type = syclTypes[element] ?? `sycl::${element}`;
   if (isVector || dimensionsOf(element)) {
     const parts = [value].flat().map((one) => literal(one, scalar(isVector ? element : 'size_t'), spell));
