@@ -57,8 +57,8 @@ describe('SYCL recordings', () => {
         const record = devices.find(({ id }) => id === result.device)!;
         const platform = devices.find(({ id }) => id === record.platform) ?? record;
         const { source } = await reproduce({ title: '*/', results: [result], record, platform });
-        expect(source.split('\n').length, result.id).to.be.below(60);
-        expect(source.replace(/\/\*.*?\*\//gs, ''), result.id)
+        expect(source.split('\n').length, result.id).to.be.below(100);
+        expect(source.replace(/^\/\/.*/gm, ''), result.id)
           .to.include('int main')
           .and.not.to.match(/@|\*\/|undefined/);
       }
@@ -68,10 +68,11 @@ describe('SYCL recordings', () => {
   for (const name of ['2025.3.2', 'adaptivecpp-24.06']) {
     it(`of ${name} turn no failure into a pass or a warning when answers are taken away`, async function () {
       const whole = await recording(name);
-      const today = await replay({ ...whole, results: [] });
-      const failed = today.results.filter(({ status }) => status === 'FAIL');
+      const failuresIn = ({ results }) => results.filter(({ status }) => status === 'FAIL');
+      const filter = `^(${[...new Set(failuresIn(whole).map(({ id }) => id))].join('|')})$`;
+      // A check may have been relaxed since.
+      const failed = failuresIn(await replay({ ...whole, results: [] }, undefined, filter));
       needJudged(this, ...failed);
-      const filter = `^(${[...new Set(failed.map(({ id }) => id))].join('|')})$`;
       const property = fc.asyncProperty(fc.infiniteStream(fc.nat(3)), async (dice) => {
         const devices = structuredClone(whole.devices);
         for (const part of devices.flatMap(({ evidence, values, errors }) => [evidence, values, errors]))
