@@ -1,7 +1,7 @@
 /** The public module: all that a suite file imports from `infocheck`. docs/writing-tests.md describes it. */
 
 export { eachDevice, eachDriver, eachPlatform } from './views.ts';
-export { check, type Rule } from './core/suite/cases.ts';
+export { check, type Rule } from './core/suite/checks.ts';
 export { expect } from './core/suite/expect.ts';
 export { show } from './core/suite/show.ts';
 export type { Fact } from './core/suite/fact.ts';

@@ -32,7 +32,7 @@ function registration(scope: Factory['scope']): Registration<never> {
   };
 }
 
-/** Declares cases for every selected device. Their ids start with `prefix`, such as `opencl/queue`. */
+/** Declares checks for every selected device. Their ids start with `prefix`, such as `opencl/queue`. */
 export const eachDevice = registration('device') as Registration<'device'>;
 
 export const eachPlatform = registration('platform') as Registration<'platform'>;

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { program } from 'commander';
 import { loadRecording } from '../runner/cli/recording.ts';
 import { messageOf } from '../runner/errors.ts';
-import { troublesOf } from '../runner/report/results.ts';
+import { problemsOf } from '../runner/report/results.ts';
 import { locate } from '../test/support/prerequisites.ts';
 import { accept } from './recordings/accept.ts';
 import { recordedNames, recordingPath } from './recordings/drivers.ts';
@@ -28,7 +28,7 @@ async function runOn(name: string): Promise<string> {
 
 async function record(name: string, given?: string): Promise<void> {
   const report = given ? resolve(process.env.INIT_CWD ?? '.', given) : await runOn(name);
-  const troubles = troublesOf(await loadRecording(report));
+  const troubles = problemsOf(await loadRecording(report));
   if (troubles.length > 0 && name !== WITHOUT_A_DEVICE) throw new Error(troubles.join('; '));
   copyFileSync(report, recordingPath(name));
   console.log(`Recorded ${name}.`);

@@ -11,17 +11,16 @@ import {
   type Baseline,
 } from '../report/baseline/index.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
-import { renderVerdict } from '../report/console/verdict.ts';
+import { renderSummary } from '../report/console/summary.ts';
 import { findingsInFull } from '../report/findings/index.ts';
 import { judge } from '../report/gate/judge.ts';
-import { exitStatusOf, verdictOn } from '../report/gate/verdict.ts';
+import { exitStatusOf, gateResultOf } from '../report/gate/verdict.ts';
 import { concealMachine } from '../report/identifiers.ts';
 import { STANDARD_INPUT } from '../report/input-file.ts';
 import type { Report } from '../report/model.ts';
 import { counted } from '../report/results.ts';
 import { printableLines } from '../terminal.ts';
-import { complain } from './complain.ts';
-import { print, writeOutput } from './output.ts';
+import { complain, print, writeOutput } from './output.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from './report-outputs.ts';
 
 export interface GateFlags {
@@ -42,7 +41,7 @@ export function baselineOf({ baseline: path, updateBaseline, allowFixes }: GateF
 async function update(report: Report, baseline: Baseline, flags: GateFlags): Promise<Applied> {
   const { baseline: path = '' } = flags;
   const before = applyBaseline(baseline, report, flags);
-  if (verdictOn(before.report).problems.length > 0) {
+  if (gateResultOf(before.report).problems.length > 0) {
     const refusal = `${path} was not updated, because the run did not test all that it was asked to`;
     return { ...before, report: { ...before.report, problems: [...before.report.problems, refusal] } };
   }
@@ -83,7 +82,7 @@ export async function conclude(
     report.problems.push(error.message);
   }
   concealMachine(report);
-  const verdict = verdictOn(report);
+  const verdict = gateResultOf(report);
   try {
     if (!takesStandardOutput(flags)) {
       const findings = findingsInFull(report);
@@ -91,7 +90,7 @@ export async function conclude(
       if (hasResults) print(renderConsole(report, flags, findings));
       if (notes.length > 0) print(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
       if (hasResults)
-        print(renderVerdict(report, { baseline: flags.baseline, quiet: flags.quiet, source }, findings));
+        print(renderSummary(report, { baseline: flags.baseline, quiet: flags.quiet, source }, findings));
     }
   } finally {
     complain(...verdict.problems);

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { catchStrayErrors } from '../core/suite/stray-errors.ts';
 import { EXIT, UserError } from '../errors.ts';
-import { complain } from './complain.ts';
+import { complain } from './output.ts';
 import { runProgram } from './program.ts';
 
 const exit = process.exit.bind(process);
@@ -21,18 +21,18 @@ function endIfOutputFailed(error?: NodeJS.ErrnoException | null): void {
   // A reader that has seen enough, such as `head`, does not change the verdict.
   if (!error || error.code === 'EPIPE') return;
   complain(`cannot write to standard output: ${error.message}`);
-  exit(EXIT.trouble);
+  exit(EXIT.cannotTest);
 }
 
 process.stdout.on('error', endIfOutputFailed);
 // With nowhere to complain, the status must still not be 0 or 1.
-process.stderr.on('error', () => exit(EXIT.trouble));
+process.stderr.on('error', () => exit(EXIT.cannotTest));
 
 function fail(error: unknown): number {
   complain(
     error instanceof UserError ? error.message : `internal error: ${(error as Error)?.stack ?? error}`,
   );
-  return EXIT.trouble;
+  return EXIT.cannotTest;
 }
 
 // Node's own status for these is 1, which would read as a driver's failure.

@@ -2,6 +2,7 @@ import { appendFileSync, fstatSync, mkdirSync, statSync, writeFileSync } from 'n
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../errors.ts';
+import { printableLines } from '../terminal.ts';
 
 export const STANDARD_OUTPUT = '-';
 
@@ -53,4 +54,9 @@ export function writeOutput(path: string, content: Content): void {
 /** Unlike `process.stdout.write`, it fails if the text is cut short. */
 export function print(text: string): void {
   writeOutput(STANDARD_OUTPUT, text);
+}
+
+/** Standard error is only for runs that end with status 2: autopkgtest fails a test that writes there. */
+export function complain(...messages: string[]): void {
+  for (const message of messages) process.stderr.write(`infocheck: ${printableLines(message)}\n`);
 }

@@ -170,6 +170,6 @@ export async function runProgram(args: string[]): Promise<number> {
     return status;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    return error.exitCode === 0 ? EXIT.clean : EXIT.trouble;
+    return error.exitCode === 0 ? EXIT.clean : EXIT.cannotTest;
   }
 }

@@ -1,4 +1,3 @@
-import { loadBackends } from '../backends.ts';
 import { concealMachine } from '../report/identifiers.ts';
 import { inputName, readInputFile } from '../report/input-file.ts';
 import { looksLikeReport, parseReport } from '../report/json.ts';
@@ -11,7 +10,6 @@ export async function loadRecording(path: string): Promise<Report> {
   const text = readInputFile(path);
   if (looksLikeReport(text) || !/\S/.test(text)) return readReport(text, inputName(path));
   const dump = (await import('../opencl/clinfo/index.ts')).importDump(text, inputName(path));
-  await loadBackends(dump.devices.map(({ backend }) => backend));
   return concealMachine({ ...dump, queries: queryFactsFor(dump.devices) });
 }
 

@@ -1,10 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { relative, resolve } from 'node:path';
 import { withoutHome } from '../private-paths.ts';
-import { UserError } from '../errors.ts';
+import { UserError, messageOf } from '../errors.ts';
 import type { Report, Selection } from '../report/model.ts';
 import type { RunOptions } from '../run/options.ts';
-import { machineOptions } from './machine-options.ts';
+import { split } from 'shlex';
+import type { Deadlines } from '../core/backend.ts';
+import type { MachineOptions } from '../run/machine.ts';
 import type { DeviceFlags } from './options.ts';
 
 export interface RunFlags extends DeviceFlags {
@@ -52,5 +54,37 @@ export function runOptions(paths: string[], flags: RunFlags, recording?: Report)
     jobs: flags.jobs ?? availableParallelism(),
     fileSeconds: flags.timeout ?? DEFAULT_FILE_SECONDS,
     showTests: flags.showTests,
+  };
+}
+
+const DEFAULT_DEADLINES: Deadlines = { startUp: 30, query: 10, work: 60 };
+
+function launcherWords(command = ''): string[] {
+  try {
+    return split(command);
+  } catch (error) {
+    throw new UserError(`--launcher: ${messageOf(error)}`);
+  }
+}
+
+export async function readRecording({ from }: DeviceFlags): Promise<Report | undefined> {
+  return from === undefined ? undefined : (await import('./recording.ts')).loadReplayable(from);
+}
+
+export function machineOptions(flags: DeviceFlags, recording?: Report): MachineOptions {
+  const { backend = [], platform = [], device = [], type = [], icd = [], timeout, syclCxx, syclRoot } = flags;
+  return {
+    backends: backend,
+    filters: { platform, device, type },
+    recording,
+    icds: icd,
+    launcher: launcherWords(flags.launcher),
+    deadlines: timeout ? { startUp: timeout, query: timeout, work: timeout } : DEFAULT_DEADLINES,
+    params: { ...recording?.selection.params, ...flags.param },
+    schemaFiles: flags.schema ?? [],
+    agent: flags.agent,
+    syclFlags: flags.syclFlags,
+    syclCxx,
+    syclRoot,
   };
 }

@@ -3,8 +3,8 @@ import { EXIT } from '../errors.ts';
 import type { Report } from '../report/model.ts';
 import { Machine, type Survey } from '../run/machine.ts';
 import { useSchemas } from '../run/schemas.ts';
-import { complain } from './complain.ts';
-import { machineOptions, readRecording } from './machine-options.ts';
+import { complain } from './output.ts';
+import { machineOptions, readRecording } from './run-options.ts';
 import type { DeviceFlags } from './options.ts';
 
 export interface Surveyed extends Survey {
@@ -33,7 +33,7 @@ export async function withSurvey(
     await machine.close();
   }
   const problems = [
-    ...(survey.hasDevice ? [] : survey.troubles),
+    ...(survey.hasDevice ? [] : survey.startFailures),
     ...machine.problems,
     ...(recording && !recording.complete ? recording.problems : []),
   ];
@@ -50,5 +50,5 @@ export function surveyOf(flags: DeviceFlags, { withValues }: { withValues: boole
 /** Tells the problems, and gives the exit status. */
 export function endWith(problems: string[]): number {
   complain(...problems);
-  return problems.length > 0 ? EXIT.trouble : EXIT.clean;
+  return problems.length > 0 ? EXIT.cannotTest : EXIT.clean;
 }

@@ -3,13 +3,11 @@ import type { DeviceRecord, Result } from '../report/model.ts';
 import type { QueryFacts } from '../report/traits.ts';
 import type { Subject } from './subject.ts';
 
-/** Its code is loaded on demand, so that a run pays only for the backends that it uses. */
-export interface Backend {
+export interface Backend extends Judging {
   /** Such as `OpenCL`. */
   title: string;
   /** Starts its probes on this machine. */
   open(options: BackendOptions): Promise<Drivers>;
-  load(): Promise<Judging>;
 }
 
 /** The part of a backend that needs no driver. */

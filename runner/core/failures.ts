@@ -2,7 +2,7 @@
 import type { Failure } from '../report/failure.ts';
 import type { Citation, Status } from '../report/model.ts';
 import { isFault } from '../report/results.ts';
-import type { Rule } from './suite/cases.ts';
+import type { Rule } from './suite/checks.ts';
 import type { Subject } from './subject.ts';
 
 const UNCITED: Partial<Record<Status, Failure['fault']>> = { CRASH: 'crash', TIMEOUT: 'hang' };

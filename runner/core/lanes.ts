@@ -12,8 +12,8 @@ const ASIDE = 'aside';
 /** Starts the name of a lane that its steps must have, whatever the device. */
 const OWN = 'own ';
 
-export class Lanes<Step extends object, Greeting> {
-  readonly greeting: Promise<Greeting | Death>;
+export class Lanes<Step extends object, FirstMessage> {
+  readonly firstMessage: Promise<FirstMessage | Death>;
   private readonly supervisors = new Map<string, Supervisor<Step>>();
   private readonly lanes = new Map<string, string>();
   /** For devices that may serve one process at a time: whose turn it is, its jobs, and those that wait. */
@@ -23,7 +23,7 @@ export class Lanes<Step extends object, Greeting> {
   private isClosed = false;
 
   constructor(private readonly supervision: Supervision<Step>) {
-    this.greeting = this.supervisorOf(MAIN_LANE).current.greeting as Promise<Greeting | Death>;
+    this.firstMessage = this.supervisorOf(MAIN_LANE).current.firstMessage as Promise<FirstMessage | Death>;
   }
 
   request(job: Job<Step>): void {

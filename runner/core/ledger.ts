@@ -71,7 +71,7 @@ export class Ledger<Step extends object = object, Outcome extends object = objec
 
   /**
    * Gives a step's evidence, after having it carried out if the driver is there. For a step that was not captured
-   * the promise never settles, so that no suite can catch it and go on: the runner ends the case that waits.
+   * the promise never settles, so that no suite can catch it and go on: the runner ends the check that waits.
    */
   observe(key: string): (Step & Outcome) | Promise<Step & Outcome> {
     const known = this.recorded(key) ?? this.awaited.get(key)?.evidence;

@@ -25,8 +25,8 @@ export interface StepTraits<Step extends object> {
   requestFor(job: Job<Step>, step: Step): unknown;
   /** A query has the shorter deadline. */
   isQuery(step: Step): boolean;
-  /** Steps with the same culprit are likely to die alike. */
-  culpritOf(step: Step): [name: string, aspect?: string];
+  /** Steps with the same crash key are likely to die alike. */
+  crashKeyOf(step: Step): [name: string, aspect?: string];
   /** The process that a step, and all that needs it, may run in or must run in. */
   placementOf?(step: Step): { lane?: string; ownProcess?: string };
 }
@@ -44,8 +44,8 @@ export interface SessionListener<Step extends object> {
 }
 
 export class ProbeSession<Step extends object> {
-  readonly greeting: Promise<object>;
-  isGreeted = false;
+  readonly firstMessage: Promise<object>;
+  hasStarted = false;
   /** How many steps it has carried out. */
   answered = 0;
   private readonly probe: Probe;
@@ -56,21 +56,21 @@ export class ProbeSession<Step extends object> {
     private readonly supervision: Supervision<Step>,
     listener: SessionListener<Step>,
   ) {
-    let greet: (greeting: object) => void;
-    this.greeting = new Promise((resolve) => (greet = resolve));
+    let onStart: (firstMessage: object) => void;
+    this.firstMessage = new Promise((resolve) => (onStart = resolve));
     this.probe = supervision.start({
       onOutput: listener.onOutput,
       onMessage: (message) => {
-        const job = this.isGreeted ? this.unanswered.shift() : undefined;
-        this.isGreeted = true;
+        const job = this.hasStarted ? this.unanswered.shift() : undefined;
+        this.hasStarted = true;
         this.setDeadline();
-        if (!job) return greet(message);
+        if (!job) return onStart(message);
         this.answered++;
         listener.onOutcome(job, message);
       },
       onDeath: ({ call, dataSize, ...death }) => {
-        greet(death);
-        const job = this.isGreeted ? this.unanswered[0] : undefined;
+        onStart(death);
+        const job = this.hasStarted ? this.unanswered[0] : undefined;
         listener.onDeath(job && call && this.isQuery(job) ? { ...death, call, dataSize } : death, job);
       },
     });
@@ -78,7 +78,7 @@ export class ProbeSession<Step extends object> {
   }
 
   get isBusy(): boolean {
-    return !this.isGreeted || this.unanswered.length > 0;
+    return !this.hasStarted || this.unanswered.length > 0;
   }
 
   /** Sends what the jobs' recipes hold that this probe has not had yet. */

@@ -3,7 +3,7 @@ import { lastWordsIn } from './driver-output.ts';
 import type { Death } from './evidence.ts';
 
 export interface ProbeListener<Message = object> {
-  /** First its greeting, then one outcome for each request, in order. */
+  /** First what it found as it started, then one outcome for each request, in order. */
   onMessage(message: Message): void;
   onOutput(text: Buffer): void;
   onDeath(death: Death): void;

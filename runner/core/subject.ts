@@ -22,7 +22,7 @@ export interface Subject {
   features: Features;
   platform?: Subject;
   /** Why its driver never started. */
-  trouble?: string;
+  startFailure?: string;
   /** Fills the record's values, but for the queries that the skipped result ids name. */
   takeInventory(skippedIds: ReadonlySet<string>): Promise<void>;
   ledger: Pick<Ledger, 'hasGaps' | 'isReplay' | 'isAwaiting' | 'drained'>;

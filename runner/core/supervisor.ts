@@ -1,5 +1,5 @@
 /** Keeps one driver answering: batches its steps, restarts its probe, and confirms each crash. */
-import { DeathToll } from './death-toll.ts';
+import { CrashLimits } from './crash-limits.ts';
 import { DriverOutput } from './driver-output.ts';
 import type { Death } from './evidence.ts';
 import { recipeFor } from './ledger.ts';
@@ -13,11 +13,11 @@ export class Supervisor<Step extends object> {
   private readonly sessions: ProbeSession<Step>[] = [];
   private waiting: Job<Step>[] = [];
   private unsent: Job<Step>[] = [];
-  private readonly toll: DeathToll<Step>;
+  private readonly limits: CrashLimits<Step>;
   private isClosed = false;
 
   constructor(private readonly supervision: Supervision<Step>) {
-    this.toll = new DeathToll(supervision);
+    this.limits = new CrashLimits(supervision);
   }
 
   /** The running probe. */
@@ -25,7 +25,7 @@ export class Supervisor<Step extends object> {
     return (this.session ??= this.start({
       onOutcome: (job, outcome) => {
         job.ledger.settle(job.key, outcome);
-        this.toll.noteAnswer(job);
+        this.limits.noteAnswer(job);
       },
       onDeath: (death, job) => void this.recover(death, job),
     }));
@@ -64,38 +64,38 @@ export class Supervisor<Step extends object> {
     const jobs = this.unsent.filter((job) => {
       const outcome = this.isClosed
         ? { abandoned: 'the run ended first' }
-        : this.toll.outcomeWithoutAsking(job);
+        : this.limits.outcomeWithoutAsking(job);
       if (outcome) job.ledger.settle(job.key, outcome);
       return !outcome;
     });
     this.unsent = [];
     for (const job of jobs) this.waiting.push(job);
-    const { signOfLife } = this.toll;
-    if (jobs.length > 0) this.current.send(signOfLife ? [signOfLife, ...jobs] : jobs);
+    const { healthCheck } = this.limits;
+    if (jobs.length > 0) this.current.send(healthCheck ? [healthCheck, ...jobs] : jobs);
   }
 
-  private async recover(death: Death, culprit: Job<Step> | undefined): Promise<void> {
+  private async recover(death: Death, fatal: Job<Step> | undefined): Promise<void> {
     if (death.cause === 'killed') this.outsideKills.push(death);
-    else if (!culprit && this.session?.isGreeted)
+    else if (!fatal && this.session?.hasStarted)
       this.outsideKills.push({
         ...death,
         detail: `its process ended with ${death.detail} between two calls`,
       });
     const wasAlone =
-      culprit && this.session?.answered === recipeFor(culprit.key, culprit.ledger.prerequisitesAt).length - 1;
+      fatal && this.session?.answered === recipeFor(fatal.key, fatal.ledger.prerequisitesAt).length - 1;
     this.session = undefined;
-    this.toll.noteDeath(death, culprit);
+    this.limits.noteDeath(death, fatal);
     const interrupted = this.waiting.splice(0);
-    if (culprit) {
+    if (fatal) {
       // A callback that another step set may be behind a hang.
       const isInDoubt =
         !wasAlone && (death.cause === 'crash' || (death.cause === 'timeout' && death.callback));
-      const confirmed = isInDoubt ? this.confirm(death, culprit) : Promise.resolve(death);
-      culprit.ledger.settleLater(
-        culprit.key,
+      const confirmed = isInDoubt ? this.confirm(death, fatal) : Promise.resolve(death);
+      fatal.ledger.settleLater(
+        fatal.key,
         confirmed.then((death) => ({ death })),
       );
-      if (culprit.sharing === 'exclusive') {
+      if (fatal.sharing === 'exclusive') {
         // Loading a driver does not take its device, so the next probe can get that far meanwhile.
         if (isInDoubt && !this.isClosed) void this.current;
         await confirmed;
@@ -105,18 +105,18 @@ export class Supervisor<Step extends object> {
   }
 
   /** Runs the step's recipe alone in a fresh probe, since an earlier call may have done the damage. */
-  private confirm(death: Death, culprit: Job<Step>): Promise<Death> {
+  private confirm(death: Death, fatal: Job<Step>): Promise<Death> {
     return new Promise((resolve) => {
       const unconfirmed = { ...death, unconfirmed: true };
       const session = this.start({
-        onOutcome: ({ key }) => key === culprit.key && resolve(session.close().then(() => unconfirmed)),
+        onOutcome: ({ key }) => key === fatal.key && resolve(session.close().then(() => unconfirmed)),
         onDeath: (again, job) => {
           if (again.cause === 'killed') this.outsideKills.push(again);
           // Alone, it printed nothing for other steps.
-          resolve(job?.key !== culprit.key ? unconfirmed : again.cause === death.cause ? again : death);
+          resolve(job?.key !== fatal.key ? unconfirmed : again.cause === death.cause ? again : death);
         },
       });
-      session.send([culprit]);
+      session.send([fatal]);
     });
   }
 }

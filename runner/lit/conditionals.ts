@@ -1,5 +1,5 @@
 /** `%if EXPRESSION %{ ... %} %else %{ ... %}` in a command. */
-import { MalformedTest } from './malformed.ts';
+import { MalformedTest } from '../errors.ts';
 
 /** The offset of the `%}` that closes the block whose text starts at `start`. */
 function blockEnd(text: string, start: number): number {

@@ -1,5 +1,5 @@
 /** Reads the directive lines of a test file. */
-import { MalformedTest } from './malformed.ts';
+import { MalformedTest } from '../errors.ts';
 
 export interface Command {
   keyword: 'RUN' | 'DEFINE' | 'REDEFINE';

@@ -1,7 +1,12 @@
 /** lit's boolean expressions over feature names (`!`, `&&`, `||`, parentheses, `{{patterns}}`), with comparisons. */
-import { MalformedTest } from './malformed.ts';
-import { compare, COMPARISON, parseComparison, type Comparison } from './needs/comparison.ts';
-import type { Reading } from './needs/reading.ts';
+import { MalformedTest } from '../errors.ts';
+import {
+  compare,
+  COMPARISON,
+  parseComparison,
+  type Comparison,
+  type QueryValue,
+} from './needs/comparison.ts';
 
 /** Undefined is "cannot tell", and spreads as in three-valued logic. */
 export type Truth = boolean | undefined;
@@ -11,7 +16,7 @@ export interface Vocabulary {
   /** The names that a pattern is tried on. */
   vocabulary(): string[];
   /** Undefined if there is no query of this name. */
-  reading?(query: string): Reading | undefined;
+  queryValue?(query: string): QueryValue | undefined;
 }
 
 type Leaf = { name: string } | { pattern: RegExp } | { comparison: Comparison };
@@ -81,7 +86,7 @@ export function treeOf(expression: string): Expression {
 
 function truthOf(node: Leaf | Branch, features: Vocabulary): Truth {
   if ('name' in node) return node.name === 'true' || (node.name !== 'false' && features.has(node.name));
-  if ('comparison' in node) return compare(node.comparison, features.reading?.(node.comparison.query));
+  if ('comparison' in node) return compare(node.comparison, features.queryValue?.(node.comparison.query));
   if ('pattern' in node) {
     const names = features.vocabulary().filter((name) => node.pattern.test(name));
     return truthOf({ any: names.map((name) => ({ name, text: name })) }, features);

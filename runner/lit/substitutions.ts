@@ -4,7 +4,7 @@ import { quote } from 'shlex';
 import { suggestion } from '../suggest.ts';
 import { chooseBranches } from './conditionals.ts';
 import type { Command } from './directives.ts';
-import { MalformedTest } from './malformed.ts';
+import { MalformedTest } from '../errors.ts';
 
 export interface Expansion {
   source: string;

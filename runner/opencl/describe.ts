@@ -1,5 +1,5 @@
 /** Calls in words, for messages. */
-import { CALLBACKS } from './callbacks.ts';
+import { CALLBACKS } from './functions.ts';
 import { findQuery, queries } from './catalogue/queries.ts';
 import { describeCallShape, type CallName } from './query-calls.ts';
 import { argumentsOf, symbolOf, type Argument, type Step } from './recipe.ts';

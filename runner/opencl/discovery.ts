@@ -11,7 +11,7 @@ import {
   registeredDrivers,
   type Driver,
 } from './icd-registry.ts';
-import type { Greeting } from './messages.ts';
+import type { PlatformList } from './messages.ts';
 import type { StartUp } from './recipe.ts';
 
 /** A platform, or a driver that gave none. */
@@ -28,8 +28,8 @@ export interface FoundPlatform {
   index?: number;
 }
 
-function platformsOf({ greeting }: StartedProbe): Greeting['platforms'] {
-  return 'cause' in greeting ? [] : greeting.platforms;
+function platformsOf({ firstMessage }: StartedProbe): PlatformList['platforms'] {
+  return 'cause' in firstMessage ? [] : firstMessage.platforms;
 }
 
 /** The platforms that a probe has from one driver or, without one, from no library that we know of. */
@@ -40,9 +40,9 @@ function foundIn(probe: StartedProbe, driver?: Driver): FoundPlatform[] {
     return owner === library ? [{ label, library, probe, position, startUp }] : [];
   });
   if (found.length > 0 || !driver) return found;
-  const { greeting } = probe;
-  if ('cause' in greeting) return [{ label, library, probe, startUp: { death: greeting } }];
-  const loadError = greeting.loadErrors[driver.library];
+  const { firstMessage } = probe;
+  if ('cause' in firstMessage) return [{ label, library, probe, startUp: { death: firstMessage } }];
+  const loadError = firstMessage.loadErrors[driver.library];
   // A driver whose hardware is absent loads and offers no platform, which is no fault.
   return loadError ? [{ label, library, probe, startUp: { loadError: maskPrivatePaths(loadError) } }] : [];
 }
@@ -108,7 +108,7 @@ async function amongRegistered(
   const [overview, ...groups] = await Promise.all([starting, ...drivers.map(platformsOfDriver)]);
   const platforms = [...groups.flat(), ...foundIn(overview)];
   numberAsLoader(platforms, overview);
-  const death = 'cause' in overview.greeting ? overview.greeting : undefined;
+  const death = 'cause' in overview.firstMessage ? overview.firstMessage : undefined;
   for (const platform of death ? [] : platforms.filter(isShown))
     if (platform.index === undefined) platform.startUp.hiddenBySetUp = true;
   platforms.sort((a, b) => (a.index ?? Infinity) - (b.index ?? Infinity) || 0);

@@ -3,7 +3,7 @@ import { Lanes } from '../core/lanes.ts';
 
 import type { StepTraits } from '../core/probe-session.ts';
 import { isSystemLibrary } from './icd-registry.ts';
-import type { Greeting } from './messages.ts';
+import type { PlatformList } from './messages.ts';
 import type { Step } from './recipe.ts';
 import type { Target } from './target.ts';
 import type { Death } from '../core/evidence.ts';
@@ -12,26 +12,28 @@ const STEP_TRAITS: StepTraits<Step> = {
   requestFor: ({ scope, key }, step) => [scope, key, step],
   isQuery: (step) => 'ask' in step || step.prompt === true,
   // A query's value can still be had when the calls of its protocol are fatal.
-  culpritOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
+  crashKeyOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
   placementOf: (step) => step,
 };
 
 export interface StartedProbe {
-  lanes: Lanes<Step, Greeting>;
-  greeting: Greeting | Death;
+  lanes: Lanes<Step, PlatformList>;
+  firstMessage: PlatformList | Death;
   /** What was added to the environment. */
   settings: Record<string, string>;
 }
 
-function troubledLibraries(greeting: Greeting | Death, libraries: string[]): string[] {
-  if ('cause' in greeting) return greeting.cause === 'crash' ? libraries : [];
-  if (greeting.loaderError) return [];
-  return libraries.filter((library) => !greeting.platforms.some((platform) => platform.library === library));
+function troubledLibraries(firstMessage: PlatformList | Death, libraries: string[]): string[] {
+  if ('cause' in firstMessage) return firstMessage.cause === 'crash' ? libraries : [];
+  if (firstMessage.loaderError) return [];
+  return libraries.filter(
+    (library) => !firstMessage.platforms.some((platform) => platform.library === library),
+  );
 }
 
 /** Starts probes, and remembers them so that all can be stopped. */
 export class ProbeStarter {
-  readonly started: Lanes<Step, Greeting>[] = [];
+  readonly started: Lanes<Step, PlatformList>[] = [];
   /** Why the system's OpenCL library could not be opened. */
   loaderError?: string;
 
@@ -52,7 +54,7 @@ export class ProbeStarter {
     // A driver from outside the system is likely to need them, and looking costs less than a failed start.
     const foreign = libraries.filter((library) => !isSystemLibrary(library));
     const first = await this.startWith(libraries, { ...settings, ...this.target.preloadsFor?.(foreign) });
-    const troubled = troubledLibraries(first.greeting, libraries).filter(
+    const troubled = troubledLibraries(first.firstMessage, libraries).filter(
       (library) => !foreign.includes(library),
     );
     const preloads = troubled.length > 0 && this.target.preloadsFor?.([...foreign, ...troubled]);
@@ -63,15 +65,15 @@ export class ProbeStarter {
 
   private async startWith(libraries: string[], settings: Record<string, string>): Promise<StartedProbe> {
     const { target, deadlines } = this;
-    const lanes = new Lanes<Step, Greeting>({
+    const lanes = new Lanes<Step, PlatformList>({
       ...STEP_TRAITS,
       deadlines,
       start: (listener) => target.startProbe(libraries, settings, listener),
     });
     if (this.isClosed) void lanes.close();
     this.started.push(lanes);
-    const greeting = await lanes.greeting;
-    if ('loaderError' in greeting) this.loaderError = greeting.loaderError;
-    return { lanes, greeting, settings };
+    const firstMessage = await lanes.firstMessage;
+    if ('loaderError' in firstMessage) this.loaderError = firstMessage.loaderError;
+    return { lanes, firstMessage, settings };
   }
 }

@@ -10,8 +10,8 @@ import {
   versions,
 } from './catalogue/queries.ts';
 import { evaluate, featuresIn, type Truth } from '../lit/expression.ts';
-import type { Reading } from '../lit/needs/reading.ts';
-import { readingShape } from './catalogue/reading.ts';
+import type { QueryValue } from '../lit/needs/comparison.ts';
+import { valueShape } from './catalogue/value-shape.ts';
 import type { DeviceRecord, FeatureList, Value } from '../report/model.ts';
 import type { Features } from '../core/subject.ts';
 
@@ -106,11 +106,11 @@ export class OpenclFeatures implements Features {
     return queriesBehind(feature, this.prefix);
   }
 
-  reading(name: string): Reading | undefined {
+  queryValue(name: string): QueryValue | undefined {
     const query = findQuery(name);
-    if (query?.object === 'platform' && this.platform) return this.platform.reading(name);
+    if (query?.object === 'platform' && this.platform) return this.platform.queryValue(name);
     if (query?.object !== 'platform' && query?.object !== 'device') return undefined;
-    const reading = { ...readingShape(query), value: this.wellFormed(query.name) };
+    const reading = { ...valueShape(query), value: this.wellFormed(query.name) };
     if (this.record.partialValues?.[query.name]) reading.hidden = HIDDEN_BITS;
     if (reading.value !== undefined || this.beingRead.has(query.name)) return reading;
     this.beingRead.add(query.name);

@@ -167,6 +167,21 @@ const C_LIBRARY = {
 /** What the probe does itself. */
 const PROBE = { awaitCallback: 'void(ptr u32)' } as const;
 
+/** The kinds of object that the tables name, each with its C type and the function that answers for it. */
+export const OBJECTS: Record<string, { type: string; entryPoint: string }> = {
+  platform: { type: 'cl_platform_id', entryPoint: 'clGetPlatformInfo' },
+  device: { type: 'cl_device_id', entryPoint: 'clGetDeviceInfo' },
+  context: { type: 'cl_context', entryPoint: 'clGetContextInfo' },
+  queue: { type: 'cl_command_queue', entryPoint: 'clGetCommandQueueInfo' },
+  memory: { type: 'cl_mem', entryPoint: 'clGetMemObjectInfo' },
+  sampler: { type: 'cl_sampler', entryPoint: 'clGetSamplerInfo' },
+  program: { type: 'cl_program', entryPoint: 'clGetProgramInfo' },
+  kernel: { type: 'cl_kernel', entryPoint: 'clGetKernelInfo' },
+  event: { type: 'cl_event', entryPoint: 'clGetEventInfo' },
+  'command-buffer': { type: 'cl_command_buffer_khr', entryPoint: 'clGetCommandBufferInfoKHR' },
+  semaphore: { type: 'cl_semaphore_khr', entryPoint: 'clGetSemaphoreInfoKHR' },
+};
+
 export type FunctionName = keyof (typeof CORE & typeof EXTENSIONS & typeof C_LIBRARY & typeof PROBE);
 
 /** A `status` parameter is `errcode_ret`. It comes last, and recipes leave it out. */
@@ -249,3 +264,19 @@ export function signatureOf(name: string, prototype?: string): Signature {
     throw new TypeError(`${JSON.stringify(name)} is not the name of a C function`);
   return { origin: 'extension', ...signature, ...checkedPrototype(prototype) };
 }
+
+/** The functions that take a callback. Its `user_data`, or a native kernel's `args`, is always the next argument. */
+
+const OBJECT_ONLY = 'void(ptr ptr)';
+
+export const CALLBACKS: Partial<Record<string, { position: number; prototype: string }>> = {
+  clBuildProgram: { position: 4, prototype: OBJECT_ONLY },
+  clCompileProgram: { position: 7, prototype: OBJECT_ONLY },
+  clLinkProgram: { position: 6, prototype: OBJECT_ONLY },
+  clSetContextDestructorCallback: { position: 1, prototype: OBJECT_ONLY },
+  clSetMemObjectDestructorCallback: { position: 1, prototype: OBJECT_ONLY },
+  clSetProgramReleaseCallback: { position: 1, prototype: OBJECT_ONLY },
+  clSetEventCallback: { position: 2, prototype: 'void(ptr i32 ptr)' },
+  clEnqueueSVMFree: { position: 3, prototype: 'void(ptr u32 ptr ptr)' },
+  clEnqueueNativeKernel: { position: 1, prototype: 'void(ptr)' },
+};

@@ -3,7 +3,7 @@ import type { TypeEntry } from './catalogue/model.ts';
 import type { Step } from './recipe.ts';
 
 /** The probe's first line. Its arguments are the driver libraries that the loader should have loaded. */
-export interface Greeting {
+export interface PlatformList {
   /** The system's OpenCL library could not be opened. */
   loaderError?: string;
   /** By library. */

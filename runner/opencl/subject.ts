@@ -49,7 +49,7 @@ export class OpenclSubject implements Subject {
     return extension ? { ...failure, extension } : failure;
   }
 
-  get trouble(): string | undefined {
+  get startFailure(): string | undefined {
     const { loadError, death } = this.startUp;
     return loadError ?? (death && `its process ended while starting: ${death.detail}`);
   }
@@ -61,7 +61,7 @@ export class OpenclSubject implements Subject {
 
   async takeInventory(skippedIds: ReadonlySet<string>): Promise<void> {
     this.platform?.devices.push(this);
-    if (this.ledger.isReplay || this.trouble) return;
+    if (this.ledger.isReplay || this.startFailure) return;
     const { kind } = this.record;
     const isDue = (query: Query): boolean =>
       !this.asked.has(query) &&

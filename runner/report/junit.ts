@@ -1,7 +1,7 @@
 import { XMLBuilder } from 'fast-xml-parser';
 import { printable, printableLines } from '../terminal.ts';
 import type { Report, Result, Status } from './model.ts';
-import { byDevice, explanationOf, troublesOf } from './results.ts';
+import { byDevice, explanationOf, problemsOf } from './results.ts';
 
 type Outcome = 'failure' | 'error' | 'skipped';
 
@@ -20,7 +20,7 @@ const NOT_XML = /[\p{Surrogate}\ufffe\uffff]/gu;
 
 /** One test suite for each platform and device. A run that could not test gets an error for each cause. */
 export function renderJunit(report: Report): string {
-  const troubles = troublesOf(report).map((message, index): Result => ({
+  const troubles = problemsOf(report).map((message, index): Result => ({
     id: `problem-${index + 1}`,
     device: 'infocheck',
     status: 'UNRESOLVED',

@@ -78,14 +78,14 @@ export function isSuccess(status: Status): boolean {
 
 /** The result's message, and what the baseline expected where that is why it fails. */
 export function explanationOf({ message, listed, status, actual }: Result): string {
-  const isOutOfSight = status === 'UNRESOLVED' && actual === 'UNSUPPORTED';
-  const isSurprise = status === 'XPASS' || isOutOfSight || (isFault(status) && listed !== 'PASS');
+  const noLongerApplies = status === 'UNRESOLVED' && actual === 'UNSUPPORTED';
+  const isSurprise = status === 'XPASS' || noLongerApplies || (isFault(status) && listed !== 'PASS');
   const expected = listed === status ? 'another fault' : listed;
   return [message, listed && isSurprise && `the baseline expects ${expected}`].filter(Boolean).join('; ');
 }
 
 /** Why a report must not be taken for a clean run, whatever its results say. */
-export function troublesOf({ problems, complete }: Report): string[] {
+export function problemsOf({ problems, complete }: Report): string[] {
   return problems.length > 0 || complete ? problems : ['the run is incomplete'];
 }
 

@@ -1,10 +1,10 @@
 import { printable } from '../terminal.ts';
 import { failsTheRun, type Report, type Result } from './model.ts';
-import { explanationOf, ownStatus, troublesOf } from './results.ts';
+import { explanationOf, ownStatus, problemsOf } from './results.ts';
 
 /** TAP 13, which `prove` and Jenkins read. A run that could not test gets a failed point for each cause. */
 export function renderTap(report: Report): string {
-  const troubles = troublesOf(report);
+  const troubles = problemsOf(report);
   const lines = [
     'TAP version 13',
     `1..${report.results.length + troubles.length}`,

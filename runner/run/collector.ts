@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { DeviceRecord, Result, Selection } from '../report/model.ts';
 import { judgingOf } from '../backends.ts';
-import type { Rule } from '../core/suite/cases.ts';
+import type { Rule } from '../core/suite/checks.ts';
 import { failuresOf } from '../core/failures.ts';
 import type { Subject } from '../core/subject.ts';
 import { markOf } from '../report/mark.ts';
@@ -68,7 +68,7 @@ export class Collector {
     );
   }
 
-  /** Whether every case of a file is run. */
+  /** Whether every check of a file is run. */
   get isWhole(): boolean {
     return !this.filter && !this.filterOut && !this.selection.shard;
   }

@@ -1,11 +1,11 @@
 /** The bundled checks as they are declared, with no driver. */
-import { loadBackends } from '../backends.ts';
 import { blankSubjects } from './saved.ts';
 import { discoverTests } from '../lit/discovery.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
-import type { Rule } from '../core/suite/cases.ts';
+import type { Rule } from '../core/suite/checks.ts';
 import { specificationLink } from '../views.ts';
-import { declareFor, loadFactories } from './suite-tests.ts';
+import { loadFactories } from './suite-loader.ts';
+import { declareFor } from './suite-tests.ts';
 
 export interface Declaration extends Rule {
   id: string;
@@ -15,13 +15,12 @@ export interface Declaration extends Rule {
 }
 
 export async function bundledDeclarations(): Promise<Declaration[]> {
-  await loadBackends();
   const declarations: Declaration[] = [];
   for (const file of discoverTests([BUNDLED_SUITES], () => true).filter(({ name }) => name.endsWith('.ts'))) {
     const factories = await loadFactories(file);
     for (const subject of blankSubjects()) {
       for (const { id, title, rule: stated } of declareFor(subject, file, factories).flatMap(
-        ({ cases }) => cases,
+        ({ checks }) => checks,
       )) {
         const link = specificationLink(subject.record.backend, stated?.spec);
         declarations.push({ rule: title, ...stated, id, link, file: file.name });

@@ -2,7 +2,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
-import { loadBackends } from '../backends.ts';
 import { emptyRecord } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import type { TestFile } from '../lit/discovery.ts';
@@ -10,14 +9,15 @@ import type { UserSchema } from '../report/model.ts';
 import { groupBy } from '../report/results.ts';
 import { setParams } from '../core/suite/params.ts';
 import { Collector } from './collector.ts';
-import { unmetRequirements } from './coverage.ts';
+import { unmetNeedMessages } from './needs.ts';
 import { fileConclusion, fileId, runFile, type RunContext } from './file-run.ts';
-import { backendsOf, Machine, type Survey } from './machine.ts';
+import { Machine, type Survey } from './machine.ts';
 import { isBundled, planFile, type FilePlan } from './plan.ts';
 import type { RunOptions } from './options.ts';
 import { RecordedResults } from './recorded.ts';
 import { checksOf } from './schemas.ts';
 import { ShellTests } from './shell-tests.ts';
+import { loadFactories } from './suite-loader.ts';
 import { findTestFiles } from './test-files.ts';
 
 const MOST_SUBJECTS_OF_A_SHORT_RUN = 20;
@@ -55,12 +55,7 @@ export class Execution {
       [options.backends, options.icds, options.require, ...Object.values(options.filters)].flat().length > 0;
     if (namesDevices || options.recording || plans.some(({ usesDevice }) => usesDevice))
       this.machine = new Machine(options);
-    const [subjects] = await Promise.all([
-      this.prepareSubjects(),
-      this.preload(plans),
-      // A user's file may name the features of any backend.
-      loadBackends(areAllBundled && options.require.length === 0 ? backendsOf(options) : undefined),
-    ]);
+    const [subjects] = await Promise.all([this.prepareSubjects(), this.preload(plans)]);
     // A short run ends before optimised code has paid for its compilation, which takes a core from the drivers.
     if (areAllBundled && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) setFlagsFromString('--no-opt');
     const context = { host, collector, shell, params, fileSeconds: options.fileSeconds };
@@ -115,8 +110,6 @@ export class Execution {
   /** Loads the bundled suites while the drivers start. */
   private async preload(plans: FilePlan[]): Promise<void> {
     const files = plans.filter(({ isSuite, file }) => isSuite && isBundled(file)).map(({ file }) => file);
-    if (files.length === 0) return;
-    const { loadFactories } = await import('./suite-tests.ts');
     await Promise.allSettled(files.map(loadFactories));
   }
 
@@ -133,7 +126,7 @@ export class Execution {
     );
     this.problems.push(
       ...(this.survey?.shortfalls ?? []),
-      ...unmetRequirements(this.options.require, subjects),
+      ...unmetNeedMessages(this.options.require, subjects),
     );
     return subjects;
   }

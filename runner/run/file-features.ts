@@ -1,12 +1,8 @@
 /** The features that a test file can name: its config's, the host's, and its device's. */
 import type { Features, Subject } from '../core/subject.ts';
-import { refuseUnknownFeatures as refuseUnknownTo } from '../core/suite/features.ts';
 import type { SuiteConfig } from '../lit/config.ts';
 import type { Vocabulary } from '../lit/expression.ts';
 import { blankSubjects } from './saved.ts';
-
-export { UnknownName } from '../core/suite/features.ts';
-export type DeviceFeatures = Features;
 
 const SYSTEMS = { linux: 'linux', darwin: 'darwin', windows: 'win32' };
 
@@ -21,23 +17,16 @@ export function fixedFeatures(config: SuiteConfig, system: string = process.plat
   return new Map([...systemFeatures(system), ['shell', true], ...Object.entries(config.features)]);
 }
 
-export function featuresFor(config: SuiteConfig, device?: DeviceFeatures): Vocabulary {
+export function featuresFor(config: SuiteConfig, device?: Features): Vocabulary {
   const fixed = (): Map<string, boolean> => fixedFeatures(config, device?.system);
   return {
     has: (name) => fixed().get(name) || (device ? device.has(name) : false),
     vocabulary: () => [...fixed().keys(), ...(device?.vocabulary() ?? [])],
-    reading: (query) => device?.reading?.(query),
+    queryValue: (query) => device?.queryValue?.(query),
   };
 }
 
 /** Directives and needs may name the features of any backend, and of any device of the run. */
-export function refuseUnknownFeatures(
-  expressions: string[],
-  subjects: Subject[],
-  alsoKnown: string[] = [],
-): void {
-  const candidates = [...subjects, ...(expressions.length > 0 ? blankSubjects() : [])].map(
-    ({ features }) => features,
-  );
-  for (const expression of expressions) refuseUnknownTo(expression, candidates, alsoKnown);
+export function featuresOfAnyBackend(subjects: Subject[]): Features[] {
+  return [...subjects, ...blankSubjects()].map(({ features }) => features);
 }

@@ -3,16 +3,19 @@ import type { Subject } from '../core/subject.ts';
 import type { Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { evaluate, type Vocabulary } from '../lit/expression.ts';
-import { MalformedTest } from '../lit/malformed.ts';
+import { MalformedTest } from '../errors.ts';
 import { expandCommands } from '../lit/substitutions.ts';
 import type { DeviceRecord } from '../report/model.ts';
 import { withStrayErrors } from '../core/suite/stray-errors.ts';
-import { idPart } from '../core/suite/ids.ts';
+import { DECLARE_IT, refuseUnknownFeatures } from '../core/suite/features.ts';
+import { idPart } from '../core/suite/checks.ts';
 import { conclusionOf, type Conclusion } from '../core/suite/verdict.ts';
 import type { Collector } from './collector.ts';
-import { featuresFor, fixedFeatures, refuseUnknownFeatures } from './file-features.ts';
-import { isBundled, qualifiedName, runsOwnCases, type FilePlan } from './plan.ts';
+import { featuresFor, featuresOfAnyBackend, fixedFeatures } from './file-features.ts';
+import { isBundled, qualifiedName, runsOwnChecks, type FilePlan } from './plan.ts';
 import type { ShellTests } from './shell-tests.ts';
+import { loadFactories } from './suite-loader.ts';
+import { declareFor, runDeclared } from './suite-tests.ts';
 
 export interface RunContext {
   subjects: Subject[];
@@ -21,7 +24,7 @@ export interface RunContext {
   shell: ShellTests;
   params: Record<string, string>;
   fileSeconds: number;
-  /** Only the file's cases whose ids match are run. */
+  /** Only the file's checks whose ids match are run. */
   only?: RegExp;
 }
 
@@ -29,7 +32,7 @@ export function fileId(file: TestFile, { backend }: DeviceRecord): string {
   return `${backend}/file/${idPart(qualifiedName(file))}`;
 }
 
-/** Whatever is thrown outside a case is a mistake in the file, and says nothing of the driver. */
+/** Whatever is thrown outside a check is a mistake in the file, and says nothing of the driver. */
 export function fileConclusion(error: unknown): Conclusion {
   return { status: 'UNRESOLVED', message: conclusionOf(error).message };
 }
@@ -71,10 +74,10 @@ class FileRun {
 
   async run(): Promise<void> {
     const { plan, context, record, id } = this;
-    // Shell commands are run for devices; a platform only has cases.
+    // Shell commands are run for devices; a platform only has checks.
     const ownsFile = record.kind !== 'platform';
     const reason = whyUnsupported(plan, this.features);
-    const commands = plan.commands.filter((command) => !runsOwnCases(command, plan.file));
+    const commands = plan.commands.filter((command) => !runsOwnChecks(command, plan.file));
     const hasShell = ownsFile && commands.some(({ keyword }) => keyword === 'RUN');
     this.hasResults = hasShell || (ownsFile && reason !== undefined);
     const isAdmitted = this.hasResults && !context.only && context.collector.admit(record, id);
@@ -82,8 +85,8 @@ class FileRun {
       if (isAdmitted) context.collector.add(record, id, reason ?? (await this.runShell(commands)));
       if (plan.isSuite && !reason)
         await (isBundled(plan.file)
-          ? this.runCases()
-          : withStrayErrors(this.takeStray, () => this.runCases()));
+          ? this.runChecks()
+          : withStrayErrors(this.takeStray, () => this.runChecks()));
       if (
         this.expectsFailure &&
         this.hasPassed &&
@@ -100,7 +103,7 @@ class FileRun {
   }
 
   private readonly takeStray = (error: unknown): void => {
-    const message = `an error came from code that no case awaited: ${conclusionOf(error).message}`;
+    const message = `an error came from code that no check awaited: ${conclusionOf(error).message}`;
     this.hasFailed = true;
     this.context.collector.addForFile(this.record, this.id, { status: 'UNRESOLVED', message });
   };
@@ -136,15 +139,14 @@ class FileRun {
     );
   }
 
-  private async runCases(): Promise<void> {
+  private async runChecks(): Promise<void> {
     const { subject, excuse } = this;
     const { file } = this.plan;
     const { collector, fileSeconds: seconds, only } = this.context;
-    const { declareFor, loadFactories, runDeclared } = await import('./suite-tests.ts');
     // A file that does not load is reported once, for all subjects.
     const factories = await loadFactories(file).catch(() => []);
     const declared = subject ? declareFor(subject, file, factories) : [];
-    this.hasResults ||= declared.some(({ cases }) => cases.length > 0);
+    this.hasResults ||= declared.some(({ checks }) => checks.length > 0);
     if (subject) await runDeclared(declared, { subject, file, collector, seconds, excuse, only });
   }
 }
@@ -155,19 +157,21 @@ export async function runFile(plan: FilePlan, context: RunContext): Promise<void
     ({ record }) => record.backend === (file.config.backend ?? record.backend),
   );
   try {
-    refuseUnknownFeatures(plan.conditions, subjects, [...fixedFeatures(file.config).keys()]);
+    const fixed = [...fixedFeatures(file.config).keys()];
+    for (const condition of plan.conditions)
+      refuseUnknownFeatures(condition, featuresOfAnyBackend(subjects), fixed, DECLARE_IT);
     const runs = (plan.usesDevice ? subjects : [undefined]).map(
       (subject) => new FileRun(plan, context, subject),
     );
     await Promise.all(runs.map((run) => run.run()));
     const hasDevice = subjects.some(({ record }) => record.kind === 'device');
     if (!plan.isSuite || !hasDevice || runs.some(({ hasResults }) => hasResults)) return;
-    const factories = await (await import('./suite-tests.ts')).loadFactories(file);
+    const factories = await loadFactories(file);
     const otherBackend = factories.find(({ backend }) =>
       subjects.every(({ record }) => record.backend !== backend),
     );
     if (!otherBackend)
-      throw new MalformedTest('the file declares no case; see eachDevice() and eachPlatform()');
+      throw new MalformedTest('the file declares no check; see eachDevice() and eachPlatform()');
     const id = fileId(file, context.host);
     const conclusion: Conclusion = {
       status: 'UNSUPPORTED',

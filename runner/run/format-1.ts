@@ -1,5 +1,5 @@
 /** The migration of report format 1. */
-import { judgingOf, loadBackends } from '../backends.ts';
+import { judgingOf } from '../backends.ts';
 import { failuresOf } from '../core/failures.ts';
 import type { Abi, Host, Report, Result } from '../report/model.ts';
 import { byDevice, ownStatus } from '../report/results.ts';
@@ -22,7 +22,6 @@ function liftReason(result: Result): void {
 
 /** Its results get no mark: they kept only the first of their failures. */
 export async function migrateFormat1(report: Report): Promise<void> {
-  await loadBackends(report.devices.map(({ backend }) => backend));
   const groups = byDevice(report);
   for (const { record, results } of groups) {
     judgingOf(record.backend)?.migrate?.(record, results);

@@ -23,7 +23,7 @@ export interface Survey extends Selected {
   /** Whether any device was selected. */
   hasDevice: boolean;
   /** Drivers that did not start, with their reasons. */
-  troubles: string[];
+  startFailures: string[];
 }
 
 export class Machine {
@@ -75,8 +75,8 @@ export class Machine {
       ...selected,
       shortfalls: [...shortfalls, ...unmatched],
       hasDevice: hasDeviceIn(selected.subjects),
-      troubles: all.flatMap(({ record, trouble }) =>
-        trouble ? `${record.name} did not start: ${trouble}` : [],
+      startFailures: all.flatMap(({ record, startFailure }) =>
+        startFailure ? `${record.name} did not start: ${startFailure}` : [],
       ),
     };
   }

@@ -1,12 +1,13 @@
 /** What `--require` asks of a device, and which of its needs a device does not meet. */
-import type { Subject } from '../core/subject.ts';
+import type { Features, Subject } from '../core/subject.ts';
+import { refuseUnknownFeatures } from '../core/suite/features.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { comparisonsIn, conjunctsOf, evaluate, featuresIn } from '../lit/expression.ts';
-import type { Reading } from '../lit/needs/reading.ts';
+import type { QueryValue } from '../lit/needs/comparison.ts';
 import { inputName, readWrittenFile } from '../report/input-file.ts';
 import type { Value } from '../report/model.ts';
 import { measuredText } from '../report/values.ts';
-import { refuseUnknownFeatures, type DeviceFeatures } from './file-features.ts';
+import { featuresOfAnyBackend } from './file-features.ts';
 import { blankSubjects } from './saved.ts';
 
 export interface Need {
@@ -48,7 +49,7 @@ function at({ place }: Need, check: () => unknown): void {
   try {
     check();
   } catch (error) {
-    throw new UserError(`${place}: ${messageOf(error).replace(/; declare.*/, '')}`, { cause: error });
+    throw new UserError(`${place}: ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -61,12 +62,12 @@ export function readNeeds(args: string[] = []): Need[] {
   return needs;
 }
 
-/** A misspelt need would never be met, or under `!` always. Every backend must have been loaded. */
+/** A misspelt need would never be met, or under `!` always. */
 export function refuseMistakenNeed(need: Need, subjects: Subject[]): void {
-  at(need, () => refuseUnknownFeatures([need.expression], subjects));
+  at(need, () => refuseUnknownFeatures(need.expression, featuresOfAnyBackend(subjects), []));
 }
 
-function reasonOf({ query, value, error, needs, unit, hidden }: Reading): string {
+function reasonOf({ query, value, error, needs, unit, hidden }: QueryValue): string {
   if (needs) return `${query} needs ${needs}`;
   if (value === undefined) return error ? `${query} gave no value: ${error}` : `${query} was not captured`;
   const text = measuredText(value as Value, unit);
@@ -74,13 +75,13 @@ function reasonOf({ query, value, error, needs, unit, hidden }: Reading): string
   return `${query} is ${shown}${hidden ? ', of the bits that clinfo shows' : ''}`;
 }
 
-function reasonsBehind(need: string, features: DeviceFeatures): string[] {
+function reasonsBehind(need: string, features: Features): string[] {
   const compared = comparisonsIn(need).map(
-    ({ query }) => features.reading?.(query) ?? `${query} is not a query of this device`,
+    ({ query }) => features.queryValue?.(query) ?? `${query} is not a query of this device`,
   );
   const behind = featuresIn(need).flatMap((name) =>
     (features.queriesBehind?.(name) ?? []).map((query) => {
-      const reading = features.reading?.(query);
+      const reading = features.queryValue?.(query);
       const isListOfNames = reading?.value !== undefined && LISTED_NAME.test(name);
       return isListOfNames ? `${query} ${features.has(name) ? 'has' : 'lacks'} ${name}` : reading;
     }),
@@ -92,14 +93,14 @@ function reasonsBehind(need: string, features: DeviceFeatures): string[] {
 }
 
 /** A SYCL device says nothing of `cl_khr_fp64`, whether or not it has doubles. */
-function isForAnotherBackend(need: string, { features }: { features: DeviceFeatures }): boolean {
+function isForAnotherBackend(need: string, { features }: { features: Features }): boolean {
   const isForeign = (name: string): boolean =>
     !features.knows(name) && blankSubjects().some((blank) => blank.features.knows(name));
   const [names, comparisons] = [featuresIn(need), comparisonsIn(need)];
   return (
     names.length + comparisons.length > 0 &&
     names.every(isForeign) &&
-    comparisons.every(({ query }) => !features.reading?.(query))
+    comparisons.every(({ query }) => !features.queryValue?.(query))
   );
 }
 
@@ -122,4 +123,18 @@ export function unmetNeeds(needs: Need[], device: Subject): UnmetNeed[] {
 
 export function describeUnmet({ need, isUnknown, reasons }: UnmetNeed): string {
   return `${isUnknown ? 'unknown' : 'not met'}: ${need}${reasons.length > 0 ? `; ${reasons.join('; ')}` : ''}`;
+}
+
+/** One message for each need of `--require` that a selected device does not meet. */
+export function unmetNeedMessages(args: string[], subjects: Subject[]): string[] {
+  const needs = readNeeds(args);
+  for (const need of needs) refuseMistakenNeed(need, subjects);
+  return subjects
+    .filter(({ record }) => record.kind === 'device')
+    .flatMap((device) =>
+      unmetNeeds(needs, device).map(({ need, isUnknown, reasons }) => {
+        const ending = isUnknown ? 'is not known to hold' : 'does not hold';
+        return [`--require ${need} ${ending} on ${device.record.name}`, ...reasons].join('; ');
+      }),
+    );
 }

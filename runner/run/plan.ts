@@ -3,7 +3,7 @@ import { conditionsIn } from '../lit/conditionals.ts';
 import { parseDirectives, type Command, type Directives } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { comparisonsIn, featuresIn } from '../lit/expression.ts';
-import { MalformedTest } from '../lit/malformed.ts';
+import { MalformedTest } from '../errors.ts';
 import { BUNDLED_SUITES } from '../paths.ts';
 import { fixedFeatures } from './file-features.ts';
 
@@ -11,7 +11,7 @@ export interface FilePlan extends Directives {
   file: TestFile;
   /** Every feature expression in it. */
   conditions: string[];
-  /** It has a line that runs its own cases. */
+  /** It has a line that runs its own checks. */
   isSuite: boolean;
   /** Otherwise it runs once, on the host. */
   usesDevice: boolean;
@@ -21,7 +21,7 @@ const DEVICE_FEATURE = /\b(cl_|opencl|aspect-)/;
 const DEVICE_SUBSTITUTION = /%\{(run|build)|%clangxx|%sycl_/;
 
 /** `RUN: %{run} %s` in a TypeScript or JavaScript file is built in, and starts no process. */
-export function runsOwnCases({ keyword, text }: Command, { path }: TestFile): boolean {
+export function runsOwnChecks({ keyword, text }: Command, { path }: TestFile): boolean {
   return keyword === 'RUN' && /^%\{run\}\s+%s$/.test(text) && /\.m?[jt]s$/.test(path);
 }
 
@@ -48,9 +48,9 @@ export function planFile(file: TestFile): FilePlan {
   const matchesDeviceFeature = conditions.some(
     (condition) => /\{\{/.test(condition) && DEVICE_FEATURE.test(condition),
   );
-  const isSuite = commands.some((command) => runsOwnCases(command, file));
+  const isSuite = commands.some((command) => runsOwnChecks(command, file));
   if (isSuite && directives.retries > 0)
-    throw new MalformedTest('ALLOW_RETRIES: is for shell commands, and not for the cases of a suite file');
+    throw new MalformedTest('ALLOW_RETRIES: is for shell commands, and not for the checks of a suite file');
   return {
     ...directives,
     file,

@@ -3,7 +3,6 @@ import type { Subject } from '../core/subject.ts';
 import { withOthers } from '../report/citation.ts';
 import { failsTheRun, START_UP_KEY, type DeviceRecord, type Report, type Result } from '../report/model.ts';
 import { byDevice, ownStatus } from '../report/results.ts';
-import type { DeviceFeatures } from './file-features.ts';
 
 /** A dump has no evidence, and its results cite the calls that lie behind its values. */
 function lacksCitedStep({ importedFrom, evidence }: DeviceRecord, { citations = [] }: Result): boolean {
@@ -14,7 +13,7 @@ function lacksCitedStep({ importedFrom, evidence }: DeviceRecord, { citations = 
 function lacksInventory({ record, features }: Subject, queries: string[]): boolean {
   if (record.kind === 'platform' && !record.evidence[START_UP_KEY]) return true;
   return queries.some((query) => {
-    const reading = (features as DeviceFeatures).reading?.(query);
+    const reading = features.queryValue?.(query);
     if (!reading || (record.kind === 'platform' && !reading.isOfPlatform)) return false;
     return reading.value === undefined && !reading.error && !reading.needs;
   });

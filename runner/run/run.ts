@@ -35,11 +35,11 @@ export async function runTests(options: RunOptions): Promise<Run> {
   }
   if (interruption) problems.push(`interrupted by ${interruption}`);
   const { survey } = execution;
-  for (const { record, features, trouble } of survey?.subjects ?? []) {
+  for (const { record, features, startFailure } of survey?.subjects ?? []) {
     if (record.kind === 'device' && features.list) record.features = features.list();
     // The bundled suites have a check for this. Other files may never look.
-    if (trouble && survey?.hasDevice && options.paths.length > 0 && !hasFailure(record, results))
-      problems.push(`${record.name} did not start: ${trouble}`);
+    if (startFailure && survey?.hasDevice && options.paths.length > 0 && !hasFailure(record, results))
+      problems.push(`${record.name} did not start: ${startFailure}`);
   }
   const selection = selectionOf(options, survey);
   const queries = { ...queryFactsFor(devices), ...options.recording?.queries };

@@ -1,5 +1,5 @@
-/** Records with no driver behind them, as `--from` gives. Their backends must have been loaded. */
-import { BACKEND_NAMES, judgingOf, loadBackends } from '../backends.ts';
+/** Records with no driver behind them, as `--from` gives. */
+import { BACKEND_NAMES, judgingOf } from '../backends.ts';
 import type { Drivers } from '../core/backend.ts';
 import { emptyRecord } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
@@ -16,7 +16,6 @@ export function savedSubjects(records: DeviceRecord[]): Subject[] {
 }
 
 export async function openSaved(records: DeviceRecord[], backend: string): Promise<Drivers> {
-  await loadBackends([backend]);
   return {
     subjects: Promise.resolve(savedSubjects(records.filter((record) => record.backend === backend))),
     advice: 'The file given to --from holds none.',
@@ -26,7 +25,7 @@ export async function openSaved(records: DeviceRecord[], backend: string): Promi
   };
 }
 
-/** A platform and a device of each backend that have answered nothing: enough to list cases and feature names. */
+/** A platform and a device of each backend that have answered nothing: enough to list checks and feature names. */
 export function blankSubjects(): Subject[] {
   return BACKEND_NAMES.flatMap((backend) =>
     savedSubjects([

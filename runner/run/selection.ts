@@ -39,8 +39,8 @@ export function select(all: Subject[], filters: DeviceFilters): Selected {
   const owners = new Set([...devices].map(({ platform }) => platform));
   const picksDevices = filters.device.length + filters.type.length > 0;
   // A driver that did not start may have had a device of any type.
-  const mayHideDevice = ({ trouble }: Subject): boolean =>
-    trouble !== undefined && filters.device.length === 0;
+  const mayHideDevice = ({ startFailure }: Subject): boolean =>
+    startFailure !== undefined && filters.device.length === 0;
   const isKept = (subject: Subject): boolean =>
     isDevice(subject)
       ? devices.has(subject)

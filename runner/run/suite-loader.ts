@@ -11,9 +11,8 @@ import { collectFactories, type Factory } from '../core/suite/factories.ts';
 import { mochaFunctions } from '../core/suite/mocha-tests.ts';
 import { refuseUnknownName } from '../core/suite/names.ts';
 import { placeAt, placeOf, registerSourceMap } from '../core/suite/place.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf, MalformedTest } from '../errors.ts';
 import type { TestFile } from '../lit/discovery.ts';
-import { MalformedTest } from '../lit/malformed.ts';
 import { BUILT_SUITES, BUNDLED_SUITES } from '../paths.ts';
 import { digestOfSuites, SUITE_BUILD, type PROVIDED_MODULES } from './suite-build.ts';
 

@@ -1,22 +1,20 @@
-/** Runs the cases of a TypeScript suite file on one subject. */
+/** Runs the checks of a TypeScript suite file on one subject. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Subject } from '../core/subject.ts';
 import type { TestFile } from '../lit/discovery.ts';
-import { declareCases, type Case, type Declared } from '../core/suite/cases.ts';
+import { declareChecks, type Check, type Declared } from '../core/suite/checks.ts';
 import { appliesTo, type Factory } from '../core/suite/factories.ts';
-import { runCases } from '../core/suite/run-cases.ts';
+import { runChecks } from '../core/suite/run-checks.ts';
 import type { Conclusion } from '../core/suite/verdict.ts';
 import { specificationLink } from '../views.ts';
 import type { Collector } from './collector.ts';
 import { isBundled, qualifiedName } from './plan.ts';
 
-export { loadFactories } from './suite-loader.ts';
-
 export function declareFor(subject: Subject, file: TestFile, factories: Factory[]): Declared[] {
   const filePart = isBundled(file) ? undefined : qualifiedName(file).replace(/(\.test)?\.m?[jt]s$/, '');
   return factories
     .filter((one) => appliesTo(one, subject))
-    .map((one) => declareCases(one, subject, filePart));
+    .map((one) => declareChecks(one, subject, filePart));
 }
 
 export interface SuiteRun {
@@ -24,7 +22,7 @@ export interface SuiteRun {
   file: TestFile;
   collector: Collector;
   seconds: number;
-  /** Only the cases whose ids match are run. */
+  /** Only the checks whose ids match are run. */
   only?: RegExp;
   /** Applies the file's `XFAIL:` line. */
   excuse(conclusion: Conclusion): Conclusion;
@@ -33,18 +31,20 @@ export interface SuiteRun {
 export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<void> {
   const { subject, file, collector, seconds, excuse } = run;
   const { record } = subject;
-  const onConclusion = ({ id, rule }: Case, conclusion: Conclusion): void => {
+  const onConclusion = ({ id, rule }: Check, conclusion: Conclusion): void => {
     const isQuiet = conclusion.status === 'PASS' || conclusion.status === 'UNSUPPORTED';
     const link = isQuiet ? undefined : specificationLink(record.backend, rule?.spec);
     collector.add(record, id, excuse(link ? { ...conclusion, link } : conclusion), subject, rule);
   };
   // No filter hides a driver that did not start.
-  const always = subject.trouble !== undefined;
+  const always = subject.startFailure !== undefined;
   await Promise.all(
     declared.map((one) =>
-      runCases(
+      runChecks(
         one,
-        one.cases.filter(({ id }) => run.only?.test(id) !== false && collector.admit(record, id, { always })),
+        one.checks.filter(
+          ({ id }) => run.only?.test(id) !== false && collector.admit(record, id, { always }),
+        ),
         { subject, seconds, onConclusion },
       ),
     ),

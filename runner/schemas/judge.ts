@@ -1,5 +1,5 @@
 /** Holds a value to its entry in a catalogue, and says what that demands. */
-import type { Rule } from '../core/suite/cases.ts';
+import type { Rule } from '../core/suite/checks.ts';
 import type { Fact } from '../core/suite/fact.ts';
 import { show } from '../core/suite/show.ts';
 import { fail, warn, type Citable } from '../core/suite/verdict.ts';

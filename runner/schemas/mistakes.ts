@@ -1,10 +1,9 @@
 /** Finds what a user's schema cannot have meant. Left alone, it would pass every driver or fail a right one. */
 import { isDeepStrictEqual } from 'node:util';
-import { distance } from 'fastest-levenshtein';
 import type { Features } from '../core/subject.ts';
+import { refuseUnknownFeatures } from '../core/suite/features.ts';
 import { messageOf } from '../errors.ts';
-import { comparisonsIn, featuresIn, type Vocabulary } from '../lit/expression.ts';
-import { compare } from '../lit/needs/comparison.ts';
+import { featuresIn } from '../lit/expression.ts';
 import { suggestion } from '../suggest.ts';
 import { fieldOf, typeOf, type Entry, type Types } from './entries.ts';
 import {
@@ -17,14 +16,6 @@ import {
   type SchemaFile,
 } from './schema.ts';
 import { satisfies } from './validators.ts';
-
-/** The known name that a new one is most likely a slip for. Names that differ in a number are a family. */
-export function nearMiss(name: string, known: string[]): string | undefined {
-  const withoutDigits = (text: string): string => text.replace(/\d/g, '');
-  const isNear = (one: string): boolean =>
-    distance(one.toLowerCase(), name.toLowerCase()) <= 2 && withoutDigits(one) !== withoutDigits(name);
-  return known.includes(name) ? undefined : known.find(isNear);
-}
 
 const CONDITION = /\/(when|x-(defined-)?when|x-extension|\w+-advisory|needs\/\d+|x-withdrawn\/[^/]+)$/;
 
@@ -42,22 +33,15 @@ export function eachCondition(file: SchemaFile, use: (expression: string) => voi
   }
 }
 
-/** `knows` tells whether a feature may be named. */
+/** `isOwn` tells the features that only the file knows. */
 export function checkConditions(
   file: SchemaFile,
-  features: Features & Vocabulary & { queryNames(): string[] },
-  knows = (name: string): boolean => features.knows(name),
+  features: Features,
+  isOwn: (name: string) => boolean = () => false,
 ): void {
-  eachCondition(file, (expression) => {
-    const unknown = featuresIn(expression).find((name) => !knows(name));
-    if (unknown) throw new Error(`unknown feature ${unknown}${suggestion(unknown, features.vocabulary())}`);
-    for (const comparison of comparisonsIn(expression)) {
-      const { query } = comparison;
-      const reading = features.reading?.(query);
-      if (!reading) throw new Error(`unknown query ${query}${suggestion(query, features.queryNames())}`);
-      compare(comparison, reading);
-    }
-  });
+  eachCondition(file, (expression) =>
+    refuseUnknownFeatures(expression, [features], featuresIn(expression).filter(isOwn)),
+  );
 }
 
 export function checkReferences(file: SchemaFile, types: string[]): void {

@@ -65,7 +65,7 @@ export class Discovery {
     const hasOpencl = OPENCL_BACKEND in this.built.implementation.macros;
     if (hasOpencl && named.length === 0) return this.onThisMachine(drivers);
     const found = await (hasOpencl ? this.onNamedDrivers(named) : this.probe(RUNTIME, this.allDrivers));
-    found.filter(({ platform }) => !platform.trouble).forEach(setIndex);
+    found.filter(({ platform }) => !platform.startFailure).forEach(setIndex);
     return found;
   }
 
@@ -91,7 +91,7 @@ export class Discovery {
       ...drivers.map((driver) => this.onDriver(driver)),
     ]);
     const found = groups.flat();
-    const failure = overview[0]?.platform.trouble;
+    const failure = overview[0]?.platform.startFailure;
     if (failure) this.unnumbered = `the SYCL runtime did not start with all drivers at once: ${failure}`;
     for (const [index, seen] of failure ? [] : overview.entries()) {
       const same = found.find((one) => !one.platform.record.index && fingerprint(one) === fingerprint(seen));
@@ -103,13 +103,13 @@ export class Discovery {
 
   private async onDriver({ label, library }: Driver): Promise<FoundPlatform[]> {
     const seen = await this.probe(label, isolating(library), library);
-    const isMixed = seen.some(({ platform }) => platform.backend !== 'opencl' && !platform.trouble);
+    const isMixed = seen.some(({ platform }) => platform.backend !== 'opencl' && !platform.startFailure);
     const others = isMixed ? (await this.onOtherBackends()).map(fingerprint) : [];
     const found = seen.filter((one) => !others.includes(fingerprint(one)));
     if (found.length > 0) return found;
     // A runtime passes over a driver that does not load as it does one that has no device.
     const failure = await this.openclSubjects([library]).then(
-      (subjects) => subjects.find(({ trouble }) => trouble)?.trouble,
+      (subjects) => subjects.find(({ startFailure }) => startFailure)?.startFailure,
       () => 'its library is missing',
     );
     return failure ? [unstarted(label, { failure })] : [];

@@ -9,7 +9,6 @@ import { assignIds } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import { buildProbe, type BuiltProbe } from './build/probe.ts';
 import { findToolchain } from './build/toolchain.ts';
-import { loadSyclCatalogue } from './catalogue/descriptors.ts';
 import { REVISION_PARAM, revisionOf } from './catalogue/revisions.ts';
 import { Discovery } from './discovery.ts';
 import { toolchainFeaturesOf } from './features/dpcpp.ts';
@@ -69,7 +68,6 @@ export class LiveSycl implements Drivers {
     const explicit = await explicitDrivers(options.icds);
     const toolchain = findToolchain(options);
     unhideDevices();
-    await loadSyclCatalogue();
     this.stop.signal.throwIfAborted();
     this.scratch = makeScratch();
     this.building = buildProbe(toolchain, this.scratch, this.stop.signal);

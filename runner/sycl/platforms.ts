@@ -74,7 +74,7 @@ function liveSubject(
 /** `label` names the one platform that stands for a runtime that did not start. */
 export async function platformsOf(label: string, context: ProbeContext): Promise<FoundPlatform[]> {
   const { probes, implementation } = context;
-  const first = await probes.greeting;
+  const first = await probes.firstMessage;
   if ('cause' in first) return [unstarted(label, { ...implementation, death: first }, probes)];
   if (!('platforms' in first)) {
     const failure = `platform::get_platforms() threw ${first.thrown}: ${first.message}`;

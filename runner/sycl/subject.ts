@@ -69,7 +69,7 @@ export class SyclSubject implements Subject {
     return this.startUp.backend?.replace(/^ext_oneapi_/, '').replace(/^ocl$/, 'opencl');
   }
 
-  get trouble(): string | undefined {
+  get startFailure(): string | undefined {
     const { failure, death } = this.startUp;
     return failure ?? (death && `its process ended while starting: ${death.detail}`);
   }
@@ -105,7 +105,7 @@ export class SyclSubject implements Subject {
   }
 
   async takeInventory(skippedIds: ReadonlySet<string>): Promise<void> {
-    if (!this.runtime || this.trouble) return;
+    if (!this.runtime || this.startFailure) return;
     const { kind, evidence } = this.record;
     const wanted = descriptorsOf(kind).filter(
       ({ name }) => !['value', 'throws'].some((aspect) => skippedIds.has(`sycl/${kind}/${aspect}/${name}`)),

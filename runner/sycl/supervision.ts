@@ -36,6 +36,6 @@ export function startProbes(
       }),
     requestFor: ({ scope }, step) => `${scope} ${step.object} ${requestName(step)}`,
     isQuery: ({ question }) => question !== MAKE,
-    culpritOf: ({ object, question }) => [question === MAKE ? `making the ${object}` : question],
+    crashKeyOf: ({ object, question }) => [question === MAKE ? `making the ${object}` : question],
   });
 }

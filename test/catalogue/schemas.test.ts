@@ -4,14 +4,13 @@ import { expect } from 'chai';
 import { blankSubjects } from '../../runner/run/saved.ts';
 import { features, knownExtensions, queries } from '../../runner/opencl/catalogue/queries.ts';
 import { featuresIn } from '../../runner/lit/expression.ts';
-import { BACKEND_NAMES, loadBackends } from '../../runner/backends.ts';
+import { BACKEND_NAMES } from '../../runner/backends.ts';
 import { loadRecording } from '../../runner/cli/recording.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { readSchemas } from '../../scripts/generate/schema-files.ts';
 import { ROOT } from '../support/paths.ts';
 
 describe('the schemas', () => {
-  before(() => loadBackends());
   const ajv = new Ajv2020({ strict: false, schemas: Object.values(readSchemas('opencl')) });
 
   it('load in a plain validator, which refuses values of the wrong type', () => {

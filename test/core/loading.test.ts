@@ -1,7 +1,6 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { loadBackends } from '../../runner/backends.ts';
 import { placeOf } from '../../runner/core/suite/place.ts';
 import { discoverTests } from '../../runner/lit/discovery.ts';
 import { blankSubjects } from '../../runner/run/saved.ts';
@@ -16,7 +15,6 @@ const HEAD = "// RUN: %{run} %s\nimport { eachDevice } from 'infocheck';\n";
 
 async function errorOfFirstFactory(path: string) {
   const [factory] = await loadFactories(discoverTests([path], () => true)[0]);
-  await loadBackends();
   return Promise.resolve(blankSubjects().find(({ record }) => record.kind === 'device'))
     .then(factory.declare)
     .catch((error) => error);

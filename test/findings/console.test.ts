@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { renderConsole } from '../../runner/report/console.ts';
-import { renderVerdict } from '../../runner/report/console/verdict.ts';
+import { renderSummary } from '../../runner/report/console/summary.ts';
 import { findingsOf } from '../../runner/report/findings/index.ts';
 import { fullSample, HOSTILE, sample } from '../report/samples.ts';
 
@@ -55,7 +55,7 @@ describe('the console', () => {
 
   it("ends with the driver, the findings, what is new, and a command with the user's own flags", () => {
     const [{ id }] = findingsOf(report);
-    expect(renderVerdict(report, { baseline: 'known.txt', source: ['--icd', 'my driver.so'] }))
+    expect(renderSummary(report, { baseline: 'known.txt', source: ['--icd', 'my driver.so'] }))
       .to.include('PoCL 7.1, on cpu')
       .and.include('4 (1 crash, 2 wrong answers, 1 warning)')
       .and.include('2 new (1 crash, 1 wrong answer), 1 known, against known.txt')
@@ -66,12 +66,12 @@ describe('the console', () => {
     const bare = sample([{ platformChecks: { a: 'PASS' } }]);
     bare.devices.pop();
     expect(renderConsole(bare, {})).to.include('PoCL (no device)');
-    expect(renderVerdict(bare, {})).to.include('PoCL has no device').and.not.include('nothing unexpected');
+    expect(renderSummary(bare, {})).to.include('PoCL has no device').and.not.include('nothing unexpected');
   });
 
   it('names the layers through which the driver was seen', () => {
     const layered = sample([{ evidence: { 'start-up': { layers: ['a.so', 'b.so'] } } }]);
-    expect(renderVerdict(layered, {})).to.include("through the loader's layers a.so, b.so");
+    expect(renderSummary(layered, {})).to.include("through the loader's layers a.so, b.so");
   });
 
   it('marks and counts the results that were not judged again', () => {
@@ -80,12 +80,12 @@ describe('the console', () => {
       b: { status: 'PASS', notJudgedAgain: true },
     });
     expect(renderConsole(stale, {})).to.include('FAIL: a (cpu) [not judged again]');
-    expect(renderVerdict(stale, {})).to.include('2 results not judged again');
+    expect(renderSummary(stale, {})).to.include('2 results not judged again');
   });
 
   it("lets no driver's text move the cursor", () => {
     const hostile = fullSample(HOSTILE);
-    const text = renderConsole(hostile, { verbose: true }) + renderVerdict(hostile, { source: [HOSTILE] });
+    const text = renderConsole(hostile, { verbose: true }) + renderSummary(hostile, { source: [HOSTILE] });
     for (const control of ['\u001b', '\r', '\0', '\u202e']) expect(text).not.to.include(control);
   });
 });

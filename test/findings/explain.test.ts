@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { explainCheck } from '../../runner/cli/explain/check.ts';
+import { explainCheck } from '../../runner/cli/explain-check.ts';
 import { conditionInWords } from '../../runner/report/wording/conditions.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { infocheck, runReport } from '../support/cli.ts';

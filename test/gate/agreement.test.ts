@@ -6,7 +6,7 @@ import { parseBaseline } from '../../runner/report/baseline/file.ts';
 import { updatedBaseline } from '../../runner/report/baseline/index.ts';
 import { replayProblems } from '../../runner/report/gate/coverage.ts';
 import { judge } from '../../runner/report/gate/judge.ts';
-import { exitStatusOf, verdictOn } from '../../runner/report/gate/verdict.ts';
+import { exitStatusOf, gateResultOf } from '../../runner/report/gate/verdict.ts';
 import { mergeReports } from '../../runner/report/merge.ts';
 import { runTests } from '../../runner/run/run.ts';
 import { savedRecording } from '../support/replay.ts';
@@ -42,7 +42,7 @@ describe('a run, its merged shards and its replay', () => {
         merge(shards.map((shard) => judged(shard))),
         merge(judgedBefore),
       ];
-      const statuses = reports.map((report) => exitStatusOf(verdictOn(judged(report))));
+      const statuses = reports.map((report) => exitStatusOf(gateResultOf(judged(report))));
       expect(new Set(statuses).size, String(statuses)).to.equal(1);
       seen.add(statuses[0]);
     });

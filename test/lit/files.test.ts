@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { parseDirectives } from '../../runner/lit/directives.ts';
 import { evaluate } from '../../runner/lit/expression.ts';
-import { MalformedTest } from '../../runner/lit/malformed.ts';
+import { MalformedTest } from '../../runner/errors.ts';
 import { expandCommands } from '../../runner/lit/substitutions.ts';
 import { infocheck, resultOf, runReport, scratchDir } from '../support/cli.ts';
 import { DRIVERS, need } from '../support/drivers.ts';

@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { loadBackends } from '../../runner/backends.ts';
 import { emptyRecord } from '../../runner/core/records.ts';
 import { UserError } from '../../runner/errors.ts';
 import { conjunctsOf, evaluate } from '../../runner/lit/expression.ts';
@@ -83,8 +82,6 @@ const MISTAKES: Record<string, RegExp> = {
 };
 
 describe('a need', () => {
-  before(() => loadBackends());
-
   for (const [expression, truth] of Object.entries(TRUTHS))
     it(`${expression} is ${truth ?? 'unknown'}`, () =>
       expect(device.features.holds(expression)).to.equal(truth));

@@ -139,8 +139,8 @@ describe("a user's own suite file", () => {
   });
 
   for (const [name, body, message] of [
-    ['declares nothing', '', 'declares no case'],
-    ['has an empty factory', "eachDevice('opencl/device', () => {});", 'declares no case'],
+    ['declares nothing', '', 'declares no check'],
+    ['has an empty factory', "eachDevice('opencl/device', () => {});", 'declares no check'],
     ['has a syntax error', 'const = 1;', 'own.ts:5'],
     ['calls it outside a factory', "it('a', () => {});", 'inside eachDevice'],
     ['misspells a backend', "eachDevice('opencI/device', () => {});", "such as 'opencl/queue'"],

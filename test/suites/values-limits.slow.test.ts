@@ -145,7 +145,8 @@ describe('the limits on platform and device values', () => {
     const LISTS = [[], [0], [1, 1], [2 ** 32], [{ name: 'C', version: '3.0.0' }]];
 
     /** Values of the query's type, among which some break each of its limits. */
-    const candidatesFor = ({ type, schema }: Query, own: Value, { minimum }: Limit) => {
+    const candidatesFor = ({ type, schema }: Query, own: Value, { expected }: Limit) => {
+      const minimum = expected?.atLeast;
       const members = [...answerType(type, ANY_ABI).element.members.values(), '0x1000000'];
       const list = Array.isArray(own) ? own : [];
       const values = [

@@ -59,7 +59,7 @@ function backend(isFatal: (name: string) => boolean = () => false, sharing: Shar
     start: (listener) => new Model(listener),
     requestFor: ({ key }) => key,
     isQuery: () => true,
-    culpritOf: ({ name }) => [name],
+    crashKeyOf: ({ name }) => [name],
     placementOf: (step) => step,
   });
   const ledger: Ledger<Step, Unanswered> = new Ledger<Step, Unanswered>(

@@ -4,7 +4,6 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { join } from 'node:path';
 import { readReport } from '../../runner/cli/recording.ts';
-import { loadSyclCatalogue } from '../../runner/sycl/catalogue/descriptors.ts';
 import { reproduce } from '../../runner/sycl/repro/program.ts';
 import { replay } from '../support/replay.ts';
 import { infocheck, runReport, scratchDir } from '../support/cli.ts';
@@ -52,7 +51,6 @@ describe('SYCL recordings', () => {
   for (const name of ['adaptivecpp-24.06', 'simsycl', 'icpx-2025.3']) {
     it(`have a reproducer for each failure of ${name}`, async () => {
       const { devices, results } = await recording(name);
-      await loadSyclCatalogue();
       for (const result of results.filter(({ status }) => status === 'FAIL')) {
         const record = devices.find(({ id }) => id === result.device)!;
         const platform = devices.find(({ id }) => id === record.platform) ?? record;

@@ -2,7 +2,6 @@ import { expect } from 'chai';
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { buildProbe } from '../../runner/sycl/build/probe.ts';
-import { loadSyclCatalogue } from '../../runner/sycl/catalogue/descriptors.ts';
 import { findToolchain } from '../../runner/sycl/build/toolchain.ts';
 import { infocheck, runReport, scratchDir, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
@@ -77,7 +76,6 @@ describe('SYCL toolchains', () => {
         scratch,
         new AbortController().signal,
       ).then(({ program }) => program);
-    before(loadSyclCatalogue);
     const calls = (prefix: string) => readFileSync(join(prefix, 'calls')).length;
     beforeEach(() => void (process.env.XDG_CACHE_HOME = scratchDir()));
 

@@ -9,13 +9,11 @@ import { inputName } from '../../report/input-file.ts';
 import { failsTheRun } from '../../report/model.ts';
 import { runTests } from '../../run/run.ts';
 import { printableLines } from '../../terminal.ts';
-import { complain } from '../complain.ts';
+import { complain, print } from '../output.ts';
 import { baselineOf, conclude, type GateFlags } from '../gate.ts';
-import { readRecording } from '../machine-options.ts';
-import { print } from '../output.ts';
+import { readRecording, runOptions, shardOf, type RunFlags } from '../run-options.ts';
 import { withProgress } from '../progress.ts';
 import { takesStandardOutput, writeReportOutputs, type ReportOutputs } from '../report-outputs.ts';
-import { runOptions, shardOf, type RunFlags } from '../run-options.ts';
 
 interface CheckFlags extends RunFlags, GateFlags, ReportOutputs, ConsoleOptions {
   skipIfNoDevice?: boolean;
@@ -69,12 +67,12 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
   if (survey && !survey.hasDevice) {
     // Files that need no device may have run.
     const hasFailure = report.results.some(({ status }) => failsTheRun(status));
-    if (flags.skipIfNoDevice && survey.troubles.length === 0 && report.complete && !hasFailure) {
+    if (flags.skipIfNoDevice && survey.startFailures.length === 0 && report.complete && !hasFailure) {
       if (hasConsole) print(`Skipped: ${printableLines(survey.shortfalls.join('\n'))}\n`);
       await writeReportOutputs(concealMachine(report), flags);
       return EXIT.noDevice;
     }
-    report.problems.unshift(...survey.troubles);
+    report.problems.unshift(...survey.startFailures);
   }
   if (flags.showTests) {
     if (hasConsole) print(run.ids.map((id) => `${id}\n`).join(''));

@@ -5,9 +5,8 @@ import { renderDiffText } from '../../report/diff/text.ts';
 import { withoutHome } from '../../private-paths.ts';
 import { exitStatusOf } from '../../report/gate/verdict.ts';
 import { inputName } from '../../report/input-file.ts';
-import { complain } from '../complain.ts';
+import { complain, print } from '../output.ts';
 import { loadJudgedReport } from '../load-report.ts';
-import { print } from '../output.ts';
 import { takesStandardOutput, writeOutputs } from '../report-outputs.ts';
 
 interface DiffOptions {

@@ -1,11 +1,9 @@
-import { loadBackends } from '../../backends.ts';
-import type { Subject } from '../../core/subject.ts';
+import type { Features, Subject } from '../../core/subject.ts';
 import { messageOf, UserError } from '../../errors.ts';
-import type { Reading } from '../../lit/needs/reading.ts';
+import type { QueryValue } from '../../lit/needs/comparison.ts';
 import { START_UP_KEY, type DeviceRecord, type Report } from '../../report/model.ts';
 import { newReport } from '../../report/new-report.ts';
 import { measuredText, ownField } from '../../report/values.ts';
-import type { DeviceFeatures } from '../../run/file-features.ts';
 import { queryFactsFor } from '../../run/saved.ts';
 import { suggestion } from '../../suggest.ts';
 import { printable } from '../../terminal.ts';
@@ -20,8 +18,8 @@ interface DumpFlags extends DeviceFlags {
 
 const WIDEST_NAME_COLUMN = 56;
 
-function queryValueOf({ features }: { features: DeviceFeatures }, name: string): Reading | undefined {
-  return features.reading?.(name);
+function queryValueOf({ features }: { features: Features }, name: string): QueryValue | undefined {
+  return features.queryValue?.(name);
 }
 
 function capturedIn({ values, partialValues, errors }: DeviceRecord): string[] {
@@ -68,19 +66,19 @@ function shownValue(subject: Subject, query: string): string | undefined {
 }
 
 function linesOf(subject: Subject, wanted: string[] | undefined): string[] {
-  const { record, trouble } = subject;
+  const { record, startFailure } = subject;
   const rows = (wanted ?? capturedIn(record)).sort().flatMap((query) => {
     const text = shownValue(subject, query);
     return text === undefined ? [] : [{ query, text }];
   });
-  if (wanted && rows.length === 0 && !trouble) return [];
+  if (wanted && rows.length === 0 && !startFailure) return [];
   const width = Math.min(
     WIDEST_NAME_COLUMN,
     rows.reduce((most, { query }) => Math.max(most, query.length), 0),
   );
   return [
     [record.backend, record.kind, record.index ?? [], record.name].flat().join(' '),
-    ...(trouble ? [`  did not start: ${trouble}`] : []),
+    ...(startFailure ? [`  did not start: ${startFailure}`] : []),
     ...rows.map(({ query, text }) => `  ${query.padEnd(width)}  ${text}`),
     '',
   ];
@@ -125,7 +123,6 @@ export async function runDump(queries: string[], flags: DumpFlags): Promise<numb
     print(lines.map((line) => `${printable(line)}\n`).join(''));
   }
   if (flags.json !== undefined) {
-    await loadBackends(subjects.map(({ record }) => record.backend));
     await writeReportOutputs(reportOf(survey, wanted, problems, start), flags);
   }
   return endWith(problems);

@@ -12,10 +12,9 @@ import { bundledDeclarations, type Declaration } from '../../run/declarations.ts
 import { runTests } from '../../run/run.ts';
 import { suggestion } from '../../suggest.ts';
 import { printable } from '../../terminal.ts';
-import { explainCheck, labelled } from '../explain/check.ts';
-import { readRecording } from '../machine-options.ts';
+import { explainCheck, labelled } from '../explain-check.ts';
+import { readRecording, runOptions, type RunFlags } from '../run-options.ts';
 import { print } from '../output.ts';
-import { runOptions, type RunFlags } from '../run-options.ts';
 
 const MOST_IN_FULL = 4;
 const MOST_LISTED = 12;

@@ -1,8 +1,7 @@
-import { loadBackends } from '../../backends.ts';
 import type { Subject } from '../../core/subject.ts';
 import { UserError } from '../../errors.ts';
 import { inputName } from '../../report/input-file.ts';
-import { UnknownName } from '../../run/file-features.ts';
+import { UnknownName } from '../../core/suite/features.ts';
 import { describeUnmet, readNeeds, refuseMistakenNeed, unmetNeeds, type Need } from '../../run/needs.ts';
 import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
@@ -65,10 +64,10 @@ class Listing {
   }
 }
 
-function platformLine({ record, trouble }: Subject, subjects: Subject[]): string {
+function platformLine({ record, startFailure }: Subject, subjects: Subject[]): string {
   const { index = '-', name, version, backend } = record;
   const isEmpty = !subjects.some(({ platform }) => platform?.record === record);
-  const state = trouble ? `: did not start: ${trouble}` : isEmpty ? ': no device' : '';
+  const state = startFailure ? `: did not start: ${startFailure}` : isEmpty ? ': no device' : '';
   return `${index}  ${name} (${[backend, version?.replace(/\s+/g, ' ').trim()].filter(Boolean).join(', ')})${state}`;
 }
 
@@ -93,7 +92,6 @@ async function addFiles(listing: Listing, flags: ListFlags, files: string[]): Pr
 export async function runList(more: string[], flags: ListFlags): Promise<number> {
   if (more.length > 0 && !flags.from) throw new UserError(`list takes files only after --from: ${more[0]}`);
   const needs = readNeeds(flags.require);
-  if (needs.length > 0) await loadBackends();
   const listing = new Listing(needs);
   const files = [...(flags.from ?? []), ...more];
   let problems: string[];

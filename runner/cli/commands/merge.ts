@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { UserError } from '../../errors.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
-import { UNSAVED_MERGE } from '../../report/console/verdict.ts';
+import { UNSAVED_MERGE } from '../../report/console/summary.ts';
 import { inputName, MAX_FILE_MIB } from '../../report/input-file.ts';
 import { mergeReports } from '../../report/merge.ts';
 import type { NamedReport } from '../../report/results.ts';

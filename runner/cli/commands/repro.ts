@@ -10,9 +10,8 @@ import { isFault, ownStatus } from '../../report/results.ts';
 import { kindOfCheck } from '../../report/wording/kinds.ts';
 import { runTests } from '../../run/run.ts';
 import { printable } from '../../terminal.ts';
-import { readRecording } from '../machine-options.ts';
+import { readRecording, runOptions, type RunFlags } from '../run-options.ts';
 import { print, STANDARD_OUTPUT, writeOutput } from '../output.ts';
-import { runOptions, type RunFlags } from '../run-options.ts';
 
 const EVERY_FINDING = 'all';
 

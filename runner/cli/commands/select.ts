@@ -1,4 +1,3 @@
-import { loadBackends } from '../../backends.ts';
 import { UserError } from '../../errors.ts';
 import { describeUnmet, readNeeds, refuseMistakenNeed, unmetNeeds } from '../../run/needs.ts';
 import type { DeviceFlags } from '../options.ts';
@@ -7,7 +6,6 @@ import { endWith, surveyOf } from '../survey.ts';
 
 export async function runSelect(flags: DeviceFlags & { require?: string[] }): Promise<number> {
   const needs = readNeeds(flags.require);
-  if (needs.length > 0) await loadBackends();
   const { subjects, shortfalls, problems, unnumbered } = await surveyOf(flags, {
     withValues: needs.length > 0,
   });

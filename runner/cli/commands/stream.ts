@@ -1,5 +1,4 @@
 import type { Subject } from '../../core/subject.ts';
-import { loadBackends } from '../../backends.ts';
 import { queryFactsFor } from '../../run/saved.ts';
 import { EXIT, UserError } from '../../errors.ts';
 import type { DeviceRecord } from '../../report/model.ts';
@@ -40,7 +39,6 @@ async function streamOn(
   if (!wrongResult)
     record.measurements = timings.map((one) => measurementOf(one, arrayBytes, flags.precision));
   if (hasConsole) print(streamTable(device.record, flags, run));
-  await loadBackends(['opencl']);
   const id = `opencl/stream/${flags.precision}`;
   const devices = [platformRecord, record];
   const report = newReport(start, {

@@ -16,9 +16,9 @@ export function claimsBehind(when: string, subject: Vocabulary): Claims {
     evaluate(when, {
       has,
       vocabulary: () => subject.vocabulary(),
-      reading: (query) => {
+      queryValue: (query) => {
         queries.add(query);
-        return subject.reading?.(query);
+        return subject.queryValue?.(query);
       },
     });
   holds((name) => truths.set(name, subject.has(name)).get(name));

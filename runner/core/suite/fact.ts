@@ -42,7 +42,7 @@ export class Fact<T = Value> implements Citable {
 /** Its value is not its citations' value, so no expectation can be put on them. */
 export class DerivedFact<T> extends Fact<T> {}
 
-/** What `expect` can also take for a fact: something that has one, or ends the case for lack of it. */
+/** What `expect` can also take for a fact: something that has one, or ends the check for lack of it. */
 export interface HasFact<T = Value> {
   readonly fact: Fact<T>;
 }

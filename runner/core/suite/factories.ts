@@ -1,8 +1,8 @@
-/** A suite file registers factories. Each is run for every platform or device, and declares its cases. */
+/** A suite file registers factories. Each is run for every platform or device, and declares its checks. */
 import type { Subject } from '../subject.ts';
 
 export interface Factory {
-  /** `backend/object`: how its cases' ids start. */
+  /** `backend/object`: how its checks' ids start. */
   prefix: string;
   backend: string;
   /** `driver` is every platform, and also every driver that did not start. */
@@ -29,7 +29,7 @@ export function collectFactories(evaluate: () => void): Factory[] {
   return factories;
 }
 
-export function appliesTo({ backend, scope }: Factory, { record, trouble }: Subject): boolean {
+export function appliesTo({ backend, scope }: Factory, { record, startFailure }: Subject): boolean {
   if (backend !== record.backend) return false;
-  return scope === 'driver' ? record.kind === 'platform' : scope === record.kind && !trouble;
+  return scope === 'driver' ? record.kind === 'platform' : scope === record.kind && !startFailure;
 }

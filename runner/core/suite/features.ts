@@ -1,6 +1,6 @@
 /** Refuses a feature that no catalogue and no device has. Taken for false, it would skip a check for ever. */
 import { comparisonsIn, evaluate, featuresIn, type Truth } from '../../lit/expression.ts';
-import { MalformedTest } from '../../lit/malformed.ts';
+import { MalformedTest } from '../../errors.ts';
 import { compare, type Comparison } from '../../lit/needs/comparison.ts';
 import { suggestion } from '../../suggest.ts';
 import type { Features } from '../subject.ts';
@@ -8,9 +8,11 @@ import type { Features } from '../subject.ts';
 /** A name that no catalogue and no device has. */
 export class UnknownName extends MalformedTest {}
 
+export const DECLARE_IT = '; declare it under "features" in lit.cfg.json if it is meant';
+
 function refuseSenseless(comparison: Comparison, candidates: Features[]): void {
   const { query } = comparison;
-  const readings = candidates.flatMap((features) => features.reading?.(query) ?? []);
+  const readings = candidates.flatMap((features) => features.queryValue?.(query) ?? []);
   for (const reading of readings) compare(comparison, reading);
   if (readings.length > 0) return;
   const names = candidates.flatMap((features) => features.queryNames?.() ?? []);
@@ -18,17 +20,22 @@ function refuseSenseless(comparison: Comparison, candidates: Features[]): void {
   throw new UnknownName(`unknown query ${query}${hint || '; `infocheck dump` shows the names'}`);
 }
 
-/** A name is known if `alsoKnown` or one of the candidates has it. */
-export function refuseUnknownFeatures(expression: string, candidates: Features[], alsoKnown: string[]): void {
+/** A name is known if `alsoKnown` or one of the candidates has it. `advice` is for a name with no near miss. */
+export function refuseUnknownFeatures(
+  expression: string,
+  candidates: Features[],
+  alsoKnown: string[],
+  advice = '',
+): void {
   for (const comparison of comparisonsIn(expression)) refuseSenseless(comparison, candidates);
   for (const name of featuresIn(expression)) {
     if (alsoKnown.includes(name) || candidates.some((features) => features.knows(name))) continue;
-    if (candidates.some((features) => features.reading?.(name)))
+    if (candidates.some((features) => features.queryValue?.(name)))
       throw new MalformedTest(`${name} is a query; compare it with a value, such as ${name} == true`);
     if (/^[A-Z]\w*=/.test(name))
       throw new UnknownName(`unknown feature ${name}; to compare a value, write ==`);
     const known = [...alsoKnown, ...candidates.flatMap((features) => features.vocabulary())];
-    const hint = suggestion(name, known) || '; declare it under "features" in lit.cfg.json if it is meant';
+    const hint = suggestion(name, known) || advice;
     throw new UnknownName(`unknown feature ${name}${hint}`);
   }
 }
@@ -46,7 +53,7 @@ const accepted = new WeakMap<Features, Set<string>>();
 export function holds(expression: string, features: Features): Truth {
   if (typeof expression !== 'string') throw new TypeError(`${expression} is no feature expression`);
   if (!accepted.get(features)?.has(expression)) {
-    refuseUnknownFeatures(expression, [features], declared);
+    refuseUnknownFeatures(expression, [features], declared, DECLARE_IT);
     accepted.set(features, (accepted.get(features) ?? new Set<string>()).add(expression));
   }
   return evaluate(expression, features);

@@ -1,6 +1,6 @@
 /** Mocha's `describe`, `it` and hooks. */
 import Mocha from 'mocha';
-import { currentDeclarations, type Case, type CaseRun, type Declared } from './cases.ts';
+import { currentDeclarations, type Check, type CheckRun, type Declared } from './checks.ts';
 import { conclusionOf, refuseFalse, type Conclusion } from './verdict.ts';
 import { startWatchdog } from './watchdog.ts';
 
@@ -13,8 +13,8 @@ type Declarer = ((...args: unknown[]) => unknown) & Record<'skip' | 'only', (...
 class MochaTests {
   private readonly mocha = new Mocha({ timeout: 0, forbidOnly: true });
   private readonly functions: Record<string, Declarer> = {};
-  private readonly tests = new Map<Case, Mocha.Test>();
-  private running?: CaseRun;
+  private readonly tests = new Map<Check, Mocha.Test>();
+  private running?: CheckRun;
 
   constructor(private readonly declared: Declared) {
     this.mocha.suite.emit(Mocha.Suite.constants.EVENT_FILE_PRE_REQUIRE, this.functions, '', this.mocha);
@@ -30,9 +30,9 @@ class MochaTests {
     return made;
   }
 
-  async run(cases: Case[], run: CaseRun): Promise<void> {
+  async run(checks: Check[], run: CheckRun): Promise<void> {
     this.running = run;
-    const waiting = new Map(cases.map((one) => [this.tests.get(one)?.fullTitle() ?? '', one]));
+    const waiting = new Map(checks.map((one) => [this.tests.get(one)?.fullTitle() ?? '', one]));
     const titles = [...waiting.keys()].map((title) => title.replace(/\W/g, '\\$&'));
     const finish = (title: string, conclusion: Conclusion): void => {
       const finished = waiting.get(title);
@@ -56,14 +56,14 @@ class MochaTests {
     });
     await new Promise((resolve) => runner.run(resolve));
     runner.dispose();
-    // With no case left to carry it, a hook's failure is the file's.
+    // With no check left to carry it, a hook's failure is the file's.
     if (hookFailure && waiting.size === 0 && !hookFailure.isNotCaptured)
       throw new TypeError(hookFailure.message);
     for (const title of waiting.keys())
       finish(title, hookFailure ?? { status: 'UNRESOLVED', message: 'mocha did not reach it' });
   }
 
-  /** Makes a `describe` lend its title to the cases in it. */
+  /** Makes a `describe` lend its title to the checks in it. */
   private block(body: Body): Body {
     const { declared } = this;
     return function () {
@@ -78,7 +78,7 @@ class MochaTests {
 
   /** Makes a test or hook end if it stalls. */
   private watched(body: Body): Body {
-    const start = (): ReturnType<typeof startWatchdog> => startWatchdog(this.running as CaseRun);
+    const start = (): ReturnType<typeof startWatchdog> => startWatchdog(this.running as CheckRun);
     return function () {
       const ending =
         body.length === 0

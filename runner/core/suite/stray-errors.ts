@@ -1,4 +1,4 @@
-/** Gives an error that no case awaited to the file whose code raised it. */
+/** Gives an error that no check awaited to the file whose code raised it. */
 import { AsyncLocalStorage } from 'node:async_hooks';
 
 const blame = new AsyncLocalStorage<(error: unknown) => void>();

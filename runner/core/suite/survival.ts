@@ -5,7 +5,7 @@ import { unresolved, Verdict } from './verdict.ts';
 
 const STATUS_BY_CAUSE = { crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const;
 
-/** Ends the case: the probe died in the step with this key. `call` describes that step. */
+/** Ends the check: the probe died in the step with this key. `call` describes that step. */
 export function died(death: Death, key: string, call: string): never {
   const { cause, detail, unconfirmed } = death;
   if (cause === 'killed') unresolved(`could not test ${call}: ${detail}`);
@@ -16,8 +16,14 @@ export function died(death: Death, key: string, call: string): never {
   throw new Verdict(STATUS_BY_CAUSE[cause], `${call} ${how}`, citations);
 }
 
-/** Ends the case if the subject's driver did not load, or died while it started. */
-export function expectStarted({ trouble, startUp }: { trouble?: string; startUp: { death?: Death } }): void {
+/** Ends the check if the subject's driver did not load, or died while it started. */
+export function expectStarted({
+  startFailure,
+  startUp,
+}: {
+  startFailure?: string;
+  startUp: { death?: Death };
+}): void {
   const status = STATUS_BY_CAUSE[startUp.death?.cause ?? 'killed'];
-  if (trouble) throw new Verdict(status, trouble, [{ step: START_UP_KEY, facet: 'survival' }]);
+  if (startFailure) throw new Verdict(status, startFailure, [{ step: START_UP_KEY, facet: 'survival' }]);
 }

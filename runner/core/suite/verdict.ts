@@ -1,4 +1,4 @@
-/** How a case ends, other than by passing. */
+/** How a check ends, other than by passing. */
 import { messageOf } from '../../errors.ts';
 import { maskPrivatePaths } from '../../private-paths.ts';
 import type { Citation, Result, Status } from '../../report/model.ts';
@@ -9,9 +9,9 @@ export interface Conclusion extends Pick<
   Result,
   'status' | 'message' | 'citations' | 'output' | 'actual' | 'link' | 'needs' | 'untested'
 > {
-  /** The citations of the case's other failures, which its message does not tell of. */
+  /** The citations of the check's other failures, which its message does not tell of. */
   further?: Citation[][];
-  /** The case met evidence that a replay lacks. */
+  /** The check met evidence that a replay lacks. */
   isNotCaptured?: boolean;
 }
 
@@ -41,7 +41,7 @@ class Untested extends Verdict {
   }
 }
 
-/** Ends the case: this run does not try it, as for want of a parameter. That says nothing of the driver. */
+/** Ends the check: this run does not try it, as for want of a parameter. That says nothing of the driver. */
 export function untested(reason: string): never {
   throw new Untested(reason);
 }
@@ -60,22 +60,22 @@ export function citationsOf(sources: Citable[]): Citation[] {
   return sources.flatMap(({ citations }) => citations);
 }
 
-/** Ends the case: the specification says *must*. */
+/** Ends the check: the specification says *must*. */
 export function fail(message: string, ...evidence: Citable[]): never {
   throw new Verdict('FAIL', message, citationsOf(evidence));
 }
 
-/** Ends the case: what was seen is disputed, only advised against, or merely odd. */
+/** Ends the check: what was seen is disputed, only advised against, or merely odd. */
 export function warn(message: string, ...evidence: Citable[]): never {
   throw new Verdict('WARN', message, citationsOf(evidence));
 }
 
-/** Ends the case: it does not apply. */
+/** Ends the check: it does not apply. */
 export function unsupported(reason: string): never {
   throw new Verdict('UNSUPPORTED', reason);
 }
 
-/** Ends the case: it applies, and could not be carried out. */
+/** Ends the check: it applies, and could not be carried out. */
 export function unresolved(reason: string, ...evidence: Citable[]): never {
   throw new Verdict('UNRESOLVED', reason, citationsOf(evidence));
 }

@@ -1,23 +1,23 @@
-/** Ends the cases that would otherwise wait for ever. */
-import type { CaseRun } from './cases.ts';
+/** Ends the checks that would otherwise wait for ever. */
+import type { CheckRun } from './checks.ts';
 import { NotCaptured, Verdict } from './verdict.ts';
 
 export interface Watchdog {
-  /** Rejects once the cases have stalled. */
+  /** Rejects once the checks have stalled. */
   stalled: Promise<never>;
   noteProgress(): void;
   stop(): void;
 }
 
-export function startWatchdog({ subject: { ledger }, seconds }: CaseRun): Watchdog {
+export function startWatchdog({ subject: { ledger }, seconds }: CheckRun): Watchdog {
   let end: (verdict: Verdict) => void;
   const stalled = new Promise<never>((_, reject) => (end = reject));
   const giveUp = (): void =>
     end(ledger.hasGaps ? new NotCaptured() : new Verdict('TIMEOUT', `it did not end in ${seconds} s`));
-  // The probes have deadlines of their own, and a case may wait behind a slow call.
+  // The probes have deadlines of their own, and a check may wait behind a slow call.
   const deadline = setTimeout(() => (ledger.isAwaiting ? deadline.refresh() : giveUp()), seconds * 1000);
   // The promise for a step that a replay lacks never settles. Only once the event loop has run dry is it certain
-  // that a case waits for such a step, and not for a timer or a file of its own. The immediate revives the loop.
+  // that a check waits for such a step, and not for a timer or a file of its own. The immediate revives the loop.
   const onIdle = (): unknown => setImmediate(giveUp);
   if (ledger.isReplay) {
     deadline.unref();

@@ -1,7 +1,6 @@
 /** The part of a feature expression that compares a query's value: `CL_DEVICE_LOCAL_MEM_SIZE >= 64KiB`. */
 import { suggestion } from '../../suggest.ts';
-import { MalformedTest } from '../malformed.ts';
-import type { Kind, Reading } from './reading.ts';
+import { MalformedTest } from '../../errors.ts';
 import { quantityIn, UNIT_NAMES, type Fraction } from './units.ts';
 
 export interface Comparison {
@@ -57,7 +56,7 @@ function numberOrder(found: number | string, { numerator, denominator }: Fractio
     : found - Number(numerator) / Number(denominator);
 }
 
-function kindOf(value: unknown): Kind | undefined {
+function kindOf(value: unknown): ValueType | undefined {
   if (typeof value === 'number' || /^\d{16,20}$/.test(String(value))) return 'number';
   if (typeof value === 'boolean') return 'boolean';
   return value === undefined ? undefined : typeof value === 'string' ? 'text' : 'struct';
@@ -75,7 +74,11 @@ function isNameVersion(entry: unknown, operand: string): boolean {
 }
 
 /** How one value, or one entry of a list, stands to the operand. */
-function scalarTest(comparison: Comparison, kind: Kind | undefined, { query, unit, members }: Reading): Test {
+function scalarTest(
+  comparison: Comparison,
+  kind: ValueType | undefined,
+  { query, unit, members }: QueryValue,
+): Test {
   const { operator, operand, isQuoted } = comparison;
   const holds = ORDERS[operator] ?? ORDERS['==']!;
   const isOrder = /[<>]/.test(operator);
@@ -112,7 +115,7 @@ function scalarTest(comparison: Comparison, kind: Kind | undefined, { query, uni
 }
 
 /** `test` is for one entry. An order, such as `>=`, must hold of every entry. */
-function listTest(comparison: Comparison, test: Test, { query, hidden }: Reading): Test<unknown[]> {
+function listTest(comparison: Comparison, test: Test, { query, hidden }: QueryValue): Test<unknown[]> {
   const { operator, operand, index } = comparison;
   if (index !== undefined) return (list) => index < list.length && test(list[index]);
   if (operator === 'has') return (list) => list.some(test) || (hidden?.includes(operand) ? undefined : false);
@@ -121,7 +124,7 @@ function listTest(comparison: Comparison, test: Test, { query, hidden }: Reading
 }
 
 /** Throws if the comparison makes no sense for the query's type. */
-function testOf(comparison: Comparison, reading: Reading): Test {
+function testOf(comparison: Comparison, reading: QueryValue): Test {
   const { query, value, separator, isList = Array.isArray(value) } = reading;
   const { operator, operand, index } = comparison;
   const kind = reading.kind ?? kindOf(Array.isArray(value) ? value[0] : value);
@@ -137,9 +140,36 @@ function testOf(comparison: Comparison, reading: Reading): Test {
 }
 
 /** Undefined where the value is not known. A device that has no such query does not meet a need for it. */
-export function compare(comparison: Comparison, reading: Reading | undefined): boolean | undefined {
+export function compare(comparison: Comparison, reading: QueryValue | undefined): boolean | undefined {
   if (!reading) return undefined;
   const test = testOf(comparison, reading);
   if (reading.value !== undefined) return test(reading.value);
   return reading.needs ? false : undefined;
 }
+
+/** One query of one device, with what a comparison or a dump must know of it. */
+export interface QueryValue {
+  /** Its own name, where an alias was asked for. */
+  query: string;
+  /** It is the platform that answers it. */
+  isOfPlatform?: boolean;
+  /** Absent where it was not captured. */
+  value?: unknown;
+  /** What the driver gave in place of a value. */
+  error?: string;
+  /** The features that the device lacks, without which it has no such query. */
+  needs?: string;
+  /** Such as `bytes` or `MHz`. */
+  unit?: string;
+  /** Of the value, or of each entry of a list. Without it, the value shows its kind. */
+  kind?: ValueType;
+  isList?: boolean;
+  /** The names that the value or an entry can be. */
+  members?: string[];
+  /** The value is a list written as text, with this between its entries. */
+  separator?: string;
+  /** The bits that the value may have, although a dump does not show them. */
+  hidden?: string[];
+}
+
+export type ValueType = 'number' | 'boolean' | 'version' | 'text' | 'name' | 'struct';

@@ -3,16 +3,10 @@ import { emptyRecord } from '../../core/records.ts';
 import { featuresIn } from '../../lit/expression.ts';
 import { compiledOnDemand } from '../../schemas/compiler.ts';
 import { entryOf, typeOf, type Types } from '../../schemas/entries.ts';
-import {
-  checkConditions,
-  checkEntries,
-  eachCondition,
-  nearMiss,
-  refuseKeywords,
-} from '../../schemas/mistakes.ts';
+import { checkConditions, checkEntries, eachCondition, refuseKeywords } from '../../schemas/mistakes.ts';
 import { textsAt, type Path, type Schema, type SchemaFile } from '../../schemas/schema.ts';
 import { addEntries } from '../../schemas/user-entries.ts';
-import { suggestion } from '../../suggest.ts';
+import { nearMiss, suggestion } from '../../suggest.ts';
 import { OpenclFeatures } from '../features.ts';
 import requirements from '../requirements.json' with { type: 'json' };
 import { setUserTypes } from './c-types.ts';

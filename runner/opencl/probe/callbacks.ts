@@ -1,6 +1,5 @@
 /** Callbacks: stored lists of queries, and what came of them. */
-import { CALLBACKS } from '../callbacks.ts';
-import { parsePrototype, signatureOf } from '../functions.ts';
+import { CALLBACKS, parsePrototype, signatureOf } from '../functions.ts';
 import { CALLBACK_ARGUMENTS, when, type Operand, type Order, type Replies } from '../orders.ts';
 import type { CallStep, Outcome, QueryStep } from '../recipe.ts';
 import { END_OF_CALLS, readCalls, type QueryLists } from './ask.ts';

@@ -1,8 +1,7 @@
 /** The callbacks that the local probe has given to a driver. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watchForStandstill } from '../../core/deadlock.ts';
-import { CALLBACKS } from '../callbacks.ts';
-import { parsePrototype, type Prototype } from '../functions.ts';
+import { CALLBACKS, parsePrototype, type Prototype } from '../functions.ts';
 import type { Journal } from './journal.ts';
 import { callbackTo } from './native.ts';
 

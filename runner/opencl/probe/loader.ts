@@ -1,5 +1,5 @@
 /** Finds platforms through the loader and, for those that it drops in silence, in their own libraries. */
-import type { Greeting } from '../messages.ts';
+import type { PlatformList } from '../messages.ts';
 import { stopIf, type Executor, type Order, type Register, type Registers } from '../orders.ts';
 import { enumerate, lookUp, Platform } from './platform.ts';
 
@@ -69,13 +69,13 @@ export async function findPlatforms(
   executor: Executor,
   registers: Registers,
   libraries: string[],
-): Promise<{ platforms: Platform[]; greeting: Greeting }> {
+): Promise<{ platforms: Platform[]; firstMessage: PlatformList }> {
   const [system, entry] = [registers.next(), registers.next()];
   const loaderError = await openSystemLibrary(executor, system, entry, systemLibraries(executor, libraries));
-  if (loaderError) return { platforms: [], greeting: { loaderError, loadErrors: {}, platforms: [] } };
+  if (loaderError) return { platforms: [], firstMessage: { loaderError, loadErrors: {}, platforms: [] } };
   const shown = await enumerate(executor, [], 'clGetPlatformIDs', entry);
   const platforms = shown.map((handle) => new Platform(executor, registers, handle, false));
-  const loadErrors: Greeting['loadErrors'] = {};
+  const loadErrors: PlatformList['loadErrors'] = {};
   for (const library of libraries) {
     const offer = await offerOf(executor, registers, library, system, shown);
     if (typeof offer === 'string') {
@@ -97,5 +97,5 @@ export async function findPlatforms(
     isIcd: Boolean(icdFinder),
     deviceCount: devices.length,
   }));
-  return { platforms, greeting: { loadErrors, platforms: summaries } };
+  return { platforms, firstMessage: { loadErrors, platforms: summaries } };
 }

@@ -1,6 +1,6 @@
 /** The probe's logic: it turns each step into orders, and their replies into evidence. */
 import { signatureOf } from '../functions.ts';
-import type { Greeting, Request, Scope } from '../messages.ts';
+import type { PlatformList, Request, Scope } from '../messages.ts';
 import { CALLBACK_ARGUMENTS, Registers, stopIf } from '../orders.ts';
 import type { Executor, Operand, Order, Replies } from '../orders.ts';
 import { blocksOthers, CALLBACK_OBJECT, prerequisitesOf } from '../recipe.ts';
@@ -36,10 +36,10 @@ export class Prober {
   }
 
   /** `libraries` are the drivers that the loader should have loaded. */
-  async start(libraries: string[]): Promise<Greeting> {
-    const { platforms, greeting } = await findPlatforms(this.executor, this.registers, libraries);
+  async start(libraries: string[]): Promise<PlatformList> {
+    const { platforms, firstMessage } = await findPlatforms(this.executor, this.registers, libraries);
     this.platforms = platforms;
-    return greeting;
+    return firstMessage;
   }
 
   /** The next step can be given before this one has its outcome. */

@@ -7,11 +7,10 @@ import { UserError } from '../../errors.ts';
 import { withOthers } from '../../report/citation.ts';
 import type { Citation, DeviceRecord, Value } from '../../report/model.ts';
 import { queryStep } from '../answers.ts';
-import { CALLBACKS } from '../callbacks.ts';
+import { CALLBACKS, OBJECTS, parsePrototype, signatureOf } from '../functions.ts';
 import { answerType, statusName } from '../catalogue/c-types.ts';
 import { decode } from '../catalogue/decode.ts';
 import { findQuery } from '../catalogue/queries.ts';
-import { parsePrototype, signatureOf } from '../functions.ts';
 import { objectNamer } from '../in-words.ts';
 import { CALLBACK_OBJECT, isRoot, prerequisitesOf } from '../recipe.ts';
 import type { CallStep, Evidence, Reference } from '../recipe.ts';
@@ -20,17 +19,6 @@ import { PARAMETER_TYPES, type Declarations } from './declarations.ts';
 import { withNeededKernels } from './kernels.ts';
 import { Query } from './query.ts';
 import { observationOf } from './values.ts';
-
-/** The type of what a function makes, by the first pattern that its name matches. */
-const HANDLES: [RegExp, string][] = [
-  [/^clCreateContext/, 'cl_context'],
-  [/^clCreateCommandQueue/, 'cl_command_queue'],
-  [/^clCreate(Sub)?(Buffer|Image|Pipe)/, 'cl_mem'],
-  [/^clCreateSampler/, 'cl_sampler'],
-  [/^cl(Create|Link)Program/, 'cl_program'],
-  [/^cl(Create|Clone)Kernel/, 'cl_kernel'],
-  [/^clCreateUserEvent/, 'cl_event'],
-];
 
 /** The variables that a callback sets. */
 type Callback = Record<'runs' | 'object' | 'status' | 'failed', string>;
@@ -143,7 +131,7 @@ export class Replay {
 
   private call(key: string, step: Evidence & CallStep): void {
     const { body, args } = this;
-    const { result, parameters, origin } = signatureOf(step.call, step.prototype);
+    const { result, parameters, origin, declared } = signatureOf(step.call, step.prototype);
     const isCited = this.cited(key).length > 0;
     const given = this.withCallback(key, step, args.of(key, withNeededKernels(key, step, this.steps)));
     let status: string | undefined;
@@ -161,7 +149,7 @@ export class Replay {
       this.isCatching = true;
       body.add('catch_crashes();');
     }
-    const type = HANDLES.find(([pattern]) => pattern.test(step.call))?.[1] ?? 'void *';
+    const type = OBJECTS[declared.result]?.type ?? 'void *';
     if (result === 'ptr') args.results.set(key, body.declare(type, args.nameOf(key), call));
     else if (result === 'void') body.add(`${call};`);
     else status = isCited ? body.declare('cl_int', 'status', call) : call;

@@ -53,7 +53,7 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
     return statusFact(this, status, { step: this.key, call: answeringCall(this.evidence) });
   }
 
-  /** The decoded value with its origin. A query that failed fails the case. */
+  /** The decoded value with its origin. A query that failed fails the check. */
   get fact(): Fact<T> {
     if (!this.succeeded) expect(this.status).to.equal('CL_SUCCESS');
     const { value } = this.decoded as { value: T };

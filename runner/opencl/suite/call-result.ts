@@ -54,7 +54,7 @@ export class CallResult implements Citable {
     return { before: BigInt(before), after: BigInt(after) };
   }
 
-  /** The decoded content of one of its `out()` arguments. A call that failed fails the case. */
+  /** The decoded content of one of its `out()` arguments. A call that failed fails the check. */
   output<T = Value>(index = 0): Fact<T> {
     if (this.evidence.status) expect(this.status).to.equal('CL_SUCCESS');
     const argument = this.evidence.args.filter(isOutput)[index];

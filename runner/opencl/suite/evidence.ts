@@ -1,4 +1,4 @@
-/** Gets a step's evidence, or ends the case with the reason why there is none to judge. */
+/** Gets a step's evidence, or ends the check with the reason why there is none to judge. */
 import type { Death } from '../../core/evidence.ts';
 import { recipeFor } from '../../core/ledger.ts';
 import { ANY_ABI, answerType, statusName } from '../catalogue/c-types.ts';
@@ -39,7 +39,7 @@ export function statusFact(
   });
 }
 
-/** Ends the case if the probe died in this step with the callback of an earlier one running, or due to. */
+/** Ends the check if the probe died in this step with the callback of an earlier one running, or due to. */
 function diedWithCallback(death: Death, key: string, ledger: OpenclLedger): void {
   const steps = recipeFor(key, ledger.prerequisitesAt).map((one) => ledger.step(one) as CallStep);
   const given = steps.findLast(({ callback }) => callback);

@@ -1,8 +1,7 @@
-/** Symbolic handles. Nothing reaches the driver until a case asks for an answer or a result. */
+/** Symbolic handles. Nothing reaches the driver until a check asks for an answer or a result. */
 import { queryStep, type Askable } from '../answers.ts';
-import { signatureOf } from '../functions.ts';
+import { OBJECTS, signatureOf, CALLBACKS } from '../functions.ts';
 import type { OpenclSubject } from '../subject.ts';
-import { CALLBACKS } from '../callbacks.ts';
 import { isOutput, symbolOf } from '../recipe.ts';
 import type { Argument, CallOptions, CallStep, QueryStep, Reference } from '../recipe.ts';
 import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
@@ -18,7 +17,7 @@ import { CallResult } from './call-result.ts';
 import { observe } from './evidence.ts';
 import { fallbacksOf } from './fallbacks.ts';
 import { withholdsSize } from './old-size-wording.ts';
-import { meaningOfElements, OBJECTS, refuseMistakenArguments } from './parameters.ts';
+import { meaningOfElements, refuseMistakenArguments } from './parameters.ts';
 
 /** A query that the catalogue does not have. */
 export interface OwnQuery {
@@ -158,7 +157,7 @@ export class Handle implements Referable {
   private uncatalogued(query: OwnQuery): Askable {
     refuseUnknownFields('field of a query', query, OWN_QUERY_FIELDS);
     const { value, type, entryPoint, ...more } = query;
-    const own = entryPoint ?? OBJECTS[this.meaning];
+    const own = entryPoint ?? OBJECTS[this.meaning]?.entryPoint;
     if (!Number.isInteger(value) || !answerType(String(type), ANY_ABI) || !own) {
       throw new TypeError("ask() takes a query's name, or { value, type } and perhaps an entryPoint");
     }
@@ -235,7 +234,7 @@ export class Call extends Handle {
     return new CallbackRun(this.subject, this.key, wait.key);
   }
 
-  /** The decoded content of one of its `out()` arguments. A call that failed fails the case. */
+  /** The decoded content of one of its `out()` arguments. A call that failed fails the check. */
   async read<T = Value>(output = 0): Promise<Fact<T>> {
     return (await this.result()).output<T>(output);
   }

@@ -1,22 +1,7 @@
 /** Holds a call's arguments to its parameters. A wrong one would crash the driver, and pass for the driver's fault. */
 import { ANY_ABI, answerType, type CType } from '../catalogue/c-types.ts';
-import { signatureOf } from '../functions.ts';
+import { OBJECTS, signatureOf } from '../functions.ts';
 import type { Input } from './arguments.ts';
-
-/** The kinds of object, as the table of functions names them, with the function that answers for each. */
-export const OBJECTS: Record<string, string> = {
-  platform: 'clGetPlatformInfo',
-  device: 'clGetDeviceInfo',
-  context: 'clGetContextInfo',
-  queue: 'clGetCommandQueueInfo',
-  memory: 'clGetMemObjectInfo',
-  sampler: 'clGetSamplerInfo',
-  program: 'clGetProgramInfo',
-  kernel: 'clGetKernelInfo',
-  event: 'clGetEventInfo',
-  'command-buffer': 'clGetCommandBufferInfoKHR',
-  semaphore: 'clGetSemaphoreInfoKHR',
-};
 
 /** The types of the elements of lists that hold no objects. */
 const ELEMENTS: Record<string, string> = {

@@ -118,7 +118,7 @@ export class OpenclPlatform extends OpenclRoot {
     return this.subject.startUp;
   }
 
-  /** Ends the case if its driver did not load, or died while it started. */
+  /** Ends the check if its driver did not load, or died while it started. */
   expectStarted(): void {
     expectStarted(this.subject);
   }
@@ -158,17 +158,17 @@ export class OpenclDevice extends OpenclRoot {
     return all.filter((_, index) => index !== this.subject.startUp.deviceIndex);
   }
 
-  /** One of those. Without one, the case is UNSUPPORTED. */
+  /** One of those. Without one, the check is UNSUPPORTED. */
   get sibling(): Handle {
     return this.siblings[0] ?? unsupported('the platform has one device');
   }
 
-  /** A context of this device alone, shared by all cases. */
+  /** A context of this device alone, shared by all checks. */
   get context(): Call {
     return (this.sharedContext ??= this.makeContext('context'));
   }
 
-  /** An in-order queue on `context`, shared by all cases. */
+  /** An in-order queue on `context`, shared by all checks. */
   get queue(): Call {
     return (this.sharedQueue ??= this.makeQueue('queue'));
   }

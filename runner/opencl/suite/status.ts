@@ -13,7 +13,7 @@ type Returned = { status: Fact<string> };
 
 /**
  * `because` holds the answers that promise this status, and perhaps a sentence that says so. A driver that pleads a
- * lack of resources leaves the case UNRESOLVED; against its own promise, that is a warning.
+ * lack of resources leaves the check UNRESOLVED; against its own promise, that is a warning.
  */
 export function expectStatus(
   call: Call | Returned | Promise<Returned>,

@@ -9,12 +9,12 @@ import {
   arePeers,
   isCovered,
   isJudgedBySuite,
-  isOutOfSight,
+  noLongerApplies,
   listedLines,
   rulingsFor,
-  subjectsOf,
+  targetsOf,
   type ListedLine,
-  type Subject,
+  type Target,
 } from './subjects.ts';
 
 export interface Applied {
@@ -40,9 +40,9 @@ export function applyBaseline(
   report: Report,
   { allowFixes = false }: { allowFixes?: boolean } = {},
 ): Applied {
-  const subjects = subjectsOf(report);
+  const subjects = targetsOf(report);
   const rulings = new Map(subjects.map((subject) => [subject, rulingsFor(baseline, subject)]));
-  const ruledBy = (line: ListedLine, owner: Subject): Subject[] =>
+  const ruledBy = (line: ListedLine, owner: Target): Target[] =>
     subjects.filter(
       (other) => arePeers(other, owner) && rulings.get(other)!.get(line.entry.id)?.at(-1)?.line === line,
     );
@@ -60,7 +60,7 @@ export function applyBaseline(
         ownStatus(result) === 'UNSUPPORTED' &&
         result.needs === undefined &&
         lost.length === 0 &&
-        isOutOfSight(line.entry, ruledBy(line, subject));
+        noLongerApplies(line.entry, ruledBy(line, subject));
       const isDump = Boolean(subject.record?.importedFrom);
       const status = isHidden ? 'UNRESOLVED' : statusUnder(line.entry, result, allowFixes || isDump);
       const remark = remarkOn(line.entry, result, status, isDump);
@@ -127,7 +127,7 @@ function mayBeUnreached({ complete, problems, selection }: Report, id: string): 
   return !passesFilters(selection, id);
 }
 
-function strayEntries(baseline: Baseline, report: Report, subjects: Subject[]): string[] {
+function strayEntries(baseline: Baseline, report: Report, subjects: Target[]): string[] {
   const backendsRun = new Set(report.devices.map(({ backend }) => backend));
   const backendsNotRun = (baseline.backends ?? []).filter((backend) => !backendsRun.has(backend));
   return baseline.blocks.flatMap((block) => {

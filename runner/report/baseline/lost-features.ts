@@ -2,7 +2,7 @@
 import { hasFeature, listedAs, stemOf } from '../gate/features.ts';
 import type { Report, Result } from '../model.ts';
 import type { Baseline } from './file.ts';
-import { blocksCovering, type Subject } from './subjects.ts';
+import { blocksCovering, type Target } from './subjects.ts';
 
 const ID_PART = 'expected-feature';
 
@@ -14,7 +14,7 @@ export function isFeatureId(id: string): boolean {
  * A feature is unknown when its query gave no answer. That query's own check tells of it, so the feature
  * counts as lost only where a filter may have left the check out.
  */
-export function lacksFeature({ record }: Subject, name: string, { selection }: Report): boolean {
+export function lacksFeature({ record }: Target, name: string, { selection }: Report): boolean {
   if (!record?.features) return false;
   const has = hasFeature(record, name);
   if (has !== undefined) return !has;
@@ -23,7 +23,7 @@ export function lacksFeature({ record }: Subject, name: string, { selection }: R
 }
 
 /** One failure for each, whatever the run's filters and shard: any of its checks may have needed the feature. */
-export function lostFeatures(baseline: Baseline, subject: Subject, report: Report): Result[] {
+export function lostFeatures(baseline: Baseline, subject: Target, report: Report): Result[] {
   const { record } = subject;
   if (!record?.features) return [];
   const lines = blocksCovering(baseline, subject).flatMap((block) => block.lines);

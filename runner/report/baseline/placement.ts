@@ -4,24 +4,24 @@ import { canonicalArch } from './arch.ts';
 import { sectionKey } from './edit.ts';
 import type { Baseline, Entry } from './file.ts';
 import { narrowness, type Section } from './section.ts';
-import { arePeers, isCovered, type Subject } from './subjects.ts';
+import { arePeers, isCovered, type Target } from './subjects.ts';
 import { entryFor } from './wanted.ts';
 
 export class Placement {
-  private readonly covered = new Map<string, Subject[]>();
+  private readonly covered = new Map<string, Target[]>();
   /** The platforms for which the baseline tells architectures apart. */
   private readonly splitByArch: Set<string>;
 
   constructor(
     { blocks }: Baseline,
-    private readonly subjects: Subject[],
+    private readonly subjects: Target[],
   ) {
     this.splitByArch = new Set(
       blocks.flatMap(({ section }) => (section?.arch ? sectionKey(platformOf(section)) : [])),
     );
   }
 
-  subjectsIn(section: Section): Subject[] {
+  subjectsIn(section: Section): Target[] {
     const key = sectionKey(section);
     if (!this.covered.has(key))
       this.covered.set(
@@ -32,7 +32,7 @@ export class Placement {
   }
 
   /** The widest section in which a subject's own lines belong. */
-  widestFor({ identities: [identity] }: Subject): Section {
+  widestFor({ identities: [identity] }: Target): Section {
     const whole = platformOf(identity);
     const isSplit = identity.arch && this.splitByArch.has(sectionKey(whole));
     return isSplit ? { ...whole, arch: canonicalArch(identity.arch!) } : whole;
@@ -42,12 +42,11 @@ export class Placement {
    * Takes the widest section that excuses no other device, since that one survives a new CPU or driver
    * version. Undefined if none is as narrow as `leastNarrowness`.
    */
-  place(entry: Entry, subject: Subject, leastNarrowness: number): [Section, Entry] | undefined {
+  place(entry: Entry, subject: Target, leastNarrowness: number): [Section, Entry] | undefined {
     const sections = this.sectionsFor(subject).filter((section) => narrowness(section) >= leastNarrowness);
-    const peersIn = (section: Section): Subject[] =>
+    const peersIn = (section: Section): Target[] =>
       this.subjectsIn(section).filter((other) => arePeers(other, subject));
-    const agrees = (other: Subject): boolean =>
-      (entryFor(other, entry.id) ?? entry).listing === entry.listing;
+    const agrees = (other: Target): boolean => (entryFor(other, entry.id) ?? entry).listing === entry.listing;
     const section =
       sections.find((candidate) => peersIn(candidate).every((other) => other.record && agrees(other))) ??
       sections.find((candidate) => peersIn(candidate).every(agrees));
@@ -60,7 +59,7 @@ export class Placement {
     return narrowest && [narrowest, { id: entry.id, listing: 'FLAKE' }];
   }
 
-  private sectionsFor(subject: Subject): Section[] {
+  private sectionsFor(subject: Target): Section[] {
     const { identities, record } = subject;
     const { type, name, version, arch } = identities[1] ?? identities[0];
     const widest = this.widestFor(subject);
@@ -70,7 +69,7 @@ export class Placement {
       { versionPattern: version?.trim() },
       { namePattern: name.trim() },
     ];
-    const isOtherArch = (other: Subject): boolean => (other.identities[0].arch ?? arch) !== arch;
+    const isOtherArch = (other: Target): boolean => (other.identities[0].arch ?? arch) !== arch;
     const byArch = arch && this.subjectsIn(widest).some(isOtherArch) ? { arch: canonicalArch(arch) } : {};
     const narrowings = [
       [],

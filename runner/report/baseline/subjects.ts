@@ -5,7 +5,7 @@ import type { Baseline, Block, Entry, Line } from './file.ts';
 import { covers, narrowness, type Section } from './section.ts';
 
 /** A device, platform or host as a baseline sees it. */
-export interface Subject {
+export interface Target {
   /** Absent for a device that the run left out. */
   record?: DeviceRecord;
   /** A section has to cover one of these. A platform answers to its own identity and to its devices'. */
@@ -22,9 +22,9 @@ export interface Ruling {
   block: Block;
 }
 
-export function subjectsOf({ devices, results, selection }: Report): Subject[] {
+export function targetsOf({ devices, results, selection }: Report): Target[] {
   const devicesOf = groupBy(devices, ({ platform }) => platform);
-  const tested = byDevice({ devices, results }).map(({ record, platform, results: own }): Subject => ({
+  const tested = byDevice({ devices, results }).map(({ record, platform, results: own }): Target => ({
     record,
     identities: [
       identityOf(record, platform),
@@ -32,34 +32,31 @@ export function subjectsOf({ devices, results, selection }: Report): Subject[] {
     ],
     results: new Map(own.flatMap((result) => (result.lostFeature ? [] : [[result.id, result]]))),
   }));
-  const leftOut = (selection.leftOut ?? []).map((identity): Subject => ({
+  const leftOut = (selection.leftOut ?? []).map((identity): Target => ({
     identities: [identity],
     results: new Map(),
   }));
   return [...tested, ...leftOut];
 }
 
-export function isDevice({ record }: Subject): boolean {
+export function isDevice({ record }: Target): boolean {
   return !record || record.kind === 'device';
 }
 
 /** Whether two subjects would be given the same checks. */
-export function arePeers(a: Subject, b: Subject): boolean {
+export function arePeers(a: Target, b: Target): boolean {
   return (
     a.identities[0].backend === b.identities[0].backend &&
     (a.record?.kind ?? 'device') === (b.record?.kind ?? 'device')
   );
 }
 
-export function isCovered(
-  { identities }: Pick<Subject, 'identities'>,
-  section: Section | undefined,
-): boolean {
+export function isCovered({ identities }: Pick<Target, 'identities'>, section: Section | undefined): boolean {
   return !section || identities.some((identity) => covers(section, identity));
 }
 
 /** Each block overrules those before it: the narrower section wins, then the later one. */
-export function blocksCovering({ blocks }: Baseline, subject: Pick<Subject, 'identities'>): Block[] {
+export function blocksCovering({ blocks }: Baseline, subject: Pick<Target, 'identities'>): Block[] {
   return blocks
     .filter(({ section }) => isCovered(subject, section))
     .sort((a, b) => narrowness(a.section) - narrowness(b.section));
@@ -70,7 +67,7 @@ export function listedLines({ lines }: Block): ListedLine[] {
 }
 
 /** The lines that speak of each check of a subject. The last of them counts. */
-export function rulingsFor(baseline: Baseline, subject: Pick<Subject, 'identities'>): Map<string, Ruling[]> {
+export function rulingsFor(baseline: Baseline, subject: Pick<Target, 'identities'>): Map<string, Ruling[]> {
   const rulings = blocksCovering(baseline, subject).flatMap((block) =>
     listedLines(block).map((line) => ({ line, block })),
   );
@@ -83,7 +80,7 @@ export function isJudgedBySuite({ actual, listed }: Result): boolean {
 }
 
 /** Whether a run shows all that a check has to say of a subject. A dump shows no sizes or statuses. */
-export function wasHeard({ record, results }: Subject, id: string): boolean {
+export function wasJudged({ record, results }: Target, id: string): boolean {
   const result = results.get(id);
   if (!record || record.importedFrom) return false;
   // Another worker ran the shards that a partial record lacks.
@@ -92,7 +89,7 @@ export function wasHeard({ record, results }: Subject, id: string): boolean {
 }
 
 /** Whether a known fault is out of sight on all the subjects of its entry, with no missing feature to blame. */
-export function isOutOfSight({ id, listing, mark }: Entry, ruled: Subject[]): boolean {
+export function noLongerApplies({ id, listing, mark }: Entry, ruled: Target[]): boolean {
   const results = ruled.flatMap((subject) => subject.results.get(id) ?? []);
   return (
     mark !== undefined &&
@@ -100,7 +97,7 @@ export function isOutOfSight({ id, listing, mark }: Entry, ruled: Subject[]): bo
     listing !== 'SKIP' &&
     isFault(listing) &&
     // Whether a platform's checks apply depends on which devices the machine has.
-    ruled.every((subject) => isDevice(subject) && wasHeard(subject, id)) &&
+    ruled.every((subject) => isDevice(subject) && wasJudged(subject, id)) &&
     results.every((result) => ownStatus(result) === 'UNSUPPORTED') &&
     results.some(foundNothingToTest)
   );

@@ -3,7 +3,7 @@ import { DEVICE_TYPES, type DeviceType, type Report } from '../model.ts';
 import { canonicalArch } from './arch.ts';
 import type { Baseline, Block } from './file.ts';
 import { sectionHeader, type Section } from './section.ts';
-import { isCovered, listedLines, subjectsOf, type Subject } from './subjects.ts';
+import { isCovered, listedLines, targetsOf, type Target } from './subjects.ts';
 
 function mentions(name: string, texts: string[]): boolean {
   return texts.some((text) => name.toLowerCase().includes(text.toLowerCase()));
@@ -41,12 +41,12 @@ function isAskedFor(block: Block, section: Section, { selection, devices }: Repo
 }
 
 export function unmatchedSections(baseline: Baseline, report: Report): string[] {
-  const subjects = subjectsOf({ ...report, results: [] });
+  const subjects = targetsOf({ ...report, results: [] });
   return baseline.blocks.flatMap((block) => {
     const { section, lines } = block;
     if (!section || section.backend === 'host' || !isAskedFor(block, section, report)) return [];
     const [isDeviceNeeded, type] = [needsDevice(block), typeOf(block)];
-    const canMatch = ({ record, identities }: Subject): boolean =>
+    const canMatch = ({ record, identities }: Target): boolean =>
       record
         ? record.kind === 'device' || !isDeviceNeeded
         : type === undefined || identities[0].type === type;

@@ -7,7 +7,7 @@ import { canBeExpected, type Baseline, type Block } from './file.ts';
 import { lacksFeature } from './lost-features.ts';
 import type { Placement } from './placement.ts';
 import { narrowness, type Section } from './section.ts';
-import { blocksCovering, isCovered, isDevice, type Subject } from './subjects.ts';
+import { blocksCovering, isCovered, isDevice, type Target } from './subjects.ts';
 
 /** Feature names by their stems. */
 type Held = Map<string, string[]>;
@@ -30,15 +30,15 @@ function commonFeatures(lists: string[][]): string[] {
 }
 
 /** A left-out device may lack any feature, unless it is a twin of one that was tested. */
-function coversUnknown(subjects: Subject[]): boolean {
-  const isKnown = ({ record }: Subject): boolean => record?.features !== undefined;
+function coversUnknown(subjects: Target[]): boolean {
+  const isKnown = ({ record }: Target): boolean => record?.features !== undefined;
   const names = new Set(subjects.filter(isKnown).map(({ identities }) => identities[0].name));
   return subjects.some((subject) => !names.has(subject.identities[0].name));
 }
 
 export function updateFeatures(
   baseline: Baseline,
-  subjects: Subject[],
+  subjects: Target[],
   placement: Placement,
   report: Report,
 ): void {
@@ -48,8 +48,8 @@ export function updateFeatures(
     removeFeatures(block, (name) => live.some((device) => lacksFeature(device, name, report)));
   }
 
-  const devicesIn = (section: Section): Subject[] => placement.subjectsIn(section).filter(isDevice);
-  const expected = new Map<Subject, Held>();
+  const devicesIn = (section: Section): Target[] => placement.subjectsIn(section).filter(isDevice);
+  const expected = new Map<Target, Held>();
   const sections = devices.flatMap((device): Section[] => {
     const { type, name } = device.identities[0];
     const widest = placement.widestFor(device);

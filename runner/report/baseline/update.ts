@@ -7,13 +7,13 @@ import { narrowness } from './section.ts';
 import {
   arePeers,
   isCovered,
-  isOutOfSight,
+  noLongerApplies,
   listedLines,
   rulingsFor,
-  subjectsOf,
-  wasHeard,
+  targetsOf,
+  wasJudged,
   type ListedLine,
-  type Subject,
+  type Target,
 } from './subjects.ts';
 import { updateFeatures } from './update-features.ts';
 import { entryFor, isPermanent } from './wanted.ts';
@@ -21,7 +21,7 @@ import { entryFor, isPermanent } from './wanted.ts';
 /** The baseline's text once it expects what the report shows. What the run did not reach stays as it is. */
 export function updatedBaseline(original: Baseline, report: Report): string {
   const baseline = structuredClone(original);
-  const subjects = subjectsOf(report);
+  const subjects = targetsOf(report);
   const placement = new Placement(baseline, subjects);
   reviseEntries(baseline, subjects);
   addEntries(baseline, subjects, placement);
@@ -34,7 +34,7 @@ export function updatedBaseline(original: Baseline, report: Report): string {
 /** The unexpected results of a judged report as lines to paste at the end of its baseline. Empty if none. */
 export function baselineLines(report: Report, baseline = parseBaseline('', '')): string {
   const pasted = parseBaseline('', '');
-  const subjects = subjectsOf(report);
+  const subjects = targetsOf(report);
   const [placement, blockFor] = [new Placement(baseline, subjects), blockFinder(pasted)];
   for (const subject of subjects) {
     const unexpected = [...subject.results.values()].filter(({ status }) => failsTheRun(status));
@@ -51,7 +51,7 @@ export function baselineLines(report: Report, baseline = parseBaseline('', '')):
 }
 
 /** Changes or removes each entry on which all the devices that it rules were heard, and agree. */
-function reviseEntries(baseline: Baseline, subjects: Subject[]): void {
+function reviseEntries(baseline: Baseline, subjects: Target[]): void {
   const rulings = new Map(subjects.map((subject) => [subject, rulingsFor(baseline, subject)]));
   const coverage = baseline.blocks.map((block) => ({
     block,
@@ -67,10 +67,10 @@ function reviseEntries(baseline: Baseline, subjects: Subject[]): void {
       const owner = ruled.find(({ results }) => results.has(id));
       if (!owner || isPermanent(listing)) continue;
       const peers = ruled.filter((subject) => arePeers(subject, owner));
-      if (!peers.every((subject) => wasHeard(subject, id))) continue;
+      if (!peers.every((subject) => wasJudged(subject, id))) continue;
       const wanted = peers.flatMap((subject) => entryFor(subject, id) ?? []);
       const [agreed, dissent] = new Set(wanted.map((entry) => entry.listing));
-      const isObsolete = agreed === 'PASS' ? listing !== 'PASS' : isOutOfSight(line.entry, peers);
+      const isObsolete = agreed === 'PASS' ? listing !== 'PASS' : noLongerApplies(line.entry, peers);
       if (dissent) continue;
       if (agreed !== listing && mayRuleAbsentDevice(block, line, owner, absent)) {
         // Without its mark, an entry that is out of sight here no longer fails the run.
@@ -88,7 +88,7 @@ function reviseEntries(baseline: Baseline, subjects: Subject[]): void {
 }
 
 /** The file tells of drivers and architectures that this run did not meet, and a wide entry may be theirs. */
-function mayRuleAbsentDevice({ section }: Block, line: ListedLine, owner: Subject, absent: Block[]): boolean {
+function mayRuleAbsentDevice({ section }: Block, line: ListedLine, owner: Target, absent: Block[]): boolean {
   return absent.some(({ section: other, lines }) => {
     if (!other || other.backend !== owner.identities[0].backend) return false;
     const isWithin =
@@ -98,7 +98,7 @@ function mayRuleAbsentDevice({ section }: Block, line: ListedLine, owner: Subjec
   });
 }
 
-function addEntries(baseline: Baseline, subjects: Subject[], placement: Placement): void {
+function addEntries(baseline: Baseline, subjects: Target[], placement: Placement): void {
   const blockFor = blockFinder(baseline);
   for (const subject of subjects.filter(({ results }) => results.size > 0)) {
     const rulings = rulingsFor(baseline, subject);

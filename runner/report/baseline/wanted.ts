@@ -4,17 +4,17 @@ import { isMark } from '../mark.ts';
 import type { Listing } from '../model.ts';
 import { isFault, isSuccess, ownStatus } from '../results.ts';
 import type { Entry } from './file.ts';
-import { isJudgedBySuite, type Subject } from './subjects.ts';
+import { isJudgedBySuite, type Target } from './subjects.ts';
 
-const abandoned = new WeakMap<Subject, boolean>();
+const abandoned = new WeakMap<Target, boolean>();
 
-function wasAbandoned(subject: Subject): boolean {
+function wasAbandoned(subject: Target): boolean {
   if (!abandoned.has(subject)) abandoned.set(subject, isMostlyUnresolved(subject.results.values()));
   return abandoned.get(subject)!;
 }
 
 /** Undefined where the result says nothing about the driver. */
-export function entryFor(subject: Subject, id: string): Entry | undefined {
+export function entryFor(subject: Target, id: string): Entry | undefined {
   const result = subject.results.get(id);
   if (!result || isJudgedBySuite(result)) return undefined;
   const status = ownStatus(result);

@@ -3,9 +3,9 @@ import type { QueryTraits } from '../traits.ts';
 import type { DeviceRecord, Value } from '../model.ts';
 import { compareNaturally, groupBy } from '../results.ts';
 import { isNameVersion, membersOf, ownField, valueText } from '../values.ts';
-import type { Answer, AnswerChange, Kind, MembersChange } from './model.ts';
+import type { ComparedValue, AnswerChange, ChangeKind, MembersChange } from './model.ts';
 
-export function answerOf({ values, errors }: DeviceRecord, query: string): Answer {
+export function answerOf({ values, errors }: DeviceRecord, query: string): ComparedValue {
   const value = ownField(values, query);
   if (value !== undefined) return { state: 'value', value };
   const error = ownField(errors, query);
@@ -15,13 +15,13 @@ export function answerOf({ values, errors }: DeviceRecord, query: string): Answe
 /** A list that lost some members and gained others gives two changes. */
 export function compareAnswers(
   query: string,
-  old: Answer,
-  next: Answer,
+  old: ComparedValue,
+  next: ComparedValue,
   traits: QueryTraits,
   isWithdrawn: (member: string) => boolean,
 ): (AnswerChange | MembersChange)[] {
   if (isDeepStrictEqual(old, next)) return [];
-  const change = (kind: Kind): AnswerChange[] => [{ kind, about: 'answer', query, old, new: next }];
+  const change = (kind: ChangeKind): AnswerChange[] => [{ kind, about: 'answer', query, old, new: next }];
   if (old.state === 'value' && next.state === 'value') {
     const [before, after] = [membersOf(old.value, traits), membersOf(next.value, traits)];
     return before && after
@@ -34,7 +34,7 @@ export function compareAnswers(
 }
 
 /** Pasted text loses and gains spaces. */
-export function differOnlyInSpaces(old: Answer, next: Answer): boolean {
+export function differOnlyInSpaces(old: ComparedValue, next: ComparedValue): boolean {
   const [before, after] = [old, next].map((answer) =>
     answer.state === 'value' && typeof answer.value === 'string'
       ? answer.value.trim().replace(/\s+/g, ' ')
@@ -48,7 +48,7 @@ function isNothing(value: Value): boolean {
   return Array.isArray(value) ? value.every(isNothing) : !value;
 }
 
-function directionOf(old: Value, next: Value, { better }: QueryTraits): Kind {
+function directionOf(old: Value, next: Value, { better }: QueryTraits): ChangeKind {
   if (better === undefined) return 'changes';
   const [olds, news] = [[old].flat(), [next].flat()];
   // Where less is better, as for an alignment, 0 is not the best but "does not apply".
@@ -86,7 +86,7 @@ function compareMembers(
   { better }: QueryTraits,
   isWithdrawn: (member: string) => boolean,
 ): MembersChange[] {
-  const changes = new Map<Kind, MembersChange>();
+  const changes = new Map<ChangeKind, MembersChange>();
   const changeFor = (direction: number): MembersChange => {
     const kind =
       better === undefined || direction === 0

@@ -6,7 +6,7 @@ import { isWithinMark } from '../mark.ts';
 import type { DeviceRecord, Report, Result, Status } from '../model.ts';
 import { isFault, ownStatus, type DeviceResults } from '../results.ts';
 import { hostDifference } from './hosts.ts';
-import type { CheckChange, Comparison, Kind } from './model.ts';
+import type { CheckChange, Comparison, ChangeKind } from './model.ts';
 
 /** A check of how a missing feature is refused stops applying when the device gains that feature. */
 const NEEDS_AN_ABSENCE = /!(?!custom)/;
@@ -25,7 +25,7 @@ export function namesIn(expression = ''): string[] {
 }
 
 /** Why a check that was carried out no longer applies. */
-function kindOfLapse({ needs }: Result, old: DeviceResults, next: DeviceResults): Kind {
+function kindOfLapse({ needs }: Result, old: DeviceResults, next: DeviceResults): ChangeKind {
   if (needs === undefined) return 'losses';
   const moved = (from: DeviceRecord, to: DeviceRecord, names: string[]): string[] =>
     names.filter((name) => hasFeature(from, name) && hasFeature(to, name) === false);
@@ -43,7 +43,7 @@ function kindOfLapse({ needs }: Result, old: DeviceResults, next: DeviceResults)
   return isUpgrade || NEEDS_AN_ABSENCE.test(needs) ? 'changes' : 'losses';
 }
 
-function kindOf(old: Status, next: Status): Kind {
+function kindOf(old: Status, next: Status): ChangeKind {
   if (hasFailed(next)) {
     const isWorse = !hasFailed(old) || old === 'FAIL' || next === 'UNRESOLVED';
     return isWorse ? 'failures' : 'changes';
@@ -52,7 +52,7 @@ function kindOf(old: Status, next: Status): Kind {
   return old === 'UNSUPPORTED' ? 'gains' : 'changes';
 }
 
-function changeOf(kind: Kind, before: Result | undefined, after: Result | undefined): CheckChange {
+function changeOf(kind: ChangeKind, before: Result | undefined, after: Result | undefined): CheckChange {
   const [old, next] = [before && ownStatus(before), after && ownStatus(after)];
   const { id, message, link } = (isToldByOld({ old, new: next }) ? before : after)!;
   const needs = after?.needs ?? before?.needs;

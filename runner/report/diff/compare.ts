@@ -8,11 +8,11 @@ import { checkChanges } from './checks.ts';
 import { findingChanges } from './findings.ts';
 import { followsFromHost, hostDifference, isPointerWidth } from './hosts.ts';
 import { itemsOf } from './items.ts';
-import type { Change, Comparison, Diff, Kind, PairDiff, Side } from './model.ts';
+import type { Change, Comparison, Diff, ChangeKind, PairDiff, Side } from './model.ts';
 import { pairRecords } from './pairing.ts';
 
 export interface DiffSettings {
-  failOn: Kind[];
+  failOn: ChangeKind[];
   /** Each is `OLD=NEW`. */
   pairs: string[];
 }

@@ -1,15 +1,15 @@
 import { UserError } from '../../errors.ts';
-import { KINDS, type Kind } from './model.ts';
+import { KINDS, type ChangeKind } from './model.ts';
 
-const REGRESSIONS: Kind[] = ['failures', 'losses'];
+const REGRESSIONS: ChangeKind[] = ['failures', 'losses'];
 
-const WORDS = new Map<string, Kind[]>([
-  ...KINDS.map((kind): [string, Kind[]] => [kind, [kind]]),
+const WORDS = new Map<string, ChangeKind[]>([
+  ...KINDS.map((kind): [string, ChangeKind[]] => [kind, [kind]]),
   ['any', KINDS],
   ['none', []],
 ]);
 
-export function parseFailOn(list: string | undefined): Kind[] {
+export function parseFailOn(list: string | undefined): ChangeKind[] {
   if (list === undefined) return REGRESSIONS;
   const chosen = list.split(',').flatMap((word) => {
     const kinds = WORDS.get(word.trim().toLowerCase());

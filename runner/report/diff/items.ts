@@ -2,10 +2,10 @@
 import { stemOf } from '../gate/features.ts';
 import { groupBy } from '../results.ts';
 import { namesIn } from './checks.ts';
-import type { Change, CheckChange, Kind, MembersChange, PairDiff } from './model.ts';
+import type { Change, CheckChange, ChangeKind, MembersChange, PairDiff } from './model.ts';
 
 export interface Item {
-  kind: Kind;
+  kind: ChangeKind;
   pair: PairDiff;
   /** One change, or several checks with one reason. */
   changes: [Change, ...Change[]];
@@ -19,7 +19,7 @@ function memberNames({ removed, added, revised }: MembersChange): string[] {
   return [...[...removed, ...added].map(nameOf), ...revised.map(({ name }) => name)];
 }
 
-function listsIn(changes: Change[], kind: Kind): MembersChange[] {
+function listsIn(changes: Change[], kind: ChangeKind): MembersChange[] {
   return changes.filter(
     (change): change is MembersChange => change.about === 'members' && change.kind === kind,
   );

@@ -11,14 +11,14 @@ export const KIND_TITLES = {
   changes: 'Other changes',
   host: 'Changes that may follow from the host',
 } as const;
-export type Kind = keyof typeof KIND_TITLES;
-export const KINDS = Object.keys(KIND_TITLES) as Kind[];
+export type ChangeKind = keyof typeof KIND_TITLES;
+export const KINDS = Object.keys(KIND_TITLES) as ChangeKind[];
 
 export interface Diff {
   old: string;
   new: string;
   /** The kinds that count as a regression. */
-  failOn: Kind[];
+  failOn: ChangeKind[];
   /** Changes with one cause count once. */
   regressions: number;
   /** Why the comparison cannot be trusted to be whole. Any entry means exit status 2. */
@@ -59,7 +59,7 @@ export interface FindingChange extends Pick<Finding, 'id' | 'title' | 'severity'
 export type Change = CheckChange | AnswerChange | MembersChange | PresenceChange;
 
 export interface CheckChange {
-  kind: Kind;
+  kind: ChangeKind;
   about: 'check';
   id: string;
   /** Absent where a report has no such check, though its run would have included it. */
@@ -74,20 +74,20 @@ export interface CheckChange {
   link?: string;
 }
 
-export type Answer =
+export type ComparedValue =
   { state: 'value'; value: Value } | { state: 'failed'; error: string } | { state: 'absent' };
 
 export interface AnswerChange {
-  kind: Kind;
+  kind: ChangeKind;
   about: 'answer';
   query: string;
-  old: Answer;
-  new: Answer;
+  old: ComparedValue;
+  new: ComparedValue;
 }
 
 /** A change in a list or a bit field. */
 export interface MembersChange {
-  kind: Kind;
+  kind: ChangeKind;
   about: 'members';
   query: string;
   removed: string[];
@@ -96,7 +96,7 @@ export interface MembersChange {
 }
 
 export interface PresenceChange {
-  kind: Kind;
+  kind: ChangeKind;
   about: 'presence';
   message: string;
 }

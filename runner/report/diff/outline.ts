@@ -7,17 +7,17 @@ import { itemsOf, type Item } from './items.ts';
 import {
   KIND_TITLES,
   KINDS,
-  type Answer,
+  type ComparedValue,
   type Change,
   type CheckChange,
   type Diff,
-  type Kind,
+  type ChangeKind,
   type PairDiff,
   type Side,
 } from './model.ts';
 
 export interface Chapter {
-  kind: Kind;
+  kind: ChangeKind;
   title: string;
   isRegression: boolean;
   groups: { heading: string; rows: Row[] }[];
@@ -35,7 +35,7 @@ export interface Row {
 
 const LONGEST_LINE = 80;
 
-const NOUNS: Record<Kind, [string, string?]> = {
+const NOUNS: Record<ChangeKind, [string, string?]> = {
   failures: ['new failure'],
   losses: ['lost capability', 'lost capabilities'],
   fixes: ['fix', 'fixes'],
@@ -166,7 +166,7 @@ function messageOf(change: CheckChange): string | undefined {
   );
 }
 
-function answerText(answer: Answer): string {
+function answerText(answer: ComparedValue): string {
   if (answer.state === 'absent') return '(not asked)';
   return answer.state === 'failed' ? `(failed: ${printable(answer.error)})` : valueText(answer.value);
 }

@@ -40,7 +40,8 @@ function wrongAnswer({ call, query, answer, citation, result, suspects }: Sympto
     if (other !== query)
       return `${answer} is ${expected.relation.startsWith('<') ? 'larger' : 'smaller'} than ${other}`;
   }
-  if (expected && 'atLeast' in expected) return `${answer} is too small`;
+  if (expected && 'atLeast' in expected)
+    return `${answer} is ${expected.atMost === undefined ? 'too small' : 'out of range'}`;
   if (expected && 'atMost' in expected) return `${answer} is too large`;
   const [other, ...more] = suspects.filter((name) => name !== answer);
   if (query && other && more.length === 0) return `${answer} does not agree with ${other}`;

@@ -1,7 +1,7 @@
 /** "Did this test what it was asked to?" Each message from here means exit status 2. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Report, Result, Selection } from '../model.ts';
-import { ownStatus, troublesOf, type NamedReport } from '../results.ts';
+import { ownStatus, problemsOf, type NamedReport } from '../results.ts';
 
 function partOf({ shard }: Selection): Selection['shard'] {
   return shard && shard.count > 1 ? shard : undefined;
@@ -9,7 +9,7 @@ function partOf({ shard }: Selection): Selection['shard'] {
 
 /** A saved report's own problems stay problems for whatever is made from it. */
 export function inheritedProblems({ name, report }: NamedReport): string[] {
-  return troublesOf(report).map((trouble) => `${name}: ${trouble}`);
+  return problemsOf(report).map((trouble) => `${name}: ${trouble}`);
 }
 
 /** A shard cannot stand in for its run, unless the same shard is all that is wanted. */

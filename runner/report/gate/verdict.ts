@@ -1,22 +1,22 @@
 /** The one place that turns "did it test?" and "is anything worse?" into an exit status. */
 import { EXIT } from '../../errors.ts';
 import { failsTheRun, type Report } from '../model.ts';
-import { troublesOf } from '../results.ts';
+import { problemsOf } from '../results.ts';
 
-export interface Verdict {
+export interface GateResult {
   /** Why not all was tested. This outweighs any result. */
   problems: string[];
   regressions: number;
 }
 
-export function exitStatusOf({ problems, regressions }: Verdict): number {
-  if (problems.length > 0) return EXIT.trouble;
+export function exitStatusOf({ problems, regressions }: GateResult): number {
+  if (problems.length > 0) return EXIT.cannotTest;
   return regressions > 0 ? EXIT.unexpected : EXIT.clean;
 }
 
-export function verdictOn(report: Report): Verdict {
+export function gateResultOf(report: Report): GateResult {
   return {
-    problems: troublesOf(report),
+    problems: problemsOf(report),
     regressions: report.results.filter(({ status }) => failsTheRun(status)).length,
   };
 }

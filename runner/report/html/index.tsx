@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { printable, printableLines } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Report } from '../model.ts';
-import { counted, groupBy, troublesOf } from '../results.ts';
+import { counted, groupBy, problemsOf } from '../results.ts';
 import { conditionInWords } from '../wording/conditions.ts';
 import { countsByLabel, driversTested, platformsWithoutDevice } from '../wording/findings.ts';
 import { Charts } from './charts.tsx';
@@ -66,7 +66,7 @@ export function renderHtml(report: Report): string {
         <p>{printable(driver)}</p>
       ))}
       <p class="plain">{printable(scopeOf(report))}</p>
-      <Notices tone="bad" texts={troublesOf(report)} />
+      <Notices tone="bad" texts={problemsOf(report)} />
       <Notices tone="warn" texts={bare} />
       <nav aria-label="Sections">
         {sections.map(({ title, id, count }) => (
@@ -86,7 +86,7 @@ export function renderHtml(report: Report): string {
 }
 
 function headlineOf(report: Report, unexpected: FindingInFull[]): [Tone, string] {
-  if (troublesOf(report).length > 0) return ['bad', 'could not test everything'];
+  if (problemsOf(report).length > 0) return ['bad', 'could not test everything'];
   if (unexpected.length > 0) return ['bad', countsByLabel(bugsOf(unexpected))];
   if (report.results.every(({ status }) => status === 'UNSUPPORTED')) return ['warn', 'nothing was checked'];
   return platformsWithoutDevice(report).length > 0

@@ -39,6 +39,3 @@ export function descriptorNamed(object: string, name: string): Descriptor {
   const names = own.map((one) => one.name);
   throw new TypeError(`${name} is not a descriptor of the ${object}${suggestion(String(name), names)}`);
 }
-
-/** The catalogue is loaded with this module. */
-export async function loadSyclCatalogue(): Promise<void> {}

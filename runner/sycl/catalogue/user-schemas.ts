@@ -9,12 +9,11 @@ import {
   checkEntries,
   checkReferences,
   eachCondition,
-  nearMiss,
   refuseKeywords,
 } from '../../schemas/mistakes.ts';
 import { partsOf, textsAt, type Schema, type SchemaFile } from '../../schemas/schema.ts';
 import { addEntries } from '../../schemas/user-entries.ts';
-import { suggestion } from '../../suggest.ts';
+import { nearMiss, suggestion } from '../../suggest.ts';
 import { MACRO } from '../features/index.ts';
 import { SyclSubject } from '../subject.ts';
 import { openclQueriesOf } from '../suite/names.ts';
@@ -103,7 +102,7 @@ function refuseMistakes(file: SchemaFile, types: Types): void {
       if (meant) throw new Error(`unknown feature ${name}; did you mean ${meant}?`);
     }
   });
-  checkConditions(file, features, (name) => MACRO.test(name) || features.knows(name));
+  checkConditions(file, features, (name) => MACRO.test(name));
 }
 
 /** Replaces whatever users' entries the catalogue held. */

@@ -80,7 +80,7 @@ const interopKernel = (name: string): Maker => ({
 });
 
 /** Besides these there are `platform`, `device` and `device-N`. docs/sycl-suites.md describes them. */
-export const RECIPES: Record<string, Maker> = {
+export const MAKERS: Record<string, Maker> = {
   'equal-part': subDevice('partition_equally', 'std::size_t(1)'),
   'counted-part': subDevice('partition_by_counts', 'std::vector<std::size_t>{1, 1}'),
   'affinity-part': subDevice(
@@ -177,7 +177,7 @@ export function describeMaking(name: string): string {
 
 /** Such as `sycl::queue`. */
 export function typeOfObject(name: string): string {
-  return RECIPES[name]?.type ?? (name === 'platform' ? 'sycl::platform' : 'sycl::device');
+  return MAKERS[name]?.type ?? (name === 'platform' ? 'sycl::platform' : 'sycl::device');
 }
 
 export function withObjects(code: string, spell: (name: string) => string): string {

@@ -1,7 +1,7 @@
 /** The probe's parts: one line of C++ for each object, question and type, so that any of them can be left out. */
 import { allDescriptors, syclEnums, syclTypes } from '../catalogue/descriptors.ts';
 import { DECLARES_BACKEND_INFO, MAKE, OPENCL_PLACE, typeAskedBy, type Question } from '../evidence.ts';
-import { KERNEL_NAMES, native, OPENCL_BACKEND, RECIPES, typeOfObject, withObjects } from './objects.ts';
+import { KERNEL_NAMES, native, OPENCL_BACKEND, MAKERS, typeOfObject, withObjects } from './objects.ts';
 import { allCalls, BACKEND_CLASSES, getterOf, type CppCall } from './questions.ts';
 
 export interface Part {
@@ -72,7 +72,7 @@ export function probeParts(listedIn: Enumerators): Part[] {
       name: `spelling:${type}`,
       code: `addSpelling("${type}", typeid(${type}));`,
     })),
-    ...Object.entries(RECIPES).map(([name, { type, code, needs }]) => ({
+    ...Object.entries(MAKERS).map(([name, { type, code, needs }]) => ({
       name,
       code: `addMaker("${name}", []() -> std::any { return []() -> ${type} { ${inProbe(Array.isArray(code) ? code : `return ${code};`)} }(); });`,
       needs,

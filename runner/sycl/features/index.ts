@@ -1,11 +1,11 @@
 /** The features of a SYCL platform or device, named as in DPC++'s end-to-end tests where those have a name. */
 import type { Features } from '../../core/subject.ts';
 import { evaluate, type Truth } from '../../lit/expression.ts';
-import type { Reading } from '../../lit/needs/reading.ts';
+import type { QueryValue } from '../../lit/needs/comparison.ts';
 import { DEVICE_TYPES, type FeatureList } from '../../report/model.ts';
 import { allDescriptors, ASPECTS, descriptorsOf, EXTENSION_ASPECTS } from '../catalogue/descriptors.ts';
 import type { Descriptor } from '../catalogue/model.ts';
-import { readingShape } from '../catalogue/reading.ts';
+import { valueShape } from '../catalogue/value-shape.ts';
 import { keyOf } from '../evidence.ts';
 import { DERIVED, ifKnown, includes, type FeatureSource } from './derived.ts';
 import { GPU_MODEL, hasIntelDriver, INTEL_DRIVER, isGpuModel, SYNONYMS } from './dpcpp.ts';
@@ -74,7 +74,7 @@ export class SyclFeatures implements Features {
   }
 
   /** A device's descriptor comes before its platform's of the same name. */
-  reading(query: string): Reading | undefined {
+  queryValue(query: string): QueryValue | undefined {
     const { record, platform } = this.subject;
     const descriptor = ownDescriptors().find(({ name }) => name === query);
     if (!descriptor) return undefined;
@@ -84,7 +84,7 @@ export class SyclFeatures implements Features {
     const [value, error] = [owner?.values[query], owner?.errors[query]];
     const needs =
       value === undefined ? [extension, when].find((one) => one && this.holds(one) === false) : undefined;
-    return { query, value, error, needs, unit, isOfPlatform, ...readingShape(descriptor) };
+    return { query, value, error, needs, unit, isOfPlatform, ...valueShape(descriptor) };
   }
 
   queryNames(): string[] {

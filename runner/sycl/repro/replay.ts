@@ -4,7 +4,7 @@ import { cString, indented } from '../../core/repro/c-text.ts';
 import { watched, type Observation } from '../../core/repro/expectations.ts';
 import { UserError } from '../../errors.ts';
 import type { Citation, DeviceRecord } from '../../report/model.ts';
-import { describeMaking, RECIPES, typeOfObject, withObjects } from '../cpp/objects.ts';
+import { describeMaking, MAKERS, typeOfObject, withObjects } from '../cpp/objects.ts';
 import { allCalls, describeCall } from '../cpp/questions.ts';
 import { DECLARES_BACKEND_INFO, MAKE, OPENCL, splitKey, typeAskedBy, type Outcome } from '../evidence.ts';
 import { observationOf, scalar, type Shape } from './values.ts';
@@ -45,7 +45,7 @@ function questionAt(key: string): Question {
   const code = expression(call.code)
     .replace('.template ', '.')
     .replace(/\bone\b/g, `@${typed ? owner : object}`)
-    .replaceAll('@peer', `${object}-device` in RECIPES ? `@${object}-device` : '@device');
+    .replaceAll('@peer', `${object}-device` in MAKERS ? `@${object}-device` : '@device');
   if (!descriptor) return { what: `${object}.${question}`, code, shape: shapeOfCall(question) };
   const { cpp, type, element } = descriptor;
   if (!typed)
@@ -97,8 +97,8 @@ export class Replay {
     const [, index] = /^device-(\d+)$/.exec(name) ?? [];
     if (index) return `platform.get_devices().at(${index})`;
     if (name === 'platform' || name === 'device') return name;
-    if (!Object.hasOwn(RECIPES, name)) throw new UserError(`a program cannot make the object ${name}`);
-    const { type, code } = RECIPES[name]!;
+    if (!Object.hasOwn(MAKERS, name)) throw new UserError(`a program cannot make the object ${name}`);
+    const { type, code } = MAKERS[name]!;
     if (!this.objects.has(name))
       this.objects.set(name, this.body.declare(type, name, withObjects(expression(code), this.spell)));
     return this.objects.get(name)!;

@@ -3,9 +3,9 @@ import { syclEnums } from '../catalogue/descriptors.ts';
 import { undefinedSymbolIn, type Outcome } from '../evidence.ts';
 import type { Citation, Value } from '../../report/model.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
+import { refuseUnknownName } from '../../core/suite/names.ts';
 import { died } from '../../core/suite/survival.ts';
 import { fail, notCaptured, unresolved, unsupported, type Citable } from '../../core/suite/verdict.ts';
-import { checkName } from './names.ts';
 
 const LACK_OF_RESOURCES = 'errc::memory_allocation';
 
@@ -51,7 +51,7 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     return [{ step: this.key, facet: this.thrown ? 'status' : 'value' }];
   }
 
-  /** The value with its origin. An exception fails the case. */
+  /** The value with its origin. An exception fails the check. */
   get fact(): Fact<T> {
     this.requireDeclared();
     if (this.thrown === LACK_OF_RESOURCES) unresolved(`${this.description} ${this.ending}`, this);
@@ -63,15 +63,15 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     return this.fact.value;
   }
 
-  /** Fails the case unless the implementation has all that the call needs. */
+  /** Fails the check unless the implementation has all that the call needs. */
   expectDeclared(): this {
     if (!this.isDeclared) fail(this.absence, this);
     return this;
   }
 
-  /** Fails the case unless it threw a `sycl::exception` with this code, such as `invalid`. */
+  /** Fails the check unless it threw a `sycl::exception` with this code, such as `invalid`. */
   expectThrown(code: string): void {
-    checkName(code, Object.keys(syclEnums.errc ?? {}), 'an errc');
+    refuseUnknownName('errc', code, Object.keys(syclEnums.errc ?? {}));
     this.requireDeclared();
     if (this.thrown !== `errc::${code}`)
       fail(`${this.description} ${this.ending}; it must throw errc::${code}`, {

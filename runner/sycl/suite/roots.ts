@@ -1,7 +1,9 @@
 /** SYCL's platform, device and other objects as a suite file sees them. */
 import type { Subject } from '../../core/subject.ts';
-import type { Rule } from '../../core/suite/cases.ts';
+import type { Rule } from '../../core/suite/checks.ts';
 import { Fact } from '../../core/suite/fact.ts';
+import { holds } from '../../core/suite/features.ts';
+import { refuseUnknownName } from '../../core/suite/names.ts';
 import { param } from '../../core/suite/params.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
 import {
@@ -14,7 +16,7 @@ import {
 import type { Truth } from '../../lit/expression.ts';
 import type { Value } from '../../report/model.ts';
 import { judgeEntry, ruleOfEntry } from '../../schemas/judge.ts';
-import { nearMiss } from '../../schemas/mistakes.ts';
+import { nearMiss } from '../../suggest.ts';
 import { satisfies } from '../../schemas/validators.ts';
 import {
   allDescriptors,
@@ -27,12 +29,12 @@ import {
 } from '../catalogue/descriptors.ts';
 import type { Descriptor } from '../catalogue/model.ts';
 import { REVISION_PARAM, revisionOf } from '../catalogue/revisions.ts';
-import { describeMaking, RECIPES, typeOfObject } from '../cpp/objects.ts';
+import { describeMaking, MAKERS, typeOfObject } from '../cpp/objects.ts';
 import { BACKEND_CLASSES, describeCall, getterOf, shortName } from '../cpp/questions.ts';
 import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL, type Outcome } from '../evidence.ts';
 import { SyclSubject } from '../subject.ts';
 import { SyclAnswer } from './answer.ts';
-import { callsOf, checkName, openclQueriesOf } from './names.ts';
+import { callsOf, openclQueriesOf } from './names.ts';
 
 const ROOTS = ['platform', 'device'];
 
@@ -55,7 +57,7 @@ export class SyclObject {
   async ask<T = Value>(what: Descriptor | string): Promise<SyclAnswer<T>> {
     const name = typeof what === 'string' ? what : fullName(what);
     const own = allDescriptors().filter(({ object }) => getterOf(object).owner === this.className);
-    checkName(name, own.map(fullName), `a descriptor of the ${this.name}`);
+    refuseUnknownName(`descriptor of the ${this.name}`, name, own.map(fullName));
     const descriptor = own.find((one) => fullName(one) === name) as Descriptor;
     await this.expectMade();
     return this.question(name, describeCall(this.name, descriptor), descriptor.volatile);
@@ -66,7 +68,7 @@ export class SyclObject {
     if (!ROOTS.includes(this.className)) throw new TypeError(`the ${this.name} has no aspects`);
     const known = [...Object.keys(syclEnums.aspect ?? {}), ...(this.subject.startUp.aspects ?? [])];
     // An extension's aspect may be newer than the catalogue and the implementation.
-    if (!/^(ext|khr)_/.test(aspect) || nearMiss(aspect, known)) checkName(aspect, known, 'an aspect');
+    if (!/^(ext|khr)_/.test(aspect) || nearMiss(aspect, known)) refuseUnknownName('aspect', aspect, known);
     await this.expectMade();
     return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`);
   }
@@ -74,7 +76,7 @@ export class SyclObject {
   /** One of the member functions that docs/sycl-suites.md lists, such as `get_backend()`. */
   async call<T = Value>(member: string): Promise<SyclAnswer<T>> {
     const members = callsOf(this.className).filter((call) => !call.startsWith(OPENCL));
-    checkName(member, members, `a member function of the ${this.name} that infocheck can call`);
+    refuseUnknownName(`member function of the ${this.name} that infocheck can call`, member, members);
     await this.expectMade();
     return this.question(member, `${this.name}.${member}`);
   }
@@ -102,7 +104,7 @@ export class SyclObject {
   private async askOpencl(query: string): Promise<[key: string, Outcome | undefined]> {
     const isRoot = this.name === this.subject.record.kind;
     const known = isRoot || !ROOTS.includes(this.className) ? openclQueriesOf(this.className) : [];
-    checkName(query, known, `an OpenCL query that can be asked of the ${this.name}`);
+    refuseUnknownName(`OpenCL query that can be asked of the ${this.name}`, query, known);
     if (isRoot) return [keyOf(OPENCL, query), this.subject.recorded(keyOf(OPENCL, query))];
     const question = `${OPENCL}(${query})`;
     return [keyOf(this.name, question), await this.subject.observe(this.name, question)];
@@ -142,7 +144,7 @@ export class SyclRoot extends SyclObject {
 
   /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */
   has(expression: string): Truth {
-    return this.subject.features.holds(expression);
+    return holds(expression, this.subject.features);
   }
 
   /** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
@@ -161,7 +163,7 @@ export class SyclRoot extends SyclObject {
   /** The catalogue's entries for a namespace of `sycl::info`, such as `queue`. */
   descriptorsOf(namespace: string): Descriptor[] {
     const namespaces = new Set(allDescriptors().map(({ object }) => object));
-    checkName(namespace, [...namespaces], 'a namespace of sycl::info');
+    refuseUnknownName('namespace of sycl::info', namespace, [...namespaces]);
     return descriptorsOf(namespace);
   }
 
@@ -171,7 +173,7 @@ export class SyclRoot extends SyclObject {
     return ruleOfEntry(descriptor, opening, more);
   }
 
-  /** Ends the case unless the catalogue allows the answer here. `note` ends the message of a broken limit. */
+  /** Ends the check unless the catalogue allows the answer here. `note` ends the message of a broken limit. */
   judgeValue({ fact }: SyclAnswer, descriptor: Descriptor, note?: string): void {
     const limits = descriptor.limits.flatMap((limit) => {
       if (limit.revision === undefined || limit.revision === this.revision) return limit;
@@ -183,7 +185,7 @@ export class SyclRoot extends SyclObject {
     judgeEntry(fact, { ...descriptor, limits }, { has, note });
   }
 
-  /** Ends the case if the runtime did not come up with its driver. */
+  /** Ends the check if the runtime did not come up with its driver. */
   expectStarted(): void {
     expectStarted(this.subject);
   }
@@ -211,14 +213,14 @@ export class SyclRoot extends SyclObject {
 
   /** Whether a class, such as `queue`, declares `get_backend_info`. The value is null if the probe cannot tell. */
   declaresBackendInfo(owner: string): Promise<SyclAnswer<boolean | null>> {
-    checkName(owner, BACKEND_CLASSES, 'a class that has a backend');
+    refuseUnknownName('class that has a backend', owner, BACKEND_CLASSES);
     return this.question(DECLARES_BACKEND_INFO + owner, `${owner}::get_backend_info`);
   }
 
   /** An object that is made on this platform or device. */
   object(name: string): SyclObject {
     if (!/^device-\d+$/.test(name))
-      checkName(name, [...ROOTS, ...Object.keys(RECIPES)], 'an object that infocheck can make');
+      refuseUnknownName('object that infocheck can make', name, [...ROOTS, ...Object.keys(MAKERS)]);
     return new SyclObject(this.subject, name);
   }
 

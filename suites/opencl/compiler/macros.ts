@@ -63,7 +63,8 @@ eachDevice('opencl/compiler', (device) => {
     const holds = feature === query ? evidence.value === true : featureHolds(device, feature);
     const isListed = /^(cl_|__opencl_c_)/.test(feature);
     const says = isListed ? `${holds ? 'has' : 'lacks'} ${feature}` : `is ${show(evidence.value)}`;
-    return [holds, `${query} ${says}`, evidence];
+    const mended = holds ? { excludes: [feature] } : { includes: [feature] };
+    return [holds, `${query} ${says}`, isListed ? evidence.expecting(mended) : evidence];
   }
   async function expectMacro(test: MacroTest, claim: Claim): Promise<void> {
     if (device.has('opencl-1.1+') === undefined) unsupported('needs the version, which decides the language');

@@ -179,7 +179,9 @@ eachDevice('opencl/image', (device) => {
       async () => {
         const [list] = catalogue.queriesBehind(feature) as [QueryName];
         const counts = await Promise.all(count());
-        const claim = device.reported(list);
+        const claim = device
+          .reported(list)
+          .expecting(device.has(feature) ? { excludes: [feature] } : { includes: [feature] });
         const found = counts.find(({ value }) => value > 0);
         if (device.has(feature) && !found)
           fail(`${list} lists ${feature}, but ${counts[0]?.description} is 0`, claim, ...counts);

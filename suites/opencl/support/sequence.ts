@@ -29,7 +29,7 @@ export class Sequence {
     return this.call('memcpy', [out('cl_uint'), address, 4], settings);
   }
 
-  /** Makes the calls. The first that does not succeed fails the case. */
+  /** Makes the calls. The first that does not succeed fails the check. */
   async run(): Promise<void> {
     await Promise.allSettled(this.calls.map((call) => call.result()));
     for (const call of this.calls) await expectStatus(call, 'CL_SUCCESS');

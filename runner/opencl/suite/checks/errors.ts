@@ -1,5 +1,5 @@
 /** The errors that every clGet*Info function must give. */
-import { check, type Rule } from '../../../core/suite/cases.ts';
+import { check, type Rule } from '../../../core/suite/checks.ts';
 import type { Fact } from '../../../core/suite/fact.ts';
 import { forEvery, unsupported, untested, Verdict } from '../../../core/suite/verdict.ts';
 import { constantValue } from '../../catalogue/c-types.ts';

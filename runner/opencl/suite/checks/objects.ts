@@ -1,5 +1,5 @@
 /** Checks every query of one kind of object on its specimens. */
-import { check, refuseMistakenRule, type Rule } from '../../../core/suite/cases.ts';
+import { check, refuseMistakenRule, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields, refuseUnknownName } from '../../../core/suite/names.ts';
 import { advise, catching, forEvery, unsupported } from '../../../core/suite/verdict.ts';

@@ -1,5 +1,5 @@
 /** The size protocol that every clGet*Info function shares. */
-import { check, type Rule } from '../../../core/suite/cases.ts';
+import { check, type Rule } from '../../../core/suite/checks.ts';
 import type { Fact } from '../../../core/suite/fact.ts';
 import { fail, forEvery, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
@@ -29,7 +29,7 @@ export const protocolRule = (query: Query, when?: string): Rule => ({
 export const entryPointSpec = ({ entryPoint, link }: Query): string =>
   /(Info|KHR|EXT)$/.test(entryPoint) ? entryPoint : link;
 
-/** Gives what ends the case, if the call of this shape is faulty. */
+/** Gives what ends the check, if the call of this shape is faulty. */
 function faultIn(answer: Answer, name: CallName, isRepeatable: boolean): (() => unknown) | undefined {
   const { status, size, bytes, overrun } = answer.evidence.calls?.[name] ?? {};
   const { hasBuffer, hasSizePointer, sizeArgument } = CALL_SHAPES[name];

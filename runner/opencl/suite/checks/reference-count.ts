@@ -1,5 +1,5 @@
 /** Reference counts are stale on return, and drivers add references of their own, so little about them is a must. */
-import { check, type Rule } from '../../../core/suite/cases.ts';
+import { check, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { advise, unsupported } from '../../../core/suite/verdict.ts';
 import type { FunctionName } from '../../functions.ts';

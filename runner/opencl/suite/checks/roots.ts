@@ -1,5 +1,5 @@
 /** The checks of a platform's or device's own queries. */
-import { check } from '../../../core/suite/cases.ts';
+import { check } from '../../../core/suite/checks.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
 import { show } from '../../../core/suite/show.ts';
 import { fail, forEvery, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';

@@ -1,5 +1,5 @@
 /** Specimens: objects of one kind that are made in several ways, each with what it must answer. */
-import type { Rule } from '../../../core/suite/cases.ts';
+import type { Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
 import { isMistake, unsupported, Verdict } from '../../../core/suite/verdict.ts';

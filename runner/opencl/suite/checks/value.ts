@@ -1,5 +1,5 @@
 /** Judges one answer against its query's entry in the catalogue. */
-import type { Rule } from '../../../core/suite/cases.ts';
+import type { Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fail, type Citable } from '../../../core/suite/verdict.ts';
 import { judgeEntry, ruleOfEntry } from '../../../schemas/judge.ts';

@@ -34,7 +34,7 @@ export interface History {
   /** The call that lets them start. Without user events, it is only the pause. */
   opening: Call;
   finish: Call;
-  /** Ends the case unless one process gave all the times, since those of two cannot be compared. */
+  /** Ends the check unless one process gave all the times, since those of two cannot be compared. */
   needsAllTimes(): Promise<unknown>;
 }
 

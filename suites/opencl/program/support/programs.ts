@@ -45,7 +45,7 @@ async function firstError(program: Handle): Promise<string> {
   return (/.*(error|fatal).*/i.exec(log)?.[0] ?? log).replace(/\S*\/\S*/g, '...').trim();
 }
 
-/** Fails the case unless it was built. `claims` are the answers that promise it. */
+/** Fails the check unless it was built. `claims` are the answers that promise it. */
 export async function expectBuilt(device: OpenclDevice, one: Program, ...claims: Citable[]): Promise<Handle> {
   await expectStatus(one.created, 'CL_SUCCESS');
   if ((await one.build.result()).succeeded) return one.handle;

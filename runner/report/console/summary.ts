@@ -3,7 +3,7 @@ import { quote } from 'shlex';
 import { colours, printable } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Report } from '../model.ts';
-import { counted, groupBy, isFault, ownStatus, troublesOf } from '../results.ts';
+import { counted, groupBy, isFault, ownStatus, problemsOf } from '../results.ts';
 import { countsByLabel, driversTested, programFileFor, platformsWithoutDevice } from '../wording/findings.ts';
 
 export interface SummaryOptions {
@@ -97,7 +97,7 @@ function nextLines(
 }
 
 function statusLine(report: Report): string {
-  if (troublesOf(report).length > 0) return colours.red('INCOMPLETE: not everything could be tested');
+  if (problemsOf(report).length > 0) return colours.red('INCOMPLETE: not everything could be tested');
   const failing = report.results.filter(({ status }) => failsTheRun(status)).length;
   if (failing > 0) return colours.red(`FAILED: ${counted(failing, 'unexpected result')}`);
   const doubts = [
@@ -109,7 +109,7 @@ function statusLine(report: Report): string {
     : colours.green('PASSED: nothing unexpected');
 }
 
-export function renderVerdict(
+export function renderSummary(
   report: Report,
   options: SummaryOptions,
   findings = findingsInFull(report),

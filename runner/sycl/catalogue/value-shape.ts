@@ -1,15 +1,15 @@
 /** What a comparison must know of a descriptor's value. */
-import type { Kind, Reading } from '../../lit/needs/reading.ts';
+import type { ValueType, QueryValue } from '../../lit/needs/comparison.ts';
 import type { Descriptor } from './model.ts';
 
 const NUMBER = /^(u?int\d+_t|size_t|float|range\d|id\d)$/;
 
-function kindOf({ element, enumerators }: Descriptor): Kind {
+function kindOf({ element, enumerators }: Descriptor): ValueType {
   if (NUMBER.test(element)) return 'number';
   return element === 'bool' ? 'boolean' : enumerators ? 'name' : 'text';
 }
 
-export function readingShape(descriptor: Descriptor): Pick<Reading, 'kind' | 'isList' | 'members'> {
+export function valueShape(descriptor: Descriptor): Pick<QueryValue, 'kind' | 'isList' | 'members'> {
   return {
     kind: kindOf(descriptor),
     isList: /^(std::vector|sycl::range|sycl::id)</.test(descriptor.type),

@@ -1,7 +1,7 @@
-/** Runs one subject's cases, and gives each its conclusion. */
+/** Runs one subject's checks, and gives each its conclusion. */
 import { evaluate } from '../../lit/expression.ts';
 import type { Features } from '../subject.ts';
-import { isAdvice, type Case, type CaseRun, type Declared, type Rule } from './cases.ts';
+import { isAdvice, type Check, type CheckRun, type Declared, type Rule } from './checks.ts';
 import { advise, conclusionOf, type Conclusion } from './verdict.ts';
 import { startWatchdog } from './watchdog.ts';
 
@@ -13,7 +13,7 @@ function inapplicable(when: string | undefined, features: Features): Conclusion 
   return { status: 'UNSUPPORTED', message: `cannot tell whether ${when} holds`, isNotCaptured: true };
 }
 
-async function judged({ rule, judge, declaration }: Case, features: Features): Promise<Conclusion> {
+async function judged({ rule, judge, declaration }: Check, features: Features): Promise<Conclusion> {
   try {
     await advise(judge as () => unknown, isAdvice(rule as Rule, features));
     return { status: 'PASS' };
@@ -22,9 +22,9 @@ async function judged({ rule, judge, declaration }: Case, features: Features): P
   }
 }
 
-async function runChecks(checks: Case[], run: CaseRun): Promise<void> {
+async function runTogether(checks: Check[], run: CheckRun): Promise<void> {
   const { features } = run.subject;
-  const running = new Set<Case>();
+  const running = new Set<Check>();
   for (const check of checks) {
     const unmet = inapplicable(check.rule?.when, features);
     if (unmet) run.onConclusion(check, unmet);
@@ -32,7 +32,7 @@ async function runChecks(checks: Case[], run: CaseRun): Promise<void> {
   }
   if (running.size === 0) return;
   const watchdog = startWatchdog(run);
-  const finish = (check: Case, conclusion: Conclusion): void => {
+  const finish = (check: Check, conclusion: Conclusion): void => {
     if (running.delete(check)) run.onConclusion(check, conclusion);
     watchdog.noteProgress();
   };
@@ -43,11 +43,11 @@ async function runChecks(checks: Case[], run: CaseRun): Promise<void> {
   watchdog.stop();
 }
 
-/** `cases` are those of `declared` that were selected. */
-export async function runCases(declared: Declared, cases: Case[], run: CaseRun): Promise<void> {
-  const [checks, tests] = [cases.filter(({ rule }) => rule), cases.filter(({ rule }) => !rule)];
+/** `checks` are those of `declared` that were selected. */
+export async function runChecks(declared: Declared, checks: Check[], run: CheckRun): Promise<void> {
+  const [ruled, tests] = [checks.filter(({ rule }) => rule), checks.filter(({ rule }) => !rule)];
   await Promise.all([
-    checks.length > 0 && runChecks(checks, run),
+    ruled.length > 0 && runTogether(ruled, run),
     tests.length > 0 && declared.mochaTests?.run(tests, run),
   ]);
 }

@@ -113,7 +113,7 @@ describe('a check with a wait of its own', () => {
   });
 });
 
-describe('an error that no case awaits', () => {
+describe('an error that no check awaits', () => {
   it('costs its own file, and no other', async () => {
     const folder = folderOf({
       'forgotten.ts': suite(
@@ -130,7 +130,7 @@ describe('an error that no case awaits', () => {
       'opencl/file/forgotten.ts UNRESOLVED',
       'opencl/file/thrown.ts UNRESOLVED',
     ]);
-    expect(failing[1].message).to.match(/no case awaited: .*thrown.ts:3: late/);
+    expect(failing[1].message).to.match(/no check awaited: .*thrown.ts:3: late/);
     expect([status, stderr]).to.eql([1, '']);
   });
 });

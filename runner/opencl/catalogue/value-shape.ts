@@ -1,9 +1,9 @@
 /** What a comparison must know of a query's type. */
-import type { Kind, Reading } from '../../lit/needs/reading.ts';
+import type { ValueType, QueryValue } from '../../lit/needs/comparison.ts';
 import { ANY_ABI, answerType } from './c-types.ts';
 import type { Form, Query } from './model.ts';
 
-const KINDS: Partial<Record<Form, Kind>> = {
+const KINDS: Partial<Record<Form, ValueType>> = {
   unsigned: 'number',
   signed: 'number',
   bool: 'boolean',
@@ -13,7 +13,7 @@ const KINDS: Partial<Record<Form, Kind>> = {
   struct: 'struct',
 };
 
-export function readingShape({ name, object, type, unit, separator }: Query): Reading {
+export function valueShape({ name, object, type, unit, separator }: Query): QueryValue {
   const { element, isArray } = answerType(type, ANY_ABI);
   return {
     query: name,

@@ -1,9 +1,9 @@
 /** A check in words. */
-import { findSignature } from '../../opencl/functions.ts';
-import { conditionInWords } from '../../report/wording/conditions.ts';
-import { kindOfCheck } from '../../report/wording/kinds.ts';
-import type { Declaration } from '../../run/declarations.ts';
-import { colours, printable } from '../../terminal.ts';
+import { findSignature } from '../opencl/functions.ts';
+import { conditionInWords } from '../report/wording/conditions.ts';
+import { kindOfCheck } from '../report/wording/kinds.ts';
+import type { Declaration } from '../run/declarations.ts';
+import { colours, printable } from '../terminal.ts';
 
 const LABEL_WIDTH = 17;
 const LINE = /\S.{0,82}(?= |$)|\S+/gm;

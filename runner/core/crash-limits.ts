@@ -6,14 +6,14 @@ import type { Job, StepTraits } from './probe-session.ts';
 /** After this many deaths with no answer between them, the driver must show that it still works. */
 const MOST_DEATHS_IN_A_ROW = 6;
 /** One query or call is tried on more of a device's objects until it has ended this many probes. */
-const MOST_DEATHS_OF_A_CULPRIT: Record<Death['cause'], number> = { crash: 12, killed: 2, timeout: 2 };
+const MOST_DEATHS_OF_A_CALL: Record<Death['cause'], number> = { crash: 12, killed: 2, timeout: 2 };
 /** These only keep a run on a hopeless device from taking hours. */
 const MOST_DEATHS_OF_A_DEVICE: Record<Death['cause'], number> = { crash: 600, killed: 40, timeout: 40 };
 
-type Fatality = { key: string; culprit: string; death: Death };
+type FatalStep = { key: string; crashKey: string; death: Death };
 
-export class DeathToll<Step extends object> {
-  private readonly fatalities = new Map<Ledger<Step>, Fatality[]>();
+export class CrashLimits<Step extends object> {
+  private readonly fatalSteps = new Map<Ledger<Step>, FatalStep[]>();
   /** The steps whose recipes have been found free of obstacles since the last death. */
   private readonly cleared = new Map<Ledger<Step>, Set<string>>();
   private inARow = 0;
@@ -23,7 +23,7 @@ export class DeathToll<Step extends object> {
   constructor(private readonly traits: StepTraits<Step>) {}
 
   /** A step that once had an answer, when it is time to ask it again. */
-  get signOfLife(): Job<Step> | undefined {
+  get healthCheck(): Job<Step> | undefined {
     return this.inARow >= MOST_DEATHS_IN_A_ROW && !this.givenUp ? this.knownGood : undefined;
   }
 
@@ -34,10 +34,10 @@ export class DeathToll<Step extends object> {
 
   noteDeath(death: Death, job: Job<Step> | undefined): void {
     this.cleared.clear();
-    const own = (job && this.fatalities.get(job.ledger)) ?? [];
+    const own = (job && this.fatalSteps.get(job.ledger)) ?? [];
     if (job) {
-      const culprit = String(this.traits.culpritOf(job.ledger.step(job.key)));
-      this.fatalities.set(job.ledger, [...own, { key: job.key, culprit, death }]);
+      const crashKey = String(this.traits.crashKeyOf(job.ledger.step(job.key)));
+      this.fatalSteps.set(job.ledger, [...own, { key: job.key, crashKey, death }]);
     }
     const isLifeless = ++this.inARow > MOST_DEATHS_IN_A_ROW && (!job || this.knownGood);
     const alike = own.filter((earlier) => earlier.death.cause === death.cause);
@@ -47,32 +47,36 @@ export class DeathToll<Step extends object> {
 
   outcomeWithoutAsking({ ledger, key }: Job<Step>): Unanswered | undefined {
     if (this.givenUp) return { abandoned: this.givenUp };
-    const fatalities = this.fatalities.get(ledger);
-    if (!fatalities) return undefined;
+    const fatalSteps = this.fatalSteps.get(ledger);
+    if (!fatalSteps) return undefined;
     const cleared = this.cleared.get(ledger) ?? new Set();
     this.cleared.set(ledger, cleared);
     const recipe = recipeFor(key, ledger.prerequisitesAt, cleared);
-    const outcome = this.obstacleIn(recipe, ledger, fatalities);
+    const outcome = this.obstacleIn(recipe, ledger, fatalSteps);
     if (outcome) for (const needed of recipe) cleared.delete(needed);
     return outcome;
   }
 
-  private obstacleIn(recipe: string[], ledger: Ledger<Step>, fatalities: Fatality[]): Unanswered | undefined {
-    const fatal = fatalities.find((fatality) => recipe.includes(fatality.key));
+  private obstacleIn(
+    recipe: string[],
+    ledger: Ledger<Step>,
+    fatalSteps: FatalStep[],
+  ): Unanswered | undefined {
+    const fatal = fatalSteps.find((step) => recipe.includes(step.key));
     if (fatal) {
       const evidence: Unanswered | undefined = ledger.recorded(fatal.key);
       if (!evidence || evidence.death) return { blockedBy: fatal.key };
-      const [name] = this.traits.culpritOf(ledger.step(fatal.key));
+      const [name] = this.traits.crashKeyOf(ledger.step(fatal.key));
       return {
         abandoned: `${name} returned once, but ended the process with ${fatal.death.detail} when it was made again`,
       };
     }
-    for (const culprit of recipe.map((needed) => this.traits.culpritOf(ledger.step(needed)))) {
-      const alike = fatalities.filter((earlier) => earlier.culprit === String(culprit));
+    for (const crashKey of recipe.map((needed) => this.traits.crashKeyOf(ledger.step(needed)))) {
+      const alike = fatalSteps.filter((earlier) => earlier.crashKey === String(crashKey));
       const last = alike.at(-1)?.death;
-      if (last && alike.length >= MOST_DEATHS_OF_A_CULPRIT[last.cause])
+      if (last && alike.length >= MOST_DEATHS_OF_A_CALL[last.cause])
         return {
-          abandoned: `${culprit[0]} had already ended ${alike.length} processes, last with ${last.detail}`,
+          abandoned: `${crashKey[0]} had already ended ${alike.length} processes, last with ${last.detail}`,
         };
     }
     return undefined;

@@ -1,9 +1,8 @@
-/** Runs a factory for one subject, and gives the cases that it declares, with their ids. */
+/** Runs a factory for one subject, and gives the checks that it declares, with their ids. */
 import { FAULTS, type Fault } from '../../report/failure.ts';
 import type { Features, Subject } from '../subject.ts';
 import type { Factory } from './factories.ts';
 import { holds } from './features.ts';
-import { idPart } from './ids.ts';
 import { fieldsOf, refuseUnknownFields } from './names.ts';
 import { unsupported, type Conclusion } from './verdict.ts';
 
@@ -55,43 +54,48 @@ export function refuseMistakenRule(rule: Rule): void {
   isAdvice(rule, features);
 }
 
-export interface Case {
+export interface Check {
   id: string;
   title: string;
-  /** Only a check has these. Any other case is one of mocha's tests. */
+  /** Only a check has these. Any other check is one of mocha's tests. */
   rule?: Rule;
   judge?(): unknown;
   /** Its stack says where the check was declared. */
   declaration?: Error;
 }
 
-export interface CaseRun {
+export interface CheckRun {
   subject: Subject;
-  /** How long a case may stay silent. */
+  /** How long a check may stay silent. */
   seconds: number;
-  onConclusion(finished: Case, conclusion: Conclusion): void;
+  onConclusion(finished: Check, conclusion: Conclusion): void;
+}
+
+/** Text as a part of an id, which holds no space, comma or control character. */
+export function idPart(text: string): string {
+  return text.trim().replace(/[\s,#\p{C}]+/gu, '-');
 }
 
 /** What one factory has declared for one subject. */
 export class Declared {
-  readonly cases: Case[] = [];
+  readonly checks: Check[] = [];
   /** The titles of the `describe` blocks that are open. */
   readonly titles: string[] = [];
   /** One of those blocks is skipped. */
   isSkipping = false;
   /** There once the factory has called one of mocha's functions. */
-  mochaTests?: { run(cases: Case[], run: CaseRun): Promise<void> };
+  mochaTests?: { run(checks: Check[], run: CheckRun): Promise<void> };
 
   constructor(
     private readonly prefix: string,
     readonly features: Features,
   ) {}
 
-  add(title: string, check?: Pick<Case, 'rule' | 'judge' | 'declaration'>): Case {
+  add(title: string, check?: Pick<Check, 'rule' | 'judge' | 'declaration'>): Check {
     const path =
       this.titles.length > 0 ? [...this.titles, title].filter(Boolean).map(idPart).join('/') : idPart(title);
     const added = { id: `${this.prefix}/${path}`, title, ...check };
-    this.cases.push(added);
+    this.checks.push(added);
     return added;
   }
 }
@@ -106,7 +110,7 @@ export function currentDeclarations(caller: string): Declared {
 }
 
 /**
- * A case that states its rule. Checks start together, so that their questions reach the driver in one
+ * A check that states its rule. Checks start together, so that their questions reach the driver in one
  * batch: one must not depend on another, or on a hook.
  */
 export function check(title: string, rule: Rule, judge: () => unknown): void {
@@ -121,14 +125,14 @@ export function check(title: string, rule: Rule, judge: () => unknown): void {
   });
 }
 
-/** `filePart` keeps apart the cases of different files that have one title. */
-export function declareCases(factory: Factory, subject: Subject, filePart?: string): Declared {
+/** `filePart` keeps apart the checks of different files that have one title. */
+export function declareChecks(factory: Factory, subject: Subject, filePart?: string): Declared {
   const prefix = [factory.prefix, ...(filePart ? [filePart] : [])].map(idPart).join('/');
   const declared = new Declared(prefix, subject.features);
   declaring = declared;
   try {
     if (factory.declare(subject) instanceof Promise)
-      throw new TypeError('a factory must not be async; its cases may');
+      throw new TypeError('a factory must not be async; its checks may');
   } finally {
     declaring = undefined;
   }
