@@ -3,14 +3,13 @@ import type { Body } from '../../core/repro/body.ts';
 import { declarator } from '../../core/repro/c-text.ts';
 import { watched, RETURNED, type Observation } from '../../core/repro/expectations.ts';
 import { UserError } from '../../errors.ts';
-import type { Citation, Expectation } from '../../report/model.ts';
+import type { Citation, DeviceRecord, Expectation, Value } from '../../report/model.ts';
 import { answeringCall, readAnswer } from '../answers.ts';
 import { answerType, statusName, type AnswerType } from '../catalogue/c-types.ts';
 import { assumedSize, CALL_SHAPES, SHORT_CALLS, type CallName } from '../query-calls.ts';
 import { prerequisitesOf, type Evidence, type QueryStep } from '../recipe.ts';
 import { integerLiteral, isCharArray, isPointer } from './declarations.ts';
-import type { Replay } from './replay.ts';
-import { clearPadding, hasOnlyNamedBits, observationOf, type Variable } from './values.ts';
+import { clearPadding, hasOnlyNamedBits, observationOf, type Scope, type Variable } from './values.ts';
 
 const THREADS = 4;
 const REPEATS = 1000;
@@ -26,6 +25,13 @@ function offeredIn(shape: CallName, size: string): string {
   return plus === 0 ? product : `${product} ${plus < 0 ? '-' : '+'} ${Math.abs(plus)}`;
 }
 
+interface QueryScope extends Scope {
+  record: DeviceRecord;
+  readsUnsetMemory: boolean;
+  functionName(stem: string): string;
+  scalar(what: string, name: string, type: string, recorded?: Value): Observation;
+}
+
 export class Query {
   private readonly body: Body;
   private readonly type: AnswerType;
@@ -33,7 +39,7 @@ export class Query {
   private sizeVariable?: string;
 
   constructor(
-    private readonly replay: Replay,
+    private readonly replay: QueryScope,
     key: string,
     private readonly step: Evidence & QueryStep,
   ) {

@@ -1,18 +1,27 @@
 /** A variable of one of the catalogue's types: how C compares it with decoded values, and prints it. */
 import { isDeepStrictEqual } from 'node:util';
+import type { Body } from '../../core/repro/body.ts';
 import { cString, identifier, joined } from '../../core/repro/c-text.ts';
 import type { Observation } from '../../core/repro/expectations.ts';
 import type { Value } from '../../report/model.ts';
 import { constantValue, findConstant, gapsIn, leavesOf, type CType } from '../catalogue/c-types.ts';
 import { beforeNul } from '../catalogue/decode.ts';
 import { UNKNOWN_ADDRESS } from '../recipe.ts';
-import { constantsText } from './arguments.ts';
-import { integerLiteral, isBytes, isSigned, isText } from './declarations.ts';
+import { constantsText, type Arguments } from './arguments.ts';
+import { integerLiteral, isBytes, isSigned, isText, type Declarations } from './declarations.ts';
 import { checksumOf } from './helpers.ts';
-import type { Replay } from './replay.ts';
 
 /** An answer of more bytes is known again by its checksum. */
 const LONGEST_SPELLED = 100;
+
+/** The function that is being written. */
+export interface Scope {
+  body: Body;
+  c: Declarations;
+  args: Arguments;
+  /** The expression for a symbol such as `key[1:2]+16`. */
+  object(symbol: string): string;
+}
 
 export interface Variable {
   what: string;
@@ -29,7 +38,7 @@ export interface Variable {
 const isName = (value: Value): boolean => typeof value === 'string' && findConstant(value) !== undefined;
 
 /** For a number, a constant, a bit field or a handle. */
-function literal(replay: Replay, value: Value, type: CType): string | undefined {
+function literal(scope: Scope, value: Value, type: CType): string | undefined {
   if (value === null) return type.form === 'handle' ? 'NULL' : '0';
   if (typeof value === 'boolean') return value ? 'CL_TRUE' : 'CL_FALSE';
   if (Array.isArray(value)) return constantsText(value.join('|') || '0').replace(/.*\|.*/, '($&)');
@@ -39,17 +48,17 @@ function literal(replay: Replay, value: Value, type: CType): string | undefined 
     const [major = 0n, minor = 0n, patch = 0n] = text.split('.').map(BigInt);
     return integerLiteral((major << 22n) | (minor << 12n) | patch, true);
   }
-  const cast = `(${replay.c.typeName(type)})`;
+  const cast = `(${scope.c.typeName(type)})`;
   if (/^0x[\da-f]+$/i.test(text) || isName(text)) {
     const isOutOfRange = isSigned(type) ? constantValue(text) >= 2n ** 31n : constantValue(text) < 0n;
     return `${isOutOfRange ? cast : ''}${constantsText(text)}`;
   }
   if (text === UNKNOWN_ADDRESS) return undefined;
-  return `${type.form === 'handle' ? '' : `${cast}(intptr_t)`}${replay.object(text)}`;
+  return `${type.form === 'handle' ? '' : `${cast}(intptr_t)`}${scope.object(text)}`;
 }
 
 /** A string stands for a struct that has it as its name. */
-function equals(replay: Replay, expression: string, value: Value | Buffer, type: CType): string | undefined {
+function equals(scope: Scope, expression: string, value: Value | Buffer, type: CType): string | undefined {
   if (Buffer.isBuffer(value) || isText(type)) {
     const test = `strcmp(${expression}, ${cString(Buffer.isBuffer(value) ? value : String(value ?? ''))}) == 0`;
     return type.form === 'string-pointer' ? `${expression} && ${test}` : test;
@@ -59,13 +68,13 @@ function equals(replay: Replay, expression: string, value: Value | Buffer, type:
     return `memcmp(${expression}, ${cString(bytes)}, ${bytes.length}) == 0`;
   }
   if (type.form !== 'struct') {
-    const wanted = literal(replay, value, type);
+    const wanted = literal(scope, value, type);
     return wanted && `${expression} == ${wanted}`;
   }
   const given = typeof value === 'object' && value ? (value as Record<string, Value>) : { name: value };
   const tests = type.fields
     .filter(({ name }) => given[name] !== undefined)
-    .map(({ name, type: field }) => equals(replay, `${expression}.${identifier(name)}`, given[name]!, field));
+    .map(({ name, type: field }) => equals(scope, `${expression}.${identifier(name)}`, given[name]!, field));
   return joined('&&', tests);
 }
 
@@ -95,48 +104,48 @@ export function hasOnlyNamedBits({ name, type }: Variable): string {
   return `(${name} & ~(cl_ulong)(${bits.join(' | ') || 0})) == 0`;
 }
 
-function scalar(replay: Replay, variable: Variable): Observation {
+function scalar(scope: Scope, variable: Variable): Observation {
   const { what, name, type, recorded } = variable;
-  const isEqual = (value: Value): string | undefined => equals(replay, name, value, type);
+  const isEqual = (value: Value): string | undefined => equals(scope, name, value, type);
   const [format, ...args] = printed(name, type);
   const naming = isName(recorded ?? null) ? [`${isEqual(recorded!)} ? " (${recorded})" : ""`] : [];
   return {
     what,
-    print: (label) => replay.body.add(printf(label, [format, ...args, ...naming], naming[0] ? '%s\n' : '\n')),
+    print: (label) => scope.body.add(printf(label, [format, ...args, ...naming], naming[0] ? '%s\n' : '\n')),
     number: name,
     isSigned: isSigned(type),
     equals: isEqual,
-    count: (bit) => `${name} & ${literal(replay, bit, type)}`,
+    count: (bit) => `${name} & ${literal(scope, bit, type)}`,
     hasExactly: isEqual,
     isAsRecorded: () => (recorded === undefined ? undefined : isEqual(recorded)),
   };
 }
 
-function text(replay: Replay, { what, name, type, recorded, recordedBytes }: Variable): Observation {
+function text(scope: Scope, { what, name, type, recorded, recordedBytes }: Variable): Observation {
   const bytes = recordedBytes && beforeNul(recordedBytes);
   const hasExactly = (members: Value[]): string => {
-    const words = replay.body.declare('const char *', 'words', cString(members.join(' ')));
+    const words = scope.body.declare('const char *', 'words', cString(members.join(' ')));
     return `has_words(${name}, ${words}) && has_words(${words}, ${name})`;
   };
   return {
     what,
-    print: (label) => replay.body.add(printf(label, printed(name, type), '\n')),
+    print: (label) => scope.body.add(printf(label, printed(name, type), '\n')),
     text: name,
     // Decoding loses the bytes that are not UTF-8.
-    equals: (value) => equals(replay, name, value === recorded ? (bytes ?? value) : value, type),
+    equals: (value) => equals(scope, name, value === recorded ? (bytes ?? value) : value, type),
     count: (member) => `has_words(${name}, ${cString(String(member))})`,
     hasExactly,
     isAsRecorded() {
       // A dump spaces a text in its own way.
       if (!bytes) return recorded === undefined ? undefined : hasExactly([recorded]);
-      if (bytes.length <= LONGEST_SPELLED) return equals(replay, name, bytes, type);
+      if (bytes.length <= LONGEST_SPELLED) return equals(scope, name, bytes, type);
       return `checksum(${name}, strlen(${name})) == ${checksumOf(bytes)}u`;
     },
   };
 }
 
 function list(
-  replay: Replay,
+  scope: Scope,
   { what, name, type, recorded, recordedBytes }: Variable,
   size: string,
 ): Observation {
@@ -144,19 +153,19 @@ function list(
   const hasLength = ({ length }: Value[]): string => `${size} == ${length} * sizeof *${name}`;
   const isEqual = (value: Value): string | undefined => {
     if (isBytes(type))
-      return joined('&&', [`${size} == ${String(value).length / 2}`, equals(replay, name, value, type)]);
+      return joined('&&', [`${size} == ${String(value).length / 2}`, equals(scope, name, value, type)]);
     const elements = [value].flat();
     return joined('&&', [
       hasLength(elements),
-      ...elements.map((one, at) => equals(replay, `${name}[${at}]`, one, type)),
+      ...elements.map((one, at) => equals(scope, `${name}[${at}]`, one, type)),
     ]);
   };
   const count = (member: Value): string | undefined => {
-    const isMember = equals(replay, `${name}[i]`, member, type);
+    const isMember = equals(scope, `${name}[i]`, member, type);
     if (!isMember) return undefined;
     const words = typeof member === 'object' && member ? Object.values(member).join('_') : String(member);
-    const found = replay.body.declare('int', `has_${replay.args.nameOf(words).slice(0, 60)}`, '0');
-    replay.body.add(`${loop} ${found} += ${isMember};`);
+    const found = scope.body.declare('int', `has_${scope.args.nameOf(words).slice(0, 60)}`, '0');
+    scope.body.add(`${loop} ${found} += ${isMember};`);
     return found;
   };
   const hasExactly = (members: Value[]): string | undefined => {
@@ -167,7 +176,7 @@ function list(
   return {
     what,
     print: (label) =>
-      replay.body.add(
+      scope.body.add(
         printf(label, ['{'], ''),
         `${loop} ${printf(' ', printed(`${name}[i]`, type), '')}`,
         'puts(" }");',
@@ -179,7 +188,7 @@ function list(
     isAsRecorded() {
       if (!recordedBytes || recordedBytes.length <= LONGEST_SPELLED)
         return recorded === undefined ? undefined : isEqual(recorded);
-      replay.body.add(...clearPadding(name, size, type));
+      scope.body.add(...clearPadding(name, size, type));
       return `checksum(${name}, ${size}) == ${checksumOf(recordedBytes)}u`;
     },
   };
@@ -202,8 +211,8 @@ export function clearPadding(buffer: string, size: string, element: CType): stri
   ];
 }
 
-export function observationOf(replay: Replay, variable: Variable): Observation {
+export function observationOf(scope: Scope, variable: Variable): Observation {
   const { type, size } = variable;
-  if (isText(type) && (size === undefined || type.form !== 'string-pointer')) return text(replay, variable);
-  return size === undefined ? scalar(replay, variable) : list(replay, variable, size);
+  if (isText(type) && (size === undefined || type.form !== 'string-pointer')) return text(scope, variable);
+  return size === undefined ? scalar(scope, variable) : list(scope, variable, size);
 }
