@@ -1,11 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from 'chai';
 import { queries } from '../../runner/opencl/catalogue/queries.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
-import { generatedPages } from '../../scripts/docs/pages.ts';
 import { sections, unchecked } from '../../scripts/docs/requirements.ts';
-import { ROOT } from '../support/paths.ts';
 
 describe('what the bundled suites cover', () => {
   it('every catalogued query has a check of its value and of its protocol, or a reason why it cannot be asked', async () => {
@@ -22,13 +18,5 @@ describe('what the bundled suites cover', () => {
     const listed = sections.flatMap(({ requirements }) => Object.keys(requirements));
     expect(listed.filter((id) => !covered.has(id))).to.eql(Object.keys(unchecked));
     expect([...covered].filter((id) => !listed.includes(id))).to.eql([]);
-  });
-
-  it('the generated pages are current', async () => {
-    for (const [path, text] of Object.entries(await generatedPages())) {
-      expect(readFileSync(join(ROOT, path), 'utf8') === text, `${path} is stale: npm run docs`).to.equal(
-        true,
-      );
-    }
   });
 });

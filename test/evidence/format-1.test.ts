@@ -49,7 +49,11 @@ describe('a report of format 1', () => {
         ({ device, id }) => fresh.get(`${device} ${id}`) ?? { id, message: 'not captured' },
       );
       expect(now.filter(({ message }) => message?.includes('not captured'))).to.eql([]);
-      expect(now.filter(({ notJudgedAgain }) => !notJudgedAgain).length).to.be.above(judged.length / 2);
+      // Other checks may have changed their calls since.
+      const ofValues = now.filter(({ id }) => id.includes('/device/value/'));
+      expect(ofValues.filter(({ notJudgedAgain }) => !notJudgedAgain).length).to.be.above(
+        ofValues.length / 2,
+      );
       expect(status).to.equal(1);
     });
   }

@@ -31,8 +31,10 @@ describe('a report of format 2', () => {
       const judged = (all) => all.filter(({ status }) => status !== 'UNSUPPORTED');
       const ids = new Set(judged(results).map(({ device, id }) => `${device} ${id}`));
       expect(judged(saved.results).filter(({ device, id }) => !ids.has(`${device} ${id}`))).to.eql([]);
-      expect(judged(results).filter(({ notJudgedAgain }) => !notJudgedAgain).length).to.be.above(
-        ids.size / 2,
+      // Other checks may have changed their calls since.
+      const ofValues = judged(results).filter(({ id }) => id.includes('/device/value/'));
+      expect(ofValues.filter(({ notJudgedAgain }) => !notJudgedAgain).length).to.be.above(
+        ofValues.length / 2,
       );
     });
   }

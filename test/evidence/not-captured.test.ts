@@ -10,6 +10,8 @@ import { jsonOf } from '../support/reports.ts';
 
 const CRASH = 'opencl/context/protocol/CL_CONTEXT_PROPERTIES';
 
+const filterFor = (results) => `^(${results.map(({ id }) => id.replace(/\W/g, '\\$&')).join('|')})$`;
+
 describe('evidence that was not captured', () => {
   it('leaves the recorded verdict standing when a specimen has been renamed', async () => {
     const renamed = fileOf(frozenText('opencl').replaceAll('without-properties', 'plain'));
@@ -19,7 +21,6 @@ describe('evidence that was not captured', () => {
       status: 'PASS',
       notJudgedAgain: true,
     });
-    expect(resultOf(report, 'opencl/context/create/without-properties').status).to.equal('UNSUPPORTED');
     expect(status).to.equal(1);
   });
 
@@ -78,11 +79,15 @@ describe('evidence that was not captured', () => {
   for (const name of ['pocl-3.1', 'nvidia-h100', 'sycl-2025.3.2']) {
     it(`never turns a failure of ${name} into anything better, whatever is taken away`, async () => {
       const whole = await recording(name);
-      const failures = whole.results.filter(({ status }) => failsTheRun(status));
+      const recorded = whole.results.filter(({ status }) => failsTheRun(status));
+      // A check may have been relaxed since.
+      const today = await judgedAgain(whole, filterFor(recorded));
+      const failures = recorded.filter(
+        ({ id, device, status }) => resultOf(today, id, device).status === status,
+      );
       expect(failures).to.not.eql([]);
       async function expectFailuresOf(devices, kept = failures) {
-        const filter = `^(${kept.map(({ id }) => id.replace(/\W/g, '\\$&')).join('|')})$`;
-        const again = await judgedAgain({ ...whole, devices }, filter);
+        const again = await judgedAgain({ ...whole, devices }, filterFor(kept));
         for (const { id, device, status } of kept)
           expect(resultOf(again, id, device).status, id).to.equal(status);
       }

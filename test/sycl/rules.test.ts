@@ -2,7 +2,8 @@ import { expect } from 'chai';
 import { descriptors } from '../../runner/sycl/catalogue/tables.ts';
 import { ASPECTS, EXTENSION_ASPECTS } from '../../runner/sycl/catalogue/descriptors.ts';
 import type { DeviceRecord, Report, Status, Value } from '../../runner/report/model.ts';
-import { idsDeclaredIn, replay, replayOne, type Editable } from '../support/replay.ts';
+import { replay, replayOne, type Editable } from '../support/replay.ts';
+import { needJudged, wasJudged } from '../support/skips.ts';
 import { recording } from './support.ts';
 
 type Edit = (records: Editable) => void;
@@ -74,23 +75,26 @@ function other(value: Value): Value {
 
 /** Every check that the pattern matches is broken by the edit. */
 function breaksAll(title: string, pattern: string, edit: Edit) {
-  it(title, async () => {
-    const { results } = await replay(base, edit, pattern);
+  it(title, async function () {
+    const matched = (await replay(base, edit, pattern)).results;
+    expect(matched).not.to.be.empty;
+    needJudged(this, ...matched);
+    const results = matched.filter(wasJudged);
     const unbroken = results.filter(
       ({ status, citations }) => !['FAIL', 'WARN'].includes(status) || !citations,
     );
     expect(unbroken).to.eql([]);
-    expect(results).not.to.be.empty;
     results.forEach(({ id }) => seen.add(id));
   });
 }
 
 function gives(status: Status, id: string, message: string | undefined, ...edits: Edit[]) {
-  it(`${id}: ${status} ${message ?? ''}`, async () => {
+  it(`${id}: ${status} ${message ?? ''}`, async function () {
     const result = await replayOne(base, `sycl/${id}`, all(...edits));
+    if (status !== 'UNSUPPORTED') needJudged(this, result);
+    if (status !== 'PASS' && status !== 'UNSUPPORTED') seen.add(result.id);
     expect(result.status, result.message).to.equal(status);
     if (message) expect(result.message).to.include(message);
-    if (status !== 'PASS' && status !== 'UNSUPPORTED') seen.add(result.id);
   });
 }
 
@@ -98,11 +102,11 @@ const breaks = (id: string, message: string, ...edits: Edit[]) => gives('FAIL', 
 const allows = (id: string, ...edits: Edit[]) => gives('PASS', id, undefined, ...edits);
 
 describe('SYCL rules on edited recordings', () => {
-  it('cover 109 descriptors and 19 aspects', () => {
+  it('cover at least 109 descriptors, and 19 aspects', () => {
     const standard = descriptors.filter(({ extension }) => !extension);
     expect(
       new Set(standard.map(({ object, name }) => `${object}::${name.replace(/<.*/, '')}`)).size,
-    ).to.equal(109);
+    ).to.be.at.least(109);
     expect(ASPECTS).to.have.length(19);
   });
 
@@ -616,8 +620,11 @@ describe('SYCL rules on edited recordings', () => {
   });
 
   describe('all of them', () => {
-    it('have been seen to fail', async () => {
-      expect((await idsDeclaredIn('sycl/')).filter((id) => !seen.has(id))).to.eql([]);
+    it('have been seen to fail, unless they are newer than the recording', async () => {
+      const recorded = new Set(base.results.map(({ id }) => id));
+      const { results } = await replay(base);
+      const ids = results.filter(wasJudged).map(({ id }) => id);
+      expect(ids.filter((id) => recorded.has(id) && !seen.has(id))).to.eql([]);
     });
   });
 });

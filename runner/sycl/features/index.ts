@@ -24,6 +24,8 @@ const OTHER_MACROS = ['SYCL_KHR_DEFAULT_CONTEXT', 'SYCL_KHR_QUEUE_EMPTY_QUERY'];
 const ownDescriptors = (): Descriptor[] => [...descriptorsOf('device'), ...descriptorsOf('platform')];
 
 export class SyclFeatures implements Features {
+  private known = new Set<string>();
+
   constructor(private readonly subject: FeatureSource) {}
 
   readonly has = (name: string): Truth => {
@@ -53,9 +55,11 @@ export class SyclFeatures implements Features {
 
   knows(name: string): boolean {
     const patterns = [GPU_MODEL, INTEL_DRIVER, SUB_GROUP_SIZE, KIT_VERSION, EXTENSION_ASPECT];
-    return (
-      patterns.some((pattern) => pattern.test(name)) || this.vocabulary().includes(name.replace(MACRO, '$1'))
-    );
+    if (patterns.some((pattern) => pattern.test(name))) return true;
+    const word = name.replace(MACRO, '$1');
+    // The vocabulary is slow to list, and only grows as the subject answers.
+    if (!this.known.has(word)) this.known = new Set(this.vocabulary());
+    return this.known.has(word);
   }
 
   vocabulary(): string[] {
