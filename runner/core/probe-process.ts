@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.ts';
-import { watchForStandstill } from './deadlock.ts';
 import type { Death } from './evidence.ts';
 import { CHANNEL_FD, JOURNAL_BYTES, REQUESTS_FD } from './probe-channel.ts';
 import { Probe, type ProbeListener } from './probe.ts';
@@ -21,7 +20,6 @@ export interface Launch {
 const FAREWELL_SECONDS = { alone: 5, underLauncher: 60 };
 /** How long a dead probe's pipes may stay open. A daemon of the driver's could hold them for ever. */
 const DRAIN_MILLISECONDS = 1000;
-const DEADLOCK_MILLISECONDS = 50;
 
 /** A file with no name, so that nothing is left behind however the run ends. */
 function openJournal(): number {
@@ -70,7 +68,6 @@ export class ProbeProcess<Message = object, Request = unknown> extends Probe<Mes
       this.knownDeath = { cause: 'killed', detail: `cannot start ${command}: ${error.message}` };
     });
     this.child.on('exit', () => this.tidyUp());
-    if (this.child.pid && !this.launcher) this.endOnDeadlock(this.child.pid);
     this.ended = new Promise((resolve) => {
       this.child.on('close', (status, signal) => resolve(this.reportEnd(status, signal)));
     });
@@ -102,16 +99,6 @@ export class ProbeProcess<Message = object, Request = unknown> extends Probe<Mes
     } catch {
       // The whole group has already gone.
     }
-  }
-
-  private endOnDeadlock(pid: number): void {
-    const isAtStandstill = watchForStandstill(pid);
-    const watch = setInterval(() => {
-      if (!isAtStandstill()) return;
-      this.knownDeath ??= { cause: 'timeout', detail: 'a deadlock, with every thread waiting for another' };
-      this.kill();
-    }, DEADLOCK_MILLISECONDS).unref();
-    this.child.on('exit', () => clearInterval(watch));
   }
 
   /** Ends what the dead probe started, and stops waiting for what has left its group. */

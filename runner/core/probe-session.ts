@@ -25,6 +25,7 @@ export interface StepTraits<Step extends object> {
   requestFor(job: Job<Step>, step: Step): unknown;
   /** A query has the shorter deadline. */
   isQuery(step: Step): boolean;
+  givesCallback?(step: Step): boolean;
   /** Steps with the same crash key are likely to die alike. */
   crashKeyOf(step: Step): [name: string, aspect?: string];
   /** The process that a step, and all that needs it, may run in or must run in. */

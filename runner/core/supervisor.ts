@@ -87,9 +87,7 @@ export class Supervisor<Step extends object> {
     this.limits.noteDeath(death, fatal);
     const interrupted = this.waiting.splice(0);
     if (fatal) {
-      // A callback that another step set may be behind a hang.
-      const isInDoubt =
-        !wasAlone && (death.cause === 'crash' || (death.cause === 'timeout' && death.callback));
+      const isInDoubt = !wasAlone && (death.cause === 'crash' || this.hungInOthersCallback(death, fatal));
       const confirmed = isInDoubt ? this.confirm(death, fatal) : Promise.resolve(death);
       fatal.ledger.settleLater(
         fatal.key,
@@ -102,6 +100,13 @@ export class Supervisor<Step extends object> {
       }
     }
     this.requestAgain(interrupted);
+  }
+
+  /** A second try costs a second deadline, so a hang gets one only if the callback behind it was not its recipe's. */
+  private hungInOthersCallback({ cause, callback }: Death, { key, ledger }: Job<Step>): boolean {
+    if (cause !== 'timeout' || !callback) return false;
+    const recipe = recipeFor(key, ledger.prerequisitesAt);
+    return !recipe.some((needed) => this.supervision.givesCallback?.(ledger.step(needed)));
   }
 
   /** Runs the step's recipe alone in a fresh probe, since an earlier call may have done the damage. */

@@ -74,7 +74,10 @@ export async function runReport(
   options?: RunOptions,
 ): Promise<Outcome & { report: Report; reportFile: string }> {
   const reportFile = join(scratchDir(), 'report.json');
-  const outcome = await infocheck([...args, '--json', reportFile], options);
+  // rusticl hangs in one check, which costs a whole deadline.
+  const mayHang = options?.env?.RUSTICL_ENABLE && !args.includes('--timeout') && args[0] !== 'merge';
+  const deadline = mayHang && !args.includes('sycl') && args[0] !== 'stream' ? ['--timeout', '5'] : [];
+  const outcome = await infocheck([...args, ...deadline, '--json', reportFile], options);
   if (!existsSync(reportFile))
     throw new Error(`No report, exit status ${outcome.status}:\n${outcome.stderr}`);
   return { ...outcome, reportFile, report: JSON.parse(readFileSync(reportFile, 'utf8')) };

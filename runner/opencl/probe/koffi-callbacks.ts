@@ -1,11 +1,8 @@
 /** The callbacks that the local probe has given to a driver. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { watchForStandstill } from '../../core/deadlock.ts';
 import { CALLBACKS, parsePrototype, type Prototype } from '../functions.ts';
 import type { Journal } from './journal.ts';
 import { callbackTo } from './native.ts';
-
-const LAST_CHANCE_MILLISECONDS = 10;
 
 type Items = (bigint | Buffer)[];
 
@@ -41,14 +38,9 @@ export class KoffiCallbacks {
 
   async wait(data: bigint, milliseconds: number): Promise<Items> {
     const state = this.made.get(data);
-    // With all the driver's threads asleep for good, none will call.
-    const isAtStandstill = watchForStandstill(process.pid, { exceptMain: true });
-    for (const end = performance.now() + milliseconds; !state?.runs && performance.now() < end;) {
-      const willNotCome = isAtStandstill();
-      // A thread that waits for koffi to move its callback is asleep too, and is served here.
-      await sleep(willNotCome ? LAST_CHANCE_MILLISECONDS : 1);
-      if (willNotCome) break;
-    }
+    const end = performance.now() + milliseconds;
+    // A callback from another thread is served while this sleeps.
+    while (!state?.runs && performance.now() < end) await sleep(1);
     return [state?.runs ?? 0n, ...(state?.replies ?? [0n])];
   }
 
