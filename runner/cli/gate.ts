@@ -15,8 +15,6 @@ import { renderSummary } from '../report/console/summary.ts';
 import { findingsInFull } from '../report/findings/index.ts';
 import { judge } from '../report/gate/judge.ts';
 import { exitStatusOf, gateResultOf } from '../report/gate/verdict.ts';
-import { concealMachine } from '../report/identifiers.ts';
-import { STANDARD_INPUT } from '../report/input-file.ts';
 import type { Report } from '../report/model.ts';
 import { counted } from '../report/results.ts';
 import { printableLines } from '../terminal.ts';
@@ -30,10 +28,7 @@ export interface GateFlags {
 }
 
 /** Read before any work is done, so that a mistake in it costs no time. */
-export function baselineOf({ baseline: path, updateBaseline, allowFixes }: GateFlags): Baseline | undefined {
-  if ((path === undefined && allowFixes) || ((path ?? STANDARD_INPUT) === STANDARD_INPUT && updateBaseline)) {
-    throw new UserError('--update-baseline and --allow-fixes need --baseline FILE');
-  }
+export function baselineOf({ baseline: path, updateBaseline }: GateFlags): Baseline | undefined {
   return path === undefined ? undefined : readBaseline(path, BACKEND_NAMES, { mayBeMissing: updateBaseline });
 }
 
@@ -81,7 +76,6 @@ export async function conclude(
     if (!(error instanceof UserError)) throw error;
     report.problems.push(error.message);
   }
-  concealMachine(report);
   const verdict = gateResultOf(report);
   try {
     if (!takesStandardOutput(flags)) {

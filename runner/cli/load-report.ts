@@ -1,3 +1,4 @@
+import { concealMachine } from '../report/identifiers.ts';
 import type { Report } from '../report/model.ts';
 import { runTests } from '../run/run.ts';
 import { loadRecording } from './recording.ts';
@@ -7,7 +8,8 @@ import { runOptions } from './run-options.ts';
 export async function loadJudgedReport(path: string): Promise<Report> {
   const recording = await loadRecording(path);
   if (recording.results.length > 0 || !recording.devices.some(({ importedFrom }) => importedFrom))
-    return recording;
+    return concealMachine(recording);
   const { report } = await runTests(runOptions([], {}, recording));
-  return { ...recording, queries: report.queries, devices: report.devices, results: report.results };
+  const { queries, devices, results } = report;
+  return concealMachine({ ...recording, queries, devices, results });
 }

@@ -2,6 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { catchStrayErrors } from '../core/suite/stray-errors.ts';
 import { EXIT, UserError } from '../errors.ts';
+import { explainInOutputs } from './earlier-outputs.ts';
 import { complain } from './output.ts';
 import { runProgram } from './program.ts';
 
@@ -39,7 +40,11 @@ function fail(error: unknown): number {
 catchStrayErrors((error) => exit(fail(error)));
 
 void runProgram(process.argv.slice(2))
-  .catch(fail)
+  .catch(async (error) => {
+    const status = fail(error);
+    await explainInOutputs(error);
+    return status;
+  })
   // A test may have left a timer behind, so the end is not left to the event loop.
   .then((status) =>
     process.stdout.write('', () => {

@@ -2,6 +2,7 @@ import { appendFileSync, fstatSync, mkdirSync, statSync, writeFileSync } from 'n
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../errors.ts';
+import { refuseIfInput } from '../file-uses.ts';
 import { printableLines } from '../terminal.ts';
 
 export const STANDARD_OUTPUT = '-';
@@ -36,6 +37,7 @@ function writeOpen(descriptor: number, path: string, content: Content): void {
 
 /** Replaces a file whole or leaves it as it was. */
 export function writeOutput(path: string, content: Content): void {
+  refuseIfInput(path);
   try {
     const descriptor = descriptorOf(path);
     if (descriptor !== undefined) return writeOpen(descriptor, path, content);

@@ -1,4 +1,3 @@
-import { concealMachine } from '../report/identifiers.ts';
 import { inputName, readInputFile } from '../report/input-file.ts';
 import { looksLikeReport, parseReport } from '../report/json.ts';
 import type { Report } from '../report/model.ts';
@@ -10,11 +9,11 @@ export async function loadRecording(path: string): Promise<Report> {
   const text = readInputFile(path);
   if (looksLikeReport(text) || !/\S/.test(text)) return readReport(text, inputName(path));
   const dump = (await import('../opencl/clinfo/index.ts')).importDump(text, inputName(path));
-  return concealMachine({ ...dump, queries: queryFactsFor(dump.devices) });
+  return { ...dump, queries: queryFactsFor(dump.devices) };
 }
 
-export async function readReport(text: string, fileName: string): Promise<Report> {
-  return concealMachine(await parseReport(text, fileName, migrateFormat1));
+export function readReport(text: string, fileName: string): Promise<Report> {
+  return parseReport(text, fileName, migrateFormat1);
 }
 
 /** For judging again. */

@@ -1,4 +1,5 @@
 import { messageOf, UserError } from '../errors.ts';
+import { concealMachine } from '../report/identifiers.ts';
 import type { Report } from '../report/model.ts';
 import { descriptorOf, writeOutput, type Content } from './output.ts';
 
@@ -12,13 +13,23 @@ export interface ReportOutputs {
 /** A path, if the user gave one, and what to write there. */
 type Output = [path: string | undefined, render: () => Content | Promise<Content>];
 
-export function writeReportOutputs(report: Report, { json, junit, tap, html }: ReportOutputs): Promise<void> {
-  return writeOutputs([
-    [json, async () => Buffer.concat((await import('../report/render-json.ts')).renderJson(report))],
-    [junit, async () => (await import('../report/junit.ts')).renderJunit(report)],
-    [tap, async () => (await import('../report/tap.ts')).renderTap(report)],
-    [html, async () => (await import('../report/html/index.tsx')).renderHtml(report)],
-  ]);
+export const RENDERERS: Record<keyof ReportOutputs, (report: Report) => Promise<Content>> = {
+  json: async (report) => Buffer.concat((await import('../report/render-json.ts')).renderJson(report)),
+  junit: async (report) => (await import('../report/junit.ts')).renderJunit(report),
+  tap: async (report) => (await import('../report/tap.ts')).renderTap(report),
+  html: async (report) => (await import('../report/html/index.tsx')).renderHtml(report),
+};
+
+/** The paths that hold this command's results. */
+export const written = new Set<string>();
+
+export function writeReportOutputs(report: Report, paths: ReportOutputs): Promise<void> {
+  const formats = (Object.keys(RENDERERS) as (keyof ReportOutputs)[]).filter(
+    (one) => paths[one] !== undefined,
+  );
+  // A gate or a merge may have added text.
+  if (formats.length > 0) concealMachine(report);
+  return writeOutputs(formats.map((format) => [paths[format], () => RENDERERS[format](report)]));
 }
 
 /** Tries every output, so that one bad path does not lose the others. */
@@ -28,6 +39,7 @@ export async function writeOutputs(outputs: Output[]): Promise<void> {
     if (path === undefined) continue;
     try {
       writeOutput(path, await render());
+      written.add(path);
     } catch (error) {
       // V8 throws a RangeError for a string or a nesting that is past its limits.
       if (error instanceof RangeError)

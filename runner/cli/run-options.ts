@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { relative, resolve } from 'node:path';
-import { withoutHome } from '../private-paths.ts';
+import { withoutHome } from '../report/private-text.ts';
 import { UserError, messageOf } from '../errors.ts';
 import type { Report, Selection } from '../report/model.ts';
 import type { RunOptions } from '../run/options.ts';
@@ -22,11 +22,7 @@ export interface RunFlags extends DeviceFlags {
 const DEFAULT_FILE_SECONDS = 600;
 
 export function shardOf({ numShards: count, runShard: index }: RunFlags): Selection['shard'] {
-  if (count === undefined && index === undefined) return undefined;
-  if (count === undefined || index === undefined)
-    throw new UserError('--num-shards and --run-shard go together');
-  if (index > count) throw new UserError(`--run-shard must be from 1 to ${count}`);
-  return { index, count };
+  return count === undefined || index === undefined ? undefined : { index, count };
 }
 
 /** From outside the home folder, a relative path into it would spell its name. */

@@ -1,12 +1,12 @@
-import { maskPrivatePaths } from '../private-paths.ts';
-
 const KEPT_AT_EACH_END = 16 * 1024;
 const LAST_WORDS = { lines: 3, characters: 600 };
 
 /** The end of what a process printed, less what differs from run to run. A sanitizer's summary says it all. */
 export function lastWordsIn(printed: string): string {
   const lines = printed.match(/^SUMMARY: .*/m) ?? printed.match(/^.*\S.*/gm) ?? [];
-  return maskPrivatePaths(lines.slice(-LAST_WORDS.lines).join('\n'))
+  return lines
+    .slice(-LAST_WORDS.lines)
+    .join('\n')
     .replace(/^(\S+: (?=\S+:\d+: .*Assertion|symbol lookup error)|==\d+== ?|qemu: uncaught.*\n?)/gm, '')
     .replace(/0x[\da-f]{8,}/gi, '0x...')
     .replace(/[^\P{Cc}\n]/gu, ' ')
@@ -30,6 +30,6 @@ export class DriverOutput {
   toString(): string {
     const cut = this.bytes - this.head.length - this.tail.length;
     const gap = Buffer.from(cut > 0 ? `\n[${cut} bytes left out]\n` : '');
-    return maskPrivatePaths(Buffer.concat([this.head, gap, this.tail]).toString());
+    return Buffer.concat([this.head, gap, this.tail]).toString();
   }
 }

@@ -1,6 +1,6 @@
 /** A probe that is a child process of the runner. */
 import { spawn, type ChildProcess } from 'node:child_process';
-import { closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
@@ -27,6 +27,8 @@ function openJournal(): number {
   try {
     const journal = openSync(path, 'wx+', 0o600);
     unlinkSync(path);
+    // On a full disk this fails here, and not in the probe, whose death would be taken for the driver's.
+    writeSync(journal, ' '.repeat(JOURNAL_BYTES), 0);
     return journal;
   } catch (error) {
     throw new UserError(`cannot write in the temporary folder: ${messageOf(error)}`);

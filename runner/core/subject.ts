@@ -28,6 +28,8 @@ export interface Subject {
   ledger: Pick<Ledger, 'hasGaps' | 'isReplay' | 'isAwaiting' | 'drained'>;
   /** What went wrong in the observation that a verdict cites. `when` is the condition of its rule. */
   failureIn(citation: Citation, when?: string): Failure;
+  /** Whether a failure, under these conditions, may follow from names that were cut off a pasted list. */
+  restsOnOpenEnd?(citations: Citation[], conditions: string[]): boolean;
   /** Why a shell test that failed with this output says nothing of the driver, if that is so. */
   whyUntestable?(output: string): string | undefined;
   /** What `%{run}` and its like stand for in shell commands. A saved subject has none. */

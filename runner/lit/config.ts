@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { UserError } from '../errors.ts';
+import { noteInput } from '../file-uses.ts';
 import { SETTING_TYPES, validate } from '../generated/lit-config-validator.js';
 import { suggestion } from '../suggest.ts';
 import { decodeText } from '../text.ts';
@@ -38,6 +39,7 @@ function schemaFault(): string {
 }
 
 function readSettings(path: string): Partial<SuiteConfig> {
+  noteInput(path, 'the settings');
   const text = decodeText(readFileSync(path));
   const errors: ParseError[] = [];
   const settings = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};

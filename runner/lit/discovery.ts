@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
+import { noteInput } from '../file-uses.ts';
 import { decodeText } from '../text.ts';
 import { CONFIG_FILE, configOf, configWithin, type SuiteConfig } from './config.ts';
 
@@ -15,6 +16,7 @@ export interface TestFile {
 }
 
 function testFile(path: string, config: SuiteConfig): TestFile {
+  noteInput(path, 'the test file');
   if (statSync(path).size > MOST_FILE_BYTES)
     throw new UserError(`${path}: a test file may have at most 16 MiB`);
   return {

@@ -1,5 +1,4 @@
 /** Finds the platforms of this machine's drivers, each in a probe of its own, and numbers them as applications do. */
-import { maskPrivatePaths } from '../private-paths.ts';
 import type { BackendOptions } from '../core/backend.ts';
 import type { ProbeStarter, StartedProbe } from './driver-start.ts';
 import {
@@ -44,7 +43,7 @@ function foundIn(probe: StartedProbe, driver?: Driver): FoundPlatform[] {
   if ('cause' in firstMessage) return [{ label, library, probe, startUp: { death: firstMessage } }];
   const loadError = firstMessage.loadErrors[driver.library];
   // A driver whose hardware is absent loads and offers no platform, which is no fault.
-  return loadError ? [{ label, library, probe, startUp: { loadError: maskPrivatePaths(loadError) } }] : [];
+  return loadError ? [{ label, library, probe, startUp: { loadError } }] : [];
 }
 
 function isShown({ position, startUp }: FoundPlatform): boolean {
@@ -74,7 +73,7 @@ function isSameLibrary(registered: string, named = ''): boolean {
 
 async function startAlone(driver: Driver, starter: ProbeStarter): Promise<FoundPlatform[]> {
   const { label, library, error } = driver;
-  if (error) return [{ label, library, startUp: { loadError: maskPrivatePaths(error) } }];
+  if (error) return [{ label, library, startUp: { loadError: error } }];
   return foundIn(await starter.start([library], isolating(library)), driver);
 }
 

@@ -12,6 +12,7 @@ import {
 import { evaluate, featuresIn, type Truth } from '../lit/expression.ts';
 import type { QueryValue } from '../lit/needs/comparison.ts';
 import { valueShape } from './catalogue/value-shape.ts';
+import { isHidden } from '../report/hidden.ts';
 import type { DeviceRecord, FeatureList, Value } from '../report/model.ts';
 import type { Features } from '../core/subject.ts';
 
@@ -56,12 +57,15 @@ export class OpenclFeatures implements Features {
   private readonly settled = new Map<string, boolean>();
   private readonly prefix: string;
   private listed?: Set<string>;
+  private cautious?: OpenclFeatures;
   /** A user's query may have a condition that leads back to itself. */
   private readonly beingRead = new Set<string>();
 
   constructor(
     private readonly record: DeviceRecord,
     private readonly platform?: OpenclFeatures,
+    /** Given this, its counterpart, it leaves unknown whatever follows from a name that an open-ended list lacks. */
+    private readonly trusting?: OpenclFeatures,
   ) {
     this.prefix = record.kind === 'platform' ? 'CL_PLATFORM' : 'CL_DEVICE';
   }
@@ -74,6 +78,12 @@ export class OpenclFeatures implements Features {
 
   holds(expression: string): Truth {
     return evaluate(expression, this);
+  }
+
+  /** Whether the expression's truth might change if a paste's lists went on. */
+  restsOnOpenEnd(expression: string): boolean {
+    if (!this.record.importedFrom) return false;
+    return this.cautiously().holds(expression) !== this.holds(expression);
   }
 
   knows(name: string): boolean {
@@ -110,6 +120,8 @@ export class OpenclFeatures implements Features {
     const query = findQuery(name);
     if (query?.object === 'platform' && this.platform) return this.platform.queryValue(name);
     if (query?.object !== 'platform' && query?.object !== 'device') return undefined;
+    if (isHidden(this.record, query.name) && query.name in this.record.values)
+      return { ...valueShape(query), value: this.record.values[query.name], isDigest: true };
     const reading = { ...valueShape(query), value: this.wellFormed(query.name) };
     if (this.record.partialValues?.[query.name]) reading.hidden = HIDDEN_BITS;
     if (reading.value !== undefined || this.beingRead.has(query.name)) return reading;
@@ -164,6 +176,14 @@ export class OpenclFeatures implements Features {
     return value !== undefined && satisfies(queryNamed(query).schema.validator, value) ? value : undefined;
   }
 
+  private cautiously(): OpenclFeatures {
+    return (this.cautious ??= new OpenclFeatures(this.record, this.platform?.cautiously(), this));
+  }
+
+  private asListedIn(query: string, isListed: Truth): Truth {
+    return this.trusting && !isListed && this.record.openEnded?.includes(query) ? undefined : isListed;
+  }
+
   private versionAndExtensions(): Required<Pick<FeatureList, 'present' | 'unknown'>> {
     const version = this.version();
     const names = this.extensionNames();
@@ -209,17 +229,20 @@ export class OpenclFeatures implements Features {
   }
 
   private extensionNames(): Set<string> | undefined {
-    const text = this.wellFormed(`${this.prefix}_EXTENSIONS`) as string | undefined;
-    const names = (): string[] | undefined =>
-      text?.split(/\s+/) ??
-      this.nameVersions(`${this.prefix}_EXTENSIONS_WITH_VERSION`)?.map(({ name }) => name);
-    const found = this.listed ?? names();
-    return found && (this.listed ??= new Set(found));
+    if (this.listed) return this.listed;
+    const query = `${this.prefix}_EXTENSIONS`;
+    const written = (this.wellFormed(query) as string | undefined)?.split(/\s+/);
+    const isWhole = written && !this.record.openEnded?.includes(query);
+    const versioned = isWhole ? [] : this.nameVersions(`${query}_WITH_VERSION`)?.map(({ name }) => name);
+    if (written ?? versioned) this.listed = new Set([...(written ?? []), ...(versioned ?? [])]);
+    return this.listed;
   }
 
   private hasExtension(extension: string, revision: string | undefined): Truth {
     const isListed = this.extensionNames()?.has(extension);
-    if (!isListed || !revision) return isListed;
+    const query = `${this.prefix}_EXTENSIONS`;
+    if (!isListed) return this.asListedIn(query, this.asListedIn(`${query}_WITH_VERSION`, isListed));
+    if (!revision) return true;
     const entry = this.nameVersions(`${this.prefix}_EXTENSIONS_WITH_VERSION`)?.find(
       ({ name }) => name === extension,
     );
@@ -228,7 +251,11 @@ export class OpenclFeatures implements Features {
 
   private hasLanguageFeature(feature: string): Truth {
     if (this.record.kind === 'platform' || this.has('opencl-3.0+') === false) return false;
-    return this.nameVersions('CL_DEVICE_OPENCL_C_FEATURES')?.some(({ name }) => name === feature);
+    const query = 'CL_DEVICE_OPENCL_C_FEATURES';
+    return this.asListedIn(
+      query,
+      this.nameVersions(query)?.some(({ name }) => name === feature),
+    );
   }
 
   private hasCatalogued(name: string): Truth {
@@ -248,7 +275,10 @@ export class OpenclFeatures implements Features {
     const isPartial = Array.isArray(value) && this.record.partialValues?.[queryName] !== undefined;
     if (isPartial && satisfies(validator, value) !== satisfies(validator, [...value, ...HIDDEN_BITS]))
       return value.length === 0 ? false : undefined;
-    if (value !== undefined) return satisfies(validator, value);
-    return this.holds(`imported && (${absentFromDumps})`) ? false : undefined;
+    if (value !== undefined) return this.asListedIn(queryName, satisfies(validator, value));
+    // clinfo had the whole list of extensions when it chose to show no value.
+    return (this.trusting ?? this).holds(`imported && (${absentFromDumps})`)
+      ? this.asListedIn(queryName, false)
+      : undefined;
   }
 }

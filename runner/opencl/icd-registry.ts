@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve, win32 } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
+import { noteInput } from '../file-uses.ts';
 
 const SYSTEM_VENDORS = '/etc/OpenCL/vendors';
 const SYSTEM_LAYERS = '/etc/OpenCL/layers';
@@ -30,7 +31,10 @@ export const LOCAL_FILES: Files = {
   resolve,
   exists: async (path) => existsSync(path),
   list: async (path) => (existsSync(path) && statSync(path).isDirectory() ? readdirSync(path) : undefined),
-  read: async (path) => readFileSync(path, 'utf8'),
+  async read(path) {
+    noteInput(path, 'the registration');
+    return readFileSync(path, 'utf8');
+  },
 };
 
 export interface Driver {
@@ -81,6 +85,11 @@ export function distinct(drivers: Driver[]): Driver[] {
   );
 }
 
+function toBeLoaded(drivers: Driver[]): Driver[] {
+  for (const driver of drivers) noteInput(driver.library, 'the driver');
+  return distinct(drivers);
+}
+
 function pathsIn(list = '', { hasRegistry }: Files): string[] {
   return list.split(hasRegistry ? ';' : ':').filter(Boolean);
 }
@@ -91,7 +100,7 @@ export async function registeredDrivers(files = LOCAL_FILES): Promise<Driver[]> 
   const folder = OPENCL_VENDOR_PATH || SYSTEM_VENDORS;
   const place = OCL_ICD_VENDORS || folder;
   const isMissingFolder = !/\.(icd|so|dylib)\b/.test(place) && !(await files.exists(place));
-  return distinct([
+  return toBeLoaded([
     ...pathsIn(OCL_ICD_FILENAMES, files).map(library),
     ...(isMissingFolder ? [] : await driversAt(place, folder, files)),
   ]);
@@ -110,7 +119,7 @@ export async function explicitDrivers(icds: string[], files = LOCAL_FILES): Prom
     if (found.length === 0) throw new UserError(`--icd ${icd}: the folder has no .icd file`);
     drivers.push(...found);
   }
-  return distinct(drivers);
+  return toBeLoaded(drivers);
 }
 
 /** The file names of the layers that a loader is told to put between applications and drivers. */

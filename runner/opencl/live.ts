@@ -1,9 +1,12 @@
 /** The OpenCL backend on this machine's drivers. */
 import type { DeviceRecord } from '../report/model.ts';
 import type { Drivers, BackendOptions } from '../core/backend.ts';
+import { diskProblems, type DiskUse } from '../core/disk-space.ts';
+import { messageOf } from '../errors.ts';
 import { assignIds } from '../core/records.ts';
 import { discoverPlatforms, type FoundPlatform } from './discovery.ts';
 import { ProbeStarter } from './driver-start.ts';
+import type { Evidence } from './recipe.ts';
 import type { OpenclSubject } from './subject.ts';
 import { koffiTarget, startAgent } from './target.ts';
 
@@ -15,10 +18,21 @@ const ADVICE = [
 const ADVICE_ON_NAMED =
   'Check that its hardware is present. Some drivers also need a setting, such as RUSTICL_ENABLE=llvmpipe.';
 
+function diskUseOf(records: DeviceRecord[], printed: string): DiskUse {
+  const steps = records.flatMap(({ evidence }) => Object.values(evidence) as Evidence[]);
+  const builds = steps.filter(({ call }) => /^cl(Build|Compile|Link)Program$/.test(call));
+  return {
+    builds: builds.map(({ status }) => status === 0),
+    hasDeath: steps.some(({ death }) => death),
+    printed,
+  };
+}
+
 export function openOpencl(options: BackendOptions): Drivers {
   const connecting = startAgent(options);
   let starter: ProbeStarter | undefined;
   const problems: string[] = [];
+  let records: DeviceRecord[] = [];
   const owners = new Map<DeviceRecord, FoundPlatform>();
   const backend: Drivers = {
     subjects: findSubjects(),
@@ -28,6 +42,12 @@ export function openOpencl(options: BackendOptions): Drivers {
     async close() {
       await starter?.close();
       const connection = await connecting.catch(() => undefined);
+      if (starter && !connection?.loss) {
+        const use = diskUseOf(records, starter.started.map(({ output }) => output).join(''));
+        problems.push(
+          ...(await diskProblems(use, starter.target.disks).catch((error) => [messageOf(error)])),
+        );
+      }
       const status = await connection?.close();
       // The packaged agent stands in for the probe, so its launcher's output and status count.
       const packaged = options.agent ? undefined : connection;
@@ -62,6 +82,7 @@ export function openOpencl(options: BackendOptions): Drivers {
       ([platform], index) => platform && owners.set(platform.record, platforms[index] as FoundPlatform),
     );
     assignIds(groups.flat());
+    records = groups.flat().map(({ record }) => record);
     return groups.flat();
   }
   return backend;

@@ -1,8 +1,10 @@
 /** An OpenCL platform or device, whether a driver is behind it or only a record. */
 import type { Query } from './catalogue/model.ts';
 import { queriesOf } from './catalogue/queries.ts';
+import { withOthers, type Expectation } from '../report/citation.ts';
 import type { Failure } from '../report/failure.ts';
-import { START_UP_KEY, type Abi, type Citation, type DeviceRecord } from '../report/model.ts';
+import { START_UP_KEY, type Abi, type Citation, type DeviceRecord, type Value } from '../report/model.ts';
+import { isNameVersion } from '../report/values.ts';
 import type { Subject } from '../core/subject.ts';
 import { queryStep, readAnswer } from './answers.ts';
 import { OpenclFeatures } from './features.ts';
@@ -11,6 +13,17 @@ import { ANY_ABI } from './catalogue/c-types.ts';
 import { extensionIn, failureIn } from './failures.ts';
 import { STEP_RULES, type OpenclLedger } from './keys.ts';
 import type { StartUp } from './recipe.ts';
+
+/** Whether a list that breaks this would still break it with more names. */
+function blamesPresentName(expected: Expectation | undefined, list: Value | undefined): boolean {
+  if (!expected) return false;
+  // An entry with a version stands for one that is there with another. The last one's version may be cut.
+  const uncut = (Array.isArray(list) ? list.slice(0, -1) : []).filter(isNameVersion).map(({ name }) => name);
+  if ('includes' in expected)
+    return expected.includes.some((one) => isNameVersion(one) && uncut.includes(one.name));
+  if ('oneOf' in expected) return expected.oneOf.every((value) => String(value) === '');
+  return 'excludes' in expected;
+}
 
 export class OpenclSubject implements Subject {
   readonly features: OpenclFeatures;
@@ -47,6 +60,22 @@ export class OpenclSubject implements Subject {
     const failure = failureIn(citation, evidence, listedError);
     const extension = failure.fault === 'missing' && extensionIn(when);
     return extension ? { ...failure, extension } : failure;
+  }
+
+  restsOnOpenEnd(citations: Citation[], conditions: string[]): boolean {
+    if (!this.record.importedFrom) return false;
+    const citesOpenEnd = ({ step, facet, expected }: Citation): boolean => {
+      const asked = this.ledger.step(step);
+      if (facet !== 'value' || !('query' in asked) || !this.record.openEnded?.includes(asked.query))
+        return false;
+      return !blamesPresentName(expected, this.record.values[asked.query]);
+    };
+    return (
+      citations.flatMap(withOthers).some((one) => one.step !== START_UP_KEY && citesOpenEnd(one)) ||
+      [...conditions, ...citations.flatMap(({ when }) => when ?? [])].some((one) =>
+        this.features.restsOnOpenEnd(one),
+      )
+    );
   }
 
   get startFailure(): string | undefined {

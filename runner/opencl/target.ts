@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { join as shellJoin } from 'shlex';
 import type { BackendOptions } from '../core/backend.ts';
+import { LOCAL_DISKS, type Disks } from '../core/disk-space.ts';
 import { ProbeProcess } from '../core/probe-process.ts';
 import type { Probe, ProbeListener } from '../core/probe.ts';
 import { NODE_ABI, thisHost } from '../core/records.ts';
@@ -25,6 +26,7 @@ export interface Target {
   /** Whether the commands of RUN lines reach its drivers. */
   isThisMachine: boolean;
   files: Files;
+  disks: Disks;
   /** `libraries` are the drivers that the loader should load, and `settings` are added to the environment. */
   startProbe(libraries: string[], settings: Record<string, string>, listener: ProbeListener): Probe;
   /** The settings that may help these drivers to load in a probe. */
@@ -39,6 +41,7 @@ export function koffiTarget(launcher: string[]): Target {
     },
     isThisMachine: true,
     files: LOCAL_FILES,
+    disks: LOCAL_DISKS,
     startProbe(libraries, settings, listener) {
       const program = [process.execPath, PROBE, ...libraries];
       const environment = { ...process.env, ...settings };

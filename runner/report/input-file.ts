@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { messageOf, UserError } from '../errors.ts';
+import { noteInput } from '../file-uses.ts';
 import { decodeText } from '../text.ts';
 
 export const STANDARD_INPUT = '-';
@@ -20,6 +21,7 @@ export function inputName(path: string): string {
 }
 
 function readInputBytes(path: string): Buffer {
+  if (path !== STANDARD_INPUT) noteInput(path, 'the input');
   try {
     return path === STANDARD_INPUT ? readBounded(0) : readFile(path);
   } catch (error) {

@@ -27,6 +27,7 @@ export function mergeReports(inputs: NamedReport[]): Report {
   return {
     format: REPORT_FORMAT,
     version: [...new Set(reports.map(({ version }) => version))].join(', '),
+    merged: true,
     complete: missing.length === 0 && reports.every(({ complete }) => complete),
     problems: [...missing, ...problems],
     selection: commonSelection(reports.map(({ selection }) => selection)),

@@ -32,6 +32,8 @@ export interface Report {
   format: typeof REPORT_FORMAT;
   /** The version of infocheck that wrote the report. */
   version: string;
+  /** `merge` wrote it, and may write over it. */
+  merged?: boolean;
   /** False after an interruption, or when shards are missing from a merge. */
   complete: boolean;
   /** Why the run could not test all that it was asked to. Any entry means exit status 2. */
@@ -101,6 +103,8 @@ export interface DeviceRecord {
   values: Record<string, Value>;
   /** Bit fields of which a dump shows only some bits. They are judged, and never compared. */
   partialValues?: Record<string, Value>;
+  /** The lists of a paste that may go on past their last names. */
+  openEnded?: string[];
   /** Queries that gave no value, with the error's name, `CRASH` or `TIMEOUT`. In neither map: not asked. */
   errors: Record<string, string>;
   /** What was called and what came back, by key. Each backend has its own shape. */

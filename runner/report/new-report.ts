@@ -5,12 +5,12 @@ import { REPORT_FORMAT, type Report } from './model.ts';
 type Content = Pick<Report, 'selection' | 'devices' | 'results'> &
   Partial<Pick<Report, 'complete' | 'problems' | 'queries' | 'schemas'>>;
 
-/** The report of work that began at `start`, a reading of `performance.now()`. It can be shared. */
-export function newReport(
+/** The report of work that began at `start`, a reading of `performance.now()`. Nothing in it is hidden yet. */
+export function draftReport(
   start: number,
   { complete = true, problems = [], queries = {}, schemas, selection, devices, results }: Content,
 ): Report {
-  return concealMachine({
+  return {
     format: REPORT_FORMAT,
     version,
     complete,
@@ -21,5 +21,10 @@ export function newReport(
     ...(schemas?.length && { schemas }),
     devices,
     results,
-  });
+  };
+}
+
+/** The same, fit to be shared. Baselines, bug reports and the console all take their text from it. */
+export function newReport(start: number, content: Content): Report {
+  return concealMachine(draftReport(start, content));
 }

@@ -4,7 +4,7 @@ export interface QueryTraits {
   volatile?: boolean;
   /** May follow from the host's memory or CPU. */
   hostDependent?: boolean | 'memory' | 'cores';
-  /** It tells one machine from another, so a report holds a digest of it. */
+  /** It differs between like machines. An opaque one identifies its machine, so a report holds only a digest. */
   identifier?: 'opaque' | 'address';
   /** For a number, boolean, version or list of numbers: the way that is better. For a set: `more` members. */
   better?: 'higher' | 'lower' | 'more';

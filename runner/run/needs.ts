@@ -67,7 +67,8 @@ export function refuseMistakenNeed(need: Need, subjects: Subject[]): void {
   at(need, () => refuseUnknownFeatures(need.expression, featuresOfAnyBackend(subjects), []));
 }
 
-function reasonOf({ query, value, error, needs, unit, hidden }: QueryValue): string {
+function reasonOf({ query, value, error, needs, unit, hidden, isDigest }: QueryValue): string {
+  if (isDigest) return `${query} is hidden in the report`;
   if (needs) return `${query} needs ${needs}`;
   if (value === undefined) return error ? `${query} gave no value: ${error}` : `${query} was not captured`;
   const text = measuredText(value as Value, unit);

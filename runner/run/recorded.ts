@@ -1,6 +1,7 @@
 /** The verdicts that a replayed report recorded, which stand wherever its evidence does not allow a new one. */
 import type { Subject } from '../core/subject.ts';
 import { withOthers } from '../report/citation.ts';
+import { judgesHidden } from '../report/hidden.ts';
 import { failsTheRun, START_UP_KEY, type DeviceRecord, type Report, type Result } from '../report/model.ts';
 import { byDevice, ownStatus } from '../report/results.ts';
 
@@ -55,7 +56,9 @@ export class RecordedResults {
     const platformOf = ({ platform, id }: DeviceRecord): string => platform ?? id;
     const related = this.subjects().filter((subject) => platformOf(subject.record) === platformOf(record));
     const isMissing =
-      lacksCitedStep(record, recorded) || related.some((subject) => lacksInventory(subject, this.queries));
+      lacksCitedStep(record, recorded) ||
+      judgesHidden(record, recorded.citations) ||
+      related.some((subject) => lacksInventory(subject, this.queries));
     return isMissing ? recorded : undefined;
   }
 }

@@ -3,7 +3,6 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { maskPrivatePaths } from '../private-paths.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { parseDirectives, type Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
@@ -77,7 +76,7 @@ export class ShellTests {
     else await shell.close();
     const { ending } = outcome;
     if (ending === 0) return { status: 'PASS' };
-    const output = maskPrivatePaths(outcome.output.replaceAll(folder, '%T'));
+    const output = outcome.output.replaceAll(folder, '%T');
     const place = `RUN at line ${[...output.matchAll(/RUN: at line (\d+):/g)].at(-1)?.[1] ?? commands[0]?.line}`;
     if (ending === 'timeout')
       return { status: 'TIMEOUT', message: `${place} did not end in ${seconds} s`, output };

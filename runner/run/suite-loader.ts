@@ -12,6 +12,7 @@ import { mochaFunctions } from '../core/suite/mocha-tests.ts';
 import { refuseUnknownName } from '../core/suite/names.ts';
 import { placeAt, placeOf, registerSourceMap } from '../core/suite/place.ts';
 import { messageOf, MalformedTest } from '../errors.ts';
+import { noteInput } from '../file-uses.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { BUILT_SUITES, BUNDLED_SUITES } from '../paths.ts';
 import { digestOfSuites, SUITE_BUILD, type PROVIDED_MODULES } from './suite-build.ts';
@@ -68,7 +69,7 @@ function builtFor(path: string): (() => void) | undefined {
 async function compile(path: string): Promise<() => void> {
   const { build } = await import('esbuild');
   const meta = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...SUITE_BUILD,
     entryPoints: [path],
     packages: 'external',
@@ -77,12 +78,14 @@ async function compile(path: string): Promise<() => void> {
     outfile: `${path}.cjs`,
     sourcemap: 'external',
     write: false,
+    metafile: true,
   }).catch(({ errors = [], message }: BuildFailure) => {
     const lines = errors.map(({ location, text }) =>
       location ? `${placeAt(resolve(location.file), location.line)}: ${text}` : text,
     );
     throw new MalformedTest(lines.join('\n') || message);
   });
+  for (const module of Object.keys(metafile!.inputs)) noteInput(module, 'the module');
   const output = (ending: string): string => outputFiles!.find(({ path }) => path.endsWith(ending))!.text;
   return () => evaluate(output('.cjs'), path, () => output('.cjs.map'));
 }

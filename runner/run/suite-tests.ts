@@ -4,6 +4,7 @@ import type { Subject } from '../core/subject.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { declareChecks, type Check, type Declared } from '../core/suite/checks.ts';
 import { appliesTo, type Factory } from '../core/suite/factories.ts';
+import { asFarAsProven } from '../core/suite/proof.ts';
 import { runChecks } from '../core/suite/run-checks.ts';
 import type { Conclusion } from '../core/suite/verdict.ts';
 import { specificationLink } from '../views.ts';
@@ -31,7 +32,8 @@ export interface SuiteRun {
 export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<void> {
   const { subject, file, collector, seconds, excuse } = run;
   const { record } = subject;
-  const onConclusion = ({ id, rule }: Check, conclusion: Conclusion): void => {
+  const onConclusion = ({ id, rule }: Check, reached: Conclusion): void => {
+    const conclusion = asFarAsProven(reached, subject, rule);
     const isQuiet = conclusion.status === 'PASS' || conclusion.status === 'UNSUPPORTED';
     const link = isQuiet ? undefined : specificationLink(record.backend, rule?.spec);
     collector.add(record, id, excuse(link ? { ...conclusion, link } : conclusion), subject, rule);

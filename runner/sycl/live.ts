@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { messageOf, UserError } from '../errors.ts';
 import { explicitDrivers } from '../opencl/icd-registry.ts';
 import type { Drivers, BackendOptions } from '../core/backend.ts';
+import { diskProblems } from '../core/disk-space.ts';
 import { assignIds } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import { buildProbe, type BuiltProbe } from './build/probe.ts';
@@ -56,6 +57,10 @@ export class LiveSycl implements Drivers {
     await Promise.allSettled([this.building, ...running.map((one) => one.close())]);
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
     for (const { platform, probes } of this.found) if (probes?.output) platform.record.output = probes.output;
+    // Which of its calls make a driver build is the runtime's secret, so any may have.
+    const printed = started.map(({ output }) => output).join('');
+    if (started.length > 0)
+      this.problems.push(...(await diskProblems({ builds: [true], hasDeath: false, printed })));
     const kills = started.flatMap(({ outsideKills }) => outsideKills);
     this.problems.push(...new Set(kills.map(({ detail }) => `could not test the SYCL runtime: ${detail}`)));
   }

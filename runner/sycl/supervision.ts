@@ -2,7 +2,6 @@
 import type { BackendOptions } from '../core/backend.ts';
 import { Lanes } from '../core/lanes.ts';
 import { ProbeProcess } from '../core/probe-process.ts';
-import { maskPrivatePaths } from '../private-paths.ts';
 import type { BuiltProbe } from './build/probe.ts';
 import { partAdding, requestName } from './cpp/parts.ts';
 import { MAKE, type PlatformList, type Outcome, type Question } from './evidence.ts';
@@ -16,8 +15,7 @@ type Message = Omit<Outcome, 'absent'> & { absent?: string };
 function outcomeOf(message: Message, { leftOut }: BuiltProbe): Outcome {
   const { absent } = message;
   // The build has no reason for a part that compiled: its class does not take the call.
-  const outcome = absent ? { absent: true, message: leftOut[partAdding(absent)] } : message;
-  return JSON.parse(maskPrivatePaths(JSON.stringify(outcome)));
+  return absent ? { absent: true, message: leftOut[partAdding(absent)] } : (message as Outcome);
 }
 
 /** `settings` are added to the environment. */

@@ -24,7 +24,7 @@ describe('merging', () => {
       ),
       results: whole.results.filter((_, position) => position % 3 === index - 1),
     }));
-    expect(merge(...shards)).to.deep.equal({ ...whole, seconds: 3 });
+    expect(merge(...shards)).to.deep.equal({ ...whole, merged: true, seconds: 3 });
   });
 
   it('keeps the devices of each machine apart, under ids that do not repeat', async () => {

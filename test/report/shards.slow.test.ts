@@ -28,7 +28,7 @@ describe('infocheck merge', () => {
       devices: devices.map((record) => ({ ...record, evidence: Object.keys(record.evidence) })),
     });
     expect(merged).to.include({ status: whole.status, stderr: '' });
-    expect(outline(merged.report)).to.deep.equal(outline(whole.report));
+    expect(outline(merged.report)).to.deep.equal({ ...outline(whole.report), merged: true });
   });
 
   it('names a missing shard, exits 2 and still writes the rest', async () => {

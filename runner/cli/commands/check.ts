@@ -4,7 +4,6 @@ import { skippedIds } from '../../report/baseline/index.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
 import { replayProblems } from '../../report/gate/coverage.ts';
 import { exitStatusOf } from '../../report/gate/verdict.ts';
-import { concealMachine } from '../../report/identifiers.ts';
 import { inputName } from '../../report/input-file.ts';
 import { failsTheRun } from '../../report/model.ts';
 import { runTests } from '../../run/run.ts';
@@ -69,7 +68,7 @@ export async function runCheck(paths: string[], flags: CheckFlags): Promise<numb
     const hasFailure = report.results.some(({ status }) => failsTheRun(status));
     if (flags.skipIfNoDevice && survey.startFailures.length === 0 && report.complete && !hasFailure) {
       if (hasConsole) print(`Skipped: ${printableLines(survey.shortfalls.join('\n'))}\n`);
-      await writeReportOutputs(concealMachine(report), flags);
+      await writeReportOutputs(report, flags);
       return EXIT.noDevice;
     }
     report.problems.unshift(...survey.startFailures);

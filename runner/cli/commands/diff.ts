@@ -2,7 +2,7 @@ import { diffReports } from '../../report/diff/compare.ts';
 import { parseFailOn } from '../../report/diff/fail-on.ts';
 import { renderDiffMarkdown } from '../../report/diff/markdown.ts';
 import { renderDiffText } from '../../report/diff/text.ts';
-import { withoutHome } from '../../private-paths.ts';
+import { withoutHome } from '../../report/private-text.ts';
 import { exitStatusOf } from '../../report/gate/verdict.ts';
 import { inputName } from '../../report/input-file.ts';
 import { complain, print } from '../output.ts';

@@ -2,14 +2,17 @@ import type { Features, Subject } from '../../core/subject.ts';
 import { messageOf, UserError } from '../../errors.ts';
 import type { QueryValue } from '../../lit/needs/comparison.ts';
 import { START_UP_KEY, type DeviceRecord, type Report } from '../../report/model.ts';
-import { newReport } from '../../report/new-report.ts';
+import { HIDDEN, isHidden } from '../../report/hidden.ts';
+import { concealNames } from '../../report/identifiers.ts';
+import { draftReport } from '../../report/new-report.ts';
+import { renderJson } from '../../report/render-json.ts';
 import { measuredText, ownField } from '../../report/values.ts';
 import { queryFactsFor } from '../../run/saved.ts';
 import { suggestion } from '../../suggest.ts';
 import { printable } from '../../terminal.ts';
 import type { DeviceFlags } from '../options.ts';
 import { print } from '../output.ts';
-import { takesStandardOutput, writeReportOutputs } from '../report-outputs.ts';
+import { takesStandardOutput, writeOutputs } from '../report-outputs.ts';
 import { endWith, surveyOf, type Surveyed } from '../survey.ts';
 
 interface DumpFlags extends DeviceFlags {
@@ -57,6 +60,7 @@ function shownValue(subject: Subject, query: string): string | undefined {
   const value = ownField(values, query);
   const partial = ownField(partialValues, query);
   const error = ownField(errors, query);
+  if (value !== undefined && isHidden(subject.record, query)) return HIDDEN;
   if (value !== undefined) return measuredText(value, reading?.unit);
   if (partial !== undefined) return `${measuredText(partial, reading?.unit)} (of the bits that clinfo shows)`;
   if (error !== undefined) return `<${error}>`;
@@ -96,11 +100,18 @@ function narrowed(record: DeviceRecord, wanted: string[]): DeviceRecord {
   };
 }
 
+function withoutDigests(record: DeviceRecord): DeviceRecord {
+  const values = Object.entries(record.values).filter(([query]) => !isHidden(record, query));
+  return { ...record, values: Object.fromEntries(values) };
+}
+
 /** A report with no results, so that `diff` and `--from` read it too. */
 function reportOf(survey: Surveyed, wanted: string[] | undefined, problems: string[], start: number): Report {
-  const devices = survey.subjects.map(({ record }) => (wanted ? narrowed(record, wanted) : record));
+  const devices = survey.subjects.map(({ record }) =>
+    withoutDigests(wanted ? narrowed(record, wanted) : record),
+  );
   const { leftOut, recording, schemas } = survey;
-  return newReport(start, {
+  return draftReport(start, {
     complete: problems.length === 0,
     problems,
     selection: { params: {}, ...(leftOut.length > 0 && { leftOut }) },
@@ -123,7 +134,8 @@ export async function runDump(queries: string[], flags: DumpFlags): Promise<numb
     print(lines.map((line) => `${printable(line)}\n`).join(''));
   }
   if (flags.json !== undefined) {
-    await writeReportOutputs(reportOf(survey, wanted, problems, start), flags);
+    const report = concealNames(reportOf(survey, wanted, problems, start));
+    await writeOutputs([[flags.json, () => Buffer.concat(renderJson(report))]]);
   }
   return endWith(problems);
 }

@@ -1,6 +1,5 @@
 /** How a check ends, other than by passing. */
 import { messageOf } from '../../errors.ts';
-import { maskPrivatePaths } from '../../private-paths.ts';
 import type { Citation, Result, Status } from '../../report/model.ts';
 import { isFault } from '../../report/results.ts';
 import { placeOf } from './place.ts';
@@ -105,7 +104,7 @@ export function conclusionOf(error: unknown, declaration?: Error): Conclusion {
   }
   if (!isMistake(error)) return { status: 'FAIL', message };
   const place = placeOf(error) ?? placeOf(declaration);
-  return { status: 'UNRESOLVED', message: maskPrivatePaths(place ? `${place}: ${message}` : message) };
+  return { status: 'UNRESOLVED', message: place ? `${place}: ${message}` : message };
 }
 
 /** A function that compares and does not assert could never fail. */

@@ -143,6 +143,7 @@ function testOf(comparison: Comparison, reading: QueryValue): Test {
 export function compare(comparison: Comparison, reading: QueryValue | undefined): boolean | undefined {
   if (!reading) return undefined;
   const test = testOf(comparison, reading);
+  if (reading.isDigest) return undefined;
   if (reading.value !== undefined) return test(reading.value);
   return reading.needs ? false : undefined;
 }
@@ -155,6 +156,8 @@ export interface QueryValue {
   isOfPlatform?: boolean;
   /** Absent where it was not captured. */
   value?: unknown;
+  /** The value is only a digest of the driver's. */
+  isDigest?: boolean;
   /** What the driver gave in place of a value. */
   error?: string;
   /** The features that the device lacks, without which it has no such query. */

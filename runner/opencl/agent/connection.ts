@@ -3,6 +3,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { isatty } from 'node:tty';
 import { DriverOutput, lastWordsIn } from '../../core/driver-output.ts';
 import { messageOf, UserError } from '../../errors.ts';
+import { addPrivateName } from '../../private-names.ts';
 import { FrameReader, FrameWriter, ProtocolError, type Frame, type Handshake } from './frames.ts';
 
 interface WorkerListener {
@@ -17,6 +18,18 @@ const DRAIN_MILLISECONDS = 500;
 const KEPT_CHARACTERS = 4096;
 /** The requests and the handshake share one series of numbers with the workers. */
 const HANDSHAKE = 0;
+
+/** Where ssh and its like name a user or a host. An agent that was never reached cannot tell them itself. */
+const NAMING = [
+  /([\w.-]+)@([\w.-]*\w)/g,
+  /([\w.:-]+) port \d/g,
+  /(?:hostname|[Cc]onnection to|remote host|key for|added|server) '?([\w.:-]*\w)'?(?=:| closed| has| not| \()/g,
+];
+
+function addNamesIn(text: string): void {
+  for (const pattern of NAMING)
+    for (const [, ...names] of text.matchAll(pattern)) names.forEach((name) => addPrivateName(name));
+}
 
 export class Connection {
   /** Why it can no longer be used. */
@@ -61,8 +74,8 @@ export class Connection {
     return this.reader.handshake as Handshake;
   }
 
-  /** Asks for an environment variable (`v`), or for what is at a path (`l`). */
-  ask(kind: 'v' | 'l', name: string): Promise<Buffer> {
+  /** Asks for the variables' names (`n`), for one's value (`v`), for what is at a path (`l`), or to try writing there (`w`). */
+  ask(kind: 'n' | 'v' | 'l' | 'w', name = ''): Promise<Buffer> {
     this.send(kind, ++this.lastId, `${name}\0`);
     return this.replyTo(this.lastId, 'has stopped answering: there was nothing');
   }
@@ -139,6 +152,7 @@ export class Connection {
   private lose(what: string): void {
     const said = lastWordsIn(String(this.stderr));
     const printed = lastWordsIn(this.reader.banner.slice(-KEPT_CHARACTERS));
+    addNamesIn(`${said}\n${printed}`);
     const output = said ? `: ${said}` : printed && `; it printed: ${printed}`;
     this.loss ??= `${this.name} ${what}${output}`;
     for (const id of [...this.requests.keys()]) this.settle(id, undefined);

@@ -1,7 +1,6 @@
-/** Turns a driver's bytes into evidence that is the same in every run, and holds no address or private path. */
+/** Turns a driver's bytes into evidence that is the same in every run, and holds no address. */
 import { gapsIn, leavesOf, type CType } from '../catalogue/c-types.ts';
 import type { Symbols } from '../catalogue/decode.ts';
-import { maskPrivatePaths } from '../../private-paths.ts';
 import { UNKNOWN_ADDRESS, type Bytes } from '../recipe.ts';
 import { pointerIn } from '../orders.ts';
 import type { Objects } from './objects.ts';
@@ -36,9 +35,7 @@ function symbolFor(word: bigint, { form }: CType, objects: Objects, texts: strin
 
 /** `texts` are those that its string pointers lead to. */
 export function scrub(bytes: Buffer, element: CType, objects: Objects, texts: string[] = []): Bytes {
-  if (element.form === 'text') {
-    return { bytes: Buffer.from(maskPrivatePaths(bytes.toString('latin1')), 'latin1').toString('hex') };
-  }
+  if (element.form === 'text') return { bytes: bytes.toString('hex') };
   const copy = Buffer.from(bytes);
   const symbols: Symbols = {};
   eachField(copy.length, element, (offset, type) => {

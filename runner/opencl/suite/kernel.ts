@@ -2,7 +2,6 @@
 import { placeOf } from '../../core/suite/place.ts';
 import { show } from '../../core/suite/show.ts';
 import { unresolved } from '../../core/suite/verdict.ts';
-import { maskPrivatePaths } from '../../private-paths.ts';
 import type { OpenclSubject } from '../subject.ts';
 import { array, text } from './arguments.ts';
 import { fallbacksOf } from './fallbacks.ts';
@@ -38,7 +37,7 @@ export function planKernel(
       failed.with(device).ask('CL_PROGRAM_BUILD_LOG'),
     ]);
     const error = /.*error.*/i.exec(log.succeeded ? log.value : '')?.[0] ?? status.value;
-    unresolved(maskPrivatePaths(`${placeOf(written)}: the kernel ${name} does not build: ${show(error)}`));
+    unresolved(`${placeOf(written)}: the kernel ${name} does not build: ${show(error)}`);
   });
   return new Call(subject, 'clCreateKernel', [program, text(name)], { name });
 }

@@ -7,6 +7,7 @@ import type { Subject } from '../../core/subject.ts';
 import type { Query } from '../catalogue/model.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Truth } from '../../lit/expression.ts';
+import { isHidden } from '../../report/hidden.ts';
 import type { Abi, Host, Measurement } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
@@ -67,6 +68,21 @@ export abstract class OpenclRoot extends Handle {
   /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */
   has(expression: string): Truth {
     return holds(expression, this.subject.features);
+  }
+
+  /** Whether a paste may have cut off a name that would change the expression's truth. */
+  restsOnOpenEnd(expression: string): boolean {
+    return this.subject.features.restsOnOpenEnd(expression);
+  }
+
+  /** Whether a paste may have cut names off the end of this list. */
+  isOpenEnded(name: string): boolean {
+    return this.subject.record.openEnded?.includes(name) === true;
+  }
+
+  /** Whether a saved report holds only a digest of the query's value. It can be compared with another digest. */
+  isHidden(name: string): boolean {
+    return isHidden(this.subject.record, name);
   }
 
   /** Plans a call. Its `errcode_ret` is left out. */

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { QueryTraits } from '../traits.ts';
+import { shownValueOf } from '../hidden.ts';
 import type { DeviceRecord, Value } from '../model.ts';
 import { compareNaturally, groupBy } from '../results.ts';
 import { isNameVersion, membersOf, ownField, valueText } from '../values.ts';
 import type { ComparedValue, AnswerChange, ChangeKind, MembersChange } from './model.ts';
 
-export function answerOf({ values, errors }: DeviceRecord, query: string): ComparedValue {
-  const value = ownField(values, query);
+export function answerOf(record: DeviceRecord, query: string): ComparedValue {
+  const value = shownValueOf(record, query);
   if (value !== undefined) return { state: 'value', value };
-  const error = ownField(errors, query);
+  const error = ownField(record.errors, query);
   return error === undefined ? { state: 'absent' } : { state: 'failed', error };
 }
 

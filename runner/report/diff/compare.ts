@@ -1,3 +1,4 @@
+import { isHidden } from '../hidden.ts';
 import { inheritedProblems, isMostlyUnresolved, loneShardProblems } from '../gate/coverage.ts';
 import { hasFeature } from '../gate/features.ts';
 import { failsTheRun, type DeviceRecord, type Report, type Value } from '../model.ts';
@@ -143,6 +144,11 @@ function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comp
     const isOneSided = before.state === 'absent' || after.state === 'absent';
     if (isOneSided && !isAbsenceTelling) {
       tally.queries++;
+      return [];
+    }
+    const areValues = before.state === 'value' && after.state === 'value';
+    if (areValues && isHidden(old.record, query) !== isHidden(next.record, query)) {
+      comparison.notes.add(`${query} is hidden in one report only, and was not compared.`);
       return [];
     }
     tally.compared++;

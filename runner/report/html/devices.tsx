@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
 import type { DeviceRecord, Report } from '../model.ts';
 import { counted, groupBy } from '../results.ts';
+import { shownValueOf } from '../hidden.ts';
 import { ownField, valueText } from '../values.ts';
 import { driverOf } from '../wording/findings.ts';
 
@@ -58,8 +59,8 @@ export class DeviceNames {
       ({ index }: DeviceRecord) => index && `index ${index}`,
       ({ abi }: DeviceRecord) => abi?.arch,
       ({ host }: DeviceRecord) => host && `on ${host.cpu}, ${counted(host.cores, 'core')}`,
-      ...steady.map((query) => ({ values }: DeviceRecord) => {
-        const text = valueText(ownField(values, query) ?? null);
+      ...steady.map((query) => (record: DeviceRecord) => {
+        const text = valueText(shownValueOf(record, query) ?? null);
         return text.length <= LONGEST_DIFFERENCE ? `${query.replace('CL_DEVICE_', '')} ${text}` : undefined;
       }),
     ];

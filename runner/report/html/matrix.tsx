@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
 import type { DeviceRecord } from '../model.ts';
 import { groupBy } from '../results.ts';
+import { shownValueOf } from '../hidden.ts';
 import { measuredText, ownField, queriesOf } from '../values.ts';
 import type { DeviceNames } from './devices.tsx';
 import { backendTitle } from './summary.tsx';
@@ -33,9 +34,9 @@ export function Matrices({ names }: { names: DeviceNames }): JSX.Element {
   );
 }
 
-function cellOf({ values, errors }: DeviceRecord, query: string, names: DeviceNames): Cell {
-  const value = ownField(values, query);
-  const error = ownField(errors, query);
+function cellOf(record: DeviceRecord, query: string, names: DeviceNames): Cell {
+  const value = shownValueOf(record, query);
+  const error = ownField(record.errors, query);
   if (value === undefined)
     return error === undefined
       ? { text: 'not asked', state: 'absent' }

@@ -1,4 +1,5 @@
 /** The features of a SYCL platform or device, named as in DPC++'s end-to-end tests where those have a name. */
+import { isHidden } from '../../report/hidden.ts';
 import type { Features } from '../../core/subject.ts';
 import { evaluate, type Truth } from '../../lit/expression.ts';
 import type { QueryValue } from '../../lit/needs/comparison.ts';
@@ -88,7 +89,8 @@ export class SyclFeatures implements Features {
     const [value, error] = [owner?.values[query], owner?.errors[query]];
     const needs =
       value === undefined ? [extension, when].find((one) => one && this.holds(one) === false) : undefined;
-    return { query, value, error, needs, unit, isOfPlatform, ...valueShape(descriptor) };
+    const isDigest = value !== undefined && isHidden(owner ?? record, query);
+    return { query, value, error, needs, unit, isOfPlatform, isDigest, ...valueShape(descriptor) };
   }
 
   queryNames(): string[] {

@@ -14,6 +14,7 @@ import {
   type Verdict,
 } from '../../core/suite/verdict.ts';
 import type { Truth } from '../../lit/expression.ts';
+import { isHidden } from '../../report/hidden.ts';
 import type { Value } from '../../report/model.ts';
 import { judgeEntry, ruleOfEntry } from '../../schemas/judge.ts';
 import { nearMiss } from '../../suggest.ts';
@@ -175,6 +176,7 @@ export class SyclRoot extends SyclObject {
 
   /** Ends the check unless the catalogue allows the answer here. `note` ends the message of a broken limit. */
   judgeValue({ fact }: SyclAnswer, descriptor: Descriptor, note?: string): void {
+    if (isHidden(this.subject.record, descriptor.name)) notCaptured('its hidden value');
     const limits = descriptor.limits.flatMap((limit) => {
       if (limit.revision === undefined || limit.revision === this.revision) return limit;
       // An implementation cannot be held to one revision unless the run names it.

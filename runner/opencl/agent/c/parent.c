@@ -109,10 +109,40 @@ static void look_at(unsigned id, const char *path) {
   free(answer.bytes);
 }
 
+#ifndef _WIN32
+extern char **environ;
+#endif
+enum { TRIAL_PAGES = 16 };
+
+/* Answers whether a file was written, or else its disk is full, its folder is missing, or it was refused. */
+static void try_writing(unsigned id, const char *path) {
+  static const char zeros[PAGE];
+  FILE *file = fopen(path, "wb");
+  int error = file ? 0 : errno;
+  for (int page = 0; !error && page < TRIAL_PAGES; page++)
+    if (fwrite(zeros, 1, PAGE, file) < PAGE) error = errno;
+  if (file && fclose(file)) error = errno;
+  if (file) remove(path);
+#ifdef EDQUOT
+  if (error == EDQUOT) error = ENOSPC;
+#endif
+  send_frame('a', id, !error ? "w" : error == ENOSPC ? "f" : error == ENOENT || error == ENOTDIR ? "n" : "r", 1);
+}
+
+static void name_variables(unsigned id) {
+  Queue answer = {0};
+  append(&answer, "=", 1);
+  for (char **variable = environ; *variable; variable++) append(&answer, *variable, strcspn(*variable, "=") + 1);
+  send_frame('a', id, answer.bytes, answer.end < PAGE ? answer.end : PAGE);
+  free(answer.bytes);
+}
+
 static void obey(char kind, unsigned id, const char *bytes, size_t size) {
   Worker *worker = worker_with(kind == 's' ? 0 : id);
-  /* Look at a path, read a variable, start a worker; give it orders, end them, or kill it. */
+  /* Look at or write to a path, name or read variables; start a worker, give it orders, end them, or kill it. */
   if (kind == 'l') look_at(id, bytes);
+  else if (kind == 'w') try_writing(id, bytes);
+  else if (kind == 'n') name_variables(id);
   else if (kind == 'v') {
     const char *value = getenv(bytes) ? getenv(bytes) : "";
     send_frame('a', id, value, strlen(value) < PAGE ? strlen(value) : PAGE);

@@ -1,7 +1,7 @@
 /** Judges one answer against its query's entry in the catalogue. */
 import type { Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
-import { fail, type Citable } from '../../../core/suite/verdict.ts';
+import { fail, notCaptured, type Citable } from '../../../core/suite/verdict.ts';
 import { judgeEntry, ruleOfEntry } from '../../../schemas/judge.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queryNamed, type QueryName } from '../../catalogue/queries.ts';
@@ -49,6 +49,7 @@ export function judgeValue(answer: Answer, query: Query, owner: OpenclRoot): voi
   const { fact } = answer;
   judgeSize(answer, query);
   if (query.definedWhen && !owner.has(query.definedWhen)) return;
+  if (owner.isHidden(query.name)) notCaptured('its hidden value');
   judgeEntry(fact, query, {
     has: (expression) => owner.has(expression),
     suspects: (condition) => denialsBehind(condition, owner),
