@@ -48,7 +48,6 @@ describe('the outline of a clinfo dump', () => {
       `${plainDump([], 'cl_a cl_b')}  Device Extensions with Version   cl_a  0x1 (0.0.1)\n  \n\`\`\`\n`,
       'the dump is cut short at line 10, which was not read',
     ],
-    [plainDump([], 'cl_khr_icd cl_khr_fp6'), 'the dump is cut short at line 8, which was not read'],
   ];
   for (const [text, problem] of GAPS) {
     it(`says that ${problem}`, () =>

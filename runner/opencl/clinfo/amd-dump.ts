@@ -54,12 +54,12 @@ function workItemSizes({ text, below, line }: Row): Row {
   return { ...row, text: sizes.join(' '), isDamaged };
 }
 
-function labelledRows({ lines, widths }: Paste): Row[] {
+function labelledRows({ lines }: Paste): Row[] {
   const rows: Row[] = [];
   lines.forEach((whole, index) => {
     const last = rows.at(-1);
     const rest = whole.replace(RUN_TOGETHER, '');
-    const start = { isRaw: true, line: index + 1, below: [], width: widths[index] };
+    const start = { isRaw: true, line: index + 1, below: [] };
     // The type's line is what starts a device.
     if (rest !== whole && whole.startsWith('Device'))
       rows.push({ ...start, name: 'CL_DEVICE_TYPE', queries: [], text: '' });
@@ -76,7 +76,7 @@ function labelledRows({ lines, widths }: Paste): Row[] {
         text: query ? reworded(query, text ?? '') : (text ?? ''),
       });
     else if (last?.queries[0]?.separator && last.below.length === 0 && isMoreOfList(last, whole))
-      Object.assign(last, { text: joined(last.text, whole), isWrapped: true });
+      last.text = joined(last.text, whole);
     else last?.below.push(whole.trimEnd());
   });
   return rows;
@@ -86,9 +86,19 @@ function labelledRows({ lines, widths }: Paste): Row[] {
 function completed(row: Row): Row[] {
   if (row.name === 'CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS') return [row, workItemSizes(row)];
   const labels = AMD_BIT_LABELS[row.queries[0]?.type ?? ''];
+  if (row.name === 'CL_DEVICE_EXTENSIONS')
+    return [{ ...row, neverShown: queryNamed('CL_DEVICE_DOUBLE_FP_CONFIG') }];
   if (!labels) return [row];
   const text = bitsIn(row.below, labels);
-  return [{ ...row, text: text ?? '', isDamaged: !text, isPartial: row.name === HAS_HIDDEN_BITS }];
+  return [
+    {
+      ...row,
+      text: text ?? '',
+      isChecklist: true,
+      isDamaged: !text,
+      isPartial: row.name === HAS_HIDDEN_BITS,
+    },
+  ];
 }
 
 /**

@@ -11,8 +11,10 @@ export interface Entry {
   /** A value, or clinfo's error in its place. Absent where a paste has damaged it. */
   text?: string;
   line: number;
-  /** A terminal cut off the end of its line. */
-  isCut?: boolean;
+  /** It is a list of names in a text, where nothing marks its end. */
+  isOpenEnded?: boolean;
+  /** The program never shows this query, so the lack of a value tells nothing. */
+  isNeverShown?: boolean;
   /** Only some of the bits were shown. */
   isPartial?: boolean;
   /** It was in quotes, where a paste cannot alter its spaces. */

@@ -90,6 +90,13 @@ function isDamagedByPaste({ separator }: Query, { text, below, isRaw }: Row): bo
   return Boolean(separator) && (ELISION.test(text) || /[>$]$/.test(text.trimEnd()));
 }
 
+/** A device's type is a bit field too, but its line is short, and nearly every rule rests on what it lacks. */
+function isListOfNames({ separator, type }: Query): boolean {
+  const { element, isArray } = answerType(type, ANY_ABI);
+  if (element.form === 'flags') return type !== 'cl_device_type';
+  return Boolean(separator) || (isArray && !['unsigned', 'signed'].includes(element.form));
+}
+
 export function entriesOf(row: Row): Entry[] {
   const { queries, text, line } = row;
   if (row.isAbsent) return [];
@@ -98,15 +105,17 @@ export function entriesOf(row: Row): Entry[] {
   if (queries.length > 1) return severalEntries(row);
   const [query] = queries;
   if (!query || MISPRINTED_IN_RAW.includes(query.type)) return [];
-  if (row.isCut || row.isDamaged) return [{ query, line, isCut: row.isCut }];
+  if (row.isDamaged) return [{ query, line }];
   if (!row.isRaw && CHECKLIST_TYPES.includes(query.type)) return checklistEntries(query, row);
   if (isDamagedByPaste(query, row)) return [{ query, line }];
+  const isOpenEnded = isListOfNames(query) && !row.isChecklist;
   if (row.isRaw) {
     const isPartial =
       row.isPartial || (SHORT_OF_A_BIT.includes(query.name) && !text.includes('CORRECTLY_ROUNDED'));
-    return [{ query, text, line, isPartial }];
+    const unshown = row.neverShown ? [{ query: row.neverShown, line, isNeverShown: true }] : [];
+    return [{ query, text, line, isPartial, isOpenEnded }, ...unshown];
   }
-  return [{ query, line, text: plainText(query, row) }];
+  return [{ query, line, isOpenEnded, text: plainText(query, row) }];
 }
 
 /** The names in a list that gives each one's version. */

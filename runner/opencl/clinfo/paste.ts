@@ -3,8 +3,6 @@
 export interface Paste {
   /** With no indentation, which a paste does not keep. Trailing spaces may be part of a value. */
   lines: string[];
-  /** The column at which each line ended. */
-  widths: number[];
   /** Runs of spaces became one, as they do in HTML. */
   isCollapsed: boolean;
 }
@@ -56,6 +54,5 @@ export function readPaste(text: string): Paste | undefined {
       .trimStart()
       .replace(prefix, '')
       .trimStart();
-  const widths = lines.map((line) => line.trimEnd().length);
-  return { lines: lines.map(bare), widths, isCollapsed: gap === ' ' };
+  return { lines: lines.map(bare), isCollapsed: gap === ' ' };
 }

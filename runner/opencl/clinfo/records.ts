@@ -6,6 +6,7 @@ import { identify } from '../identity.ts';
 import { OpenclSubject } from '../subject.ts';
 import { assignIds, emptyRecord } from '../../core/records.ts';
 import { errorIn, type Dump, type Entry } from './dump.ts';
+import { openEndedIn } from './open-ends.ts';
 import { readValue } from './values.ts';
 
 /** Not every unread value is a problem. People blank out identifiers before they post, and clinfo has no form for some vendors' answers. */
@@ -25,24 +26,31 @@ function mayBeEmptyList({ query, text = '' }: Entry): boolean {
 
 function recordOf(kind: 'platform' | 'device', entries: Entry[], problems: string[]): DeviceRecord {
   const record: DeviceRecord = { ...emptyRecord('opencl', kind), importedFrom: 'clinfo' };
+  const openLists: string[] = [];
   const read = new Set<Query>();
   const unread = new Map<Query, string>();
   for (const entry of entries) {
-    const { query, text, line, isCut, isPartial, isQuoted } = entry;
-    if (read.has(query) || query.object !== kind || mayBeEmptyList(entry)) continue;
+    const { query, text, line, isOpenEnded, isPartial, isQuoted } = entry;
+    if (entry.isNeverShown) openLists.push(query.name);
+    if (entry.isNeverShown || read.has(query) || query.object !== kind || mayBeEmptyList(entry)) continue;
     const error = errorIn(text ?? '');
     const value = error || text === undefined ? undefined : readValue(query, text, isQuoted);
     if (error) record.errors[query.name] = statusName(error.status);
     else if (value !== undefined)
       (isPartial ? (record.partialValues ??= {}) : record.values)[query.name] = value;
+    // A list that is empty was not cut between two names.
+    if (isOpenEnded && (value as string | unknown[] | undefined)?.length) openLists.push(query.name);
     if (error || value !== undefined) read.add(query);
-    else if (!unread.has(query))
-      unread.set(query, `line ${line}: ${query.name} is ${isCut ? 'cut short' : 'damaged'}`);
+    else if (!unread.has(query)) unread.set(query, `line ${line}: ${query.name} is damaged`);
   }
   for (const [query, problem] of unread) {
-    if (!read.has(query) && isWorthReporting(query)) problems.push(`${problem}, and was not read`);
+    if (read.has(query) || !isWorthReporting(query)) continue;
+    problems.push(`${problem}, and was not read`);
+    // It was there, so nothing follows from its absence.
+    openLists.push(query.name);
   }
-  return record;
+  const openEnded = openEndedIn(record, openLists);
+  return openEnded.length > 0 ? { ...record, openEnded } : record;
 }
 
 export function recordsOf({ platforms, isInOrder, gaps }: Dump): {

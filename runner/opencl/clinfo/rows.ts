@@ -16,14 +16,12 @@ export interface Row {
   line: number;
   /** The lines up to the next row, trimmed. */
   below: string[];
-  /** The column at which its first line ends. */
-  width?: number;
-  /** Its value went on over several lines. */
-  isWrapped?: boolean;
-  /** A terminal cut off the end of its line. */
-  isCut?: boolean;
+  /** Each of its members has a line that says Yes or No. */
+  isChecklist?: boolean;
   /** Some of the lines that make up its value are missing. */
   isDamaged?: boolean;
+  /** A query that its program never shows. */
+  neverShown?: Query;
   /** It shows only some of the bits. */
   isPartial?: boolean;
   /** It stands for a line that the dump lacks. */
@@ -106,7 +104,7 @@ function isLeftOver({ name, text }: Row, above: Row | undefined, lineAbove = '')
   );
 }
 
-export function rowsOf({ lines, widths, isCollapsed }: Paste): Row[] {
+export function rowsOf({ lines, isCollapsed }: Paste): Row[] {
   const plainRow = labelPattern(isCollapsed);
   const rows: Row[] = [];
   lines.forEach((line, index) => {
@@ -115,9 +113,9 @@ export function rowsOf({ lines, widths, isCollapsed }: Paste): Row[] {
     if (row && isLeftOver(row, last, lines[index - 1])) return;
     // In `--raw`, a wrapped line can start with the name of a flag.
     if (row && (row.queries[0] || row.name.startsWith('#') || !last || !isMoreOfList(last, line))) {
-      rows.push({ ...row, width: widths[index] });
+      rows.push(row);
     } else if (last?.below.length === 0 && isMoreOfList(last, line)) {
-      Object.assign(last, { text: joined(last.text, line), isWrapped: true });
+      last.text = joined(last.text, line);
     } else {
       last?.below.push(line.trimEnd());
     }

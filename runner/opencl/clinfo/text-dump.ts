@@ -1,5 +1,4 @@
 /** Groups the rows of a text dump by platform and device, and finds where it is cut short. */
-import { markCutLines } from './cut-lines.ts';
 import { refuseTooMany, type Dump, type DumpedPlatform, type Entry } from './dump.ts';
 import { entriesOf, versionedNamesIn } from './entries.ts';
 import type { Row } from './rows.ts';
@@ -101,7 +100,7 @@ function isWhole(row: Row, device: Row[]): boolean {
     const isAtEnd = row.isRaw && rest[0] === '' && rest.length > 1;
     return isAtEnd || row.text.startsWith('<') || names.every((name) => listed.has(name));
   }
-  return !row.isCut;
+  return true;
 }
 
 function gapsOf(platforms: Section[], { platformCount = 0 }: ClinfoRun): string[] {
@@ -154,7 +153,6 @@ function isDump({ platformCount, sections }: ClinfoRun): boolean {
 }
 
 export function readTextDump(rows: Row[]): Dump {
-  markCutLines(rows);
   const runs = runsOf(rows).filter(isDump);
   const read = runs.map(readRun);
   return {

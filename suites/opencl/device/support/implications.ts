@@ -1,5 +1,5 @@
 /** Turns rows of "this feature needs that one" into checks. schemas/opencl/features.json has the names. */
-import { allOf, catalogue, check, conditionInWords, fail, show, unsupported } from 'infocheck';
+import { allOf, catalogue, check, conditionInWords, fail, show, unsupported, warn } from 'infocheck';
 import type { Citable, OpenclDevice, QueryName, Rule } from 'infocheck';
 
 /** A device with `given` also has all of `needs`. The check's title is `given`, unless `more` has another. */
@@ -21,6 +21,7 @@ export async function failOnFeatures(
 ): Promise<never> {
   const evidence = [...more];
   const sources: string[] = [];
+  const isInDoubt = device.restsOnOpenEnd(expression);
   for (const name of catalogue.queriesBehind(expression)) {
     const isOwn = catalogue.query(name).object === 'device';
     if (!isOwn) evidence.push(await device.evidenceOf(device.platformHandle, name));
@@ -28,11 +29,14 @@ export async function failOnFeatures(
     const answer = device.reported(name as QueryName, null);
     // A query without an answer has left it to the others to decide the feature.
     if (answer.value === null) continue;
-    evidence.push(answer);
+    // Citing a pasted list that may be cut makes a failure a warning, which is wrong if no missing name matters.
+    if (isInDoubt || !device.isOpenEnded(name)) evidence.push(answer);
     const shown = show(answer.value);
     sources.push(shown.length > LONGEST_QUOTED ? name : `${name} = ${shown}`);
   }
-  return fail(`${message} (from ${sources.join('; ')})`, ...evidence);
+  const explained = `${message} (from ${sources.join('; ')})`;
+  if (isInDoubt) warn(`${explained}; but the paste may have cut a list short`, ...evidence);
+  return fail(explained, ...evidence);
 }
 
 export const featureHolds = (device: OpenclDevice, feature: string): boolean =>
