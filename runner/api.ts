@@ -5,10 +5,11 @@ export { check, type Rule } from './core/suite/checks.ts';
 export { expect } from './core/suite/expect.ts';
 export { show } from './core/suite/show.ts';
 export type { Fact } from './core/suite/fact.ts';
-export { advise, fail, forEvery, unresolved, unsupported, untested, warn } from './core/suite/verdict.ts';
+export { about, advise, forEvery, leftOpen, setUp, together } from './core/suite/cases.ts';
+export { blocked, fail, unresolved, unsupported, untested, warn } from './core/suite/verdict.ts';
 export type { Citable } from './core/suite/verdict.ts';
 export { param } from './core/suite/params.ts';
-export { conditionInWords } from './report/wording/conditions.ts';
+export { allOf, conditionInWords } from './report/wording/conditions.ts';
 export type { Abi, Host, Measurement, Value } from './report/model.ts';
 
 export * from './opencl/suite/index.ts';

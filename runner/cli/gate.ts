@@ -1,19 +1,13 @@
 /** The end of a run or a merge: the baseline, the console, the output files and the exit status. */
 import { BACKEND_NAMES } from '../backends.ts';
 import { UserError } from '../errors.ts';
-import type { Applied } from '../report/baseline/apply.ts';
-import { baselineText, parseBaseline } from '../report/baseline/file.ts';
-import {
-  applyBaseline,
-  readBaseline,
-  unmatchedSections,
-  updatedBaseline,
-  type Baseline,
-} from '../report/baseline/index.ts';
+import { baselineText, readBaseline, type Baseline } from '../report/baseline/file.ts';
+import { updatedBaseline } from '../report/baseline/update.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
 import { renderSummary } from '../report/console/summary.ts';
 import { findingsInFull } from '../report/findings/index.ts';
-import { judge } from '../report/gate/judge.ts';
+import { advice, applyBaseline, type Judged } from '../report/gate/judge.ts';
+import { scopeOfRun, unmatchedSections, type Scope } from '../report/gate/unmatched.ts';
 import { exitStatusOf, gateResultOf } from '../report/gate/verdict.ts';
 import type { Report } from '../report/model.ts';
 import { counted } from '../report/results.ts';
@@ -32,8 +26,19 @@ export function baselineOf({ baseline: path, updateBaseline }: GateFlags): Basel
   return path === undefined ? undefined : readBaseline(path, BACKEND_NAMES, { mayBeMissing: updateBaseline });
 }
 
+function judge(report: Report, baseline: Baseline, flags: GateFlags, scope: Scope): Judged {
+  const unmatched = report.complete ? unmatchedSections(baseline, report, scope) : [];
+  const isNew = (problem: string): boolean => !report.problems.some((known) => known.endsWith(problem));
+  const judged = applyBaseline(
+    baseline,
+    { ...report, problems: [...report.problems, ...unmatched.filter(isNew)] },
+    flags,
+  );
+  return { ...judged, notes: [...judged.notes, ...advice(baseline, judged.report)] };
+}
+
 /** A section that meets no device is no problem here: one file may be built up a driver at a time. */
-async function update(report: Report, baseline: Baseline, flags: GateFlags): Promise<Applied> {
+async function update(report: Report, baseline: Baseline, flags: GateFlags, scope: Scope): Promise<Judged> {
   const { baseline: path = '' } = flags;
   const before = applyBaseline(baseline, report, flags);
   if (gateResultOf(before.report).problems.length > 0) {
@@ -41,16 +46,16 @@ async function update(report: Report, baseline: Baseline, flags: GateFlags): Pro
     return { ...before, report: { ...before.report, problems: [...before.report.problems, refusal] } };
   }
   const { withLock } = await import('./lock.ts');
-  const [text, isChanged] = await withLock(path, () => {
+  const isChanged = await withLock(path, () => {
     // Another update may have come first.
     const current = baselineOf(flags)!;
-    const updated = updatedBaseline(current, report);
+    const updated = baselineText(updatedBaseline(current, report));
     writeOutput(path, updated);
-    return [updated, updated !== baselineText(current)] as const;
+    return updated !== baselineText(current);
   });
-  const written = parseBaseline(text, path, BACKEND_NAMES);
+  const written = baselineOf(flags)!;
   const applied = applyBaseline(written, report, flags);
-  const [unmatched, ...more] = unmatchedSections(written, report);
+  const [unmatched, ...more] = unmatchedSections(written, report, scope);
   const others = more.length > 0 ? `, nor ${counted(more.length, 'other')}` : '';
   if (unmatched) applied.notes.push(`${unmatched}${others}. Those lines were kept.`);
   return { ...applied, notes: [...applied.notes, `Updated ${path}${isChanged ? '' : ': nothing changed'}.`] };
@@ -65,13 +70,14 @@ export async function conclude(
   baseline: Baseline | undefined,
   flags: GateFlags & ReportOutputs & ConsoleOptions,
   source: string[],
+  scope = scopeOfRun(report),
 ): Promise<number> {
   let notes: string[] = [];
   try {
     if (baseline)
       ({ report, notes } = flags.updateBaseline
-        ? await update(report, baseline, flags)
-        : judge(report, baseline, flags));
+        ? await update(report, baseline, flags, scope)
+        : judge(report, baseline, flags, scope));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     report.problems.push(error.message);
@@ -84,7 +90,19 @@ export async function conclude(
       if (hasResults) print(renderConsole(report, flags, findings));
       if (notes.length > 0) print(`\n${printableLines(notes.join('\n').trimEnd())}\n`);
       if (hasResults)
-        print(renderSummary(report, { baseline: flags.baseline, quiet: flags.quiet, source }, findings));
+        print(
+          renderSummary(
+            report,
+            {
+              baseline: flags.baseline,
+              writtenBy:
+                baseline && !flags.updateBaseline ? (baseline.version ?? 'an older release') : undefined,
+              quiet: flags.quiet,
+              source,
+            },
+            findings,
+          ),
+        );
     }
   } finally {
     complain(...verdict.problems);

@@ -124,3 +124,20 @@ export function withBaselineFlags(command: Command): Command {
     .option('--update-baseline', 'rewrite the baseline from the results')
     .option('--allow-fixes', 'let an expected failure pass');
 }
+
+/** For `merge`, which otherwise expects a device for every section of the baseline. */
+export function withScopeFlags(command: Command): Command {
+  return command
+    .option(
+      '--backend <name>',
+      "expect only this backend's sections; repeatable",
+      repeatedChoice(BACKEND_NAMES),
+    )
+    .option('--platform <text>', 'expect only the platforms whose name holds this text; repeatable', repeated)
+    .option(
+      '--type <type>',
+      'expect only the sections for this type of device; repeatable',
+      repeatedChoice(DEVICE_TYPES),
+    )
+    .option('--arch <name>', 'expect only the sections for this architecture; repeatable', repeated);
+}

@@ -14,6 +14,7 @@ import {
   withConsoleFlags,
   withDeviceFlags,
   withReportFlags,
+  withScopeFlags,
 } from './options.ts';
 
 const EXAMPLES = `
@@ -157,7 +158,7 @@ export function createProgram(finish: (status: number) => void = () => undefined
     .action(loading(async () => (await import('./commands/diff.ts')).runDiff));
 
   const merge = command('merge <file...>', 'join the reports of shards or machines');
-  withBaselineFlags(withConsoleFlags(withReportFlags(merge)));
+  withScopeFlags(withBaselineFlags(withConsoleFlags(withReportFlags(merge))));
   merge.action(loading(async () => (await import('./commands/merge.ts')).runMerge));
   return guardArguments(program);
 }

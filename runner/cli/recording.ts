@@ -1,7 +1,7 @@
 import { inputName, readInputFile } from '../report/input-file.ts';
 import { looksLikeReport, parseReport } from '../report/json.ts';
 import type { Report } from '../report/model.ts';
-import { migrateFormat1 } from '../run/format-1.ts';
+import { migrate } from '../run/migrations.ts';
 import { queryFactsFor } from '../run/saved.ts';
 
 /** Reads a report, or a clinfo dump as a report with no results. */
@@ -12,8 +12,8 @@ export async function loadRecording(path: string): Promise<Report> {
   return { ...dump, queries: queryFactsFor(dump.devices) };
 }
 
-export function readReport(text: string, fileName: string): Promise<Report> {
-  return parseReport(text, fileName, migrateFormat1);
+export function readReport(text: string, fileName: string): Report {
+  return parseReport(text, fileName, migrate);
 }
 
 /** For judging again. */

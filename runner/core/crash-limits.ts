@@ -5,7 +5,7 @@ import type { Job, StepTraits } from './probe-session.ts';
 
 /** After this many deaths with no answer between them, the driver must show that it still works. */
 const MOST_DEATHS_IN_A_ROW = 6;
-/** One query or call is tried on more of a device's objects until it has ended this many probes. */
+/** One query or call is tried until it has ended this many probes, and one that crashes also with each new value. */
 const MOST_DEATHS_OF_A_CALL: Record<Death['cause'], number> = { crash: 12, killed: 2, timeout: 2 };
 /** These only keep a run on a hopeless device from taking hours. */
 const MOST_DEATHS_OF_A_DEVICE: Record<Death['cause'], number> = { crash: 600, killed: 40, timeout: 40 };
@@ -71,10 +71,13 @@ export class CrashLimits<Step extends object> {
         abandoned: `${name} returned once, but ended the process with ${fatal.death.detail} when it was made again`,
       };
     }
-    for (const crashKey of recipe.map((needed) => this.traits.crashKeyOf(ledger.step(needed)))) {
+    for (const step of recipe.map((needed) => ledger.step(needed))) {
+      const crashKey = this.traits.crashKeyOf(step);
       const alike = fatalSteps.filter((earlier) => earlier.crashKey === String(crashKey));
       const last = alike.at(-1)?.death;
-      if (last && alike.length >= MOST_DEATHS_OF_A_CALL[last.cause])
+      if (!last || alike.length < MOST_DEATHS_OF_A_CALL[last.cause]) continue;
+      const tried = new Set(alike.flatMap(({ key }) => this.traits.dimensionsOf(ledger.step(key))));
+      if (last.cause !== 'crash' || this.traits.dimensionsOf(step).every((value) => tried.has(value)))
         return {
           abandoned: `${crashKey[0]} had already ended ${alike.length} processes, last with ${last.detail}`,
         };

@@ -28,6 +28,8 @@ export interface StepTraits<Step extends object> {
   givesCallback?(step: Step): boolean;
   /** Steps with the same crash key are likely to die alike. */
   crashKeyOf(step: Step): [name: string, aspect?: string];
+  /** The values of its dimensions. A call is not given up until it has crashed with each of them. */
+  dimensionsOf(step: Step): string[];
   /** The process that a step, and all that needs it, may run in or must run in. */
   placementOf?(step: Step): { lane?: string; ownProcess?: string };
 }

@@ -1,5 +1,5 @@
 import type { Vocabulary } from '../lit/expression.ts';
-import type { Failure } from '../report/failure.ts';
+import type { Diagnosis } from '../report/failure.ts';
 import type { Citation, DeviceRecord, FeatureList } from '../report/model.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -13,7 +13,13 @@ export interface Features extends Vocabulary {
   queryNames?(): string[];
   /** The queries whose answers decide a feature. */
   queriesBehind?(feature: string): string[];
-  list?(): FeatureList;
+  /** The ids of the checks of the failed queries that leave an expression open. */
+  blockers(expression: string): string[];
+  /** Whether this host, and not the driver, decides it. */
+  followsHost(name: string): boolean;
+  /** The features that a query's answer alone decides. A list of names decides none as a whole. */
+  decidedBy(citation: Citation): string[];
+  list(): FeatureList;
 }
 
 /** A platform or device, live or saved, that suites can be run on. */
@@ -27,7 +33,7 @@ export interface Subject {
   takeInventory(skippedIds: ReadonlySet<string>): Promise<void>;
   ledger: Pick<Ledger, 'hasGaps' | 'isReplay' | 'isAwaiting' | 'drained'>;
   /** What went wrong in the observation that a verdict cites. `when` is the condition of its rule. */
-  failureIn(citation: Citation, when?: string): Failure;
+  diagnose(citation: Citation, when?: string): Diagnosis;
   /** Whether a failure, under these conditions, may follow from names that were cut off a pasted list. */
   restsOnOpenEnd?(citations: Citation[], conditions: string[]): boolean;
   /** Why a shell test that failed with this output says nothing of the driver, if that is so. */

@@ -13,6 +13,7 @@ const STEP_TRAITS: StepTraits<Step> = {
   isQuery: (step) => 'ask' in step || step.prompt === true,
   // A query's value can still be had when the calls of its protocol are fatal.
   crashKeyOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
+  dimensionsOf: (step) => step.args.map((argument) => JSON.stringify(argument)),
   givesCallback: (step) => 'callback' in step,
   // An event's callback may hang or never come. In this lane, which is nearly idle, few steps wait behind it.
   placementOf: (step) => (step.call === 'clSetEventCallback' ? { lane: 'unadvertised', ...step } : step),

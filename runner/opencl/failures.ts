@@ -1,5 +1,5 @@
 /** Reads, from the evidence that a verdict cites, what kind of fault it is. */
-import { NULL_HANDLE, type Failure, type Fault } from '../report/failure.ts';
+import { NULL_HANDLE, type Diagnosis, type Fault } from '../report/failure.ts';
 import type { Citation } from '../report/model.ts';
 import { answeringCall } from './answers.ts';
 import { statusName } from './catalogue/c-types.ts';
@@ -35,7 +35,7 @@ function shapeOf({ facet, call = '' }: Citation, evidence: Evidence): string | u
 }
 
 /** The function, the query, and what the evidence itself shows to be special about the call. */
-function placeOf(citation: Citation, evidence: Evidence): Omit<Failure, 'fault'> {
+function placeOf(citation: Citation, evidence: Evidence): Omit<Diagnosis, 'fault'> {
   const asked = queryAskedBy(evidence);
   const query = asked?.name ?? ('ask' in evidence ? evidence.query : undefined);
   const extension = extensionIn(findQuery(query ?? '')?.when);
@@ -54,7 +54,7 @@ function placeOf(citation: Citation, evidence: Evidence): Omit<Failure, 'fault'>
 }
 
 /** `listedError` is the record's own word on the query, which is all that a dump has. */
-export function failureIn(citation: Citation, evidence: Evidence, listedError?: string): Failure {
+export function diagnose(citation: Citation, evidence: Evidence, listedError?: string): Diagnosis {
   const { facet, call = '' } = citation;
   const isQuery = 'ask' in evidence;
   const place = placeOf(citation, evidence);

@@ -7,13 +7,16 @@ import {
   languageFeatures,
   queryNamed,
   satisfies,
+  valueCheckOf,
   versions,
 } from './catalogue/queries.ts';
-import { evaluate, featuresIn, type Truth } from '../lit/expression.ts';
+import { comparisonsIn, evaluate, featuresIn, type Truth } from '../lit/expression.ts';
 import type { QueryValue } from '../lit/needs/comparison.ts';
 import { valueShape } from './catalogue/value-shape.ts';
 import { isHidden } from '../report/hidden.ts';
-import type { DeviceRecord, FeatureList, Value } from '../report/model.ts';
+import { listedFormats } from './image-formats.ts';
+import type { Query } from './catalogue/model.ts';
+import type { Citation, DeviceRecord, FeatureList, Value } from '../report/model.ts';
 import type { Features } from '../core/subject.ts';
 
 const VERSION = /^opencl-(\d+\.\d+)(\+?)$/;
@@ -23,8 +26,8 @@ const OF_PLATFORM = 'platform-';
 
 /** Features that an upgrade may turn off, or that say nothing of the driver. */
 const NO_CAPABILITY = /^(embedded-|lists-|opencl-2\.x$|imported$|luid-valid$)|-minimums$/;
-/** On a CPU device these follow from the model, the number of cores or the width of a pointer. */
-const FROM_HOST = /^(partition|global-cache$|64-bit-addresses$)/;
+/** On a CPU device these follow from the model, the layout of the cores or the width of a pointer. */
+const FROM_HOST = /^(partition-by-affinity|global-cache|64-bit-addresses)$/;
 const AT_LEAST = /^(.+)-([\d.]+)\+$/;
 /** The bits that one clinfo or the other leaves out of a partial value. */
 const HIDDEN_BITS = ['CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT', 'CL_FP_SOFT_FLOAT'];
@@ -135,6 +138,42 @@ export class OpenclFeatures implements Features {
     };
   }
 
+  /** Whether it was asked, and gave no answer or one that is not of its type. */
+  hasFailed({ name, object }: Query): boolean {
+    if (object === 'platform' && this.platform) return this.platform.hasFailed(queryNamed(name));
+    const { values, errors } = this.record;
+    return name in errors || (name in values && this.wellFormed(name) === undefined);
+  }
+
+  blockers(expression: string): string[] {
+    const open = featuresIn(expression.replace(/\{\{.+?\}\}/g, 'any')).filter(
+      (name) => this.has(name) === undefined,
+    );
+    const names = [
+      ...open.flatMap((name) => this.queriesBehind(name)),
+      ...comparisonsIn(expression).map(({ query }) => query),
+    ];
+    // A query that was never asked waits on those that say whether it applies.
+    return names
+      .flatMap((name) => findQuery(name) ?? [])
+      .flatMap((query) =>
+        this.hasFailed(query)
+          ? valueCheckOf(query)
+          : query.when === expression
+            ? []
+            : this.blockers(query.when),
+      );
+  }
+
+  followsHost(name: string): boolean {
+    const { type, host } = this.record;
+    return type === 'cpu' && (FROM_HOST.test(name) || (name.startsWith('partition') && host?.cores === 1));
+  }
+
+  decidedBy({ step }: Citation): string[] {
+    return Object.keys(features).filter((name) => step === `device/${features[name]?.query}`);
+  }
+
   /** The capabilities whose loss a baseline should notice. Of anything versioned, only the highest. */
   list(): FeatureList {
     const catalogued = Object.keys(features).filter((name) => !NO_CAPABILITY.test(name));
@@ -166,7 +205,8 @@ export class OpenclFeatures implements Features {
     return {
       present: [...new Set(present)].sort(),
       unknown: [...new Set(unknown)].sort(),
-      fromHost: present.filter((name) => FROM_HOST.test(name)),
+      formats: listedFormats(this.record),
+      fromHost: catalogued.filter((name) => this.followsHost(name)),
     };
   }
 

@@ -2,7 +2,7 @@
 import type { Query } from './catalogue/model.ts';
 import { queriesOf } from './catalogue/queries.ts';
 import { withOthers, type Expectation } from '../report/citation.ts';
-import type { Failure } from '../report/failure.ts';
+import type { Diagnosis } from '../report/failure.ts';
 import { START_UP_KEY, type Abi, type Citation, type DeviceRecord, type Value } from '../report/model.ts';
 import { isNameVersion } from '../report/values.ts';
 import type { Subject } from '../core/subject.ts';
@@ -10,7 +10,7 @@ import { queryStep, readAnswer } from './answers.ts';
 import { OpenclFeatures } from './features.ts';
 import { Ledger } from '../core/ledger.ts';
 import { ANY_ABI } from './catalogue/c-types.ts';
-import { extensionIn, failureIn } from './failures.ts';
+import { extensionIn, diagnose } from './failures.ts';
 import { STEP_RULES, type OpenclLedger } from './keys.ts';
 import type { StartUp } from './recipe.ts';
 
@@ -50,14 +50,14 @@ export class OpenclSubject implements Subject {
     return this.record.abi ?? ANY_ABI;
   }
 
-  failureIn(citation: Citation, when?: string): Failure {
+  diagnose(citation: Citation, when?: string): Diagnosis {
     const { step: key } = citation;
     const { death } = this.startUp;
     if (key === START_UP_KEY)
       return { fault: !death ? 'missing' : death.cause === 'timeout' ? 'hang' : 'crash' };
     const evidence = this.ledger.recorded(key) ?? this.ledger.step(key);
     const listedError = 'ask' in evidence ? this.record.errors[evidence.query] : undefined;
-    const failure = failureIn(citation, evidence, listedError);
+    const failure = diagnose(citation, evidence, listedError);
     const extension = failure.fault === 'missing' && extensionIn(when);
     return extension ? { ...failure, extension } : failure;
   }
@@ -95,7 +95,7 @@ export class OpenclSubject implements Subject {
     const isDue = (query: Query): boolean =>
       !this.asked.has(query) &&
       !query.unaskable &&
-      !skippedIds.has(`opencl/${kind}/value/${query.name}`) &&
+      !skippedIds.has(`opencl/${kind}/value/${query.name}`.toLowerCase()) &&
       this.features.holds(query.when) === true;
     // Answers bring features, and features bring more queries.
     for (let due; (due = queriesOf(kind).filter(isDue)).length > 0;) await this.ask(due);

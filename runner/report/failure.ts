@@ -1,4 +1,6 @@
-/** A failure as data, apart from its wording and from measured values. */
+/** One failing case of a check. */
+import type { Citation } from './citation.ts';
+import type { Status } from './status.ts';
 
 export const FAULTS = [
   'crash',
@@ -31,7 +33,8 @@ export type Fault = (typeof FAULTS)[number];
 /** A situation that the evidence shows by itself. */
 export const NULL_HANDLE = 'a NULL handle';
 
-export interface Failure {
+/** What the evidence shows to be wrong, apart from wording and from measured values. */
+export interface Diagnosis {
   fault: Fault;
   /** The function that was called. */
   call?: string;
@@ -46,8 +49,42 @@ export interface Failure {
   extension?: string;
   /** What is special about the call, in words, such as `a NULL property list`. */
   situation?: string;
-  /** The object that was asked, in words, where the check failed on no other. */
+  /** The object that was asked, in words. */
   object?: string;
   /** What the check calls this bug, where the rest would mislead. */
   title?: string;
+}
+
+export interface Failure extends Diagnosis {
+  /** The values of its dimensions, joined by dots, such as `sub-buffer.one-short`. Absent in a check of one case. */
+  case?: string;
+  status: Status;
+  message?: string;
+  citations?: Citation[];
+  /** Only the first case with each diagnosis has them. */
+  calls?: Exchange[];
+  /** The baseline excuses it. */
+  known?: boolean;
+}
+
+/** Equal for the cases that show one thing. */
+export function diagnosisKey({
+  status,
+  fault,
+  call,
+  query,
+  shape,
+  error,
+  situation,
+  title,
+}: Failure): string {
+  return [status, fault, call, query, shape, error, situation, title].join('|');
+}
+
+export interface Exchange {
+  /** Such as `queue = clCreateCommandQueue(context, device, 0)`. */
+  call: string;
+  /** The name by which messages know the object that it made. */
+  makes?: string;
+  answer?: string;
 }

@@ -9,20 +9,17 @@ export function looksLikeReport(text: string): boolean {
 }
 
 /** Brings a report of an earlier format, which has the shape of today's, up to date in place. */
-type Migration = (report: Report) => Promise<void>;
+type Migration = (report: Report, format: number) => void;
 
-export async function parseReport(text: string, fileName: string, migrate: Migration): Promise<Report> {
+export function parseReport(text: string, fileName: string, migrate: Migration): Report {
   try {
     const data = parseJson(text.trim());
-    const isOld = formatOf(data) === 1;
-    const report = checked(isOld ? { ...data, format: REPORT_FORMAT } : data);
+    const format = formatOf(data);
+    const report = checked([1, 2].includes(format) ? { ...data, format: REPORT_FORMAT } : data);
     // The writer works these out again, since a baseline or a merge may change what they follow from.
     delete (report as { findings?: unknown }).findings;
-    // Release 0.2.0 wrote these, and would be misled by them in a report that has since changed.
-    for (const record of report.devices)
-      for (const field of ['evidenceChecksum', 'entryCount']) Reflect.deleteProperty(record, field);
-    if (isOld) await migrate(report);
-    else restoreQueryFacts(report);
+    restoreQueryFacts(report);
+    migrate(report, format);
     return report;
   } catch (error) {
     throw new UserError(
@@ -33,7 +30,7 @@ export async function parseReport(text: string, fileName: string, migrate: Migra
 
 /** A saved report states once how each query is asked. In memory, each entry of evidence is whole. */
 function restoreQueryFacts({ devices, queries }: Report): void {
-  const factsByName = new Map<unknown, QueryFacts>(Object.entries(queries));
+  const factsByName = new Map<unknown, QueryFacts>(Object.entries(queries ?? {}));
   for (const { evidence } of devices) {
     for (const entry of Object.values(evidence) as (Record<string, unknown> | null)[]) {
       const facts = factsByName.get(entry?.query);
@@ -81,7 +78,10 @@ function schemaFault(): string {
   return `${instancePath || 'it'} ${message}${allowed ? ` (${String(allowed)})` : ''}`;
 }
 
-function brokenReference({ devices, results, selection: { shard } }: Report): string | undefined {
+function brokenReference({ devices, results, selection }: Report): string | undefined {
+  const { shard, filter = '', filterOut = '' } = selection;
+  // These throw for what is no regular expression.
+  [filter, filterOut].forEach((pattern) => new RegExp(pattern));
   if (shard && shard.index > shard.count) return `it claims to be shard ${shard.index} of ${shard.count}`;
   const checksOf = new Map<string, Set<string>>();
   for (const { id } of devices) {

@@ -1,76 +1,102 @@
 /**
- * A mark says which fault a result has, in a form that is the same on every host: `wrong-size`,
- * `accepted@half/one-short`, `refused:INVALID_VALUE@clCreateBuffer`. `+` joins several faults.
+ * A mark says which cases of a check fail, and how, in a form that is the same on every host: `wrong-size`,
+ * `accepted@half/one-short`, `refused:INVALID_VALUE@sub-buffer.clCreateImage`. `+` joins kinds of fault and `/` joins
+ * patterns. A pattern stands for the cases that have all its values; a kind with none stands for every case.
  */
 import { FAULTS, type Failure } from './failure.ts';
+import { groupBy } from './results.ts';
+import { failsTheRun } from './status.ts';
 
-/** Each fault with the places where it shows. The empty place is the call that the result's id names. */
-type Places = Map<string, Set<string>>;
+export interface Pattern {
+  /** A fault, perhaps with its error. */
+  kind: string;
+  values: string[];
+}
 
-/** More places than this are only counted, as in `@12x`. */
+/** Where no case passes, more patterns than this are written as "every case". */
 const MOST_NAMED = 8;
-const COUNT = /^\d+x$/;
-const WORD = /^([a-z-]+)(?::[\w.-]+)?(?:@[\w.-]+(?:\/[\w.-]+)*)?$/;
+const WORD = /^([a-z-]+)(?::[\w.-]+)?(?:@[\w.-]+(?:\/[\w.-]+)*)?$/i;
 
-function plain(text: string): string {
-  return text.replace(/[^\w.-]+/g, '_').slice(0, 80);
+const plain = (text: string): string =>
+  text
+    .replace(/^CL_/, '')
+    .replace(/[^\w-]+/g, '_')
+    .slice(0, 80);
+
+export const valuesOf = (name: string | undefined): string[] => (name ? name.split('.') : []);
+
+export const hasAll = (values: string[], wanted: string[]): boolean =>
+  wanted.every((one) => values.includes(one));
+
+export function kindOf({ fault, error }: Failure): string {
+  return error && fault !== 'blocked' ? `${fault}:${plain(error)}` : fault;
 }
 
-function add(places: Places, fault: string, place: string): void {
-  places.set(fault, (places.get(fault) ?? new Set()).add(place));
-}
-
-function placesIn(...marks: string[]): Places {
-  const places: Places = new Map();
-  for (const word of marks.flatMap((mark) => mark.split('+'))) {
-    const [fault = '', list = ''] = word.split('@');
-    for (const place of list.split('/')) add(places, fault, place);
-  }
-  return places;
-}
-
-function countOf(places: Set<string>): number {
-  return Math.max(places.size, ...[...places].filter((place) => COUNT.test(place)).map(parseFloat));
-}
-
-function markText(places: Places): string {
-  const words = [...places].flatMap(([fault, where]) => {
-    const counts = [...where].filter((place) => COUNT.test(place)).map(parseFloat);
-    if (counts.length > 0) return `${fault}@${Math.max(...counts)}x`;
-    if (where.size > MOST_NAMED) return `${fault}@${where.size}x`;
-    const named = [...where].filter(Boolean).sort();
-    return [...(where.has('') ? [fault] : []), ...(named.length > 0 ? [`${fault}@${named.join('/')}`] : [])];
-  });
-  return words.sort().join('+');
-}
-
-/** Leaves out a query or function that the result's id already names. */
-export function markOf(failures: Failure[], id = ''): string {
-  const places: Places = new Map();
-  for (const { fault, error, call, query = call, shape } of failures) {
-    const parts = [query && !id.split('/').includes(query) && query.replace(/^CL_/, ''), shape];
-    const kind = error ? `${fault}:${plain(error.replace(/^CL_/, ''))}` : fault;
-    add(places, kind, plain(parts.filter(Boolean).join('.')));
-  }
-  return markText(places);
+/** The query or function that failed, unless the result's id names it. What blocks a case is no part of that case. */
+export function placeOf({ fault, call, query = call }: Failure, id: string): string[] {
+  return query && fault !== 'blocked' && !id.split('/').includes(query) ? [plain(query)] : [];
 }
 
 export function isMark(text: string): boolean {
   return text.split('+').every((word) => FAULTS.some((fault) => fault === WORD.exec(word)?.[1]));
 }
 
-/** Whether `seen` holds no fault beyond those of `known`. A mark that is absent cannot tell, and agrees. */
-export function isWithinMark(seen: string | undefined, known: string | undefined): boolean {
-  if (!seen || !known || seen === known) return true;
-  const allowed = placesIn(known);
-  return [...placesIn(seen)].every(([fault, places]) => {
-    const others = allowed.get(fault) ?? new Set();
-    const isCounted = [...others].some((place) => COUNT.test(place));
-    return isCounted ? countOf(places) <= countOf(others) : [...places].every((place) => others.has(place));
+export function patternsIn(mark: string): Pattern[] {
+  return mark.split('+').flatMap((word) => {
+    const [kind = '', list = ''] = word.split('@');
+    return list.split('/').map((name) => ({ kind, values: valuesOf(name) }));
   });
 }
 
-/** The least mark that holds all of these. */
-export function joinMarks(marks: (string | undefined)[]): string | undefined {
-  return markText(placesIn(...marks.filter((mark): mark is string => Boolean(mark)))) || undefined;
+export const covers = (wide: Pattern, narrow: Pattern): boolean =>
+  wide.kind === narrow.kind && hasAll(narrow.values, wide.values);
+
+export function markFrom(patterns: Pattern[]): string | undefined {
+  const words = [...groupBy(patterns, ({ kind }) => kind)].map(([kind, alike]) => {
+    const widest = alike.filter((one) => !alike.some((other) => covers(other, one) && !covers(one, other)));
+    const names = [...new Set(widest.map(({ values }) => values.join('.')))].sort();
+    return names[0] ? `${kind}@${names.join('/')}` : kind;
+  });
+  return words.sort().join('+') || undefined;
+}
+
+/** The same kinds of fault, on any case. Another release may name its cases otherwise. */
+export function onAnyCase(mark: string): string | undefined {
+  return markFrom(
+    patternsIn(mark).map(({ kind }) => ({ kind: kind.replace(/^blocked:.*/, 'blocked'), values: [] })),
+  );
+}
+
+/** Few patterns, of few values, that stand for each failing case and for none of the others. */
+function generalised(failing: string[][], others: string[][]): string[][] {
+  const shared = groupBy(failing.flat(), (value) => value);
+  const patterns: string[][] = [];
+  for (const values of failing) {
+    if (patterns.some((pattern) => hasAll(values, pattern))) continue;
+    let pattern = values;
+    for (const value of values.toSorted((a, b) => shared.get(a)!.length - shared.get(b)!.length)) {
+      const wider = pattern.filter((one) => one !== value);
+      if (wider.length > 0 && !others.some((other) => hasAll(other, wider))) pattern = wider;
+    }
+    patterns.push(pattern);
+  }
+  return others.length === 0 && patterns.length > MOST_NAMED ? [[]] : patterns;
+}
+
+/** `cases` are the names of all that the check judged or found unclaimed. */
+export function markOf(failures: Failure[], id: string, cases: string[]): string | undefined {
+  const alike = groupBy(
+    failures.filter(({ status }) => failsTheRun(status)),
+    (failure) => `${kindOf(failure)} ${placeOf(failure, id)}`,
+  );
+  const patterns = [...alike.values()].flatMap((group) => {
+    const failing = new Set(group.map((failure) => failure.case ?? ''));
+    const others = cases.filter((name) => !failing.has(name));
+    const [kind, place] = [kindOf(group[0]!), placeOf(group[0]!, id)];
+    return generalised([...failing].map(valuesOf), others.map(valuesOf)).map((values) => ({
+      kind,
+      values: [...values, ...place],
+    }));
+  });
+  return markFrom(patterns);
 }

@@ -1,28 +1,21 @@
 /** The JSON report, which is also the recording that `--from` and `diff` read. See schemas/report.json. */
 
 import type { Citation, Expectation } from './citation.ts';
-import type { Failure } from './failure.ts';
+import type { Exchange, Failure } from './failure.ts';
+import type { Reason, Status } from './status.ts';
 import type { QueryFacts } from './traits.ts';
 import type { Value } from './value.ts';
 
-export type { Citation, Expectation, Value };
+export type { Citation, Exchange, Expectation, Value };
+export * from './status.ts';
 
-export const REPORT_FORMAT = 2;
+export const REPORT_FORMAT = 3;
 
 /** Where a record's evidence says how its driver started. */
 export const START_UP_KEY = 'start-up';
 
 export const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'] as const;
 export type DeviceType = (typeof DEVICE_TYPES)[number];
-
-export const EXPECTED_STATUSES = ['PASS', 'WARN', 'UNSUPPORTED', 'XFAIL'] as const;
-export const FAILING_STATUSES = ['FAIL', 'CRASH', 'TIMEOUT', 'XPASS', 'UNRESOLVED'] as const;
-export const STATUSES = [...EXPECTED_STATUSES, ...FAILING_STATUSES] as const;
-export type Status = (typeof STATUSES)[number];
-
-export function failsTheRun(status: Status): boolean {
-  return (FAILING_STATUSES as readonly Status[]).includes(status);
-}
 
 /** What a baseline can say of a check. */
 export const LISTINGS = ['FAIL', 'CRASH', 'TIMEOUT', 'UNRESOLVED', 'PASS', 'FLAKE', 'SKIP'] as const;
@@ -122,8 +115,12 @@ export interface FeatureList {
   present: string[];
   /** The answers that would tell are missing. */
   unknown?: string[];
-  /** They follow from the host's CPU model, cores or memory. */
+  /** This host decides them, whether they are present or not. */
   fromHost?: string[];
+  /** Present, but failing checks show the claim to be false. */
+  disproved?: string[];
+  /** By use, such as `read-only/2d`: the image formats, with spaces between them. A use that is absent was not asked. */
+  formats?: Record<string, string>;
 }
 
 /** A file of a user's own catalogue entries. Its content is checked when it is used. */
@@ -180,11 +177,17 @@ export interface Result {
   lostFeature?: string;
   message?: string;
   link?: string;
+  /** Of UNSUPPORTED. */
+  notJudged?: Reason;
+  /** The ids of the checks whose failures kept it, or some of its cases, from being judged. */
+  blockedBy?: string[];
+  /** Of a check that was judged: its cases that were left out or blocked. */
+  unjudged?: string[];
   /** An UNSUPPORTED that follows from the run and not from the driver: a parameter, a `Skip`, missing evidence. */
   untested?: boolean;
   /** Of a check that does not apply: the feature expression that does not hold. */
   needs?: string;
-  /** What went wrong, as data. The first is the one that the message tells of. */
+  /** Each case that failed or gave a warning. The first is the one that the message tells of. */
   failures?: Failure[];
   /** The failures in a few words, by which a baseline knows the fault that it excuses. */
   mark?: string;
@@ -201,12 +204,4 @@ export interface Result {
   when?: string;
   /** What a file's shell commands printed. */
   output?: string;
-}
-
-export interface Exchange {
-  /** Such as `queue = clCreateCommandQueue(context, device, 0)`. */
-  call: string;
-  /** The name by which messages know the object that it made. */
-  makes?: string;
-  answer?: string;
 }

@@ -67,19 +67,28 @@ export function ownStatus(result: Result): Status {
   return result.actual ?? result.status;
 }
 
+/** A result as its check gave it. An `XFAIL:` line's say is undone too. */
+export function withoutBaseline(result: Result): Result {
+  if (!result.actual && !result.listed) return result;
+  const failures = result.failures?.map((failure) => ({ ...failure, known: undefined }));
+  return {
+    ...result,
+    status: ownStatus(result),
+    actual: undefined,
+    listed: undefined,
+    comment: undefined,
+    failures,
+  };
+}
+
 /** The statuses that show a fault in the driver. UNRESOLVED shows only that a check could not tell. */
 export function isFault(status: Status): status is 'FAIL' | 'CRASH' | 'TIMEOUT' {
   return status === 'FAIL' || status === 'CRASH' || status === 'TIMEOUT';
 }
 
-export function isSuccess(status: Status): boolean {
-  return status === 'PASS' || status === 'WARN';
-}
-
 /** The result's message, and what the baseline expected where that is why it fails. */
-export function explanationOf({ message, listed, status, actual }: Result): string {
-  const noLongerApplies = status === 'UNRESOLVED' && actual === 'UNSUPPORTED';
-  const isSurprise = status === 'XPASS' || noLongerApplies || (isFault(status) && listed !== 'PASS');
+export function explanationOf({ message, listed, status }: Result): string {
+  const isSurprise = status === 'XPASS' || (isFault(status) && listed !== 'PASS');
   const expected = listed === status ? 'another fault' : listed;
   return [message, listed && isSurprise && `the baseline expects ${expected}`].filter(Boolean).join('; ');
 }

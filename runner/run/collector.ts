@@ -1,55 +1,32 @@
 /** Decides which result ids are run, and gathers their results. */
 import { createHash } from 'node:crypto';
-import type { DeviceRecord, Result, Selection } from '../report/model.ts';
 import { judgingOf } from '../backends.ts';
-import type { Rule } from '../core/suite/checks.ts';
-import { failuresOf } from '../core/failures.ts';
-import type { Subject } from '../core/subject.ts';
-import { markOf } from '../report/mark.ts';
-import type { RecordedResults } from './recorded.ts';
+import { resultOf, type Judged } from '../core/results.ts';
+import { worstOf, type Ending } from '../core/suite/verdict.ts';
+import { failsTheRun, type DeviceRecord, type Result, type Selection } from '../report/model.ts';
 import { suggestion } from '../suggest.ts';
-import type { Conclusion } from '../core/suite/verdict.ts';
+import type { RecordedResults } from './recorded.ts';
 
 export interface Progress {
   /** Called whenever either count has grown. */
   update(finished: number, total: number): void;
 }
 
-function resultOf(
-  record: DeviceRecord,
-  id: string,
-  ending: Conclusion,
-  subject?: Subject,
-  rule?: Rule,
-): Result {
-  // Nearly every result is one of these two, and has nothing to explain.
-  if (ending.status === 'PASS' || ending.needs) return { id, device: record.id, ...ending };
-  const { further = [], isNotCaptured, ...conclusion } = ending;
-  const failures = failuresOf(
-    conclusion.actual ?? conclusion.status,
-    [conclusion.citations ?? [], ...further],
-    subject,
-    rule,
-  );
-  return {
-    id,
-    device: record.id,
-    ...conclusion,
-    ...judgingOf(record.backend)?.inWords?.(conclusion, record),
-    ...(failures && rule && { rule: rule.rule, ...(rule.impact && { impact: rule.impact }) }),
-    ...(failures && rule?.when && { when: rule.when }),
-    ...(isNotCaptured && { untested: true }),
-    ...(failures && { failures, mark: markOf(failures, id) }),
-  };
+/** What the runner knows of a result besides how its cases ended. */
+export interface Circumstances extends Pick<Judged, 'subject' | 'rule'> {
+  /** The user asked for this check by naming its file or schema. */
+  isNamed?: boolean;
+  fields?: Partial<Result>;
 }
 
 export class Collector {
-  /** By record: the ids that a baseline says never to probe. */
+  /** By record: the ids that a baseline says never to probe, in lower case. */
   readonly skipped = new Map<DeviceRecord, ReadonlySet<string>>();
   readonly problems = new Set<string>();
   /** How many ids the filters let through, in any shard. */
   matched = 0;
   private readonly admitted = new Map<DeviceRecord, Map<string, Result | undefined>>();
+  private readonly conditions = new Map<DeviceRecord, string[]>();
   private readonly offered = new Set<string>();
   private readonly filter?: RegExp;
   private readonly filterOut?: RegExp;
@@ -74,12 +51,12 @@ export class Collector {
   }
 
   /** Whether the test is to be run. If so, its conclusion must follow. */
-  admit(record: DeviceRecord, id: string, { always = false } = {}): boolean {
+  admit(record: DeviceRecord, id: string, { always = false, isBlocker = false } = {}): boolean {
     this.offered.add(id);
     const matches = this.filter?.test(id) !== false && !this.filterOut?.test(id);
-    if (!matches && !always) return false;
+    if (!matches && !always && !isBlocker) return false;
     if (matches) this.matched++;
-    if (!this.isInShard(id)) return false;
+    if (!this.isInShard(id) && !isBlocker) return false;
     const ids = this.admitted.get(record) ?? new Map();
     this.admitted.set(record, ids);
     if (ids.has(id)) {
@@ -90,32 +67,56 @@ export class Collector {
     }
     ids.set(id, undefined);
     this.total++;
-    if (!this.skipped.get(record)?.has(id)) return !this.listOnly;
-    this.add(record, id, { status: 'UNSUPPORTED', message: 'the baseline says to skip it', untested: true });
+    if (!this.skipped.get(record)?.has(id.toLowerCase())) return !this.listOnly;
+    this.add(record, id, [
+      { case: [], status: 'UNSUPPORTED', reason: 'left-out', message: 'the baseline says to skip it' },
+    ]);
     return false;
   }
 
-  add(record: DeviceRecord, id: string, conclusion: Conclusion, subject?: Subject, rule?: Rule): void {
-    const fresh = resultOf(record, id, conclusion, subject, rule);
-    const recorded = conclusion.isNotCaptured
-      ? this.recorded.verdictOf(record, id)
-      : this.recorded.upheldAgainst(record, fresh);
-    this.admitted.get(record)?.set(id, recorded ?? fresh);
+  add(
+    record: DeviceRecord,
+    id: string,
+    endings: Ending[],
+    { isNamed, fields, ...judged }: Circumstances = {},
+  ): void {
+    const gap = failsTheRun(worstOf(endings).status)
+      ? undefined
+      : endings.find(({ isNotCaptured }) => isNotCaptured);
+    const own = gap ? [{ ...gap, ...(isNamed && { reason: 'impossible' as const }) }] : endings;
+    const fresh = {
+      ...resultOf(id, own, { record, ...judged, inWords: judgingOf(record.backend)?.inWords }),
+      ...fields,
+    };
+    const result =
+      (gap ? this.recorded.verdictOf(record, id) : this.recorded.upheldAgainst(record, fresh)) ?? fresh;
+    this.admitted.get(record)?.set(id, result);
+    if (result.status === 'PASS' && judged.rule?.when) this.passedUnder(record).push(judged.rule.when);
     this.progress?.update(++this.finished, this.total);
   }
 
   /** For what happened to a whole file, which no filter may hide. */
-  addForFile(record: DeviceRecord, id: string, conclusion: Conclusion): void {
-    const isAdmitted = this.admitted.get(record)?.has(id) || this.admit(record, id, { always: true });
-    if (isAdmitted) this.add(record, id, conclusion);
+  addForFile(record: DeviceRecord, id: string, endings: Ending[], circumstances?: Circumstances): void {
+    const isAdmitted = this.has(record, id) || this.admit(record, id, { always: true });
+    if (isAdmitted) this.add(record, id, endings, circumstances);
+  }
+
+  has(record: DeviceRecord, id: string): boolean {
+    return this.admitted.get(record)?.has(id) ?? false;
+  }
+
+  /** The condition of each check that has passed. */
+  passedUnder(record: DeviceRecord): string[] {
+    if (!this.conditions.has(record)) this.conditions.set(record, []);
+    return this.conditions.get(record)!;
   }
 
   /** Keeps the recorded verdicts of checks that today's suites no longer declare. */
   addUndeclared(record: DeviceRecord): void {
     for (const id of this.recorded.idsOf(record)) {
-      const isLost = !this.admitted.get(record)?.has(id) && this.recorded.verdictOf(record, id);
+      const isLost = !this.has(record, id) && this.recorded.verdictOf(record, id);
       if (isLost && this.admit(record, id))
-        this.add(record, id, { status: 'UNSUPPORTED', isNotCaptured: true });
+        this.add(record, id, [{ case: [], status: 'UNSUPPORTED', isNotCaptured: true }]);
     }
   }
 

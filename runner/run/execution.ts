@@ -8,9 +8,10 @@ import type { TestFile } from '../lit/discovery.ts';
 import type { UserSchema } from '../report/model.ts';
 import { groupBy } from '../report/results.ts';
 import { setParams } from '../core/suite/params.ts';
+import { missingBlockers, resolveUnexplained } from './blockers.ts';
 import { Collector } from './collector.ts';
 import { unmetNeedMessages } from './needs.ts';
-import { fileConclusion, fileId, runFile, type RunContext } from './file-run.ts';
+import { fileEndings, fileId, runFile, type RunContext } from './file-run.ts';
 import { Machine, type Survey } from './machine.ts';
 import { isBundled, planFile, type FilePlan } from './plan.ts';
 import type { RunOptions } from './options.ts';
@@ -18,7 +19,7 @@ import { RecordedResults } from './recorded.ts';
 import { checksOf } from './schemas.ts';
 import { ShellTests } from './shell-tests.ts';
 import { loadFactories } from './suite-loader.ts';
-import { findTestFiles } from './test-files.ts';
+import { bundledFiles, findTestFiles } from './test-files.ts';
 
 const MOST_SUBJECTS_OF_A_SHORT_RUN = 20;
 /** After a crash, the objects of all unfinished files are made again, and there a context takes 0.2 s. */
@@ -58,7 +59,10 @@ export class Execution {
     const [subjects] = await Promise.all([this.prepareSubjects(), this.preload(plans)]);
     // A short run ends before optimised code has paid for its compilation, which takes a core from the drivers.
     if (areAllBundled && subjects.length <= MOST_SUBJECTS_OF_A_SHORT_RUN) setFlagsFromString('--no-opt');
-    const context = { host, collector, shell, params, fileSeconds: options.fileSeconds };
+    const ofSchemas = checksOf(schemas);
+    const isNamed = (file: TestFile, id: string): boolean =>
+      (options.paths.length > 0 && !isBundled(file)) || ofSchemas.test(id);
+    const context = { host, collector, shell, params, isNamed, fileSeconds: options.fileSeconds };
     const runOn = (some: Subject[]): Promise<void> =>
       this.runFiles(plans, borrowed, { ...context, subjects: some });
     // A replay takes one platform at a time, to save memory. But a user's file is held to what it declares on all.
@@ -71,7 +75,9 @@ export class Execution {
     ) {
       for (const record of [...subjects.map(({ record }) => record), host]) collector.addUndeclared(record);
     }
-    if (collector.matched === 0 && this.survey?.hasDevice !== false) {
+    const { matched } = collector;
+    if (!options.showTests) await this.runBlockers(plans, { ...context, subjects });
+    if (matched === 0 && this.survey?.hasDevice !== false) {
       this.problems.push(collector.describeEmptiness());
     }
   }
@@ -79,6 +85,24 @@ export class Execution {
   async close(): Promise<void> {
     await Promise.all([this.machine?.close(), this.shell.close()]);
     this.problems.push(...(this.machine?.problems ?? []), ...this.collector.problems);
+  }
+
+  private async runBlockers(plans: FilePlan[], context: RunContext): Promise<void> {
+    const { subjects, collector } = context;
+    const tried = new Set<string>();
+    // A blocker may be blocked in its turn.
+    for (;;) {
+      const blockers = missingBlockers(subjects, collector);
+      const ids = [...blockers].flatMap(([record, own]) => [...own].map((id) => `${record.id} ${id}`));
+      if (ids.every((id) => tried.has(id))) break;
+      for (const id of ids) tried.add(id);
+      const own = plans.filter(({ file, isSuite }) => isSuite && !isBundled(file));
+      await this.runFiles([...own, ...bundledFiles(this.options).map(planFile)], [], {
+        ...context,
+        blockers,
+      });
+    }
+    for (const subject of subjects) resolveUnexplained(subject, collector);
   }
 
   /** Of the `borrowed` files, only the checks of the queries in the user's schemas are run. */
@@ -102,7 +126,7 @@ export class Execution {
       return [planFile(file)];
     } catch (error) {
       const id = fileId(file, this.host);
-      if (this.collector.admit(this.host, id)) this.collector.add(this.host, id, fileConclusion(error));
+      if (this.collector.admit(this.host, id)) this.collector.add(this.host, id, fileEndings(error));
       return [];
     }
   }

@@ -17,10 +17,15 @@ export function fixedFeatures(config: SuiteConfig, system: string = process.plat
   return new Map([...systemFeatures(system), ['shell', true], ...Object.entries(config.features)]);
 }
 
-export function featuresFor(config: SuiteConfig, device?: Features): Vocabulary {
+export function featuresFor(
+  config: SuiteConfig,
+  device?: Features,
+): Vocabulary & Pick<Features, 'blockers' | 'followsHost'> {
   const fixed = (): Map<string, boolean> => fixedFeatures(config, device?.system);
   return {
     has: (name) => fixed().get(name) || (device ? device.has(name) : false),
+    blockers: (expression) => device?.blockers(expression) ?? [],
+    followsHost: (name) => device?.followsHost(name) ?? false,
     vocabulary: () => [...fixed().keys(), ...(device?.vocabulary() ?? [])],
     queryValue: (query) => device?.queryValue?.(query),
   };

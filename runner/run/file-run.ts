@@ -2,14 +2,14 @@
 import type { Subject } from '../core/subject.ts';
 import type { Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
-import { evaluate, type Vocabulary } from '../lit/expression.ts';
+import { evaluate } from '../lit/expression.ts';
 import { MalformedTest } from '../errors.ts';
 import { expandCommands } from '../lit/substitutions.ts';
-import type { DeviceRecord } from '../report/model.ts';
+import type { DeviceRecord, Result, Status } from '../report/model.ts';
 import { withStrayErrors } from '../core/suite/stray-errors.ts';
-import { DECLARE_IT, refuseUnknownFeatures } from '../core/suite/features.ts';
+import { DECLARE_IT, refuseUnknownFeatures, unmet } from '../core/suite/features.ts';
 import { idPart } from '../core/suite/checks.ts';
-import { conclusionOf, type Conclusion } from '../core/suite/verdict.ts';
+import { endingsOf, worstOf, type Ending } from '../core/suite/verdict.ts';
 import type { Collector } from './collector.ts';
 import { featuresFor, featuresOfAnyBackend, fixedFeatures } from './file-features.ts';
 import { isBundled, qualifiedName, runsOwnChecks, type FilePlan } from './plan.ts';
@@ -24,8 +24,12 @@ export interface RunContext {
   shell: ShellTests;
   params: Record<string, string>;
   fileSeconds: number;
+  /** Whether the user asked for a check by naming its file or schema. */
+  isNamed(file: TestFile, id: string): boolean;
   /** Only the file's checks whose ids match are run. */
   only?: RegExp;
+  /** Only these checks are run, whatever the filter. */
+  blockers?: Map<DeviceRecord, Set<string>>;
 }
 
 export function fileId(file: TestFile, { backend }: DeviceRecord): string {
@@ -33,21 +37,18 @@ export function fileId(file: TestFile, { backend }: DeviceRecord): string {
 }
 
 /** Whatever is thrown outside a check is a mistake in the file, and says nothing of the driver. */
-export function fileConclusion(error: unknown): Conclusion {
-  return { status: 'UNRESOLVED', message: conclusionOf(error).message };
+export function fileEndings(error: unknown, prefix = ''): Ending[] {
+  return [{ case: [], status: 'UNRESOLVED', message: prefix + worstOf(endingsOf(error)).message }];
 }
 
-function whyUnsupported({ requires, unsupported }: FilePlan, features: Vocabulary): Conclusion | undefined {
-  const lacking = requires.find((expression) => !evaluate(expression, features));
+function whyUnsupported(
+  { requires, unsupported }: FilePlan,
+  features: Parameters<typeof unmet>[1],
+): Ending | undefined {
+  const lacking = requires.map((expression) => unmet(expression, features)).find(Boolean);
   const excluding = unsupported.find((expression) => evaluate(expression, features) !== false);
-  const needs = lacking ?? (excluding && `!(${excluding})`);
-  if (!needs) return undefined;
-  const message = lacking ? `needs ${lacking}` : `unsupported with ${excluding}`;
-  return {
-    status: 'UNSUPPORTED',
-    message,
-    ...(evaluate(needs, features) === false ? { needs } : { isNotCaptured: true }),
-  };
+  if (lacking || !excluding) return lacking;
+  return { ...unmet(`!(${excluding})`, features)!, message: `unsupported with ${excluding}` };
 }
 
 /** One file on one subject, or on the host. */
@@ -56,7 +57,7 @@ class FileRun {
   hasResults = false;
   private readonly record: DeviceRecord;
   private readonly id: string;
-  private readonly features: Vocabulary;
+  private readonly features: ReturnType<typeof featuresFor>;
   private readonly expectsFailure: boolean;
   private hasFailed = false;
   private hasPassed = false;
@@ -80,9 +81,15 @@ class FileRun {
     const commands = plan.commands.filter((command) => !runsOwnChecks(command, plan.file));
     const hasShell = ownsFile && commands.some(({ keyword }) => keyword === 'RUN');
     this.hasResults = hasShell || (ownsFile && reason !== undefined);
-    const isAdmitted = this.hasResults && !context.only && context.collector.admit(record, id);
+    const isAdmitted =
+      this.hasResults && !context.only && !context.blockers && context.collector.admit(record, id);
     try {
-      if (isAdmitted) context.collector.add(record, id, reason ?? (await this.runShell(commands)));
+      const isNamed = context.isNamed(plan.file, id);
+      if (isAdmitted && reason) context.collector.add(record, id, [reason], { isNamed });
+      else if (isAdmitted) {
+        const { ending, fields } = await this.runShell(commands);
+        context.collector.add(record, id, [{ case: [], ...ending }], { isNamed, fields });
+      }
       if (plan.isSuite && !reason)
         await (isBundled(plan.file)
           ? this.runChecks()
@@ -94,34 +101,39 @@ class FileRun {
         (!plan.isSuite || context.collector.isWhole)
       ) {
         const message = 'the file is marked XFAIL, and nothing in it failed';
-        context.collector.addForFile(record, id, { status: 'XPASS', actual: 'PASS', message });
+        context.collector.addForFile(record, id, [{ case: [], status: 'PASS', message }], {
+          fields: { status: 'XPASS', actual: 'PASS' },
+        });
       }
     } catch (error) {
       this.hasResults = true;
-      context.collector.addForFile(record, id, fileConclusion(error));
+      context.collector.addForFile(record, id, fileEndings(error));
     }
   }
 
   private readonly takeStray = (error: unknown): void => {
-    const message = `an error came from code that no check awaited: ${conclusionOf(error).message}`;
     this.hasFailed = true;
-    this.context.collector.addForFile(this.record, this.id, { status: 'UNRESOLVED', message });
+    this.context.collector.addForFile(
+      this.record,
+      this.id,
+      fileEndings(error, 'an error came from code that no check awaited: '),
+    );
   };
 
-  private readonly excuse = (conclusion: Conclusion, couldNotRun = false): Conclusion => {
-    const isFailure = conclusion.status === 'FAIL' || conclusion.status === 'CRASH';
-    this.hasFailed ||= !['PASS', 'WARN', 'UNSUPPORTED'].includes(conclusion.status);
-    this.hasPassed ||= conclusion.status === 'PASS';
-    return this.expectsFailure && isFailure && !couldNotRun
-      ? { ...conclusion, status: 'XFAIL', actual: conclusion.status }
-      : conclusion;
+  private readonly excuse = (status: Status, couldNotRun = false): Partial<Result> => {
+    this.hasFailed ||= !['PASS', 'WARN', 'UNSUPPORTED'].includes(status);
+    this.hasPassed ||= status === 'PASS';
+    const isFailure = status === 'FAIL' || status === 'CRASH';
+    return this.expectsFailure && isFailure && !couldNotRun ? { status: 'XFAIL', actual: status } : {};
   };
 
-  private async runShell(commands: Command[]): Promise<Conclusion> {
+  private async runShell(
+    commands: Command[],
+  ): Promise<{ ending: Omit<Ending, 'case'>; fields?: Partial<Result> }> {
     const { plan, context, subject } = this;
     if (subject && !subject.substitutions) {
       const message = 'shell commands need a live driver on this machine, without --from or --agent';
-      return { status: 'UNSUPPORTED', message, isNotCaptured: true };
+      return { ending: { status: 'UNSUPPORTED', reason: 'left-out', message, isNotCaptured: true } };
     }
     const temporary = context.shell.temporaryFor(plan.file);
     const expanded = expandCommands(commands, {
@@ -131,23 +143,28 @@ class FileRun {
       words: Object.fromEntries(Object.entries(context.params).map(([name, value]) => [`%{${name}}`, value])),
       holds: (expression) => evaluate(expression, this.features) === true,
     });
-    const { couldNotRun, ...conclusion } = await context.shell.run(expanded, plan.file, temporary);
-    const reason = conclusion.status === 'FAIL' && subject?.whyUntestable?.(conclusion.output ?? '');
-    return this.excuse(
-      reason ? { ...conclusion, status: 'UNRESOLVED', message: reason } : conclusion,
-      couldNotRun,
-    );
+    const { couldNotRun, output, ...own } = await context.shell.run(expanded, plan.file, temporary);
+    const message = own.status === 'FAIL' && subject?.whyUntestable?.(output ?? '');
+    const ending = message ? { status: 'UNRESOLVED' as const, message } : own;
+    return { ending, fields: { output, ...this.excuse(ending.status, couldNotRun) } };
   }
 
   private async runChecks(): Promise<void> {
-    const { subject, excuse } = this;
+    const { subject, record, excuse } = this;
     const { file } = this.plan;
-    const { collector, fileSeconds: seconds, only } = this.context;
+    const { collector, fileSeconds: seconds, only, blockers } = this.context;
     // A file that does not load is reported once, for all subjects.
     const factories = await loadFactories(file).catch(() => []);
     const declared = subject ? declareFor(subject, file, factories) : [];
     this.hasResults ||= declared.some(({ checks }) => checks.length > 0);
-    if (subject) await runDeclared(declared, { subject, file, collector, seconds, excuse, only });
+    // No filter hides a driver that did not start.
+    const always = subject?.startFailure !== undefined;
+    const admit = (id: string): boolean =>
+      blockers
+        ? Boolean(blockers.get(record)?.has(id)) && collector.admit(record, id, { isBlocker: true })
+        : only?.test(id) !== false && collector.admit(record, id, { always });
+    const isNamed = (id: string): boolean => this.context.isNamed(file, id);
+    if (subject) await runDeclared(declared, { subject, file, collector, seconds, admit, isNamed, excuse });
   }
 }
 
@@ -165,7 +182,7 @@ export async function runFile(plan: FilePlan, context: RunContext): Promise<void
     );
     await Promise.all(runs.map((run) => run.run()));
     const hasDevice = subjects.some(({ record }) => record.kind === 'device');
-    if (!plan.isSuite || !hasDevice || runs.some(({ hasResults }) => hasResults)) return;
+    if (!plan.isSuite || !hasDevice || context.blockers || runs.some(({ hasResults }) => hasResults)) return;
     const factories = await loadFactories(file);
     const otherBackend = factories.find(({ backend }) =>
       subjects.every(({ record }) => record.backend !== backend),
@@ -173,13 +190,11 @@ export async function runFile(plan: FilePlan, context: RunContext): Promise<void
     if (!otherBackend)
       throw new MalformedTest('the file declares no check; see eachDevice() and eachPlatform()');
     const id = fileId(file, context.host);
-    const conclusion: Conclusion = {
-      status: 'UNSUPPORTED',
-      message: `needs --backend ${otherBackend.backend}`,
-      untested: true,
-    };
-    context.collector.addForFile(context.host, id, conclusion);
+    const message = `needs --backend ${otherBackend.backend}`;
+    context.collector.addForFile(context.host, id, [
+      { case: [], status: 'UNSUPPORTED', reason: 'left-out', message },
+    ]);
   } catch (error) {
-    context.collector.addForFile(context.host, fileId(file, context.host), fileConclusion(error));
+    context.collector.addForFile(context.host, fileId(file, context.host), fileEndings(error));
   }
 }

@@ -3,7 +3,7 @@ import type { Subject } from '../core/subject.ts';
 import { withOthers } from '../report/citation.ts';
 import { judgesHidden } from '../report/hidden.ts';
 import { failsTheRun, START_UP_KEY, type DeviceRecord, type Report, type Result } from '../report/model.ts';
-import { byDevice, ownStatus } from '../report/results.ts';
+import { byDevice, ownStatus, withoutBaseline } from '../report/results.ts';
 
 /** A dump has no evidence, and its results cite the calls that lie behind its values. */
 function lacksCitedStep({ importedFrom, evidence }: DeviceRecord, { citations = [] }: Result): boolean {
@@ -41,8 +41,7 @@ export class RecordedResults {
   verdictOf(record: DeviceRecord, id: string): Result | undefined {
     const result = this.results.get(record.id)?.get(id);
     if (!result || ownStatus(result) === 'UNSUPPORTED') return undefined;
-    const unlisted = result.listed && { status: ownStatus(result), actual: undefined, listed: undefined };
-    return { ...result, ...unlisted, notJudgedAgain: true };
+    return { ...(result.listed ? withoutBaseline(result) : result), notJudgedAgain: true };
   }
 
   /**

@@ -1,5 +1,7 @@
 /** A whole run: from options to a report. */
 import { failsTheRun, type DeviceRecord, type Report, type Result, type Selection } from '../report/model.ts';
+import { counted, groupBy } from '../report/results.ts';
+import { disprovedClaims } from './claims.ts';
 import { newReport } from '../report/new-report.ts';
 import { Execution } from './execution.ts';
 import { backendsOf, type Survey } from './machine.ts';
@@ -35,12 +37,23 @@ export async function runTests(options: RunOptions): Promise<Run> {
   }
   if (interruption) problems.push(`interrupted by ${interruption}`);
   const { survey } = execution;
-  for (const { record, features, startFailure } of survey?.subjects ?? []) {
-    if (record.kind === 'device' && features.list) record.features = features.list();
+  for (const subject of survey?.subjects ?? []) {
+    const { record, features, startFailure } = subject;
+    if (record.kind === 'device') {
+      const list = features.list();
+      const disproved = disprovedClaims(
+        list,
+        subject,
+        collector.resultsOf(record),
+        collector.passedUnder(record),
+      );
+      record.features = { ...list, ...(disproved.length > 0 && { disproved }) };
+    }
     // The bundled suites have a check for this. Other files may never look.
     if (startFailure && survey?.hasDevice && options.paths.length > 0 && !hasFailure(record, results))
       problems.push(`${record.name} did not start: ${startFailure}`);
   }
+  problems.push(...impossibilities(results));
   const selection = selectionOf(options, survey);
   const queries = { ...queryFactsFor(devices), ...options.recording?.queries };
   const report = newReport(start, {
@@ -56,6 +69,14 @@ export async function runTests(options: RunOptions): Promise<Run> {
     ? [...new Set(devices.flatMap((record) => collector.idsOf(record)))].sort()
     : [];
   return { report, survey, ids };
+}
+
+function impossibilities(results: Result[]): string[] {
+  const impossible = results.filter(({ notJudged }) => notJudged === 'impossible');
+  return [...groupBy(impossible, ({ message }) => message)].map(([message, [first, ...others]]) => {
+    const more = others.length > 0 ? ` and ${counted(others.length, 'other check')}` : '';
+    return `cannot run ${first!.id}${more}: ${message}`;
+  });
 }
 
 function hasFailure({ id }: DeviceRecord, results: Result[]): boolean {
@@ -82,6 +103,6 @@ function withRecordedSkips(results: Result[], recording: Report): Result[] {
   const keyOf = ({ device, id }: Result): string => `${device} ${id}`;
   const skipped = new Set(recording.results.filter(({ listed }) => listed === 'SKIP').map(keyOf));
   return results.map((result) =>
-    result.untested && skipped.has(keyOf(result)) ? { ...result, listed: 'SKIP' } : result,
+    result.notJudged === 'left-out' && skipped.has(keyOf(result)) ? { ...result, listed: 'SKIP' } : result,
   );
 }

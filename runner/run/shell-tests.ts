@@ -7,12 +7,12 @@ import { messageOf, UserError } from '../errors.ts';
 import { parseDirectives, type Command } from '../lit/directives.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { Shell } from '../lit/shell.ts';
-import type { Conclusion } from '../core/suite/verdict.ts';
+import type { Result } from '../report/model.ts';
 
 /** What a shell returns when it finds no such command, or cannot run it. */
 const NOT_RUN = [126, 127];
 
-export interface ShellConclusion extends Conclusion {
+export interface ShellConclusion extends Pick<Result, 'status' | 'message' | 'output'> {
   /** The test never ran, so it cannot have failed as expected. */
   couldNotRun?: boolean;
 }

@@ -6,7 +6,8 @@ import { declareChecks, type Check, type Declared } from '../core/suite/checks.t
 import { appliesTo, type Factory } from '../core/suite/factories.ts';
 import { asFarAsProven } from '../core/suite/proof.ts';
 import { runChecks } from '../core/suite/run-checks.ts';
-import type { Conclusion } from '../core/suite/verdict.ts';
+import { worstOf, type Ending } from '../core/suite/verdict.ts';
+import type { Result, Status } from '../report/model.ts';
 import { specificationLink } from '../views.ts';
 import type { Collector } from './collector.ts';
 import { isBundled, qualifiedName } from './plan.ts';
@@ -23,31 +24,32 @@ export interface SuiteRun {
   file: TestFile;
   collector: Collector;
   seconds: number;
-  /** Only the checks whose ids match are run. */
-  only?: RegExp;
+  admit(id: string): boolean;
+  /** Whether the user asked for a check by naming its file or schema. */
+  isNamed(id: string): boolean;
   /** Applies the file's `XFAIL:` line. */
-  excuse(conclusion: Conclusion): Conclusion;
+  excuse(status: Status): Partial<Result>;
 }
 
 export async function runDeclared(declared: Declared[], run: SuiteRun): Promise<void> {
-  const { subject, file, collector, seconds, excuse } = run;
+  const { subject, file, collector, seconds, admit, isNamed, excuse } = run;
   const { record } = subject;
-  const onConclusion = ({ id, rule }: Check, reached: Conclusion): void => {
-    const conclusion = asFarAsProven(reached, subject, rule);
-    const isQuiet = conclusion.status === 'PASS' || conclusion.status === 'UNSUPPORTED';
-    const link = isQuiet ? undefined : specificationLink(record.backend, rule?.spec);
-    collector.add(record, id, excuse(link ? { ...conclusion, link } : conclusion), subject, rule);
+  const onEnd = ({ id, rule }: Check, reached: Ending[]): void => {
+    const endings = reached.map((ending) => asFarAsProven(ending, subject, rule));
+    const { status } = worstOf(endings);
+    const link =
+      status === 'PASS' || status === 'UNSUPPORTED'
+        ? undefined
+        : specificationLink(record.backend, rule?.spec);
+    const fields = { ...(link && { link }), ...excuse(status) };
+    collector.add(record, id, endings, { subject, rule, isNamed: isNamed(id), fields });
   };
-  // No filter hides a driver that did not start.
-  const always = subject.startFailure !== undefined;
   await Promise.all(
     declared.map((one) =>
       runChecks(
         one,
-        one.checks.filter(
-          ({ id }) => run.only?.test(id) !== false && collector.admit(record, id, { always }),
-        ),
-        { subject, seconds, onConclusion },
+        one.checks.filter(({ id }) => admit(id)),
+        { subject, seconds, onEnd },
       ),
     ),
   );

@@ -31,17 +31,21 @@ function paramsOf(files: TestFile[], given: Record<string, string>): Record<stri
   return { ...defaults, ...given };
 }
 
+function discover(paths: string[], options: RunOptions): TestFile[] {
+  return discoverTests(paths, ({ backend }) => !backend || backendsOf(options).includes(backend));
+}
+
+export const bundledFiles = (options: RunOptions): TestFile[] => discover([BUNDLED_SUITES], options);
+
 /** The schemas and the declared features are in use from then on. */
 export async function findTestFiles(options: RunOptions): Promise<TestFiles> {
-  const backends = backendsOf(options);
-  const discover = (paths: string[]): TestFile[] =>
-    discoverTests(paths, ({ backend }) => !backend || backends.includes(backend));
-  const named = discover(options.paths.length > 0 ? options.paths : [BUNDLED_SUITES]);
-  if (named.length === 0) throw new UserError(`found no test file for --backend ${backends.join(', ')}`);
+  const named = discover(options.paths.length > 0 ? options.paths : [BUNDLED_SUITES], options);
+  if (named.length === 0)
+    throw new UserError(`found no test file for --backend ${backendsOf(options).join(', ')}`);
   const schemaFiles = [...options.schemaFiles, ...named.flatMap(({ config }) => config.schemas)];
   const schemas = await useSchemas({ schemaFiles, recording: options.recording });
   refusePartialLimits(schemas);
-  const bundled = options.paths.length > 0 && schemas.length > 0 ? discover([BUNDLED_SUITES]) : [];
+  const bundled = options.paths.length > 0 && schemas.length > 0 ? bundledFiles(options) : [];
   const borrowed = bundled.filter(({ path }) => !named.some((file) => file.path === path));
   const files = [...borrowed, ...named];
   const features = [...new Set(files.map(({ config }) => config.features))].flatMap(Object.entries);

@@ -1,4 +1,5 @@
 /** Holds a value to its entry in a catalogue, and says what that demands. */
+import { forEvery, together } from '../core/suite/cases.ts';
 import type { Rule } from '../core/suite/checks.ts';
 import type { Fact } from '../core/suite/fact.ts';
 import { show } from '../core/suite/show.ts';
@@ -28,7 +29,11 @@ function describeLimit(limit: Limit): string {
 }
 
 /** The value is of its type, has only known members, and is within the limits that apply. */
-export function judgeEntry(fact: Fact, entry: Entry, { has, suspects, note = '' }: Circumstances): void {
+export function judgeEntry(
+  fact: Fact,
+  entry: Entry,
+  { has, suspects, note = '' }: Circumstances,
+): Promise<void> | void {
   const { value } = fact;
   const { schema, member, limits } = entry;
   const cite = (expected?: Expectation, when?: string): Citable => ({
@@ -50,11 +55,18 @@ export function judgeEntry(fact: Fact, entry: Entry, { has, suspects, note = '' 
   if (!satisfies(schema.validator, value))
     fail(fault(schema.allowed), cite(unknown.length > 0 ? known : schema.expected));
   const broken = limits.filter(({ when = 'true', validator }) => !satisfies(validator, value) && has(when));
-  const binding = broken.find(({ advisory = 'false' }) => has(advisory) === false);
-  if (binding) fail(...breach(binding));
-  if (unknown.length > 0)
-    warn(`${fact.description} holds ${unknown.join(', ')}, which no known extension defines`, cite(known));
-  if (broken[0]) warn(...breach(broken[0]));
+  if (broken.length + unknown.length === 0) return;
+  const isBinding = ({ advisory = 'false' }: Limit): boolean => has(advisory) === false;
+  const holdsUnknown = `${fact.description} holds ${unknown.join(', ')}, which no known extension defines`;
+  return together([
+    ...(unknown.length > 0 ? [() => warn(holdsUnknown, cite(known))] : []),
+    () =>
+      forEvery(
+        limits,
+        (limit) => (broken.includes(limit) ? (isBinding(limit) ? fail : warn)(...breach(limit)) : undefined),
+        (limit) => (limits.length > 1 ? limit.allowed : undefined),
+      ),
+  ]);
 }
 
 function limitInWords(limit: Limit, { advisory }: Entry): string {

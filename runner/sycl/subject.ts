@@ -2,7 +2,7 @@
 import type { Descriptor } from './catalogue/model.ts';
 import { ASPECTS, descriptorsOf, EXTENSION_ASPECTS, fullName } from './catalogue/descriptors.ts';
 import { Ledger, type StepRules } from '../core/ledger.ts';
-import type { Failure } from '../report/failure.ts';
+import type { Diagnosis } from '../report/failure.ts';
 import { START_UP_KEY, type Citation, type DeviceRecord } from '../report/model.ts';
 import type { Subject } from '../core/subject.ts';
 import {
@@ -92,7 +92,7 @@ export class SyclSubject implements Subject {
     return this.ledger.observe(this.ledger.define({ object, question, ...(volatile && { volatile }) }));
   }
 
-  failureIn({ step: key, facet, expected }: Citation): Failure {
+  diagnose({ step: key, facet, expected }: Citation): Diagnosis {
     const outcome = this.recorded(key) ?? {};
     const { death, thrown: error, absent } = outcome;
     const place = key === START_UP_KEY ? {} : { call: callIn(key) };
@@ -108,10 +108,11 @@ export class SyclSubject implements Subject {
     if (!this.runtime || this.startFailure) return;
     const { kind, evidence } = this.record;
     const wanted = descriptorsOf(kind).filter(
-      ({ name }) => !['value', 'throws'].some((aspect) => skippedIds.has(`sycl/${kind}/${aspect}/${name}`)),
+      ({ name }) =>
+        !['value', 'throws'].some((aspect) => skippedIds.has(`sycl/${kind}/${aspect}/${name}`.toLowerCase())),
     );
     const aspects = [...ASPECTS, ...Object.keys(EXTENSION_ASPECTS)].filter(
-      (aspect) => !skippedIds.has(`sycl/${kind}/aspect/${aspect}`),
+      (aspect) => !skippedIds.has(`sycl/${kind}/aspect/${aspect}`.toLowerCase()),
     );
     const [openclAnswers] = await Promise.all([
       this.runtime.openclAnswers(),

@@ -35,5 +35,6 @@ export function startProbes(
     requestFor: ({ scope }, step) => `${scope} ${step.object} ${requestName(step)}`,
     isQuery: ({ question }) => question !== MAKE,
     crashKeyOf: ({ object, question }) => [question === MAKE ? `making the ${object}` : question],
+    dimensionsOf: ({ object }) => [object],
   });
 }

@@ -5,7 +5,7 @@ import { readBaseline, type Entry } from '../../runner/report/baseline/file.ts';
 import { PACKAGE_ROOT } from '../../runner/paths.ts';
 
 export interface KnownFault extends Entry {
-  /** The comment line just above it. */
+  /** The comment above its group. */
   reason?: string;
 }
 
@@ -35,10 +35,11 @@ export function recordedNames(): string[] {
 export function recordedDrivers(): RecordedDriver[] {
   return recordedNames().map((name) => {
     const baseline = baselinePath(name);
-    const lines = readBaseline(baseline).blocks.flatMap((block) => block.lines);
-    const faults = lines.flatMap(({ entry }, index) =>
-      entry ? { ...entry, reason: /^# (.*)/.exec(lines[index - 1]?.text ?? '')?.[1] } : [],
-    );
+    const faults = readBaseline(baseline)
+      .blocks.flatMap(({ groups }) => groups)
+      .flatMap(({ comments, entries }) =>
+        entries.map((entry) => ({ ...entry, reason: comments.at(-1)?.replace(/^#+ /, '') })),
+      );
     return { name, recording: recordingPath(name), baseline, faults };
   });
 }

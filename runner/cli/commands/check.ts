@@ -1,6 +1,6 @@
 /** The default command: runs tests, gates them on a baseline, and writes the reports. */
 import { EXIT } from '../../errors.ts';
-import { skippedIds } from '../../report/baseline/index.ts';
+import { skippedIds } from '../../report/baseline/targets.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
 import { replayProblems } from '../../report/gate/coverage.ts';
 import { exitStatusOf } from '../../report/gate/verdict.ts';

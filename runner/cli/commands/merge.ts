@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { UserError } from '../../errors.ts';
 import type { ConsoleOptions } from '../../report/console.ts';
 import { UNSAVED_MERGE } from '../../report/console/summary.ts';
+import type { Scope } from '../../report/gate/unmatched.ts';
 import { inputName, MAX_FILE_MIB } from '../../report/input-file.ts';
 import { mergeReports } from '../../report/merge.ts';
 import type { NamedReport } from '../../report/results.ts';
@@ -11,14 +12,15 @@ import type { ReportOutputs } from '../report-outputs.ts';
 
 export async function runMerge(
   paths: string[],
-  flags: ReportOutputs & GateFlags & ConsoleOptions,
+  flags: ReportOutputs & GateFlags & ConsoleOptions & Scope,
 ): Promise<number> {
   const baseline = baselineOf(flags);
   refuseRepeatsAndExcess(paths);
   const inputs: NamedReport[] = [];
   for (const path of paths) inputs.push({ name: inputName(path), report: await loadJudgedReport(path) });
   const whole = flags.json ?? (paths.length === 1 ? paths[0]! : UNSAVED_MERGE);
-  return conclude(mergeReports(inputs), baseline, flags, ['--from', whole]);
+  // The reports' own flags say nothing of a machine whose report is missing.
+  return conclude(mergeReports(inputs), baseline, flags, ['--from', whole], flags);
 }
 
 /** The merged report is about as large as its inputs together, and must be readable again. */

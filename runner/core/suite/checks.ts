@@ -4,7 +4,7 @@ import type { Features, Subject } from '../subject.ts';
 import type { Factory } from './factories.ts';
 import { holds } from './features.ts';
 import { fieldsOf, refuseUnknownFields } from './names.ts';
-import { unsupported, type Conclusion } from './verdict.ts';
+import { untested, type Ending } from './verdict.ts';
 
 /** What a check holds a driver to. `explain` prints it. */
 export interface Rule {
@@ -68,7 +68,7 @@ export interface CheckRun {
   subject: Subject;
   /** How long a check may stay silent. */
   seconds: number;
-  onConclusion(finished: Check, conclusion: Conclusion): void;
+  onEnd(finished: Check, endings: Ending[]): void;
 }
 
 /** Text as a part of an id, which holds no space, comma or control character. */
@@ -87,7 +87,7 @@ export class Declared {
   mochaTests?: { run(checks: Check[], run: CheckRun): Promise<void> };
 
   constructor(
-    private readonly prefix: string,
+    readonly prefix: string,
     readonly features: Features,
   ) {}
 
@@ -120,7 +120,7 @@ export function check(title: string, rule: Rule, judge: () => unknown): void {
   refuseMistakenRule(rule);
   declared.add(title, {
     rule,
-    judge: declared.isSkipping ? () => unsupported('skipped by its file') : judge,
+    judge: declared.isSkipping ? () => untested('skipped by its file') : judge,
     declaration: new Error(),
   });
 }

@@ -4,7 +4,7 @@ import type { Expectation } from '../../report/model.ts';
 import { isNumeric, nameOf, wantedBy } from './assertions.ts';
 import { DerivedFact, Fact, type HasFact } from './fact.ts';
 import { show } from './show.ts';
-import { citationsOf, Verdict, type Citable } from './verdict.ts';
+import { citationsOf, end, type Citable } from './verdict.ts';
 
 declare global {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- chai's types are a global namespace
@@ -88,14 +88,20 @@ function complaintOf(assertion: Assertion, flags: object, assert: () => unknown)
   }
 }
 
-function failure({ fact, given }: Chain, remark: unknown, asked: string, expected?: Expectation): Verdict {
+function failAssertion(
+  { fact, given }: Chain,
+  remark: unknown,
+  asked: string,
+  expected?: Expectation,
+): never {
   const cited = (fact?.citations ?? []).map((one) => (expected ? { ...one, expected } : one));
   const seen = fact ? `${fact.description} is ${show(fact.value)}; ` : '';
   const status = fact?.options.isInconclusive ? 'UNRESOLVED' : 'FAIL';
-  return new Verdict(status, `${remark ? `${remark}: ` : ''}${seen}${asked}`, [
-    ...cited,
-    ...citationsOf(given),
-  ]);
+  return end({
+    status,
+    message: `${remark ? `${remark}: ` : ''}${seen}${asked}`,
+    citations: [...cited, ...citationsOf(given)],
+  });
 }
 
 /** Chai decides. This gives it plain values, and words its failure. */
@@ -127,7 +133,7 @@ function judge(assertion: Assertion, alias: string, assert: Assert, written: unk
     ? complaint.replace(String(util.objDisplay(value as object)), 'it')
     : complaint;
   const asked = wanted ? `expected ${wanted.words}` : inChaisWords;
-  throw failure({ ...chain, given }, flag('message'), asked, expected);
+  failAssertion({ ...chain, given }, flag('message'), asked, expected);
 }
 
 /** Leaves alone the assertions that chai makes for itself, and those of `assert` and `should`. */

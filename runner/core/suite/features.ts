@@ -1,9 +1,10 @@
 /** Refuses a feature that no catalogue and no device has. Taken for false, it would skip a check for ever. */
-import { comparisonsIn, evaluate, featuresIn, type Truth } from '../../lit/expression.ts';
+import { comparisonsIn, evaluate, featuresIn, type Truth, type Vocabulary } from '../../lit/expression.ts';
 import { MalformedTest } from '../../errors.ts';
 import { compare, type Comparison } from '../../lit/needs/comparison.ts';
 import { suggestion } from '../../suggest.ts';
 import type { Features } from '../subject.ts';
+import type { Ending } from './verdict.ts';
 
 /** A name that no catalogue and no device has. */
 export class UnknownName extends MalformedTest {}
@@ -57,4 +58,23 @@ export function holds(expression: string, features: Features): Truth {
     accepted.set(features, (accepted.get(features) ?? new Set<string>()).add(expression));
   }
   return evaluate(expression, features);
+}
+
+/** Why what needs these features cannot be judged, if it cannot. */
+export function unmet(
+  needs: string,
+  features: Vocabulary & Pick<Features, 'blockers' | 'followsHost'>,
+): Ending | undefined {
+  const truth = evaluate(needs, features);
+  if (truth) return undefined;
+  const ending: Ending = { case: [], status: 'UNSUPPORTED', message: `needs ${needs}` };
+  if (truth === false) {
+    const isHosts = (name: string): boolean => features.followsHost(name) && !features.has(name);
+    return { ...ending, needs, reason: featuresIn(needs).some(isHosts) ? 'left-out' : 'unclaimed' };
+  }
+  const message = `cannot tell whether ${needs} holds`;
+  const blockers = features.blockers(needs);
+  return blockers.length > 0
+    ? { ...ending, message, reason: 'blocked', blockers }
+    : { ...ending, message, reason: 'left-out', isNotCaptured: true };
 }

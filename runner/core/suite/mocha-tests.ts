@@ -1,11 +1,19 @@
 /** Mocha's `describe`, `it` and hooks. */
 import Mocha from 'mocha';
+import { endingsAfter } from './cases.ts';
 import { currentDeclarations, type Check, type CheckRun, type Declared } from './checks.ts';
-import { conclusionOf, refuseFalse, type Conclusion } from './verdict.ts';
+import { endingsOf, worstOf, type Ending } from './verdict.ts';
 import { startWatchdog } from './watchdog.ts';
 
 const BLOCKS = ['describe', 'context'];
 const NAMES = [...BLOCKS, 'it', 'specify', 'before', 'after', 'beforeEach', 'afterEach'];
+
+const SKIPPED: Ending = {
+  case: [],
+  status: 'UNSUPPORTED',
+  reason: 'left-out',
+  message: 'skipped by its file',
+};
 
 type Body = (this: Mocha.Context | Mocha.Suite, done?: Mocha.Done) => unknown;
 type Declarer = ((...args: unknown[]) => unknown) & Record<'skip' | 'only', (...args: unknown[]) => unknown>;
@@ -34,25 +42,19 @@ class MochaTests {
     this.running = run;
     const waiting = new Map(checks.map((one) => [this.tests.get(one)?.fullTitle() ?? '', one]));
     const titles = [...waiting.keys()].map((title) => title.replace(/\W/g, '\\$&'));
-    const finish = (title: string, conclusion: Conclusion): void => {
+    const finish = (title: string, endings: Ending[]): void => {
       const finished = waiting.get(title);
-      if (waiting.delete(title) && finished) run.onConclusion(finished, conclusion);
+      if (waiting.delete(title) && finished) run.onEnd(finished, endings);
     };
-    let hookFailure: Conclusion | undefined;
+    let hookFailure: Ending | undefined;
     const runner = new Mocha.Runner(this.mocha.suite).grep(new RegExp(`^(${titles.join('|')})$`), false);
-    runner.on('pass', (test) => finish(test.fullTitle(), { status: 'PASS' }));
-    runner.on('pending', (test) =>
-      finish(test.fullTitle(), { status: 'UNSUPPORTED', message: 'skipped by its file' }),
-    );
+    runner.on('pass', (test) => finish(test.fullTitle(), [{ case: [], status: 'PASS' }]));
+    runner.on('pending', (test) => finish(test.fullTitle(), [SKIPPED]));
     runner.on('fail', (test: Mocha.Runnable, error) => {
-      const conclusion = conclusionOf(error);
-      if (test instanceof Mocha.Test) return finish(test.fullTitle(), conclusion);
-      const { status, message, isNotCaptured } = conclusion;
-      hookFailure = {
-        status: status === 'UNSUPPORTED' ? status : 'UNRESOLVED',
-        message: `${test.title}: ${message}`,
-        isNotCaptured,
-      };
+      if (test instanceof Mocha.Test) return finish(test.fullTitle(), endingsOf(error));
+      const worst = worstOf(endingsOf(error));
+      const status = worst.status === 'UNSUPPORTED' ? worst.status : 'UNRESOLVED';
+      hookFailure = { ...worst, status, message: `${test.title}: ${worst.message}` };
     });
     await new Promise((resolve) => runner.run(resolve));
     runner.dispose();
@@ -60,7 +62,7 @@ class MochaTests {
     if (hookFailure && waiting.size === 0 && !hookFailure.isNotCaptured)
       throw new TypeError(hookFailure.message);
     for (const title of waiting.keys())
-      finish(title, hookFailure ?? { status: 'UNRESOLVED', message: 'mocha did not reach it' });
+      finish(title, [hookFailure ?? { case: [], status: 'UNRESOLVED', message: 'mocha did not reach it' }]);
   }
 
   /** Makes a `describe` lend its title to the checks in it. */
@@ -92,7 +94,7 @@ class MochaTests {
       const runnable = (this as Mocha.Context).runnable();
       setImmediate(() => runnable.timeout() === 0 && runnable.clearTimeout());
       const { stalled, stop } = start();
-      return Promise.race([ending, stalled]).then(refuseFalse).finally(stop);
+      return Promise.race([ending, stalled]).then(endingsAfter).finally(stop);
     };
   }
 }

@@ -2,12 +2,12 @@
 import { judgesHidden } from '../../report/hidden.ts';
 import type { Subject } from '../subject.ts';
 import type { Rule } from './checks.ts';
-import { conclusionOf, NotCaptured, type Conclusion } from './verdict.ts';
+import { uncaptured, type Ending } from './verdict.ts';
 
-export function asFarAsProven(conclusion: Conclusion, subject: Subject, rule?: Rule): Conclusion {
-  const { status, message, citations = [] } = conclusion;
-  if (judgesHidden(subject.record, citations)) return conclusionOf(new NotCaptured('a hidden value'));
+export function asFarAsProven(ending: Ending, subject: Subject, rule?: Rule): Ending {
+  const { status, message, citations = [] } = ending;
+  if (judgesHidden(subject.record, citations)) return { ...uncaptured('a hidden value'), case: ending.case };
   const conditions = [rule?.when, rule?.advisory].filter((condition) => typeof condition === 'string');
-  if (status !== 'FAIL' || !subject.restsOnOpenEnd?.(citations, conditions)) return conclusion;
-  return { ...conclusion, status: 'WARN', message: `${message}; but the paste may have cut a list short` };
+  if (status !== 'FAIL' || !subject.restsOnOpenEnd?.(citations, conditions)) return ending;
+  return { ...ending, status: 'WARN', message: `${message}; but the paste may have cut a list short` };
 }

@@ -1,44 +1,35 @@
-/** Runs one subject's checks, and gives each its conclusion. */
-import { evaluate } from '../../lit/expression.ts';
-import type { Features } from '../subject.ts';
+/** Runs one subject's checks, and tells how the cases of each have ended. */
+import { asAdvice, judged } from './cases.ts';
 import { isAdvice, type Check, type CheckRun, type Declared, type Rule } from './checks.ts';
-import { advise, conclusionOf, type Conclusion } from './verdict.ts';
+import { unmet } from './features.ts';
+import { endingsOf, type Ending } from './verdict.ts';
 import { startWatchdog } from './watchdog.ts';
 
-/** Why a check cannot be run with these features, if it cannot. */
-function inapplicable(when: string | undefined, features: Features): Conclusion | undefined {
-  const applies = when === undefined || evaluate(when, features);
-  if (applies) return undefined;
-  if (applies === false) return { status: 'UNSUPPORTED', message: `needs ${when}`, needs: when };
-  return { status: 'UNSUPPORTED', message: `cannot tell whether ${when} holds`, isNotCaptured: true };
-}
-
-async function judged({ rule, judge, declaration }: Check, features: Features): Promise<Conclusion> {
+async function endingsOfCheck({ rule, judge, declaration }: Check, { subject }: CheckRun): Promise<Ending[]> {
   try {
-    await advise(judge as () => unknown, isAdvice(rule as Rule, features));
-    return { status: 'PASS' };
+    const endings = await judged(judge as () => unknown);
+    return isAdvice(rule as Rule, subject.features) ? endings.map(asAdvice) : endings;
   } catch (error) {
-    return conclusionOf(error, declaration);
+    return endingsOf(error, declaration);
   }
 }
 
 async function runTogether(checks: Check[], run: CheckRun): Promise<void> {
-  const { features } = run.subject;
   const running = new Set<Check>();
   for (const check of checks) {
-    const unmet = inapplicable(check.rule?.when, features);
-    if (unmet) run.onConclusion(check, unmet);
+    const ending = unmet(check.rule?.when ?? 'true', run.subject.features);
+    if (ending) run.onEnd(check, [ending]);
     else running.add(check);
   }
   if (running.size === 0) return;
   const watchdog = startWatchdog(run);
-  const finish = (check: Check, conclusion: Conclusion): void => {
-    if (running.delete(check)) run.onConclusion(check, conclusion);
+  const finish = (check: Check, endings: Ending[]): void => {
+    if (running.delete(check)) run.onEnd(check, endings);
     watchdog.noteProgress();
   };
-  const endings = [...running].map(async (check) => finish(check, await judged(check, features)));
-  await Promise.race([Promise.all(endings), watchdog.stalled]).catch((error) => {
-    for (const check of running) finish(check, conclusionOf(error));
+  const finishing = [...running].map(async (check) => finish(check, await endingsOfCheck(check, run)));
+  await Promise.race([Promise.all(finishing), watchdog.stalled]).catch((error) => {
+    for (const check of running) finish(check, endingsOf(error));
   });
   watchdog.stop();
 }

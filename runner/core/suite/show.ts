@@ -24,3 +24,5 @@ export function show(value: unknown): string {
   const text = isName ? value : (JSON.stringify(value) ?? String(value));
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}...` : text;
 }
+
+export const inBytes = (count: number | string): string => (count === 1 ? '1 byte' : `${count} bytes`);

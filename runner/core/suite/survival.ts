@@ -1,7 +1,7 @@
 /** The verdicts on a probe that died, which are the same for every backend. */
 import { START_UP_KEY, type Citation } from '../../report/model.ts';
 import type { Death } from '../evidence.ts';
-import { unresolved, Verdict } from './verdict.ts';
+import { end, unresolved } from './verdict.ts';
 
 const STATUS_BY_CAUSE = { crash: 'CRASH', timeout: 'TIMEOUT', killed: 'UNRESOLVED' } as const;
 
@@ -13,7 +13,7 @@ export function died(death: Death, key: string, call: string): never {
     unresolved(`the process ended with ${detail} in ${call}, but not when that was repeated alone`);
   const citations: Citation[] = [{ step: key, call: death.call, facet: 'survival' }];
   const how = cause === 'timeout' ? `hung: ${detail}` : `ended the process with ${detail}; it must return`;
-  throw new Verdict(STATUS_BY_CAUSE[cause], `${call} ${how}`, citations);
+  end({ status: STATUS_BY_CAUSE[cause], message: `${call} ${how}`, citations });
 }
 
 /** Ends the check if the subject's driver did not load, or died while it started. */
@@ -25,5 +25,6 @@ export function expectStarted({
   startUp: { death?: Death };
 }): void {
   const status = STATUS_BY_CAUSE[startUp.death?.cause ?? 'killed'];
-  if (startFailure) throw new Verdict(status, startFailure, [{ step: START_UP_KEY, facet: 'survival' }]);
+  if (startFailure)
+    end({ status, message: startFailure, citations: [{ step: START_UP_KEY, facet: 'survival' }] });
 }

@@ -1,6 +1,6 @@
 /** Ends the checks that would otherwise wait for ever. */
 import type { CheckRun } from './checks.ts';
-import { NotCaptured, Verdict } from './verdict.ts';
+import { end, notCaptured } from './verdict.ts';
 
 export interface Watchdog {
   /** Rejects once the checks have stalled. */
@@ -10,10 +10,10 @@ export interface Watchdog {
 }
 
 export function startWatchdog({ subject: { ledger }, seconds }: CheckRun): Watchdog {
-  let end: (verdict: Verdict) => void;
-  const stalled = new Promise<never>((_, reject) => (end = reject));
-  const giveUp = (): void =>
-    end(ledger.hasGaps ? new NotCaptured() : new Verdict('TIMEOUT', `it did not end in ${seconds} s`));
+  let giveUp: (value?: unknown) => void;
+  const stalled = new Promise((resolve) => (giveUp = resolve)).then(() =>
+    ledger.hasGaps ? notCaptured() : end({ status: 'TIMEOUT', message: `it did not end in ${seconds} s` }),
+  );
   // The probes have deadlines of their own, and a check may wait behind a slow call.
   const deadline = setTimeout(() => (ledger.isAwaiting ? deadline.refresh() : giveUp()), seconds * 1000);
   // The promise for a step that a replay lacks never settles. Only once the event loop has run dry is it certain

@@ -51,6 +51,9 @@ export function queryNamed(name: string): Query {
   return query;
 }
 
+/** The id of the bundled check that judges a query's answer. */
+export const valueCheckOf = ({ object, name }: Query): string => `opencl/${object}/value/${name}`;
+
 export function queriesOf(object: string): readonly Query[] {
   return byObject.get(object) ?? [];
 }

@@ -2,10 +2,11 @@
 import { answeringCall, offeredSize, readAnswer } from '../answers.ts';
 import type { Evidence, QueryCall, QueryStep } from '../recipe.ts';
 import { answerType, statusName, type AnswerType } from '../catalogue/c-types.ts';
+import { findQuery, valueCheckOf } from '../catalogue/queries.ts';
 import type { Abi, Citation, Value } from '../../report/model.ts';
 import { expect } from '../../core/suite/expect.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
-import { notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import { blocked, notCaptured, unresolved, type Citable } from '../../core/suite/verdict.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { CALL_SHAPES } from '../query-calls.ts';
 import { describeStep } from '../describe.ts';
@@ -62,7 +63,12 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
 
   /** The same for an answer that a rule only builds on: a query that failed is its own check's finding. */
   get needed(): Fact<T> {
-    return this.succeeded ? this.fact : unsupported(`needs an answer to ${this.evidence.query}`);
+    const { query } = this.evidence;
+    const known = findQuery(query);
+    if (this.succeeded) return this.fact;
+    return known
+      ? blocked(`needs an answer to ${query}`, valueCheckOf(known))
+      : unresolved(`needs an answer to ${query}`, this);
   }
 
   get value(): T {

@@ -9,7 +9,7 @@ import type { Citation } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { died } from '../../core/suite/survival.ts';
-import { unresolved, Verdict, warn } from '../../core/suite/verdict.ts';
+import { fail, unresolved, warn } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
 import { fallbacksOf } from './fallbacks.ts';
 
@@ -54,32 +54,31 @@ function diedWithCallback(death: Death, key: string, ledger: OpenclLedger): void
 }
 
 /** Cites the step that first failed, so that all which it blocks can be told as one bug. */
-function blocked(key: string, ledger: OpenclLedger): Verdict {
+function endAsBlocked(key: string, ledger: OpenclLedger): never {
   const evidence = ledger.recorded(key);
-  if (evidence?.blockedBy) return blocked(evidence.blockedBy, ledger);
+  if (evidence?.blockedBy) return endAsBlocked(evidence.blockedBy, ledger);
   if (evidence?.death?.callback) diedWithCallback(evidence.death, key, ledger);
   if (evidence?.abandoned)
-    return new Verdict('UNRESOLVED', `could not be set up: ${evidence.abandoned}`, [
-      { step: key, facet: 'survival' },
-    ]);
+    return unresolved(`could not be set up: ${evidence.abandoned}`, {
+      citations: [{ step: key, facet: 'survival' }],
+    });
   const call = describeStep(ledger.step(key));
   const hasReturned = evidence && !evidence.death && !evidence.missing;
   const answer = evidence?.status ? statusName(evidence.status) : 'NULL';
   const reason = evidence?.missing
     ? `the driver has no ${evidence.call}`
     : `${call} ${hasReturned ? `gave ${answer}` : 'did not return'}`;
-  return new Verdict('UNRESOLVED', `could not be set up: ${reason}`, [
-    { step: key, facet: hasReturned ? 'status' : 'survival' },
-  ]);
+  return unresolved(`could not be set up: ${reason}`, {
+    citations: [{ step: key, facet: hasReturned ? 'status' : 'survival' }],
+  });
 }
 
 /** The evidence of a call that returned. */
 export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger): Evidence {
   const { death, blockedBy, abandoned, missing, tooLarge, calls } = evidence;
   if (abandoned) unresolved(abandoned, { citations: [{ step: key, facet: 'survival' }] });
-  if (blockedBy) throw blocked(blockedBy, ledger);
-  if (missing)
-    throw new Verdict('FAIL', `the driver has no ${evidence.call}`, [{ step: key, facet: 'survival' }]);
+  if (blockedBy) endAsBlocked(blockedBy, ledger);
+  if (missing) fail(`the driver has no ${evidence.call}`, { citations: [{ step: key, facet: 'survival' }] });
   if (tooLarge) {
     const size = calls?.['size-only']?.size;
     unresolved(

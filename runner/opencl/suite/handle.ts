@@ -8,7 +8,7 @@ import { ANY_ABI, answerType } from '../catalogue/c-types.ts';
 import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Fact } from '../../core/suite/fact.ts';
 import { fieldsOf, refuseUnknownFields, refuseUnknownName } from '../../core/suite/names.ts';
-import { unsupported, warn } from '../../core/suite/verdict.ts';
+import { untested, warn } from '../../core/suite/verdict.ts';
 import type { Value } from '../../report/model.ts';
 import { answerTo, type Answer } from './answer.ts';
 import { toArgument, type Input, type Referable } from './arguments.ts';
@@ -124,7 +124,7 @@ export class Handle implements Referable {
     if (this.subject.features.holds('opencl-2.2+') || !(await withholdsSize(answer, inEveryShape)))
       return answer;
     const { description, cite } = answer.call('size-only');
-    if (step.ask !== 'protocol') unsupported(`${description} reports no size, so the answer cannot be read`);
+    if (step.ask !== 'protocol') untested(`${description} reports no size, so the answer cannot be read`);
     return warn(
       `${description} reports a size of 0; from OpenCL 2.2, it must be that of the answer`,
       cite('size', { atLeast: 1 }),

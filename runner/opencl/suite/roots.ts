@@ -5,14 +5,21 @@ import { CALLBACK_OBJECT, type Evidence, type QueryStep, type StartUp } from '..
 import { OpenclSubject } from '../subject.ts';
 import type { Subject } from '../../core/subject.ts';
 import type { Query } from '../catalogue/model.ts';
-import { queryNamed, type QueryName, type QueryValues } from '../catalogue/queries.ts';
+import { queryNamed, valueCheckOf, type QueryName, type QueryValues } from '../catalogue/queries.ts';
 import type { Truth } from '../../lit/expression.ts';
 import { isHidden } from '../../report/hidden.ts';
 import type { Abi, Host, Measurement } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import { holds } from '../../core/suite/features.ts';
-import { ignoreVerdict, notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import { holds, unmet } from '../../core/suite/features.ts';
+import {
+  blocked,
+  end,
+  ignoreVerdict,
+  notCaptured,
+  untested,
+  type Citable,
+} from '../../core/suite/verdict.ts';
 import { Answer } from './answer.ts';
 import { array, type Input } from './arguments.ts';
 import { judgeable } from './evidence.ts';
@@ -112,7 +119,13 @@ export abstract class OpenclRoot extends Handle {
     if (!this.facts.has(name) && this.subject.features.wellFormed(this.ownQuery(name).name) !== undefined)
       this.facts.set(name, this.answer(name).fact);
     const fact = this.facts.get(name) ?? (otherwise !== undefined && new Fact(name, otherwise, []));
-    return fact || unsupported(`needs an answer to ${name}`);
+    if (fact) return fact;
+    const message = `needs an answer to ${name}`;
+    const query = queryNamed(name);
+    if (this.subject.features.hasFailed(query)) blocked(message, valueCheckOf(query));
+    const ending = unmet(query.when, this.subject.features);
+    if (ending) end({ ...ending, message, needs: undefined });
+    return this.subject.ledger.isReplay ? notCaptured(name) : untested(message);
   }
 
   private ownQuery(name: string): Query {
@@ -176,7 +189,7 @@ export class OpenclDevice extends OpenclRoot {
 
   /** One of those. Without one, the check is UNSUPPORTED. */
   get sibling(): Handle {
-    return this.siblings[0] ?? unsupported('the platform has one device');
+    return this.siblings[0] ?? untested('the platform has one device');
   }
 
   /** A context of this device alone, shared by all checks. */

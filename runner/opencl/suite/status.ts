@@ -1,8 +1,9 @@
 /** The one way to hold a call or a query to a status. */
+import { advise } from '../../core/suite/cases.ts';
 import { expect } from '../../core/suite/expect.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { show } from '../../core/suite/show.ts';
-import { advise, Verdict, type Citable } from '../../core/suite/verdict.ts';
+import type { Citable } from '../../core/suite/verdict.ts';
 import { checkedStatus } from './evidence.ts';
 import { Call } from './handle.ts';
 
@@ -48,14 +49,4 @@ async function judgeStatus(
 function claimIn(claim: Citable | undefined): string | undefined {
   if (!(claim instanceof Fact)) return undefined;
   return `${/CL_\w+(?=\)$)/.exec(claim.description)?.[0] ?? claim.description} is ${show(claim.value)}`;
-}
-
-/** Runs work that a check only builds on. A fault there is another check's finding, and leaves this one UNRESOLVED. */
-export async function setUp<T>(work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof Verdict) || !['FAIL', 'CRASH', 'TIMEOUT'].includes(error.status)) throw error;
-    throw new Verdict('UNRESOLVED', `could not be set up: ${error.message}`, error.citations);
-  }
 }

@@ -1,14 +1,16 @@
+/** The text of a baseline: for each section its faults, in commented groups, and then what its devices must have. */
 import { existsSync } from 'node:fs';
 import { messageOf, UserError } from '../../errors.ts';
+import { asProducts, formatsIn, isFormat } from '../features.ts';
 import { inputName, readInputFile, STANDARD_INPUT } from '../input-file.ts';
-import { isMark } from '../mark.ts';
+import { isMark, onAnyCase } from '../mark.ts';
 import { LISTINGS, type Listing } from '../model.ts';
-import { parseSection, type Section } from './section.ts';
+import { parseSection, sectionHeader, type Section } from './section.ts';
 
 export interface Baseline {
   fileName: string;
-  /** The names that a section may begin with, where the caller knows them. */
-  backends?: string[];
+  /** Of the infocheck that wrote it. */
+  version?: string;
   newline: string;
   /** The first block is what comes before any section. */
   blocks: Block[];
@@ -16,26 +18,33 @@ export interface Baseline {
 
 export interface Block {
   section?: Section;
-  /** Every line as it was written, from the header on. */
-  lines: Line[];
+  /** The header as it was written, and its line. */
+  header?: string;
+  line?: number;
+  groups: Group[];
+  /** The least number of devices. */
+  devices?: number;
+  /** Features and image formats, by the device that they speak of, such as `device-1`. Under `EVERY_DEVICE` are those of all. */
+  capabilities: Map<string, string[]>;
 }
 
-export interface Line {
-  text: string;
-  /** Counts from 1. Absent on a line that an update added. */
-  number?: number;
-  entry?: Entry;
-  /** What every device of the section must have. */
-  features?: string[];
+/** Comment lines with the entries right under them. Either may be empty. */
+export interface Group {
+  comments: string[];
+  entries: Entry[];
 }
 
 export interface Entry {
   id: string;
   listing: Listing;
-  /** The fault that it excuses. Without one, it excuses any fault that gives its status. */
   mark?: string;
   comment?: string;
+  line?: number;
 }
+
+export const EVERY_DEVICE = '';
+/** Starts a finding's title, which an update writes anew. */
+export const HEADING = '## ';
 
 /** Our own names, and the other ones in deqp-runner's files and in our console output. */
 const SPELLINGS = new Map<string, Listing>([
@@ -47,58 +56,95 @@ const SPELLINGS = new Map<string, Listing>([
   ['MISSING', 'UNRESOLVED'],
   ['WARN', 'PASS'],
   ['UNEXPECTEDPASS', 'PASS'],
+  ['UNEXPECTEDIMPROVEMENT', 'PASS'],
   ['UNEXPECTEDIMPROVEMENT(PASS)', 'PASS'],
 ]);
 
 /** Spreadsheets add quotes and empty cells, and deqp-runner's results.csv a duration. */
 const ENTRY = /^"?([^\s,"]+)"?\s*,\s*"?([\w()]+)"?(?:\s*,\s*"?([A-Za-z][^\s,"#]*))?[\s,\d."]*(#.*)?$/;
-const FEATURES = /^"?features\s*[:=]([^#]*)/i;
-const NO_ENTRY = /^(?:"?#|[\s,]*$)/;
-const MAX_LINE_LENGTH = 4096;
+const SETTING = /^"?(infocheck|devices|features|formats)(?: of (device-\d+))?\s*[:=]([^#]*)(#.*)?/i;
+const MAX_LINE_LENGTH = 65536;
+const MOST_FORMATS_A_LINE = 65536;
+const LINE_WIDTH = 110;
 
 /** `mayBeMissing` is for a baseline that is about to be written. */
-export function readBaseline(
-  path: string,
-  backends?: string[],
-  { mayBeMissing = false }: { mayBeMissing?: boolean } = {},
-): Baseline {
+export function readBaseline(path: string, backends?: string[], { mayBeMissing = false } = {}): Baseline {
   const isNew = mayBeMissing && path !== STANDARD_INPUT && !existsSync(path);
   const text = isNew ? '' : readInputFile(path);
-  if (mayBeMissing && text.includes('\ufffd')) {
+  if (mayBeMissing && text.includes('\ufffd'))
     throw new UserError(`${path} is not UTF-8, and an update would damage its comments: save it as UTF-8`);
-  }
   return parseBaseline(text, inputName(path), backends);
 }
 
+export const emptyBlock = (section?: Section): Block => ({ section, groups: [], capabilities: new Map() });
+
+export const entriesOf = ({ groups }: Block): Entry[] => groups.flatMap(({ entries }) => entries);
+
 export function parseBaseline(content: string, fileName: string, backends?: string[]): Baseline {
-  const texts = content.split(/\r\n|\r|\n/);
-  if (texts.at(-1) === '') texts.pop();
-  const blocks: Block[] = [{ lines: [] }];
-  const earlier = new Map<string, Line>();
-  for (const [index, text] of texts.entries()) {
-    const line: Line = { text, number: index + 1 };
-    const trimmed = text.trim();
+  const baseline: Baseline = {
+    fileName,
+    newline: content.includes('\r\n') ? '\r\n' : '\n',
+    blocks: [emptyBlock()],
+  };
+  const listings = new Map<string, Entry>();
+  let group: Group | undefined;
+  for (const [index, written] of content.split(/\r\n|\r|\n/).entries()) {
+    const [text, line, block] = [written.trim(), index + 1, baseline.blocks.at(-1)!];
+    const newGroup = (): Group => block.groups[block.groups.push({ comments: [], entries: [] }) - 1]!;
     try {
       if (text.length > MAX_LINE_LENGTH)
         throw new Error(`the line is longer than ${MAX_LINE_LENGTH} characters`);
-      if (trimmed.startsWith('[')) {
-        blocks.push({ section: parseSection(trimmed, backends), lines: [] });
-        earlier.clear();
-      } else if (FEATURES.test(trimmed)) {
-        line.features = parseFeatures(trimmed);
-      } else if (!NO_ENTRY.test(trimmed)) {
-        const { id, listing } = (line.entry = parseEntry(trimmed));
-        const twin = earlier.get(id);
-        if (twin && twin.entry?.listing !== listing)
-          throw new Error(`line ${twin.number} gives ${id} another status`);
-        earlier.set(id, line);
+      if (/^"?#/.test(text)) {
+        if (!group || group.entries.length > 0) group = newGroup();
+        group.comments.push(text);
+      } else if (text.startsWith('[')) {
+        baseline.blocks.push({ ...emptyBlock(parseSection(text, backends)), header: text, line });
+        listings.clear();
+        group = undefined;
+      } else if (SETTING.test(text) || /^[\s,]*$/.test(text)) {
+        const [, name, device = EVERY_DEVICE, value = '', comment] = SETTING.exec(text) ?? [];
+        if (name)
+          readSetting(
+            baseline,
+            name.toLowerCase(),
+            device.toLowerCase(),
+            value.replace(/^[\s,"]+|[\s,"]+$/g, ''),
+          );
+        if (comment) newGroup().comments.push(comment);
+        group = undefined;
+      } else {
+        const entry = { ...parseEntry(text), line };
+        const twin = listings.get(entry.id.toLowerCase());
+        if (twin && twin.listing !== entry.listing)
+          throw new Error(`line ${twin.line} gives ${entry.id} another status`);
+        listings.set(entry.id.toLowerCase(), entry);
+        // Comments at the top of the file are the file's own.
+        const isAtTop = !block.section && group === block.groups[0] && group?.entries.length === 0;
+        if (!group || isAtTop) group = newGroup();
+        group.entries.push(entry);
       }
     } catch (error) {
-      throw new UserError(`${fileName}:${line.number}: ${messageOf(error)}`);
+      throw new UserError(`${fileName}:${line}: ${messageOf(error)}`);
     }
-    blocks.at(-1)!.lines.push(line);
   }
-  return { fileName, backends, newline: content.includes('\r\n') ? '\r\n' : '\n', blocks };
+  // Before baselines named their version, marks did not name cases.
+  for (const entry of baseline.version ? [] : baseline.blocks.flatMap(entriesOf))
+    entry.mark &&= onAnyCase(entry.mark);
+  return baseline;
+}
+
+function readSetting(baseline: Baseline, name: string, device: string, value: string): void {
+  const block = baseline.blocks.at(-1)!;
+  if (name === 'infocheck') {
+    if (!/^\d[\w.+-]*$/.test(value)) throw new Error(`"${value}" is no version of infocheck, such as 0.3.0`);
+    baseline.version = value;
+  } else if (name === 'devices') {
+    if (!/^\d{1,6}$/.test(value)) throw new Error(`"${value}" is no number of devices`);
+    block.devices = Number(value);
+  } else {
+    const names = name === 'features' ? parseFeatures(value) : parseFormats(value);
+    block.capabilities.set(device, [...(block.capabilities.get(device) ?? []), ...names]);
+  }
 }
 
 function parseEntry(text: string): Entry {
@@ -117,37 +163,59 @@ function parseEntry(text: string): Entry {
 }
 
 function parseFeatures(text: string): string[] {
-  const names = FEATURES.exec(text)![1]!
-    .split(/[\s,"]+/)
-    .filter(Boolean);
-  const bad = names.find((name) => !canBeExpected(name));
+  const names = text.split(/[\s,"]+/).filter(Boolean);
+  const bad = names.find((name) => !canBeExpected(name) || isFormat(name));
   if (bad) throw new Error(`"${bad}" is no feature's name; give names with spaces between them`);
   return names;
 }
 
-export function featuresText(names: string[], comment?: string): string {
-  return ['features:', ...names, ...(comment ? [comment] : [])].join(' ');
+function parseFormats(text: string): string[] {
+  const parts = text.split(/\s+/);
+  const count = parts.reduce((product, part) => product * part.split(',').length, 1);
+  if (parts.length === 4 && /^[\w\s,-]+$/.test(text) && count <= MOST_FORMATS_A_LINE) return formatsIn(text);
+  throw new Error('formats are four lists, such as: read-only,write-only 2d,3d R,RGBA FLOAT,HALF_FLOAT');
 }
 
 /** A driver chooses the names of its extensions. */
-export function canBeExpected(name: string): boolean {
-  return /^\w[\w.+-]{0,200}$/.test(name);
-}
+export const canBeExpected = (name: string): boolean => /^\w[\w.+/-]{0,200}$/.test(name);
+
+/** An id from a report that someone edited could otherwise write lines of its own. */
+export const canBeListed = (id: string): boolean => /^(?![#[])[^\s,"\p{C}]{1,1024}$/u.test(id);
 
 /** As deqp-runner writes it. */
-function spelling(listing: Listing): string {
-  return listing[0] + listing.slice(1).toLowerCase();
-}
+const spelling = (listing: Listing): string => listing[0] + listing.slice(1).toLowerCase();
 
 export function entryText({ id, listing, mark, comment }: Entry): string {
   return `${id},${spelling(listing)}${mark ? `,${mark}` : ''}${comment ? ` ${comment}` : ''}`;
 }
 
-/** An id from a report that someone edited could otherwise write lines of its own. */
-export function canBeListed(id: string): boolean {
-  return /^(?![#[])[^\s,"\p{C}]{1,1024}$/u.test(id);
+export const headerOf = ({ header, section }: Block): string[] =>
+  section ? [header ?? sectionHeader(section)] : [];
+
+function capabilityLines({ capabilities, devices }: Block): string[] {
+  const lines = devices === undefined ? [] : [`devices: ${devices}`];
+  for (const [device, names] of [...capabilities].sort(([a], [b]) => a.localeCompare(b))) {
+    const [features, formats] = [names.filter((name) => !isFormat(name)), names.filter(isFormat)];
+    const of = device && ` of ${device}`;
+    const rows =
+      features
+        .toSorted()
+        .join(' ')
+        .match(new RegExp(`\\S.{0,${LINE_WIDTH}}(?= |$)|\\S+`, 'g')) ?? [];
+    lines.push(
+      ...rows.map((row) => `features${of}: ${row}`),
+      ...asProducts(formats).map((row) => `formats${of}: ${row}`),
+    );
+  }
+  return lines;
 }
 
-export function baselineText({ blocks, newline }: Baseline): string {
-  return blocks.flatMap(({ lines }) => lines.map(({ text }) => text + newline)).join('');
+export function baselineText({ blocks, version, newline }: Baseline): string {
+  const paragraphs = blocks.flatMap((block) => {
+    const groups = block.groups.map(({ comments, entries }) => [...comments, ...entries.map(entryText)]);
+    const [first = [], ...rest] = [...groups, capabilityLines(block)];
+    return [[...headerOf(block), ...first], ...rest];
+  });
+  const all = [version ? [`infocheck: ${version}`] : [], ...paragraphs].filter((lines) => lines.length > 0);
+  return all.map((lines) => lines.map((line) => line + newline).join('')).join(newline);
 }

@@ -1,6 +1,5 @@
 import { DEVICE_TYPES, type DeviceIdentity, type DeviceRecord, type DeviceType } from '../model.ts';
 import { printable } from '../../terminal.ts';
-import { canonicalArch } from './arch.ts';
 
 /** Which devices the lines under a `[...]` header speak of. In a pattern, `*` stands for any text. */
 export interface Section {
@@ -12,6 +11,21 @@ export interface Section {
   versionPattern?: string;
   /** As Node names it. */
   arch?: string;
+}
+
+/** Debian's and uname's names for an architecture, by the name that Node and a report use. */
+const SPELLINGS: Record<string, RegExp> = {
+  x64: /^(amd64|x86[_-]64)$/,
+  ia32: /^(i[3-6]86|x86)$/,
+  arm64: /^aarch64$/,
+  arm: /^arm(hf|el|v[5-8]\w*)$/,
+  ppc64: /^(ppc|powerpc)64(el|le)?$/,
+  loong64: /^loongarch64$/,
+};
+
+export function canonicalArch(spelling: string): string {
+  const name = spelling.trim().toLowerCase();
+  return Object.keys(SPELLINGS).find((arch) => SPELLINGS[arch]!.test(name)) ?? name;
 }
 
 const EXAMPLE = '[opencl "Portable Computing Language" type=cpu name="cpu-*" version="6.*"]';

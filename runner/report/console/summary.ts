@@ -1,5 +1,6 @@
 /** The last lines of a run: what was tested, what was found, and what to do next. */
 import { quote } from 'shlex';
+import { version } from '../../../package.json';
 import { colours, printable } from '../../terminal.ts';
 import { findingsInFull, type FindingInFull } from '../findings/index.ts';
 import { failsTheRun, type Report } from '../model.ts';
@@ -9,6 +10,8 @@ import { countsByLabel, driversTested, programFileFor, platformsWithoutDevice } 
 export interface SummaryOptions {
   /** The baseline's path. */
   baseline?: string;
+  /** The version of infocheck that wrote the baseline, or words for it. */
+  writtenBy?: string;
   /** The user's own flags that say which drivers were tested, such as `--icd FILE`. */
   source?: string[];
   quiet?: boolean;
@@ -46,6 +49,13 @@ function baselineLine(findings: FindingInFull[], path: string): string {
       ...(fixed > 0 ? [`${counted(fixed, 'check')} fixed`] : []),
     ].join(', ') + `, against ${printable(path)}`
   );
+}
+
+function otherVersionLine({ writtenBy = version }: SummaryOptions): string[] {
+  const caveat = `so new failures may come from new checks, and fixes do not fail the run`;
+  return writtenBy === version
+    ? []
+    : [`it was written by ${printable(writtenBy)} and this is ${version}, ${caveat}`];
 }
 
 /** The arguments that give the same results again, and so the same ids of findings. */
@@ -96,6 +106,19 @@ function nextLines(
   ];
 }
 
+function unjudgedLines({ results }: Report): string[] {
+  const words = {
+    'left-out': 'left out, or too much for this host',
+    blocked: 'blocked by a failure',
+    impossible: 'impossible in this way of running',
+  };
+  const counts = Object.entries(words).flatMap(([reason, text]) => {
+    const count = results.filter(({ notJudged }) => notJudged === reason).length;
+    return count > 0 ? `${counted(count, 'check')} ${text}` : [];
+  });
+  return counts.length > 0 ? [counts.join('; ')] : [];
+}
+
 function statusLine(report: Report): string {
   if (problemsOf(report).length > 0) return colours.red('INCOMPLETE: not everything could be tested');
   const failing = report.results.filter(({ status }) => failsTheRun(status)).length;
@@ -120,7 +143,11 @@ export function renderSummary(
   const rows: Record<string, string[]> = {
     Driver: testedLines(report),
     Findings: [bugs.length > 0 ? `${bugs.length} (${countsByLabel(bugs)})` : 'none'],
-    Baseline: options.baseline === undefined ? [] : [baselineLine(findings, options.baseline)],
+    Baseline:
+      options.baseline === undefined
+        ? []
+        : [baselineLine(findings, options.baseline), ...otherVersionLine(options)],
+    Skipped: unjudgedLines(report),
     Replay:
       stale > 0
         ? [`${counted(stale, 'result')} not judged again, for lack of evidence; the recorded verdicts stand`]

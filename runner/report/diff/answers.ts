@@ -19,14 +19,23 @@ export function compareAnswers(
   old: ComparedValue,
   next: ComparedValue,
   traits: QueryTraits,
-  isWithdrawn: (member: string) => boolean,
+  kindOfLoss: (member?: string) => ChangeKind,
 ): (AnswerChange | MembersChange)[] {
   if (isDeepStrictEqual(old, next)) return [];
-  const change = (kind: ChangeKind): AnswerChange[] => [{ kind, about: 'answer', query, old, new: next }];
+  const change = (kind: ChangeKind): AnswerChange[] => [
+    {
+      kind: kind === 'losses' && next.state === 'value' ? kindOfLoss() : kind,
+      about: 'answer',
+      query,
+      unit: traits.unit,
+      old,
+      new: next,
+    },
+  ];
   if (old.state === 'value' && next.state === 'value') {
     const [before, after] = [membersOf(old.value, traits), membersOf(next.value, traits)];
     return before && after
-      ? compareMembers(query, before, after, traits, isWithdrawn)
+      ? compareMembers(query, before, after, traits, kindOfLoss)
       : change(directionOf(old.value, next.value, traits));
   }
   if (old.state === 'value' && next.state === 'failed' && !isNothing(old.value)) return change('losses');
@@ -85,16 +94,13 @@ function compareMembers(
   olds: Value[],
   news: Value[],
   { better }: QueryTraits,
-  isWithdrawn: (member: string) => boolean,
+  kindOfLoss: (member?: string) => ChangeKind,
 ): MembersChange[] {
   const changes = new Map<ChangeKind, MembersChange>();
-  const changeFor = (direction: number): MembersChange => {
+  const changeFor = (direction: number, member: string): MembersChange => {
+    const isBetter = direction > 0 === (better !== 'lower');
     const kind =
-      better === undefined || direction === 0
-        ? 'changes'
-        : direction > 0 === (better !== 'lower')
-          ? 'gains'
-          : 'losses';
+      better === undefined || direction === 0 ? 'changes' : isBetter ? 'gains' : kindOfLoss(member);
     if (!changes.has(kind))
       changes.set(kind, { kind, about: 'members', query, removed: [], added: [], revised: [] });
     return changes.get(kind)!;
@@ -104,15 +110,15 @@ function compareMembers(
     const [was = [], is = []] = [before.get(name), after.get(name)];
     const [oldVersion, newVersion] = [soleVersion(was), soleVersion(is)];
     if (oldVersion && newVersion && oldVersion !== newVersion) {
-      changeFor(compareMagnitudes(newVersion, oldVersion)).revised.push({
+      changeFor(compareMagnitudes(newVersion, oldVersion), name).revised.push({
         name,
         old: oldVersion,
         new: newVersion,
       });
       continue;
     }
-    for (const member of missingFrom(is, was)) changeFor(isWithdrawn(member) ? 0 : -1).removed.push(member);
-    for (const member of missingFrom(was, is)) changeFor(1).added.push(member);
+    for (const member of missingFrom(is, was)) changeFor(-1, member).removed.push(member);
+    for (const member of missingFrom(was, is)) changeFor(1, member).added.push(member);
   }
   return [...changes.values()];
 }

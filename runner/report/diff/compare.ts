@@ -1,14 +1,16 @@
 import { isHidden } from '../hidden.ts';
 import { inheritedProblems, isMostlyUnresolved, loneShardProblems } from '../gate/coverage.ts';
-import { hasFeature } from '../gate/features.ts';
-import { failsTheRun, type DeviceRecord, type Report, type Value } from '../model.ts';
+import { capabilitiesOf, lostCapabilities } from '../comparison.ts';
+import { diagnosisKey, type Failure } from '../failure.ts';
+import { asProducts, hasFeature, isFormat, stemOf } from '../features.ts';
+import { failsTheRun, type DeviceRecord, type Report } from '../model.ts';
 import { byDevice, counted, ownStatus, type DeviceResults, type NamedReport } from '../results.ts';
 import { ownField, queriesOf } from '../values.ts';
 import { answerOf, compareAnswers, differOnlyInSpaces } from './answers.ts';
 import { checkChanges } from './checks.ts';
 import { findingChanges } from './findings.ts';
-import { followsFromHost, hostDifference, isPointerWidth } from './hosts.ts';
-import { itemsOf } from './items.ts';
+import { hostDifference } from './hosts.ts';
+import { itemsOf, memberNames } from './items.ts';
 import type { Change, Comparison, Diff, ChangeKind, PairDiff, Side } from './model.ts';
 import { pairRecords } from './pairing.ts';
 
@@ -120,7 +122,12 @@ function unpaired(
 }
 
 function comparePair(old: DeviceResults, next: DeviceResults, comparison: Comparison): PairDiff {
-  const changes = [...answerChanges(old, next, comparison), ...checkChanges(old, next, comparison)];
+  const answers = answerChanges(old, next, comparison);
+  const changes = [
+    ...answers,
+    ...capabilityLosses(old, next, answers),
+    ...checkChanges(old, next, comparison),
+  ];
   const findings = findingChanges(changes, [old, comparison.old.report], [next, comparison.new.report]);
   return {
     old: sideOf(old.record),
@@ -130,12 +137,42 @@ function comparePair(old: DeviceResults, next: DeviceResults, comparison: Compar
   };
 }
 
+/** Less the features that the loss of a list's member already tells. */
+function capabilityLosses(old: DeviceResults, next: DeviceResults, answers: Change[]): Change[] {
+  const lost = lostCapabilities(capabilitiesOf(old.record), next.record);
+  const told = answers.flatMap((one) =>
+    one.about === 'members' && one.kind === 'losses' ? memberNames(one) : [],
+  );
+  const lists = {
+    features: lost.filter((name) => !isFormat(name) && !told.includes(stemOf(name).replace(/^aspect-/, ''))),
+    'image formats': asProducts(lost.filter(isFormat)),
+  };
+  return Object.entries(lists).flatMap(([query, removed]): Change | [] =>
+    removed.length > 0 ? { kind: 'losses', about: 'members', query, removed, added: [], revised: [] } : [],
+  );
+}
+
+/** The failures and warnings of the old device that the new one was judged on, and does not show. */
+function mendedFailures(old: DeviceResults, next: DeviceResults): Failure[] {
+  const afters = new Map(next.results.map((result) => [result.id, result]));
+  return old.results.flatMap(({ id, failures = [] }) => {
+    const after = afters.get(id);
+    if (!after || (after.notJudged ?? 'unclaimed') !== 'unclaimed') return [];
+    const isSame = (one: Failure, other: Failure): boolean =>
+      one.case === other.case && diagnosisKey(one) === diagnosisKey(other);
+    return failures.filter((one) => !after.failures?.some((other) => isSame(one, other)));
+  });
+}
+
 function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comparison): Change[] {
   const { tally } = comparison;
   const isAbsenceTelling =
     [old, next].every(wasAskedInFull) && askedAlike(comparison.old.report, comparison.new.report);
   const hasDump = [old, next].some(({ record }) => record.importedFrom);
-  const hostNote = hostDifference(old, next);
+  const mended = mendedFailures(old, next);
+  const disproved = (old.record.features?.disproved ?? []).map((name) =>
+    stemOf(name).replace(/^(aspect|platform)-/, ''),
+  );
   return [...new Set([...queriesOf(old.record), ...queriesOf(next.record)])].sort().flatMap((query) => {
     const traits =
       ownField(comparison.new.report.queries, query) ?? ownField(comparison.old.report.queries, query) ?? {};
@@ -153,14 +190,25 @@ function answerChanges(old: DeviceResults, next: DeviceResults, comparison: Comp
     }
     tally.compared++;
     if (hasDump && differOnlyInSpaces(before, after)) return [];
-    const changes = compareAnswers(query, before, after, traits, (member) => {
-      const since = ownField(traits.withdrawn ?? {}, member);
-      return since !== undefined && hasFeature(next.record, since) === true;
-    });
-    if (changes.length === 0 || before.state !== 'value' || after.state !== 'value') return changes;
-    const values: [Value, Value] = [before.value, after.value];
-    if (isPointerWidth(query, values, [old, next])) return [];
-    if (!hostNote || !followsFromHost(traits, values, [old, next])) return changes;
+    const faults = mended.filter(({ citations }) =>
+      citations?.some(
+        ({ step, facet }) =>
+          facet === 'value' && new RegExp(`[/:]${query.replace(/\W|_WITH_VERSION/g, '')}\\b`).test(step),
+      ),
+    );
+    const kindOfLoss = (member?: string): ChangeKind => {
+      const since = member && ownField(traits.withdrawn ?? {}, member);
+      if (since && hasFeature(next.record, since)) return 'changes';
+      // A claim that was false and is withdrawn is a fix.
+      const name = member?.split(' ')[0];
+      const wasFalse = name
+        ? disproved.includes(name) || faults.some(({ message }) => message?.split(/\W+/).includes(name))
+        : faults.length > 0;
+      return wasFalse ? 'fixes' : 'losses';
+    };
+    const changes = compareAnswers(query, before, after, traits, kindOfLoss);
+    const hostNote = changes.length > 0 && before.state === after.state && hostDifference(old, next, traits);
+    if (!hostNote) return changes;
     comparison.notes.add(hostNote);
     return changes.map((change): Change => ({ ...change, kind: 'host' }));
   });

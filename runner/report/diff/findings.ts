@@ -1,28 +1,22 @@
 /** Tells the checks that changed on one device as bugs that are new, changed or fixed. */
 import { findingsOf } from '../findings/index.ts';
 import type { Finding } from '../findings/model.ts';
-import type { Report, Result } from '../model.ts';
-import { ownStatus, type DeviceResults } from '../results.ts';
+import type { Report } from '../model.ts';
+import { withoutBaseline, type DeviceResults } from '../results.ts';
 import type { Change, FindingChange } from './model.ts';
 
 /** As they would be with no baseline. */
 function ownFindings({ record, platform, results }: DeviceResults, report: Report): Finding[] {
-  const own = results
-    .filter(({ lostFeature }) => !lostFeature)
-    .map((result): Result => ({
-      ...result,
-      status: ownStatus(result),
-      actual: undefined,
-      listed: undefined,
-    }));
+  const own = results.filter(({ lostFeature }) => !lostFeature).map(withoutBaseline);
   return findingsOf({ ...report, devices: platform ? [platform, record] : [record], results: own });
 }
 
-/** A finding's id can change when its group grows, so a shared result pairs two findings too. */
-function counterpartIn(findings: Finding[], { id, results }: Finding): Finding | undefined {
+/** A finding's id can change when its group grows, so one that only the other side has may be its counterpart too. */
+function counterpartIn(others: Finding[], own: Finding[], { id, results }: Finding): Finding | undefined {
+  const isFree = (other: Finding): boolean => !own.some((one) => one.id === other.id);
   return (
-    findings.find((other) => other.id === id) ??
-    findings.find((other) => other.results.some((result) => results.includes(result)))
+    others.find((other) => other.id === id) ??
+    others.find((other) => isFree(other) && other.results.some((result) => results.includes(result)))
   );
 }
 
@@ -45,7 +39,7 @@ export function findingChanges(
     results,
   });
   const present = after.flatMap((finding) => {
-    const was = counterpartIn(before, finding);
+    const was = counterpartIn(before, after, finding);
     if (![...finding.results, ...(was?.results ?? [])].some((id) => checks.has(id))) return [];
     if (!was) return told('new', finding);
     return {
@@ -53,10 +47,11 @@ export function findingChanges(
       was: { title: was.title, severity: was.severity, results: was.results },
     };
   });
-  // A bug whose checks no longer apply is out of sight, and not fixed.
+  // A bug whose checks were not judged is not fixed.
   const fixed = before.filter(
     (finding) =>
-      !counterpartIn(after, finding) && finding.results.some((id) => checks.get(id)?.new === 'PASS'),
+      !counterpartIn(after, before, finding) &&
+      finding.results.some((id) => checks.get(id)?.kind === 'fixes' || checks.get(id)?.new === 'PASS'),
   );
   return [...present, ...fixed.map((finding) => told('fixed', finding))];
 }

@@ -1,7 +1,6 @@
 /** Folds changes that have one cause into one item. An item is a row on the screen, and counts once. */
-import { stemOf } from '../gate/features.ts';
+import { stemOf } from '../features.ts';
 import { groupBy } from '../results.ts';
-import { namesIn } from './checks.ts';
 import type { Change, CheckChange, ChangeKind, MembersChange, PairDiff } from './model.ts';
 
 export interface Item {
@@ -15,7 +14,7 @@ export interface Item {
 
 const nameOf = (member: string): string => member.split(' ')[0]!;
 
-function memberNames({ removed, added, revised }: MembersChange): string[] {
+export function memberNames({ removed, added, revised }: MembersChange): string[] {
   return [...[...removed, ...added].map(nameOf), ...revised.map(({ name }) => name)];
 }
 
@@ -66,20 +65,25 @@ function itemsOfPair(pair: PairDiff, devices: PairDiff[]): Item[] {
     answers.flatMap((item) => {
       const [change] = item.changes;
       const names = change.about === 'members' ? memberNames(change) : [];
-      return names.map((name) => [`${item.kind} ${name}`, item]);
+      return names.map((name) => [name, item]);
     }),
   );
   const checks = pair.changes
     .filter((change) => change.about === 'check')
     .filter((change) => {
-      const names = namesIn(change.needs).map((name) => stemOf(name).replace(/^aspect-/, ''));
-      const owner = names.map((name) => owners.get(`${change.kind} ${name}`)).find(Boolean);
+      const names = (change.needs?.match(/[\w.+-]+/g) ?? []).map((name) =>
+        stemOf(name).replace(/^aspect-/, ''),
+      );
+      const owner =
+        change.kind === 'failures' || change.kind === 'fixes'
+          ? undefined
+          : names.map((name) => owners.get(name)).find(Boolean);
       owner?.dependents.push(change);
       return !owner;
     });
   const byReason = groupBy(checks, (change) => {
-    if (change.new === undefined) return change.kind;
-    const hasReason = [change.old, change.new].includes('UNSUPPORTED') && change.kind !== 'failures';
+    const hasReason =
+      change.new === 'UNSUPPORTED' || (change.old === 'UNSUPPORTED' && change.kind === 'gains');
     return hasReason ? `${change.kind} ${change.old} ${change.new} ${change.message}` : change;
   });
   return [...answers, ...[...byReason.values()].map(itemOf)];

@@ -67,6 +67,8 @@ export interface CheckChange {
   new?: Status;
   /** Of a check that fails on both sides, in different ways. */
   marks?: { old: string; new: string };
+  /** It fails in cases that could not be judged before. */
+  isUncovered?: boolean;
   /** The features for want of which it does not apply on one side. */
   needs?: string;
   /** From the side that did not pass. */
@@ -81,11 +83,13 @@ export interface AnswerChange {
   kind: ChangeKind;
   about: 'answer';
   query: string;
+  /** What its numbers count. */
+  unit?: string;
   old: ComparedValue;
   new: ComparedValue;
 }
 
-/** A change in a list or a bit field. */
+/** A change in a list or a bit field, or in `features` or `image formats`. */
 export interface MembersChange {
   kind: ChangeKind;
   about: 'members';

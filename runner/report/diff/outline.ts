@@ -1,6 +1,6 @@
 /** A diff as headings and rows of printable text, which the terminal, Markdown and HTML all show. */
 import { counted, groupBy } from '../results.ts';
-import { valueText } from '../values.ts';
+import { measuredText } from '../values.ts';
 import { printable } from '../../terminal.ts';
 import { isToldByOld } from './checks.ts';
 import { itemsOf, type Item } from './items.ts';
@@ -104,17 +104,14 @@ function rowOfItem({ changes, dependents, pair }: Item): Row {
   }
   if (changes.length === 1) return row;
   const folded = changes.map((change) => rowOf(change, pair).subject);
-  const isGone = changes[0].about === 'check' && changes[0].new === undefined;
-  return {
-    subject: counted(changes.length, 'check'),
-    ...(isGone ? { lines: ['no longer run'] } : { lines: row.lines, message: row.message }),
-    folded,
-  };
+  return { subject: counted(changes.length, 'check'), lines: row.lines, message: row.message, folded };
 }
 
-function statusLine({ old, new: next, marks }: CheckChange): string {
-  if (marks) return printable(`${old} (${marks.old}) → ${next} (${marks.new})`);
-  return `${old ?? '(no such check)'} → ${next ?? '(no such check)'}`;
+function statusLine({ old, new: next, marks, isUncovered }: CheckChange): string {
+  const line = marks
+    ? `${old} (${marks.old}) → ${next} (${marks.new})`
+    : `${old ?? '(no such check)'} → ${next}`;
+  return printable(isUncovered ? `${line}, uncovered: it could not be judged before` : line);
 }
 
 /** A list of sizes can hold thousands in a row. */
@@ -143,7 +140,7 @@ function rowOf(change: Change, pair: PairDiff): Row {
     case 'answer':
       return {
         subject: printable(change.query),
-        lines: answerLines(answerText(change.old), answerText(change.new)),
+        lines: answerLines(answerText(change.old, change.unit), answerText(change.new, change.unit)),
       };
     case 'members':
       return {
@@ -166,7 +163,9 @@ function messageOf(change: CheckChange): string | undefined {
   );
 }
 
-function answerText(answer: ComparedValue): string {
+function answerText(answer: ComparedValue, unit?: string): string {
   if (answer.state === 'absent') return '(not asked)';
-  return answer.state === 'failed' ? `(failed: ${printable(answer.error)})` : valueText(answer.value);
+  return answer.state === 'failed'
+    ? `(failed: ${printable(answer.error)})`
+    : measuredText(answer.value, unit);
 }

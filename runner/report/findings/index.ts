@@ -8,11 +8,12 @@ import {
   blameFeatures,
   blamePrerequisites,
   blameSharedCalls,
+  FIXED,
   ownCause,
 } from './causes.ts';
 import { SEVERITIES, type Finding } from './model.ts';
 import { blameSharedCode } from './shared-code.ts';
-import { isBlocked, isSymptom, severityOf, symptomOf, type Symptom } from './symptoms.ts';
+import { isBlocked, isSymptom, partsOf, severityOf, symptomOf, type Symptom } from './symptoms.ts';
 import { titleOf } from './titles.ts';
 
 const ID_DIGITS = 8;
@@ -37,22 +38,40 @@ function stateOf(group: Symptom[]): Finding['state'] {
   return group.every(isBlocked) ? 'unresolved' : undefined;
 }
 
-function findingOf(cause: string, symptoms: Symptom[]): Finding {
+/** The cause alone, where it already names the kind of fault and the function. */
+function idOf(cause: string, { fault, call = '' }: Symptom): string {
+  const parts = cause.split('|');
+  const unnamed = cause === FIXED ? [] : [fault, call].filter((part) => part && !parts.includes(part));
+  return `F-${hash('sha1', [cause, ...unnamed].join('|')).slice(0, ID_DIGITS)}`;
+}
+
+function findingOf(cause: string, symptoms: Symptom[]): FindingInFull {
   const group = symptoms.toSorted(byClarity);
   const [lead] = group as [Symptom];
   const [state, severity] = [stateOf(group), severityOf(lead)];
+  // The parts of one result that share a finding are shown as the first that fails the run.
+  const results = [
+    ...groupBy(
+      group.map(({ result }) => result),
+      ({ id }) => id,
+    ).values(),
+  ].map((parts) => ({
+    ...(parts.find(({ status }) => failsTheRun(status)) ?? parts[0]!),
+    failures: parts.flatMap(({ failures = [] }) => failures),
+  }));
   return {
-    id: `F-${hash('sha1', cause).slice(0, ID_DIGITS)}`,
+    id: idOf(cause, lead),
     device: lead.result.device,
     title: titleOf(group, cause),
     // A call that is judged by a wrong answer may not be invalid at all.
     severity: severity === 'wrong-error' && blamedIn(cause, 'answer') ? 'wrong-answer' : severity,
-    results: group.map(({ result }) => result.id),
+    results: results as FindingInFull['results'],
     ...(state && { state }),
+    isUnexpected: results.some(({ status }) => failsTheRun(status)),
   };
 }
 
-function findingsOn(symptoms: Symptom[]): Finding[] {
+function findingsOn(symptoms: Symptom[]): FindingInFull[] {
   const causes = new Map(symptoms.toSorted(byClarity).map((symptom) => [symptom, ownCause(symptom)]));
   blameAnswers(causes);
   blameFeatures(causes);
@@ -65,8 +84,8 @@ function findingsOn(symptoms: Symptom[]): Finding[] {
 }
 
 /** Worst first, and among equals those that break the most checks. */
-export function findingsOf(report: Report): Finding[] {
-  const results = groupBy(report.results.filter(isSymptom), ({ device }) => device);
+export function findingsInFull(report: Report): FindingInFull[] {
+  const results = groupBy(report.results.filter(isSymptom).flatMap(partsOf), ({ device }) => device);
   return report.devices
     .flatMap((record) =>
       findingsOn((results.get(record.id) ?? []).map((result) => symptomOf(result, record, report))),
@@ -80,19 +99,21 @@ export function findingsOf(report: Report): Finding[] {
     );
 }
 
-/** A finding with its results at hand. */
+/** A finding with its results at hand, each cut down to the cases that show it. */
 export interface FindingInFull extends Omit<Finding, 'results'> {
   results: [Result, ...Result[]];
   /** Some of its results fail the run. */
   isUnexpected: boolean;
 }
 
-export function findingsInFull(report: Report, findings = findingsOf(report)): FindingInFull[] {
-  const results = new Map(report.results.filter(isSymptom).map((one) => [`${one.device} ${one.id}`, one]));
-  return findings.map((finding) => {
-    const own = finding.results.map((id) =>
-      results.get(`${finding.device} ${id}`),
-    ) as FindingInFull['results'];
-    return { ...finding, results: own, isUnexpected: own.some(({ status }) => failsTheRun(status)) };
-  });
+/** As a saved report has them. */
+export function findingsOf(report: Report): Finding[] {
+  return findingsInFull(report).map(({ id, device, title, severity, results, state }) => ({
+    id,
+    device,
+    title,
+    severity,
+    results: results.map((result) => result.id),
+    ...(state && { state }),
+  }));
 }

@@ -1,13 +1,13 @@
 /** A failing or warning result, read for what grouping needs. */
 import { withOthers } from '../citation.ts';
-import type { Failure } from '../failure.ts';
+import { diagnosisKey, type Diagnosis, type Failure } from '../failure.ts';
 import { failsTheRun, type Citation, type DeviceRecord, type Report, type Result } from '../model.ts';
-import { ownStatus } from '../results.ts';
+import { groupBy, ownStatus } from '../results.ts';
 import { ownField } from '../values.ts';
 import { deathBehind, type DeathNote } from './death.ts';
 import type { Severity } from './model.ts';
 
-export interface Symptom extends Failure {
+export interface Symptom extends Diagnosis {
   result: Result;
   /** Its id without the names of queries and extensions, which the checks of one table share. */
   family: string;
@@ -47,7 +47,7 @@ const SHAPES: Record<string, string | undefined> = {
   concurrent: 'calls from several threads at once',
 };
 
-export function shapeInWords({ shape, fault }: Failure): string | undefined {
+export function shapeInWords({ shape, fault }: Diagnosis): string | undefined {
   // Which two calls happen to differ says nothing of the cause.
   if (fault === 'unsteady' && shape !== 'concurrent') return undefined;
   return shape && ownField(SHAPES, shape);
@@ -81,8 +81,31 @@ function answersCitedBy({ citations = [] }: Result): string[] {
     .flatMap(({ step }) => /\/(CL_\w+)/.exec(step)?.[1] ?? descriptorIn(step) ?? []);
 }
 
+/** A result once for each thing that its cases show, as if the check had shown no other. */
+export function partsOf(result: Result): Result[] {
+  const { failures = [], status: overall } = result;
+  const groups = [...groupBy(failures, (failure) => `${diagnosisKey(failure)} ${failure.known}`).values()];
+  if (groups.length < 2 || overall === 'XPASS' || overall === 'UNSUPPORTED') return [result];
+  return groups.map((own) => {
+    const [first] = own as [Failure];
+    const { status, message = result.message, citations = result.citations } = first;
+    const isExpected = status !== 'WARN' && (first.known || overall === 'XFAIL');
+    const lead = failures.find((other) => diagnosisKey(other) === diagnosisKey(first));
+    return {
+      ...result,
+      ...(isExpected ? { status: 'XFAIL', actual: status } : { status, actual: undefined }),
+      message,
+      citations,
+      calls: lead === failures[0] ? result.calls : lead?.calls,
+      failures: own,
+    };
+  });
+}
+
 export function symptomOf(result: Result, record: DeviceRecord | undefined, report: Report): Symptom {
-  const [first = { fault: 'assertion' } as Failure] = result.failures ?? [];
+  const [own = { fault: 'assertion' } as Diagnosis, ...others] = result.failures ?? [];
+  // The object is worth naming only where the check failed so on no other.
+  const first = others.every(({ object }) => object === own.object) ? own : { ...own, object: undefined };
   // A function that is not there is missing whatever it was to be asked.
   const isMissing = (first.cause ?? first.fault) === 'missing';
   const failure = isMissing ? { ...first, query: undefined, shape: undefined, situation: undefined } : first;

@@ -22,10 +22,9 @@ export function loneShardProblems({ name, report }: NamedReport, wanted: Selecti
 /** `shard` is the one that the user asked for, if any. */
 export function replayProblems(saved: NamedReport, replay: Report, shard: Selection['shard']): string[] {
   const { name, report } = saved;
-  const applicable = replay.results.filter(
-    (result) => ownStatus(result) !== 'UNSUPPORTED' || result.untested,
-  );
-  const isBlind = applicable.length > 0 && applicable.every((result) => result.untested && !result.listed);
+  const applicable = replay.results.filter((result) => result.notJudged !== 'unclaimed');
+  const isBlind =
+    applicable.length > 0 && applicable.every((result) => result.notJudged === 'left-out' && !result.listed);
   return [
     ...(report.complete ? [] : [`${name} is incomplete, and was judged as far as it goes`]),
     ...(report.problems.length > 0 ? inheritedProblems(saved) : []),
@@ -40,20 +39,12 @@ export function isMostlyUnresolved(results: Iterable<Result>): boolean {
   return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
 }
 
-/** Whether a check is UNSUPPORTED because of the driver's answers, though it has every feature that it needs. */
-export function foundNothingToTest(result: Result): boolean {
-  return ownStatus(result) === 'UNSUPPORTED' && !result.untested && result.needs === undefined;
+export function passesFilters({ filter, filterOut }: Selection, id: string): boolean {
+  const matches = (pattern: string): boolean => new RegExp(pattern, 'i').test(id);
+  return (filter === undefined || matches(filter)) && (filterOut === undefined || !matches(filterOut));
 }
 
-/** Whether the run's filters let an id through. */
-export function passesFilters({ filter, filterOut }: Selection, id: string): boolean {
-  try {
-    return (
-      (filter === undefined || new RegExp(filter, 'i').test(id)) &&
-      (filterOut === undefined || !new RegExp(filterOut, 'i').test(id))
-    );
-  } catch {
-    // An edited report can hold a filter that is no regular expression.
-    return false;
-  }
+/** Whether a run would have a result for this check, had the check been there. */
+export function wouldHaveRun(report: Report, id: string): boolean {
+  return problemsOf(report).length === 0 && !partOf(report.selection) && passesFilters(report.selection, id);
 }

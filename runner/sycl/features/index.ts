@@ -3,7 +3,7 @@ import { isHidden } from '../../report/hidden.ts';
 import type { Features } from '../../core/subject.ts';
 import { evaluate, type Truth } from '../../lit/expression.ts';
 import type { QueryValue } from '../../lit/needs/comparison.ts';
-import { DEVICE_TYPES, type FeatureList } from '../../report/model.ts';
+import { DEVICE_TYPES, type Citation, type FeatureList } from '../../report/model.ts';
 import { allDescriptors, ASPECTS, descriptorsOf, EXTENSION_ASPECTS } from '../catalogue/descriptors.ts';
 import type { Descriptor } from '../catalogue/model.ts';
 import { valueShape } from '../catalogue/value-shape.ts';
@@ -22,6 +22,12 @@ const EXTENSION_ASPECT = /^aspect-(ext|khr)_/;
 const ANY_DEVICE = 'any-device-is-';
 /** The macros that the suites name, besides those of the catalogue's descriptors. */
 const OTHER_MACROS = ['SYCL_KHR_DEFAULT_CONTEXT', 'SYCL_KHR_QUEUE_EMPTY_QUERY'];
+const DECIDING = ['aspects', 'device_type', 'sub_group_sizes', 'partition_properties', 'profile'];
+/** The ids of the bundled checks that can fail for want of a descriptor's value. */
+export const descriptorChecks = (object: string, name: string): [string, string] => [
+  `sycl/${object}/value/${name}`,
+  `sycl/${object}/type/${name}`,
+];
 const ownDescriptors = (): Descriptor[] => [...descriptorsOf('device'), ...descriptorsOf('platform')];
 
 export class SyclFeatures implements Features {
@@ -97,6 +103,26 @@ export class SyclFeatures implements Features {
     return ownDescriptors().map(({ name }) => name);
   }
 
+  blockers(expression: string): string[] {
+    if (this.holds(expression) !== undefined) return [];
+    const { record, platform } = this.subject;
+    // The features follow from a few descriptors, and of those only the ones that gave no value can be to blame.
+    return [record, ...(platform ? [platform.record] : [])].flatMap(({ kind, errors }) =>
+      DECIDING.filter((name) => name in errors).flatMap((name) => descriptorChecks(kind, name)),
+    );
+  }
+
+  followsHost(name: string): boolean {
+    return (
+      this.subject.record.type === 'cpu' && /^(sg-|partition-|aspect-(fp16|ext_intel_matrix)$)/.test(name)
+    );
+  }
+
+  decidedBy({ step }: Citation): string[] {
+    const [, aspect] = /^device\/has\((\w+)\)$/.exec(step) ?? [];
+    return aspect ? [`aspect-${aspect}`] : [];
+  }
+
   list(): FeatureList {
     const names = [...new Set(this.vocabulary())].filter(
       (name) =>
@@ -112,7 +138,10 @@ export class SyclFeatures implements Features {
     return {
       present,
       unknown,
-      fromHost: present.filter((name) => /^(sg-|partition-|aspect-(fp16|ext_intel_matrix)$)/.test(name)),
+      fromHost: [
+        ...names.filter((name) => this.followsHost(name)),
+        ...(this.followsHost('sg-') ? ['sg-*'] : []),
+      ],
     };
   }
 

@@ -1,18 +1,13 @@
 /** SYCL's platform, device and other objects as a suite file sees them. */
 import type { Subject } from '../../core/subject.ts';
 import type { Rule } from '../../core/suite/checks.ts';
+import { setUp } from '../../core/suite/cases.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { holds } from '../../core/suite/features.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { param } from '../../core/suite/params.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import {
-  notCaptured,
-  unresolved,
-  unsupported,
-  type Citable,
-  type Verdict,
-} from '../../core/suite/verdict.ts';
+import { blocked, notCaptured, unresolved, unsupported } from '../../core/suite/verdict.ts';
 import type { Truth } from '../../lit/expression.ts';
 import { isHidden } from '../../report/hidden.ts';
 import type { Value } from '../../report/model.ts';
@@ -33,6 +28,7 @@ import { REVISION_PARAM, revisionOf } from '../catalogue/revisions.ts';
 import { describeMaking, MAKERS, typeOfObject } from '../cpp/objects.ts';
 import { BACKEND_CLASSES, describeCall, getterOf, shortName } from '../cpp/questions.ts';
 import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL, type Outcome } from '../evidence.ts';
+import { descriptorChecks } from '../features/index.ts';
 import { SyclSubject } from '../subject.ts';
 import { SyclAnswer } from './answer.ts';
 import { callsOf, openclQueriesOf } from './names.ts';
@@ -123,13 +119,9 @@ export class SyclObject {
   /** An object that cannot be made fails its own check, and leaves those that need it unresolved. */
   private async expectMade(): Promise<void> {
     if (this.name === this.subject.record.kind) return;
-    const blocked = (reason: string, cause: Citable): never =>
-      unresolved(`could not be set up: ${reason}`, cause);
-    const made = await this.make().catch((verdict: Verdict) =>
-      verdict.status === 'UNSUPPORTED' ? Promise.reject(verdict) : blocked(verdict.message, verdict),
-    );
+    const made = await setUp(() => this.make());
     if (made.lack) unsupported(`needs the ${this.name}, but ${made.lack}`);
-    if (made.thrown) blocked(`${made.description} ${made.ending}`, made);
+    if (made.thrown) unresolved(`could not be set up: ${made.description} ${made.ending}`, made);
   }
 }
 
@@ -175,7 +167,7 @@ export class SyclRoot extends SyclObject {
   }
 
   /** Ends the check unless the catalogue allows the answer here. `note` ends the message of a broken limit. */
-  judgeValue({ fact }: SyclAnswer, descriptor: Descriptor, note?: string): void {
+  judgeValue({ fact }: SyclAnswer, descriptor: Descriptor, note?: string): Promise<void> | void {
     if (isHidden(this.subject.record, descriptor.name)) notCaptured('its hidden value');
     const limits = descriptor.limits.flatMap((limit) => {
       if (limit.revision === undefined || limit.revision === this.revision) return limit;
@@ -184,7 +176,7 @@ export class SyclRoot extends SyclObject {
     });
     const has = (expression: string): boolean =>
       this.has(expression) ?? notCaptured(`whether ${expression} holds`);
-    judgeEntry(fact, { ...descriptor, limits }, { has, note });
+    return judgeEntry(fact, { ...descriptor, limits }, { has, note });
   }
 
   /** Ends the check if the runtime did not come up with its driver. */
@@ -204,7 +196,9 @@ export class SyclRoot extends SyclObject {
     const { schema } = descriptorNamed(this.name, name);
     const { values, errors } = this.subject.record;
     if (!(name in values || name in errors) && this.subject.ledger.isReplay) notCaptured(name);
-    if (!satisfies(schema.validator, values[name])) unsupported(`needs an answer to ${name}`);
+    const message = `needs an answer to ${name}`;
+    if (!(name in values || name in errors)) unsupported(message);
+    if (!satisfies(schema.validator, values[name])) blocked(message, ...descriptorChecks(this.name, name));
     return this.answer<T>(name).fact;
   }
 

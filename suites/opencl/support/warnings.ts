@@ -1,5 +1,5 @@
 /** Ways to make a fault only a warning, where the specification is unclear or leaves the outcome open. */
-import { advise, expect, warn, type Answer, type Citable } from 'infocheck';
+import { advise, expect, type Answer, type Citable } from 'infocheck';
 
 /** What is thrown to end a check. Only a verdict has a status and citations. */
 export type Ending = Error & Partial<Citable> & { status?: string };
@@ -9,14 +9,3 @@ export const preferably = (right: unknown, tolerated: unknown) => (answer: Answe
   expect(answer).to.be.oneOf([right, tolerated]);
   return advise(() => expect(answer).to.equal(right));
 };
-
-/** For a call whose outcome the specification leaves open: whatever goes wrong, even a crash, is a warning. */
-export async function leftOpen(judge: () => Promise<unknown>): Promise<void> {
-  try {
-    await advise(judge);
-  } catch (error) {
-    const { status, message, citations = [] } = error as Ending;
-    if (status === 'CRASH' || status === 'TIMEOUT') warn(message, { citations });
-    throw error;
-  }
-}

@@ -1,11 +1,21 @@
 // RUN: %{run} %s
-import { array, bytes, check, eachDevice, expect, expectStatus, forEvery, out, show } from 'infocheck';
+import {
+  array,
+  bytes,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  leftOpen,
+  forEvery,
+  out,
+  show,
+} from 'infocheck';
 import type { Call, Fact, Rule } from 'infocheck';
 import type { CommandPlan } from '../event/support/commands.ts';
 import { hostMemory, PAGE, svmMemory, wordOf } from '../memory/support/calls.ts';
 import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { Sequence } from '../support/sequence.ts';
-import { leftOpen } from '../support/warnings.ts';
 
 const COARSE = 'CL_MEM_READ_WRITE';
 const FINE = `${COARSE}|CL_MEM_SVM_FINE_GRAIN_BUFFER`;

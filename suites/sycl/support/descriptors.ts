@@ -70,9 +70,14 @@ export function checkType(root: SyclRoot, descriptor: Descriptor): void {
 }
 
 /** The answer is a value of its type, within the limits that apply. `note` is added to a failure. */
-export function judgeAnswer(answer: SyclAnswer, descriptor: Descriptor, root: SyclRoot, note = ''): void {
+export function judgeAnswer(
+  answer: SyclAnswer,
+  descriptor: Descriptor,
+  root: SyclRoot,
+  note = '',
+): Promise<void> | void {
   if (answer.thrown && note) fail(`${answer.description} ${answer.ending}; it must return${note}`, answer);
-  root.judgeValue(answer, descriptor, note);
+  return root.judgeValue(answer, descriptor, note);
 }
 
 export function answerRule(root: SyclRoot, descriptor: Descriptor, more: Partial<Rule> = {}): Rule {
@@ -113,7 +118,7 @@ export function checkOwnDescriptors(root: SyclRoot): void {
       check(`value/${name}`, answerRule(root, descriptor), async () => {
         const answer = root.answer(name);
         const note = root.has('opencl') ? await passThroughNote(answer, root, descriptor) : '';
-        judgeAnswer(answer, descriptor, root, note);
+        await judgeAnswer(answer, descriptor, root, note);
       });
     }
     if (throws)

@@ -1,7 +1,9 @@
 /** The errors that every clGet*Info function must give. */
 import { check, type Rule } from '../../../core/suite/checks.ts';
 import type { Fact } from '../../../core/suite/fact.ts';
-import { forEvery, unsupported, untested, Verdict } from '../../../core/suite/verdict.ts';
+import { changing, forEvery, onObject, reworded } from '../../../core/suite/cases.ts';
+import { blocked, end, untested, type Verdict } from '../../../core/suite/verdict.ts';
+import { failsTheRun } from '../../../report/model.ts';
 import { constantValue } from '../../catalogue/c-types.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, queryNamed } from '../../catalogue/queries.ts';
@@ -11,7 +13,6 @@ import { checkedStatus } from '../evidence.ts';
 import type { Handle } from '../handle.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
-import { about } from '../wording.ts';
 import { entryPointSpec } from './protocol.ts';
 
 export interface ErrorChecks {
@@ -28,8 +29,8 @@ const UNASSIGNED = [0, 0xffffffff];
 const FOREIGN = ['PLATFORM_NAME', 'DEVICE_NAME', 'CONTEXT_DEVICES', 'QUEUE_CONTEXT', 'PROGRAM_SOURCE'];
 
 /** A query that fails is asked without a buffer, and then with one. */
-const callsOf = (answer: Answer): { status: Fact<string> }[] =>
-  Object.keys(answer.evidence.calls ?? {}).map((name) => ({ status: answer.call(name).statusFact }));
+const callsOf = (answer: Answer): { name: string; status: Fact<string> }[] =>
+  Object.keys(answer.evidence.calls ?? {}).map((name) => ({ name, status: answer.call(name).statusFact }));
 
 const NULL_BEHIND_LOADER =
   '. An ICD loader gives that answer itself, so the driver is also asked through its dispatch table; ' +
@@ -50,13 +51,12 @@ async function judgeDriverItself(
   );
   if (isFatal && status !== 'CL_INVALID_CONTEXT')
     untested(`${byLoader}; the driver was not asked, since a NULL context ends its process`);
-  try {
-    await judge();
-  } catch (error) {
-    if (!(error instanceof Verdict) || error.status === 'UNSUPPORTED') throw error;
-    throw new Verdict('WARN', `${byLoader}; past the loader, ${error.message}`, error.citations);
-  }
-  throw new Verdict('PASS', `${byLoader}, and so did the driver through its dispatch table`);
+  const pastLoader = reworded((message) => `${byLoader}; past the loader, ${message}`);
+  await changing(judge, (ending) => ({
+    ...pastLoader(ending),
+    ...(failsTheRun(ending.status) && { status: 'WARN' }),
+  }));
+  end({ status: 'PASS', message: `${byLoader}, and so did the driver through its dispatch table` });
 }
 
 /** `valid` gives an object to ask. */
@@ -76,13 +76,15 @@ export function checkErrors(
   const ask = async (value: number): Promise<Answer> =>
     (await valid()).handle.ask({ value, type: 'unspecified', entryPoint, prototype });
   const refuses = async (value: number, reason: string, call = -1): Promise<void> =>
-    about((await valid()).description, async () =>
-      expectStatus(callsOf(await ask(value)).at(call) as Answer, 'CL_INVALID_VALUE', reason),
+    changing(
+      async () => expectStatus(callsOf(await ask(value)).at(call)!, 'CL_INVALID_VALUE', reason),
+      onObject((await valid()).description),
     );
   // A driver that dies of one unknown name dies of all, and so many deaths in a row would end the run.
   const survivesOne = (): Promise<unknown> =>
     ask(0).catch((error: Verdict) => {
-      if (['CRASH', 'TIMEOUT'].includes(error.status)) unsupported('an unknown name ends the driver');
+      if (['CRASH', 'TIMEOUT'].includes(error.status))
+        blocked('an unknown name ends the driver', `opencl/${object}/error/unknown-name`);
       throw error;
     });
 
@@ -95,7 +97,7 @@ export function checkErrors(
   const withoutBuffer = ruled('refuses an unassigned name also when only the size is asked for', 'CALL-20');
   check('error/unknown-name-without-buffer', withoutBuffer, async () => {
     await survivesOne();
-    await forEvery(UNASSIGNED, (value) => refuses(value, 'no query has this number', 0));
+    return forEvery(UNASSIGNED, (value) => refuses(value, 'no query has this number', 0));
   });
   const foreign =
     "gives CL_INVALID_VALUE for another function's query, or a property that only creation takes";
@@ -105,7 +107,7 @@ export function checkErrors(
       (query) => query.object !== object,
     );
     const properties = creationOnly.map((name) => ({ name, value: Number(constantValue(name)) }));
-    await forEvery([...queries, ...properties], ({ name, value }) =>
+    return forEvery([...queries, ...properties], ({ name, value }) =>
       refuses(value, `${name} is not its query`),
     );
   });

@@ -2,14 +2,23 @@
 import { check, refuseMistakenRule, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields, refuseUnknownName } from '../../../core/suite/names.ts';
-import { advise, catching, forEvery, unsupported } from '../../../core/suite/verdict.ts';
+import {
+  advise,
+  changing,
+  forEvery,
+  onObject,
+  reworded,
+  setUp,
+  together,
+} from '../../../core/suite/cases.ts';
+import { blocked, unsupported } from '../../../core/suite/verdict.ts';
+import { allOf } from '../../../report/wording/conditions.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queries as catalogued, queriesOf, type QueryName } from '../../catalogue/queries.ts';
 import { findSignature } from '../../functions.ts';
 import type { Answer } from '../answer.ts';
 import type { OpenclDevice } from '../roots.ts';
-import { expectStatus, setUp } from '../status.ts';
-import { about, allOf, reword } from '../wording.ts';
+import { expectStatus } from '../status.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
 import { checkEntryPoint, entryPointSpec, protocolRule, type ProtocolJudge } from './protocol.ts';
 import { checkReferenceCount, type CountedObject } from './reference-count.ts';
@@ -95,7 +104,11 @@ const isAnswered = (specimen: ReadySpecimen, query: Query): boolean =>
   isAsked(specimen, query) && !(expectationOf(specimen, query) instanceof Refusal);
 
 /** One specimen for each size of answer, since an empty list often takes another path through a driver. */
-async function oneOfEachSize(specimens: ReadySpecimen[], query: Query): Promise<ReadySpecimen[]> {
+async function oneOfEachSize(
+  specimens: ReadySpecimen[],
+  query: Query,
+  valueCheck: string,
+): Promise<ReadySpecimen[]> {
   const answering = specimens.filter((specimen) => isAnswered(specimen, query));
   const endings = await Promise.allSettled(answering.map((specimen) => specimen.answerTo(query)));
   // An answer that cannot be read for want of a size is the protocol's matter.
@@ -109,7 +122,10 @@ async function oneOfEachSize(specimens: ReadySpecimen[], query: Query): Promise<
   const chosen = answering.filter(
     (_, index) => answers[index]?.succeeded && sizes.indexOf(sizes[index]) === index,
   );
-  return chosen.length > 0 ? chosen : unsupported('no object answers it');
+  if (chosen.length > 0) return chosen;
+  return answering.length > 0
+    ? blocked('no object answers it', valueCheck)
+    : unsupported('no object answers it');
 }
 
 /** Gives the judge of the protocol, for a suite's own checks of it. */
@@ -142,13 +158,16 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
       const [words] = statementOf(query);
       return words ? `${message}. It ${isAdvice ? 'should' : 'must'} be ${words}` : message;
     };
-    const bySpecimen = (): unknown => weighed(() => catching(compare, (error) => reword(error, explain)));
+    const bySpecimen = (): unknown => weighed(() => changing(compare, reworded(explain)));
     // A rule of the specimen's own comes first, since it may allow what the query's type does not.
     if (specimen.separately?.includes(query.name)) return Promise.resolve(bySpecimen()).then(byType);
-    return forEvery([byType, bySpecimen], (one) => one());
+    return together([byType, bySpecimen]);
   }
   const judge = (specimen: ReadySpecimen, query: Query): Promise<unknown> =>
-    about(specimen.description, async () => judgeAnswer(await specimen.answerTo(query), specimen, query));
+    changing(
+      async () => judgeAnswer(await specimen.answerTo(query), specimen, query),
+      onObject(specimen.description),
+    );
 
   for (const specimen of checks.specimens) {
     const {
@@ -164,7 +183,8 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     const applies = allOf(when, specimen.when);
     const rule = { ...own, rule: `It is legal to make ${description}.`, spec, when: applies };
     refuseMistakenRule(rule);
-    if (spec) check(`create/${name}`, rule, () => about(description, () => specimens.one(specimen)));
+    if (spec)
+      check(`create/${name}`, rule, () => changing(() => specimens.one(specimen), onObject(description)));
     for (const query of queries.filter((one) => separately.includes(one.name as QueryName))) {
       const rule = `For ${description}, ${query.name} must be ${statementOf(query)[0] ?? 'as specified'}.`;
       check(
@@ -190,12 +210,17 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     const [words, ...covers] = statementOf(query);
     const more = { when, rule: words && `It must be ${words}.`, covers: covers.concat(checks.covers ?? []) };
     const [rule, own] = [valueRule(query, more), checks.rules?.[query.name as QueryName]];
-    check(`value/${query.name}`, own ? { ...rule, ...own } : rule, async () =>
-      forEvery(await askedOf(query), (specimen) => judge(specimen, query)),
-    );
+    check(`value/${query.name}`, own ? { ...rule, ...own } : rule, async () => {
+      await askedOf(query);
+      const hasOwnCheck = ({ creation = checks.creation }: Specimen): boolean => creation !== undefined;
+      return specimens.forEach(hasOwnCheck, (one) =>
+        isAsked(one, query) ? judge(one, query) : unsupported('it is not asked'),
+      );
+    });
     check(`protocol/${query.name}`, protocolRule(query, when), async () =>
-      forEvery(await oneOfEachSize(await askedOf(query), query), ({ handle, description }) =>
-        about(description, () => judgeProtocol(handle, query)),
+      forEvery(
+        await oneOfEachSize(await askedOf(query), query, `${specimens.prefix}/value/${query.name}`),
+        ({ handle, description }) => changing(() => judgeProtocol(handle, query), onObject(description)),
       ),
     );
   }

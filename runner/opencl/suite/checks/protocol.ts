@@ -1,14 +1,16 @@
 /** The size protocol that every clGet*Info function shares. */
 import { check, type Rule } from '../../../core/suite/checks.ts';
 import type { Fact } from '../../../core/suite/fact.ts';
-import { fail, forEvery, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';
+import { forEvery } from '../../../core/suite/cases.ts';
+import { inBytes } from '../../../core/suite/show.ts';
+import { fail, ignoreVerdict, untested, warn } from '../../../core/suite/verdict.ts';
+import { allOf } from '../../../report/wording/conditions.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { CALL_SHAPES, SHORT_CALLS, type CallName } from '../../query-calls.ts';
 import type { Answer, AnswerCall } from '../answer.ts';
 import type { Handle } from '../handle.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
-import { allOf, inBytes } from '../wording.ts';
 
 const CL_INVALID_VALUE = -30;
 const REQUIREMENTS = ['CALL-08', 'CALL-09', 'CALL-10', 'CALL-11', 'CALL-12', 'CALL-13', 'CALL-14', 'CALL-15'];
@@ -67,17 +69,18 @@ async function judgeCalls(answer: Answer, names: CallName[], query: Query, owner
   const { unwritten } = answer.evidence;
   const isDefined = !query.definedWhen || owner.has(query.definedWhen) === true;
   const isRepeatable = isDefined && !query.volatile && !unwritten;
-  const faults = names.map((name) => faultIn(answer, name, isRepeatable)).filter((end) => end !== undefined);
-  if (unwritten && isDefined) {
+  const leftUnwritten = (): never => {
     const call = answer.call('exact');
-    const fault = `left bytes unwritten, at offsets ${unwritten.join(', ')}; it must write all that it reports`;
-    faults.push(() => fail(`${call.description} ${fault}`, call.cite('written')));
-  }
-  if (faults.length > 0) await forEvery(faults, (end) => end());
+    const fault = `left bytes unwritten, at offsets ${unwritten?.join(', ')}; it must write all that it reports`;
+    return fail(`${call.description} ${fault}`, call.cite('written'));
+  };
+  const faults = names.map((name): [string, (() => unknown)?] => [name, faultIn(answer, name, isRepeatable)]);
+  if (unwritten && isDefined) faults.push(['exact', leftUnwritten]);
+  return forEvery(faults, ([, fault]) => fault?.());
 }
 
 /** Asks an object a query in every shape of call, and judges each. */
-export type ProtocolJudge = (handle: Handle, query: Query) => Promise<Answer>;
+export type ProtocolJudge = (handle: Handle, query: Query) => Promise<void>;
 
 /**
  * An entry point that mishandles a NULL buffer does so for most queries. That is one fault, so it gets one check,
@@ -95,7 +98,7 @@ export function checkEntryPoint(
     const asked = await Promise.all(two.map(({ name }) => handle.ask(name, 'protocol').catch(ignoreVerdict)));
     const answers = asked.filter((answer) => BUFFERLESS.every(([name]) => answer?.evidence.calls?.[name]));
     const [first, second] = answers;
-    if (!first || !second) return unsupported('needs answers to 2 queries');
+    if (!first || !second) return untested('needs answers to 2 queries');
     return BUFFERLESS.filter(([name]) => first.call(name).status && second.call(name).status).map(
       (group) => ({ group, status: first.call(group[0]).statusFact }),
     );
@@ -114,12 +117,16 @@ export function checkEntryPoint(
     'A fault in only some queries is shown under their names.';
   check('protocol/size-without-buffer', { rule, spec, when, covers: ['CALL-09', 'CALL-11'] }, async () => {
     const found = await (refusals ??= findRefusals());
-    if (found.length > 0) await forEvery(found, (call) => expectStatus(call, 'CL_SUCCESS'));
+    if (found.length > 0)
+      return forEvery(
+        found,
+        (call) => expectStatus(call, 'CL_SUCCESS'),
+        ({ group }) => group[0],
+      );
   });
 
   return async (handle, query) => {
     const answer = await handle.ask(query.name, 'protocol');
-    await judgeCalls(answer, await (shapes ??= findShapes()), query, owner);
-    return answer;
+    return judgeCalls(answer, await (shapes ??= findShapes()), query, owner);
   };
 }

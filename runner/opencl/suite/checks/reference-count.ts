@@ -1,11 +1,13 @@
 /** Reference counts are stale on return, and drivers add references of their own, so little about them is a must. */
 import { check, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
-import { advise, unsupported } from '../../../core/suite/verdict.ts';
+import { advise, together } from '../../../core/suite/cases.ts';
+import { blocked } from '../../../core/suite/verdict.ts';
+import { allOf } from '../../../report/wording/conditions.ts';
+import { queryNamed, valueCheckOf } from '../../catalogue/queries.ts';
 import type { FunctionName } from '../../functions.ts';
 import type { Handle } from '../handle.ts';
 import type { OpenclDevice } from '../roots.ts';
-import { allOf } from '../wording.ts';
 
 export interface CountedObject extends Pick<Rule, 'when' | 'covers'> {
   /** Such as `clRetainContext`. The function that releases is named after it. */
@@ -31,15 +33,20 @@ export function checkReferenceCount(
     const retained = await object.after(device.call(retain, [object], { after: [fresh] })).ask(query);
     const released = await object.after(device.call(release, [object], { after: [retained] })).ask(query);
     // A query that fails, or a count of 0, is the value check's finding.
-    if (fresh.needed.value === 0) unsupported(`needs an answer to ${query}`);
-    expect(retained, `after ${retain}`).to.be.at.least(2);
-    expect(released, `after ${release}`).to.be.at.least(1);
-    if (released.value === fresh.value)
-      expect(retained, `after ${retain}`).given(fresh, released).not.to.equal(fresh.value);
-    await advise(() => {
-      expect(fresh, 'a new object').to.equal(1);
-      expect(retained, `after ${retain}`).to.equal(2);
-      expect(released, `after ${release}`).to.equal(1);
+    if (fresh.needed.value === 0) blocked(`needs an answer to ${query}`, valueCheckOf(queryNamed(query)));
+    return together({
+      retained() {
+        expect(retained, `after ${retain}`).to.be.at.least(2);
+        if (released.value === fresh.value)
+          expect(retained, `after ${retain}`).given(fresh, released).not.to.equal(fresh.value);
+      },
+      released: () => expect(released, `after ${release}`).to.be.at.least(1),
+      exact: () =>
+        advise(() => {
+          expect(fresh, 'a new object').to.equal(1);
+          expect(retained, `after ${retain}`).to.equal(2);
+          expect(released, `after ${release}`).to.equal(1);
+        }),
     });
   });
 }

@@ -1,10 +1,11 @@
 /** The checks of a platform's or device's own queries. */
+import { forEvery, together } from '../../../core/suite/cases.ts';
 import { check } from '../../../core/suite/checks.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
 import { show } from '../../../core/suite/show.ts';
-import { fail, forEvery, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';
+import { blocked, fail, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
-import { queriesOf, type QueryName } from '../../catalogue/queries.ts';
+import { queriesOf, valueCheckOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
@@ -25,15 +26,21 @@ function checkConcurrency(root: OpenclRoot, name: QueryName): void {
   check(`concurrent/${name}`, { rule, ...where }, async () => {
     root.reported(name);
     const alone = (await root.ask(name, 'protocol').catch(ignoreVerdict))?.call('no-size-pointer');
-    if (alone?.status !== 0 || alone.bytes !== undefined) unsupported('the call is faulty in one thread');
+    if (alone?.status !== 0 || alone.bytes !== undefined)
+      blocked('the call is faulty in one thread', `opencl/${root.symbol}/protocol/${name}`);
     const answer = await root.ask(name, 'concurrently');
     const threads = Object.keys(answer.evidence.calls ?? {}).filter((call) => call.startsWith('thread-'));
-    await forEvery(threads, async (thread) => {
-      const { statusFact, bytes, description, cite } = answer.call(thread);
-      await expectStatus({ status: statusFact }, 'CL_SUCCESS', 'among other threads');
-      if (bytes !== undefined)
-        fail(`${description} gave other bytes among other threads than alone`, cite('bytes'));
-    });
+    // Which thread meets a fault is a matter of chance, so they are one case.
+    return forEvery(
+      threads,
+      async (thread) => {
+        const { statusFact, bytes, description, cite } = answer.call(thread);
+        await expectStatus({ status: statusFact }, 'CL_SUCCESS', 'among other threads');
+        if (bytes !== undefined)
+          fail(`${description} gave other bytes among other threads than alone`, cite('bytes'));
+      },
+      () => undefined,
+    );
   });
 }
 
@@ -57,12 +64,17 @@ export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
     );
     check(`protocol/${query.name}`, { ...protocolRule(query), advisory: query.advisory }, async () => {
       const first = answerTo(query);
-      if (!first.succeeded) unsupported('the query itself fails');
-      const later = await judgeProtocol(root, query);
+      if (!first.succeeded) blocked('the query itself fails', valueCheckOf(query));
+      const later = await root.ask(query.name, 'protocol');
       // Nothing says that an answer stays the same, but applications ask once and keep it.
-      if (query.volatile || !later.succeeded || !first.reportedSize) return;
-      if (first.evidence.calls?.exact?.bytes !== later.evidence.calls?.exact?.bytes)
-        warn(`${first.description} was ${show(first.value)}, and later ${show(later.value)}`, first, later);
+      const isSteady =
+        query.volatile || !later.succeeded || !first.reportedSize || first.bytes.equals(later.bytes);
+      const change = (): string =>
+        `${first.description} was ${show(first.value)}, and later ${show(later.value)}`;
+      return together([
+        () => judgeProtocol(root, query),
+        () => (isSteady ? undefined : warn(change(), first, later)),
+      ]);
     });
   }
   for (const name of concurrent) checkConcurrency(root, name);

@@ -1,8 +1,9 @@
 /** Specimens: objects of one kind that are made in several ways, each with what it must answer. */
-import type { Rule } from '../../../core/suite/checks.ts';
+import { forEvery } from '../../../core/suite/cases.ts';
+import { currentDeclarations, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
-import { isMistake, unsupported, Verdict } from '../../../core/suite/verdict.ts';
+import { end, isMistake, unresolved, unsupported, type Verdict } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import type { QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
@@ -73,6 +74,7 @@ export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
 }
 
 export interface ReadySpecimen extends Made {
+  name: string;
   description: string;
   separately?: string[];
   /** The checks of a query's value and of its protocol share one answer. */
@@ -82,6 +84,7 @@ export interface ReadySpecimen extends Made {
 /** The specimens of one kind on one device, each made at most once. */
 export class SpecimenSet {
   private readonly made = new Map<Specimen, Promise<ReadySpecimen>>();
+  readonly prefix = currentDeclarations('checkObjects').prefix;
   private ready?: Promise<ReadySpecimen[]>;
 
   constructor(
@@ -107,6 +110,26 @@ export class SpecimenSet {
     return (this.ready ??= this.makeAll());
   }
 
+  /** Judges each specimen as a case. One that could not be made is blocked. */
+  async forEach(
+    hasOwnCheck: (specimen: Specimen) => boolean,
+    judge: (specimen: ReadySpecimen) => unknown,
+  ): Promise<void> {
+    await this.all();
+    return forEvery(this.applicable, async (specimen) => {
+      const ready = await this.one(specimen).catch((verdict: Verdict) => {
+        if (verdict.status === 'UNSUPPORTED') throw verdict;
+        const blockers = hasOwnCheck(specimen) ? [`${this.prefix}/create/${specimen.name}`] : [];
+        return end({ status: 'UNSUPPORTED', reason: 'blocked', message: verdict.message, blockers });
+      });
+      return judge(ready);
+    });
+  }
+
+  private get applicable(): Specimen[] {
+    return this.specimens.filter(({ when }) => !when || this.device.has(when));
+  }
+
   private async make(specimen: Specimen): Promise<ReadySpecimen> {
     const made = await specimen.make(specimen.name);
     refuseUnknownFields(
@@ -122,6 +145,7 @@ export class SpecimenSet {
     }
     const asked: Record<string, Promise<Answer>> = {};
     return {
+      name: specimen.name,
       handle: made.handle,
       answers: made.answers,
       description: this.describe(specimen),
@@ -131,8 +155,7 @@ export class SpecimenSet {
   }
 
   private async makeAll(): Promise<ReadySpecimen[]> {
-    const applicable = this.specimens.filter(({ when }) => !when || this.device.has(when));
-    const endings = await Promise.allSettled(applicable.map((specimen) => this.one(specimen)));
+    const endings = await Promise.allSettled(this.applicable.map((specimen) => this.one(specimen)));
     const made = endings.flatMap((ending) => (ending.status === 'fulfilled' ? ending.value : []));
     const reasons = endings.flatMap((ending) => (ending.status === 'rejected' ? ending.reason : []));
     if (reasons.some(isMistake)) throw reasons.find(isMistake);
@@ -141,6 +164,6 @@ export class SpecimenSet {
     if (!failure && reasons[0]) throw reasons[0];
     if (!failure) return unsupported('the device can make no such object');
     const prefix = failure.status === 'UNRESOLVED' ? '' : 'no such object could be made: ';
-    throw new Verdict('UNRESOLVED', prefix + failure.message, failure.citations);
+    return unresolved(prefix + failure.message, failure);
   }
 }

@@ -1,14 +1,15 @@
 /** Judges one answer against its query's entry in the catalogue. */
 import type { Rule } from '../../../core/suite/checks.ts';
+import { together } from '../../../core/suite/cases.ts';
 import { expect } from '../../../core/suite/expect.ts';
+import { inBytes } from '../../../core/suite/show.ts';
 import { fail, notCaptured, type Citable } from '../../../core/suite/verdict.ts';
-import { judgeEntry, ruleOfEntry } from '../../../schemas/judge.ts';
+import { judgeEntry, ruleOfEntry, type Circumstances } from '../../../schemas/judge.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queryNamed, type QueryName } from '../../catalogue/queries.ts';
 import { queriesBehind } from '../../features.ts';
 import type { Answer } from '../answer.ts';
 import type { OpenclRoot } from '../roots.ts';
-import { inBytes } from '../wording.ts';
 
 /** What every value check covers: an extension's queries answer, and each type has its size and form. */
 const REQUIREMENTS = ['CALL-05', 'CALL-06', 'CALL-07', 'CALL-16', 'CALL-17', 'CALL-18', 'CALL-19', 'BIT-21'];
@@ -45,15 +46,18 @@ function denialsBehind(condition: string, owner: OpenclRoot): Citable[] {
 }
 
 /** The answer is there, has its type's size, and is a value that the catalogue allows. */
-export function judgeValue(answer: Answer, query: Query, owner: OpenclRoot): void {
+export function judgeValue(answer: Answer, query: Query, owner: OpenclRoot): Promise<void> {
   const { fact } = answer;
-  judgeSize(answer, query);
-  if (query.definedWhen && !owner.has(query.definedWhen)) return;
   if (owner.isHidden(query.name)) notCaptured('its hidden value');
-  judgeEntry(fact, query, {
+  const circumstances: Circumstances = {
     has: (expression) => owner.has(expression),
     suspects: (condition) => denialsBehind(condition, owner),
-  });
+  };
+  const isDefined = !query.definedWhen || owner.has(query.definedWhen);
+  return together([
+    () => judgeSize(answer, query),
+    () => (isDefined ? judgeEntry(fact, query, circumstances) : undefined),
+  ]);
 }
 
 /** `more` adds a sentence, a condition and requirements. */

@@ -1,6 +1,5 @@
 /** Asks a buffer a query that only an image or a pipe has. */
-import { catalogue, expectStatus, type OpenclDevice, type QueryName } from 'infocheck';
-import { leftOpen } from '../../support/warnings.ts';
+import { catalogue, expectStatus, leftOpen, type OpenclDevice, type QueryName } from 'infocheck';
 
 /** Any fault is a warning, since NULL is the only bad handle that a driver must detect. */
 export function expectNoAnswerFromBuffer(device: OpenclDevice, query: QueryName): Promise<void> {

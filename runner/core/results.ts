@@ -1,0 +1,98 @@
+/** Turns the endings of a check's cases into its result. */
+import { diagnosisKey, type Diagnosis, type Failure } from '../report/failure.ts';
+import { markOf } from '../report/mark.ts';
+import type { DeviceRecord, Result, Status } from '../report/model.ts';
+import type { InWords } from './backend.ts';
+import type { Subject } from './subject.ts';
+import type { Rule } from './suite/checks.ts';
+import { worstOf, type Ending } from './suite/verdict.ts';
+
+const UNCITED: Partial<Record<Status, Diagnosis['fault']>> = { CRASH: 'crash', TIMEOUT: 'hang' };
+
+export interface Judged {
+  record: DeviceRecord;
+  subject?: Subject;
+  rule?: Rule;
+  inWords?: InWords;
+}
+
+/** The first citation shows the fault. Undefined for a case that could not be run, with no failed call to show. */
+export function diagnosisOf(
+  { status, citations: [first] = [] }: Pick<Ending, 'status' | 'citations'>,
+  { subject, rule }: Pick<Judged, 'subject' | 'rule'>,
+): Diagnosis | undefined {
+  const seen = first && subject?.diagnose(first, rule?.when);
+  if (status === 'UNRESOLVED') return seen && { ...seen, fault: 'blocked', cause: seen.fault };
+  const diagnosis = seen ?? { fault: UNCITED[status] ?? 'assertion' };
+  const { tries, titles } = rule ?? {};
+  // A query that gave no answer is another fault than the one that the check looks for.
+  const title =
+    diagnosis.fault === 'refused' && diagnosis.query && !tries ? undefined : titles?.[diagnosis.fault];
+  const situation = tries && diagnosis.call?.startsWith(tries[0]) ? tries[1] : undefined;
+  return {
+    ...diagnosis,
+    ...(first?.object && { object: first.object }),
+    ...(situation && { situation }),
+    ...(title && { title }),
+  };
+}
+
+const nameOf = (ending: Ending): string => ending.case.join('.');
+
+function failuresOf(endings: Ending[], judged: Judged): Failure[] {
+  const failures = new Map<string, Failure>();
+  const shown = new Set<string>();
+  for (const ending of endings) {
+    const diagnosis = diagnosisOf(ending, judged);
+    if (!diagnosis) continue;
+    const { status, citations } = ending;
+    const key = diagnosisKey({ ...diagnosis, status });
+    if (failures.has(`${nameOf(ending)} ${key}`)) continue;
+    const { message, calls } =
+      judged.inWords?.(ending, judged.record) ?? (ending as Pick<Failure, 'message' | 'calls'>);
+    failures.set(`${nameOf(ending)} ${key}`, {
+      ...(ending.case.length > 0 && { case: nameOf(ending) }),
+      status,
+      ...diagnosis,
+      message,
+      ...(citations?.length && { citations }),
+      // The result itself has the calls of its first failure.
+      ...(shown.size > 0 && !shown.has(key) && calls && { calls }),
+    });
+    shown.add(key);
+  }
+  return [...failures.values()];
+}
+
+export function resultOf(id: string, endings: Ending[], judged: Judged): Result {
+  const { record, rule, inWords } = judged;
+  const worst = worstOf(endings);
+  const { status, message, reason, needs, citations } = worst;
+  const result: Result = { id, device: record.id, status, ...(message && { message }) };
+  const blockers = endings.flatMap((one) => one.blockers ?? []);
+  if (blockers.length > 0) result.blockedBy = [...new Set(blockers)];
+  if (status === 'UNSUPPORTED') {
+    const isRuns = reason === 'left-out' || reason === 'impossible';
+    return { ...result, notJudged: reason, ...(needs && { needs }), ...(isRuns && { untested: true }) };
+  }
+  const isUnjudged = (one: Ending): boolean =>
+    one.status === 'UNRESOLVED' ? !one.citations?.length : (one.reason ?? 'unclaimed') !== 'unclaimed';
+  const unjudged = endings.filter((one) => one !== worst && isUnjudged(one)).map(nameOf);
+  if (unjudged.length > 0) result.unjudged = [...new Set(unjudged)];
+  if (status === 'PASS') return result;
+
+  const others = endings.filter(
+    (one) => one !== worst && one.status !== 'PASS' && one.status !== 'UNSUPPORTED',
+  );
+  const failures = failuresOf([worst, ...others], judged);
+  const cases = [...new Set(endings.filter((one) => !isUnjudged(one)).map(nameOf))];
+  const mark = markOf(failures, id, cases);
+  return {
+    ...result,
+    ...(citations?.length && { citations }),
+    ...inWords?.(worst, record),
+    ...(failures.length > 0 && rule && { rule: rule.rule, impact: rule.impact, when: rule.when }),
+    ...(failures.length > 0 && { failures }),
+    ...(mark && { mark }),
+  };
+}

@@ -1,0 +1,69 @@
+/** Which of a baseline's lines speak of which platforms and devices. */
+import type { DeviceIdentity, DeviceRecord, Report, Result } from '../model.ts';
+import { byDevice, groupBy, identityOf } from '../results.ts';
+import { entriesOf, type Baseline, type Block, type Entry } from './file.ts';
+import { covers, narrowness } from './section.ts';
+
+/** A device, a platform or the host, with the lines that apply to it. */
+export interface Target {
+  /** Absent for a device that the run left out. */
+  record?: DeviceRecord;
+  identity: DeviceIdentity;
+  /** The widest first. Each overrules those before it. */
+  blocks: Block[];
+  /** By id in lower case, as are `results`. */
+  entries: Map<string, Entry>;
+  results: Map<string, Result>;
+}
+
+/** A platform falls under the sections of its devices too. */
+export function targetOf({ blocks: all }: Baseline, identities: DeviceIdentity[]): Target {
+  const blocks = all
+    .filter(({ section }) => !section || identities.some((identity) => covers(section, identity)))
+    .sort((a, b) => narrowness(a.section) - narrowness(b.section));
+  const entries = new Map(blocks.flatMap(entriesOf).map((entry) => [entry.id.toLowerCase(), entry]));
+  return { identity: identities[0]!, blocks, entries, results: new Map() };
+}
+
+export function targetsOf(baseline: Baseline, report: Report): Target[] {
+  const devicesOf = groupBy(report.devices, ({ platform }) => platform);
+  const tested = byDevice(report).map(({ record, platform, results }) => {
+    const devices = (devicesOf.get(record.id) ?? []).map((device) => identityOf(device, record));
+    // What an earlier baseline added is no result of the driver's.
+    const own = results.filter(({ lostFeature }) => !lostFeature);
+    return {
+      ...targetOf(baseline, [identityOf(record, platform), ...devices]),
+      record,
+      results: new Map(own.map((result) => [result.id.toLowerCase(), result])),
+    };
+  });
+  return [...tested, ...(report.selection.leftOut ?? []).map((identity) => targetOf(baseline, [identity]))];
+}
+
+export const isDevice = ({ record }: Target): boolean => !record || record.kind === 'device';
+
+/** The targets that get the same checks as this one, and for which this entry has the last word. */
+export function ruledWith(target: Target, entry: Entry, targets: Target[]): Target[] {
+  return targets.filter(
+    (other) =>
+      other.entries.get(entry.id.toLowerCase()) === entry &&
+      other.identity.backend === target.identity.backend &&
+      isDevice(other) === isDevice(target),
+  );
+}
+
+/** Workers that each ran some shards of one run count as one. */
+export function countDevices(block: Block, targets: Target[]): number {
+  const devices = targets.filter((target) => isDevice(target) && target.blocks.includes(block));
+  return new Set(devices.map((target) => (target.record?.partial ? target.record.index : target))).size;
+}
+
+/** An `XFAIL:` line in a suite file has already judged this result, and a baseline leaves it alone. */
+export const isJudgedBySuite = ({ actual, listed }: Result): boolean =>
+  actual !== undefined && listed === undefined;
+
+/** The checks that must not be probed on a device or platform, by id in lower case. */
+export function skippedIds(baseline: Baseline, record: DeviceRecord, platform?: DeviceRecord): Set<string> {
+  const { entries } = targetOf(baseline, [identityOf(record, platform)]);
+  return new Set([...entries].flatMap(([id, { listing }]) => (listing === 'SKIP' ? id : [])));
+}
