@@ -88,16 +88,23 @@ export function checkErrors(
       throw error;
     });
 
+  const refusesUnassigned = (size?: number): Promise<void> =>
+    forEvery(
+      UNASSIGNED,
+      (value) => refuses(value, 'no query has this number', size),
+      (value) => `0x${value.toString(16)}`,
+    );
+
   check(
     'error/unknown-name',
     ruled('gives CL_INVALID_VALUE for a name that is not assigned', 'CALL-20'),
-    () => forEvery(UNASSIGNED, (value) => refuses(value, 'no query has this number')),
+    () => refusesUnassigned(),
   );
   // Apart, so that a driver which looks at the name only when it has a buffer hides no other fault.
   const withoutBuffer = ruled('refuses an unassigned name also when only the size is asked for', 'CALL-20');
   check('error/unknown-name-without-buffer', withoutBuffer, async () => {
     await survivesOne();
-    return forEvery(UNASSIGNED, (value) => refuses(value, 'no query has this number', 0));
+    return refusesUnassigned(0);
   });
   const foreign =
     "gives CL_INVALID_VALUE for another function's query, or a property that only creation takes";
