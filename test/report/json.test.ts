@@ -2,7 +2,7 @@ import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { baselineLines } from '../../runner/report/baseline/index.ts';
+import { baselineLines } from '../../runner/report/baseline/file.ts';
 import { diffReports } from '../../runner/report/diff/compare.ts';
 import { renderDiffMarkdown } from '../../runner/report/diff/markdown.ts';
 import { UserError } from '../../runner/errors.ts';

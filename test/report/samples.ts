@@ -1,5 +1,11 @@
 import fc from 'fast-check';
-import type { DeviceRecord, Report, Result, Status } from '../../runner/report/model.ts';
+import {
+  REPORT_FORMAT,
+  type DeviceRecord,
+  type Report,
+  type Result,
+  type Status,
+} from '../../runner/report/model.ts';
 
 export const BACKENDS = ['opencl', 'sycl'];
 
@@ -19,7 +25,7 @@ type DeviceSample = Partial<DeviceRecord> & {
 /** A report of these devices, each with a platform record. Devices on one platform and version share it. */
 export function sample(devices: DeviceSample[], fields: Partial<Report> = {}): Report {
   const report: Report = {
-    format: 2,
+    format: REPORT_FORMAT,
     version: '0.1.0',
     complete: true,
     problems: [],
