@@ -77,6 +77,12 @@ export abstract class OpenclRoot extends Handle {
     return holds(expression, this.subject.features);
   }
 
+  /** @internal Ends the case unless a feature expression holds. */
+  needs(expression = 'true'): void {
+    const ending = unmet(expression, this.subject.features);
+    if (ending) end(ending);
+  }
+
   /** Whether a paste may have cut off a name that would change the expression's truth. */
   restsOnOpenEnd(expression: string): boolean {
     return this.subject.features.restsOnOpenEnd(expression);
