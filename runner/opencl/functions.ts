@@ -137,6 +137,7 @@ const EXTENSIONS = {
   clDeviceMemAllocINTEL: 'ptr(context device properties size u32 status)',
   clEnqueueCommandBufferKHR: `status(count queue[] command-buffer ${EVENTS})`,
   clEnqueueSignalSemaphoresKHR: `status(queue count semaphore[] u64[] ${EVENTS})`,
+  clEnqueueWaitSemaphoresKHR: `status(queue count semaphore[] u64[] ${EVENTS})`,
   clFinalizeCommandBufferKHR: 'status(command-buffer)',
   clGetCommandBufferInfoKHR: `status(command-buffer ${INFO})`,
   clGetDeviceImageInfoQCOM: `status(device size size ptr ${INFO})`,
@@ -149,9 +150,11 @@ const EXTENSIONS = {
   clHostMemAllocINTEL: 'ptr(context properties size u32 status)',
   clReleaseCommandBufferKHR: 'status(command-buffer)',
   clReleaseSemaphoreKHR: 'status(semaphore)',
+  clRemapCommandBufferKHR: 'command-buffer(command-buffer u32 count queue[] count ptr[] ptr[] status)',
   clRetainCommandBufferKHR: 'status(command-buffer)',
   clRetainSemaphoreKHR: 'status(semaphore)',
   clSharedMemAllocINTEL: 'ptr(context device properties size u32 status)',
+  clUpdateMutableCommandsKHR: 'status(command-buffer count u32[] ptr[])',
 } as const;
 
 /** For host memory that a recipe lends to a driver or reads back. */
