@@ -143,6 +143,7 @@ const EXTENSIONS = {
   clGetDeviceImageInfoQCOM: `status(device size size ptr ${INFO})`,
   clGetImageRequirementsInfoEXT: `status(context properties u64 ptr ptr ${INFO})`,
   clGetKernelSubGroupInfoKHR: 'status(kernel device u32 length ptr length ptr size[1])',
+  clGetKernelSuggestedLocalWorkSizeKHR: 'status(queue kernel count size[] size[] size[])',
   clGetMemAllocInfoINTEL: `status(context ptr ${INFO})`,
   clGetMutableCommandInfoKHR: `status(ptr ${INFO})`,
   clGetSVMPointerInfoKHR: `status(context device ptr ${INFO})`,
