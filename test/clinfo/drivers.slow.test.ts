@@ -4,6 +4,7 @@ import { loadRecording } from '../../runner/cli/recording.ts';
 import { findConstant } from '../../runner/opencl/catalogue/c-types.ts';
 import { findQuery } from '../../runner/opencl/catalogue/queries.ts';
 import { diffReports } from '../../runner/report/diff/compare.ts';
+import { concealMachine } from '../../runner/report/identifiers.ts';
 import type { DeviceRecord, Report, Value } from '../../runner/report/model.ts';
 import { unexpected } from '../support/cli.ts';
 import { DRIVER_NAMES, DRIVERS, need } from '../support/drivers.ts';
@@ -73,7 +74,7 @@ for (const name of DRIVER_NAMES) {
 
     for (const format of FORMATS) {
       it(`reads --${format} as the same records and values, with no new failure or change`, async () => {
-        const dump = await loadRecording(saved(await clinfo(format, name)));
+        const dump = concealMachine(await loadRecording(saved(await clinfo(format, name))));
         expect(dump).to.deep.include({ complete: true, problems: [], results: [] });
         const identity = ({ id, name, index, type, version, platform }: DeviceRecord) => [
           id,
