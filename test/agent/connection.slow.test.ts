@@ -105,7 +105,7 @@ describe('through the agent', () => {
   });
 
   it('a link that stalls for longer than the deadline is no hang', async () => {
-    const link = throughRelay(agent, { afterBytes: 12_000, then: 'stall', stallMs: 8000 });
+    const link = throughRelay(agent, { afterBytes: 16_000, then: 'stall', stallMs: 8000 });
     const { status, report } = await check(link, [], SHORT_DEADLINE);
     expect([status, statuses(report)]).to.deep.equal([0, clean]);
   });
@@ -115,7 +115,7 @@ describe('through the agent', () => {
     ['garble', 'sent what no agent sends'],
   ]) {
     it(`a link that does ${then} blames no driver`, async () => {
-      const { status, stderr, report } = await check(throughRelay(agent, { afterBytes: 12_000, then }));
+      const { status, stderr, report } = await check(throughRelay(agent, { afterBytes: 16_000, then }));
       expect([status, blamed(report)]).to.deep.equal([2, []]);
       expect(stderr).to.include(cause);
     });
