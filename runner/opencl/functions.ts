@@ -154,7 +154,7 @@ const EXTENSIONS = {
   clSharedMemAllocINTEL: 'ptr(context device properties size u32 status)',
 } as const;
 
-/** For host memory that a recipe lends to a driver or reads back. */
+/** For host memory that a recipe lends to a driver or reads back, for pauses, and for what the host says of itself. */
 const C_LIBRARY = {
   aligned_alloc: 'ptr(size size)',
   memset: 'void(ptr i32 size)',
@@ -162,6 +162,8 @@ const C_LIBRARY = {
   memcmp: 'status(ptr ptr size)',
   free: 'void(ptr)',
   usleep: 'void(u32)',
+  fopen: 'ptr(text text)',
+  fread: 'void(ptr size size ptr)',
 } as const;
 
 /** What the probe does itself. */

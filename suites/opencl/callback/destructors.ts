@@ -34,7 +34,6 @@ eachDevice('opencl/callback', (device) => {
       trigger: (given) =>
         device.call(release, [object], { after: [given], prompt: true, ...(mayWait && { mayWait }) }),
       object: null,
-      milliseconds: 100,
     });
   }
 
@@ -82,7 +81,6 @@ eachDevice('opencl/callback', (device) => {
         give: (settings) => device.call('clEnqueueSVMFree', args, settings),
         trigger: (given): Call => device.call('clFinish', [queue], { after: [given] }),
         object: queue,
-        milliseconds: 1000,
       });
     },
   );

@@ -1,7 +1,7 @@
 // RUN: %{run} %s
-import { check, eachDevice, untested, type Call, type Handle, type QueryName, type Rule } from 'infocheck';
+import { blocked, check, eachDevice, type Call, type Handle, type QueryName, type Rule } from 'infocheck';
 import { copyWord, enqueue, finished, smallBuffer, userEvent } from '../event/support/commands.ts';
-import { stagesOf } from '../event/support/history.ts';
+import { timeQueriesOf } from '../event/support/times.ts';
 import { PROFILING } from '../queue/support/queues.ts';
 import { once } from '../support/once.ts';
 import type { Ending } from '../support/warnings.ts';
@@ -45,7 +45,6 @@ eachDevice('opencl/callback', (device) => {
     object: event,
     give: (settings) =>
       device.call('clSetEventCallback', [event, status, null, null], { ...settings, prompt: true }),
-    milliseconds: 1000,
   });
   const queueOf = (name: string): Call =>
     device.makeQueue(`queue-of-${name}`, device.has('profiling') ? PROFILING : 0);
@@ -57,12 +56,7 @@ eachDevice('opencl/callback', (device) => {
     [() => device, 'CL_DEVICE_PROFILING_TIMER_RESOLUTION'],
   ];
   const ofFinished = (queue: Handle): Questions[] => [
-    [
-      itself,
-      STATUS,
-      ...LASTING,
-      ...stagesOf(device).map((stage) => `CL_PROFILING_COMMAND_${stage}` as const),
-    ],
+    [itself, STATUS, ...LASTING, ...(device.has('profiling') ? timeQueriesOf(device) : [])],
     ...ofCommandObjects(queue),
   ];
 
@@ -128,9 +122,10 @@ eachDevice('opencl/callback', (device) => {
       // A hang costs a whole deadline, so the situations are tried in turn, and none is tried after a hang.
       for (const earlier of situations.slice(0, index)) {
         const hasHung = await tryOnce(device, earlier).then(() => false, isHang);
-        if (hasHung) untested("a query has already hung in another event's callback");
+        if (hasHung)
+          blocked("a query has already hung in another event's callback", `opencl/callback/${earlier.name}`);
       }
-      await tryOnce(device, situation);
+      return tryOnce(device, situation);
     });
   }
 });

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 import { array, check, eachDevice, text } from 'infocheck';
-import type { Call, Handle, Rule } from 'infocheck';
+import type { Handle, Rule } from 'infocheck';
 import { built, compiled, fromSource, needsLinking, onlyDevice, plain } from '../program/support/programs.ts';
 import {
   expectAnswersInCallback,
@@ -10,9 +10,8 @@ import {
   type Questions,
 } from './support/queries.ts';
 
-/** How long to wait for the callback. A call that failed is over, but one that succeeded may still be building. */
-const milliseconds = async (given: Call): Promise<number> =>
-  (await given.result()).succeeded ? 20_000 : 100;
+/** A build may go on after its call has returned. */
+const seconds = 20;
 
 eachDevice('opencl/callback', (device) => {
   const ruled = (call: string, when: string): Rule => ({
@@ -24,7 +23,7 @@ eachDevice('opencl/callback', (device) => {
   });
   const ofBuild = (program: Handle): Handle => program.with(device);
   const expectAnswers = (
-    plan: Pick<CallbackPlan, 'give' | 'object'>,
+    plan: Pick<CallbackPlan, 'give' | 'object' | 'seconds'>,
     ...more: Questions[]
   ): Promise<unknown> => {
     const questions: Questions[] = [
@@ -34,7 +33,7 @@ eachDevice('opencl/callback', (device) => {
         ? [[ofBuild, 'CL_PROGRAM_BINARY_TYPE'] satisfies Questions, ...more]
         : []),
     ];
-    return expectAnswersInCallback(device, { ...plan, questions, milliseconds });
+    return expectAnswersInCallback(device, { ...plan, questions });
   };
 
   // It repeats a build that other checks need, so that a driver's cache can serve it.
@@ -44,7 +43,7 @@ eachDevice('opencl/callback', (device) => {
     const object = fromSource(device, 'built-with-callback', source);
     const args = [object, ...onlyDevice(device), text(options), null, null];
     const give: CallbackPlan['give'] = (settings) => device.call('clBuildProgram', args, settings);
-    await expectAnswers({ object, give }, [
+    return expectAnswers({ object, give, seconds }, [
       itself,
       'CL_PROGRAM_NUM_KERNELS',
       'CL_PROGRAM_KERNEL_NAMES',
@@ -66,9 +65,10 @@ eachDevice('opencl/callback', (device) => {
     needsLinking();
     const inputs = [1, array('cl_program', [await built(device, compiled(device))])];
     const args = [device.context, ...onlyDevice(device), text('-create-library'), ...inputs, null, null];
-    await expectAnswers(
+    return expectAnswers(
       {
-        give: (settings) => device.call('clLinkProgram', args, { ...settings, name: 'linked-with-callback' }),
+        seconds,
+        give: (settings) => device.call('clLinkProgram', args, { name: 'linked-with-callback', ...settings }),
       },
       [itself, 'CL_PROGRAM_BINARY_SIZES'],
     );

@@ -1,19 +1,13 @@
 // RUN: %{run} %s
-import { advise, allOf, check, eachDevice, expect, fail, forEvery, unsupported, warn } from 'infocheck';
-import type { OpenclDevice } from 'infocheck';
-import { expectAtLeast, expectAtMost, nanosecondsBetween, reject } from '../timer/support/clocks.ts';
-import { timeAround, timeBetween, type Interval, type Timestamp } from '../timer/support/clocks.ts';
-import { GROUPS } from './support/groups.ts';
-import { historyOf, type History, type TimedCommand } from './support/history.ts';
-import {
-  areInOrder,
-  expectInOrder,
-  IN_ORDER,
-  ON_TIME,
-  PROFILED,
-  RECORDED,
-  resolutionOf,
-} from './support/times.ts';
+import { advise, allOf, blocked, check, eachDevice, expect, fail, forEvery, setUp, warn } from 'infocheck';
+import type { Rule } from 'infocheck';
+import { atLeast, atMost, isRough, judgeTimes, noShorter, type Bound } from '../timer/support/bounds.ts';
+import { timeAround, timeBetween, type Timestamp } from '../timer/support/clocks.ts';
+import { GROUPS, type Group } from './support/groups.ts';
+import { commandIn, historyOf, type History, type TimedCommand } from './support/history.ts';
+import { expectInOrder, IN_ORDER, ON_TIME, PROFILED, RECORDED } from './support/times.ts';
+import { resolutionOf, reversalIn } from './support/times.ts';
+import { forEveryCommand } from './support/trials.ts';
 
 /** A device that prepares one command while the last one drains may show them overlapping by this many nanoseconds. */
 const PIPELINING = 50e3;
@@ -29,86 +23,88 @@ type Stamps = Record<'queued' | 'start' | 'end' | 'last', Timestamp>;
 const isZero = ({ value }: Timestamp): boolean => String(value) === '0';
 
 /** A command's times, unless they have a fault that the check `order` or `non-zero` reports. */
-async function stampsOf({ times }: TimedCommand): Promise<Stamps | undefined> {
-  const answers = await Promise.all(times);
+async function stampsOf(command: TimedCommand): Promise<Stamps | undefined> {
+  const answers = await setUp(() => command.times);
   if (!answers.every(({ succeeded, reportedSize }) => succeeded && reportedSize === 8)) return undefined;
-  const facts = answers.map(({ fact }) => fact);
-  const [queued, , start, end] = facts as [Timestamp, Timestamp, Timestamp, Timestamp];
-  // Before OpenCL 2.0 there is no time of completion.
-  const last = facts[4] ?? end;
-  return areInOrder(facts) && !isZero(end) ? { queued, start, end, last } : undefined;
+  const times = answers.map(({ fact }) => fact);
+  const [queued, , start, end] = times as [Timestamp, Timestamp, Timestamp, Timestamp];
+  return reversalIn(times) || isZero(end) ? undefined : { queued, start, end, last: times[4] ?? end };
 }
 
-const needsStamps = async (command: TimedCommand): Promise<Stamps> =>
-  (await stampsOf(command)) ?? unsupported('needs times that are in order');
-
-/** A fault is a warning if the device's version promises no times for one of the commands. */
-function weighed(device: OpenclDevice, commands: TimedCommand[], judge: () => unknown): Promise<void> {
-  const isMust = commands.every(({ timedSince = 'opencl-1.0' }) => device.has(`${timedSince}+`));
-  return advise(judge, !isMust);
+async function needsStamps({ name }: Pick<Group, 'name'>, command: TimedCommand): Promise<Stamps> {
+  const [order, nonZero] = [`opencl/profiling/${name}/order`, `opencl/profiling/${name}/non-zero`];
+  return (await stampsOf(command)) ?? blocked('needs times that are in order, and not 0', order, nonZero);
 }
 
-async function judgeOrder({ times }: TimedCommand): Promise<void> {
-  const answers = await Promise.all(times);
-  for (const { size } of answers) expect(size, 'a cl_ulong has 8 bytes').to.equal(8);
-  expectInOrder(answers.map(({ fact }) => fact));
-}
-
-/** The command ran after a pause of some milliseconds, so even a timer that started with the run is past 0. */
-async function judgeNonZero(device: OpenclDevice, { times }: TimedCommand): Promise<void> {
-  const answers = await Promise.all(times);
-  const facts = answers.map(({ needed }) => needed);
-  if (!facts.every(isZero) || resolutionOf(device) > COARSE_RESOLUTION) return;
-  const end = facts[3] as Timestamp;
-  fail(`${end.description} is 0, as are its other times`, end.expecting({ atLeast: 1 }));
-}
-
-async function judgeSequence(
-  device: OpenclDevice,
-  previous: TimedCommand,
-  next: TimedCommand,
-): Promise<void> {
-  const before = await needsStamps(previous);
-  const after = await needsStamps(next);
-  const resolution = resolutionOf(device);
-  const pairs = [
-    [before.end, after.start, 'in an in-order queue, a command starts after the one before it has ended'],
-    [before.queued, after.queued, 'it was queued later'],
-  ] as const;
-  for (const [verdict, overlap] of [
-    [fail, 2 * resolution + PIPELINING],
-    [warn, 2 * resolution + ROUNDING],
-  ] as const)
-    for (const [earlier, later, because] of pairs)
-      if (nanosecondsBetween(earlier, later) < -overlap)
-        reject({ earlier, later, resolution }, verdict, because, '>=', -overlap);
-}
-
-async function judgeDuration(device: OpenclDevice, history: History, command: TimedCommand): Promise<void> {
-  const { first, opening, finish } = history;
-  const { queued, start, end, last } = await needsStamps(command);
-  const resolution = resolutionOf(device);
-  const from = (earlier: Timestamp, later: Timestamp): Interval => ({ earlier, later, resolution });
-  const landmark = first && (await stampsOf(first));
-  await forEvery(
-    [
-      async () => expectAtMost(from(queued, last), await timeAround(command.call, finish)),
-      async () => {
-        if (command.isHeld) expectAtLeast(from(queued, start), await timeBetween(command.call, opening));
-      },
-      async () => {
-        if (landmark) expectAtMost(from(landmark.end, queued), await timeAround(first.call, command.call));
-      },
-      () => {
-        if (command.works && resolution <= FINE_RESOLUTION && nanosecondsBetween(start, end) === 0)
-          reject(from(start, end), fail, `a kernel takes longer than a tick of ${resolution} ns`, '>=', 1);
-      },
-    ],
-    (judge) => judge(),
-  );
-}
+const isDelayed = async ({ release, finish }: History, { call }: TimedCommand): Promise<boolean> =>
+  isRough(await timeBetween(call, release), await timeAround(call, finish));
 
 eachDevice('opencl/profiling', (device) => {
+  /** A fault is only a warning where the device's version promises no times for the command. */
+  const isAdvice = ({ timedSince = 'opencl-1.0' }: Partial<TimedCommand>): boolean =>
+    !device.has(`${timedSince}+`);
+
+  async function judgeOrder({ times }: TimedCommand): Promise<void> {
+    const answers = await times;
+    for (const { size } of answers) expect(size, 'a cl_ulong has 8 bytes').to.equal(8);
+    expectInOrder(answers.map(({ fact }) => fact));
+  }
+
+  /** The command ran after a pause of some milliseconds, so even a timer that started with the run is past 0. */
+  async function judgeNonZero(command: TimedCommand): Promise<void> {
+    const times = (await command.times).map(({ needed }) => needed);
+    const end = times[3] as Timestamp;
+    if (times.every(isZero) && resolutionOf(device) <= COARSE_RESOLUTION)
+      fail(`${end.description} is 0, as are its other times`, end.expecting({ atLeast: 1 }));
+  }
+
+  async function sequenceBounds(group: Group, history: History, command: TimedCommand): Promise<Bound[]> {
+    const previous = history.commands[history.commands.indexOf(command) - 1] ?? history.earlier;
+    if (!previous) return blocked('no copy or write can come before it', 'opencl/event/create/copy');
+    const before = await needsStamps(previous === history.earlier ? { name: 'buffers' } : group, previous);
+    const after = await needsStamps(group, command);
+    const inTurn = 'in an in-order queue, a command starts after the one before it has ended';
+    const overlap = (most: number, verdict: typeof fail): Bound[] => [
+      noShorter([before.end, after.start], -most - 2 * resolutionOf(device), inTurn, verdict),
+      noShorter(
+        [before.queued, after.queued],
+        -most - 2 * resolutionOf(device),
+        'it was queued later',
+        verdict,
+      ),
+    ];
+    return [...overlap(PIPELINING, isAdvice(previous) ? warn : fail), ...overlap(ROUNDING, warn)];
+  }
+
+  async function durationBounds(group: Group, history: History, command: TimedCommand): Promise<Bound[]> {
+    const { earlier, gate, release, finish } = history;
+    const { queued, start, end, last } = await needsStamps(group, command);
+    const tick = resolutionOf(device);
+    const bounds = atMost([queued, last], await timeAround(command.call, finish), tick);
+    // clEnqueueMarker takes no wait list, so only a command before it can hold it back.
+    const isHeld = gate && (command.name !== 'clEnqueueMarker' || command !== history.commands[0]);
+    if (isHeld) bounds.push(...atLeast([queued, start], await timeBetween(command.call, release), tick));
+    // A late QUEUED breaks the next bound too, and a delay must not choose which of the two reports it.
+    const before = earlier && !(await isDelayed(history, command)) && (await stampsOf(earlier));
+    if (before)
+      bounds.push(...atMost([before.end, queued], await timeAround(earlier.call, command.call), tick));
+    if (command.works && tick <= FINE_RESOLUTION)
+      bounds.push(noShorter([start, end], 1, `a kernel takes longer than a tick of ${tick} ns`));
+    return bounds;
+  }
+
+  const judgeBounds = (group: Group, name: string, boundsOf: typeof durationBounds): Promise<void> =>
+    judgeTimes(resolutionOf(device), async (pause) => {
+      const history = await historyOf(device, group, pause);
+      // A crash parts the times between two processes, and those cannot be compared.
+      await setUp(() => Promise.all([history.earlier, ...history.commands].map((one) => one?.times)));
+      const command = commandIn(history, name);
+      return {
+        bounds: await boundsOf(group, history, command),
+        isDelayed: await isDelayed(history, command),
+      };
+    });
+
   check(
     'without-children/CL_PROFILING_COMMAND_COMPLETE',
     {
@@ -121,50 +117,34 @@ eachDevice('opencl/profiling', (device) => {
     () =>
       forEvery(
         GROUPS.filter(({ when = 'true' }) => device.has(when)),
-        async (group) => {
-          const { commands, needsAllTimes } = await historyOf(device, group);
-          await needsAllTimes().catch(() => unsupported('needs the times of a command'));
-          await forEvery(commands, async (command) => {
-            const { end, last } = await needsStamps(command);
+        (group) =>
+          forEveryCommand(device, group, async ({ name }) => {
+            const { end, last } = await needsStamps(group, commandIn(await historyOf(device, group), name));
             expect(last).to.equal(end);
-          });
-        },
+          }),
       ),
   );
 
   for (const group of GROUPS) {
-    const when = allOf(PROFILED, group.when);
-    const history = (): Promise<History> => historyOf(device, group);
+    const checkEach = (title: string, rule: Rule, judge: (name: string) => unknown): void =>
+      check(`${group.name}/${title}`, { ...rule, when: allOf(PROFILED, group.when) }, () =>
+        forEveryCommand(device, group, (trial) => advise(() => judge(trial.name), isAdvice(trial))),
+      );
+    const command = async (name: string): Promise<TimedCommand> =>
+      commandIn(await historyOf(device, group), name);
 
     const order = `The event of ${group.words} has all its times, and they are in order: queued, submitted, started, ended, completed.`;
-    check(`${group.name}/order`, { ...IN_ORDER, rule: order, when }, async () =>
-      forEvery((await history()).commands, (one) => weighed(device, [one], () => judgeOrder(one))),
-    );
+    checkEach('order', { ...IN_ORDER, rule: order }, async (name) => judgeOrder(await command(name)));
 
     const nonZero = `The times of ${group.words} are readings of the device's timer, and not all 0.`;
-    check(`${group.name}/non-zero`, { ...RECORDED, rule: nonZero, when }, async () =>
-      forEvery((await history()).commands, (one) => weighed(device, [one], () => judgeNonZero(device, one))),
-    );
+    checkEach('non-zero', { ...RECORDED, rule: nonZero }, async (name) => judgeNonZero(await command(name)));
 
     const sequence = `Where ${group.words} has to follow another command, its times show that it was queued later, and started after the other ended.`;
-    check(`${group.name}/sequence`, { ...ON_TIME, rule: sequence, when }, async () => {
-      const { first, commands, needsAllTimes } = await history();
-      await needsAllTimes();
-      await forEvery(commands.entries(), ([index, next]) => {
-        const previous = commands[index - 1] ?? first ?? unsupported('no command could come before it');
-        return weighed(device, [previous, next], () => judgeSequence(device, previous, next));
-      });
-    });
+    checkEach('sequence', { ...ON_TIME, rule: sequence }, (name) => judgeBounds(group, name, sequenceBounds));
 
     const duration =
       `The times of ${group.words} count nanoseconds. If a user event holds a command back, they show at least ` +
       'that wait. They never show more time than the host saw pass.';
-    check(`${group.name}/duration`, { ...ON_TIME, rule: duration, when }, async () => {
-      const whole = await history();
-      await whole.needsAllTimes();
-      await forEvery(whole.commands, (one) =>
-        weighed(device, [one], () => judgeDuration(device, whole, one)),
-      );
-    });
+    checkEach('duration', { ...ON_TIME, rule: duration }, (name) => judgeBounds(group, name, durationBounds));
   }
 });

@@ -1,14 +1,13 @@
 // RUN: %{run} %s
-import { advise, allOf, check, eachDevice, expect, expectStatus, forEvery, unsupported } from 'infocheck';
-import type { QueryName } from 'infocheck';
-import { succeeds } from '../support/calls.ts';
+import { advise, allOf, check, eachDevice, expect, expectStatus, forEvery, type QueryName } from 'infocheck';
 import { GROUPS } from './support/groups.ts';
-import { trialsOf, type Trial } from './support/trials.ts';
+import { forEveryCommand, trialsOf, type Trial } from './support/trials.ts';
 
 const TYPE = 'CL_EVENT_COMMAND_TYPE';
 
-async function judgeType({ call, finish, event, row: [type] }: Trial): Promise<void> {
-  await forEvery([call, finish], (one) => expectStatus(one, 'CL_SUCCESS'));
+async function judgeType({ call, finish, event, type }: Trial): Promise<void> {
+  await Promise.allSettled([call.result(), finish.result()]);
+  for (const one of [call, finish]) await expectStatus(one, 'CL_SUCCESS');
   const answer = await event.ask(TYPE);
   // The specification also calls a task equivalent to a kernel with one work-item.
   const isTaskAsKernel = type === 'TASK' && answer.value === 'CL_COMMAND_NDRANGE_KERNEL';
@@ -29,15 +28,14 @@ eachDevice('opencl/event', (device) => {
     );
 
     const rule = `After clFinish, the event of ${group.words} names its queue and context, and is complete.`;
-    check(`${group.name}/answers`, { rule, spec: 'event-info-table', when }, async () =>
-      forEvery(await trialsOf(device, group), async (trial) => {
+    check(`${group.name}/answers`, { rule, spec: 'event-info-table', when }, () =>
+      forEveryCommand(device, group, (trial) => {
         const due: [QueryName, unknown][] = [
           ['CL_EVENT_COMMAND_QUEUE', trial.queue],
           ['CL_EVENT_COMMAND_EXECUTION_STATUS', 'CL_COMPLETE'],
         ];
         if (device.has('opencl-1.1+')) due.push(['CL_EVENT_CONTEXT', device.context]);
-        if (!(await succeeds(trial.finish))) unsupported('the command fails');
-        await forEvery(due, async ([query, value]) => expect(await trial.event.ask(query)).to.equal(value));
+        return forEvery(due, async ([query, value]) => expect(await trial.event.ask(query)).to.equal(value));
       }),
     );
   }

@@ -1,49 +1,23 @@
 // RUN: %{run} %s
-import {
-  about,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-  setUp,
-  unsupported,
-} from 'infocheck';
-import type { Call, Handle } from 'infocheck';
+import { about, blocked, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
+import { forEvery, setUp, type Call, type Handle } from 'infocheck';
 import { PROFILING, queueWithList, TAKES_LISTS } from '../queue/support/queues.ts';
-import {
-  expectAtLeast,
-  expectAtMost,
-  nanosecondsBetween,
-  pauseAfter,
-  readBothClocks,
-  reject,
-  timeAround,
-  timeBetween,
-  TIMED,
-  WRONG_TIMELINE,
-} from '../timer/support/clocks.ts';
-import type { Timestamp } from '../timer/support/clocks.ts';
+import { atMost, judgeTimes, noShorter, tooBusy, within, type Interval } from '../timer/support/bounds.ts';
+import { nameFor, nanosecondsBetween, PAUSE, pauseAfter, readBothClocks } from '../timer/support/clocks.ts';
+import { timeAround, timeBetween, TIMED, WRONG_TIMELINE, type Timestamp } from '../timer/support/clocks.ts';
 import { copyWord, enqueue, finished, smallBuffer, userEvent, writeWord } from './support/commands.ts';
 import type { Command } from './support/commands.ts';
-import { askTimes } from './support/history.ts';
-import {
-  areInOrder,
-  expectInOrder,
-  hasNoTimes,
-  IN_ORDER,
-  ON_TIME,
-  PROFILED,
-  resolutionOf,
-} from './support/times.ts';
+import { askTimes, expectInOrder, resolutionOf, reversalIn } from './support/times.ts';
+import { hasNoTimes, IN_ORDER, ON_TIME, PROFILED, timeQueriesOf } from './support/times.ts';
 
 /** No bus moves this many bytes within one tick of a timer with `FINE_RESOLUTION` nanoseconds. */
 const LARGE_TRANSFER = 2 * 2 ** 20;
 const FINE_RESOLUTION = 1000;
 /** How far, in nanoseconds, two clocks that are only reasonably synchronized may be apart. */
 const SLACK = 100e6;
+
+/** A blocking command, and the clFinish after it. */
+type Transfer = Command & { finish: Call };
 
 eachDevice('opencl/profiling', (device) => {
   const when = PROFILED;
@@ -55,28 +29,29 @@ eachDevice('opencl/profiling', (device) => {
   );
   const host = device.call('aligned_alloc', [4096, size], { name: 'host-memory' });
   const large = device.makeBuffer('transferred', 0, size);
-  const transfer = (name: 'Write' | 'Read', after: Call[]): Command =>
-    enqueue(device, queue, [`clEnqueue${name}Buffer`, [large, true, 0, size, host]], {
-      name: `profiled-${name.toLowerCase()}`,
-      after,
-      ...TIMED,
-    });
-  // One history of blocking commands: a write, a pause once it is complete, and a read.
-  const write = transfer('Write', []);
-  const drained = device.call('clFinish', [queue], { after: [write.call], ...TIMED });
-  const read = transfer('Read', [pauseAfter(device, drained)]);
-  const finish = device.call('clFinish', [queue], { after: [read.call], ...TIMED });
-  const [written, wasRead] = [write.event.after(drained), read.event.after(finish)];
+  function transfer(way: 'Write' | 'Read', pause: number, after: Call[]): Transfer {
+    const settings = { name: nameFor(`profiled-${way.toLowerCase()}`, pause), after, ...TIMED };
+    const { call, event } = enqueue(
+      device,
+      queue,
+      [`clEnqueue${way}Buffer`, [large, true, 0, size, host]],
+      settings,
+    );
+    const finish = device.call('clFinish', [queue], { after: [call], ...TIMED });
+    return { call, finish, event: event.after(finish) };
+  }
 
-  // All times are asked together, so that they come from one process even if another check's call crashes it.
-  const askHistory = (): Promise<unknown> =>
-    Promise.all([written, wasRead].flatMap((event) => askTimes(device, event)));
+  /** A write, a pause once it is complete, and a read. */
+  async function transfers(pause = PAUSE): Promise<{ write: Transfer; read: Transfer }> {
+    const write = transfer('Write', pause, []);
+    const read = transfer('Read', pause, [pauseAfter(device, write.finish, pause)]);
+    // All times are asked together, so that they come from one process even if another check's call crashes it.
+    await Promise.allSettled([write, read].map(({ event }) => askTimes(device, event)));
+    return { write, read };
+  }
+
   const timesOf = async (event: Handle): Promise<Timestamp[]> =>
-    (await Promise.all(askTimes(device, event))).map(({ needed }) => needed);
-  const transferTimes = async (): Promise<Timestamp[][]> => {
-    await setUp(askHistory);
-    return Promise.all([written, wasRead].map(timesOf));
-  };
+    (await setUp(() => askTimes(device, event))).map(({ needed }) => needed);
 
   checkObjects(device, {
     object: 'profiling',
@@ -88,8 +63,8 @@ eachDevice('opencl/profiling', (device) => {
         name: 'profiled',
         description: 'the event of a profiled write',
         make: async () => {
-          await askHistory().catch(() => undefined);
-          return { handle: written, madeBy: write.call };
+          const { write } = await transfers();
+          return { handle: write.event, madeBy: write.call };
         },
       },
       {
@@ -107,7 +82,9 @@ eachDevice('opencl/profiling', (device) => {
   });
 
   const expectNoTimes = (event: Handle): Promise<void> =>
-    forEvery(askTimes(device, event), (answer) => expectStatus(answer, 'CL_PROFILING_INFO_NOT_AVAILABLE'));
+    forEvery(timeQueriesOf(device), (query) =>
+      expectStatus(event.ask(query), 'CL_PROFILING_INFO_NOT_AVAILABLE'),
+    );
 
   // OpenCL 1.0 demands the error only if profiling is off and the times are also not available.
   check(
@@ -126,34 +103,38 @@ eachDevice('opencl/profiling', (device) => {
 
   const order = 'A blocking transfer is queued, submitted, started, ended and completed in that order.';
   check('order', { ...IN_ORDER, rule: order, when }, async () =>
-    forEvery(await transferTimes(), expectInOrder),
+    forEvery(Object.entries(await transfers()), async ([, { event }]) => expectInOrder(await timesOf(event))),
   );
 
   const advance =
     "From one finished command to the next, each profiling time advances by as many nanoseconds as the host's clock shows.";
-  check('advance', { ...ON_TIME, rule: advance, when }, async () => {
-    const [ofWrite = [], ofRead = []] = await transferTimes();
-    const [least, most] = [await timeBetween(drained, read.call), await timeAround(write.call, finish)];
-    await forEvery(ofRead.entries(), ([stage, later]) => {
-      const interval = { earlier: ofWrite[stage] as Timestamp, later, resolution: resolutionOf(device) };
-      expectAtLeast(interval, least);
-      expectAtMost(interval, most);
-    });
+  check('advance', { ...ON_TIME, rule: advance, when }, () => {
+    const [queries, tick] = [timeQueriesOf(device), resolutionOf(device)];
+    return forEvery(queries, (query) =>
+      judgeTimes(tick, async (pause) => {
+        const { write, read } = await transfers(pause);
+        const both = [await timesOf(write.event), await timesOf(read.event)];
+        const interval = both.map((times) => times[queries.indexOf(query)]) as Interval;
+        const least = await timeBetween(write.finish, read.call);
+        return within(interval, least, await timeAround(write.call, read.finish), tick);
+      }),
+    );
   });
 
   const span = 'A large blocking read takes some time, and no more than the host waited for it.';
-  check('span', { ...ON_TIME, rule: span, when }, async () => {
-    const [, times = []] = await transferTimes();
-    if (!areInOrder(times)) unsupported('needs times that are in order');
-    const [earlier, later] = times.slice(2) as [Timestamp, Timestamp];
-    const interval = { earlier, later, resolution: resolutionOf(device) };
-    if (
-      interval.resolution <= FINE_RESOLUTION &&
-      size === LARGE_TRANSFER &&
-      nanosecondsBetween(earlier, later) === 0
-    )
-      reject(interval, fail, `reading ${size} bytes takes time`, '>=', 1);
-    expectAtMost(interval, await timeAround(read.call, finish));
+  check('span', { ...ON_TIME, rule: span, when }, () => {
+    const tick = resolutionOf(device);
+    return judgeTimes(tick, async (pause) => {
+      const { read } = await transfers(pause);
+      const times = await timesOf(read.event);
+      if (reversalIn(times)) blocked('needs times that are in order', 'opencl/profiling/order');
+      const [start, end] = times.slice(2) as Interval;
+      const waited = await timeAround(read.call, read.finish);
+      const bounds = atMost([start, end], waited, tick);
+      if (tick <= FINE_RESOLUTION && size === LARGE_TRANSFER)
+        bounds.push(noShorter([start, end], 1, `reading ${size} bytes takes time`));
+      return { bounds, isDelayed: waited > pause };
+    });
   });
 
   check(
@@ -170,12 +151,16 @@ eachDevice('opencl/profiling', (device) => {
       const command = enqueue(device, queue, copyWord(smallBuffer(device, 'clocked')), { after: [before] });
       const done = device.call('clFinish', [queue], { after: [command.call] });
       const after = readBothClocks(device, device.after(done));
-      await Promise.allSettled([after.result(), ...askTimes(device, command.event.after(done))]);
-      if (!(await before.result()).succeeded) unsupported('the timers cannot be read');
-      const [earliest, latest]: [Timestamp, Timestamp] = [await before.read(), await after.read()];
-      await forEvery(await setUp(() => timesOf(command.event.after(done))), (time) => {
+      await Promise.allSettled([after.result(), askTimes(device, command.event.after(done))]);
+      if (!(await before.result()).succeeded)
+        blocked('the timers cannot be read', 'opencl/timer/CL_PLATFORM_HOST_TIMER_RESOLUTION');
+      const [earliest, latest]: Interval = [await before.read(), await after.read()];
+      const times = await timesOf(command.event.after(done));
+      return forEvery(timeQueriesOf(device), async (query) => {
+        const time = times[timeQueriesOf(device).indexOf(query)] as Timestamp;
         if (nanosecondsBetween(time, earliest) > SLACK) expect(time).to.be.at.least(earliest);
         if (nanosecondsBetween(latest, time) > SLACK) expect(time).to.be.at.most(latest);
+        if ((await timeAround(before, after)) > SLACK) tooBusy();
       });
     },
   );

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 import { bytes, sizes, ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
-import type { CallResult, Fact, QueryName, Rule } from 'infocheck';
+import { blocked, together, type CallResult, type Fact, type QueryName, type Rule } from 'infocheck';
 import { expectUsable, tryOut } from '../memory/support/large-objects.ts';
 import { mayCreateUnused, mayCreateUnusedBuffer, TRIAL_BYTES } from '../memory/support/untouched.ts';
 import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
@@ -17,10 +17,17 @@ const PADDED_BYTES: Record<Dimension, number> = { width: 256, height: 1024, dept
 const TOO_LARGE: Rule['tries'] = ['clCreateImage', "an image larger than the device's limits"];
 
 /** One dimension of one type of image. */
-type Extent = { type: ImageType; dimension: Dimension; limit: QueryName };
+type Extent = { name: string; type: ImageType; dimension: Dimension; limit: QueryName };
 
 const extentsOf = (types: ImageType[]): Extent[] =>
-  types.flatMap((type) => limitsOf(type).map(([dimension, limit]) => ({ type, dimension, limit })));
+  types.flatMap((type) =>
+    limitsOf(type).map(([dimension, limit]) => ({
+      name: `${type.replace('CL_MEM_OBJECT_', '')} ${dimension}`,
+      type,
+      dimension,
+      limit,
+    })),
+  );
 
 function beyondReach(): never {
   needsFullSize();
@@ -51,14 +58,10 @@ eachDevice('opencl/image', (device) => {
     const size = width * elementSize(format);
     if (!(await mayCreateUnusedBuffer(device, size))) return false;
     const buffer = device.makeBuffer('under-trial', 'CL_MEM_READ_ONLY', TRIAL_BYTES);
-    const trial: Image = {
-      type: IMAGE_1D_BUFFER,
-      format,
-      width: TRIAL_BYTES / elementSize(format),
-      buffer,
-      timed: true,
-    };
-    return mayCreateUnused(device, size, (name) => createImage(device, name, trial));
+    const trial: Image = { type: IMAGE_1D_BUFFER, format, width: TRIAL_BYTES / elementSize(format), buffer };
+    return mayCreateUnused(device, size, 'image', (name, context) =>
+      createImage(device, name, { ...trial, context }),
+    );
   }
 
   function thinImage({ type, dimension }: Extent, format: Format, length: number): Image {
@@ -88,6 +91,15 @@ eachDevice('opencl/image', (device) => {
     });
     const answers = limitsOf(image.type).map(([dimension]) => [SIZE_QUERIES[dimension], image[dimension]]);
     await expectUsable(device, handle, claim, Object.fromEntries(answers), write);
+  }
+
+  /** Where the limit is too large to try, a smaller image is tried, since refusing that is a fault too. */
+  async function expectReached(extent: Extent, claim: Fact<unknown>): Promise<void> {
+    const [format, most] = await reachOf(extent, claim.number);
+    const image = thinImage(extent, format, Math.min(claim.number, most));
+    if (extent.type === IMAGE_1D_BUFFER) await expectStatus(tryImage(image), 'CL_SUCCESS', claim);
+    else await expectLastPixel(image, claim);
+    if (most < claim.number) beyondReach();
   }
 
   /** The limits hold together, and not only one at a time. */
@@ -124,17 +136,12 @@ eachDevice('opencl/image', (device) => {
         tries: [ANY_FUNCTION, "an image within the device's limits"],
         covers: ['LIM-10'],
       },
-      () =>
-        forEvery(extents(), async (extent) => {
-          const [format, most] = await reachOf(extent, device.reported(limit).number);
-          // Where the limit is too large to try, a smaller image is tried, since refusing that is a fault too.
-          const length = Math.min(device.reported(limit).number, most);
-          const [image, claim] = [thinImage(extent, format, length), device.reported(limit)];
-          if (extent.type === IMAGE_1D_BUFFER) await expectStatus(tryImage(image), 'CL_SUCCESS', claim);
-          else await expectLastPixel(image, claim);
-          if (extent.type === IMAGE_2D && extent.dimension === 'height') await expectSquare(claim);
-          if (length < device.reported(limit).number) beyondReach();
-        }),
+      () => {
+        const claim = device.reported(limit);
+        const cases = extents().map((extent) => [extent.name, () => expectReached(extent, claim)]);
+        if (limit === LIMITS[IMAGE_2D].height) cases.push(['square', () => expectSquare(claim)]);
+        return together(Object.fromEntries(cases));
+      },
     );
     check(
       `claim/${limit}/exceeded`,
@@ -155,10 +162,11 @@ eachDevice('opencl/image', (device) => {
     () =>
       forEvery(extentsOf(imageTypesOf(device)), async (extent) => {
         const result = await tryOneMore(extent);
-        if (result.succeeded) unsupported('such an image is not refused');
+        if (result.succeeded)
+          blocked('such an image is not refused', `opencl/image/claim/${extent.limit}/exceeded`);
         // Such a descriptor is also "not valid", and no error takes precedence.
         const errors = ['CL_INVALID_IMAGE_SIZE', 'CL_INVALID_IMAGE_DESCRIPTOR'];
-        await expectStatus(result, errors, device.reported(extent.limit));
+        return expectStatus(result, errors, device.reported(extent.limit));
       }),
   );
 

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { bytes, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
+import { bytes, check, eachDevice, expectStatus, together, unsupported } from 'infocheck';
 import type { CallResult, Rule } from 'infocheck';
 import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { LARGEST_OBJECT, mayCreate, needsFullSize } from '../support/full-size.ts';
@@ -26,6 +26,20 @@ eachDevice('opencl/memory', (device) => {
     return result;
   }
 
+  /** Where the limit is too large to use, a smaller buffer is tried. It leaves room for other checks' objects. */
+  function expectWritable(): Promise<void> {
+    const size = mayCreate(largest()) ? largest() : BigInt(LARGEST_OBJECT / 2);
+    const buffer = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', size);
+    const lastByte = [device.queue, buffer, true, size - 1n, 1, bytes(Uint8Array.of(1)), ...NO_EVENTS];
+    const write = device.call('clEnqueueWriteBuffer', lastByte, { mayFail: true });
+    return expectUsable(device, buffer, device.reported(LARGEST), { CL_MEM_SIZE: size }, write);
+  }
+
+  function expectUnused(): Promise<void> {
+    const unused = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', largest());
+    return expectUsable(device, unused, device.reported(LARGEST), { CL_MEM_SIZE: largest() });
+  }
+
   check(
     `claim/${LARGEST}/reached`,
     {
@@ -36,18 +50,14 @@ eachDevice('opencl/memory', (device) => {
       covers: ['LIM-10'],
     },
     async () => {
-      const claim = device.reported(LARGEST);
-      // Where the limit is too large to use, a smaller buffer is tried first. It leaves room for other checks' objects.
-      const size = mayCreate(largest()) ? largest() : BigInt(LARGEST_OBJECT / 2);
-      const buffer = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', size);
-      const lastByte = [device.queue, buffer, true, size - 1n, 1, bytes(Uint8Array.of(1)), ...NO_EVENTS];
-      const write = device.call('clEnqueueWriteBuffer', lastByte, { mayFail: true });
-      await expectUsable(device, buffer, claim, { CL_MEM_SIZE: size }, write);
-      if (size === largest()) return;
-      if (!(await mayCreateUnusedBuffer(device, largest())))
-        return expectStatus(dryRun(largest()), 'CL_SUCCESS', claim);
-      const unused = device.makeBuffer('largest', 'CL_MEM_READ_WRITE', largest());
-      await expectUsable(device, unused, claim, { CL_MEM_SIZE: largest() });
+      if (mayCreate(largest())) return together({ largest: expectWritable });
+      if (await mayCreateUnusedBuffer(device, largest()))
+        return together({ smaller: expectWritable, largest: expectUnused });
+      // The smaller buffer alone can fail the check, but cannot pass it.
+      await together({ smaller: expectWritable });
+      return together({
+        largest: () => expectStatus(dryRun(largest()), 'CL_SUCCESS', device.reported(LARGEST)),
+      });
     },
   );
 
@@ -99,8 +109,11 @@ eachDevice('opencl/memory', (device) => {
       tries: [spec, 'a misaligned origin'],
     },
     () =>
-      forEvery(alignment() > 1 ? [Math.floor(alignment() / 2), 1] : [], (origin) =>
-        expectSubBuffer(origin, MISALIGNED),
-      ),
+      alignment() > 1
+        ? together({
+            'half the alignment': () => expectSubBuffer(Math.floor(alignment() / 2), MISALIGNED),
+            'one byte': () => expectSubBuffer(1, MISALIGNED),
+          })
+        : unsupported('every origin is aligned'),
   );
 });

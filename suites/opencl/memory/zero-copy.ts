@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, out, unsupported, untested } from 'infocheck';
+import { check, eachDevice, expect, forEvery, out, together, unsupported, untested } from 'infocheck';
 import type { Call, Handle } from 'infocheck';
 import { Sequence } from '../support/sequence.ts';
 import { hostMemory, needsBufferOf, PAGE, wordOf } from './support/calls.ts';
@@ -40,7 +40,9 @@ eachDevice('opencl/memory', (device) => {
 
   /** A driver that shares whole pages may take another path for a pointer within one. */
   const forBothAlignments = (name: string, judge: (made: HostBuffer) => Promise<void>): Promise<void> =>
-    forEvery([0, 16], (misalignment) => judge(hostBuffer(`${name}-at-${misalignment}`, PAGE, misalignment)));
+    forEvery(Object.entries({ 'page-aligned': 0, unaligned: 16 }), ([, offset]) =>
+      judge(hostBuffer(`${name}-at-${offset}`, PAGE, offset)),
+    );
 
   check(
     'map/pointer',
@@ -57,8 +59,10 @@ eachDevice('opencl/memory', (device) => {
           calls.enqueue('clEnqueueMapBuffer', [buffer, true, 'CL_MAP_READ', offset, 512]);
         const [start, middle] = [map(0), map(1000)];
         await calls.run();
-        expect((await start.result()).returned).to.equal(host);
-        expect((await middle.result()).returned).to.equal(host.plus(1000));
+        return together({
+          start: async () => expect((await start.result()).returned).to.equal(host),
+          middle: async () => expect((await middle.result()).returned).to.equal(host.plus(1000)),
+        });
       }),
   );
 
@@ -86,10 +90,16 @@ eachDevice('opencl/memory', (device) => {
         calls.enqueue('clEnqueueUnmapMemObject', [buffer, region]);
         const written = read();
         await calls.run();
-        expect(await initial.read(), 'in a new buffer').to.equal(wordOf(INITIAL));
-        for (const end of ends)
-          expect(await end.read(), 'after a copy into the buffer and a map').to.equal(wordOf(FROM_DEVICE));
-        expect(await written.read(), 'after a write and an unmap').to.equal(wordOf(FROM_HOST));
+        const holds = async (word: Call, fill: number, when: string): Promise<unknown> =>
+          expect(await word.read(), when).to.equal(wordOf(fill));
+        return together({
+          new: () => holds(initial, INITIAL, 'in a new buffer'),
+          mapped: () =>
+            together(
+              ends.map((end) => () => holds(end, FROM_DEVICE, 'after a copy into the buffer and a map')),
+            ),
+          unmapped: () => holds(written, FROM_HOST, 'after a write and an unmap'),
+        });
       }),
   );
 
@@ -130,7 +140,7 @@ eachDevice('opencl/memory', (device) => {
     const isStale = (await unmapped.read()).value !== wordOf(FROM_DEVICE);
     return {
       map: summary(`map/${label}`, 'µs', times),
-      control: Math.min(...(await timesOf(controls))),
+      control: summary('control', 'µs', await timesOf(controls)),
       stale: summary(`stale-until-mapped/${label}`, '%', [isStale ? 100 : 0]),
     };
   }

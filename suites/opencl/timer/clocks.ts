@@ -1,46 +1,47 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, expectStatus, forEvery, out, unsupported } from 'infocheck';
+import { blocked, check, eachDevice, expect, expectStatus, forEvery, out, together } from 'infocheck';
 import type { Call, Handle } from 'infocheck';
-import {
-  expectAtLeast,
-  expectAtMost,
-  pauseAfter,
-  readBothClocks,
-  timeAround,
-  timeBetween,
-  WRONG_TIMELINE,
-} from './support/clocks.ts';
-import type { Timestamp } from './support/clocks.ts';
+import { judgeTimes, within, type Interval } from './support/bounds.ts';
+import { nameFor, PAUSE, pauseAfter, readBothClocks, timeAround, timeBetween } from './support/clocks.ts';
+import { WRONG_TIMELINE } from './support/clocks.ts';
 
+const [DEVICE_TIME, HOST_TIME] = [0, 1];
 const RESOLUTION = 'CL_PLATFORM_HOST_TIMER_RESOLUTION';
 
 eachDevice('opencl/timer', (device) => {
   const spec = 'clGetDeviceAndHostTimer';
   const when = 'platform-opencl-2.1+ && opencl-2.1+ && host-timer && !custom';
   const covers = ['PLAT-11'];
-  const readHostClock = (subject: Handle): Call =>
-    device.call('clGetHostTimer', [subject, out('cl_ulong')], { volatile: true });
+  const readHostClock = (subject: Handle, name?: string): Call =>
+    device.call('clGetHostTimer', [subject, out('cl_ulong')], { name, volatile: true });
 
-  const hostBefore = readHostClock(device);
-  const bothBefore = readBothClocks(device, device.after(hostBefore));
-  const pause = pauseAfter(device, bothBefore);
-  const bothAfter = readBothClocks(device, device.after(pause));
-  const hostAfter = readHostClock(device.after(bothAfter));
-  const needsTimers = async (): Promise<void> => {
+  /** Reads the host's clock, then both clocks before and after a pause, and then the host's again. */
+  async function readClocks(pause: number): Promise<[Call, Call, Call, Call]> {
+    const first = readHostClock(device, pause === PAUSE ? undefined : nameFor('host-time', pause));
+    const before = readBothClocks(device, device.after(first));
+    const after = readBothClocks(device, device.after(pauseAfter(device, before, pause)));
+    const last = readHostClock(device.after(after));
     // The last reading depends on all the others, so asking for it makes them all in one process.
-    await hostAfter.result().catch(() => undefined);
-    for (const call of [hostBefore, bothBefore])
-      if (!(await call.result()).succeeded) unsupported('the timers cannot be read');
-  };
+    await last.result().catch(() => undefined);
+    for (const call of [first, before])
+      if (!(await call.result()).succeeded)
+        blocked('the timers cannot be read', `opencl/timer/${RESOLUTION}`);
+    return [first, before, after, last];
+  }
 
-  const expectNanoseconds = async (output: number, resolution: number): Promise<void> => {
-    const [earlier, later]: [Timestamp, Timestamp] = [
-      await bothBefore.read(output),
-      await bothAfter.read(output),
-    ];
-    expectAtLeast({ earlier, later, resolution }, await timeBetween(bothBefore, bothAfter));
-    expectAtMost({ earlier, later, resolution }, await timeAround(bothBefore, bothAfter));
-  };
+  const expectNanoseconds = (output: number, resolution: number): Promise<void> =>
+    judgeTimes(resolution, async (pause) => {
+      const [, before, after] = await readClocks(pause);
+      const interval: Interval = [await before.read(output), await after.read(output)];
+      return within(interval, await timeBetween(before, after), await timeAround(before, after), resolution);
+    });
+
+  async function expectOneHostClock(): Promise<void> {
+    const [first, before, after, last] = await readClocks(PAUSE);
+    expect(await before.read(HOST_TIME)).to.be.at.least(await first.read());
+    expect(await last.read()).to.be.at.least(await after.read(HOST_TIME));
+  }
+
   const impact = WRONG_TIMELINE;
 
   check(
@@ -57,8 +58,13 @@ eachDevice('opencl/timer', (device) => {
     },
     () => {
       const { value } = device.platform.reported(RESOLUTION);
-      return forEvery([readHostClock(device.after(device.context)), readBothClocks(device)], (call) =>
-        expectStatus(call, value === 0 ? 'CL_INVALID_OPERATION' : 'CL_SUCCESS', `the resolution is ${value}`),
+      const status = value === 0 ? 'CL_INVALID_OPERATION' : 'CL_SUCCESS';
+      const calls = {
+        clGetHostTimer: readHostClock(device.after(device.context)),
+        [spec]: readBothClocks(device),
+      };
+      return forEvery(Object.entries(calls), ([, call]) =>
+        expectStatus(call, status, `the resolution is ${value}`),
       );
     },
   );
@@ -76,13 +82,11 @@ eachDevice('opencl/timer', (device) => {
         'wrong-value': "The timer functions do not give the host's time in nanoseconds on one clock",
       },
     },
-    async () => {
-      await needsTimers();
-      const [before, after]: [Timestamp, Timestamp] = [await bothBefore.read(1), await bothAfter.read(1)];
-      expect(before).to.be.at.least(await hostBefore.read());
-      expect(await hostAfter.read()).to.be.at.least(after);
-      await expectNanoseconds(1, device.platform.reported(RESOLUTION).number);
-    },
+    () =>
+      together({
+        'one clock': expectOneHostClock,
+        nanoseconds: () => expectNanoseconds(HOST_TIME, device.platform.reported(RESOLUTION).number),
+      }),
   );
 
   check(
@@ -95,10 +99,7 @@ eachDevice('opencl/timer', (device) => {
       impact,
       titles: { 'wrong-value': "clGetDeviceAndHostTimer does not give the device's time in nanoseconds" },
     },
-    async () => {
-      await needsTimers();
-      await expectNanoseconds(0, device.reported('CL_DEVICE_PROFILING_TIMER_RESOLUTION').number);
-    },
+    () => expectNanoseconds(DEVICE_TIME, device.reported('CL_DEVICE_PROFILING_TIMER_RESOLUTION').number),
   );
 
   check(
@@ -110,13 +111,13 @@ eachDevice('opencl/timer', (device) => {
       tries: ['clGet', 'a NULL output'],
     },
     async () => {
-      await needsTimers();
-      const calls = [
-        device.call('clGetHostTimer', [device, null]),
-        device.call(spec, [device, null, out('cl_ulong')]),
-        device.call(spec, [device, out('cl_ulong'), null]),
-      ];
-      await forEvery(calls, (call) => expectStatus(call, 'CL_INVALID_VALUE'));
+      await readClocks(PAUSE);
+      const calls = {
+        clGetHostTimer: device.call('clGetHostTimer', [device, null]),
+        device_timestamp: device.call(spec, [device, null, out('cl_ulong')]),
+        host_timestamp: device.call(spec, [device, out('cl_ulong'), null]),
+      };
+      return forEvery(Object.entries(calls), ([, call]) => expectStatus(call, 'CL_INVALID_VALUE'));
     },
   );
 });

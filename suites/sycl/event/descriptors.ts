@@ -1,8 +1,10 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, type Citable, type SyclAnswer } from 'infocheck';
+import { check, eachDevice, expect, fail, untested, type Citable, type SyclAnswer } from 'infocheck';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 
 const PROFILING = 'aspect-queue_profiling';
+/** Waiting for a command and submitting another takes longer than a tick of this many nanoseconds. */
+const FINE_RESOLUTION = 1000;
 
 const impact = 'The time that a command waited or ran comes out negative, or as a huge unsigned number.';
 
@@ -76,7 +78,7 @@ eachDevice('sycl/profiling', (device) => {
   check(
     'advances/command_submit',
     {
-      rule: 'A command that is submitted after another has ended has a later command_submit. A coarse timer may hide it.',
+      rule: 'A command that is submitted after another has ended has a later command_submit.',
       titles: { 'wrong-value': 'command_submit does not advance from one command to the next' },
       impact: 'A timeline that is drawn from the timestamps shows commands in the wrong order.',
       spec: 'api:info-event_profiling-command_submit',
@@ -88,6 +90,12 @@ eachDevice('sycl/profiling', (device) => {
         timestamp('command_submit'),
         timestamp('command_submit', 'later-event'),
       ]);
+      // Whether a coarse timer ticks between the two is chance.
+      if (
+        second.value === first.value &&
+        device.reported('profiling_timer_resolution').number > FINE_RESOLUTION
+      )
+        untested('the timer is too coarse to tell the two apart');
       if (BigInt(second.value) <= BigInt(first.value))
         fail(
           'command_submit is no later for a command that was submitted after another had ended',

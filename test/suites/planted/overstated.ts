@@ -37,11 +37,13 @@ export default [
     fails: { 'kernel/claim/CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE': 'refused' },
   },
   {
-    title: 'an allocation and a buffer image that are one page too large',
-    faults: ['MAX_MEM_ALLOC_SIZE', 'IMAGE_MAX_BUFFER_SIZE'].map((limit) => ({
-      query: `CL_DEVICE_${limit}`,
-      add: 4096,
-    })),
+    title:
+      'an allocation and a buffer image that are one page too large, on a driver that is slow to make them',
+    faults: [
+      { query: 'CL_DEVICE_MAX_MEM_ALLOC_SIZE', add: 4096 },
+      { query: 'CL_DEVICE_IMAGE_MAX_BUFFER_SIZE', add: 4096 },
+      { call: 'clCreate@(Buffer|Image)', delayMs: 2 },
+    ],
     fails: { [LARGEST]: 'refused', 'image/claim/CL_DEVICE_IMAGE_MAX_BUFFER_SIZE/reached': 'refused' },
   },
   {

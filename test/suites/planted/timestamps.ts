@@ -54,6 +54,15 @@ export default [
     fails: { 'profiling/kernels/duration': 'wrong-value' },
   },
   {
+    title: 'commands that are queued when they are released, on a device that other work keeps busy',
+    faults: [
+      { query: QUEUED, when: 'answered', answerOf: { query: SUBMIT } },
+      ...[START, END, COMPLETE].map((query) => ({ query, when: 'answered' as const, add: 3e6 })),
+      { call: 'clFinish', delayMs: 3 },
+    ],
+    fails: { 'profiling/(buffers|kernels)/duration': 'wrong-value' },
+  },
+  {
     title: 'times in ticks of a 19.2 MHz counter',
     faults: [{ call, scale: 0.0192 }],
     fails: { 'profiling/(advance|.*/duration)': 'wrong-value' },

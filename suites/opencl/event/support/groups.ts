@@ -7,7 +7,7 @@ import { prepare } from '../../kernel/support/launches.ts';
 import { OUT_OF_ORDER } from '../../queue/support/queues.ts';
 import { copyWord, SMALL_BYTES, smallBuffer, WORD, type CommandPlan } from './commands.ts';
 
-export interface Details {
+interface Details {
   /** The features with which it exists. */
   when?: string;
   /** The version from which the specification lists it among the commands that have times. */
@@ -20,7 +20,10 @@ export interface Details {
 }
 
 /** A command's type without `CL_COMMAND_`, its function and its arguments. */
-export type Row = [type: string, ...plan: CommandPlan, details?: Details];
+type Row = [type: string, ...plan: CommandPlan, details?: Details];
+
+/** A row with its parts named. */
+export type Kind = Details & { type: string; name: CommandPlan[0]; args: Input[] };
 
 export interface Group {
   name: string;

@@ -2,40 +2,27 @@
  * Runs the commands of a group in one profiled queue. A user event holds them all back until after a pause, so that
  * the host knows that each was queued before the pause and ran after it, and that they ran one after another.
  */
-import { setUp, unsupported, type Answer, type Call, type Handle, type OpenclDevice } from 'infocheck';
+import { setUp, untested, type Call, type OpenclDevice } from 'infocheck';
 import { PROFILING } from '../../queue/support/queues.ts';
 import { succeeds } from '../../support/calls.ts';
 import { once } from '../../support/once.ts';
-import { pauseAfter, TIMED } from '../../timer/support/clocks.ts';
+import { nameFor, PAUSE, pauseAfter, TIMED } from '../../timer/support/clocks.ts';
 import { copyWord, enqueue, smallBuffer, userEvent, writeWord, type Command } from './commands.ts';
-import type { Details, Group } from './groups.ts';
-import { planOf, queueFor, rowsOf, trialsOf } from './trials.ts';
+import type { Group, Kind } from './groups.ts';
+import { askTimes, type Times } from './times.ts';
+import { kindsOf, planOf, queueFor, trialsOf } from './trials.ts';
 
-const STAGES = ['QUEUED', 'SUBMIT', 'START', 'END', 'COMPLETE'] as const;
-type Stage = (typeof STAGES)[number];
-type Times = Promise<Answer<number | string>>[];
-
-export const stagesOf = (device: OpenclDevice): Stage[] =>
-  STAGES.filter((stage) => stage !== 'COMPLETE' || device.has('opencl-2.0+'));
-
-export const askTimes = (device: OpenclDevice, event: Handle): Times =>
-  stagesOf(device).map((stage) => event.ask(`CL_PROFILING_COMMAND_${stage}`));
-
-export interface TimedCommand extends Command, Details {
-  times: Times;
-  /** It could not start until the gate was opened. */
-  isHeld: boolean;
-}
+export type TimedCommand = Partial<Kind> & { call: Call; times: Promise<Times> };
 
 export interface History {
   /** A copy or write that had finished before the others were queued. Its times tie theirs to the host's clock. */
-  first?: TimedCommand;
+  earlier?: TimedCommand;
   commands: TimedCommand[];
-  /** The call that lets them start. Without user events, it is only the pause. */
-  opening: Call;
+  /** The user event. OpenCL 1.0 has none. */
+  gate?: Call;
+  /** The call that lets the commands start. */
+  release: Call;
   finish: Call;
-  /** Ends the check unless one process gave all the times, since those of two cannot be compared. */
-  needsAllTimes(): Promise<unknown>;
 }
 
 /** Enqueues whichever of two simple commands the driver can carry out. */
@@ -49,52 +36,51 @@ async function simpleCommand(device: OpenclDevice, queue: Call): Promise<Command
   return undefined;
 }
 
-export const historyOf = once(async (device, group: Group): Promise<History> => {
-  const queue = queueFor(device, group, `profiled-queue-for-${group.name}`, PROFILING);
-  const [working, first, canHold] = await Promise.all([
-    trialsOf(device, group).then((trials) => Promise.all(trials.map(({ finish }) => succeeds(finish)))),
-    simpleCommand(device, queue),
-    device.has('opencl-1.1+') && succeeds(userEvent(device, 'user-complete', 0).call),
-  ]);
-  const rows = (await rowsOf(device, group, 'history', queue)).filter((_, index) => working[index]);
-  if (rows.length === 0) unsupported('no such command can be carried out');
+async function record(device: OpenclDevice, group: Group, pause: number): Promise<History> {
+  const queue = queueFor(device, group, nameFor(`profiled-queue-for-${group.name}`, pause), PROFILING);
+  const kinds = await kindsOf(device, group, nameFor('history', pause), queue);
+  const works = await Promise.all((await trialsOf(device, group)).map(({ finish }) => succeeds(finish)));
+  const canHold = device.has('opencl-1.1+') && (await succeeds(userEvent(device, 'user-complete', 0).call));
 
+  // 1. Finish the earlier command, and make the user event.
+  const first = await simpleCommand(device, queue);
   let last = device.call('clFinish', [queue], { after: first ? [first.call] : [] });
   const gate = canHold
     ? device.call('clCreateUserEvent', [device.context], { name: `gate-of-${group.name}`, after: [last] })
     : undefined;
-  const enqueued = rows.map((row, index) => {
-    const [, name, , details] = row;
-    const settings = { ...details?.settings, ...TIMED, gate, after: [last], mayFail: true };
-    const command = enqueue(device, queue, planOf(row, last), settings);
-    last = command.call;
-    // clEnqueueMarker takes no wait list, so only a command before it can hold it back.
-    const isHeld = Boolean(gate) && (index > 0 || name !== 'clEnqueueMarker');
-    return { ...details, ...command, isHeld };
-  });
-  const pause = pauseAfter(device, last);
-  const opening = gate ? device.call('clSetUserEventStatus', [gate, 0], { after: [pause], ...TIMED }) : pause;
-  const finish = device.call('clFinish', [queue], { after: [opening], ...TIMED });
 
-  // All is asked for at once, so that no other check's call comes between.
-  const timed = <T extends Command>(one: T): T & { times: Times } => ({
+  // 2. Enqueue each command that works, to wait for the user event.
+  const held: Command[] = [];
+  for (const kind of kinds.filter((_, index) => works[index])) {
+    const settings = { ...kind.settings, ...TIMED, gate, after: [last], mayFail: true };
+    const command = enqueue(device, queue, planOf(kind, last), settings);
+    held.push({ ...kind, ...command });
+    last = command.call;
+  }
+
+  // 3. Pause, complete the user event, and wait for the commands.
+  last = pauseAfter(device, last, pause);
+  const release = gate ? device.call('clSetUserEventStatus', [gate, 0], { after: [last], ...TIMED }) : last;
+  const finish = device.call('clFinish', [queue], { after: [release], ...TIMED });
+
+  // 4. Ask for all the times at once, so that no other check's call comes between.
+  const timed = (one: Command): TimedCommand => ({
     ...one,
     times: askTimes(device, one.event.after(finish)),
   });
-  const earlier = first && timed({ ...first, isHeld: false });
-  const commands = enqueued.map(timed);
-  const all = [earlier?.times ?? [], ...commands.map(({ times }) => times)].flat();
-  await Promise.allSettled(all);
-  // A driver may refuse with a wait list what it took without one. Such a command has no event, and is left out.
-  const accepted = await Promise.all(
-    commands.map(async ({ call }) => (await setUp(() => call.result())).succeeded),
-  );
-  const needsAllTimes = (): Promise<unknown> => setUp(() => Promise.all(all));
-  return {
-    first: earlier,
-    commands: commands.filter((_, index) => accepted[index]),
-    opening,
-    finish,
-    needsAllTimes,
-  };
-});
+  const [earlier, commands] = [first && timed(first), held.map(timed)];
+  await Promise.allSettled([earlier, ...commands].map((one) => one?.times));
+
+  // 5. Leave out a command that the driver took without a wait list, and refused with one.
+  const results = await setUp(() => Promise.all(commands.map(({ call }) => call.result())));
+  return { earlier, commands: commands.filter((_, at) => results[at]?.succeeded), gate, release, finish };
+}
+
+const recorderOf = once((_, group: Group) => once((device, pause: number) => record(device, group, pause)));
+
+/** All checks of a group share its history. */
+export const historyOf = (device: OpenclDevice, group: Group, pause = PAUSE): Promise<History> =>
+  recorderOf(device, group)(device, pause);
+
+export const commandIn = ({ commands }: History, name: string): TimedCommand =>
+  commands.find((one) => one.name === name) ?? untested(`the driver refuses ${name} with a wait list`);

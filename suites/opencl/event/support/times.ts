@@ -1,6 +1,12 @@
 /** What all checks of profiling times share. */
-import { allOf, fail, type OpenclDevice, type Rule } from 'infocheck';
-import { nanosecondsBetween, reject, type Interval, type Timestamp } from '../../timer/support/clocks.ts';
+import { allOf, type Answer, type Handle, type OpenclDevice, type Rule } from 'infocheck';
+import { noShorter, reject, type Interval } from '../../timer/support/bounds.ts';
+import { nanosecondsBetween, type Timestamp } from '../../timer/support/clocks.ts';
+
+/** Before OpenCL 2.0 there is no time of completion. */
+const STAGES = ['QUEUED', 'SUBMIT', 'START', 'END', 'COMPLETE'] as const;
+type TimeQuery = `CL_PROFILING_COMMAND_${(typeof STAGES)[number]}`;
+export type Times = Answer<number | string>[];
 
 const spec = 'event-profiling-info-table';
 const impact =
@@ -38,17 +44,20 @@ export const hasNoTimes = (what: string, condition?: string): Rule => ({
 export const resolutionOf = (device: OpenclDevice): number =>
   device.reported('CL_DEVICE_PROFILING_TIMER_RESOLUTION').number;
 
-/** The first two neighbours of which the later has the smaller time. */
-function firstReversal(times: Timestamp[]): Interval | undefined {
-  return times
-    .slice(1)
-    .map((later, previous) => ({ earlier: times[previous] as Timestamp, later, resolution: 0 }))
-    .find(({ earlier, later }) => nanosecondsBetween(earlier, later) < 0);
-}
+export const timeQueriesOf = (device: OpenclDevice): TimeQuery[] =>
+  STAGES.slice(0, device.has('opencl-2.0+') ? 5 : 4).map((stage) => `CL_PROFILING_COMMAND_${stage}` as const);
 
-export const areInOrder = (times: Timestamp[]): boolean => !firstReversal(times);
+export const askTimes = (device: OpenclDevice, event: Handle): Promise<Times> =>
+  Promise.all(timeQueriesOf(device).map((query) => event.ask(query)));
+
+/** The first two neighbours of which the later has the smaller time. */
+export const reversalIn = (times: Timestamp[]): Interval | undefined =>
+  times
+    .slice(1)
+    .map((later, previous) => [times[previous], later] as Interval)
+    .find((pair) => nanosecondsBetween(...pair) < 0);
 
 export function expectInOrder(times: Timestamp[]): void {
-  const reversal = firstReversal(times);
-  if (reversal) reject(reversal, fail, 'it must not be earlier', '>=', 0);
+  const reversal = reversalIn(times);
+  if (reversal) reject(noShorter(reversal, 0, 'it must not be earlier'));
 }

@@ -27,7 +27,6 @@ export interface Image extends Shape {
   flags?: string;
   host?: Handle;
   context?: Handle;
-  timed?: boolean;
   /** With these, the call is clCreateImageWithProperties. */
   properties?: Input[];
 }
@@ -50,12 +49,12 @@ export function createOldImage(device: OpenclDevice, name: string, image: Image)
 
 export function createImage(device: OpenclDevice, name: string, image: Image): Call {
   if (!device.has('opencl-1.2+')) return createOldImage(device, name, image);
-  const { flags = 'CL_MEM_READ_ONLY', host = null, context = device.context, timed } = image;
+  const { flags = 'CL_MEM_READ_ONLY', host = null, context = device.context } = image;
   const args = [flags, formatArgument(image.format ?? RGBA8), descriptorArgument(image), host];
   const list = image.properties && array('cl_mem_properties', image.properties);
   return list
     ? device.call('clCreateImageWithProperties', [context, list, ...args], { name })
-    : device.call('clCreateImage', [context, ...args], { name, ...(timed && { timed }) });
+    : device.call('clCreateImage', [context, ...args], { name });
 }
 
 /** An image for a command or a kernel to use. */

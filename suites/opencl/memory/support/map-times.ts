@@ -13,17 +13,20 @@ export function summary(name: string, unit: string, samples: number[]): Measurem
   return { name, unit, better: 'lower', value: median, min: at(0), max: at(-1), mean };
 }
 
-export type Timing = Record<'map' | 'stale', Measurement> & {
-  /** The quickest map of another, small buffer after the same write. */
-  control: number;
-};
+/** The control is the map of another, small buffer after the same write. */
+export type Timing = Record<'map' | 'stale' | 'control', Measurement>;
+
+/** If most maps were delayed, the quickest may have been too. */
+const isDelayed = ({ value, min = 0 }: Measurement): boolean => value > 2 * min + COPY_MICROSECONDS;
 
 export function conclusionOf(small: Timing, large: Timing): string {
   const stale = [small, large].filter(({ stale }) => stale.value > 0).length;
   if (stale > 0)
     return `mapping copies${stale === 1 ? ' at some sizes' : ''} (host memory is stale until mapped)`;
   // A busy machine only adds time, so the quickest maps are compared.
-  const [short, long = 0] = [large.control, large.map.min];
+  const [short = 0, long = 0] = [large.control.min, large.map.min];
+  if (long > COPY_MICROSECONDS && [large.control, large.map].some(isDelayed))
+    return 'writes show without a map, but this host is too busy to time maps';
   if (long > COPY_FACTOR * short && long - short > COPY_MICROSECONDS)
     return 'mapping probably copies (its time grows with size)';
   return 'zero-copy (writes show without a map)';
