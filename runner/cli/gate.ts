@@ -2,6 +2,7 @@
 import { BACKEND_NAMES } from '../backends.ts';
 import { UserError } from '../errors.ts';
 import { baselineText, readBaseline, type Baseline } from '../report/baseline/file.ts';
+import { targetsOf } from '../report/baseline/targets.ts';
 import { updatedBaseline } from '../report/baseline/update.ts';
 import { renderConsole, type ConsoleOptions } from '../report/console.ts';
 import { renderSummary } from '../report/console/summary.ts';
@@ -61,6 +62,13 @@ async function update(report: Report, baseline: Baseline, flags: GateFlags, scop
   return { ...applied, notes: [...applied.notes, `Updated ${path}${isChanged ? '' : ': nothing changed'}.`] };
 }
 
+/** The release that last updated one of the run's sections, where it is not the run's own. */
+function otherWriter(baseline: Baseline, report: Report): string | undefined {
+  const blocks = targetsOf(baseline, report).flatMap((target) => (target.record ? target.blocks : []));
+  const other = blocks.find(({ version }) => version !== report.version);
+  return other && (other.version ?? 'an older release');
+}
+
 /**
  * Gives the exit status. The results are shown and saved even if the baseline cannot be written.
  * `source` holds the flags with which a next command would reach the same drivers.
@@ -95,8 +103,7 @@ export async function conclude(
             report,
             {
               baseline: flags.baseline,
-              writtenBy:
-                baseline && !flags.updateBaseline ? (baseline.version ?? 'an older release') : undefined,
+              writtenBy: baseline && !flags.updateBaseline ? otherWriter(baseline, report) : undefined,
               quiet: flags.quiet,
               source,
             },

@@ -3,7 +3,7 @@ import type { Failure } from './failure.ts';
 import { formatsOf, hasCapability, isAmong } from './features.ts';
 import { covers, hasAll, kindOf, patternsIn, placeOf, valuesOf, type Pattern } from './mark.ts';
 import { failsTheRun, type DeviceRecord, type Result, type Status } from './model.ts';
-import { isFault, ownStatus } from './results.ts';
+import { compareNaturally, isFault, ownStatus } from './results.ts';
 
 /** How a check failed before. Without a mark, only the status is known. */
 export interface KnownFault {
@@ -25,6 +25,9 @@ export interface CheckComparison {
   isFixed: boolean;
 }
 
+/** Earlier releases kept only a check's first failure, and so could not name its failing cases. */
+export const namesCases = (version = '0'): boolean => compareNaturally(version, '0.3') >= 0;
+
 /** The value by which a pattern speaks of one of a platform's devices alone. */
 export function deviceValue({ kind, index }: DeviceRecord): string | undefined {
   return kind === 'device' && index ? `device-${index.split(':')[1]}` : undefined;
@@ -40,10 +43,10 @@ function patternsFor(mark: string | undefined, record: DeviceRecord): Pattern[] 
     .filter(({ values }) => !values.some(isDeviceValue));
 }
 
-/** A dump shows no sizes or statuses, so it cannot show that a fault is gone. */
-function isUnjudged(result: Result, { importedFrom }: DeviceRecord): boolean {
-  const status = ownStatus(result);
-  return Boolean(importedFrom) || (status === 'UNSUPPORTED' && result.notJudged !== 'unclaimed');
+/** A dump cannot show that a fault is gone, and nor can a host that is too small for the feature. */
+function isUnjudged({ notJudged, needs = '' }: Result, { importedFrom, features }: DeviceRecord): boolean {
+  const isUpToHost = needs.split(/[^\w.+-]+/).some((name) => isAmong(name, features?.fromHost));
+  return Boolean(importedFrom) || (notJudged ?? 'unclaimed') !== 'unclaimed' || isUpToHost;
 }
 
 export function compareCheck(
@@ -69,29 +72,18 @@ export function compareCheck(
   const isWorse =
     failing.length > 0 ? fresh.length > 0 : failsTheRun(status) && !(hasSameStatus && !before?.mark);
 
-  const isBlind = isUnjudged(now, record) || (status === 'UNRESOLVED' && failing.length === 0);
-  const blind = [
-    ...(now.unjudged ?? []),
-    ...failing.flatMap((one) => (one.fault === 'blocked' ? (one.case ?? '') : [])),
-  ];
-  const mayHide = (name: string, values: string[]): boolean =>
-    hasAll(values, valuesOf(name)) ||
-    hasAll(valuesOf(name), values) ||
-    values.some((one) => valuesOf(name).includes(one));
+  const isBlind = isUnjudged(now, record) || status === 'UNRESOLVED';
+  const blocked = failing.filter(({ fault }) => fault === 'blocked').map((one) => one.case);
+  const blind = [...(now.unjudged ?? []), ...blocked].map(valuesOf);
+  const mayBeHidden = ({ values }: Pattern): boolean =>
+    blind.some((own) => !own[0] || !values[0] || own.some((one) => values.includes(one)));
   const current = patternsFor(now.mark, record);
   const gone = known.filter((pattern) => !current.some((one) => covers(one, pattern)));
-  const unseen = gone.filter(({ values }) => isBlind || blind.some((name) => mayHide(name, values)));
+  const unseen = gone.filter((pattern) => isBlind || mayBeHidden(pattern));
   const mended = gone.filter((pattern) => !unseen.includes(pattern));
-  const isClean =
-    !failsTheRun(status) && !isBlind && (before?.mark ? unseen.length === 0 : blind.length === 0);
-  return {
-    isWorse,
-    fresh,
-    uncovered: others.filter(wasBlocked),
-    mended,
-    unseen,
-    isFixed: before !== undefined && isClean,
-  };
+  const isSeen = !isBlind && (before?.mark ? unseen : blind).length === 0;
+  const isFixed = before !== undefined && isSeen && !failsTheRun(status);
+  return { isWorse, fresh, uncovered: others.filter(wasBlocked), mended, unseen, isFixed };
 }
 
 /** What a device claims that it would claim on any host. A claim that is false may be withdrawn, and so is not here. */
@@ -106,6 +98,6 @@ export function lostCapabilities(before: string[], now: DeviceRecord): string[] 
   const lost = before.filter((name) => hasCapability(now, name) === false);
   // Many platforms repeat their devices' extensions.
   return lost.filter(
-    (name) => !(name.startsWith('platform-') && lost.includes(name.slice('platform-'.length))),
+    (name) => !name.startsWith('platform-') || !lost.includes(name.replace('platform-', '')),
   );
 }

@@ -1,7 +1,8 @@
 /**
  * A mark says which cases of a check fail, and how, in a form that is the same on every host: `wrong-size`,
  * `accepted@half/one-short`, `refused:INVALID_VALUE@sub-buffer.clCreateImage`. `+` joins kinds of fault and `/` joins
- * patterns. A pattern stands for the cases that have all its values; a kind with none stands for every case.
+ * patterns. A pattern stands for the cases that have all its values, or with `alone` for the one that has no others.
+ * A kind with no pattern stands for every case.
  */
 import { FAULTS, type Failure } from './failure.ts';
 import { groupBy } from './results.ts';
@@ -15,6 +16,7 @@ export interface Pattern {
 
 /** Where no case passes, more patterns than this are written as "every case". */
 const MOST_NAMED = 8;
+const ALONE = 'alone';
 const WORD = /^([a-z-]+)(?::[\w.-]+)?(?:@[\w.-]+(?:\/[\w.-]+)*)?$/i;
 
 const plain = (text: string): string =>
@@ -48,8 +50,12 @@ export function patternsIn(mark: string): Pattern[] {
   });
 }
 
-export const covers = (wide: Pattern, narrow: Pattern): boolean =>
-  wide.kind === narrow.kind && hasAll(narrow.values, wide.values);
+export function covers(wide: Pattern, narrow: Pattern): boolean {
+  const isWithin = wide.values.includes(ALONE)
+    ? hasAll([...narrow.values, ALONE], wide.values) && hasAll(wide.values, narrow.values)
+    : hasAll(narrow.values, wide.values);
+  return wide.kind === narrow.kind && isWithin;
+}
 
 export function markFrom(patterns: Pattern[]): string | undefined {
   const words = [...groupBy(patterns, ({ kind }) => kind)].map(([kind, alike]) => {
@@ -73,6 +79,10 @@ function generalised(failing: string[][], others: string[][]): string[][] {
   const patterns: string[][] = [];
   for (const values of failing) {
     if (patterns.some((pattern) => hasAll(values, pattern))) continue;
+    if (others.some((other) => hasAll(other, values))) {
+      patterns.push([...values, ALONE]);
+      continue;
+    }
     let pattern = values;
     for (const value of values.toSorted((a, b) => shared.get(a)!.length - shared.get(b)!.length)) {
       const wider = pattern.filter((one) => one !== value);

@@ -1,16 +1,15 @@
 /** The text of a baseline: for each section its faults, in commented groups, and then what its devices must have. */
 import { existsSync } from 'node:fs';
 import { messageOf, UserError } from '../../errors.ts';
+import { namesCases } from '../comparison.ts';
 import { asProducts, formatsIn, isFormat } from '../features.ts';
 import { inputName, readInputFile, STANDARD_INPUT } from '../input-file.ts';
 import { isMark, onAnyCase } from '../mark.ts';
 import { LISTINGS, type Listing } from '../model.ts';
-import { parseSection, sectionHeader, type Section } from './section.ts';
+import { parseSection, type Section } from './section.ts';
 
 export interface Baseline {
   fileName: string;
-  /** Of the infocheck that wrote it. */
-  version?: string;
   newline: string;
   /** The first block is what comes before any section. */
   blocks: Block[];
@@ -21,6 +20,8 @@ export interface Block {
   /** The header as it was written, and its line. */
   header?: string;
   line?: number;
+  /** Of the infocheck that last updated it. */
+  version?: string;
   groups: Group[];
   /** The least number of devices. */
   devices?: number;
@@ -65,7 +66,7 @@ const ENTRY = /^"?([^\s,"]+)"?\s*,\s*"?([\w()]+)"?(?:\s*,\s*"?([A-Za-z][^\s,"#]*
 const SETTING = /^"?(infocheck|devices|features|formats)(?: of (device-\d+))?\s*[:=]([^#]*)(#.*)?/i;
 const MAX_LINE_LENGTH = 65536;
 const MOST_FORMATS_A_LINE = 65536;
-const LINE_WIDTH = 110;
+const ROW_OF_WORDS = /\S.{0,100}(?= |$)|\S+/g;
 
 /** `mayBeMissing` is for a baseline that is about to be written. */
 export function readBaseline(path: string, backends?: string[], { mayBeMissing = false } = {}): Baseline {
@@ -76,20 +77,19 @@ export function readBaseline(path: string, backends?: string[], { mayBeMissing =
   return parseBaseline(text, inputName(path), backends);
 }
 
-export const emptyBlock = (section?: Section): Block => ({ section, groups: [], capabilities: new Map() });
+export const emptyBlock = (fields?: Partial<Block>): Block => ({
+  groups: [],
+  capabilities: new Map(),
+  ...fields,
+});
 
 export const entriesOf = ({ groups }: Block): Entry[] => groups.flatMap(({ entries }) => entries);
 
 export function parseBaseline(content: string, fileName: string, backends?: string[]): Baseline {
-  const baseline: Baseline = {
-    fileName,
-    newline: content.includes('\r\n') ? '\r\n' : '\n',
-    blocks: [emptyBlock()],
-  };
-  const listings = new Map<string, Entry>();
+  const blocks = [emptyBlock()];
   let group: Group | undefined;
   for (const [index, written] of content.split(/\r\n|\r|\n/).entries()) {
-    const [text, line, block] = [written.trim(), index + 1, baseline.blocks.at(-1)!];
+    const [text, line, block] = [written.trim(), index + 1, blocks.at(-1)!];
     const newGroup = (): Group => block.groups[block.groups.push({ comments: [], entries: [] }) - 1]!;
     try {
       if (text.length > MAX_LINE_LENGTH)
@@ -98,26 +98,19 @@ export function parseBaseline(content: string, fileName: string, backends?: stri
         if (!group || group.entries.length > 0) group = newGroup();
         group.comments.push(text);
       } else if (text.startsWith('[')) {
-        baseline.blocks.push({ ...emptyBlock(parseSection(text, backends)), header: text, line });
-        listings.clear();
+        const section = parseSection(text, backends);
+        blocks.push(emptyBlock({ section, header: text, line, version: blocks[0]!.version }));
         group = undefined;
       } else if (SETTING.test(text) || /^[\s,]*$/.test(text)) {
         const [, name, device = EVERY_DEVICE, value = '', comment] = SETTING.exec(text) ?? [];
-        if (name)
-          readSetting(
-            baseline,
-            name.toLowerCase(),
-            device.toLowerCase(),
-            value.replace(/^[\s,"]+|[\s,"]+$/g, ''),
-          );
+        if (name) readSetting(block, name.toLowerCase(), device.toLowerCase(), value);
         if (comment) newGroup().comments.push(comment);
         group = undefined;
       } else {
         const entry = { ...parseEntry(text), line };
-        const twin = listings.get(entry.id.toLowerCase());
+        const twin = entriesOf(block).find(({ id }) => id.toLowerCase() === entry.id.toLowerCase());
         if (twin && twin.listing !== entry.listing)
           throw new Error(`line ${twin.line} gives ${entry.id} another status`);
-        listings.set(entry.id.toLowerCase(), entry);
         // Comments at the top of the file are the file's own.
         const isAtTop = !block.section && group === block.groups[0] && group?.entries.length === 0;
         if (!group || isAtTop) group = newGroup();
@@ -127,17 +120,16 @@ export function parseBaseline(content: string, fileName: string, backends?: stri
       throw new UserError(`${fileName}:${line}: ${messageOf(error)}`);
     }
   }
-  // Before baselines named their version, marks did not name cases.
-  for (const entry of baseline.version ? [] : baseline.blocks.flatMap(entriesOf))
+  for (const entry of blocks.filter(({ version }) => !namesCases(version)).flatMap(entriesOf))
     entry.mark &&= onAnyCase(entry.mark);
-  return baseline;
+  return { fileName, newline: content.includes('\r\n') ? '\r\n' : '\n', blocks };
 }
 
-function readSetting(baseline: Baseline, name: string, device: string, value: string): void {
-  const block = baseline.blocks.at(-1)!;
+function readSetting(block: Block, name: string, device: string, text: string): void {
+  const value = text.replace(/^[\s,"]+|[\s,"]+$/g, '');
   if (name === 'infocheck') {
     if (!/^\d[\w.+-]*$/.test(value)) throw new Error(`"${value}" is no version of infocheck, such as 0.3.0`);
-    baseline.version = value;
+    block.version = value;
   } else if (name === 'devices') {
     if (!/^\d{1,6}$/.test(value)) throw new Error(`"${value}" is no number of devices`);
     block.devices = Number(value);
@@ -149,16 +141,12 @@ function readSetting(baseline: Baseline, name: string, device: string, value: st
 
 function parseEntry(text: string): Entry {
   const [, id, status, mark, comment] = ENTRY.exec(text) ?? [];
-  if (!id || !status)
-    throw new Error(
-      `expected "id,Status", "features: NAMES", a [section] or a # comment, and found: ${text.slice(0, 120)}`,
-    );
+  const expected = 'expected "id,Status", "features: NAMES", a [section] or a # comment';
+  if (!id || !status) throw new Error(`${expected}, and found: ${text.slice(0, 120)}`);
   const listing = SPELLINGS.get(status.toUpperCase());
   if (!listing) throw new Error(`unknown status "${status}": use ${LISTINGS.map(spelling).join(', ')}`);
   if (mark !== undefined && !isMark(mark))
-    throw new Error(
-      `"${mark}" is no mark, such as wrong-size or accepted@one-short; a comment begins with #`,
-    );
+    throw new Error(`"${mark}" is no mark, such as accepted@one-short; a comment begins with #`);
   return { id, listing, mark, comment };
 }
 
@@ -189,33 +177,25 @@ export function entryText({ id, listing, mark, comment }: Entry): string {
   return `${id},${spelling(listing)}${mark ? `,${mark}` : ''}${comment ? ` ${comment}` : ''}`;
 }
 
-export const headerOf = ({ header, section }: Block): string[] =>
-  section ? [header ?? sectionHeader(section)] : [];
-
 function capabilityLines({ capabilities, devices }: Block): string[] {
   const lines = devices === undefined ? [] : [`devices: ${devices}`];
   for (const [device, names] of [...capabilities].sort(([a], [b]) => a.localeCompare(b))) {
-    const [features, formats] = [names.filter((name) => !isFormat(name)), names.filter(isFormat)];
+    const features = names.filter((name) => !isFormat(name)).sort();
     const of = device && ` of ${device}`;
-    const rows =
-      features
-        .toSorted()
-        .join(' ')
-        .match(new RegExp(`\\S.{0,${LINE_WIDTH}}(?= |$)|\\S+`, 'g')) ?? [];
-    lines.push(
-      ...rows.map((row) => `features${of}: ${row}`),
-      ...asProducts(formats).map((row) => `formats${of}: ${row}`),
-    );
+    for (const row of features.join(' ').match(ROW_OF_WORDS) ?? []) lines.push(`features${of}: ${row}`);
+    for (const row of asProducts(names.filter(isFormat))) lines.push(`formats${of}: ${row}`);
   }
   return lines;
 }
 
-export function baselineText({ blocks, version, newline }: Baseline): string {
+export function baselineText({ blocks, newline }: Baseline): string {
   const paragraphs = blocks.flatMap((block) => {
+    const { header, version } = block;
+    const stamp = version && (!header || version !== blocks[0]!.version) ? [`infocheck: ${version}`] : [];
     const groups = block.groups.map(({ comments, entries }) => [...comments, ...entries.map(entryText)]);
     const [first = [], ...rest] = [...groups, capabilityLines(block)];
-    return [[...headerOf(block), ...first], ...rest];
+    return header ? [[header, ...stamp, ...first], ...rest] : [stamp, first, ...rest];
   });
-  const all = [version ? [`infocheck: ${version}`] : [], ...paragraphs].filter((lines) => lines.length > 0);
-  return all.map((lines) => lines.map((line) => line + newline).join('')).join(newline);
+  const texts = paragraphs.map((lines) => lines.map((line) => line + newline).join(''));
+  return texts.filter(Boolean).join(newline);
 }

@@ -1,5 +1,4 @@
 import { DEVICE_TYPES, type DeviceIdentity, type DeviceRecord, type DeviceType } from '../model.ts';
-import { printable } from '../../terminal.ts';
 
 /** Which devices the lines under a `[...]` header speak of. In a pattern, `*` stands for any text. */
 export interface Section {
@@ -79,36 +78,9 @@ function oneOf<Name extends string>(names: readonly Name[], text: string, what: 
   return name;
 }
 
-export function sectionHeader({
-  backend,
-  platform,
-  type,
-  namePattern,
-  versionPattern,
-  arch,
-}: Section): string {
-  const quoted = (text: string): string => printable(JSON.stringify(text)).replaceAll('\ufffd', '\\ufffd');
-  const words = [
-    backend,
-    backend !== 'host' && quoted(platform),
-    arch && `arch=${arch.replace(/[^\w-]/g, '_')}`,
-    type && `type=${type}`,
-    namePattern !== undefined && `name=${quoted(namePattern)}`,
-    versionPattern !== undefined && `version=${quoted(versionPattern)}`,
-  ];
-  return `[${words.filter(Boolean).join(' ')}]`;
-}
-
 /** Where two lines speak of one check, the section that says more wins. Lines before any section say least. */
-export function narrowness(section: Section | undefined): number {
-  if (!section) return 0;
-  return (
-    1 +
-    [section.arch, section.type, section.namePattern, section.versionPattern].filter(
-      (part) => part !== undefined,
-    ).length
-  );
-}
+export const narrowness = (section?: Section): number =>
+  Object.values(section ?? {}).filter((part) => part !== undefined).length;
 
 export function covers(section: Section, identity: DeviceIdentity): boolean {
   return (
@@ -117,23 +89,18 @@ export function covers(section: Section, identity: DeviceIdentity): boolean {
     (section.arch === undefined || section.arch === canonicalArch(identity.arch ?? '')) &&
     (section.type === undefined || section.type === identity.type) &&
     matchesPattern(section.namePattern, identity.name) &&
-    matchesPattern(section.versionPattern, identity.version ?? '')
+    matchesPattern(section.versionPattern, identity.version)
   );
 }
 
 /** Not a regular expression: many stars must not make it slow. */
-function matchesPattern(pattern: string | undefined, text: string): boolean {
-  if (pattern === undefined) return true;
-  const subject = text.trim().toLowerCase();
-  const [first = '', ...parts] = pattern.trim().toLowerCase().split('*');
-  const last = parts.pop();
-  if (last === undefined) return subject === first;
-  if (!subject.startsWith(first)) return false;
-  let position = first.length;
-  for (const part of parts) {
-    const found = subject.indexOf(part, position);
+function matchesPattern(pattern = '*', text = ''): boolean {
+  const withEnds = (part: string): string => `\0${part.trim().toLowerCase()}\0`;
+  let position = 0;
+  for (const part of withEnds(pattern).split('*')) {
+    const found = withEnds(text).indexOf(part, position);
     if (found < 0) return false;
     position = found + part.length;
   }
-  return subject.slice(position).endsWith(last);
+  return true;
 }

@@ -1,8 +1,13 @@
 /** Which of a baseline's lines speak of which platforms and devices. */
+import { compareCheck, type CheckComparison } from '../comparison.ts';
+import { wouldHaveRun } from '../gate/coverage.ts';
 import type { DeviceIdentity, DeviceRecord, Report, Result } from '../model.ts';
 import { byDevice, groupBy, identityOf } from '../results.ts';
 import { entriesOf, type Baseline, type Block, type Entry } from './file.ts';
 import { covers, narrowness } from './section.ts';
+
+/** In the id of the result that a lost feature gives. */
+export const EXPECTED_FEATURE = 'expected-feature';
 
 /** A device, a platform or the host, with the lines that apply to it. */
 export interface Target {
@@ -17,7 +22,7 @@ export interface Target {
 }
 
 /** A platform falls under the sections of its devices too. */
-export function targetOf({ blocks: all }: Baseline, identities: DeviceIdentity[]): Target {
+function targetOf({ blocks: all }: Baseline, identities: DeviceIdentity[]): Target {
   const blocks = all
     .filter(({ section }) => !section || identities.some((identity) => covers(section, identity)))
     .sort((a, b) => narrowness(a.section) - narrowness(b.section));
@@ -42,19 +47,44 @@ export function targetsOf(baseline: Baseline, report: Report): Target[] {
 
 export const isDevice = ({ record }: Target): boolean => !record || record.kind === 'device';
 
+export const targetsUnder = (block: Block, targets: Target[]): Target[] =>
+  targets.filter(({ blocks }) => blocks.includes(block));
+
 /** The targets that get the same checks as this one, and for which this entry has the last word. */
 export function ruledWith(target: Target, entry: Entry, targets: Target[]): Target[] {
-  return targets.filter(
-    (other) =>
-      other.entries.get(entry.id.toLowerCase()) === entry &&
-      other.identity.backend === target.identity.backend &&
-      isDevice(other) === isDevice(target),
+  const id = entry.id.toLowerCase();
+  const ruled = targets.filter(
+    ({ entries, identity }) => entries.get(id) === entry && identity.backend === target.identity.backend,
   );
+  // Another worker ran the shards that a partial record lacks.
+  return ruled.filter(
+    (one) => isDevice(one) === isDevice(target) && (one.results.has(id) || !one.record?.partial),
+  );
+}
+
+/** Undefined where the run has no say on the entry. */
+export function compareEntry(
+  { id, listing, mark }: Entry,
+  { record, results }: Target,
+): CheckComparison | undefined {
+  const result = results.get(id.toLowerCase());
+  const known = listing === 'PASS' || listing === 'SKIP' ? undefined : { status: listing, mark };
+  return result && !isJudgedBySuite(result) ? compareCheck(known, result, record!) : undefined;
+}
+
+/** The entries whose checks the run would have had, if they existed. */
+export function strayEntries(block: Block, targets: Target[], report: Report): Entry[] {
+  const tested = targetsUnder(block, targets).filter(({ record }) => record);
+  const isStray = (id: string): boolean =>
+    tested.some(({ identity }) => id.startsWith(`${identity.backend}/`)) &&
+    !tested.some(({ record, results }) => record?.importedFrom || results.has(id)) &&
+    !id.includes(`/${EXPECTED_FEATURE}/`);
+  return entriesOf(block).filter(({ id }) => isStray(id.toLowerCase()) && wouldHaveRun(report, id));
 }
 
 /** Workers that each ran some shards of one run count as one. */
 export function countDevices(block: Block, targets: Target[]): number {
-  const devices = targets.filter((target) => isDevice(target) && target.blocks.includes(block));
+  const devices = targetsUnder(block, targets).filter(isDevice);
   return new Set(devices.map((target) => (target.record?.partial ? target.record.index : target))).size;
 }
 

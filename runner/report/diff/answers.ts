@@ -1,141 +1,110 @@
+/** Tells how each answer has changed. A baseline holds no limits, so this part is `diff`'s alone. */
 import { isDeepStrictEqual } from 'node:util';
+import { withOthers } from '../citation.ts';
+import { diagnosisKey, type Failure } from '../failure.ts';
+import { hasFeature, stemOf } from '../features.ts';
+import { isHidden, queryAt } from '../hidden.ts';
+import { groupBy } from '../results.ts';
 import type { QueryTraits } from '../traits.ts';
-import { shownValueOf } from '../hidden.ts';
-import type { DeviceRecord, Value } from '../model.ts';
-import { compareNaturally, groupBy } from '../results.ts';
-import { isNameVersion, membersOf, ownField, valueText } from '../values.ts';
-import type { ComparedValue, AnswerChange, ChangeKind, MembersChange } from './model.ts';
+import { membersOf, ownField, queriesOf } from '../values.ts';
+import type { Answer, Change, ChangeKind, Side, Tally } from './model.ts';
+import { answerOf, directionOf, memberChanges, type MemberChange } from './values.ts';
 
-export function answerOf(record: DeviceRecord, query: string): ComparedValue {
-  const value = shownValueOf(record, query);
-  if (value !== undefined) return { state: 'value', value };
-  const error = ownField(record.errors, query);
-  return error === undefined ? { state: 'absent' } : { state: 'failed', error };
+/** Workers of one model differ by a few pages of memory. */
+const LEAST_CHANGE_IN_MEMORY = 0.02;
+
+/** Whether the hosts differ in what an answer depends on. A dump does not describe its host. */
+function followsHost(old: Side, next: Side, { hostDependent }: QueryTraits): boolean {
+  const { type, values } = next.record;
+  const hasOwnMemory =
+    type !== 'cpu' && (values.CL_DEVICE_HOST_UNIFIED_MEMORY ?? values.host_unified_memory) === false;
+  if (!hostDependent || hasOwnMemory) return false;
+  const [a, b] = [old, next].map(({ record, platform }) => record.host ?? platform?.host);
+  if (!a || !b || old.record.abi?.arch !== next.record.abi?.arch) return true;
+  const memory = Math.abs(b.memoryBytes / a.memoryBytes - 1) > LEAST_CHANGE_IN_MEMORY;
+  const cores = a.cores !== b.cores;
+  return hostDependent === true ? memory || cores || a.cpu !== b.cpu : { memory, cores }[hostDependent];
 }
 
-/** A list that lost some members and gained others gives two changes. */
-export function compareAnswers(
-  query: string,
-  old: ComparedValue,
-  next: ComparedValue,
-  traits: QueryTraits,
-  kindOfLoss: (member?: string) => ChangeKind,
-): (AnswerChange | MembersChange)[] {
-  if (isDeepStrictEqual(old, next)) return [];
-  const change = (kind: ChangeKind): AnswerChange[] => [
-    {
-      kind: kind === 'losses' && next.state === 'value' ? kindOfLoss() : kind,
-      about: 'answer',
-      query,
-      unit: traits.unit,
-      old,
-      new: next,
-    },
-  ];
-  if (old.state === 'value' && next.state === 'value') {
-    const [before, after] = [membersOf(old.value, traits), membersOf(next.value, traits)];
-    return before && after
-      ? compareMembers(query, before, after, traits, kindOfLoss)
-      : change(directionOf(old.value, next.value, traits));
-  }
-  if (old.state === 'value' && next.state === 'failed' && !isNothing(old.value)) return change('losses');
-  if (old.state === 'failed' && next.state === 'value' && !isNothing(next.value)) return change('gains');
-  return change('changes');
+/** The failures and warnings of the old device that the new one was judged on, and does not show. */
+function mendedFailures(old: Side, next: Side): Failure[] {
+  const afters = new Map(next.results.map((result) => [result.id, result]));
+  const keyOf = (failure: Failure): string => `${failure.case} ${diagnosisKey(failure)}`;
+  return old.results.flatMap(({ id, failures = [] }) => {
+    const after = afters.get(id);
+    if (!after || (after.notJudged ?? 'unclaimed') !== 'unclaimed') return [];
+    const remaining = new Set(after.failures?.map(keyOf));
+    return failures.filter((failure) => !remaining.has(keyOf(failure)));
+  });
 }
+
+/** Whether the old run showed an answer, or one member of it, to be false. To withdraw it is a fix. */
+function wasFalse({ record }: Side, mended: Failure[], query: string, member?: string): boolean {
+  const faults = mended.filter(({ citations = [] }) =>
+    citations
+      .flatMap(withOthers)
+      .some(({ step, facet }) => facet === 'value' && isOneList(queryAt(step, record), query)),
+  );
+  if (!member) return faults.length > 0;
+  const isDisproved = record.features?.disproved?.some((feature) => memberFor(feature) === member);
+  return isDisproved || faults.some(({ message }) => message?.split(/[^\w.-]+|\.(?!\w)/).includes(member));
+}
+
+/** OpenCL gives each list of names with and without versions. */
+const isOneList = (a: string, b: string): boolean =>
+  a.replace('_WITH_VERSION', '') === b.replace('_WITH_VERSION', '');
+
+/** A feature's name in a list of extensions or aspects. */
+export const memberFor = (feature: string): string => stemOf(feature).replace(/^(aspect|platform)-/, '');
 
 /** Pasted text loses and gains spaces. */
-export function differOnlyInSpaces(old: ComparedValue, next: ComparedValue): boolean {
-  const [before, after] = [old, next].map((answer) =>
-    answer.state === 'value' && typeof answer.value === 'string'
-      ? answer.value.trim().replace(/\s+/g, ' ')
-      : undefined,
-  );
-  return before !== undefined && before === after;
-}
+const squeezed = (answer: Answer): string => JSON.stringify(answer).replaceAll(' ', '');
 
-/** The ways in which a driver says "none of that". */
-function isNothing(value: Value): boolean {
-  return Array.isArray(value) ? value.every(isNothing) : !value;
-}
-
-function directionOf(old: Value, next: Value, { better }: QueryTraits): ChangeKind {
-  if (better === undefined) return 'changes';
-  const [olds, news] = [[old].flat(), [next].flat()];
-  // Where less is better, as for an alignment, 0 is not the best but "does not apply".
-  if (better === 'lower' && [...olds, ...news].includes(0)) return 'changes';
-  const steps = Array.from({ length: Math.max(olds.length, news.length) }, (_, index) => {
-    return compareMagnitudes(news[index] ?? 0, olds[index] ?? 0) * (better === 'lower' ? -1 : 1);
-  });
-  if (steps.some((step) => step < 0)) return 'losses';
-  return steps.some((step) => step > 0) ? 'gains' : 'changes';
-}
-
-/** 0 also for values that have no order. */
-function compareMagnitudes(a: Value, b: Value): number {
-  const [left, right] = [magnitudeOf(a), magnitudeOf(b)];
-  if (!left || !right) return 0;
-  for (let index = 0; index < Math.max(left.length, right.length); index++) {
-    const [x = 0, y = 0] = [left[index], right[index]];
-    if (x < y) return -1;
-    if (x > y) return 1;
-  }
-  return 0;
-}
-
-/** A number, a 64-bit integer in decimal, or the parts of a version such as `3.0.0` or `OpenCL C 1.2`. */
-function magnitudeOf(value: Value): (number | bigint)[] | undefined {
-  if (typeof value === 'number' || typeof value === 'boolean') return [Number(value)];
-  if (typeof value !== 'string') return undefined;
-  return /^\d{1,20}$|\b\d{1,9}(?:\.\d{1,9})+/.exec(value)?.[0].split('.').map(BigInt);
-}
-
-function compareMembers(
-  query: string,
-  olds: Value[],
-  news: Value[],
-  { better }: QueryTraits,
-  kindOfLoss: (member?: string) => ChangeKind,
-): MembersChange[] {
-  const changes = new Map<ChangeKind, MembersChange>();
-  const changeFor = (direction: number, member: string): MembersChange => {
-    const isBetter = direction > 0 === (better !== 'lower');
-    const kind =
-      better === undefined || direction === 0 ? 'changes' : isBetter ? 'gains' : kindOfLoss(member);
-    if (!changes.has(kind))
-      changes.set(kind, { kind, about: 'members', query, removed: [], added: [], revised: [] });
-    return changes.get(kind)!;
-  };
-  const [before, after] = [byName(olds), byName(news)];
-  for (const name of [...new Set([...before.keys(), ...after.keys()])].sort(compareNaturally)) {
-    const [was = [], is = []] = [before.get(name), after.get(name)];
-    const [oldVersion, newVersion] = [soleVersion(was), soleVersion(is)];
-    if (oldVersion && newVersion && oldVersion !== newVersion) {
-      changeFor(compareMagnitudes(newVersion, oldVersion), name).revised.push({
-        name,
-        old: oldVersion,
-        new: newVersion,
-      });
-      continue;
+export function answerChanges(old: Side, next: Side, tally: Tally): Change[] {
+  const mended = mendedFailures(old, next);
+  const hasDump = old.record.importedFrom ?? next.record.importedFrom;
+  const told = new Set<string>();
+  // Backwards, so that a list with versions has the first word on a member.
+  const queries = [...new Set([...queriesOf(old.record), ...queriesOf(next.record)])].sort().reverse();
+  const changes = queries.flatMap((query): Change[] => {
+    const traits = ownField(next.report.queries, query) ?? ownField(old.report.queries, query) ?? {};
+    const [before, after] = [answerOf(old.record, query), answerOf(next.record, query)];
+    if (before.state === 'absent' || after.state === 'absent') {
+      tally[after.state === 'absent' ? 'oldOnly' : 'newOnly']++;
+      return [];
     }
-    for (const member of missingFrom(is, was)) changeFor(-1, member).removed.push(member);
-    for (const member of missingFrom(was, is)) changeFor(1, member).added.push(member);
-  }
-  return [...changes.values()];
-}
+    const areValues = before.state === 'value' && after.state === 'value';
+    if (traits.volatile || (areValues && isHidden(old.record, query) !== isHidden(next.record, query)))
+      return [];
+    tally.compared++;
+    if (hasDump ? squeezed(before) === squeezed(after) : isDeepStrictEqual(before, after)) return [];
 
-function byName(members: Value[]): Map<string, Value[]> {
-  // A list's terminator, or an empty word between two separators, is no member.
-  return groupBy(members.filter(Boolean), (member) =>
-    valueText(isNameVersion(member) ? member.name : member),
-  );
-}
-
-/** An extension is listed at one version, which can rise. A language is listed once for each version. */
-function soleVersion([member, ...others]: Value[]): string | undefined {
-  return member && others.length === 0 && isNameVersion(member) ? valueText(member.version) : undefined;
-}
-
-function missingFrom(list: Value[], members: Value[]): string[] {
-  const present = new Set(list.map(valueText));
-  return [...new Set(members.map(valueText))].filter((text) => !present.has(text));
+    function kindOf(direction: number, member?: string): ChangeKind {
+      if (areValues && followsHost(old, next, traits)) return 'host';
+      if (direction >= 0) return direction > 0 ? 'gains' : 'changes';
+      const withdrawnBy = member && ownField(traits.withdrawn ?? {}, member);
+      if (withdrawnBy && hasFeature(next.record, withdrawnBy)) return 'changes';
+      return areValues && wasFalse(old, mended, query, member) ? 'fixes' : 'losses';
+    }
+    const [olds, news] = areValues ? [before, after].map(({ value }) => membersOf(value, traits)) : [];
+    if (!olds || !news) {
+      const kind = kindOf(directionOf(before, after, traits));
+      return [{ kind, about: 'answer', query, unit: traits.unit, old: before, new: after }];
+    }
+    const keyOf = (list: string, { name, direction }: MemberChange): string => `${list} ${name} ${direction}`;
+    const members = memberChanges(olds, news).filter((one) => !told.has(keyOf(`${query}_WITH_VERSION`, one)));
+    for (const member of members) told.add(keyOf(query, member));
+    const sign = traits.better === 'lower' ? -1 : Number(Boolean(traits.better));
+    return [...groupBy(members, ({ name, direction }) => kindOf(direction * sign, name))].map(
+      ([kind, own]) => ({
+        kind,
+        about: 'members',
+        query,
+        removed: own.flatMap(({ removed }) => removed),
+        added: own.flatMap(({ added }) => added),
+        revised: own.flatMap(({ revised }) => revised),
+      }),
+    );
+  });
+  return changes.reverse();
 }

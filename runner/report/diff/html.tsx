@@ -1,105 +1,43 @@
 import type { JSX } from 'preact';
-import { Badge, Notices, renderPage, Scroller, SpecificationLink } from '../html/page.tsx';
 import { printable } from '../../terminal.ts';
-import { outlineOfFindings, type FindingsOutline } from './findings-outline.ts';
+import { Notices, renderPage, SpecificationLink } from '../html/page.tsx';
 import type { Diff } from './model.ts';
 import { outlineOf, verdictOf, type Chapter, type Row } from './outline.ts';
 
 export function renderDiffHtml(diff: Diff): string {
   const chapters = outlineOf(diff);
-  const findings = outlineOfFindings(diff);
   const { text: verdict, tone } = verdictOf(diff);
+  const links = chapters.map(({ kind, title }) => <a href={`#${kind}`}>{title}</a>);
   const body = (
     <>
-      <h1>
-        infocheck diff: <span class={tone}>{verdict}</span>
-      </h1>
-      <p class="plain">
-        From <code>{printable(diff.old)}</code> to <code>{printable(diff.new)}</code>
-      </p>
-      <nav aria-label="Sections">
-        {findings && <a href="#findings">{findings.title}</a>}
-        {chapters.map(({ kind, title }) => (
-          <a href={`#${kind}`}>{title}</a>
-        ))}
-      </nav>
+      <h1 class={tone}>infocheck diff: {verdict}</h1>
+      <p class="plain">{printable(`From ${diff.old} to ${diff.new}`)}</p>
+      <nav aria-label="Sections">{links}</nav>
       <Notices tone="bad" texts={diff.problems} />
       <Notices tone="plain" texts={diff.notes} />
-      {findings && renderFindings(findings)}
       {chapters.map(renderChapter)}
     </>
   );
   return renderPage(`infocheck diff: ${verdict}`, body);
 }
 
-function renderFindings({ title, groups }: FindingsOutline): JSX.Element {
-  const tones = { new: 'bad', changed: 'warn', fixed: 'good' } as const;
-  return (
-    <section id="findings">
-      <h2>{title}</h2>
-      {groups.map(({ heading, rows }) => (
-        <>
-          <h3>{heading}</h3>
-          <ul>
-            {rows.map((row) => (
-              <li>
-                <Badge tone={tones[row.state]}>{row.state}</Badge> {row.severity}:{' '}
-                <span class="message">{row.title}</span> <code>{row.id}</code>
-                {row.was && <div class="plain message">{row.was}</div>}
-              </li>
-            ))}
-          </ul>
-        </>
-      ))}
-    </section>
-  );
-}
+const renderChapter = ({ kind, title, isRegression, groups }: Chapter): JSX.Element => (
+  <section id={kind}>
+    <h2 class={isRegression ? 'bad' : undefined}>{title}</h2>
+    {groups.map(({ heading, rows }) => [<h3>{printable(heading)}</h3>, <ul>{rows.map(renderRow)}</ul>])}
+  </section>
+);
 
-function renderChapter({ kind, title, isRegression, groups }: Chapter): JSX.Element {
-  return (
-    <section id={kind}>
-      <h2 class={isRegression ? 'bad' : undefined}>{title}</h2>
-      {groups.map(({ heading, rows }) => (
-        <>
-          <h3>{heading}</h3>
-          <Scroller label={title}>
-            <table class="changes stacked">
-              <thead>
-                <tr>
-                  <th scope="col">Query or check</th>
-                  <th scope="col">Change</th>
-                </tr>
-              </thead>
-              <tbody>{rows.map(renderRow)}</tbody>
-            </table>
-          </Scroller>
-        </>
-      ))}
-    </section>
-  );
-}
-
-function renderRow({ subject, lines, message, link, folded }: Row): JSX.Element {
-  return (
-    <tr>
-      <th scope="row">
-        {folded ? (
-          <details>
-            <summary>{subject}</summary>
-            <pre>{folded.join('\n')}</pre>
-          </details>
-        ) : (
-          <code>{subject}</code>
-        )}
-      </th>
-      <td data-label="Change">
-        <code class="message">{lines.join('\n')}</code>
-        {(message || link) && (
-          <p>
-            {message} <SpecificationLink link={link} />
-          </p>
-        )}
-      </td>
-    </tr>
-  );
-}
+const renderRow = ({ subject, lines, message = '', link, folded }: Row): JSX.Element => (
+  <li>
+    <strong class="message">{printable(subject)}</strong>
+    <div class="message">{lines.map(printable).join('\n')}</div>
+    <span class="plain message">{printable(message)}</span> <SpecificationLink link={link} />
+    {folded && (
+      <details>
+        <summary>Their ids</summary>
+        <code class="message">{folded.map(printable).join('\n')}</code>
+      </details>
+    )}
+  </li>
+);

@@ -1,97 +1,63 @@
 import type { Finding } from '../findings/model.ts';
-import type { DeviceRecord, Status, Value } from '../model.ts';
-import type { NamedReport } from '../results.ts';
+import type { DeviceRecord, Report, Status, Value } from '../model.ts';
+import type { DeviceResults } from '../results.ts';
 
 /** Worst first. These are also the words that `--fail-on` takes. */
-export const KIND_TITLES = {
-  failures: 'New failures',
-  losses: 'Lost capabilities',
-  fixes: 'Fixes',
-  gains: 'Gains',
-  changes: 'Other changes',
-  host: 'Changes that may follow from the host',
-} as const;
-export type ChangeKind = keyof typeof KIND_TITLES;
-export const KINDS = Object.keys(KIND_TITLES) as ChangeKind[];
+export const KINDS = ['failures', 'losses', 'fixes', 'gains', 'changes', 'host'] as const;
+export type ChangeKind = (typeof KINDS)[number];
 
 export interface Diff {
   old: string;
   new: string;
   /** The kinds that count as a regression. */
   failOn: ChangeKind[];
-  /** Changes with one cause count once. */
   regressions: number;
   /** Why the comparison cannot be trusted to be whole. Any entry means exit status 2. */
   problems: string[];
-  /** What was not compared, and why. */
   notes: string[];
   pairs: PairDiff[];
 }
 
-/** A comparison in progress. */
-export interface Comparison {
-  old: NamedReport;
-  new: NamedReport;
-  notes: Set<string>;
-  /** What only one report has, and how much both have. */
-  tally: { oldChecks: number; newChecks: number; queries: number; compared: number };
-}
+/** A device, a platform or the host, as one of the reports has it. */
+export type Side = DeviceResults & { report: Report };
 
-export type Side = Pick<DeviceRecord, 'id' | 'backend' | 'kind' | 'name' | 'version' | 'platform'>;
+/** Of the checks and answers of both reports. */
+export type Tally = Record<'compared' | 'oldOnly' | 'newOnly', number>;
 
-/** A device or platform in both reports, or one that only one of them has. */
+export type Label = Pick<DeviceRecord, 'id' | 'backend' | 'kind' | 'name' | 'version' | 'platform'>;
+
 export interface PairDiff {
-  old?: Side;
-  new?: Side;
+  old?: Label;
+  new?: Label;
   changes: Change[];
   /** The changed checks, told as bugs. They count for nothing of their own. */
   findings?: FindingChange[];
 }
 
-export const FINDING_STATES = ['new', 'changed', 'fixed'] as const;
+export type FindingChange = Omit<Finding, 'state'> & { state: 'new' | 'changed' | 'fixed' };
 
-export interface FindingChange extends Pick<Finding, 'id' | 'title' | 'severity' | 'results'> {
-  state: (typeof FINDING_STATES)[number];
-  /** Of a changed one. */
-  was?: Pick<Finding, 'title' | 'severity' | 'results'>;
-}
-
-export type Change = CheckChange | AnswerChange | MembersChange | PresenceChange;
+export type Change = { kind: ChangeKind } & (CheckChange | AnswerChange | MembersChange | PresenceChange);
 
 export interface CheckChange {
-  kind: ChangeKind;
   about: 'check';
   id: string;
-  /** Absent where a report has no such check, though its run would have included it. */
   old?: Status;
-  new?: Status;
+  new: Status;
   /** Of a check that fails on both sides, in different ways. */
   marks?: { old: string; new: string };
-  /** It fails in cases that could not be judged before. */
+  /** It fails in cases that were not judged before. */
   isUncovered?: boolean;
-  /** The features for want of which it does not apply on one side. */
-  needs?: string;
-  /** From the side that did not pass. */
   message?: string;
   link?: string;
 }
 
-export type ComparedValue =
+export type Answer =
   { state: 'value'; value: Value } | { state: 'failed'; error: string } | { state: 'absent' };
 
-export interface AnswerChange {
-  kind: ChangeKind;
-  about: 'answer';
-  query: string;
-  /** What its numbers count. */
-  unit?: string;
-  old: ComparedValue;
-  new: ComparedValue;
-}
+type AnswerChange = { about: 'answer'; query: string; unit?: string; old: Answer; new: Answer };
 
-/** A change in a list or a bit field, or in `features` or `image formats`. */
+/** In a list or a bit field, or in `features` or `image formats`. */
 export interface MembersChange {
-  kind: ChangeKind;
   about: 'members';
   query: string;
   removed: string[];
@@ -99,8 +65,4 @@ export interface MembersChange {
   revised: { name: string; old: string; new: string }[];
 }
 
-export interface PresenceChange {
-  kind: ChangeKind;
-  about: 'presence';
-  message: string;
-}
+type PresenceChange = { about: 'presence'; message: string };

@@ -1,23 +1,10 @@
-/** A diff as headings and rows of printable text, which the terminal, Markdown and HTML all show. */
+/** A diff as headings and rows, which the terminal, Markdown and HTML all show. Each makes the text safe in its own way. */
 import { counted, groupBy } from '../results.ts';
 import { measuredText } from '../values.ts';
-import { printable } from '../../terminal.ts';
-import { isToldByOld } from './checks.ts';
-import { itemsOf, type Item } from './items.ts';
-import {
-  KIND_TITLES,
-  KINDS,
-  type ComparedValue,
-  type Change,
-  type CheckChange,
-  type Diff,
-  type ChangeKind,
-  type PairDiff,
-  type Side,
-} from './model.ts';
+import { KINDS, type Answer, type Change, type ChangeKind, type Diff, type PairDiff } from './model.ts';
 
 export interface Chapter {
-  kind: ChangeKind;
+  kind: ChangeKind | 'findings';
   title: string;
   isRegression: boolean;
   groups: { heading: string; rows: Row[] }[];
@@ -33,139 +20,107 @@ export interface Row {
   folded?: string[];
 }
 
+const TITLES: Record<Chapter['kind'], string> = {
+  findings: 'Findings',
+  failures: 'New failures',
+  losses: 'Lost capabilities',
+  fixes: 'Fixes',
+  gains: 'Gains',
+  changes: 'Other changes',
+  host: 'Changes that may follow from the host',
+};
 const LONGEST_LINE = 80;
 
-const NOUNS: Record<ChangeKind, [string, string?]> = {
-  failures: ['new failure'],
-  losses: ['lost capability', 'lost capabilities'],
-  fixes: ['fix', 'fixes'],
-  gains: ['gain'],
-  changes: ['other change'],
-  host: ['change from the host', 'changes from the host'],
-};
-
 export function outlineOf({ pairs, failOn }: Diff): Chapter[] {
-  const byKind = groupBy(itemsOf(pairs), ({ kind }) => kind);
-  return KINDS.flatMap((kind) => {
-    const items = byKind.get(kind);
-    if (!items) return [];
-    return {
-      kind,
-      title: `${KIND_TITLES[kind]} (${items.length})`,
-      isRegression: failOn.includes(kind),
-      groups: [...groupBy(items, ({ pair }) => pair)].map(([pair, own]) => ({
-        heading: headingOf(pair),
-        rows: own.map(rowOfItem),
-      })),
-    };
+  return (['findings', ...KINDS] as const).flatMap((kind) => {
+    const groups = pairs
+      .map((pair) => ({ heading: headingOf(pair), rows: rowsOf(pair, kind) }))
+      .filter(({ rows }) => rows.length > 0);
+    const count = groups.flatMap(({ rows }) =>
+      rows.flatMap(({ folded, subject }) => folded ?? subject),
+    ).length;
+    const isRegression = failOn.some((one) => one === kind);
+    return count > 0 ? { kind, title: `${TITLES[kind]} (${count})`, isRegression, groups } : [];
   });
 }
 
 /** `warn` is for a diff that passes only because `--fail-on` leaves out what got worse. */
-export function verdictOf({ regressions, problems, pairs, failOn }: Diff): {
+export function verdictOf({ regressions, problems, pairs }: Diff): {
   text: string;
   tone: 'good' | 'warn' | 'bad';
 } {
-  const items = itemsOf(pairs);
-  const byKind = groupBy(items, ({ kind }) => kind);
-  const isWorse = byKind.has('failures') || byKind.has('losses');
-  const total = counted(items.length, 'difference');
-  const kinds = KINDS.flatMap((kind) =>
-    byKind.has(kind) ? counted(byKind.get(kind)!.length, ...NOUNS[kind]) : [],
-  );
-  let text = `No regression in ${total}`;
-  if (items.length === 0) text = 'No differences';
-  else if (regressions > 0) text = `${counted(regressions, 'regression')} in ${total}`;
-  else if (isWorse || failOn.length === 0) text = `${total}: ${kinds.join(', ')}`;
+  const changes = pairs.flatMap((pair) => pair.changes);
+  const worse = changes.filter(({ kind }) => kind === 'failures' || kind === 'losses').length;
+  const total = counted(changes.length, 'difference');
+  let text = changes.length > 0 ? `No regression in ${total}` : 'No differences';
+  if (regressions > 0) text = `${counted(regressions, 'regression')} in ${total}`;
+  else if (worse > 0) text = `${total}, with ${worse} for the worse that --fail-on leaves out`;
   if (problems.length > 0) return { text: `${text}, but not everything could be compared`, tone: 'bad' };
-  return { text, tone: regressions > 0 ? 'bad' : isWorse ? 'warn' : 'good' };
+  return { text, tone: regressions > 0 ? 'bad' : worse > 0 ? 'warn' : 'good' };
 }
 
-export function headingOf(pair: PairDiff): string {
-  const { backend, kind, id } = (pair.new ?? pair.old)!;
-  if (kind === 'host') return 'the host';
-  const moved = (textOf: (side: Side) => string | undefined): string =>
-    [...new Set([pair.old, pair.new].map((side) => side && textOf(side)?.trim()).filter(Boolean))].join(
-      ' → ',
-    );
-  // A platform's version is a paragraph. A device's id says whose it is, when SYCL runs on several drivers.
-  const detail = kind === 'device' ? moved(({ version }) => version) : '';
-  const owner = kind === 'device' ? id.split('/').slice(0, -1).join('/') || backend : backend;
-  return printable(
-    `${owner} ${kind} ${moved(({ name }) => name)}${/~\d+$/.exec(id)?.[0] ?? ''}${detail && ` (${detail})`}`,
-  );
+function headingOf({ old, new: next }: PairDiff): string {
+  const moved = (field: 'id' | 'version'): string =>
+    [...new Set([old?.[field], next?.[field]])].filter(Boolean).join(' → ');
+  // A platform's version is a paragraph.
+  return (next ?? old)!.kind === 'device' && moved('version')
+    ? `${moved('id')} (${moved('version')})`
+    : moved('id');
 }
 
-function rowOfItem({ changes, dependents, pair }: Item): Row {
-  const row = rowOf(changes[0], pair);
-  if (dependents.length > 0) {
-    const message = `${dependents[0]!.old === 'UNSUPPORTED' ? 'now' : 'no longer'} tested: ${counted(dependents.length, 'check')}`;
-    return { ...row, message, folded: dependents.map(({ id }) => printable(id)) };
-  }
-  if (changes.length === 1) return row;
-  const folded = changes.map((change) => rowOf(change, pair).subject);
-  return { subject: counted(changes.length, 'check'), lines: row.lines, message: row.message, folded };
-}
-
-function statusLine({ old, new: next, marks, isUncovered }: CheckChange): string {
-  const line = marks
-    ? `${old} (${marks.old}) → ${next} (${marks.new})`
-    : `${old ?? '(no such check)'} → ${next}`;
-  return printable(isUncovered ? `${line}, uncovered: it could not be judged before` : line);
+/** Checks that only begin or cease to apply share a row. */
+function rowsOf({ changes, findings = [] }: PairDiff, kind: Chapter['kind']): Row[] {
+  if (kind === 'findings')
+    return findings.map(({ id, state, severity, title }) => ({
+      subject: id,
+      lines: [`${state} ${severity}: ${title}`],
+    }));
+  const rows = changes.filter((change) => change.kind === kind).map(rowOf);
+  const isFolded = (line = ''): boolean => /^(UNSUPPORTED → PASS|PASS → UNSUPPORTED)$/.test(line);
+  return [...groupBy(rows, (row) => (isFolded(row.lines[0]) ? row.lines[0] : row)).values()].map((alike) => {
+    const folded = alike.map(({ subject }) => subject);
+    return alike[1] ? { subject: counted(alike.length, 'check'), lines: alike[1].lines, folded } : alike[0]!;
+  });
 }
 
 /** A list of sizes can hold thousands in a row. */
 function withRanges(members: string[]): string[] {
-  const follows = (index: number): boolean => Number(members[index]) === Number(members[index - 1]) + 1;
-  const starts = [...members.keys()].filter((index) => !follows(index));
-  return starts.flatMap((start, position) => {
-    const run = members.slice(start, starts[position + 1]);
-    return run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run;
-  });
+  const starts = [...members.keys()].filter((at) => Number(members[at]) !== Number(members[at - 1]) + 1);
+  const runs = starts.map((start, at) => members.slice(start, starts[at + 1]));
+  return runs.flatMap((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run));
 }
 
-function answerLines(old: string, next: string): string[] {
-  return old.length + next.length > LONGEST_LINE ? [`from ${old}`, `to   ${next}`] : [`${old} → ${next}`];
+function answerText(answer: Answer, unit?: string): string {
+  if (answer.state === 'value') return measuredText(answer.value, unit);
+  return answer.state === 'failed' ? `(failed: ${answer.error})` : '(not asked)';
 }
 
-function rowOf(change: Change, pair: PairDiff): Row {
+function rowOf(change: Change): Row {
   switch (change.about) {
-    case 'check':
+    case 'check': {
+      const { id, kind, old = '(no result)', new: next, marks, isUncovered, message, link } = change;
+      const line = marks ? `${old} (${marks.old}) → ${next} (${marks.new})` : `${old} → ${next}`;
+      const tense = kind === 'fixes' || next === 'PASS' ? 'was: ' : '';
+      const lines = [isUncovered ? `${line}, uncovered: it was not judged before` : line];
+      return { subject: id, lines, message: message && tense + message.replace(/\s*\n\s*/g, '; '), link };
+    }
+    case 'answer': {
+      const [old, next] = [answerText(change.old, change.unit), answerText(change.new, change.unit)];
+      const isLong = old.length + next.length > LONGEST_LINE;
       return {
-        subject: printable(change.id),
-        lines: [statusLine(change)],
-        message: messageOf(change),
-        link: change.link,
+        subject: change.query,
+        lines: isLong ? [`from ${old}`, `to   ${next}`] : [`${old} → ${next}`],
       };
-    case 'answer':
-      return {
-        subject: printable(change.query),
-        lines: answerLines(answerText(change.old, change.unit), answerText(change.new, change.unit)),
-      };
-    case 'members':
-      return {
-        subject: printable(change.query),
-        lines: [
-          ...withRanges(change.removed).map((member) => `- ${member}`),
-          ...withRanges(change.added).map((member) => `+ ${member}`),
-          ...change.revised.map((revision) => `~ ${revision.name} ${revision.old} → ${revision.new}`),
-        ],
-      };
+    }
+    case 'members': {
+      const lines = [
+        ...withRanges(change.removed).map((member) => `- ${member}`),
+        ...withRanges(change.added).map((member) => `+ ${member}`),
+        ...change.revised.map((revision) => `~ ${revision.name} ${revision.old} → ${revision.new}`),
+      ];
+      return { subject: change.query, lines };
+    }
     case 'presence':
-      return { subject: printable((pair.new ?? pair.old)!.id), lines: [change.message] };
+      return { subject: change.message, lines: [] };
   }
-}
-
-function messageOf(change: CheckChange): string | undefined {
-  return (
-    change.message &&
-    printable(`${isToldByOld(change) ? 'was: ' : ''}${change.message.replace(/\s*\n\s*/g, '; ')}`)
-  );
-}
-
-function answerText(answer: ComparedValue, unit?: string): string {
-  if (answer.state === 'absent') return '(not asked)';
-  return answer.state === 'failed'
-    ? `(failed: ${printable(answer.error)})`
-    : measuredText(answer.value, unit);
 }

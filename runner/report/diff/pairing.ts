@@ -1,120 +1,58 @@
+/** Which old device or platform is which new one. */
 import { UserError } from '../../errors.ts';
-import type { DeviceRecord } from '../model.ts';
-import { groupBy, type DeviceResults } from '../results.ts';
-import { hostOf } from './hosts.ts';
+import type { Side } from './model.ts';
 
-/** Each old device or platform that has a counterpart, and that counterpart. */
-export type Pairing = Map<DeviceResults, DeviceResults>;
+export const platformName = ({ record, platform }: Side): string => (platform ?? record).name;
 
-type Likeness = (side: DeviceResults) => unknown[];
+const getSameQueries = ({ record: a }: Side, { record: b }: Side): boolean =>
+  a.backend === b.backend && a.kind === b.kind;
 
-const platformName = ({ record, platform }: DeviceResults): string => (platform ?? record).name;
+/** A new version may rename its devices or its platform, but is not taken to rename both. */
+function mayBeOne(old: Side, next: Side): boolean {
+  const isSameSort = platformName(old) === platformName(next) && old.record.type === next.record.type;
+  return getSameQueries(old, next) && (isSameSort || old.record.name === next.record.name);
+}
 
-/** What two records must share to be paired, from the surest sign to the weakest. */
-const LIKENESSES: Likeness[] = [
-  (side) => [platformName(side), side.record.name, hostOf(side), side.record.version],
-  (side) => [platformName(side), side.record.name, hostOf(side)],
-  (side) => [platformName(side), side.record.name],
-  // A new version may rename its devices, or its platform.
-  (side) => [platformName(side), side.record.type, hostOf(side)],
-  (side) => [platformName(side), side.record.type],
-  (side) => [side.record.name],
-];
+/** The number of equal answers, of which names and versions are some. The same id breaks a tie. */
+function likeness({ record: old }: Side, { record: next }: Side): number {
+  const equal = Object.keys(old.values).filter((query) => old.values[query] === next.values[query]);
+  return equal.length + (old.id === next.id ? 0.5 : 0);
+}
 
-/** Look-alikes are weighed against each other in batches, which keeps a farm of them from taking n² time. */
-const BATCH_SIZE = 16;
-
-export function pairRecords(olds: DeviceResults[], news: DeviceResults[], overrides: string[]): Pairing {
-  const pairing: Pairing = new Map();
-  const taken = new Set<DeviceResults>();
-  const pair = (old?: DeviceResults, next?: DeviceResults): boolean => {
-    if (!old || !next || pairing.has(old) || taken.has(next)) return false;
+/** The most alike are paired first, and a platform follows its devices. `overrides` are each `OLD=NEW`. */
+export function pairSides(olds: Side[], news: Side[], overrides: string[]): Map<Side, Side> {
+  const pairing = new Map<Side, Side>();
+  function pair(old?: Side, next?: Side): boolean {
+    if (!old || !next || pairing.has(old) || [...pairing.values()].includes(next)) return false;
     pairing.set(old, next);
-    taken.add(next);
+    pair(platformIn(olds, old), platformIn(news, next));
     return true;
-  };
-  const pairAlike = (isWanted: (side: DeviceResults) => boolean): void => {
-    for (const likeness of LIKENESSES) {
-      const keyOf = (side: DeviceResults): string =>
-        JSON.stringify([side.record.backend, side.record.kind, likeness(side)]);
-      const candidates = groupBy(
-        news.filter((side) => isWanted(side) && !taken.has(side)),
-        keyOf,
-      );
-      for (const [key, group] of groupBy(
-        olds.filter((side) => isWanted(side) && !pairing.has(side)),
-        keyOf,
-      )) {
-        for (const [old, next] of closestFirst(group, candidates.get(key) ?? [])) pair(old, next);
-      }
-    }
-  };
-
-  for (const override of overrides) {
-    if (!pair(...resolveOverride(override, olds, news)))
-      throw new UserError(`--pair ${override}: a device can be in one pair only`);
   }
-  pairAlike(({ record }) => record.kind === 'device');
-  const sideOf = new Map<DeviceRecord | undefined, DeviceResults>(
-    [...olds, ...news].map((side) => [side.record, side]),
+  for (const override of overrides) {
+    const [, oldText, newText] = /^([^=]+)=([^=]+)$/.exec(override) ?? [];
+    if (!oldText || !newText) throw new UserError(`--pair ${override}: write it as OLD=NEW`);
+    const [old, next] = [findSide(oldText.trim(), olds, 'old'), findSide(newText.trim(), news, 'new')];
+    if (!getSameQueries(old, next))
+      throw new UserError(`--pair ${override}: they are not asked the same queries`);
+    if (!pair(old, next)) throw new UserError(`--pair ${override}: a device can be in one pair only`);
+  }
+  const candidates = olds.flatMap((old) =>
+    news.filter((next) => mayBeOne(old, next)).map((next) => ({ old, next, score: likeness(old, next) })),
   );
-  for (const [old, next] of [...pairing]) pair(sideOf.get(old.platform), sideOf.get(next.platform));
-  pairAlike(({ record }) => record.kind !== 'device');
+  for (const { old, next } of candidates.sort((a, b) => b.score - a.score)) pair(old, next);
   return pairing;
 }
 
-function* closestFirst(
-  olds: DeviceResults[],
-  news: DeviceResults[],
-): Generator<[DeviceResults, DeviceResults]> {
-  for (let start = 0; start < Math.min(olds.length, news.length); start += BATCH_SIZE) {
-    const [oldBatch, newBatch] = [
-      olds.slice(start, start + BATCH_SIZE),
-      news.slice(start, start + BATCH_SIZE),
-    ];
-    const candidates = oldBatch.flatMap((old) => {
-      const closeness = closenessTo(old.record);
-      return newBatch.map((next) => ({ old, next, closeness: closeness(next.record) }));
-    });
-    for (const { old, next } of candidates.sort((a, b) => b.closeness - a.closeness)) yield [old, next];
-  }
-}
+const platformIn = (sides: Side[], { platform }: Side): Side | undefined =>
+  sides.find(({ record }) => record === platform);
 
-/** The number of equal answers. The same id breaks a tie. */
-function closenessTo(old: DeviceRecord): (next: DeviceRecord) => number {
-  const scalars = Object.entries(old.values).filter(([, value]) => typeof value !== 'object');
-  return ({ id, values }) =>
-    scalars.filter(([query, value]) => values[query] === value).length + (id === old.id ? 0.5 : 0);
-}
-
-function resolveOverride(
-  override: string,
-  olds: DeviceResults[],
-  news: DeviceResults[],
-): [DeviceResults, DeviceResults] {
-  const [oldText, newText, ...extra] = override.split('=').map((text) => text.trim());
-  if (!oldText || !newText || extra.length > 0)
-    throw new UserError(`--pair ${override}: write it as OLD=NEW`);
-  const [old, next] = [findRecord(oldText, olds, 'old'), findRecord(newText, news, 'new')];
-  if (old.record.backend !== next.record.backend || old.record.kind !== next.record.kind) {
-    throw new UserError(
-      `--pair ${override}: ${old.record.id} and ${next.record.id} are not asked the same queries`,
-    );
-  }
-  return [old, next];
-}
-
-function findRecord(text: string, sides: DeviceResults[], which: string): DeviceResults {
+function findSide(text: string, sides: Side[], which: string): Side {
   const exact = sides.filter(({ record }) => record.id === text || record.index === text);
   const devices = sides.filter(({ record }) => record.kind === 'device');
-  const partial = devices.filter(({ record }) =>
-    `${record.id}\n${record.name}`.toLowerCase().includes(text.toLowerCase()),
-  );
-  const matches = exact.length > 0 ? exact : partial;
-  if (matches.length === 1) return matches[0]!;
-  const choices = (matches.length > 0 ? matches : devices).slice(0, 10).map(({ record }) => record.id);
-  const fault = matches.length > 0 ? 'more than one device' : 'no device';
-  throw new UserError(
-    `--pair: "${text}" names ${fault} in the ${which} report; it has ${choices.join(', ')}`,
-  );
+  const holdsText = ({ record }: Side): boolean =>
+    `${record.id}\n${record.name}`.toLowerCase().includes(text.toLowerCase());
+  const [match, another] = exact.length > 0 ? exact : devices.filter(holdsText);
+  if (match && !another) return match;
+  const [fault, ids] = [match ? 'more than one device' : 'no device', devices.map(({ record }) => record.id)];
+  throw new UserError(`--pair: "${text}" names ${fault} in the ${which} report; it has ${ids.join(', ')}`);
 }

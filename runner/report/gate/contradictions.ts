@@ -1,6 +1,6 @@
 /** Shards of one run ask one driver, so their answers agree. Where they do not, one is of another build. */
 import { isDeepStrictEqual } from 'node:util';
-import { answerOf } from '../diff/answers.ts';
+import { answerOf } from '../diff/values.ts';
 import type { DeviceRecord, Report } from '../model.ts';
 import { counted, type NamedReport } from '../results.ts';
 import { ownField, queriesOf } from '../values.ts';

@@ -1,7 +1,7 @@
 /** "Did this test what it was asked to?" Each message from here means exit status 2. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Report, Result, Selection } from '../model.ts';
-import { ownStatus, problemsOf, type NamedReport } from '../results.ts';
+import type { Report, Selection } from '../model.ts';
+import { problemsOf, type NamedReport } from '../results.ts';
 
 function partOf({ shard }: Selection): Selection['shard'] {
   return shard && shard.count > 1 ? shard : undefined;
@@ -33,12 +33,6 @@ export function replayProblems(saved: NamedReport, replay: Report, shard: Select
   ];
 }
 
-/** A run that gave up on most of a device shows nothing about it. */
-export function isMostlyUnresolved(results: Iterable<Result>): boolean {
-  const statuses = [...results].map(ownStatus).filter((status) => status !== 'UNSUPPORTED');
-  return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
-}
-
 export function passesFilters({ filter, filterOut }: Selection, id: string): boolean {
   const matches = (pattern: string): boolean => new RegExp(pattern, 'i').test(id);
   return (filter === undefined || matches(filter)) && (filterOut === undefined || !matches(filterOut));
@@ -46,5 +40,8 @@ export function passesFilters({ filter, filterOut }: Selection, id: string): boo
 
 /** Whether a run would have a result for this check, had the check been there. */
 export function wouldHaveRun(report: Report, id: string): boolean {
-  return problemsOf(report).length === 0 && !partOf(report.selection) && passesFilters(report.selection, id);
+  const { selection } = report;
+  return (
+    problemsOf(report).length === 0 && !partOf(selection) && !selection.paths && passesFilters(selection, id)
+  );
 }

@@ -1,7 +1,8 @@
 /** Sections that should have met a device and did not: a driver that is gone must not pass. */
-import { entriesOf, type Baseline, type Block } from '../baseline/file.ts';
-import { canonicalArch, sectionHeader, type Section } from '../baseline/section.ts';
-import { isDevice, targetsOf } from '../baseline/targets.ts';
+import { entriesOf, EVERY_DEVICE, type Baseline, type Block } from '../baseline/file.ts';
+import { canonicalArch, type Section } from '../baseline/section.ts';
+import { countDevices, isDevice, targetsOf, targetsUnder } from '../baseline/targets.ts';
+import { isAmong } from '../features.ts';
 import { DEVICE_TYPES, type DeviceType, type Report } from '../model.ts';
 
 /** What the user asked to have tested. An empty list rules out nothing. */
@@ -30,17 +31,13 @@ const allows = <T>(wanted: T[], own: T | undefined): boolean =>
 
 /** A platform alone is enough only where its own checks are all that the section lists. */
 function needsDevice(block: Block): boolean {
-  const entries = entriesOf(block);
-  return (
-    entries.length === 0 ||
-    entries.some(({ id }) => id.split('/')[1] !== 'platform') ||
-    block.capabilities.size > 0
-  );
+  const families = new Set(entriesOf(block).map(({ id }) => id.toLowerCase().split('/')[1]));
+  return block.capabilities.size > 0 || [...families].join() !== 'platform';
 }
 
 /** An update lists the type among the features, where all the section's devices have one type. */
 function typeOf({ section, capabilities }: Block): DeviceType | undefined {
-  return section?.type ?? DEVICE_TYPES.find((type) => capabilities.get('')?.includes(type));
+  return section?.type ?? DEVICE_TYPES.find((type) => isAmong(type, capabilities.get(EVERY_DEVICE)));
 }
 
 function isInScope(block: Block, section: Section, scope: Scope): boolean {
@@ -58,19 +55,13 @@ function isInScope(block: Block, section: Section, scope: Scope): boolean {
 export function unmatchedSections(baseline: Baseline, report: Report, scope: Scope): string[] {
   const targets = targetsOf(baseline, { ...report, results: [] });
   return baseline.blocks.flatMap((block) => {
-    const { section, line } = block;
+    const { section, line, header, devices = 0 } = block;
     if (!section || section.backend === 'host' || !isInScope(block, section, scope)) return [];
-    const type = typeOf(block);
-    const isMet = targets
-      .filter(({ blocks }) => blocks.includes(block))
-      .some((target) =>
-        target.record
-          ? isDevice(target) || !needsDevice(block)
-          : (type ?? target.identity.type) === target.identity.type,
-      );
+    const [type, covered] = [typeOf(block), targetsUnder(block, targets)];
+    const isTested = covered.some((target) => target.record && (isDevice(target) || !needsDevice(block)));
+    const isLeftOut = covered.some(({ record, identity }) => !record && (!type || type === identity.type));
+    if (isTested || (isLeftOut && countDevices(block, targets) >= devices)) return [];
     const hint = scope.type?.length && !type ? '; if it is for another type of device, give it a type=' : '';
-    return isMet
-      ? []
-      : `${baseline.fileName}:${line}: no device matches the section ${sectionHeader(section)}${hint}`;
+    return `${baseline.fileName}:${line}: no device matches the section ${header}${hint}`;
   });
 }
