@@ -71,17 +71,28 @@ export class CrashLimits<Step extends object> {
         abandoned: `${name} returned once, but ended the process with ${fatal.death.detail} when it was made again`,
       };
     }
-    for (const step of recipe.map((needed) => ledger.step(needed))) {
-      const crashKey = this.traits.crashKeyOf(step);
+    for (const key of recipe) {
+      const crashKey = this.traits.crashKeyOf(ledger.step(key));
       const alike = fatalSteps.filter((earlier) => earlier.crashKey === String(crashKey));
-      const last = alike.at(-1)?.death;
-      if (!last || alike.length < MOST_DEATHS_OF_A_CALL[last.cause]) continue;
-      const tried = new Set(alike.flatMap(({ key }) => this.traits.dimensionsOf(ledger.step(key))));
-      if (last.cause !== 'crash' || this.traits.dimensionsOf(step).every((value) => tried.has(value)))
+      const last = alike.at(-1);
+      if (!last || alike.length < MOST_DEATHS_OF_A_CALL[last.death.cause]) continue;
+      const tried = new Set(alike.flatMap((earlier) => this.valuesOf(earlier.key, ledger)));
+      if (last.death.cause !== 'crash' || this.valuesOf(key, ledger).every((value) => tried.has(value)))
         return {
-          abandoned: `${crashKey[0]} had already ended ${alike.length} processes, last with ${last.detail}`,
+          abandoned: `${crashKey[0]} had already ended ${alike.length} processes, last with ${last.death.detail}`,
+          blockedBy: last.key,
         };
     }
     return undefined;
+  }
+
+  /** The value of each of a step's dimensions, and the calls that bring about the state in which it is made. */
+  private valuesOf(key: string, ledger: Ledger<Step>): string[] {
+    return [
+      ...this.traits.dimensionsOf(ledger.step(key)).map((value, dimension) => `${dimension} ${value}`),
+      ...ledger
+        .prerequisitesAt(key)
+        .map((earlier) => `after ${this.traits.crashKeyOf(ledger.step(earlier))}`),
+    ];
   }
 }

@@ -25,7 +25,7 @@ export interface Death {
 /** The ways in which a step can end without an answer. */
 export interface Unanswered {
   death?: Death;
-  /** The key of an earlier step that failed. */
+  /** The key of an earlier step that failed: one that it needs, or a like one whose crashes got it abandoned. */
   blockedBy?: string;
   /** Why it was never tried. */
   abandoned?: string;

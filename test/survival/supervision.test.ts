@@ -8,6 +8,8 @@ import { Probe, type ProbeListener } from '../../runner/core/probe.ts';
 
 interface Step {
   name: string;
+  call?: string;
+  args?: string[];
   needs?: string[];
   ownProcess?: string;
   sharing?: Sharing;
@@ -59,7 +61,8 @@ function backend(isFatal: (name: string) => boolean = () => false, sharing: Shar
     start: (listener) => new Model(listener),
     requestFor: ({ key }) => key,
     isQuery: () => true,
-    crashKeyOf: ({ name }) => [name],
+    crashKeyOf: ({ name, call = name }) => [call],
+    dimensionsOf: ({ args = [] }) => args,
     placementOf: (step) => step,
   });
   const ledger: Ledger<Step, Unanswered> = new Ledger<Step, Unanswered>(
@@ -92,6 +95,42 @@ describe('supervision', () => {
     isDead = true;
     expect((await ask(...numbered('step', 100))).at(-1)!.abandoned).to.include('died too often');
     expect(processes).to.have.length.below(12);
+  });
+
+  describe('of a call that keeps crashing', () => {
+    const VALUES = ['0', '1', '2', '3', '4', '5'];
+    const pairs = VALUES.flatMap((first) =>
+      VALUES.map((second) => ({ name: `bad-${first}-${second}`, call: 'bad', args: [first, second] })),
+    );
+    async function crashing(steps: Step[]) {
+      const { ask } = backend((name) => name.startsWith('bad'));
+      await ask({ name: 'first' });
+      return { ask, outcomes: await ask(...steps) };
+    }
+
+    it('tries each value of each argument before it stops', async () => {
+      const { outcomes } = await crashing(pairs);
+      const tried = outcomes.filter(({ death }) => death);
+      for (const at of [0, 1]) expect([...new Set(tried.map(({ args }) => args![at]))]).to.eql(VALUES);
+      expect(tried).to.have.length.below(pairs.length / 2);
+    });
+
+    it('records each case past the cap as blocked by that crash', async () => {
+      const { outcomes } = await crashing(pairs);
+      const crashed = outcomes.filter(({ death }) => death).map(({ name }) => name);
+      const capped = outcomes.filter(({ death }) => !death);
+      expect(capped).to.not.eql([]);
+      for (const { blockedBy, abandoned } of capped) {
+        expect(blockedBy).to.be.oneOf(crashed);
+        expect(abandoned).to.match(/^bad had already ended \d+ processes/);
+      }
+    });
+
+    it('tries it again in a new state', async () => {
+      const { ask } = await crashing(pairs);
+      const again = { name: 'sound', call: 'bad', args: ['0', '0'], needs: ['first'] };
+      expect(await ask(again)).to.eql([again]);
+    });
   });
 
   for (const sharing of ['free', 'exclusive'] as const) {

@@ -76,7 +76,7 @@ function endAsBlocked(key: string, ledger: OpenclLedger): never {
 /** The evidence of a call that returned. */
 export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger): Evidence {
   const { death, blockedBy, abandoned, missing, tooLarge, calls } = evidence;
-  if (abandoned) unresolved(abandoned, { citations: [{ step: key, facet: 'survival' }] });
+  if (abandoned) unresolved(abandoned, { citations: [{ step: blockedBy ?? key, facet: 'survival' }] });
   if (blockedBy) endAsBlocked(blockedBy, ledger);
   if (missing) fail(`the driver has no ${evidence.call}`, { citations: [{ step: key, facet: 'survival' }] });
   if (tooLarge) {
