@@ -92,7 +92,7 @@ export class Execution {
     const tried = new Set<string>();
     // A blocker may be blocked in its turn.
     for (;;) {
-      const blockers = missingBlockers(subjects, collector);
+      const blockers = missingBlockers(subjects, collector, this.options.skippedIds !== undefined);
       const ids = [...blockers].flatMap(([record, own]) => [...own].map((id) => `${record.id} ${id}`));
       if (ids.every((id) => tried.has(id))) break;
       for (const id of ids) tried.add(id);
@@ -102,7 +102,7 @@ export class Execution {
         blockers,
       });
     }
-    for (const subject of subjects) resolveUnexplained(subject, collector);
+    for (const subject of subjects) resolveUnexplained(subject, subjects, collector);
   }
 
   /** Of the `borrowed` files, only the checks of the queries in the user's schemas are run. */

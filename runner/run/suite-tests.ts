@@ -4,6 +4,7 @@ import type { Subject } from '../core/subject.ts';
 import type { TestFile } from '../lit/discovery.ts';
 import { declareChecks, type Check, type Declared } from '../core/suite/checks.ts';
 import { appliesTo, type Factory } from '../core/suite/factories.ts';
+import { offTheRecord } from '../core/suite/features.ts';
 import { asFarAsProven } from '../core/suite/proof.ts';
 import { runChecks } from '../core/suite/run-checks.ts';
 import { worstOf, type Ending } from '../core/suite/verdict.ts';
@@ -14,9 +15,10 @@ import { isBundled, qualifiedName } from './plan.ts';
 
 export function declareFor(subject: Subject, file: TestFile, factories: Factory[]): Declared[] {
   const filePart = isBundled(file) ? undefined : qualifiedName(file).replace(/(\.test)?\.m?[jt]s$/, '');
-  return factories
-    .filter((one) => appliesTo(one, subject))
-    .map((one) => declareChecks(one, subject, filePart));
+  const declare = (): Declared[] =>
+    factories.filter((one) => appliesTo(one, subject)).map((one) => declareChecks(one, subject, filePart));
+  // A bundled file declares all its checks whatever the features, and is run whatever the filter.
+  return isBundled(file) ? offTheRecord(subject.features, declare) : declare();
 }
 
 export interface SuiteRun {

@@ -2,7 +2,7 @@
 import { FAULTS, type Fault } from '../../report/failure.ts';
 import type { Features, Subject } from '../subject.ts';
 import type { Factory } from './factories.ts';
-import { holds } from './features.ts';
+import { holds, refuseMistakenExpression } from './features.ts';
 import { fieldsOf, refuseUnknownFields } from './names.ts';
 import { untested, type Ending } from './verdict.ts';
 
@@ -40,7 +40,7 @@ const RULE_FIELDS = fieldsOf<Rule>({
   covers: 0,
 });
 
-/** Whether breaking a rule is only a warning. Its names are checked, whatever the answer. */
+/** Whether breaking a rule is only a warning. */
 export function isAdvice({ advisory = 'false', mustSince }: Rule, features: Features): boolean {
   const isEarlier = mustSince !== undefined && holds(`${mustSince}+`, features) !== true;
   return holds(String(advisory), features) !== false || isEarlier;
@@ -50,8 +50,9 @@ export function refuseMistakenRule(rule: Rule): void {
   const { features } = currentDeclarations('check');
   refuseUnknownFields('field of a rule', rule, RULE_FIELDS);
   refuseUnknownFields('kind of fault', rule.titles ?? {}, FAULTS);
-  holds(rule.when ?? 'true', features);
-  isAdvice(rule, features);
+  for (const expression of [rule.when ?? 'true', String(rule.advisory ?? false)])
+    refuseMistakenExpression(expression, features);
+  if (rule.mustSince !== undefined) refuseMistakenExpression(`${rule.mustSince}+`, features);
 }
 
 export interface Check {

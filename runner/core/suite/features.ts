@@ -50,14 +50,33 @@ export function declareFeatures(names: string[]): void {
 
 const accepted = new WeakMap<Features, Set<string>>();
 
-/** Evaluates an expression that a suite file wrote. */
-export function holds(expression: string, features: Features): Truth {
+export function refuseMistakenExpression(expression: string, features: Features): void {
   if (typeof expression !== 'string') throw new TypeError(`${expression} is no feature expression`);
   if (!accepted.get(features)?.has(expression)) {
     refuseUnknownFeatures(expression, [features], declared, DECLARE_IT);
     accepted.set(features, (accepted.get(features) ?? new Set<string>()).add(expression));
   }
-  return evaluate(expression, features);
+}
+
+const undecided = new WeakMap<Features, Set<string>>();
+
+/** The expressions that suite files have asked about, and that a missing answer left open. */
+export const undecidedFor = (features: Features): string[] => [...(undecided.get(features) ?? [])];
+
+/** Runs work whose questions about features do not count among those. */
+export function offTheRecord<T>(features: Features, work: () => T): T {
+  const before = new Set(undecidedFor(features));
+  const done = work();
+  undecided.set(features, before);
+  return done;
+}
+
+/** Evaluates an expression that a suite file wrote. */
+export function holds(expression: string, features: Features): Truth {
+  refuseMistakenExpression(expression, features);
+  const truth = evaluate(expression, features);
+  if (truth === undefined) undecided.set(features, new Set(undecidedFor(features)).add(expression));
+  return truth;
 }
 
 /** Why what needs these features cannot be judged, if it cannot. */
