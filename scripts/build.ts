@@ -1,6 +1,6 @@
 /** Builds dist/: the runner, the probe and the bundled suites, each as one file. */
 import { rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import { BUILT_SUITES, BUNDLED_SUITES, PACKAGE_ROOT } from '../runner/paths.ts';
 import { digestOfSuites, SUITE_BUILD } from '../runner/run/suite-build.ts';
 import { generate } from './generate.ts';
@@ -22,12 +22,8 @@ const OUTPUT = {
   logLevel: 'error',
 } as const;
 
-process.chdir(PACKAGE_ROOT);
-generate();
-rmSync('dist', { recursive: true, force: true });
-await build({
+const PROGRAM: BuildOptions = {
   ...OUTPUT,
-  entryPoints: { main: 'runner/cli/main.ts', probe: 'runner/opencl/probe/main.ts' },
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -38,7 +34,14 @@ await build({
   // The ES module builds of our dependencies can be trimmed to what is used.
   mainFields: ['module', 'main'],
   define: { 'import.meta.dirname': '__dirname' },
-});
+};
+
+process.chdir(PACKAGE_ROOT);
+generate();
+rmSync('dist', { recursive: true, force: true });
+await build({ ...PROGRAM, entryPoints: { main: 'runner/cli/main.ts' } });
+// The probe shares files with the runner, and coverage would count the lines that were trimmed from it as run.
+await build({ ...PROGRAM, entryPoints: { probe: 'runner/opencl/probe/main.ts' }, treeShaking: false });
 await build({
   ...SUITE_BUILD,
   ...OUTPUT,

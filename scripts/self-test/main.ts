@@ -5,6 +5,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { groupBy } from '../../runner/report/results.ts';
 import { ROOT, scratchDir } from '../../test/support/paths.ts';
 import { NOT_RECORDED } from '../../test/support/skips.ts';
@@ -25,10 +26,11 @@ const mocha: Command = [
 ];
 
 const rawCoverage = ['--temp-directory', scratchDir()];
-// c8 tests a bundle's sources by their paths relative to dist/ too, and calls all lines covered if that fails.
+// c8 knows a bundle's source by its path, by its URL or relative to dist/. It calls all lines covered if one is left out.
 const measured = ['runner', 'suites'].flatMap((folder) => [
   `--src=${folder}`,
   `--include=${join(ROOT, folder)}/**`,
+  `--include=${pathToFileURL(join(ROOT, folder))}/**`,
   `--include=../${folder}/**`,
 ]);
 const collectCoverage: Command = ['c8', ...rawCoverage, '--reporter=none', '--check-coverage=false'];
