@@ -4,7 +4,7 @@ import { countsTable } from './console/counts.ts';
 import { findingLines } from './console/findings.ts';
 import { deviceLabel, ResultPrinter, type ConsoleOptions } from './console/results.ts';
 import { findingsInFull } from './findings/index.ts';
-import type { Report } from './model.ts';
+import type { Report, Result } from './model.ts';
 import { zeroCopyLines } from './zero-copy.ts';
 
 export type { ConsoleOptions };
@@ -16,9 +16,10 @@ export function renderConsole(report: Report, options: ConsoleOptions, all = fin
     ({ isUnexpected, state }) =>
       isUnexpected || (!quiet && !succinct && (verbose || showAll || state !== 'known')),
   );
-  const inFindings = new Set(findings.flatMap(({ results }) => results));
+  const keyOf = ({ device, id }: Result): string => `${device} ${id}`;
+  const inFindings = new Set(findings.flatMap(({ results }) => results.map(keyOf)));
   const lines = quiet ? [] : [`-- Testing: ${report.results.length} tests --`];
-  for (const result of showAll ? report.results.filter((one) => !inFindings.has(one)) : [])
+  for (const result of showAll ? report.results.filter((one) => !inFindings.has(keyOf(one))) : [])
     lines.push(printer.headline(result), ...printer.details(result));
   const sections = [lines, findingLines(findings, printer, options)];
   for (const record of verbose ? report.devices : []) {

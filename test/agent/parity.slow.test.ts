@@ -2,14 +2,19 @@ import { expect } from 'chai';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../../runner/report/model.ts';
+import { recordedDrivers } from '../../scripts/recordings/drivers.ts';
 import { BIN, infocheck, mustRun, runReport, scratchDir } from '../support/cli.ts';
 import { driver, DRIVER_NAMES, need, registered } from '../support/drivers.ts';
 import { statuses } from '../survival/support.ts';
 import { compiler, localAgent, WARNINGS } from './targets.ts';
 
-/** The agent may be surer about callbacks. */
-const verdicts = (report: Report) =>
-  Object.entries(statuses(report)).filter(([id]) => !id.includes('callback'));
+/** The agent may be surer about callbacks, and no two runs need agree on what a driver's baseline calls a Flake. */
+function verdicts(report: Report, name: string) {
+  const { faults } = recordedDrivers().find((recorded) => recorded.name === name)!;
+  const flakes = faults.filter(({ listing }) => listing === 'FLAKE').map(({ id }) => id);
+  const results = report.results.filter(({ id }) => !id.includes('callback') && !flakes.includes(id));
+  return Object.entries(statuses({ ...report, results }));
+}
 
 describe('the agent and koffi', function () {
   this.timeout(600_000);
@@ -26,7 +31,7 @@ describe('the agent and koffi', function () {
       const { icd, env } = driver(name);
       const local = await runReport(['--icd', icd], { env });
       const { status, report } = await runReport(['--icd', icd, '--agent', agent], { env });
-      expect([status, verdicts(report)]).to.deep.equal([local.status, verdicts(local.report)]);
+      expect([status, verdicts(report, name)]).to.deep.equal([local.status, verdicts(local.report, name)]);
       expect(report.devices.map(({ abi, host }) => [abi, host])).to.deep.equal(
         local.report.devices.map(({ abi, host }) => [abi, host]),
       );

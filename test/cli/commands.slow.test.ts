@@ -132,7 +132,7 @@ describe('the command line', () => {
       .to.include('https:')
       .and.not.include('Total');
     expect(await shown('--show-tests')).to.match(/^(opencl\/\S+\n)+$/);
-    expect(JSON.parse(await shown('--json', '-')).format).to.equal(2);
+    expect(JSON.parse(await shown('--json', '-')).format).to.equal(3);
   });
 
   it('respects NO_COLOR on a terminal, where it shows progress, and a closed pipe', async () => {

@@ -109,7 +109,9 @@ describe('a check with a wait of its own', () => {
       'next-test PASS',
       'shell.test PASS',
     ]);
-    expect(status).to.equal(1);
+    expect(report.problems).to.have.length(1);
+    expect(report.problems[0]).to.match(/^cannot run .*lacking and 2 other checks/);
+    expect(status).to.equal(2);
   });
 });
 

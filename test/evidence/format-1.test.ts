@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { readReport } from '../../runner/cli/recording.ts';
 import { withOthers } from '../../runner/report/citation.ts';
+import { REPORT_FORMAT } from '../../runner/report/model.ts';
 import { byDevice } from '../../runner/report/results.ts';
 import { keyOf } from '../../runner/opencl/keys.ts';
 import { prerequisitesOf } from '../../runner/opencl/recipe.ts';
@@ -17,7 +18,7 @@ describe('a report of format 1', () => {
   for (const backend of ['opencl', 'sycl'] as const) {
     const text = frozenText(backend);
 
-    it(`of ${backend} opens whole, and is the same once saved as format 2`, async () => {
+    it(`of ${backend} opens whole, and is the same once saved in today's format`, async () => {
       const [old, migrated] = [JSON.parse(text), await readReport(text, 'old.json')];
       expect(verdicts(migrated)).to.eql(verdicts(old));
       migrated.devices.forEach((record, index) => {
@@ -37,7 +38,7 @@ describe('a report of format 1', () => {
       const baseline = join(ROOT, `fixtures/formats/1-${backend}.txt`);
       const merged = await runReport(['merge', file, '--baseline', baseline]);
       expect(merged.report.results).to.have.length(JSON.parse(text).results.length);
-      expect([merged.status, merged.report.format]).to.eql([0, 2]);
+      expect([merged.status, merged.report.format]).to.eql([0, REPORT_FORMAT]);
       expect((await infocheck(['diff', file, merged.reportFile])).stdout).to.include('No differences');
     });
 
@@ -69,7 +70,14 @@ describe('a report of format 1', () => {
   it('gets its failures as data, and no marks', async () => {
     const result = resultOf(await readReport(frozenText('opencl'), 'old.json'), WRONG_SIZE);
     expect(result.failures).to.eql([
-      { fault: 'wrong-size', call: 'clGetDeviceInfo', query: 'CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES' },
+      {
+        fault: 'wrong-size',
+        call: 'clGetDeviceInfo',
+        query: 'CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES',
+        status: 'FAIL',
+        message: result.message,
+        citations: result.citations,
+      },
     ]);
     expect(result).to.not.have.property('mark');
   });

@@ -10,7 +10,15 @@ describe('a report of format 2', () => {
 
     it(`of ${backend} opens whole`, async () => {
       const { results, devices } = await readReport(text, 'saved.json');
-      expect(results).to.eql(saved.results);
+      expect(results).to.have.length(saved.results.length);
+      saved.results.forEach(({ failures = [], mark, ...fields }, index) => {
+        const now = results[index];
+        expect(now).to.deep.include(fields);
+        expect(now.failures ?? []).to.have.length(failures.length);
+        failures.forEach((failure, at) => expect(now.failures[at]).to.deep.include(failure));
+        expect(Boolean(now.mark), now.id).to.equal(Boolean(mark) && now.status !== 'WARN');
+        expect(Boolean(now.notJudged), now.id).to.equal(now.status === 'UNSUPPORTED');
+      });
       expect(devices.map(({ values }) => values)).to.eql(saved.devices.map(({ values }) => values));
       devices.forEach(({ errors, evidence }, index) => {
         expect(errors).to.eql(saved.devices[index].errors);
@@ -23,7 +31,7 @@ describe('a report of format 2', () => {
       expect(await readReport(JSON.stringify(saved, null, '\t'), 'saved.json')).to.eql(report);
       expect(text).to.include('"evidenceChecksum"').and.include('"entryCount"');
       expect(jsonOf(report)).to.not.match(/evidenceChecksum|entryCount/);
-      expect(await readReport(jsonOf(report), 'again.json')).to.eql(report);
+      expect(await readReport(jsonOf(report), 'again.json')).to.eql(JSON.parse(JSON.stringify(report)));
     });
 
     it(`of ${backend} is judged again on its evidence, and keeps every verdict's id`, async () => {

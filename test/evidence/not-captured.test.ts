@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { readReport } from '../../runner/cli/recording.ts';
+import { loadRecording, readReport } from '../../runner/cli/recording.ts';
 import { failsTheRun } from '../../runner/report/model.ts';
 import { infocheck, resultOf, runReport } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
@@ -9,6 +9,8 @@ import { fileOf, frozenText, judgedAgain, recording } from './saved.ts';
 import { jsonOf } from '../support/reports.ts';
 
 const CRASH = 'opencl/context/protocol/CL_CONTEXT_PROPERTIES';
+
+const OF_OBJECTS = '^opencl/(context|memory|sampler|kernel[a-z-]*)/(value|protocol)/';
 
 const filterFor = (results) => `^(${results.map(({ id }) => id.replace(/\W/g, '\\$&')).join('|')})$`;
 
@@ -34,7 +36,7 @@ describe('evidence that was not captured', () => {
         });`,
     });
     const { status, stderr } = await infocheck([folder, '--from', recordingFile('pocl-3.1')]);
-    expect(stderr).to.include('holds no evidence for any check');
+    expect(stderr).to.include('cannot run opencl/queue/own/own: its evidence was not captured');
     expect(status).to.equal(2);
   });
 
@@ -50,6 +52,24 @@ describe('evidence that was not captured', () => {
     const repro = await infocheck(['repro', CRASH, '--from', file]);
     expect(repro.stderr).to.include('the report lacks the evidence');
     expect(repro.status).to.equal(2);
+  });
+
+  it('leaves every recorded verdict standing, with all its cases, where a record has no evidence', async () => {
+    const { reportFile } = await runReport(['--from', recordingFile('oclgrind'), '--filter', OF_OBJECTS]);
+    const saved = await loadRecording(reportFile);
+    const devices = saved.devices.map((record) => ({ ...record, evidence: {} }));
+    const again = await judgedAgain({ ...saved, devices }, OF_OBJECTS);
+    const judged = saved.results.filter(({ status }) => status !== 'UNSUPPORTED');
+    expect(judged.some(({ failures = [] }) => failures.length > 1)).to.equal(true);
+    for (const result of judged)
+      expect(resultOf(again, result.id, result.device)).to.eql({ ...result, notJudgedAgain: true });
+  });
+
+  it('leaves standing the verdict of a check that no suite declares any more', async () => {
+    const saved = await recording('pocl-3.1');
+    const retired = { id: 'opencl/device/retired', device: saved.devices[1].id, status: 'FAIL' };
+    const again = await judgedAgain({ ...saved, results: [...saved.results, retired] }, 'device/retired');
+    expect(resultOf(again, retired.id)).to.eql({ ...retired, notJudgedAgain: true });
   });
 
   it('cannot be caught by a suite and taken for an answer', async () => {

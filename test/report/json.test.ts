@@ -2,7 +2,8 @@ import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { baselineLines } from '../../runner/report/baseline/file.ts';
+import { baselineText, parseBaseline } from '../../runner/report/baseline/file.ts';
+import { updatedBaseline } from '../../runner/report/baseline/update.ts';
 import { diffReports } from '../../runner/report/diff/compare.ts';
 import { renderDiffMarkdown } from '../../runner/report/diff/markdown.ts';
 import { UserError } from '../../runner/errors.ts';
@@ -20,10 +21,16 @@ import { scratchDir } from '../support/paths.ts';
 import { damaged, fullSample, HOSTILE, mistyped, SEEDED } from './samples.ts';
 import { jsonOf } from '../support/reports.ts';
 
-async function refusalOf(text) {
-  const error = await readReport(text, 'a.json').catch((thrown) => thrown);
-  expect(error).to.be.instanceOf(UserError);
-  return error.message;
+const renderBaseline = (report) => baselineText(updatedBaseline(parseBaseline('', 'new.txt'), report));
+
+function refusalOf(text) {
+  try {
+    readReport(text, 'a.json');
+  } catch (error) {
+    expect(error).to.be.instanceOf(UserError);
+    return error.message;
+  }
+  expect.fail('it was not refused');
 }
 
 describe('the JSON report', () => {
@@ -80,7 +87,7 @@ describe('the JSON report', () => {
     ['the file is empty', ' \n'],
     ['not a JSON object', '<testsuites/>'],
     ['no "format" number', '{"name": "a package"}'],
-    ['format 3 is newer', '{"format": 3}'],
+    ['format 4 is newer', '{"format": 4}'],
     ['not valid JSON on line 3', text.replace('"version"', 'version')],
     ["required property 'devices'", '{"format": 1}'],
     ['/results/0/status must be equal to one of the allowed values (PASS,', text.replace('CRASH', 'BROKEN')],
@@ -92,7 +99,7 @@ describe('the JSON report', () => {
     ['nested too deeply', text.replace('"18446744073709551615"', '['.repeat(1e5) + ']'.repeat(1e5))],
   ]) {
     it(`names the file and says: ${cause}`, async () => {
-      expect(await refusalOf(input))
+      expect(refusalOf(input))
         .to.match(/^a\.json: /)
         .and.include(cause);
     });
@@ -100,7 +107,7 @@ describe('the JSON report', () => {
 
   it('is called truncated wherever it is cut', async () => {
     for (let length = 1; length < text.trimEnd().length; length++) {
-      expect(await refusalOf(text.slice(0, length))).to.include('truncated');
+      expect(refusalOf(text.slice(0, length))).to.include('truncated');
     }
   });
 
@@ -124,7 +131,7 @@ describe('the JSON report', () => {
       expect((await readReport(jsonOf(merged), 'merged')).results).to.have.length(
         report.results.length + b.report.results.length,
       );
-      for (const render of [renderHtml, renderJunit, renderTap, baselineLines])
+      for (const render of [renderHtml, renderJunit, renderTap, renderBaseline])
         expect(render(report)).to.be.a('string');
       const diff = diffReports(a, b, { failOn: [], pairs: [] });
       expect(renderDiffMarkdown(diff)).to.include('infocheck');

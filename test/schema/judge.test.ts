@@ -1,7 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect } from 'chai';
 import { Fact } from '../../runner/core/suite/fact.ts';
-import { conclusionOf } from '../../runner/core/suite/verdict.ts';
+import { endingsOf, worstOf } from '../../runner/core/suite/verdict.ts';
 import { queryNamed } from '../../runner/opencl/catalogue/queries.ts';
 import type { Value } from '../../runner/report/model.ts';
 import { useSchemas } from '../../runner/run/schemas.ts';
@@ -9,13 +9,13 @@ import { judgeEntry } from '../../runner/schemas/judge.ts';
 import { readSchemas } from '../../scripts/generate/schema-files.ts';
 import { bits, ref, use, withQuery, withType } from './support.ts';
 
-function judged(value: Value, query = 'CL_X') {
+async function judged(value: Value, query = 'CL_X') {
   const fact = new Fact('it', value, [{ step: 'key', facet: 'value' }]);
   try {
-    judgeEntry(fact, queryNamed(query), { has: (expression) => expression !== 'false' });
+    await judgeEntry(fact, queryNamed(query), { has: (expression) => expression !== 'false' });
     return { status: 'PASS', citations: [] };
   } catch (error) {
-    return conclusionOf(error);
+    return worstOf(endingsOf(error));
   }
 }
 
@@ -33,7 +33,7 @@ describe('the schemas as judges', () => {
       const value = type['x-form'] === 'flags' ? ['0x40000000'] : '0x40000000';
       expect(ajv.validate(ref(name), value), name).to.equal(false);
       await use(withQuery(ref(name)));
-      expect(judged(value).status, name).to.equal(type['x-extensible'] ? 'WARN' : 'FAIL');
+      expect((await judged(value)).status, name).to.equal(type['x-extensible'] ? 'WARN' : 'FAIL');
     }
   });
 
@@ -45,8 +45,8 @@ describe('the schemas as judges', () => {
   ] as const) {
     it(`give ${status} for an unknown bit of a user's type that is ${title}`, async () => {
       await use(withType(type));
-      expect(judged(['CL_SPIN_ACME']).status).to.equal('PASS');
-      const { status: given, citations } = judged(['CL_SPIN_ACME', '0x4']);
+      expect((await judged(['CL_SPIN_ACME'])).status).to.equal('PASS');
+      const { status: given, citations } = await judged(['CL_SPIN_ACME', '0x4']);
       expect([given, citations?.[0]?.expected]).to.eql([status, { excludes: ['0x4'] }]);
     });
   }
@@ -71,7 +71,7 @@ describe('the schemas as judges', () => {
   for (const [type, limit, value, expected] of EXPECTATIONS) {
     it(`cite ${JSON.stringify(expected)} for ${JSON.stringify(limit)}, and its condition`, async () => {
       await use(withQuery({ ...ref(type), 'x-limits': [{ ...limit, 'x-when': 'gpu' }] }));
-      expect(judged(value).citations).to.eql([
+      expect((await judged(value)).citations).to.eql([
         { step: 'key', facet: 'value', when: 'gpu', ...(expected && { expected }) },
       ]);
     });
