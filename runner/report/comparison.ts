@@ -1,7 +1,7 @@
 /** What is worse between a before and a now. The gate and `diff` both ask here, and nowhere else. */
 import type { Failure } from './failure.ts';
 import { formatsOf, hasCapability, isAmong } from './features.ts';
-import { covers, hasAll, kindOf, patternsIn, placeOf, valuesOf, type Pattern } from './mark.ts';
+import { covers, kindOf, patternsIn, placeOf, valuesOf, type Pattern } from './mark.ts';
 import { failsTheRun, type DeviceRecord, type Result, type Status } from './model.ts';
 import { compareNaturally, isFault, ownStatus } from './results.ts';
 
