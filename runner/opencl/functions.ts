@@ -162,8 +162,8 @@ const C_LIBRARY = {
   memcmp: 'status(ptr ptr size)',
   free: 'void(ptr)',
   usleep: 'void(u32)',
-  fopen: 'ptr(text text)',
-  fread: 'void(ptr size size ptr)',
+  /** The probe's own: the memory that its process holds. */
+  resident_bytes: 'void(u64[1])',
 } as const;
 
 /** What the probe does itself. */

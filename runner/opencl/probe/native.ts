@@ -1,6 +1,6 @@
 /** C as koffi reaches it: the process's symbols, and raw memory. */
 import koffi from 'koffi';
-import type { ParameterKind, Prototype } from '../functions.ts';
+import { signatureOf, type ParameterKind, type Prototype } from '../functions.ts';
 
 // A correct driver can overflow koffi's default stack; this is the size that C programs get.
 const STACK_BYTES = 8 * 1024 * 1024;
@@ -27,7 +27,10 @@ export function openLibrary(path: string, isGlobal: number): [handle: bigint, re
   return handle ? [handle, ''] : [0n, dlerror()];
 }
 
+const tellResidentBytes = (to: Returned): void => koffi.encode(to, 'uint64_t', process.memoryUsage.rss());
+
 export function findSymbol(library: bigint, name: string): bigint {
+  if (name === 'resident_bytes') return callbackTo(tellResidentBytes, signatureOf(name));
   return dlsym(library || RTLD.default, name) ?? 0n;
 }
 

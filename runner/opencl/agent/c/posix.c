@@ -13,6 +13,9 @@
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
+#ifdef __APPLE__
+#include <libproc.h>
+#endif
 
 #if defined(__ANDROID__)
 #define OS "android"
@@ -52,6 +55,21 @@ static ThreadHandle start_thread(void *(*function)(void *), void *argument) {
   if (pthread_create(&thread, &attributes, function, argument)) give_up("cannot start a thread");
   pthread_attr_destroy(&attributes);
   return thread;
+}
+
+/* Zero where the system does not tell. */
+static uint64_t resident_bytes(void) {
+#ifdef __APPLE__
+  struct proc_taskinfo task;
+  return proc_pidinfo(getpid(), PROC_PIDTASKINFO, 0, &task, sizeof task) > 0 ? task.pti_resident_size : 0;
+#else
+  unsigned long pages = 0;
+  FILE *sizes = fopen("/proc/self/statm", "r");
+  if (!sizes) return 0;
+  if (fscanf(sizes, "%*s %lu", &pages) != 1) pages = 0;
+  fclose(sizes);
+  return pages * (uint64_t)sysconf(_SC_PAGESIZE);
+#endif
 }
 
 static uint64_t nanoseconds(void) {

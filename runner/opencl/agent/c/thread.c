@@ -138,6 +138,7 @@ static void API own_free(void *memory) { free_aligned(memory); }
 static void API own_memset(void *memory, int32_t fill, size_t size) { memset(memory, fill, size); }
 static void API own_memcpy(void *to, void *from, size_t size) { memcpy(to, from, size); }
 static int32_t API own_memcmp(void *left, void *right, size_t size) { return memcmp(left, right, size); }
+static void API own_resident_bytes(uint64_t *bytes) { *bytes = resident_bytes(); }
 static void API own_usleep(uint32_t microseconds) {
   for (uint64_t end = nanoseconds() + microseconds * (uint64_t)1000; nanoseconds() < end;) nap();
 }
@@ -151,5 +152,6 @@ static uintptr_t find(void *library, const char *name) {
   OWN(memcpy)
   OWN(memcmp)
   OWN(usleep)
+  OWN(resident_bytes)
   return (uintptr_t)find_symbol(library, name);
 }

@@ -1,6 +1,7 @@
 #ifdef _WIN32
 #include <malloc.h>
 #include <windows.h>
+#include <psapi.h>
 
 #define OS "win32"
 #define API __stdcall
@@ -23,6 +24,11 @@ static void close_pipe(intptr_t pipe) { CloseHandle((HANDLE)pipe); }
 static void set_variable(const char *name, const char *value) { _putenv_s(name, value); }
 static void *allocate_aligned(size_t alignment, size_t size) { return _aligned_malloc(size, alignment); }
 static void free_aligned(void *memory) { _aligned_free(memory); }
+
+static uint64_t resident_bytes(void) {
+  PROCESS_MEMORY_COUNTERS memory;
+  return K32GetProcessMemoryInfo(GetCurrentProcess(), &memory, sizeof memory) ? memory.WorkingSetSize : 0;
+}
 
 /* Drivers are in the registry here, so no folder needs listing. */
 static int list_folder(const char *path, Queue *names) {
