@@ -158,7 +158,7 @@ const EXTENSIONS = {
   clUpdateMutableCommandsKHR: 'status(command-buffer count u32[] ptr[])',
 } as const;
 
-/** For host memory that a recipe lends to a driver or reads back. */
+/** For host memory that a recipe lends to a driver or reads back, for pauses, and for what the host says of itself. */
 const C_LIBRARY = {
   aligned_alloc: 'ptr(size size)',
   memset: 'void(ptr i32 size)',
@@ -166,6 +166,8 @@ const C_LIBRARY = {
   memcmp: 'status(ptr ptr size)',
   free: 'void(ptr)',
   usleep: 'void(u32)',
+  /** The probe's own: the memory that its process holds. */
+  resident_bytes: 'void(u64[1])',
 } as const;
 
 /** What the probe does itself. */
