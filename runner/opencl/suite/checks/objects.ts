@@ -136,7 +136,7 @@ async function oneOfEachSize(
     (_, index) => answers[index]?.succeeded && sizes.indexOf(sizes[index]) === index,
   );
   if (chosen.length > 0) return chosen;
-  return answering.length > 0
+  return answering.some((specimen) => expectationOf(specimen, query) !== ANY_ANSWER)
     ? blocked('no object answers it', valueCheck)
     : unsupported('no object answers it');
 }
