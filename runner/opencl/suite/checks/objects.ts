@@ -201,6 +201,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     const {
       name,
       case: values,
+      departures,
       description = specimens.describe(specimen),
       make,
       creation: spec = checks.creation,
@@ -208,7 +209,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
       separateRule,
       ...own
     } = specimen;
-    if (values && !spec && separately.length === 0) continue;
+    if (values && departures && !spec && separately.length === 0) continue;
     if (!name || !make) throw new TypeError('a specimen needs a name and a function `make`');
     const applies = allOf(when, specimen.when);
     const rule = { ...own, rule: `It is legal to make ${description}.`, spec, when: applies };
@@ -233,9 +234,13 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   if (checks.specimens.some((one) => creationOf(one) === OTHER_CREATIONS)) {
     const rule = 'It is legal to make each object that is asked, and to bring it into its state.';
     const spec = checks.creation ?? entryPointSpec(all[0] as Query);
-    // Without `creation`, nothing says that the calls must succeed.
-    const judgeCreation = (one: Specimen): unknown =>
-      checks.creation ? create(one) : setUp(() => create(one));
+    const judgeCreation = async (one: Specimen): Promise<unknown> => {
+      const simpler = await specimens.simplerFailure(one, (other) => creationOf(other) !== OTHER_CREATIONS);
+      if (simpler)
+        blocked(`needs ${specimens.describe(simpler)}`, `${specimens.prefix}/${creationOf(simpler)}`);
+      // Without `creation`, nothing says that the calls must succeed.
+      return checks.creation ? create(one) : setUp(() => create(one));
+    };
     check(OTHER_CREATIONS, { rule, spec, when }, () =>
       forEvery(
         specimens.applicable.filter((one) => creationOf(one) === OTHER_CREATIONS),

@@ -88,6 +88,8 @@ export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
   name: string;
   /** The values of its dimensions. By default, its name is the one value. */
   case?: string[];
+  /** @internal In a sweep: its rows that are not plain, and its operations. */
+  departures?: string[];
   /** What it is, for messages, such as `a queue with profiling`. By default, the words of its name. */
   description?: string;
   /** An anchor for the function that makes it, in place of the one for its whole kind. */
@@ -155,6 +157,24 @@ export class SpecimenSet implements Asker {
       return judge(ready);
     };
     return forEvery(this.applicable, judgeMade, caseOf);
+  }
+
+  /** Where a specimen cannot be made: a wanted one that departs from the plain one in a part of its ways, and fails too. */
+  async simplerFailure(
+    specimen: Specimen,
+    isWanted: (other: Specimen) => boolean,
+  ): Promise<Specimen | undefined> {
+    const fails = (one: Specimen): Promise<boolean> =>
+      this.one(one).then(
+        () => false,
+        ({ status }: Verdict) => status !== 'UNSUPPORTED',
+      );
+    if (!(await fails(specimen))) return undefined;
+    for (const other of this.applicable.filter(isWanted)) {
+      const isSimpler = other.departures?.every((one) => specimen.departures?.includes(one));
+      if (isSimpler && (await fails(other))) return other;
+    }
+    return undefined;
   }
 
   async askEveryQuery({ handle, answers = {} }: Made): Promise<Answer[]> {

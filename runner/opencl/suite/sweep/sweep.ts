@@ -127,6 +127,7 @@ export function sweep<Way, State = object, Arguments = object>(
     return {
       name: values.join('.'),
       case: values,
+      departures: [...one.way.unusual, ...one.operations],
       description: describe(objects.noun, one),
       ...(!own.name && { creation: '' }),
       ...own,
