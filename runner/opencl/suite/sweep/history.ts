@@ -21,7 +21,7 @@ export class History<Way, State = object> {
   constructor(
     private readonly device: OpenclDevice,
     /** Sets its calls apart from those of every other object. */
-    private readonly caseName: string,
+    readonly caseName: string,
     readonly way: Way,
     /** In an operation, the state before it. */
     public state: State,
