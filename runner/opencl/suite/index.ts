@@ -9,6 +9,7 @@ export type { CallResult } from './call-result.ts';
 export type { Call, CallSettings, Handle, OwnQuery } from './handle.ts';
 export type { OpenclDevice, OpenclPlatform, OpenclRoot } from './roots.ts';
 export { ANY_ERROR, expectStatus } from './status.ts';
+export { checkArrays } from './checks/arrays.ts';
 export { checkObjects } from './checks/objects.ts';
 export { checkRoot } from './checks/roots.ts';
 export { advised, ANY_ANSWER, anyOf, NOT_ASKED, refused } from './checks/specimens.ts';

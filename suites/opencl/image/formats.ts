@@ -1,17 +1,6 @@
 // RUN: %{run} %s
-import {
-  advise,
-  allOf,
-  catalogue,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-  warn,
-} from 'infocheck';
-import type { Fact, QueryName } from 'infocheck';
+import { advise, allOf, catalogue, check, eachDevice, expect, expectStatus, fail, forEvery } from 'infocheck';
+import { warn, type Fact, type QueryName } from 'infocheck';
 import { lackingFrom } from '../support/lists.ts';
 import { createImage, type Image } from './support/calls.ts';
 import { elementSize, format, formatCount, listFormats, nameOf, sampleOf } from './support/formats.ts';
@@ -62,7 +51,7 @@ eachDevice('opencl/image', (device) => {
   }
 
   async function expectListed(type: ImageType, flags: string, required: Format[]): Promise<void> {
-    const formats = await listFormats(device, type, flags, true);
+    const formats = await listFormats(device, type, flags);
     const lacking = lackingFrom(formats.value.map(nameOf), required.map(nameOf));
     const includes = required.filter((one) => lacking.includes(nameOf(one)));
     if (lacking.length > 0)

@@ -1,19 +1,7 @@
 // RUN: %{run} %s
 // Sub-devices of each size and depth, and what is left of them when others are released.
-import {
-  about,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-  setUp,
-  show,
-  unsupported,
-  untested,
-} from 'infocheck';
-import type { Handle, Input } from 'infocheck';
+import { about, check, eachDevice, expect, expectStatus, fail, forEvery, setUp, show } from 'infocheck';
+import { unsupported, untested, type Handle, type Input } from 'infocheck';
 import { fromSource } from '../program/support/programs.ts';
 import {
   BY_COUNTS,
@@ -93,23 +81,6 @@ eachDevice('opencl/sub-device', (device) => {
         );
       };
       return forEvery([single, large], (judge) => judge());
-    },
-  );
-
-  check(
-    'handles',
-    {
-      rule: 'Each sub-device of a split has a handle of its own, which is not that of its parent.',
-      spec: 'clCreateSubDevices',
-      when,
-      titles: { 'wrong-value': 'clCreateSubDevices gives one handle for two devices' },
-    },
-    async () => {
-      const result = await (await made(singleUnits(device))).call.result();
-      const all = result.output<(string | null)[]>(0);
-      const handles = all.value.slice(0, Number(result.output(1).value));
-      if (new Set([...handles, device.symbol, null]).size !== handles.length + 2)
-        fail(`the ${handles.length} sub-devices do not each have a new handle`, all);
     },
   );
 

@@ -1,5 +1,5 @@
 /** The checks of a platform's or device's own queries. */
-import { forEvery, together } from '../../../core/suite/cases.ts';
+import { caseWord, forEvery, together } from '../../../core/suite/cases.ts';
 import { check } from '../../../core/suite/checks.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
 import { show } from '../../../core/suite/show.ts';
@@ -7,6 +7,7 @@ import { blocked, fail, ignoreVerdict, unsupported, warn } from '../../../core/s
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, valueCheckOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
+import type { Earlier } from '../handle.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
@@ -18,6 +19,8 @@ export interface RootChecks extends Pick<ErrorChecks, 'nullHandle'> {
   covers?: string[];
   /** Queries to ask from several threads at once. */
   concurrent?: QueryName[];
+  /** Calls after which every query is asked again, by what they do in words, such as `objects were made`. */
+  after?: Record<string, () => Promise<Earlier>>;
 }
 
 function checkConcurrency(root: OpenclRoot, name: QueryName): void {
@@ -44,14 +47,20 @@ function checkConcurrency(root: OpenclRoot, name: QueryName): void {
   });
 }
 
+/** Nothing says that an answer stays the same, but applications ask once and keep it. */
+function judgeSteadiness(query: Query, first: Answer, later: Answer, when: string): void {
+  if (query.volatile || !later.succeeded || !first.reportedSize || first.bytes.equals(later.bytes)) return;
+  warn(`${first.description} was ${show(first.value)}, and ${when} ${show(later.value)}`, later, first);
+}
+
 /** Checks the value and the protocol of every query of a platform or device, and the errors of their function. */
 export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
   refuseUnknownFields(
     'setting of checkRoot()',
     checks,
-    fieldsOf<RootChecks>({ covers: 0, nullHandle: 0, concurrent: 0 }),
+    fieldsOf<RootChecks>({ covers: 0, nullHandle: 0, concurrent: 0, after: 0 }),
   );
-  const { covers, nullHandle, concurrent = [] } = checks;
+  const { covers, nullHandle, concurrent = [], after = {} } = checks;
   const object = root.symbol;
   const queries = queriesOf(object);
   const spec = queries[0]?.entryPoint;
@@ -65,15 +74,16 @@ export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
     check(`protocol/${query.name}`, { ...protocolRule(query), advisory: query.advisory }, async () => {
       const first = answerTo(query);
       if (!first.succeeded) blocked('the query itself fails', valueCheckOf(query));
-      const later = await root.ask(query.name, 'protocol');
-      // Nothing says that an answer stays the same, but applications ask once and keep it.
-      const isSteady =
-        query.volatile || !later.succeeded || !first.reportedSize || first.bytes.equals(later.bytes);
-      const change = (): string =>
-        `${first.description} was ${show(first.value)}, and later ${show(later.value)}`;
+      const judgeAfter = async ([use, done]: [string, () => Promise<Earlier>]): Promise<void> => {
+        const later = await root.after(await done()).ask(query.name);
+        await expectStatus(later, 'CL_SUCCESS', `it answered before ${use}`);
+        judgeSteadiness(query, first, later, `after ${use} it was`);
+      };
+      const again = await root.ask(query.name, 'protocol');
       return together([
         () => judgeProtocol(root, query),
-        () => (isSteady ? undefined : warn(change(), first, later)),
+        () => judgeSteadiness(query, first, again, 'later'),
+        () => forEvery(Object.entries(after), judgeAfter, ([use]) => caseWord(`after ${use}`)),
       ]);
     });
   }
