@@ -163,12 +163,6 @@ export class OpenclPlatform extends OpenclRoot {
     return devicesOf(this.subject, this.startUp.deviceCount);
   }
 
-  /** One of its `devices`, as an argument of a call that is made for the platform. */
-  handleOf(device: OpenclDevice): Handle {
-    const others = device.siblings.map(({ symbol }) => symbol);
-    return this.deviceHandles.find(({ symbol }) => !others.includes(symbol)) ?? notCaptured('the device');
-  }
-
   /** Those of its devices that are in the run. */
   get devices(): OpenclDevice[] {
     return this.subject.devices.map((device) => new OpenclDevice(device));

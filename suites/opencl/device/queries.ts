@@ -1,12 +1,10 @@
 // RUN: %{run} %s
 import { checkRoot, eachDevice } from 'infocheck';
-import { uses } from './support/uses.ts';
 
 eachDevice('opencl/device', (device) =>
   checkRoot(device, {
     covers: ['CALL-02'],
     nullHandle: ['CL_INVALID_DEVICE', 'CALL-22'],
     concurrent: ['CL_DEVICE_NAME', 'CL_DEVICE_EXTENSIONS'],
-    after: uses(device, () => [device, device]),
   }),
 );

@@ -1,5 +1,5 @@
 /** The checks of a platform's or device's own queries. */
-import { caseWord, forEvery, together } from '../../../core/suite/cases.ts';
+import { forEvery, together } from '../../../core/suite/cases.ts';
 import { check } from '../../../core/suite/checks.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
 import { show } from '../../../core/suite/show.ts';
@@ -7,11 +7,12 @@ import { blocked, fail, ignoreVerdict, unsupported, warn } from '../../../core/s
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, valueCheckOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
-import type { Earlier } from '../handle.ts';
+import type { Call } from '../handle.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
 import { checkEntryPoint, protocolRule } from './protocol.ts';
+import { useDevice, USES, type Use } from './uses.ts';
 import { judgeValue, valueRule } from './value.ts';
 
 export interface RootChecks extends Pick<ErrorChecks, 'nullHandle'> {
@@ -19,8 +20,6 @@ export interface RootChecks extends Pick<ErrorChecks, 'nullHandle'> {
   covers?: string[];
   /** Queries to ask from several threads at once. */
   concurrent?: QueryName[];
-  /** Calls after which every query is asked again, by what they do in words, such as `objects were made`. */
-  after?: Record<string, () => Promise<Earlier>>;
 }
 
 function checkConcurrency(root: OpenclRoot, name: QueryName): void {
@@ -58,15 +57,16 @@ export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
   refuseUnknownFields(
     'setting of checkRoot()',
     checks,
-    fieldsOf<RootChecks>({ covers: 0, nullHandle: 0, concurrent: 0, after: 0 }),
+    fieldsOf<RootChecks>({ covers: 0, nullHandle: 0, concurrent: 0 }),
   );
-  const { covers, nullHandle, concurrent = [], after = {} } = checks;
+  const { covers, nullHandle, concurrent = [] } = checks;
   const object = root.symbol;
   const queries = queriesOf(object);
   const spec = queries[0]?.entryPoint;
   const judgeProtocol = checkEntryPoint(root, { spec }, async () => [root, queries]);
   const answerTo = ({ name, unaskable }: Query): Answer =>
     unaskable ? unsupported(unaskable) : root.answer(name);
+  const used: Partial<Record<Use, Promise<Call>>> = {};
   for (const query of queries) {
     check(`value/${query.name}`, valueRule(query, { covers }), () =>
       judgeValue(answerTo(query), query, root),
@@ -74,16 +74,16 @@ export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
     check(`protocol/${query.name}`, { ...protocolRule(query), advisory: query.advisory }, async () => {
       const first = answerTo(query);
       if (!first.succeeded) blocked('the query itself fails', valueCheckOf(query));
-      const judgeAfter = async ([use, done]: [string, () => Promise<Earlier>]): Promise<void> => {
-        const later = await root.after(await done()).ask(query.name);
-        await expectStatus(later, 'CL_SUCCESS', `it answered before ${use}`);
-        judgeSteadiness(query, first, later, `after ${use} it was`);
+      const judgeAfter = async (use: Use): Promise<void> => {
+        const later = await root.after(await (used[use] ??= useDevice(root, use))).ask(query.name);
+        await expectStatus(later, 'CL_SUCCESS', `it answered before objects were ${use}`);
+        judgeSteadiness(query, first, later, `after objects were ${use} it was`);
       };
       const again = await root.ask(query.name, 'protocol');
       return together([
         () => judgeProtocol(root, query),
         () => judgeSteadiness(query, first, again, 'later'),
-        () => forEvery(Object.entries(after), judgeAfter, ([use]) => caseWord(`after ${use}`)),
+        () => forEvery(USES, judgeAfter, (use) => `objects-${use}`),
       ]);
     });
   }
