@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 import { advised, ANY_ERROR, checkObjects, eachDevice, refused, sweep } from 'infocheck';
-import type { Expected, NamedCase } from 'infocheck';
+import type { Answers, Expected, NamedCase } from 'infocheck';
 import { placeOf } from '../support/places.ts';
 import { sameList } from '../support/property-lists.ts';
 import { bitsOf, isDefault, listOf, queueTables } from './support/tables.ts';
@@ -67,7 +67,7 @@ eachDevice('opencl/queue', (device) => {
           given.CL_QUEUE_SIZE ?? device.reported('CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE');
         // The specifications of OpenCL 1.1 to 2.2 leave out the function that changes the bits.
         const unspecified = state.bits === way.bits ? 'false' : 'opencl-1.1+ && !opencl-3.0+';
-        const answers = {
+        const answers: Answers = {
           CL_QUEUE_CONTEXT: parts.context,
           CL_QUEUE_DEVICE: (await placeOf(device, way)).own,
           CL_QUEUE_PROPERTIES: advised(bitsOf(way, state.bits), unspecified),
