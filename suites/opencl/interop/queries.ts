@@ -2,7 +2,7 @@
 import { catalogue, check, eachDevice, unsupported } from 'infocheck';
 
 // These need objects that only another API can make. They are declared so that a report shows the gap.
-for (const object of ['gl-context', 'gl-texture', 'accelerator', 'svm-pointer']) {
+for (const object of ['gl-context', 'gl-texture', 'accelerator']) {
   eachDevice(`opencl/${object}`, () => {
     for (const { name, entryPoint, link, when, covers, unaskable } of catalogue.queriesOf(object)) {
       const rule = { rule: `${entryPoint} answers ${name}.`, spec: link, when, covers };

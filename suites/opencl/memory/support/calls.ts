@@ -29,6 +29,12 @@ export const alignmentBytes = (device: OpenclDevice): number =>
 /** A sub-buffer's origin of at least a page, so that an understated alignment fails only its own check. */
 export const safeOrigin = (device: OpenclDevice): number => Math.max(PAGE, alignmentBytes(device));
 
+/** The last two arguments of clCreateSubBuffer. */
+export const region = (origin: number, size: number): Input[] => [
+  'CL_BUFFER_CREATE_TYPE_REGION',
+  struct(['size_t', origin], ['size_t', size]),
+];
+
 export function subBuffer(
   device: OpenclDevice,
   name: string,
@@ -37,6 +43,5 @@ export function subBuffer(
   size = 16,
   flags: Input = 0,
 ): Call {
-  const region = struct(['size_t', origin], ['size_t', size]);
-  return device.call('clCreateSubBuffer', [parent, flags, 'CL_BUFFER_CREATE_TYPE_REGION', region], { name });
+  return device.call('clCreateSubBuffer', [parent, flags, ...region(origin, size)], { name });
 }
