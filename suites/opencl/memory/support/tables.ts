@@ -1,5 +1,5 @@
 /** The ways to make a memory object, and the operations on it, that buffers and images share. */
-import { anyOf, array, unsupported } from 'infocheck';
+import { advised, anyOf, array, unsupported } from 'infocheck';
 import type { Dimensions, Expected, FunctionName, Handle, History, Input } from 'infocheck';
 import type { OpenclDevice, Operation } from 'infocheck';
 import { NO_EVENTS } from '../../support/calls.ts';
@@ -100,7 +100,9 @@ export function hostPointerOf(
 ): Expected {
   const pointer = parts.host?.plus((way.hostOffset ?? 0) + origin) ?? null;
   if (usesHostPointer(way)) return pointer;
-  return device.has('opencl-1.2+') ? null : anyOf(null, pointer);
+  if (device.has('opencl-1.2+')) return null;
+  // OpenCL 1.1 adds a sub-buffer's origin to any host pointer, even a NULL one.
+  return pointer ? anyOf(null, pointer) : origin > 0 ? advised(null) : null;
 }
 
 export type Planner<Way> = (object: History<Way, State>) => [FunctionName, ...Input[]];
