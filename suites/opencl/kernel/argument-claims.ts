@@ -170,7 +170,6 @@ eachDevice('opencl/kernel', (device) => {
 
   for (const [kind, query, when, type, use] of KINDS) {
     check(`claim/${query}`, canUse(`the number of ${kind} arguments`, query, when), () => {
-      needsFullSize('a build for each kind of argument');
       const picture = kind === 'sampler' ? ['read_only image2d_t picture'] : [];
       // A parameter size of 1024 promises 128 arguments, even where an address has four bytes.
       const room = Math.min(Math.floor(device.reported(PARAMETERS).number / 8), MOST_ARGUMENTS);
