@@ -6,14 +6,8 @@ import { expectBuilt, program } from '../program/support/programs.ts';
 import { ownLanguage } from '../program/support/shared.ts';
 import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { isFullSize, needsFullSize } from '../support/full-size.ts';
-import {
-  handleArgument,
-  launch,
-  prepare,
-  shownByKernels,
-  type KernelArgument,
-  type LaunchPlan,
-} from './support/launches.ts';
+import { handleArgument, launch, prepare, shownByKernels } from './support/launches.ts';
+import type { KernelArgument, LaunchPlan } from './support/launches.ts';
 import { MARK, prelude } from './support/sources.ts';
 
 /** A run that is not full-size tries at most this much. Refusing it is a fault too, if the limit is higher. */

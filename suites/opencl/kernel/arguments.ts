@@ -68,8 +68,9 @@ eachDevice('opencl/kernel-argument', (device) => {
       if (hasInformation(way)) return { handle: asked, answers };
       // What is given must be right all the same, and what is not must be refused as not available.
       for (const query of Object.keys(answers) as (keyof Answers)[]) {
-        const { status } = await asked.ask(query);
-        if (status.value === 'CL_KERNEL_ARG_INFO_NOT_AVAILABLE' || !parameter) answers[query] = ANY_ANSWER;
+        const answer = await asked.ask(query).catch(() => undefined);
+        if (answer?.status.value === 'CL_KERNEL_ARG_INFO_NOT_AVAILABLE' || !parameter)
+          answers[query] = ANY_ANSWER;
       }
       return { handle: asked, answers };
     },

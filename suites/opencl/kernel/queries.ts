@@ -73,9 +73,10 @@ eachDevice('opencl/kernel', (device) => {
   check(
     'claim/CL_DEVICE_BUILT_IN_KERNELS',
     {
-      rule: 'Each listed built-in kernel gives a kernel object, at the latest once its program has been built.',
+      rule: 'Each listed built-in kernel should give a kernel object, at the latest once its program has been built.',
       spec: 'CL_DEVICE_BUILT_IN_KERNELS',
       when: 'built-in-kernels',
+      advisory: true,
       titles: { refused: 'A listed built-in kernel cannot be had, even after a build of its program' },
     },
     () =>

@@ -25,7 +25,7 @@ const when = 'opencl-2.1+ && sub-groups && compiler';
 /** A query's input: a local size or a number of sub-groups. `most` is the size of the kernel's largest work-group. */
 interface Given {
   local?(most: number): number[];
-  count?(most: number): number | bigint;
+  count?(most: number, bits: number): number | bigint;
 }
 
 const INPUTS: Record<string, Given> = {
@@ -39,7 +39,7 @@ const INPUTS: Record<string, Given> = {
   'for-three-sub-groups': { count: () => 3 },
   'for-a-sub-group-per-item': { count: (most) => most },
   'for-too-many-sub-groups': { count: (most) => most + 1 },
-  'for-a-count-that-overflows': { count: () => 2n ** 63n + 2n ** 31n + 1n },
+  'for-a-count-that-overflows': { count: (_, bits) => 2n ** BigInt(bits - 1) + 1n },
 };
 
 eachDevice('opencl/kernel-sub-group', (device) => {
@@ -83,7 +83,9 @@ eachDevice('opencl/kernel-sub-group', (device) => {
       return expect(needed, 'for the local size of that many sub-groups').given(local).to.equal(count);
     });
 
-  const isPlain = (way: Way): boolean => way.kernel === 'observe' || way.kernel === 'grouped';
+  /** Other kernels are asked with the first input alone. */
+  const isPlain = (way: Way): boolean =>
+    ['observe', 'grouped'].includes(way.kernel) && !way.from && !way.isOneOfAll && isUsual(way);
   checkObjects(device, {
     object: 'kernel-sub-group',
     when,
@@ -99,16 +101,14 @@ eachDevice('opencl/kernel-sub-group', (device) => {
     },
     specimens: sweep(device, kernelTables(device), {
       arguments: { input: INPUTS },
-      allows: ({ local, count }: Given, _, way) =>
-        !way.kernel?.startsWith('takes') &&
-        (Boolean(local && count) || (isPlain(way) && !way.from && !way.isOneOfAll && isUsual(way))),
+      allows: ({ local, count }: Given, _, way) => Boolean(local && count) || isPlain(way),
       async ask({ handle, way }, given) {
         const { own } = await placeOf(device, way);
         const largest = Number((await handle.with(own).ask('CL_KERNEL_WORK_GROUP_SIZE')).needed.value);
         const limits = device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES').value;
         const local =
           way.size ?? given.local?.(largest).map((size, at) => Math.min(size, Number(limits[at])));
-        const count = way.size ? undefined : given.count?.(largest);
+        const count = way.size ? undefined : given.count?.(largest, 8 * pointerBytes);
         const asked = local ? withSizes(handle.with(own), local) : handle.with(own).withInput(0, null);
         const atMost = (query: QueryName) => (answer: Answer) =>
           expect(answer).to.be.at.most(device.reported(query));

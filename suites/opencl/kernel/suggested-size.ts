@@ -1,6 +1,6 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, expectStatus, forEvery, out, setUp, sizes, together } from 'infocheck';
-import type { Call, Input } from 'infocheck';
+import { advise, check, eachDevice, expect, expectStatus, forEvery, out, setUp, sizes } from 'infocheck';
+import { together, type Call, type Input } from 'infocheck';
 import { kernelOf } from '../program/support/shared.ts';
 import { kernelMaximum, launch, prepare } from './support/launches.ts';
 import { requiredSize } from './support/sources.ts';
@@ -62,7 +62,12 @@ eachDevice('opencl/kernel', (device) => {
     async function judgeRequired(): Promise<void> {
       const global = sizes(...requiredSize(device).map((size) => 4 * size));
       const call = await suggest({ kernel: await withArguments('sized'), dimensions: 3, global });
-      expect(await call.read(), 'the kernel requires it').to.equal([...requiredSize(device), 0]);
+      const local = await call.read();
+      // Older specifications refuse a launch of such a kernel without a local size.
+      return advise(
+        () => expect(local, 'the kernel requires it').to.equal([...requiredSize(device), 0]),
+        !device.has('opencl-3.1+'),
+      );
     }
     const rule = `${name} writes one size for each dimension: that of a launch without a local size.`;
     check(`value/${name}`, { ...common, rule }, () =>
@@ -96,7 +101,11 @@ eachDevice('opencl/kernel', (device) => {
           ],
           ['a NULL global size', { global: null }, 'CL_INVALID_GLOBAL_WORK_SIZE'],
           ['a global size of 0', { dimensions: 2, global: sizes(4, 0) }, 'CL_INVALID_GLOBAL_WORK_SIZE'],
-          ['an offset that overflows', { offset: sizes(-1n) }, 'CL_INVALID_GLOBAL_OFFSET'],
+          [
+            'an offset that overflows',
+            { offset: sizes(2n ** BigInt(8 * device.abi.pointerBytes) - 1n) },
+            'CL_INVALID_GLOBAL_OFFSET',
+          ],
           ['a NULL result', { local: null }, 'CL_INVALID_VALUE'],
         ];
         return forEvery(refusals, async ([what, given, status]) =>

@@ -29,8 +29,8 @@ export async function programOf(device: OpenclDevice, { way, call }: History<Way
     device.call('clBuildProgram', [created, ...devices, text(given), null, null], { mayFail: true });
 
   if (way.from === 'built-in kernel') {
-    const from = await readyBuiltIn(device, nameOf(device, way), place);
-    if (await succeeds(builtInKernel(device, nameOf(device, way), from))) return from;
+    const from = await readyBuiltIn(device, nameOf(device, way), place).catch(() => undefined);
+    if (from && (await succeeds(builtInKernel(device, nameOf(device, way), from)))) return from;
     blocked('needs the kernel', 'opencl/kernel/claim/CL_DEVICE_BUILT_IN_KERNELS');
   }
   if (way.from === 'IL') {

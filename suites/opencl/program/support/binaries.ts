@@ -9,14 +9,13 @@ import {
   forEvery,
   out,
   setUp,
-  sizes,
   unresolved,
   untested,
 } from 'infocheck';
 import type { Call, Fact, Handle, Input, OpenclDevice } from 'infocheck';
 import { PAGE, wordOf } from '../../memory/support/calls.ts';
 import { NO_EVENTS } from '../../support/calls.ts';
-import { building, built, onlyDevice, type Program } from './programs.ts';
+import { built, type Program } from './programs.ts';
 
 const FILL = 0xa5;
 const UNTOUCHED = [wordOf(FILL), wordOf(FILL)];
@@ -103,12 +102,4 @@ export async function binaryOf(device: OpenclDevice, original: Program): Promise
   if (!binaries[0]?.length) unresolved('could not be set up: the program reports no binary');
   await setUp(() => expectStatus(call, 'CL_SUCCESS'));
   return binaries[0];
-}
-
-/** A new program from another's binary, built. */
-export async function rebuilt(device: OpenclDevice, original: Program): Promise<Program> {
-  const { memory, size } = await binaryOf(device, original);
-  const args = [device.context, ...onlyDevice(device), sizes(size), array('pointer', [memory]), null];
-  const created = device.call('clCreateProgramWithBinary', args, { name: 'from-binary' });
-  return building(device, created, '', original.options);
 }

@@ -26,6 +26,9 @@ export async function readyBuiltIn(device: OpenclDevice, kernel: string, place: 
     blocked('needs the program', 'opencl/program/claim/CL_DEVICE_BUILT_IN_KERNELS');
   const attempt = device.call('clCreateKernel', [created, text(kernel)], { mayFail: true });
   if (await succeeds(attempt)) return created;
-  const args = [created.after(attempt), 0, null, null, null, null];
-  return created.after(device.call('clBuildProgram', args, { mayFail: true }));
+  const build = device.call('clBuildProgram', [created.after(attempt), 0, null, null, null, null], {
+    mayFail: true,
+  });
+  await build.result();
+  return created.after(build);
 }

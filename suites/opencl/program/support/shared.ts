@@ -40,15 +40,6 @@ export async function programWith(device: OpenclDevice, kernel: string): Promise
     return plain(device);
   }
   if (await succeeds(sharedProgram(device).build)) return sharedProgram(device);
-  // The kernels whose types every compiler has are tried together, to save a build for each.
-  const unguarded = Object.entries(signatures(device)).flatMap(([name, [guard]]) =>
-    guard === ALWAYS ? name : [],
-  );
-  if (unguarded.includes(kernel)) {
-    const sources = TYPES + unguarded.map((name) => kernelSources(device)[name]).join('');
-    const together = program(device, 'signatures', sources, optionsOf(device, { argumentInfo: true }));
-    if (await succeeds(together.build)) return together;
-  }
   // The preprocessor may leave the kernel out, and some compilers refuse a program without any.
   const source = `${prelude(device)}${TYPES}${kernelSources(device)[kernel]}kernel void spare(int unused) {}\n`;
   const options = optionsOf(device, { argumentInfo: true });

@@ -1,6 +1,5 @@
 /** The smallest SPIR-V module with a kernel. */
 import { bytes, type Call, type OpenclDevice } from 'infocheck';
-import { building, type Program } from './programs.ts';
 
 export const IL_KERNEL = 'from_il';
 
@@ -63,6 +62,3 @@ export function fromIl(device: OpenclDevice, version: string, name = `spirv-${ve
 }
 
 export const oldestSpirv = (device: OpenclDevice): string => spirvVersions(device)[0] ?? '1.0';
-
-export const builtFromIl = (device: OpenclDevice): Program =>
-  building(device, fromIl(device, oldestSpirv(device)));
