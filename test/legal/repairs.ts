@@ -12,9 +12,46 @@ const IS_SUB_BUFFER = {
   equals: 'CL_MEM_OBJECT_BUFFER',
 };
 
+const FORMATS = 'clGetSupportedImageFormats';
+const TAKES_ANY_FLAGS = [6n, 5n, 4n + 2n ** 62n].map((equals): Fault => ({
+  call: FORMATS,
+  argument: { index: 1, equals },
+  status: 'CL_INVALID_VALUE',
+}));
+const TAKES_A_NEGATIVE_COUNT: Fault = {
+  call: 'clCreateSubDevices',
+  argument: [
+    { index: 1, offset: 0, equals: 'CL_DEVICE_PARTITION_BY_COUNTS' },
+    { index: 1, offset: 16, equals: 2n ** 64n - 1n },
+  ],
+  status: 'CL_INVALID_DEVICE_PARTITION_COUNT',
+};
+
+/** Where the array is NULL, the number of entries before it becomes 0. */
+const ignoresEntries = (call: Fault['call'], array: number): Fault => ({
+  call,
+  argument: { index: array, equals: 0 },
+  setArgument: { index: array - 1, value: 0 },
+});
+
 const POCL: Fault[] = [
+  ...TAKES_ANY_FLAGS,
+  TAKES_A_NEGATIVE_COUNT,
+  ignoresEntries('clIcdGetPlatformIDsKHR', 1),
+  {
+    call: 'clIcdGetPlatformIDsKHR',
+    argument: [1, 2].map((index) => ({ index, equals: 0 })),
+    status: 'CL_INVALID_VALUE',
+  },
+  ignoresEntries('clGetDeviceIDs', 3),
+  ignoresEntries('clCreateSubDevices', 3),
+  ignoresEntries('clCreateKernelsInProgram', 2),
   { query: 'CL_CONTEXT_PROPERTIES', correctProtocol: true },
-  { call: 'clGetDeviceIDs', argument: { index: 1, equals: 0 }, status: 'CL_INVALID_DEVICE_TYPE' },
+  ...[0, 2 ** 30, 2 ** 40].map((equals): Fault => ({
+    call: 'clGetDeviceIDs',
+    argument: { index: 1, equals },
+    status: 'CL_INVALID_DEVICE_TYPE',
+  })),
   { call: 'clGetImageInfo', argument: isMemory('BUFFER'), status: 'CL_INVALID_MEM_OBJECT' },
   {
     call: 'clGetEventProfilingInfo',
@@ -60,6 +97,18 @@ const POCL: Fault[] = [
 ];
 
 const INTEL: Fault[] = [
+  ...TAKES_ANY_FLAGS,
+  TAKES_A_NEGATIVE_COUNT,
+  { call: FORMATS, argument: { index: 2, width: 4, equals: 0 }, status: 'CL_INVALID_VALUE' },
+  // It counts only the formats that fit, so a second call without the array counts them all.
+  { call: FORMATS, when: 'answered', setArgument: { index: 4, value: 0 } },
+  // The one split that is offered a short array.
+  {
+    call: 'clCreateSubDevices',
+    when: 'refused',
+    argument: { index: 2, width: 4, equals: 1 },
+    status: 'CL_INVALID_VALUE',
+  },
   // It keeps the options of a build that failed. Only one program is built twice.
   { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: ['-D FIRST_OF_TWO', '-D SECOND'] },
   { call: 'clGetImageInfo', correctProtocol: true },

@@ -47,6 +47,8 @@ const SPARE = 4;
 /** Bounds the recipes where a driver reports an absurd count. */
 const MOST_ENTRIES = 4096;
 
+const NO_OUTPUTS = { array: false, count: false };
+
 /** One list, whose length the count-only form has given. */
 interface List {
   count: Fact<number>;
@@ -161,7 +163,7 @@ export function checkArrays(root: OpenclRoot, checks: ArrayChecks): void {
         'both-null': () =>
           needsAnOutput
             ? unsupported('it must be refused')
-            : advise(() => expectStatus(offer(0, { array: false, count: false }), 'CL_SUCCESS')),
+            : advise(() => expectStatus(offer(0, NO_OUTPUTS), 'CL_SUCCESS')),
       });
     },
   );
@@ -202,7 +204,10 @@ export function checkArrays(root: OpenclRoot, checks: ArrayChecks): void {
       const invalid = {
         ...((!makesObjects || count.value > 0) && { 'no-entries': offer(0) }),
         ...(makesObjects && count.value > 1 && { 'one-short': offer(count.value - 1) }),
-        ...(needsAnOutput && { 'both-null': offer(1, { array: false, count: false }) }),
+        ...(needsAnOutput && {
+          'both-null': offer(1, NO_OUTPUTS),
+          'both-null-and-no-entries': offer(0, NO_OUTPUTS),
+        }),
       };
       return forEvery(Object.entries(invalid), ([, made]) => expectStatus(made, 'CL_INVALID_VALUE'));
     },
