@@ -76,7 +76,7 @@ export function compareCheck(
   const blocked = failing.filter(({ fault }) => fault === 'blocked').map((one) => one.case);
   const blind = [...(now.unjudged ?? []), ...blocked].map(valuesOf);
   const mayBeHidden = ({ values }: Pattern): boolean =>
-    blind.some((own) => !own[0] || !values[0] || own.some((one) => values.includes(one)));
+    blind.some((own) => !own[0] || own.some((one) => values.includes(one)));
   const current = patternsFor(now.mark, record);
   const gone = known.filter((pattern) => !current.some((one) => covers(one, pattern)));
   const unseen = gone.filter((pattern) => isBlind || mayBeHidden(pattern));

@@ -2,22 +2,26 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { baselineText, parseBaseline } from '../../runner/report/baseline/file.ts';
-import {
-  applyBaseline,
-  readBaseline,
-  skippedIds,
-  unmatchedSections,
-} from '../../runner/report/baseline/index.ts';
 import { UserError } from '../../runner/errors.ts';
-import { BACKENDS, damaged, sample, SEEDED } from '../report/samples.ts';
+import { baselineText, readBaseline } from '../../runner/report/baseline/file.ts';
+import { skippedIds } from '../../runner/report/baseline/targets.ts';
+import { advice } from '../../runner/report/gate/judge.ts';
+import { scopeOfRun, unmatchedSections as unmatchedIn } from '../../runner/report/gate/unmatched.ts';
+import {
+  failing as faults,
+  judge,
+  notJudged,
+  parse,
+  runOf as sample,
+  STAMP,
+  statuses,
+  surprises,
+} from '../gate/baselines.ts';
+import { BACKENDS, damaged, SEEDED } from '../report/samples.ts';
 import { scratchDir } from '../support/paths.ts';
 
-const parse = (text) => parseBaseline(text, 'known.txt', BACKENDS);
-const judge = (text, report, options?) => applyBaseline(parse(text), report, options);
-const statuses = (text, report, options?) =>
-  judge(text, report, options).report.results.map(({ status }) => status);
-const failing = (device = {}) => ({ checks: { a: 'FAIL' as const }, ...device });
+const failing = (device = {}) => ({ checks: { a: faults('wrong-size') }, ...device });
+const unmatchedSections = (baseline, report) => unmatchedIn(baseline, report, scopeOfRun(report));
 
 describe('reading a baseline', () => {
   for (const text of [
@@ -28,7 +32,7 @@ describe('reading a baseline', () => {
     'a,Fail,0.25\na,Fail',
     '"a","Fail","wrong-size","0.25" # why',
     'Features: images, svm # why\na,Fail',
-    '[opencl PoCL]\na,Fail',
+    '[opencl PoCL]\nA,Fail',
     '[ OpenCL "pocl" Type = CPU name="c*u" ] # note\na,Fail',
     '[backend=opencl platform=PoCL]\na,Fail',
   ]) {
@@ -44,6 +48,9 @@ describe('reading a baseline', () => {
     ['[opencl "PoCL"', 'a section looks like'],
     ['a,Fail,wrong-sise', 'is no mark'],
     ['features: a && b', "is no feature's name"],
+    ['devices: two', 'no number of devices'],
+    ['infocheck: new', 'no version of infocheck'],
+    ['formats: RGBA FLOAT', 'formats are four lists'],
     ['[opencl]', 'names no platform'],
     ['[cuda X]', 'unknown backend "cuda"'],
     ['[opencl X type=fpga]', 'unknown device type "fpga"'],
@@ -51,7 +58,7 @@ describe('reading a baseline', () => {
     ['[opencl X name=a name=b]', '"name" twice'],
     ['[opencl X name=RTX 4090]', 'put quotes around'],
     ['[opencl "C:\\x"]', 'write a backslash'],
-    ['a'.repeat(5000), 'longer than'],
+    ['a'.repeat(70000), 'longer than'],
   ]) {
     it(`says ${message}`, () => {
       expect(() => parse(text)).to.throw(UserError, message);
@@ -71,12 +78,13 @@ describe('reading a baseline', () => {
     expect(() => readBaseline(path, BACKENDS, { mayBeMissing: true })).to.throw(UserError, 'not UTF-8');
   });
 
-  it('either names a line or keeps every line, however it is damaged', () => {
+  it('either names a line or writes what it can read again, however it is damaged', () => {
     const property = fc.property(
       damaged('# note\na,Fail\n[opencl "PoCL" type=cpu name="c*"]\nb,Crash # why\n'),
       (text) => {
         try {
-          expect(baselineText(parse(text)).split(/\s+/).join('')).to.equal(text.split(/\s+/).join(''));
+          const written = baselineText(parse(text));
+          expect(baselineText(parse(written))).to.equal(written);
         } catch (error) {
           expect(error)
             .to.be.instanceOf(UserError)
@@ -91,7 +99,8 @@ describe('reading a baseline', () => {
 
 describe('judging against a baseline', () => {
   const everyStatus = ['PASS', 'WARN', 'UNSUPPORTED', 'FAIL', 'CRASH', 'TIMEOUT', 'UNRESOLVED'] as const;
-  const report = sample(everyStatus.map((status) => ({ checks: { a: status } })));
+  const runWith = (status) =>
+    sample([{ checks: { a: status === 'UNSUPPORTED' ? notJudged('left-out') : status } }]);
 
   for (const [listing, expected] of Object.entries({
     Fail: 'XPASS XPASS UNSUPPORTED XFAIL CRASH TIMEOUT UNRESOLVED',
@@ -102,25 +111,43 @@ describe('judging against a baseline', () => {
     Skip: everyStatus.map(() => 'UNSUPPORTED').join(' '),
   })) {
     it(`gives each status its due under ${listing}`, () => {
-      expect(statuses(`a,${listing}`, report).join(' ')).to.equal(expected);
+      expect(
+        everyStatus.map((status) => statuses(`${STAMP}a,${listing}`, runWith(status))).join(' '),
+      ).to.equal(expected);
     });
   }
 
-  it('allows a fix on request, and notes fixes and changes of kind', () => {
-    const { report: judged, notes } = judge(
-      'a,Fail',
-      sample([{ checks: { a: 'PASS' } }, { name: 'b', checks: { a: 'CRASH' } }]),
-      { allowFixes: true },
-    );
-    expect(judged.results.map(({ status }) => status)).to.deep.equal(['PASS', 'CRASH']);
-    expect(notes).to.deep.equal([
+  it('lets a fix pass on request, or under a baseline of another release', () => {
+    const fixed = runWith('PASS');
+    expect(statuses(`${STAMP}a,Fail`, fixed, { allowFixes: true })).to.deep.equal(['PASS']);
+    expect(statuses('infocheck: 0.3.1\na,Fail', fixed)).to.deep.equal(['PASS']);
+    expect(judge('a,Fail', fixed).notes).to.deep.equal([
       'known.txt:1: a on opencl/PoCL/cpu is fixed: the entry can go',
-      'known.txt:1: a on opencl/PoCL/b is listed as FAIL and is now CRASH',
     ]);
   });
 
+  it('takes a withdrawn claim for a fix, and a host without the feature for none', () => {
+    const lacking = (fromHost) =>
+      sample([
+        {
+          features: { present: [], fromHost },
+          checks: { a: notJudged('unclaimed', { needs: 'global-cache' }) },
+        },
+      ]);
+    expect(statuses(`${STAMP}a,Fail`, lacking([]))).to.deep.equal(['XPASS']);
+    expect(statuses(`${STAMP}a,Fail`, lacking(['global-cache']))).to.deep.equal(['UNSUPPORTED']);
+  });
+
   it('judges a saved report afresh', () => {
-    expect(judge('', judge('a,Fail', report).report).report).to.deep.equal(report);
+    expect(statuses('', judge('a,Fail', sample([failing()])).report)).to.deep.equal(['FAIL']);
+  });
+
+  it('prints the lines that make a failing run pass', () => {
+    const text = `${STAMP}[opencl PoCL type=cpu]\na,Fail,wrong-size\nb,Fail,refused\n`;
+    const run = sample([{ checks: { a: faults('overrun'), b: faults('refused'), c: faults('crash') } }]);
+    const [, ...lines] = advice(parse(text), judge(text, run).report);
+    expect(lines).to.deep.equal(['[opencl PoCL type=cpu]', 'a,Fail,overrun', 'c,Crash,crash']);
+    expect(surprises(text + lines.join('\n'), run)).to.deep.equal([]);
   });
 
   it("leaves a suite's own XFAIL alone", () => {
@@ -161,14 +188,13 @@ describe('judging against a baseline', () => {
 
   it('names an entry that matches no check, unless the run may have left it out', () => {
     const notes = (fields) =>
-      judge('typo,Fail\nsycl/b,Fail\n[opencl Other]\nc,Fail', sample([{}], fields)).notes;
+      judge('opencl/typo,Fail\nsycl/b,Fail\n[opencl Other]\nc,Fail', sample([{}], fields)).notes;
     const selecting = (selection) => notes({ selection: { params: {}, ...selection } });
     for (const named of [notes({}), selecting({ filter: 'TY' }), selecting({ filterOut: 'x' })]) {
-      expect(named).to.deep.equal(['known.txt:1: typo matches no check']);
+      expect(named).to.deep.equal(['known.txt:1: opencl/typo matches no check']);
     }
     const narrowings = [
       { filter: 'x' },
-      { filter: '(' },
       { filterOut: 'ty' },
       { shard: { index: 1, count: 2 } },
       { paths: ['a.ts'] },
@@ -187,7 +213,7 @@ describe('judging against a baseline', () => {
     const bare = { ...report, devices: report.devices.slice(0, 1) };
     const baseline = parse('[opencl PoCL]\n[opencl PoCL type=gpu]\n[sycl PoCL]\n[host]');
     expect(unmatchedSections(baseline, report)).to.deep.equal([
-      'known.txt:2: no device matches the section [opencl "PoCL" type=gpu]',
+      'known.txt:2: no device matches the section [opencl PoCL type=gpu]',
     ]);
     expect(unmatchedSections(baseline, bare)).to.have.length(2);
     expect(unmatchedSections(parse('[opencl PoCL]\nopencl/platform/a,Fail'), bare)).to.deep.equal([]);
@@ -203,6 +229,7 @@ describe('judging against a baseline', () => {
     expect(missed('[opencl rusticl]\na,Fail', cpus)).to.equal(true);
     expect(missed('[opencl rusticl]\nfeatures: cpu', cpus, [gpu])).to.equal(true);
     expect(missed('[opencl rusticl name=llvmpipe*]', { device: ['llvm'] })).to.equal(true);
+    expect(missed('[opencl rusticl]\ndevices: 2', cpus, [gpu])).to.equal(true);
     expect(missed('[opencl rusticl]\na,Fail', cpus, [gpu])).to.equal(false);
     expect(missed('[opencl rusticl]\nfeatures: gpu', cpus)).to.equal(false);
     expect(missed('[opencl rusticl type=gpu]', cpus)).to.equal(false);
@@ -222,14 +249,14 @@ describe('judging against a baseline', () => {
   it("gives a result its entry's comment", () => {
     const report = sample([{ checks: { a: 'FAIL', b: 'FAIL', c: 'FAIL' } }]);
     const { results } = judge(
-      '[opencl PoCL]\n# bug 1,\n# open\na,Fail\nb,Fail # bug 2\nc,Fail',
+      '[opencl PoCL]\n# bug 1,\n# open\na,Fail\nb,Fail # bug 2\n\n## A title [F-0]\nc,Fail',
       report,
     ).report;
     expect(results.map(({ comment }) => comment)).to.deep.equal(['bug 1, open', 'bug 2', undefined]);
   });
 
   it('has a problem with a report that skipped what this baseline does not', () => {
-    const report = sample([{ checks: { a: { status: 'UNSUPPORTED', untested: true, listed: 'SKIP' } } }]);
+    const report = sample([{ checks: { a: notJudged('left-out', { listed: 'SKIP' }) } }]);
     expect(judge('a,Skip', report).report.problems).to.deep.equal([]);
     expect(judge('', report).report.problems[0]).to.include('skipped 1 check');
   });

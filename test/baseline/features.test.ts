@@ -1,17 +1,13 @@
 import { expect } from 'chai';
-import { parseBaseline } from '../../runner/report/baseline/file.ts';
-import { applyBaseline, updatedBaseline } from '../../runner/report/baseline/index.ts';
-import { sample } from '../report/samples.ts';
+import { diffOf, judge, runOf as sample, update as updated } from '../gate/baselines.ts';
 
-const parse = (text) => parseBaseline(text, 'known.txt');
 const having = (names, features = {}, device = {}) => ({
   features: { present: names.split(' '), ...features },
   ...device,
 });
-const lostIn = (text, report) =>
-  applyBaseline(parse(text), report).report.results.map(({ lostFeature }) => lostFeature);
+const lostIn = (text, report) => judge(text, report).report.results.map(({ lostFeature }) => lostFeature);
 const lost = (text, device, fields?) => lostIn(text, sample([device], fields));
-const update = (text, devices, fields?) => updatedBaseline(parse(text), sample(devices, fields));
+const update = (text, devices, fields?) => updated(text, sample(devices, fields));
 
 describe('expected features', () => {
   it('fail once each when they are lost, however often they are listed', () => {
@@ -29,40 +25,63 @@ describe('expected features', () => {
     ]);
   });
 
-  it('are not lost where a dump cannot tell, and are where a filter hides the failed query', () => {
-    const filtered = { selection: { params: {}, filter: 'x' } };
-    const unsure = (device) => having('cpu', { unknown: ['cl_*'] }, device);
-    expect(lost('features: cl_a', unsure({ importedFrom: 'clinfo' }), filtered)).to.deep.equal([]);
-    expect(lost('features: cl_a', unsure({ errors: { Q: 'CRASH' } }), filtered)).to.deep.equal(['cl_a']);
+  it('are read in any letter case, and are not lost where the run cannot tell', () => {
+    expect(lost('features: CL_A Images', having('cl_a images'))).to.deep.equal([]);
+    expect(lost('features: cl_a', having('cpu', { unknown: ['cl_*'] }))).to.deep.equal([]);
   });
 
   it('are judged afresh in a report that another baseline has judged, and can be waived', () => {
-    const { report } = applyBaseline(parse('features: cl_a'), sample([having('cpu')]));
+    const { report } = judge('features: cl_a', sample([having('cpu')]));
     expect(lostIn('', report)).to.deep.equal([]);
     expect(lostIn('features: cl_a\nopencl/expected-feature/cl_a,Skip', report)).to.deep.equal([]);
   });
 
-  it("are recorded as the devices have them in common, but for the host's", () => {
-    const cpu = having('cpu images opencl-3.0+ partitions', { fromHost: ['partitions'] });
-    const gpu = having('gpu images opencl-2.0+ partitions', { fromHost: ['partitions'] }, { type: 'gpu' });
-    expect(update('', [cpu, gpu]).split('\n\n')).to.deep.equal([
-      '[opencl "PoCL"]\nfeatures: images opencl-2.0+',
-      '[opencl "PoCL" type=cpu]\nfeatures: cpu opencl-3.0+',
-      '[opencl "PoCL" type=gpu]\nfeatures: gpu partitions\n',
-    ]);
+  it("are recorded for each device that has them, but for the host's", () => {
+    const cpu = having('cpu images opencl-3.0+ partitions', { fromHost: ['partitions'] }, { index: '0:0' });
+    const gpu = having('gpu images opencl-2.0+', {}, { type: 'gpu', index: '0:1' });
+    expect(update('', [cpu, gpu])).to.include(
+      'devices: 2\nfeatures: images opencl-2.0+\nfeatures of device-0: cpu opencl-3.0+\nfeatures of device-1: gpu\n',
+    );
   });
 
   it('are not put on a device that was left out', () => {
     const leftOut = [{ backend: 'opencl', platform: 'PoCL', name: 'cuda', type: 'gpu' }];
-    expect(update('', [having('cpu')], { selection: { params: {}, leftOut } })).to.equal(
-      '[opencl "PoCL" type=cpu]\nfeatures: cpu\n',
-    );
+    const text = update('', [having('cpu', {}, { index: '0:0' })], { selection: { params: {}, leftOut } });
+    expect(text).to.include('devices: 2\nfeatures of device-0: cpu\n');
   });
 
   it('follow the driver in an update, and a hostile name writes nothing', () => {
-    const text = '[opencl PoCL]\nfeatures: cl_a cl_b opencl-2.0+ # why\na,Fail\n';
-    expect(update(text, [having('cl_b cl_c opencl-3.0+ x\na,Skip')])).to.equal(
-      '[opencl PoCL]\nfeatures: cl_b # why\nfeatures: cl_c opencl-3.0+\na,Fail\n',
-    );
+    const text = update('[opencl PoCL]\nfeatures: cl_a CL_B opencl-2.0+', [
+      having('cl_b cl_c opencl-3.0+ x\na,Skip'),
+    ]);
+    expect(text.toLowerCase()).to.match(/devices: 1\nfeatures: cl_b cl_c opencl-3.0\+\n$/);
+  });
+});
+
+describe('a loss', () => {
+  function verdicts(old, next) {
+    const [before, now] = [sample(old), sample(next)];
+    return [lostIn(updated('', before), now), diffOf(before, now).regressions];
+  }
+
+  it('of one of two devices fails the gate and diff', () => {
+    const two = ['0:0', '0:1'].map((index) => having('cpu', {}, { index }));
+    expect(verdicts(two, two.slice(0, 1))).to.deep.equal([['devices'], 1]);
+    expect(verdicts(two.slice(0, 1), two)).to.deep.equal([[], 0]);
+  });
+
+  it('of image formats fails the gate and diff', () => {
+    const listing = (names) => [having('images', { formats: { 'read-only/2d': names } })];
+    expect(verdicts(listing('R/FLOAT RG/FLOAT RGBA/FLOAT'), listing('RGBA/FLOAT'))).to.deep.equal([
+      ['image-formats'],
+      1,
+    ]);
+    expect(verdicts(listing('RGBA/FLOAT'), listing('R/FLOAT RGBA/FLOAT'))).to.deep.equal([[], 0]);
+  });
+
+  it('is none where the claim was false', () => {
+    const claiming = (disproved) => [having('cpu aspect-fp16', { disproved })];
+    expect(verdicts(claiming(['aspect-fp16']), [having('cpu')])).to.deep.equal([[], 0]);
+    expect(verdicts(claiming([]), [having('cpu')])).to.deep.equal([['aspect-fp16'], 1]);
   });
 });

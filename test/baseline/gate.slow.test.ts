@@ -1,13 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { version } from '../../package.json';
 import { faultsIn, infocheck, resultOf, runReport, scratchDir, unexpected } from '../support/cli.ts';
 import { driver, need } from '../support/drivers.ts';
 import { faultyDriver, REPAIRS } from '../support/faulty-driver.ts';
 
 const CRASH = 'opencl/context/protocol/CL_CONTEXT_PROPERTIES';
 const WIDTH = 'opencl/device/value/CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES';
-const KNOWN = `# PoCL 3.1\n[opencl "Portable Computing Language"]\n${CRASH},Crash\n${WIDTH},Fail\n`;
+const KNOWN = `infocheck: ${version}\n# PoCL 3.1\n[opencl "Portable Computing Language"]\n${CRASH},Crash\n${WIDTH},Fail\n`;
 
 describe('gating PoCL on a baseline', () => {
   before(function () {
@@ -43,6 +44,12 @@ describe('gating PoCL on a baseline', () => {
     expect((await gate(KNOWN, repaired, '--allow-fixes')).status).to.equal(0);
   });
 
+  it('passes on a fix under a baseline of an older release, and says why', async () => {
+    const { status, stdout } = await gate(KNOWN.replace(/^.*\n/, ''), faultyDriver(REPAIRS));
+    expect(status).to.equal(0);
+    expect(stdout).to.include('new failures may come from new checks');
+  });
+
   it('updates what a filtered run reached, and no more', async () => {
     const other = 'opencl/platform/value/CL_PLATFORM_NAME,Fail\n';
     const { status, baseline } = await gate(
@@ -51,7 +58,10 @@ describe('gating PoCL on a baseline', () => {
       '--update-baseline',
     );
     expect(status).to.equal(0);
-    expect(baseline).to.include(`${CRASH},Crash,crash`).and.include(`${WIDTH},Fail,wrong-size\n${other}`);
+    expect(baseline)
+      .to.include(`${CRASH},Crash,crash`)
+      .and.include(`${WIDTH},Fail,wrong-size\n`)
+      .and.include(other);
   });
 
   it('fails when a listed fault becomes another', async () => {
@@ -94,5 +104,73 @@ describe('gating PoCL on a baseline', () => {
     const { status, stderr } = await infocheck(['merge', 'report.json', '--update-baseline']);
     expect(status).to.equal(2);
     expect(stderr).to.include('need --baseline FILE');
+  });
+});
+
+describe('the gate and diff, between two states of a driver', () => {
+  before(function () {
+    need(this, 'faulty-driver');
+  });
+
+  /** The exit statuses of the gate and of diff. */
+  async function verdicts(filter, old, next) {
+    const baseline = join(scratchDir(), 'known.txt');
+    const runOn = ({ icd, env }, flag) =>
+      runReport(['--icd', icd, '--filter', filter, '--baseline', baseline, flag], { env });
+    const before = await runOn(old, '--update-baseline');
+    expect(before.status, before.stdout + before.stderr).to.equal(0);
+    const now = await runOn(next, '--allow-fixes');
+    return [now.status, (await infocheck(['diff', before.reportFile, now.reportFile])).status];
+  }
+
+  const onImages = { index: 0, query: 'CL_MEM_TYPE', equals: 'CL_MEM_OBJECT_IMAGE2D' };
+  const crash = { query: 'CL_MEM_MAP_COUNT', crash: 'segfault' } as const;
+  const flags = { query: 'CL_MEM_FLAGS' };
+  for (const [name, filter, better, worse] of [
+    [
+      'a crash spreads from images to buffers',
+      'value/CL_MEM_MAP_COUNT',
+      [{ ...crash, argument: onImages }],
+      [crash],
+    ],
+    [
+      'one missing bit becomes 0 everywhere',
+      'value/CL_MEM_FLAGS',
+      [{ ...flags, without: 'CL_MEM_HOST_NO_ACCESS' }],
+      [{ ...flags, answer: 0 }],
+    ],
+    [
+      'a crash outside the filter blocks its checks',
+      'opencl/image/value/',
+      [],
+      [{ query: 'CL_DEVICE_IMAGE_SUPPORT', crash: 'segfault' }],
+    ],
+    [
+      'a stray bit is claimed',
+      'CL_DEVICE_SINGLE_FP_CONFIG',
+      [],
+      [{ query: 'CL_DEVICE_SINGLE_FP_CONFIG', xor: 2 ** 20 }],
+    ],
+    [
+      'twelve image formats go',
+      'value/CL_DEVICE_NAME',
+      [],
+      [{ call: 'clGetSupportedImageFormats', output: 5, add: -12 }],
+    ],
+  ]) {
+    it(`fail when ${name}, and pass the other way round`, async () => {
+      const [good, bad] = [faultyDriver(better), faultyDriver(worse)];
+      expect(await verdicts(filter, good, bad)).to.deep.equal([1, 1]);
+      expect(await verdicts(filter, bad, good)).to.deep.equal([0, 0]);
+    });
+  }
+
+  it('fail when one of two devices is gone, and pass the other way round', async () => {
+    const [two, one] = ['pthread pthread', 'pthread'].map((POCL_DEVICES) => ({
+      ...driver('pocl-3.1'),
+      env: { POCL_DEVICES },
+    }));
+    expect(await verdicts('value/CL_DEVICE_NAME', two, one)).to.deep.equal([1, 1]);
+    expect(await verdicts('value/CL_DEVICE_NAME', one, two)).to.deep.equal([0, 0]);
   });
 });

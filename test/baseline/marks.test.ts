@@ -1,84 +1,75 @@
 import { expect } from 'chai';
-import { parseBaseline } from '../../runner/report/baseline/file.ts';
-import { updatedBaseline } from '../../runner/report/baseline/index.ts';
-import { judge } from '../../runner/report/gate/judge.ts';
-import { isMark, isWithinMark, markOf } from '../../runner/report/mark.ts';
-import { sample } from '../report/samples.ts';
+import fc from 'fast-check';
+import { isMark, markOf } from '../../runner/report/mark.ts';
+import { diffOf, failing, notJudged, runOf, STAMP, statuses, surprises, update } from '../gate/baselines.ts';
+import { SEEDED } from '../report/samples.ts';
 
-const parse = (text) => parseBaseline(text, 'known.txt');
-const gate = (text, ...devices) => judge(sample(devices), parse(text));
-const statuses = (text, ...devices) => gate(text, ...devices).report.results.map(({ status }) => status);
-const update = (text, ...devices) => updatedBaseline(parse(text), sample(devices));
-const failing = (mark?) => ({ checks: { a: { status: 'FAIL', mark } } });
+const runWith = (...faults) => runOf([{ checks: { a: failing(...faults) } }]);
 
 describe('a mark', () => {
-  it('names the fault, its error, and the places that the id does not', () => {
-    const accepted = (shape) => ({ fault: 'accepted' as const, call: 'clGetX', query: 'CL_A', shape });
-    expect(markOf([accepted('one-short'), accepted('half')], 'x/CL_A')).to.equal('accepted@half/one-short');
-    expect(markOf([accepted('half')], 'x/CL_AB')).to.equal('accepted@A.half');
-    expect(
-      markOf([{ fault: 'refused', call: 'clMake', error: 'CL_INVALID_VALUE' }, { fault: 'crash' }]),
-    ).to.equal('crash+refused:INVALID_VALUE@clMake');
+  it('names the kinds of fault and the values that fail', () => {
+    expect(failing('crash@image', 'overrun@pipe', 'overrun@image').mark).to.equal(
+      'crash@image+overrun@image/pipe',
+    );
+    expect(failing('crash@buffer', 'crash@buffer.retained').mark).to.equal('crash@buffer');
+    expect(failing('crash@buffer').mark).to.equal('crash@buffer.alone');
   });
 
-  it('stays one short word whatever the failures hold, and still shows growth', () => {
-    const many = (length) =>
-      markOf(Array.from({ length }, (_, n) => ({ fault: 'overrun', query: `a, #${n}` })));
-    expect(isMark(many(2))).to.equal(true);
-    expect(many(300)).to.equal('overrun@300x');
-    expect([2, 20, 21].map((length) => isWithinMark(many(length), many(20)))).to.deep.equal([
-      true,
-      true,
-      false,
-    ]);
-    expect(isWithinMark(many(20), many(2))).to.equal(false);
+  it('names the error and the function that the id does not, in one word', () => {
+    const refused = (call) =>
+      markOf([{ fault: 'refused', status: 'FAIL', call, error: 'CL_INVALID_VALUE' }], 'x/y', ['']);
+    expect(refused('clMake')).to.equal('refused:INVALID_VALUE@clMake');
+    expect(isMark(refused('a, #1\n'))).to.equal(true);
   });
 
-  it('excuses its own fault and any part of it, and no other', () => {
-    const entry = 'a,Fail,accepted@empty/half+wrong-size';
-    for (const mark of ['accepted@empty/half+wrong-size', 'accepted@half', 'wrong-size', undefined])
-      expect(statuses(entry, failing(mark))).to.deep.equal(['XFAIL']);
-    for (const mark of ['refused', 'accepted', 'accepted@half/one-short', 'overrun+wrong-size'])
-      expect(statuses(entry, failing(mark))).to.deep.equal(['FAIL']);
-    expect(statuses('a,Fail', failing('refused'))).to.deep.equal(['XFAIL']);
+  it('makes the gate and diff fail exactly when a case fails in a new way', () => {
+    const faults = fc.subarray(
+      ['crash', 'wrong-size', 'wrong-value'].flatMap((kind) =>
+        ['buffer', 'buffer.retained', 'image', 'pipe'].map((name) => `${kind}@${name}`),
+      ),
+    );
+    const property = fc.property(faults, faults, (old, next) => {
+      const [before, now] = [runWith(...old), runWith(...next)];
+      const isWorse = next.some((fault) => !old.includes(fault));
+      expect(surprises(update('', before), now, { allowFixes: true }).length > 0).to.equal(isWorse);
+      expect(diffOf(before, now).regressions > 0).to.equal(isWorse);
+    });
+    fc.assert(property, SEEDED);
   });
 
-  it('is added, replaced and narrowed by an update, and kept for a result that has none', () => {
-    expect(update('a,Fail # bug\n', failing('refused'))).to.equal('a,Fail,refused # bug\n');
-    expect(update('a,Fail,wrong-size\n', failing('refused'))).to.equal('a,Fail,refused\n');
-    expect(update('a,Fail,overrun+refused\n', failing('refused'))).to.equal('a,Fail,refused\n');
-    expect(update('a,Fail,wrong-size\n', failing())).to.equal('a,Fail,wrong-size\n');
+  it('excuses its kinds on any case in a baseline that names no version, until the first update', () => {
+    const old = '[opencl PoCL]\na,Crash,crash@12x\n';
+    expect(statuses(old, runWith('crash@image', 'crash@pipe'))).to.deep.equal(['XFAIL']);
+    expect(statuses(old, runWith('crash@image', 'overrun@pipe'))).to.deep.equal(['CRASH']);
+    expect(statuses(update(old, runWith('crash@image')), runWith('crash@image', 'crash@pipe'))).to.deep.equal(
+      ['CRASH'],
+    );
   });
 
-  it('can be pasted over the entry of a narrower section', () => {
-    const text = '[opencl PoCL type=cpu]\na,Fail,wrong-size\n';
-    const lines = gate(text, failing('refused'))
-      .notes.at(-1)
-      .replace(/^To expect.*\n/, '');
-    expect(statuses(text + lines, failing('refused'))).to.deep.equal(['XFAIL']);
-  });
-});
-
-describe('a listed fault that turns UNSUPPORTED', () => {
-  const lapsed = (more = {}) => ({ checks: { a: { status: 'UNSUPPORTED', ...more } } });
-
-  it('fails the run when no feature and no flag explains it, until an update', () => {
-    expect(statuses('a,Fail,refused', lapsed())).to.deep.equal(['UNRESOLVED']);
-    expect(update('a,Fail,refused\n', lapsed())).to.equal('');
+  it('excuses its kinds in the report of a release that named no cases', () => {
+    const old = { ...runWith('crash'), version: '0.2.0' };
+    expect(statuses(`${STAMP}a,Crash,crash@image`, old)).to.deep.equal(['XFAIL']);
+    expect(diffOf(runWith('crash@image'), old).regressions).to.equal(0);
+    expect(update('', old)).to.match(/^infocheck: 0.2.0\n/);
   });
 
-  it('is only noted otherwise', () => {
-    for (const device of [lapsed({ needs: 'partitions' }), lapsed({ untested: true })])
-      expect(statuses('a,Fail,refused', device)).to.deep.equal(['UNSUPPORTED']);
-    expect(statuses('a,Fail', lapsed())).to.deep.equal(['UNSUPPORTED']);
-    expect(statuses('a,Fail,refused', lapsed(), failing('refused'))).to.deep.equal(['UNSUPPORTED', 'XFAIL']);
+  it('takes a newly blocked case for worse, and one that is no longer blocked for uncovered', () => {
+    const [crashing, blocked, uncovered] = [[], ['blocked@pipe'], ['overrun@pipe']].map((more) =>
+      runWith('crash@image', ...more),
+    );
+    expect(surprises(update('', crashing), blocked)).to.deep.equal(['a']);
+    expect(surprises(update('', blocked), uncovered)).to.deep.equal([]);
+    expect(diffOf(crashing, blocked).regressions).to.equal(1);
+    expect(diffOf(blocked, uncovered).pairs[1].changes[0]).to.include({ kind: 'changes', isUncovered: true });
   });
-});
 
-describe('the advice after a failing run', () => {
-  it('does not offer to add anything when there are only fixes', () => {
-    expect(gate('a,Fail', { checks: { a: 'PASS' } }).notes).to.deep.equal([
-      'Remove from known.txt, or run with --update-baseline:\n  a, which is fixed',
-    ]);
+  it('is not fixed by a host that is too small for its case', () => {
+    for (const a of [notJudged('left-out'), { status: 'PASS', unjudged: ['image'] }]) {
+      const [before, now] = [runWith('crash@image'), runOf([{ checks: { a, b: 'PASS' } }])];
+      const text = update('', before);
+      expect(surprises(text, now)).to.deep.equal([]);
+      expect(update(text, now)).to.equal(text);
+      expect(diffOf(before, now, { failOn: 'fixes,losses' }).regressions).to.equal(0);
+    }
   });
 });

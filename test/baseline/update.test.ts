@@ -1,179 +1,129 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { parseBaseline } from '../../runner/report/baseline/file.ts';
-import { applyBaseline, baselineLines, updatedBaseline } from '../../runner/report/baseline/index.ts';
-import { failsTheRun } from '../../runner/report/model.ts';
-import { BACKENDS, HOSTILE, sample, SEEDED } from '../report/samples.ts';
+import { failing, notJudged, runOf, STAMP, statuses, surprises, update } from '../gate/baselines.ts';
+import { HOSTILE, SEEDED } from '../report/samples.ts';
 
-const update = (text, report) => updatedBaseline(parseBaseline(text, 'known.txt', BACKENDS), report);
-const judged = (text, report) => applyBaseline(parseBaseline(text, 'known.txt', BACKENDS), report).report;
-const unexpected = (text, report) => judged(text, report).results.filter(({ status }) => failsTheRun(status));
+const entriesIn = (text) => text.split(/\r?\n/).filter((line) => /^[^#]*,/.test(line));
+const features = { present: ['images'] };
+const twins = (...results) => runOf(results.map((a, at) => ({ index: `0:${at}`, features, checks: { a } })));
 
 describe('updating a baseline', () => {
-  it('writes a section for each driver, which names neither CPU nor version', () => {
-    const report = sample([
-      {
-        version: '3.1',
-        checks: { b: 'CRASH', a: 'FAIL', c: 'WARN', d: 'UNRESOLVED' },
-        platformChecks: { p: 'FAIL' },
-      },
-      { on: 'rusticl', checks: { a: 'TIMEOUT' } },
-    ]);
-    expect(update('', report)).to.equal(
-      '[opencl "PoCL"]\na,Fail\nb,Crash\np,Fail\n\n[opencl "rusticl"]\na,Timeout\n',
+  it("writes its version, then the faults under their findings' titles, worst first, then the features", () => {
+    const text = update('', runOf([{ features, checks: { a: failing('wrong-size'), b: failing('crash') } }]));
+    expect(text.replace(/^## .+ \[F-\w{8}\]$/gm, '## TITLE')).to.equal(
+      `${STAMP}\n[opencl "PoCL"]\n## TITLE\nb,Crash,crash\n\n## TITLE\na,Fail,wrong-size\n\ndevices: 1\nfeatures: images\n`,
     );
   });
 
-  it('keeps comments, spelling, order, flakes, skips and line ends', () => {
-    const before = [
-      '# head',
-      '[opencl PoCL]',
-      'a, FAIL',
-      '# about c',
-      '  c,Fail # bug 1',
-      'd,Fail # bug 2',
-      'e,Flake',
-      'f,Skip',
-      '',
-    ];
-    const after = [
-      '# head',
-      '[opencl PoCL]',
-      'a, FAIL',
-      'b,Fail',
-      '# about c',
-      '  c,Crash # bug 1',
-      'e,Flake',
-      'f,Skip',
-      '',
-    ];
-    const report = sample([
-      { checks: { a: 'FAIL', b: 'FAIL', c: 'CRASH', d: 'PASS', e: 'PASS', f: 'PASS' } },
+  it("keeps the user's sections, comments, flakes, skips and line ends, and drops a fixed entry with its comment", () => {
+    const text =
+      '# Ours\n\n[opencl PoCL type=cpu] # narrow\n# bug 1\nA,Fail # open\nb,Flake\nc,Skip\n\n# bug 2\nd,Fail\n';
+    const run = runOf([
+      { checks: { a: failing('refused'), b: 'PASS', c: notJudged('left-out'), d: 'PASS' } },
     ]);
-    expect(update(before.join('\r\n'), report)).to.equal(after.join('\r\n'));
+    expect(update(text.replaceAll('\n', '\r\n'), run).split('\r\n')).to.deep.equal([
+      ...[STAMP.trim(), '', '# Ours', '', '[opencl PoCL type=cpu] # narrow'],
+      ...['# bug 1', 'A,Fail,refused # open', 'b,Flake', 'c,Skip', '', 'devices: 1', ''],
+    ]);
   });
 
-  it('keeps what the run did not reach', () => {
-    const text = 'a,Fail\nb,Fail\nc,Fail\n[opencl Other]\nd,Fail\n';
-    expect(update(text, sample([{ checks: { b: 'UNRESOLVED', c: 'UNSUPPORTED', d: 'PASS' } }]))).to.equal(
-      text,
-    );
+  it('removes the entries that can no longer apply, but not those that another run may need', () => {
+    const text = 'opencl/x/unclaimed,Fail\nopencl/x/gone,Flake\nopencl/mine/a,Fail\nsycl/x/a,Fail\n';
+    const devices = [{ checks: { 'opencl/x/unclaimed': notJudged('unclaimed') } }];
+    expect(entriesIn(update(text, runOf(devices)))).to.deep.equal(['opencl/mine/a,Fail', 'sycl/x/a,Fail']);
+    const filtered = runOf(devices, { selection: { params: {}, filter: 'unclaimed' } });
+    expect(entriesIn(update(text, filtered))).to.include('opencl/x/gone,Flake');
   });
 
-  it('keeps a shared entry for a device that was not reached or not selected', () => {
-    const fixed = { checks: { a: 'PASS' as const } };
-    const leftOut = [{ backend: 'opencl' as const, platform: 'rusticl', name: 'llvmpipe' }];
-    for (const report of [
-      sample([fixed, { on: 'rusticl' }], { complete: false }),
-      sample([fixed], { selection: { params: {}, leftOut } }),
-    ]) {
-      expect(update('a,Fail\n', report)).to.equal('a,Fail\n\n[opencl "PoCL"]\na,Pass\n');
+  it('never replaces an entry whose check could not be carried out', () => {
+    const unjudged = [
+      'UNRESOLVED',
+      ...['blocked', 'left-out', 'impossible'].map((reason) => notJudged(reason)),
+    ];
+    for (const entry of ['a,Fail', 'a,Crash,crash@image']) {
+      for (const a of unjudged)
+        expect(entriesIn(update(STAMP + entry, runOf([{ checks: { a } }])))).to.deep.equal([entry]);
     }
-    expect(update('a,Fail\n', sample([fixed]))).to.equal('');
+    const blocked = runOf([{ checks: { a: failing('blocked@pipe') } }]);
+    expect(entriesIn(update(`${STAMP}a,Fail`, blocked))).to.deep.equal(['a,Fail']);
+    expect(entriesIn(update(`${STAMP}a,Crash,crash@image`, blocked))).to.deep.equal([
+      'a,Crash,blocked@pipe+crash@image',
+    ]);
   });
 
-  it('narrows a section only as far as it takes to leave out a device that passes', () => {
-    const against = (other) =>
-      update(
-        '',
-        sample([
-          { version: '3.1', checks: { a: 'FAIL' } },
-          { version: '3.1', checks: { a: 'PASS' }, ...other },
-        ]),
-      );
-    expect(against({ type: 'gpu' })).to.equal('[opencl "PoCL" type=cpu]\na,Fail\n');
-    expect(against({ version: '7.1' })).to.equal('[opencl "PoCL" version="3.1"]\na,Fail\n');
-    expect(against({ name: 'basic' })).to.equal('[opencl "PoCL" name="cpu"]\na,Fail\n');
-    expect(against({})).to.include('a,Flake');
+  it('removes nothing on the word of a dump', () => {
+    const text = `${STAMP}\n[opencl PoCL]\na,Fail,wrong-size\n\ndevices: 2\nfeatures: images svm\n`;
+    expect(update(text, runOf([{ importedFrom: 'clinfo', features, checks: { a: 'PASS' } }]))).to.equal(text);
+  });
+
+  it('lists the fault of one of two like devices for that device and that kind alone', () => {
+    for (const other of ['PASS', notJudged('unclaimed')]) {
+      const text = update('', twins(other, failing('wrong-size')));
+      expect(entriesIn(text)).to.deep.equal(['a,Fail,wrong-size@device-1']);
+      expect(statuses(text, twins('PASS', failing('wrong-size')))).to.deep.equal(['PASS', 'XFAIL']);
+      expect(statuses(text, twins(failing('wrong-size'), failing('crash')))).to.deep.equal(['FAIL', 'CRASH']);
+    }
+  });
+
+  it('excuses nothing on a device that the run left out, and keeps what that device may need', () => {
+    const selection = {
+      params: {},
+      leftOut: [{ backend: 'opencl', platform: 'PoCL', name: 'cuda', type: 'gpu' }],
+    };
+    expect(entriesIn(update('', { ...twins(failing('crash')), selection }))).to.deep.equal([
+      'a,Crash,crash@device-0',
+    ]);
+    expect(entriesIn(update('a,Crash,crash', { ...twins('PASS'), selection }))).to.deep.equal([
+      'a,Crash,crash',
+    ]);
+  });
+
+  it('lowers the number of devices, but never raises it or brings it back', () => {
+    const [one, two] = [twins('PASS'), twins('PASS', 'PASS')];
+    expect(update(update('', two), one)).to.include('devices: 1');
+    expect(update(update('', one), two)).to.include('devices: 1');
+    expect(update(update('', two).replace('devices: 2\n', ''), two)).not.to.include('devices');
+  });
+
+  it('leaves the section of a driver that is not here to the release that wrote it', () => {
+    const text = update('[opencl Other]\na,Fail,refused\nb,Fail\n', twins('PASS'));
+    const other = runOf([{ on: 'Other', features, checks: { a: failing('refused@pipe'), b: 'PASS' } }]);
+    expect(text).to.include('[opencl Other]\ninfocheck: 0.2.0\n');
+    expect(surprises(text, other)).to.deep.equal([]);
+    expect(update(text, other))
+      .to.match(/a,Fail,refused@pipe\n\ndevices: 1/)
+      .and.not.include('0.2.0');
   });
 
   it('keeps a hostile name or id from writing lines', () => {
-    const report = sample([{ on: HOSTILE, checks: { a: 'FAIL', 'b,Fail\nc': 'FAIL' } }]);
-    const text = Buffer.from(update('', report)).toString();
-    expect(text.split('\n').slice(1)).to.deep.equal(['a,Fail', '']);
-    expect(unexpected(text, report).map(({ id }) => id)).to.deep.equal(['b,Fail\nc']);
+    const run = runOf([{ on: HOSTILE, checks: { a: failing('crash'), 'b\nc,Skip': failing('crash') } }]);
+    expect(statuses(update('', run), run)).to.deep.equal(['XFAIL', 'CRASH']);
   });
-
-  it("takes a deleted entry's comments with it, and keeps the file's and a group's", () => {
-    const fixed = sample([{ checks: { a: 'PASS', b: 'FAIL' } }]);
-    expect(update('[opencl PoCL]\n# bug 1\na,Fail # open\nb,Fail\n', fixed)).to.equal(
-      '[opencl PoCL]\nb,Fail\n',
-    );
-    expect(update('# Known faults\na,Fail\nb,Fail\n', fixed)).to.equal('# Known faults\n\nb,Fail\n');
-    expect(update('[opencl PoCL]\n# bug 1\na,Fail,overrun\nb,Fail,overrun\n', fixed)).to.equal(
-      '[opencl PoCL]\n# bug 1\nb,Fail,overrun\n',
-    );
-  });
-
-  it('deletes and narrows nothing on the word of a dump', () => {
-    const text = 'features: images\na,Fail,wrong-size\nb,Crash\nc,Fail\n';
-    const checks = { a: 'PASS', b: 'FAIL', c: { status: 'FAIL', mark: 'wrong-value' } } as const;
-    const dump = sample([{ importedFrom: 'clinfo', features: { present: [] }, checks }]);
-    expect(update(text, dump)).to.equal(text);
-    expect(judged(text, dump).results[0].status).to.equal('PASS');
-  });
-
-  it('keeps a wide entry that a driver or an architecture which is not here may need', () => {
-    const fixed = sample([
-      { abi: { arch: 'x64', pointerBytes: 8, byteOrder: 'little' }, checks: { a: 'PASS' } },
-    ]);
-    for (const text of ['a,Fail\n[opencl rusticl]\n', '[opencl PoCL]\na,Fail\n[opencl PoCL arch=s390x]\n']) {
-      expect(update(text, fixed))
-        .to.include(text)
-        .and.match(/\]\na,Pass\n$/);
-    }
-  });
-
-  it('lists a check that the driver blocks, unless it blocks most', () => {
-    const blocked = { status: 'UNRESOLVED' as const, mark: 'blocked@clBuildProgram' };
-    expect(update('', sample([{ checks: { a: blocked, b: 'PASS' } }]))).to.include('a,Unresolved,blocked@');
-    expect(update('', sample([{ checks: { a: blocked } }]))).to.equal('');
-  });
-
-  const status = fc.constantFrom(
-    'PASS',
-    'CRASH',
-    'UNSUPPORTED',
-    'FAIL',
-    ...['wrong-size', 'refused', 'refused+wrong-size'].map((mark) => ({ status: 'FAIL', mark })),
-  );
-  const device = fc.record({
-    on: fc.constantFrom('PoCL', 'rusticl'),
-    name: fc.constantFrom('x', 'y'),
-    type: fc.constantFrom('cpu', 'gpu'),
-    version: fc.constantFrom('1', '2'),
-    features: fc.record({ present: fc.subarray(['images', 'svm']) }),
-    checks: fc.record({ a: status, b: status }),
-    platformChecks: fc.record({ p: status }),
-  });
-  const reports = fc.array(device, { minLength: 1, maxLength: 5 }).map((devices) => sample(devices));
 
   it('always gives a baseline that the run passes, and that a second update leaves alone', () => {
-    const property = fc.property(
-      fc.constantFrom('', 'a,Fail\n', '[opencl PoCL name=*]\nb,Crash\n'),
-      fc.array(reports, { maxLength: 4 }),
-      (text, runs) => {
-        for (const report of runs) {
-          text = update(text, report);
-          expect(unexpected(text, report)).to.deep.equal([]);
-          expect(update(text, report)).to.equal(text);
-        }
-      },
+    const faults = ['crash@image', 'wrong-size@buffer', 'refused@pipe', 'blocked@buffer.retained'];
+    const result = fc.oneof(
+      fc.subarray(faults).map((some) => failing(...some)),
+      fc.constantFrom('PASS', notJudged('unclaimed'), notJudged('left-out')),
     );
+    const device = fc.record({
+      on: fc.constantFrom('PoCL', 'rusticl'),
+      type: fc.constantFrom('cpu', 'gpu'),
+      features: fc.record({ present: fc.subarray(['images', 'svm']) }),
+      checks: fc.record({ a: result, b: result }),
+      platformChecks: fc.record({ p: result }),
+    });
+    const runs = fc
+      .array(device, { minLength: 1, maxLength: 4 })
+      .map((devices) => runOf(devices.map((one, at) => ({ ...one, index: `0:${at}` }))));
+    const starts = fc.constantFrom('', 'a,Fail,overrun\n', '[opencl PoCL type=gpu]\nb,Crash,crash\n');
+    const property = fc.property(starts, fc.array(runs, { maxLength: 3 }), (text, reports) => {
+      for (const report of reports) {
+        text = update(text, report);
+        expect(surprises(text, report)).to.deep.equal([]);
+        expect(update(text, report)).to.equal(text);
+      }
+    });
     fc.assert(property, SEEDED);
-  });
-});
-
-describe('the lines to paste', () => {
-  it('make the run pass when added to the baseline, and hold no removal', () => {
-    const text = '[opencl PoCL]\na,Fail\nb,Fail\nfixed,Crash\n';
-    const report = sample([{ checks: { a: 'FAIL', b: 'CRASH', c: 'FAIL', fixed: 'PASS' } }]);
-    const lines = baselineLines(judged(text, report));
-    expect(lines).to.equal('[opencl "PoCL"]\nb,Crash\nc,Fail\n');
-    expect(unexpected(text + lines, report).map(({ id }) => id)).to.deep.equal(['fixed']);
-  });
-
-  it('are empty when nothing is unexpected', () => {
-    expect(baselineLines(judged('a,Fail', sample([{ checks: { a: 'FAIL' } }])))).to.equal('');
   });
 });

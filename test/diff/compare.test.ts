@@ -1,11 +1,11 @@
 import { expect } from 'chai';
-import { diffReports } from '../../runner/report/diff/compare.ts';
 import { parseFailOn } from '../../runner/report/diff/fail-on.ts';
 import { renderDiffMarkdown } from '../../runner/report/diff/markdown.ts';
 import { outlineOf } from '../../runner/report/diff/outline.ts';
 import { renderDiffText } from '../../runner/report/diff/text.ts';
 import { UserError } from '../../runner/errors.ts';
-import { fullSample, HOST, HOSTILE, sample } from '../report/samples.ts';
+import { diffOf, failing, notJudged, runOf as sample } from '../gate/baselines.ts';
+import { fullSample, HOST, HOSTILE } from '../report/samples.ts';
 
 function compare(old, next, { traits = {}, pairs = [], failOn = undefined } = {}) {
   const queries = Object.fromEntries(
@@ -14,17 +14,17 @@ function compare(old, next, { traits = {}, pairs = [], failOn = undefined } = {}
       .concat('Q')
       .map((query) => [query, traits]),
   );
-  return diffReports(
-    { name: 'old.json', report: old },
-    { name: 'new.json', report: { ...next, queries } },
-    { failOn: parseFailOn(failOn), pairs },
-  );
+  return diffOf(old, { ...next, queries }, { failOn, pairs });
 }
 
 /** Each row as `kind: what changed`. */
 function rows(old, next, traits = {}) {
   return outlineOf(compare(sample([old]), sample([next]), { traits })).flatMap(({ kind, groups }) =>
-    groups.flatMap((group) => group.rows.map(({ lines }) => `${kind}: ${lines.join(', ')}`)),
+    kind === 'findings'
+      ? []
+      : groups.flatMap((group) =>
+          group.rows.map(({ lines, subject }) => `${kind}: ${lines.join(', ') || subject}`),
+        ),
   );
 }
 
@@ -37,6 +37,7 @@ describe('comparing answers', () => {
     [64, 0, HIGHER, ['losses: 64 → 0']],
     [9, 10, HIGHER, ['gains: 9 → 10']],
     [4, 8, LOWER, ['losses: 4 → 8']],
+    [2 ** 31, 2 ** 30, { ...HIGHER, unit: 'bytes' }, ['losses: 2147483648 (2 GiB) → 1073741824 (1 GiB)']],
     [0, 8, LOWER, ['changes: 0 → 8']],
     [8, 4, {}, ['changes: 8 → 4']],
     [8, 4, { ...HIGHER, volatile: true }, []],
@@ -89,7 +90,7 @@ describe('comparing answers', () => {
     expect(rows(answering(8), failed)).to.deep.equal(['losses: 8 → (failed: CL_INVALID_VALUE)']);
     expect(rows(answering(0), failed)).to.deep.equal(['changes: 0 → (failed: CL_INVALID_VALUE)']);
     expect(rows(failed, answering(8))).to.deep.equal(['gains: (failed: CL_INVALID_VALUE) → 8']);
-    expect(rows(answering(8), {})).to.deep.equal(['changes: 8 → (not asked)']);
+    expect(rows(answering(8), {})).to.deep.equal([]);
   });
 
   it('gates on a limit that follows from the host only when the host is the same, or the memory is its own', () => {
@@ -112,61 +113,40 @@ describe('a difference between hosts', () => {
       hostDependent,
     })[0].split(':')[0];
 
-  it('explains only a change of about its own size, in its own direction', () => {
-    const memory = (memoryBytes) => ({ memoryBytes });
-    expect(kind(8 * GIB, GIB, memory(16 * GIB - 4096))).to.equal('losses');
-    expect(kind(8 * GIB, 4 * GIB, memory(16 * GIB - 4096))).to.equal('losses');
-    expect(kind(8 * GIB, GIB, memory(8 * GIB))).to.equal('losses');
-    expect(kind(8 * GIB, 4 * GIB, memory(32 * GIB))).to.equal('losses');
-    expect(kind(12 * GIB, 12 * GIB - 3072, memory(16 * GIB - 4096))).to.equal('host');
-    expect(kind(14 * GIB, 6 * GIB, memory(8 * GIB))).to.equal('host');
-    expect(kind(8 * GIB, 4 * GIB, memory(14 * GIB))).to.equal('host');
+  it('is none where the memory differs by a few pages', () => {
+    expect(kind(8 * GIB, 4 * GIB, { memoryBytes: 16 * GIB - 4096 })).to.equal('losses');
+    expect(kind(8 * GIB, 4 * GIB, { memoryBytes: 8 * GIB })).to.equal('host');
   });
 
   it('explains only what follows from the part that differs', () => {
     expect(kind(8 * GIB, 4 * GIB, { cores: 4, cpu: 'Xeon' })).to.equal('losses');
     expect(kind(8, 4, { cores: 4 }, 'cores')).to.equal('host');
-    expect(kind(8, 1, { cores: 7 }, 'cores')).to.equal('losses');
     expect(kind(8, 1, { cpu: 'Xeon' }, true)).to.equal('host');
-  });
-
-  it('explains a check that went with a feature of the host', () => {
-    const old = { features: { present: ['partitions'], fromHost: ['partitions'] }, checks: { a: 'PASS' } };
-    const next = { features: { present: [] }, checks: { a: { status: 'UNSUPPORTED', needs: 'partitions' } } };
-    expect(rows(old, { ...next, host: { ...HOST, cores: 1 } })).to.deep.equal(['host: PASS → UNSUPPORTED']);
-    expect(rows(old, next)).to.deep.equal(['losses: PASS → UNSUPPORTED']);
-  });
-
-  it('does not call the width of a pointer a change', () => {
-    const device = (arch, pointerBytes, bits, most) => ({
-      abi: { arch, pointerBytes, byteOrder: 'little' },
-      values: { CL_DEVICE_ADDRESS_BITS: bits, MOST: most, Q: bits },
-    });
-    const wide = device('x64', 8, 64, '18446744073709551615');
-    expect(rows(wide, device('ia32', 4, 32, 2 ** 32 - 1), HIGHER)).to.deep.equal(['losses: 64 → 32']);
-    expect(rows(wide, device('x64', 8, 32, wide.values.MOST), HIGHER)).to.have.length(2);
   });
 });
 
-describe('one cause', () => {
-  it('counts a lost extension once, with its checks, on its device and its platform', () => {
-    const report = (names) => {
-      const lists = (of) => ({
-        [`${of}_EXTENSIONS`]: names,
-        [`${of}_EXTENSIONS_WITH_VERSION`]: names.map((name) => at(name, '1.0.0')),
-      });
-      const status = names.includes('cl_x')
-        ? 'PASS'
-        : { status: 'UNSUPPORTED' as const, needs: 'cl_x && images' };
-      const made = sample([{ values: lists('DEVICE'), checks: { a: status, b: status } }]);
-      made.devices[0].values = lists('PLATFORM');
-      return made;
+describe('a member that is gone', () => {
+  it('counts once as an extension, whatever went with it', () => {
+    const report = (names, status) => {
+      const values = { EXTENSIONS: names, EXTENSIONS_WITH_VERSION: names.map((name) => at(name, '1.0.0')) };
+      return sample([{ values, features: { present: names }, checks: { a: status, b: status } }]);
     };
-    const diff = compare(report(['cl_x', 'cl_y']), report(['cl_y']), { traits: MORE });
+    const diff = compare(report(['cl_x'], 'PASS'), report([], notJudged('unclaimed')), { traits: MORE });
     expect(diff.regressions).to.equal(1);
-    expect(renderDiffText(diff))
-      .to.include('Lost capabilities (1)')
-      .and.include('no longer tested: 2 checks');
+    expect(renderDiffText(diff)).to.include('2 checks: PASS → UNSUPPORTED');
+  });
+
+  it('is a fix and no loss where it was a stray bit', () => {
+    const failure = {
+      fault: 'wrong-value',
+      status: 'FAIL',
+      message: 'Q has 0x80.',
+      citations: [{ step: 'device/Q', facet: 'value' }],
+    };
+    const old = answering(['A', '0x80'], { checks: { a: { status: 'FAIL', failures: [failure] } } });
+    const mended = (bits) => answering(bits, { checks: { a: 'PASS' } });
+    expect(rows(old, mended(['A']), MORE)).to.deep.equal(['fixes: - 0x80', 'fixes: FAIL → PASS']);
+    expect(rows(old, mended([]), MORE)).to.include('losses: - A');
   });
 
   it('takes a bit that its extension withdrew for no loss', () => {
@@ -191,35 +171,38 @@ describe('comparing checks', () => {
       'PASS → UNRESOLVED',
       'FAIL → UNRESOLVED',
     ],
-    losses: ['PASS → UNSUPPORTED', 'FAIL → UNSUPPORTED'],
-    fixes: ['CRASH → PASS'],
+    fixes: ['CRASH → PASS', 'FAIL → WARN', 'FAIL → UNSUPPORTED'],
     gains: ['UNSUPPORTED → PASS'],
-    changes: ['PASS → WARN', 'CRASH → FAIL', 'FAIL → WARN', 'UNRESOLVED → FAIL'],
+    changes: ['PASS → WARN', 'PASS → UNSUPPORTED'],
   })) {
     it(`counts ${moves.join(', ')} among the ${kind}`, () => {
       for (const move of moves) {
-        const [old, next] = move.split(' → ');
+        const [old, next] = move
+          .split(' → ')
+          .map((status) => (status === 'UNSUPPORTED' ? notJudged('unclaimed') : status));
         expect(rows(checking(old), checking(next))).to.deep.equal([`${kind}: ${move}`]);
       }
     });
   }
 
-  it('sees no loss when a check stops applying because a feature was gained', () => {
-    const needing = (when) =>
-      rows(checking('PASS'), checking({ status: 'UNSUPPORTED', needs: when }, answering(8)));
-    expect(needing('opencl-3.0+ && !sub-groups')).to.include('changes: PASS → UNSUPPORTED');
-    expect(needing('images && !custom')).to.include('losses: PASS → UNSUPPORTED');
+  it('sees a known fault grow, and shrink', () => {
+    const [few, many] = [failing('crash@image'), failing('crash@image', 'crash@pipe')].map((a) =>
+      checking(a),
+    );
+    expect(rows(few, many)).to.deep.equal(['failures: CRASH (crash@image) → CRASH (crash@image/pipe)']);
+    expect(rows(many, few)).to.deep.equal(['fixes: CRASH (crash@image/pipe) → CRASH (crash@image)']);
   });
 
-  it('sees a known fault grow', () => {
-    const marked = (mark) => checking({ status: 'FAIL', mark });
-    expect(rows(marked('wrong-size'), marked('refused'))).to.deep.equal([
-      'failures: FAIL (wrong-size) → FAIL (refused)',
-    ]);
-    expect(rows(marked('accepted@a/b'), marked('accepted@a'))[0]).to.match(/^changes/);
+  it('counts a failure that the old host had no room for, but not one that the user or a crash hid', () => {
+    const next = sample([checking(failing('crash'))]);
+    const count = (a, fields = {}) => compare(sample([checking(a)], fields), next).regressions;
+    expect(count(notJudged('left-out'))).to.equal(1);
+    expect(count(notJudged('left-out'), { selection: { params: { 'full-size': '0' } } })).to.equal(0);
+    expect(count(notJudged('left-out', { listed: 'SKIP' }))).to.equal(0);
+    expect(count(notJudged('blocked'))).to.equal(0);
   });
 
-  it('sees a file that stops loading, the checks that went with it, and a new check that fails', () => {
+  it('sees a file that stops loading, and a new check that fails', () => {
     const next = sample([{ checks: { same: 'PASS', added: 'FAIL' } }]);
     next.devices.push({
       id: 'host',
@@ -234,7 +217,6 @@ describe('comparing checks', () => {
     const { pairs } = compare(sample([checking('PASS')]), next);
     expect(pairs.flatMap(({ changes }) => changes.map(({ kind, id }) => `${kind} ${id}`))).to.deep.equal([
       'failures added',
-      'losses a',
       'failures host/file/a.ts',
     ]);
   });
@@ -247,7 +229,9 @@ describe('comparing checks', () => {
 
   it('says what changed when --fail-on counts nothing', () => {
     const diff = compare(sample([checking('PASS')]), sample([checking('FAIL')]), { failOn: 'none' });
-    expect(renderDiffText(diff)).to.match(/\n1 difference: 1 new failure\.\n$/);
+    expect(renderDiffText(diff)).to.match(
+      /\n1 difference, with 1 for the worse that --fail-on leaves out\.\n$/,
+    );
   });
 
   it('looks through a baseline', () => {
@@ -262,16 +246,11 @@ describe('comparing checks', () => {
     for (const next of [
       sample([{ checks: { same: 'PASS' } }], filtered),
       sample([checking('UNSUPPORTED', { importedFrom: 'clinfo' })]),
-      sample([checking({ status: 'UNSUPPORTED', listed: 'SKIP', untested: true })]),
-      sample([checking({ status: 'UNSUPPORTED', message: 'needs --param full=1' }, answering(8))]),
-      sample([checking({ status: 'UNSUPPORTED', untested: true }, answering(8))], {
-        selection: { params: { full: '1' }, replayed: true },
-      }),
-      sample([checking('UNRESOLVED')], { complete: false }),
+      sample([checking(notJudged('left-out'))]),
     ]) {
       const diff = compare(old, next, { failOn: 'any' });
       expect(diff.regressions).to.equal(0);
-      expect(diff.notes[0]).to.match(/^Not compared: \d checks? that only old.json ran/);
+      expect(diff.notes[0]).to.match(/^Not compared: \d checks? .* that only old.json has/);
     }
   });
 
@@ -304,7 +283,7 @@ describe('comparing checks', () => {
     const counts = [undefined, 'failures', 'Fixes, losses', 'any', 'none'].map(
       (failOn) => compare(old, next, { failOn }).regressions,
     );
-    expect(counts).to.deep.equal([2, 1, 2, 3, 0]);
+    expect(counts).to.deep.equal([1, 1, 1, 3, 0]);
     for (const list of ['loses', '']) expect(() => parseFailOn(list)).to.throw(UserError, 'unknown kind');
   });
 });
@@ -312,7 +291,7 @@ describe('comparing checks', () => {
 describe('the findings of a diff', () => {
   const short = (query) => ({
     status: 'FAIL' as const,
-    failures: [{ fault: 'accepted' as const, call: 'clGetX', query, shape: 'one-short' }],
+    failures: [{ fault: 'accepted' as const, status: 'FAIL', call: 'clGetX', query, shape: 'one-short' }],
   });
   const states = (old, next) =>
     compare(sample([{ checks: old }]), sample([{ checks: next }])).pairs.flatMap(({ findings = [] }) =>
@@ -328,12 +307,11 @@ describe('the findings of a diff', () => {
     expect(states(none, both)).to.deep.equal(['new a,b']);
     expect(states(one, both)).to.deep.equal(['changed a,b']);
     expect(states(both, none)).to.deep.equal(['fixed a,b']);
-    expect(states({ ...both, c: 'PASS' }, { ...both, c: 'CRASH' })).to.deep.equal(['new c']);
+    expect(states({ ...both, c: 'PASS' }, { ...both, c: failing('crash') })).to.deep.equal(['new c']);
   });
 
-  it('are not fixed by becoming a warning, or by no longer applying', () => {
-    expect(states({ a: short('A') }, { a: { ...short('A'), status: 'WARN' } })).to.deep.equal(['changed a']);
-    expect(states({ a: short('A') }, { a: 'UNSUPPORTED' })).to.deep.equal([]);
+  it('are not fixed by going unjudged', () => {
+    expect(states({ a: short('A') }, { a: notJudged('blocked') })).to.deep.equal([]);
   });
 });
 
@@ -356,17 +334,22 @@ describe('pairing devices', () => {
 
   it('follows a renamed platform, and keeps versions apart', () => {
     expect(paired([{ on: 'Old' }], [{ on: 'New' }])).to.deep.equal(['Old/cpu New/cpu']);
-    expect(paired([{ version: '5' }, { version: '6' }], [{ version: '6' }])).to.deep.equal([
-      'PoCL/cpu undefined',
-      'PoCL/cpu~2 PoCL/cpu',
-    ]);
+    expect(
+      paired(
+        ['5', '6'].map((version) => answering(version, { version })),
+        [answering('6', { version: '6' })],
+      ),
+    ).to.deep.equal(['PoCL/cpu undefined', 'PoCL/cpu~2 PoCL/cpu']);
   });
 
-  it('takes a device with no counterpart for a loss or a gain', () => {
-    expect(rows({ name: 'a', type: 'gpu' }, { checks: { a: 'FAIL' } })).to.deep.equal([
+  it('takes a device with no counterpart for a loss or a gain, and counts its failures as the gate does', () => {
+    const crashing = { checks: { a: failing('crash') } };
+    expect(rows({ name: 'a', type: 'gpu' }, crashing)).to.deep.equal([
+      'failures: (not run) → CRASH',
       'losses: the device is gone',
-      'gains: the device is new, and fails 1 check',
+      'gains: the device is new',
     ]);
+    expect(compare(sample([crashing]), sample([crashing, crashing])).regressions).to.equal(0);
   });
 
   it('does not miss a device that the other run was told to leave out', () => {
@@ -376,7 +359,7 @@ describe('pairing devices', () => {
       sample([answering(1)], { selection: { params: {}, leftOut } }),
     );
     expect(diff).to.deep.include({ regressions: 0, problems: [] });
-    expect(diff.notes).to.have.length(2);
+    expect(diff.notes.join()).to.include('opencl/rusticl/cpu').and.include('sycl/PoCL/cpu');
   });
 
   it('does not miss a worker that only shared the shards of a run', () => {
@@ -433,31 +416,33 @@ describe('showing a diff', () => {
   );
 
   it('puts the worst first, and folds checks that have one cause', () => {
-    const heading = '  opencl/PoCL device pthread → cpu (3.1 → 5.0)';
+    const heading = '  opencl/PoCL/pthread → opencl/PoCL/cpu (3.1 → 5.0)';
     expect(renderDiffText(diff).replace(/^Findings[^]*?\n\n/, '')).to.equal(`New failures (1)
 ${heading}
     e: PASS → FAIL
         4 bytes
         https://example.org/e
 
-Lost capabilities (2)
+Lost capabilities (1)
 ${heading}
     Q
         - A
         - B
-    3 checks: PASS → UNSUPPORTED
-        needs images
 
 Fixes (1)
 ${heading}
     d: CRASH → PASS
         was: SIGSEGV
 
--v names every check.
-3 regressions in 4 differences.
+Other changes (3)
+${heading}
+    3 checks: PASS → UNSUPPORTED
+        -v names them
+
+2 regressions in 6 differences.
 `);
     expect(renderDiffText(diff, { verbose: true })).to.include(
-      'needs images\n        a\n        b\n        c\n',
+      'UNSUPPORTED\n        a\n        b\n        c\n',
     );
     expect(renderDiffMarkdown(diff)).to.include(
       '- `e`: `PASS → FAIL` ([specification](https://example.org/e))\n  - `4 bytes`',

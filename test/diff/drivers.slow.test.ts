@@ -34,7 +34,7 @@ describe('infocheck diff', () => {
     const backwards = await infocheck(['diff', newer, pocl]);
     expect(backwards).to.include({ status: 1, stderr: '' });
     expect(backwards.stdout).to.match(
-      /^Findings \(.*new[^]*\nNew failures[^]*CL_CONTEXT_PROPERTIES: PASS → CRASH/,
+      /^Findings [^]*new crash[^]*\nNew failures[^]*CL_CONTEXT_PROPERTIES: PASS → CRASH/,
     );
   });
 
@@ -67,7 +67,7 @@ describe('infocheck diff', () => {
     for (const [content, cause] of [
       [text.slice(0, 5000), 'truncated'],
       ['{"name": "a package"}', 'report'],
-      [text.replace('"format": 2', '"format": 99'), 'newer'],
+      [text.replace(/"format": \d+/, '"format": 99'), 'newer'],
     ]) {
       const file = join(scratchDir(), 'bad.json');
       writeFileSync(file, content);

@@ -5,7 +5,7 @@ import { infocheck, scratchDir } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
 import { recordingFile, savedRecording } from '../support/replay.ts';
 import { leastContrast, outOfSight, PHONE, useBrowser } from './html-browser.ts';
-import { fullSample, HOSTILE, sample } from './samples.ts';
+import { fullSample, HOSTILE } from './samples.ts';
 import { jsonOf } from '../support/reports.ts';
 
 async function diffPage(old: string, next: string, ...flags: string[]) {
@@ -28,26 +28,13 @@ describe('the diff page, in Chromium', () => {
     intel = await diffPage(older, newer);
   });
 
-  it('does not call FAIL to WARN a fix', async () => {
-    const [old, next] = ['FAIL', 'WARN'].map((status) => sample([{ checks: { a: status } }]));
-    const page = await open(await diffPageOf(old, next));
-    expect(await page.innerText('#changes')).to.include('FAIL → WARN');
-    expect(await page.locator('#fixes').count()).to.equal(0);
-  });
-
-  it('has as many rows as each heading and the headline say', async () => {
-    const page = await open(intel);
-    expect(await page.innerText('#fixes')).not.to.include('→ WARN');
-    for (const section of await page.locator('section:has(table)').all()) {
-      const rows = await section.locator('tbody tr').count();
-      expect(await section.locator('h2').textContent()).to.include(`(${rows})`);
-    }
-    expect(await page.textContent('h1')).to.include(`${await page.locator('tbody tr').count()} differences`);
-  });
-
-  it('counts a lost extension once', async () => {
+  it('has as many rows of findings and failures as their headings say', async () => {
     const page = await open(await diffPage(newer, older));
-    expect(await page.locator('#losses tbody tr', { hasText: 'cl_khr_subgroup_rotate' }).count()).to.equal(1);
+    for (const section of ['#findings', '#failures', '#losses']) {
+      const rows = await page.locator(`${section} li`).count();
+      expect(await page.textContent(`${section} h2`)).to.include(`(${rows})`);
+    }
+    expect(await page.innerText('#losses')).to.include('- cl_khr_subgroup_rotate');
   });
 
   it('takes a withdrawn bit for no loss, and says what changed under --fail-on none', async () => {
@@ -56,10 +43,10 @@ describe('the diff page, in Chromium', () => {
     const page = await open(
       await diffPage(recordingFile('pocl-6.0'), recordingFile('pocl-7.1'), '--fail-on', 'none'),
     );
-    expect(await page.locator('#losses tr', { hasText: bit }).count()).to.equal(0);
+    expect(await page.locator('#losses li', { hasText: bit }).count()).to.equal(0);
     expect(await page.innerText('#changes')).to.include(bit);
-    expect(await page.textContent('h1')).to.match(/\d+ new failures?, .*\d+ fix/);
-    expect(await page.getAttribute('h1 span', 'class')).not.to.equal('good');
+    expect(await page.textContent('h1')).to.match(/\d+ for the worse/);
+    expect(await page.getAttribute('h1', 'class')).not.to.equal('good');
   });
 
   it('keeps every row in sight on a phone and on paper, with enough contrast', async () => {

@@ -38,6 +38,17 @@ describe('infocheck merge', () => {
     expect(report.complete).to.equal(false);
   });
 
+  it('misses a machine whatever flags its reports share, unless its own flags rule that machine out', async () => {
+    const { reportFile } = await runReport(['--platform', 'Portable', '--filter', 'value/CL_DEVICE_NAME'], {
+      env: registered(driver('pocl-3.1')),
+    });
+    const gate = async (input, ...flags) =>
+      (await infocheck(['merge', reportFile, '--baseline', '-', ...flags], { input })).status;
+    const [nvidia, s390x] = ['[opencl "NVIDIA CUDA"]', '[opencl "Portable Computing Language" arch=s390x]'];
+    expect([await gate(nvidia), await gate(nvidia, '--platform', 'Portable')]).to.deep.equal([2, 0]);
+    expect([await gate(s390x), await gate(s390x, '--arch', process.arch)]).to.deep.equal([2, 0]);
+  });
+
   it('refuses a file that is given twice', async () => {
     expect((await infocheck(['merge', ...shards, shards[0]])).stderr).to.include('given twice');
   });

@@ -133,6 +133,8 @@ function headerFor({ backend, platform }: Target['identity']): string {
 export function updatedBaseline(original: Baseline, report: Report): Baseline {
   const baseline = structuredClone(original);
   addSections(baseline, report);
+  // A narrow entry that goes leaves its devices to the wider sections, so entries are revised before and after.
+  for (const block of baseline.blocks) reviseEntries(block, targetsOf(baseline, report), report);
   addEntries(baseline, report);
   const targets = targetsOf(baseline, report);
   const findings = findingsOf({ ...report, results: report.results.map(withoutBaseline) });

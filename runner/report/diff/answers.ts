@@ -69,8 +69,8 @@ export function answerChanges(old: Side, next: Side, tally: Tally): Change[] {
   const changes = queries.flatMap((query): Change[] => {
     const traits = ownField(next.report.queries, query) ?? ownField(old.report.queries, query) ?? {};
     const [before, after] = [answerOf(old.record, query), answerOf(next.record, query)];
-    if (before.state === 'absent' || after.state === 'absent') {
-      tally[after.state === 'absent' ? 'oldOnly' : 'newOnly']++;
+    if (!before || !after) {
+      tally[before ? 'oldOnly' : 'newOnly']++;
       return [];
     }
     const areValues = before.state === 'value' && after.state === 'value';

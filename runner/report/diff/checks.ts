@@ -1,4 +1,5 @@
 /** Tells how each check has changed. A baseline changes nothing in the driver, so the checks' own statuses count. */
+import { isDeepStrictEqual } from 'node:util';
 import { compareCheck, namesCases } from '../comparison.ts';
 import type { Failure } from '../failure.ts';
 import { passesFilters } from '../gate/coverage.ts';
@@ -19,13 +20,13 @@ function changeOf(before: Result | undefined, after: Result, old: Side, next: Si
     mark && after.mark && before?.mark !== after.mark ? { old: mark, new: after.mark } : undefined;
   const facts = { about: 'check', id: after.id, old: was, new: is, marks, link: after.link } as const;
   const change = (kind: ChangeKind, { message }: Result | Failure): Change => ({ kind, ...facts, message });
-  // What the old run did not judge may have failed all along.
-  const wasUnjudged = (name = ''): boolean =>
-    before
-      ? before.notJudged === 'blocked' ||
-        Boolean(before.unjudged?.some((one) => (one ? hasAll(valuesOf(name), valuesOf(one)) : !name)))
-      : old.report.version !== next.report.version && isFault(is);
-  const failure = fresh.find((one) => !wasUnjudged(one.case));
+  // What a failure kept from being judged may have failed all along, and so may another release's new check.
+  const blocked = known || before?.blockedBy ? (before?.unjudged ?? []) : [];
+  const wasHidden = (name = ''): boolean =>
+    before?.notJudged === 'blocked' ||
+    blocked.some((one) => (one ? hasAll(valuesOf(name), valuesOf(one)) : !name)) ||
+    (!before && isFault(is) && old.report.version !== next.report.version);
+  const failure = fresh.find((one) => !wasHidden(one.case));
   if (failure || (isWorse && fresh.length === 0))
     return change('failures', failure?.message ? failure : after);
   if (fresh.length + uncovered.length > 0)
@@ -36,10 +37,14 @@ function changeOf(before: Result | undefined, after: Result, old: Side, next: Si
   return change(before.notJudged === 'unclaimed' ? 'gains' : 'changes', is === 'PASS' ? before : after);
 }
 
-/** Whether the old run would have had this result, had the check failed. No filter hides a failure that blocks others. */
-function wasLookedFor(id: string, { report, record }: Side, next: Side): boolean {
-  const isSelected = passesFilters(report.selection, id) || !passesFilters(next.report.selection, id);
-  return isSelected && report.complete && !record.importedFrom && !record.partial;
+/** Whether the user had the old run look for this failure. No filter hides one that blocks a selected check. */
+function wasLookedFor(id: string, { report, record, results }: Side, next: Side): boolean {
+  const [then, now] = [report.selection, next.report.selection];
+  const isSelected = passesFilters(then, id) || !passesFilters(now, id);
+  const isWhole = report.complete && !record.importedFrom && !record.partial;
+  const leftOut = results.find((result) => result.id === id);
+  const isHostsDoing = !leftOut?.listed && !then.replayed && isDeepStrictEqual(then.params, now.params);
+  return isSelected && isWhole && (!leftOut || isHostsDoing);
 }
 
 /** The results that say something of the driver. A dump shows no sizes, so its pass says less than a live one. */
@@ -53,11 +58,10 @@ function tellingResults({ record, results }: Side, other: Side): Map<string, Res
 
 export function checkChanges(old: Side, next: Side, tally: Tally): Change[] {
   const [befores, afters] = [tellingResults(old, next), tellingResults(next, old)];
-  const oldIds = new Set(old.results.map(({ id }) => id));
   tally.oldOnly += [...befores.keys()].filter((id) => !afters.has(id)).length;
   return [...afters].flatMap(([id, after]) => {
     const before = befores.get(id);
-    const isComparable = before || (!oldIds.has(id) && wasLookedFor(id, old, next));
+    const isComparable = before || (failsTheRun(ownStatus(after)) && wasLookedFor(id, old, next));
     const change = isComparable && changeOf(before, after, old, next);
     tally[before || change ? 'compared' : 'newOnly']++;
     return change || [];

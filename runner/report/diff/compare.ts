@@ -1,7 +1,7 @@
 import { capabilitiesOf, lostCapabilities } from '../comparison.ts';
 import { asProducts, isFormat } from '../features.ts';
 import { inheritedProblems, loneShardProblems } from '../gate/coverage.ts';
-import { byDevice, counted, withoutBaseline, type NamedReport } from '../results.ts';
+import { byDevice, counted, ownStatus, type NamedReport } from '../results.ts';
 import { answerChanges, memberFor } from './answers.ts';
 import { checkChanges } from './checks.ts';
 import { findingChanges } from './findings.ts';
@@ -9,7 +9,7 @@ import type { Change, ChangeKind, Diff, Label, PairDiff, Side, Tally } from './m
 import { pairSides, platformName } from './pairing.ts';
 
 function sidesOf({ report }: NamedReport): Side[] {
-  const results = report.results.filter(({ lostFeature }) => !lostFeature).map(withoutBaseline);
+  const results = report.results.filter(({ lostFeature }) => !lostFeature);
   return byDevice({ ...report, results }).map((side) => ({ ...side, report }));
 }
 
@@ -76,7 +76,7 @@ function comparePair(old: Side, next: Side, tally: Tally): PairDiff {
 }
 
 function isMostlyUnresolved({ results }: Side): boolean {
-  const statuses = results.map(({ status }) => status).filter((status) => status !== 'UNSUPPORTED');
+  const statuses = results.map(ownStatus).filter((status) => status !== 'UNSUPPORTED');
   return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
 }
 

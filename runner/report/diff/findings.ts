@@ -1,9 +1,10 @@
 import { findingsOf } from '../findings/index.ts';
 import type { Finding } from '../findings/model.ts';
+import { withoutBaseline } from '../results.ts';
 import type { Change, FindingChange, Side } from './model.ts';
 
 const findingsOn = ({ report, record, results }: Side): Finding[] =>
-  findingsOf({ ...report, devices: [record], results });
+  findingsOf({ ...report, devices: [record], results: results.map(withoutBaseline) });
 
 /** Tells changed checks as bugs. Only what was compared counts, so a filter never makes a finding new or fixed. */
 export function findingChanges(changes: Change[], old: Side, next: Side): FindingChange[] {

@@ -51,8 +51,7 @@ export interface CheckChange {
   link?: string;
 }
 
-export type Answer =
-  { state: 'value'; value: Value } | { state: 'failed'; error: string } | { state: 'absent' };
+export type Answer = { state: 'value'; value: Value } | { state: 'failed'; error: string };
 
 type AnswerChange = { about: 'answer'; query: string; unit?: string; old: Answer; new: Answer };
 

@@ -90,15 +90,13 @@ function withRanges(members: string[]): string[] {
   return runs.flatMap((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run));
 }
 
-function answerText(answer: Answer, unit?: string): string {
-  if (answer.state === 'value') return measuredText(answer.value, unit);
-  return answer.state === 'failed' ? `(failed: ${answer.error})` : '(not asked)';
-}
+const answerText = (answer: Answer, unit?: string): string =>
+  answer.state === 'value' ? measuredText(answer.value, unit) : `(failed: ${answer.error})`;
 
 function rowOf(change: Change): Row {
   switch (change.about) {
     case 'check': {
-      const { id, kind, old = '(no result)', new: next, marks, isUncovered, message, link } = change;
+      const { id, kind, old = '(not run)', new: next, marks, isUncovered, message, link } = change;
       const line = marks ? `${old} (${marks.old}) → ${next} (${marks.new})` : `${old} → ${next}`;
       const tense = kind === 'fixes' || next === 'PASS' ? 'was: ' : '';
       const lines = [isUncovered ? `${line}, uncovered: it was not judged before` : line];

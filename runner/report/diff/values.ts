@@ -6,11 +6,11 @@ import type { QueryTraits } from '../traits.ts';
 import { isNameVersion, ownField, valueText } from '../values.ts';
 import type { Answer, MembersChange } from './model.ts';
 
-export function answerOf(record: DeviceRecord, query: string): Answer {
+export function answerOf(record: DeviceRecord, query: string): Answer | undefined {
   const value = shownValueOf(record, query);
   if (value !== undefined) return { state: 'value', value };
   const error = ownField(record.errors, query);
-  return error === undefined ? { state: 'absent' } : { state: 'failed', error };
+  return error === undefined ? undefined : { state: 'failed', error };
 }
 
 /** The ways in which a driver says "none of that" do not count. */
@@ -24,7 +24,6 @@ function magnitudeOf(value: Value = 0): string | undefined {
 
 /** Negative for worse, and positive for better. A list of limits is worse if any of them is. */
 export function directionOf(old: Answer, next: Answer, { better }: QueryTraits): number {
-  if (old.state === 'absent' || next.state === 'absent') return 0;
   if (old.state === 'failed' || next.state === 'failed')
     return Number(saysSomething(next)) - Number(saysSomething(old));
   const [olds, news] = [[old.value].flat(), [next.value].flat()];

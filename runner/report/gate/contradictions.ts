@@ -12,7 +12,7 @@ function contradictedQueries(a: DeviceRecord, b: DeviceRecord, queries: Report['
       const { volatile, identifier, hostDependent } = ownField(queries, query) ?? {};
       // Like workers differ in their identifiers, and by a few pages of memory.
       const mayDiffer = volatile || identifier || (hostDependent && hostDependent !== 'cores' && !isOneHost);
-      return !mayDiffer && answerOf(b, query).state !== 'absent';
+      return !mayDiffer && answerOf(b, query);
     }),
   );
   const inValues = [...shared].filter((query) => !isDeepStrictEqual(answerOf(a, query), answerOf(b, query)));
