@@ -105,7 +105,7 @@ export function markOf(failures: Failure[], id: string, cases: string[]): string
     const [kind, place] = [kindOf(group[0]!), placeOf(group[0]!, id)];
     return generalised([...failing].map(valuesOf), others.map(valuesOf)).map((values) => ({
       kind,
-      values: [...values, ...place],
+      values: [...new Set([...values, ...place])],
     }));
   });
   return markFrom(patterns);

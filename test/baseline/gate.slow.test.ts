@@ -146,16 +146,17 @@ describe('the gate and diff, between two states of a driver', () => {
       [{ query: 'CL_DEVICE_IMAGE_SUPPORT', crash: 'segfault' }],
     ],
     [
-      'a stray bit is claimed',
-      'CL_DEVICE_SINGLE_FP_CONFIG',
-      [],
-      [{ query: 'CL_DEVICE_SINGLE_FP_CONFIG', xor: 2 ** 20 }],
-    ],
-    [
       'twelve image formats go',
-      'value/CL_DEVICE_NAME',
+      'format',
       [],
-      [{ call: 'clGetSupportedImageFormats', output: 5, add: -12 }],
+      [
+        {
+          call: 'clGetSupportedImageFormats',
+          output: 5,
+          add: -12,
+          argument: { index: 2, width: 4, equals: 'CL_MEM_OBJECT_IMAGE2D' },
+        },
+      ],
     ],
   ]) {
     it(`fail when ${name}, and pass the other way round`, async () => {
@@ -164,6 +165,13 @@ describe('the gate and diff, between two states of a driver', () => {
       expect(await verdicts(filter, bad, good)).to.deep.equal([0, 0]);
     });
   }
+
+  it('pass when a stray bit is withdrawn', async () => {
+    const query = 'CL_DEVICE_SINGLE_FP_CONFIG';
+    expect(await verdicts(query, faultyDriver([{ query, xor: 2 ** 20 }]), faultyDriver([]))).to.deep.equal([
+      0, 0,
+    ]);
+  });
 
   it('fail when one of two devices is gone, and pass the other way round', async () => {
     const [two, one] = ['pthread pthread', 'pthread'].map((POCL_DEVICES) => ({

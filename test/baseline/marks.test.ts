@@ -63,6 +63,11 @@ describe('a mark', () => {
     expect(diffOf(blocked, uncovered).pairs[1].changes[0]).to.include({ kind: 'changes', isUncovered: true });
   });
 
+  it('of every case is fixed when all that can be judged pass', () => {
+    const now = runOf([{ checks: { a: { status: 'PASS', unjudged: ['pipe'] } } }]);
+    expect(statuses(`${STAMP}a,Fail,wrong-value`, now)).to.deep.equal(['XPASS']);
+  });
+
   it('is not fixed by a host that is too small for its case', () => {
     for (const a of [notJudged('left-out'), { status: 'PASS', unjudged: ['image'] }]) {
       const [before, now] = [runWith('crash@image'), runOf([{ checks: { a, b: 'PASS' } }])];

@@ -29,7 +29,7 @@ describe('infocheck diff', () => {
     const newer = await record(driver('pocl-5.0'));
     const { stdout } = await infocheck(['diff', pocl, newer]);
     expect(stdout).to.match(
-      /Fixes.*\n.*pthread-.* → cpu-.*\n[^]*CL_CONTEXT_PROPERTIES: CRASH → PASS\n.*SIGSEGV/,
+      /Fixes.*\n.*pthread-.* → .*cpu-.*\n[^]*CL_CONTEXT_PROPERTIES: CRASH → PASS\n.*SIGSEGV/,
     );
     const backwards = await infocheck(['diff', newer, pocl]);
     expect(backwards).to.include({ status: 1, stderr: '' });

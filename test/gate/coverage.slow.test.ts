@@ -89,7 +89,7 @@ describe('a run that did not test', () => {
           shards.push((await runReport([...args, '--num-shards', '2', '--run-shard', index])).reportFile);
         for (const again of [
           ['merge', ...shards],
-          ['merge', ...shards, ...gate],
+          ['merge', ...shards, ...gate, '--backend', 'opencl', '--type', 'cpu', '--arch', process.arch],
           ['--from', whole.reportFile, ...gate],
         ])
           expect((await infocheck(again)).status, again[0]).to.equal(whole.status);
