@@ -61,6 +61,7 @@ describe('updating a baseline', () => {
       const text = update('', twins(other, failing('wrong-size')));
       expect(entriesIn(text)).to.deep.equal(['a,Fail,wrong-size@device-1']);
       expect(statuses(text, twins('PASS', failing('wrong-size')))).to.deep.equal(['PASS', 'XFAIL']);
+      expect(statuses(text, twins('PASS', 'PASS'))).to.deep.equal(['PASS', 'XPASS']);
       expect(statuses(text, twins(failing('wrong-size'), failing('crash')))).to.deep.equal(['FAIL', 'CRASH']);
     }
   });

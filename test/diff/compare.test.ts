@@ -250,7 +250,7 @@ describe('comparing checks', () => {
     ]) {
       const diff = compare(old, next, { failOn: 'any' });
       expect(diff.regressions).to.equal(0);
-      expect(diff.notes[0]).to.match(/^Not compared: \d checks? .* that only old.json has/);
+      expect(diff.notes[0]).to.match(/^Not compared: \d checks? .* that only one report has/);
     }
   });
 

@@ -70,7 +70,7 @@ export function answerChanges(old: Side, next: Side, tally: Tally): Change[] {
     const traits = ownField(next.report.queries, query) ?? ownField(old.report.queries, query) ?? {};
     const [before, after] = [answerOf(old.record, query), answerOf(next.record, query)];
     if (!before || !after) {
-      tally[before ? 'oldOnly' : 'newOnly']++;
+      tally.oneSided++;
       return [];
     }
     const areValues = before.state === 'value' && after.state === 'value';

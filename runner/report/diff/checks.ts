@@ -21,7 +21,7 @@ function changeOf(before: Result | undefined, after: Result, old: Side, next: Si
   const facts = { about: 'check', id: after.id, old: was, new: is, marks, link: after.link } as const;
   const change = (kind: ChangeKind, { message }: Result | Failure): Change => ({ kind, ...facts, message });
   // What a failure kept from being judged may have failed all along, and so may another release's new check.
-  const blocked = known || before?.blockedBy ? (before?.unjudged ?? []) : [];
+  const blocked = (before?.blockedBy && before.unjudged) ?? [];
   const wasHidden = (name = ''): boolean =>
     before?.notJudged === 'blocked' ||
     blocked.some((one) => (one ? hasAll(valuesOf(name), valuesOf(one)) : !name)) ||
@@ -58,12 +58,12 @@ function tellingResults({ record, results }: Side, other: Side): Map<string, Res
 
 export function checkChanges(old: Side, next: Side, tally: Tally): Change[] {
   const [befores, afters] = [tellingResults(old, next), tellingResults(next, old)];
-  tally.oldOnly += [...befores.keys()].filter((id) => !afters.has(id)).length;
+  tally.oneSided += [...befores.keys()].filter((id) => !afters.has(id)).length;
   return [...afters].flatMap(([id, after]) => {
     const before = befores.get(id);
     const isComparable = before || (failsTheRun(ownStatus(after)) && wasLookedFor(id, old, next));
     const change = isComparable && changeOf(before, after, old, next);
-    tally[before || change ? 'compared' : 'newOnly']++;
+    tally[before || change ? 'compared' : 'oneSided']++;
     return change || [];
   });
 }

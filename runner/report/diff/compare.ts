@@ -41,9 +41,8 @@ function newcomer(next: Side, olds: Side[], { report }: NamedReport): PairDiff {
     old.record.kind === next.record.kind &&
     platformName(old) === platformName(next);
   const old = olds.find(isKin) ?? { ...next, report, results: [] };
-  const failures = checkChanges(old, next, { compared: 0, oldOnly: 0, newOnly: 0 }).filter(
-    ({ kind }) => kind === 'failures',
-  );
+  const changes = checkChanges(old, next, { compared: 0, oneSided: 0 });
+  const failures = changes.filter(({ kind }) => kind === 'failures');
   return { new: labelOf(next), changes: [...presence(next, 'gains', 'new'), ...failures] };
 }
 
@@ -89,7 +88,7 @@ export function diffReports(
   const [olds, news] = [sidesOf(old), sidesOf(next)];
   const pairing = pairSides(olds, news, settings.pairs);
   const taken = new Set(pairing.values());
-  const tally = { compared: 0, oldOnly: 0, newOnly: 0 };
+  const tally = { compared: 0, oneSided: 0 };
   const pairs: PairDiff[] = [];
   const notes: string[] = [];
   const problems = [
@@ -110,20 +109,12 @@ export function diffReports(
     if (wasSought(side, old)) pairs.push(newcomer(side, olds, old));
     else notes.push(`Not compared: ${side.record.id}, which ${old.name} did not test.`);
   }
-  for (const [count, { name }] of [
-    [tally.oldOnly, old],
-    [tally.newOnly, next],
-  ] as const)
-    if (count > 0)
-      notes.push(
-        `Not compared: ${counted(count, 'check or answer', 'checks and answers')} that only ${name} has.`,
-      );
+  const oneSided = counted(tally.oneSided, 'check or answer', 'checks and answers');
+  if (tally.oneSided > 0) notes.push(`Not compared: ${oneSided} that only one report has.`);
   if (pairs.some((pair) => !pair.old) && pairs.some((pair) => !pair.new))
     notes.push('To compare a device that is gone with one that is new, give --pair OLD=NEW.');
   if (old.report.version !== next.report.version)
-    notes.push(
-      'Two versions of infocheck wrote the reports, so failures and fixes may come from changed checks.',
-    );
+    notes.push('The versions of infocheck differ, so failures and fixes may come from changed checks.');
   const kinds = pairs.flatMap(({ changes }) => changes.map(({ kind }) => kind));
   if (tally.compared === 0 && !kinds.includes('losses'))
     problems.push(`${old.name} and ${next.name} have no check or query in common`);

@@ -22,7 +22,7 @@ export interface Diff {
 export type Side = DeviceResults & { report: Report };
 
 /** Of the checks and answers of both reports. */
-export type Tally = Record<'compared' | 'oldOnly' | 'newOnly', number>;
+export type Tally = { compared: number; oneSided: number };
 
 export type Label = Pick<DeviceRecord, 'id' | 'backend' | 'kind' | 'name' | 'version' | 'platform'>;
 

@@ -9,7 +9,8 @@ const getSameQueries = ({ record: a }: Side, { record: b }: Side): boolean =>
 
 /** A new version may rename its devices or its platform, but is not taken to rename both. */
 function mayBeOne(old: Side, next: Side): boolean {
-  const isSameSort = platformName(old) === platformName(next) && old.record.type === next.record.type;
+  const types = new Set([old.record.type, next.record.type].filter(Boolean));
+  const isSameSort = platformName(old) === platformName(next) && types.size < 2;
   return getSameQueries(old, next) && (isSameSort || old.record.name === next.record.name);
 }
 

@@ -2,42 +2,36 @@
 import { isDeepStrictEqual } from 'node:util';
 import { answerOf } from '../diff/values.ts';
 import type { DeviceRecord, Report } from '../model.ts';
-import { counted, type NamedReport } from '../results.ts';
+import type { NamedReport } from '../results.ts';
 import { ownField, queriesOf } from '../values.ts';
 
-function contradictedQueries(a: DeviceRecord, b: DeviceRecord, queries: Report['queries']): string[] {
-  const isOneHost = isDeepStrictEqual(a.host, b.host);
-  const shared = new Set(
-    queriesOf(a).filter((query) => {
-      const { volatile, identifier, hostDependent } = ownField(queries, query) ?? {};
-      // Like workers differ in their identifiers, and by a few pages of memory.
-      const mayDiffer = volatile || identifier || (hostDependent && hostDependent !== 'cores' && !isOneHost);
-      return !mayDiffer && answerOf(b, query);
-    }),
-  );
-  const inValues = [...shared].filter((query) => !isDeepStrictEqual(answerOf(a, query), answerOf(b, query)));
+type Asked = { query?: string; calls?: unknown; death?: unknown };
+
+function contradictedQuery(a: DeviceRecord, b: DeviceRecord, queries: Report['queries']): string | undefined {
   // Two builds may give one value in two sizes.
-  const inCalls = Object.entries(a.evidence).flatMap(([key, entry]) => {
-    const [own, other] = [entry, ownField(b.evidence, key)] as (
-      { query?: string; calls?: unknown; death?: unknown } | undefined
-    )[];
-    const isComparable = own?.query && shared.has(own.query) && other && !own.death && !other.death;
-    return isComparable && !isDeepStrictEqual(own.calls, other.calls) ? [own.query!] : [];
+  const inCalls = (Object.entries(a.evidence) as [string, Asked | undefined][]).flatMap(([key, own]) => {
+    const other = ownField(b.evidence, key) as Asked | undefined;
+    return own && other && !own.death && !other.death && !isDeepStrictEqual(own.calls, other.calls)
+      ? own.query
+      : [];
   });
-  return [...new Set([...inValues, ...inCalls])];
+  return queriesOf(a).find((query) => {
+    const { volatile, identifier, hostDependent } = ownField(queries, query) ?? {};
+    // Like workers differ in their identifiers, and by a few pages of memory.
+    const followsHost = hostDependent && hostDependent !== 'cores' && !isDeepStrictEqual(a.host, b.host);
+    if (volatile || identifier || followsHost || !answerOf(b, query)) return false;
+    return inCalls.includes(query) || !isDeepStrictEqual(answerOf(a, query), answerOf(b, query));
+  });
 }
 
 /** One message for each shard and device that contradicts the run's first shard. */
 export function contradictions([first, ...others]: NamedReport[]): string[] {
-  const records = new Map(first?.report.devices.map((record) => [record.id, record]));
   return others.flatMap(({ name, report }) =>
     report.devices.flatMap((record) => {
-      const counterpart = records.get(record.id);
-      const [query, ...more] = counterpart ? contradictedQueries(counterpart, record, report.queries) : [];
-      const rest = more.length > 0 ? ` and ${counted(more.length, 'other query', 'other queries')}` : '';
-      return query
-        ? `${first!.name} and ${name} are not shards of one run: on ${record.id} they have different answers to ${query}${rest}`
-        : [];
+      const counterpart = first!.report.devices.find(({ id }) => id === record.id);
+      const query = counterpart && contradictedQuery(counterpart, record, report.queries);
+      const difference = `on ${record.id} they have different answers to ${query}`;
+      return query ? `${first!.name} and ${name} are not shards of one run: ${difference}` : [];
     }),
   );
 }

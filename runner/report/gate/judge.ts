@@ -33,6 +33,8 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
   const notes: string[] = [];
   const note = ({ line, id }: Entry, text: string): unknown =>
     notes.push(`${baseline.fileName}:${line}: ${id} ${text}`);
+  const isFixedOnAll = (entry: Entry, target: Target): boolean =>
+    ruledWith(target, entry, targets).every((one) => compareEntry(entry, one)?.isFixed);
   let unprobed = 0;
 
   function judge(given: Result, target: Target): Result {
@@ -56,10 +58,7 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
       if (uncovered.length > 0) note(entry, `${on} is no longer blocked, and shows ${result.mark}`);
       else if (mended[0] && isSteady && isSameRelease)
         note(entry, `${on} is fixed in part: ${markFrom(mended)}`);
-    } else if (
-      isSteady &&
-      ruledWith(target, entry, targets).every((one) => compareEntry(entry, one)?.isFixed)
-    ) {
+    } else if (isSteady && (mended[0] || !mark) && isFixedOnAll(entry, target)) {
       if (allowFixes || !isSameRelease) note(entry, `${on} is fixed: the entry can go`);
       else status = 'XPASS';
     }
