@@ -81,7 +81,7 @@ describe('a contributor', function () {
     expect(await testRecordings()).to.include({ status: 0 });
     expect(await mustRun('git', ['status', '--short', 'fixtures/recordings'], { cwd })).to.equal('');
     expect(readFileSync(join(cwd, 'fixtures/baselines/oclgrind.txt'), 'utf8')).to.match(
-      /^# .+\nopencl\/device\/value\/CL_DEVICE_MAX_COMPUTE_UNITS,Fail/m,
+      /^## .+\nopencl\/device\/value\/CL_DEVICE_MAX_COMPUTE_UNITS,Fail/m,
     );
   });
 

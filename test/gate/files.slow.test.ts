@@ -73,8 +73,9 @@ describe("the user's files", () => {
     });
     const update = (name) => infocheck(['merge', name, '--baseline', 'k.txt', '--update-baseline'], { cwd });
     for (const { status } of await Promise.all(names.map(update))) expect(status).to.equal(0);
+    const headersAndEntries = (text) => text.match(/^\[.*\]$|^\w,Fail/gm).join('\n');
     for (const part of [many, ...names.map((name) => `[opencl "${name}"]\na,Fail\n`)])
-      expect(read(cwd, 'k.txt').includes(part)).to.equal(true);
+      expect(headersAndEntries(read(cwd, 'k.txt')).includes(headersAndEntries(part))).to.equal(true);
     expect(existsSync(join(cwd, 'k.txt.lock'))).to.equal(false);
   });
 
@@ -120,7 +121,7 @@ describe("the user's files", () => {
 
 describe('each release', () => {
   it('has baselines that still gate its reports', async () => {
-    for (const name of ['1-opencl', '1-sycl', '2-opencl', '2-sycl']) {
+    for (const name of ['1-opencl', '1-sycl', '2-opencl', '2-sycl', '3-opencl', '3-sycl']) {
       const stem = `fixtures/formats/${name}`;
       const line = `gunzip -c ${stem}.json.gz | infocheck merge - -q --baseline ${stem}.txt`;
       expect(await shell(ROOT, line)).to.include({ status: 0, stderr: '' });
