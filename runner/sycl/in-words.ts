@@ -24,12 +24,12 @@ function answerIn(outcome: Outcome & { volatile?: boolean } = {}): string {
   return outcome.volatile ? 'a value that differs from run to run' : show(outcome.value);
 }
 
-export const inWords: InWords = ({ citations = [] }, { evidence }) => {
+export const inWords: InWords = ({ message, citations = [] }, { evidence }) => {
   const steps = citations.flatMap(withOthers).map(({ step }) => step);
   // The first citation shows the fault, so it reads best at the end.
   const keys = [...new Set(steps)]
     .filter((key) => key !== START_UP_KEY && Object.hasOwn(evidence, key))
     .reverse();
   const calls = keys.map((key) => ({ call: callAt(key), answer: answerIn(evidence[key] as Outcome) }));
-  return calls.length > 0 ? { calls } : {};
+  return { message, ...(calls.length > 0 && { calls }) };
 };

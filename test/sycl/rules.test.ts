@@ -76,7 +76,7 @@ function other(value: Value): Value {
 /** Every check that the pattern matches is broken by the edit. */
 function breaksAll(title: string, pattern: string, edit: Edit) {
   it(title, async function () {
-    const matched = (await replay(base, edit, pattern)).results;
+    const matched = (await replay(base, edit, pattern)).results.filter(({ id }) => id.match(pattern));
     expect(matched).not.to.be.empty;
     needJudged(this, ...matched);
     const results = matched.filter(wasJudged);
@@ -90,11 +90,13 @@ function breaksAll(title: string, pattern: string, edit: Edit) {
 
 function gives(status: Status, id: string, message: string | undefined, ...edits: Edit[]) {
   it(`${id}: ${status} ${message ?? ''}`, async function () {
-    const result = await replayOne(base, `sycl/${id}`, all(...edits));
+    const { results } = await replay(base, all(...edits), `^sycl/${id.replace(/[^\w/-]/g, '\\$&')}$`);
+    const result = results.find((one) => one.id === `sycl/${id}`)!;
     if (status !== 'UNSUPPORTED') needJudged(this, result);
     if (status !== 'PASS' && status !== 'UNSUPPORTED') seen.add(result.id);
     expect(result.status, result.message).to.equal(status);
-    if (message) expect(result.message).to.include(message);
+    const messages = [result, ...(result.failures ?? [])].map((one) => one.message);
+    if (message) expect(messages.join('\n')).to.include(message);
   });
 }
 
@@ -123,13 +125,18 @@ describe('SYCL rules on edited recordings', () => {
       says(type, { declared: ['std::uint32_t'], returned: ['long'] }),
     );
     breaks('device/type/vendor_id', 'not declared', outcome(type, { absent: true }));
-    gives('UNSUPPORTED', 'device/value/vendor_id', 'does not declare', ({ device }) =>
-      fails(device, 'vendor_id', 'not declared'),
+    gives(
+      'UNSUPPORTED',
+      'device/value/vendor_id',
+      'does not declare',
+      outcome(type, { absent: true }),
+      ({ device }) => fails(device, 'vendor_id', 'not declared'),
     );
     gives(
       'UNSUPPORTED',
       'profiling/value/command_end',
       'does not declare',
+      outcome('device/type(event_profiling::command_end)', { absent: true }),
       outcome('profiled-event/event_profiling::command_end', { absent: true }),
       throws('profiled-event/event_profiling::command_start'),
     );

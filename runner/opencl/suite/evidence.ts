@@ -9,7 +9,7 @@ import type { Citation } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { died } from '../../core/suite/survival.ts';
-import { fail, unresolved, warn } from '../../core/suite/verdict.ts';
+import { blocked, fail, isMistake, unresolved, warn, type Verdict } from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
 import { fallbacksOf } from './fallbacks.ts';
 
@@ -107,4 +107,12 @@ export async function observe<T>(
     ({ blockedBy } = blocker);
   }
   return read(key, judgeable(evidence, key, ledger));
+}
+
+/** Waits for work whose failure the check `blocker` reports. A reason not to judge it stays as it is. */
+export function orBlocked<T>(work: Promise<T>, message: string, blocker: string): Promise<T> {
+  return work.catch((error: Verdict) => {
+    if (isMistake(error) || error.status === 'UNSUPPORTED') throw error;
+    return blocked(message, blocker);
+  });
 }

@@ -77,6 +77,11 @@ export abstract class OpenclRoot extends Handle {
     return holds(expression, this.subject.features);
   }
 
+  /** Ends the case unless a feature expression holds, with the reason why it does not. */
+  needs(expression: string): true {
+    return this.has(expression) || end(unmet(expression, this.subject.features)!);
+  }
+
   /** Whether a paste may have cut off a name that would change the expression's truth. */
   restsOnOpenEnd(expression: string): boolean {
     return this.subject.features.restsOnOpenEnd(expression);

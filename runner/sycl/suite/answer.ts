@@ -5,7 +5,14 @@ import type { Citation, Value } from '../../report/model.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { died } from '../../core/suite/survival.ts';
-import { fail, notCaptured, unresolved, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import {
+  blocked,
+  fail,
+  notCaptured,
+  unresolved,
+  unsupported,
+  type Citable,
+} from '../../core/suite/verdict.ts';
 
 const LACK_OF_RESOURCES = 'errc::memory_allocation';
 
@@ -17,6 +24,8 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     /** Such as `device.get_info<device::name>()`. */
     readonly description: string,
     outcome: Outcome | undefined,
+    /** The check that reports it if it is not declared. None where it need not be. */
+    private readonly declaredBy?: string,
   ) {
     this.outcome = outcome ?? notCaptured(description);
     if (this.outcome.abandoned) unresolved(this.outcome.abandoned);
@@ -81,7 +90,9 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
 
   /** A missing descriptor fails the check of its type, and leaves its other checks UNSUPPORTED. */
   private requireDeclared(): void {
-    if (!this.isDeclared) unsupported(this.absence);
+    if (this.isDeclared) return;
+    if (this.declaredBy) blocked(this.absence, this.declaredBy);
+    unsupported(this.absence);
   }
 
   private get absence(): string {

@@ -7,7 +7,7 @@ import { holds } from '../../core/suite/features.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { param } from '../../core/suite/params.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import { blocked, notCaptured, unresolved, unsupported } from '../../core/suite/verdict.ts';
+import { blocked, notCaptured, unresolved, unsupported, untested } from '../../core/suite/verdict.ts';
 import type { Truth } from '../../lit/expression.ts';
 import { isHidden } from '../../report/hidden.ts';
 import type { Value } from '../../report/model.ts';
@@ -46,7 +46,7 @@ export class SyclObject {
   async make(): Promise<SyclAnswer> {
     const answer = await this.question(MAKE, describeMaking(this.name));
     if (!answer.isDeclared && !answer.lack)
-      unsupported(`the probe cannot make a ${this.name} with this toolchain`);
+      untested(`the probe cannot make a ${this.name} with this toolchain`);
     return answer;
   }
 
@@ -57,7 +57,12 @@ export class SyclObject {
     refuseUnknownName(`descriptor of the ${this.name}`, name, own.map(fullName));
     const descriptor = own.find((one) => fullName(one) === name) as Descriptor;
     await this.expectMade();
-    return this.question(name, describeCall(this.name, descriptor), descriptor.volatile);
+    return this.question(
+      name,
+      describeCall(this.name, descriptor),
+      descriptor.volatile,
+      this.typeCheckOf(descriptor),
+    );
   }
 
   /** Its `has()`, for a platform or a device. */
@@ -83,7 +88,7 @@ export class SyclObject {
     const description = `the OpenCL driver's ${query}`;
     const [step, outcome] = await this.askOpencl(query);
     const { value } = outcome ?? notCaptured(description);
-    if (value === undefined) unsupported(`needs the OpenCL driver's answer to ${query}`);
+    if (value === undefined) untested(`needs the OpenCL driver's answer to ${query}`);
     return new Fact(description, value as T, [{ step, facet: 'value' }]);
   }
 
@@ -111,9 +116,16 @@ export class SyclObject {
     question: string,
     description: string,
     volatile?: boolean,
+    declaredBy?: string,
   ): Promise<SyclAnswer<T>> {
     const outcome = await this.subject.observe(this.name, question, volatile);
-    return new SyclAnswer(keyOf(this.name, question), description, outcome);
+    return new SyclAnswer(keyOf(this.name, question), description, outcome, declaredBy);
+  }
+
+  /** The id of the check that a descriptor is declared, if the implementation must declare it. */
+  protected typeCheckOf({ object, name, extension, advisory }: Descriptor): string | undefined {
+    if (extension && (advisory || !holds(extension, this.subject.features))) return undefined;
+    return `sycl/${object === 'event_profiling' ? 'profiling' : getterOf(object).owner}/type/${name}`;
   }
 
   /** An object that cannot be made fails its own check, and leaves those that need it unresolved. */
@@ -188,7 +200,12 @@ export class SyclRoot extends SyclObject {
   answer<T = Value>(name: string): SyclAnswer<T> {
     const descriptor = descriptorNamed(this.name, name);
     const key = keyOf(this.name, fullName(descriptor));
-    return new SyclAnswer(key, describeCall(this.name, descriptor), this.ownOutcome(name, key));
+    return new SyclAnswer(
+      key,
+      describeCall(this.name, descriptor),
+      this.ownOutcome(name, key),
+      this.typeCheckOf(descriptor),
+    );
   }
 
   /** A value that another rule builds on. If it is missing or ill-formed, that is its own descriptor's failure. */

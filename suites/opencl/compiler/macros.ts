@@ -67,7 +67,8 @@ eachDevice('opencl/compiler', (device) => {
     return [holds, `${query} ${says}`, isListed ? evidence.expecting(mended) : evidence];
   }
   async function expectMacro(test: MacroTest, claim: Claim): Promise<void> {
-    if (device.has('opencl-1.1+') === undefined) unsupported('needs the version, which decides the language');
+    // The version decides the language.
+    featureHolds(device, 'opencl-1.1+');
     const handle = await built(device, await programTesting(device, test));
     expectAgreement(test, await lookUp(device, handle, test.kernel), claim);
   }
@@ -134,7 +135,7 @@ eachDevice('opencl/compiler', (device) => {
       titles: contradicting('__OPENCL_VERSION__', 'CL_DEVICE_VERSION'),
     },
     () => {
-      const due = Object.entries(DEVICE_VERSIONS).find(([version]) => device.has(version));
+      const due = Object.entries(DEVICE_VERSIONS).find(([version]) => featureHolds(device, version));
       const [version, test] = due ?? unsupported('needs a known version');
       return expectMacro(test, claimOf(version));
     },

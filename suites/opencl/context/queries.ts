@@ -3,6 +3,7 @@ import {
   advise,
   anyOf,
   array,
+  blocked,
   catalogue,
   check,
   checkObjects,
@@ -10,6 +11,7 @@ import {
   expect,
   expectStatus,
   unsupported,
+  untested,
 } from 'infocheck';
 import type { Answer, Call, Expected, Handle, Input, Made, Specimen } from 'infocheck';
 import { listDevices } from '../platform/support/devices.ts';
@@ -65,7 +67,7 @@ eachDevice('opencl/context', (device) => {
   };
   const ownType = (): string =>
     device.reported('CL_DEVICE_TYPE').value.find((type) => /_(CPU|GPU|ACCELERATOR|CUSTOM)$/.test(type)) ??
-    unsupported('the device reports no type');
+    blocked('the device reports no type', 'opencl/device/value/CL_DEVICE_TYPE');
 
   // The property is core, but means something only to a driver that shares objects with another API.
   const withUserSync = (place: string, list: Input[]): Specimen => ({
@@ -151,8 +153,8 @@ eachDevice('opencl/context', (device) => {
     async () => {
       const { handle } = context('with-platform', [...platform, 0]);
       if (!(await handle.ask('CL_CONTEXT_PROPERTIES', 'protocol')).succeeded)
-        unsupported('the query itself fails');
-      await judgeProtocol(handle, catalogue.query('CL_CONTEXT_PROPERTIES'));
+        blocked('the query itself fails', 'opencl/context/value/CL_CONTEXT_PROPERTIES');
+      return judgeProtocol(handle, catalogue.query('CL_CONTEXT_PROPERTIES'));
     },
   );
 
@@ -170,7 +172,7 @@ eachDevice('opencl/context', (device) => {
       const creation = device.makeContext('while-unavailable');
       if ((await creation.result()).status.value === 'CL_DEVICE_NOT_AVAILABLE') return;
       const after = await device.after(creation).ask('CL_DEVICE_AVAILABLE');
-      if (after.value) unsupported('the device became available');
+      if (after.value) untested('the device became available');
       await expectStatus(creation, 'CL_DEVICE_NOT_AVAILABLE', before, after);
     },
   );

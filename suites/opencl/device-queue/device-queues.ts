@@ -1,5 +1,17 @@
 // RUN: %{run} %s
-import { about, array, check, eachDevice, expect, expectStatus, forEvery, out, unsupported } from 'infocheck';
+import {
+  about,
+  array,
+  blocked,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  out,
+  together,
+  unsupported,
+} from 'infocheck';
 import type { Call, Fact, Handle } from 'infocheck';
 import { DEVICE_QUEUE, queueWithList, TAKES_LISTS } from '../queue/support/queues.ts';
 
@@ -44,8 +56,10 @@ eachDevice('opencl/device-queue', (device) => {
     },
     async () => {
       const { first } = await history();
-      expect(await first.ask('CL_QUEUE_PROPERTIES')).to.equal(DEFAULT_QUEUE);
-      expect(await first.ask('CL_QUEUE_SIZE')).to.equal(QUEUE_BYTES);
+      const answers = { CL_QUEUE_PROPERTIES: DEFAULT_QUEUE, CL_QUEUE_SIZE: QUEUE_BYTES };
+      return forEvery(Object.entries(answers), async ([name, due]) =>
+        expect(await first.ask(name)).to.equal(due),
+      );
     },
   );
 
@@ -63,8 +77,12 @@ eachDevice('opencl/device-queue', (device) => {
     async () => {
       const { first, again } = await history();
       await expectStatus(again, 'CL_SUCCESS');
-      expect((await again.result()).returned, 'the context has a default queue already').to.equal(first);
-      expect(await first.after(again).ask('CL_QUEUE_REFERENCE_COUNT')).to.be.at.least(2);
+      const { returned } = await again.result();
+      return together({
+        returned: () => expect(returned, 'the context has a default queue already').to.equal(first),
+        retained: async () =>
+          expect(await first.after(again).ask('CL_QUEUE_REFERENCE_COUNT')).to.be.at.least(2),
+      });
     },
   );
 
@@ -100,22 +118,26 @@ eachDevice('opencl/device-queue', (device) => {
     async () => {
       const { context, first, elsewhere } = await history();
       const queues = queuesBeside(first, context);
-      const before = await Promise.all(queues.map((queue) => queue.ask(DEFAULT)));
-      for (const answer of before) expect(answer).to.equal(first);
-      if (
-        !device.has('replaceable-device-queue') ||
-        device.reported('CL_DEVICE_MAX_ON_DEVICE_QUEUES').number < 2
-      )
-        return;
-      // The replacement waits, so that it is not made while the other checks make their defaults.
-      await elsewhere.result().catch(() => undefined);
-      const replacement = deviceQueue('replacement', DEVICE_QUEUE, context);
-      const args = [context, device, replacement];
-      const change = device.call('clSetDefaultDeviceCommandQueue', args, { after: [...before, elsewhere] });
-      await expectStatus(change, 'CL_SUCCESS');
-      await forEvery(queues, async (queue) =>
-        expect(await queue.after(change).ask(DEFAULT)).to.equal(replacement),
-      );
+      const expectDefault = (due: Call, ...after: Call[]): Promise<void> =>
+        forEvery(
+          queues,
+          async (queue) => expect(await queue.after(...after).ask(DEFAULT)).to.equal(due),
+          (queue) => (queue === first ? 'device-queue' : 'host-queue'),
+        );
+      async function replaced(): Promise<void> {
+        device.needs('replaceable-device-queue');
+        if (device.reported('CL_DEVICE_MAX_ON_DEVICE_QUEUES').number < 2)
+          unsupported('needs two device queues');
+        const before = await Promise.all(queues.map((queue) => queue.ask(DEFAULT)));
+        // The replacement waits, so that it is not made while the other checks make their defaults.
+        await elsewhere.result().catch(() => undefined);
+        const replacement = deviceQueue('replacement', DEVICE_QUEUE, context);
+        const args = [context, device, replacement];
+        const change = device.call('clSetDefaultDeviceCommandQueue', args, { after: [...before, elsewhere] });
+        await expectStatus(change, 'CL_SUCCESS');
+        return expectDefault(replacement, change);
+      }
+      return together({ made: () => expectDefault(first), replaced });
     },
   );
 
@@ -143,7 +165,7 @@ eachDevice('opencl/device-queue', (device) => {
         context.after(split),
       ).result();
       if ((await unsplit.result()).returned.value !== first.symbol)
-        unsupported('the default is never given twice');
+        blocked('the default is never given twice', 'opencl/device-queue/default/made-twice');
       expect(returned, 'the context has a default queue already').to.equal(first);
     },
   );

@@ -32,7 +32,7 @@ eachDevice('opencl/device/functions', (device) => {
     check(name, rule, async () => {
       const due = groups.flatMap(([when, names]) => (device.has(when) ? names : []));
       if (due.length === 0) unsupported('this revision of it promises no function');
-      await forEvery(due, async (wanted) => {
+      return forEvery(due, async (wanted) => {
         const { returned } = await device.call(LOOK_UP, [device.platformHandle, text(wanted)]).result();
         if (returned.value !== null) return;
         const list = device.has(name)

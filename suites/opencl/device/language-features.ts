@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 // CL_DEVICE_OPENCL_C_FEATURES against the other answers. Whether the compiler agrees is checked with programs.
-import { check, eachDevice } from 'infocheck';
-import { expectNone, repeatedIn } from '../support/lists.ts';
+import { check, eachDevice, fail, forEvery, together } from 'infocheck';
+import { expectEach, expectNoRepeats } from '../support/lists.ts';
 import { checkEquivalence, checkImplications } from './support/implications.ts';
 import type { Details, Implication } from './support/implications.ts';
 import { CORE_FEATURES, COUNTERPARTS } from './support/language-features.ts';
@@ -66,12 +66,12 @@ eachDevice('opencl/device', (device) => {
   const titles = { 'wrong-value': `${LIST} gives features another version than 3.0.0` };
   check(`versions/${LIST}`, { ...common, rule, titles, covers: ['FEAT-20'] }, () => {
     const listed = device.reported(LIST);
-    const wrong = listed.value.filter(
-      ({ name, version }) => Object.hasOwn(CORE_FEATURES, name) && version !== '3.0.0',
-    );
-    const entries = wrong.map(({ name, version }) => `${name}:${version}`);
-    const includes = wrong.map(({ name }) => ({ name, version: '3.0.0' }));
-    expectNone(entries, `${LIST} must give version 3.0.0, but has`, listed.expecting({ includes }));
+    const core = listed.value.filter(({ name }) => Object.hasOwn(CORE_FEATURES, name));
+    if (core.length === 0) return;
+    return forEvery(core, ({ name, version }) => {
+      const mended = listed.expecting({ includes: [{ name, version: '3.0.0' }] });
+      if (version !== '3.0.0') fail(`${LIST} must give version 3.0.0, but has: "${name}:${version}"`, mended);
+    });
   });
   check(
     `names/${LIST}`,
@@ -83,9 +83,11 @@ eachDevice('opencl/device', (device) => {
     () => {
       const listed = device.reported(LIST);
       const names = listed.value.map(({ name }) => name);
-      expectNone(repeatedIn(names), `${LIST} repeats`, listed);
-      const malformed = names.filter((name) => !/^__opencl_c_\w+$/.test(name));
-      expectNone(malformed, `${LIST} has names that do not start with __opencl_c_`, listed);
+      const malformed = `${LIST} has names that do not start with __opencl_c_`;
+      return together({
+        repeated: () => expectNoRepeats(names, `${LIST} repeats`, listed),
+        malformed: () => expectEach(names, (name) => /^__opencl_c_\w+$/.test(name), malformed, listed),
+      });
     },
   );
 });

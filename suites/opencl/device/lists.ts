@@ -6,7 +6,7 @@ import {
   checkNumericVersion,
   checkVersionedList,
 } from '../platform/support/list-checks.ts';
-import { expectNone, lackingFrom, membersOf, releaseIn, type NameVersion } from '../support/lists.ts';
+import { expectAllIn, membersOf, releaseIn, type NameVersion } from '../support/lists.ts';
 
 const SUBSETS: [part: QueryName, whole: QueryName, covers: string][] = [
   [
@@ -40,8 +40,7 @@ eachDevice('opencl/device', (device) => {
   check(`agrees/${ALL}`, { rule, spec: ALL, when: 'opencl-3.0+ && compiler', covers: ['DEV-26'] }, () => {
     const [named, all] = [device.reported(NAMED), device.reported(ALL)];
     const listed = all.value.map(({ version }) => releaseIn(version));
-    const lacking = lackingFrom(listed, [releaseIn(named.value)]);
-    expectNone(lacking, `${ALL} lacks the version in ${NAMED}`, all, named);
+    return expectAllIn(listed, [releaseIn(named.value)], `${ALL} lacks the version in ${NAMED}`, all, named);
   });
 
   for (const [part, whole, covers] of SUBSETS) {
@@ -49,7 +48,7 @@ eachDevice('opencl/device', (device) => {
     const rule = `All that is in ${part} is in ${whole}.`;
     check(`agrees/${part}`, { rule, spec: part, when, covers: [covers] }, () => {
       const [some, all] = [membersOf(device, part), membersOf(device, whole)];
-      expectNone(lackingFrom(all.value, some.value), `${whole} lacks what ${part} has`, all, some);
+      return expectAllIn(all.value, some.value, `${whole} lacks what ${part} has`, all, some);
     });
   }
 

@@ -1,9 +1,9 @@
 // RUN: %{run} %s
 // A device's answers against its platform's.
-import { allOf, catalogue, check, eachDevice, expect, fail } from 'infocheck';
+import { allOf, catalogue, check, eachDevice, expect, fail, forEvery } from 'infocheck';
 import type { QueryName, Rule, Value } from 'infocheck';
 import { SHARED_LISTS } from '../platform/support/shared-lists.ts';
-import { expectNone, lackingFrom, membersOf, releaseIn } from '../support/lists.ts';
+import { expectAllIn, membersOf, releaseIn } from '../support/lists.ts';
 
 /** Extensions of the host API, which a platform can have while a device does not list them. */
 const OF_THE_PLATFORM = /icd|sharing|hints|event|context|create_command_queue|versioning|initialize_memory/;
@@ -40,10 +40,12 @@ eachDevice('opencl/device/platform', (device) => {
       const own = device.reported(name);
       const versions = [own.value].flat().map((one) => (typeof one === 'string' ? one : one.version));
       const latest = releaseIn(device.platform.reported('CL_PLATFORM_VERSION').value);
-      const later = versions.map(releaseIn).find((version) => Number(version) > Number(latest));
-      if (!later) return;
-      const message = `${name} has version ${later}; expected at most ${latest}, which is the platform's`;
-      fail(message, own, await device.evidenceOf(device.platformHandle, 'CL_PLATFORM_VERSION'));
+      if (versions.length === 0) return;
+      return forEvery(versions.map(releaseIn), async (version) => {
+        if (Number(version) <= Number(latest)) return;
+        const message = `${name} has version ${version}; expected at most ${latest}, which is the platform's`;
+        fail(message, own, await device.evidenceOf(device.platformHandle, 'CL_PLATFORM_VERSION'));
+      });
     });
   }
 
@@ -52,10 +54,10 @@ eachDevice('opencl/device/platform', (device) => {
     const rule = `${own} has all that ${ofPlatform} lists.`;
     check(own, { rule, spec: ofPlatform, when: catalogue.query(own).when, ...more }, async () => {
       const [members, due] = [membersOf(device, own), membersOf(device.platform, ofPlatform).value];
-      const lacking = lackingFrom(members.value, due.filter(list === 'EXTENSIONS' ? isOfDevices : Boolean));
-      if (lacking.length === 0) return;
+      const wanted = due.filter(list === 'EXTENSIONS' ? isOfDevices : Boolean);
+      if (wanted.every((one) => members.value.includes(one))) return;
       const evidence = await device.evidenceOf(device.platformHandle, ofPlatform);
-      expectNone(lacking, `${own} lacks what ${ofPlatform} lists`, members, evidence);
+      return expectAllIn(members.value, wanted, `${own} lacks what ${ofPlatform} lists`, members, evidence);
     });
   }
 });

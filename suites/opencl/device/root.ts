@@ -1,7 +1,6 @@
 // RUN: %{run} %s
 // What a device that clGetDeviceIDs gave says about itself, its parts and its peers.
-import { advise, allOf, catalogue, check, eachDevice, expect, unsupported, type Value } from 'infocheck';
-import { expectNone, lackingFrom } from '../support/lists.ts';
+import { advise, allOf, catalogue, check, eachDevice, expect, fail, orBlocked, show } from 'infocheck';
 
 const UUID = 'CL_DEVICE_UUID';
 const SYNC_DEVICES = 'CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR';
@@ -48,8 +47,10 @@ eachDevice('opencl/device', (device) => {
   const when = allOf(catalogue.query(SYNC_DEVICES).when, '!imported');
   check(`root/${SYNC_DEVICES}`, { rule, spec: SYNC_DEVICES, when, covers: ['LIM-12'] }, () => {
     const listed = device.reported(SYNC_DEVICES);
-    const roots: Value[] = [device, ...device.siblings].map(({ symbol }) => symbol);
-    expectNone(lackingFrom(roots, listed.value), `${SYNC_DEVICES} has other than root devices`, listed);
+    const roots: unknown[] = [device, ...device.siblings].map(({ symbol }) => symbol);
+    const others = listed.value.filter((one) => !roots.includes(one));
+    if (others.length > 0)
+      fail(`${SYNC_DEVICES} has other than root devices: ${others.map(show).join(', ')}`, listed);
   });
 
   check(
@@ -62,9 +63,8 @@ eachDevice('opencl/device', (device) => {
     },
     async () => {
       const first = device.reported(UUID);
-      const later = await device
-        .ask(UUID, 'protocol')
-        .catch(() => unsupported(`needs the calls of protocol/${UUID}`));
+      const blocker = `opencl/device/protocol/${UUID}`;
+      const later = await orBlocked(device.ask(UUID, 'protocol'), 'asking again fails', blocker);
       expect(later, 'asked again').to.equal(first);
     },
   );

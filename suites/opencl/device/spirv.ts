@@ -1,8 +1,7 @@
 // RUN: %{run} %s
 // The SPIR-V that a device lists, against what its version, features and extensions oblige it to accept.
-import { check, conditionInWords, eachDevice, expect, unsupported } from 'infocheck';
+import { check, conditionInWords, eachDevice, expect, fail, forEvery } from 'infocheck';
 import type { QueryName, Value } from 'infocheck';
-import { expectNone } from '../support/lists.ts';
 import { failOnFeatures } from './support/implications.ts';
 import { CAPABILITIES, type Capability } from './support/spirv-capabilities.ts';
 
@@ -130,20 +129,16 @@ eachDevice('opencl/device/spirv', (device) => {
     check(
       `required/${id}`,
       { rule, titles: LACKING, spec: `OpenCL_Env.html#${anchor}`, when: WHEN, covers: [covers] },
-      async () => {
-        const due = Object.entries(obligations).filter(([feature]) => device.has(feature));
-        if (due.length === 0) unsupported('none of its features is there');
-        const unmet = due.filter(([, names]) => !names.every(isListed));
-        if (unmet.length === 0) return;
-        const lacking = unmet.flatMap(([, names]) => names).filter((name) => !isListed(name));
-        const lists = [...new Set(lacking.map(listOf))];
-        const message = `${lists.join(' or ')} must list ${lacking.join(', ')}`;
-        const evidence = lists.map((list) =>
-          lists.length > 1
-            ? device.reported(list)
-            : device.reported(list).expecting({ includes: lacking.map(entryOf) }),
+      () => {
+        const due = Object.entries(obligations).flatMap(([feature, names]) =>
+          names.map((name) => ({ name, feature })),
         );
-        await failOnFeatures(device, message, unmet.map(([feature]) => feature).join(' || '), evidence);
+        return forEvery(due, ({ name, feature }) => {
+          device.needs(feature);
+          if (isListed(name)) return;
+          const mended = device.reported(listOf(name)).expecting({ includes: [entryOf(name)] });
+          return failOnFeatures(device, `${listOf(name)} must list ${name}`, feature, [mended]);
+        });
       },
     );
   }
@@ -153,18 +148,17 @@ eachDevice('opencl/device/spirv', (device) => {
   check(`enabled/${TOKENS}`, { rule, titles, spec: TOKENS, when: WHEN, covers: ['SPV-07'] }, () => {
     const isThere = (source: string): unknown =>
       isExtension(source) ? isListed(source) : device.has(source);
-    const unusable = Object.entries(CAPABILITIES).flatMap(([name, [, ...sources]]) =>
-      sources.length > 0 && isListed(name) && !sources.some(isThere) ? name : [],
-    );
-    const extensions = unusable.flatMap((name) => CAPABILITIES[name as Capability].find(isExtension) ?? []);
-    const evidence = [
-      device.reported(TOKENS).expecting({ excludes: unusable.map(entryOf) }),
-      extensions.length === unusable.length
-        ? device.reported(EXTENSIONS).expecting({ includes: extensions })
-        : device.reported(EXTENSIONS),
-      device.reported('CL_DEVICE_IL_VERSION'),
-    ];
-    const message = `${TOKENS} has capabilities that no listed SPIR-V version or extension has`;
-    expectNone(unusable, message, ...evidence);
+    return forEvery(Object.entries(CAPABILITIES), ([name, [token, ...sources]]) => {
+      if (sources.length === 0 || !isListed(name) || sources.some(isThere)) return;
+      const includes = sources.filter(isExtension).slice(0, 1);
+      fail(
+        `${TOKENS} has ${name}, which no listed SPIR-V version or extension has`,
+        device.reported(TOKENS).expecting({ excludes: [token] }),
+        includes.length > 0
+          ? device.reported(EXTENSIONS).expecting({ includes })
+          : device.reported(EXTENSIONS),
+        device.reported('CL_DEVICE_IL_VERSION'),
+      );
+    });
   });
 });

@@ -9,12 +9,21 @@ import {
   expectStatus,
   fail,
   forEvery,
+  together,
+  unsupported,
   warn,
 } from 'infocheck';
 import type { Fact, QueryName } from 'infocheck';
-import { lackingFrom } from '../support/lists.ts';
 import { createImage, type Image } from './support/calls.ts';
-import { elementSize, format, formatCount, listFormats, nameOf, sampleOf } from './support/formats.ts';
+import {
+  asCases,
+  elementSize,
+  format,
+  formatCount,
+  listFormats,
+  nameOf,
+  sampleOf,
+} from './support/formats.ts';
 import type { Format } from './support/formats.ts';
 import {
   IMAGE_1D_BUFFER,
@@ -26,6 +35,7 @@ import {
 } from './support/types.ts';
 import type { ImageType } from './support/types.ts';
 
+const ACCESSES = ['CL_MEM_READ_ONLY', 'CL_MEM_WRITE_ONLY', 'CL_MEM_READ_WRITE'];
 const IN_ONE_KERNEL = 'CL_MEM_KERNEL_READ_AND_WRITE';
 const OPTIONAL_FEATURES = 'opencl-3.0-backwards-compatibility';
 
@@ -36,17 +46,14 @@ const VERSION_2_TYPES = [...BASIC_TYPES, 'CL_SNORM_INT8', 'CL_SNORM_INT16'];
 
 const isDepth = (one: Format): boolean => one.image_channel_order === 'CL_DEPTH';
 
-/** Writing to a 3D image is optional. */
-const accessTo = (type: ImageType): string[] => [
-  'CL_MEM_READ_ONLY',
-  ...(type === IMAGE_3D ? [] : ['CL_MEM_WRITE_ONLY']),
-];
-
 const pairs = (orders: string[], types: string[]): Format[] =>
   orders.flatMap((order) => types.map((type) => format(order, type)));
 
 eachDevice('opencl/image', (device) => {
   function requiredFormats(type: ImageType, flags: string): Format[] {
+    // Writing to a 3D image is optional.
+    const isDue = flags === 'CL_MEM_READ_ONLY' || (flags === 'CL_MEM_WRITE_ONLY' && type !== IMAGE_3D);
+    if (!isDue || device.has('custom')) return [];
     if (!device.has('full-profile')) return pairs(['CL_RGBA'], BASIC_TYPES);
     const bgra = format('CL_BGRA', 'CL_UNORM_INT8');
     if (!device.has('opencl-2.x')) return [...pairs(['CL_RGBA'], BASIC_TYPES), bgra];
@@ -63,31 +70,44 @@ eachDevice('opencl/image', (device) => {
 
   async function expectListed(type: ImageType, flags: string, required: Format[]): Promise<void> {
     const formats = await listFormats(device, type, flags, true);
-    const lacking = lackingFrom(formats.value.map(nameOf), required.map(nameOf));
-    const includes = required.filter((one) => lacking.includes(nameOf(one)));
-    if (lacking.length > 0)
-      fail(`${formats.description} lacks ${lacking.join(', ')}`, formats.expecting({ includes }));
+    const listed = formats.value.map(nameOf);
+    if (required.length === 0) return;
+    return forEvery(asCases(required), ([, one]) => {
+      if (!listed.includes(nameOf(one)))
+        fail(`${formats.description} lacks ${nameOf(one)}`, formats.expecting({ includes: [one] }));
+    });
   }
 
   check(
     'formats/required',
     {
-      rule: 'For each type of image, a device lists the formats that its version and profile require for reading. Except for 3D images, it lists those for writing too.',
+      rule: 'For each type of image, a device lists the formats that its version and profile require for reading. Except for 3D images, it lists those for writing too. It gives a list for every other kind of access.',
       titles: { 'wrong-value': 'clGetSupportedImageFormats lacks required formats' },
       spec: 'minimum-list-of-supported-image-formats',
-      when: 'images && !custom',
+      when: 'images',
     },
-    () => {
-      const uses = imageTypesOf(device).flatMap((type) =>
-        accessTo(type).map((flags) => [type, flags] as const),
-      );
-      return forEvery(uses, ([type, flags]) => {
+    () =>
+      forEvery(imageTypesOf(device), (type) => {
+        // A baseline and `diff` see a lost format only in a list that was asked for.
+        const accesses = [...ACCESSES, ...(device.has('opencl-2.0+') ? [IN_ONE_KERNEL] : [])];
         // The list of OpenCL 1.2 names every type but this one.
         const isLeftOut = type === IMAGE_1D_BUFFER && !device.has('opencl-2.0+');
-        return advise(() => expectListed(type, flags, requiredFormats(type, flags)), isLeftOut);
-      });
-    },
+        return forEvery(accesses, (flags) =>
+          advise(() => expectListed(type, flags, requiredFormats(type, flags)), isLeftOut),
+        );
+      }),
   );
+
+  async function expectUsable(type: ImageType, one: Format, listed: Fact<Format[]>): Promise<void> {
+    const sizes = limitsOf(type).map(([dimension]) => [dimension, dimension === 'width' ? 4 : 2]);
+    const shape: Image = { type, format: one, ...Object.fromEntries(sizes) };
+    const image = createImage(device, nameOf(one).replace('/', '-'), shape);
+    await expectStatus(image, 'CL_SUCCESS', `${nameOf(one)} is listed`, listed);
+    return together([
+      async () => expect(await image.ask('CL_IMAGE_FORMAT')).to.equal(one),
+      async () => expect(await image.ask('CL_IMAGE_ELEMENT_SIZE')).to.equal(elementSize(one)),
+    ]);
+  }
 
   check(
     'formats/usable',
@@ -97,38 +117,15 @@ eachDevice('opencl/image', (device) => {
       spec: 'clGetSupportedImageFormats',
       when: 'images',
     },
-    async () => {
-      const lists = await Promise.all(
-        imageTypesOf(device)
-          .filter((type) => type !== IMAGE_1D_BUFFER)
-          .map(async (type) => [type, await listFormats(device, type)] as const),
-      );
-      // Each channel order and channel type is tried on a 2D image. The other types of image try one format each.
-      const trials = lists.flatMap(([type, listed]) =>
-        sampleOf(listed.value)
-          .filter((one) => type === IMAGE_2D || !isDepth(one))
-          .slice(type === IMAGE_2D ? 0 : -1)
-          .map((one) => ({ type, listed, one })),
-      );
-      await forEvery(trials, async ({ type, listed, one }) => {
-        const shape: Image = {
-          type,
-          format: one,
-          ...Object.fromEntries(
-            limitsOf(type).map(([dimension]) => [dimension, dimension === 'width' ? 4 : 2]),
-          ),
-        };
-        const image = createImage(device, nameOf(one).replace('/', '-'), shape);
-        await expectStatus(image, 'CL_SUCCESS', `${nameOf(one)} is listed`, listed);
-        const [echo, size] = await Promise.all([
-          image.ask('CL_IMAGE_FORMAT'),
-          image.ask('CL_IMAGE_ELEMENT_SIZE'),
-        ]);
-        // A query that fails is its own check's failure.
-        if (echo.succeeded) expect(echo).to.equal(one);
-        if (size.succeeded) expect(size).to.equal(elementSize(one));
-      });
-    },
+    () =>
+      forEvery(imageTypesOf(device), async (type) => {
+        if (type === IMAGE_1D_BUFFER) unsupported('it is made from a buffer');
+        const listed = await listFormats(device, type);
+        // Each channel order and channel type is tried on a 2D image. The other types of image try one format each.
+        const sample = sampleOf(listed.value).filter((one) => type === IMAGE_2D || !isDepth(one));
+        const tried = type === IMAGE_2D ? sample : sample.slice(-1);
+        return forEvery(asCases(tried), ([, one]) => expectUsable(type, one, listed));
+      }),
   );
 
   check(

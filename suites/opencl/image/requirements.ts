@@ -2,7 +2,8 @@
 import { check, checkObjects, eachDevice, expect, fail, forEvery, refused } from 'infocheck';
 import type { Answer, Answers, Handle, QueryName, Specimen } from 'infocheck';
 import { descriptorArgument, type Shape } from './support/calls.ts';
-import { elementSize, formatArgument, listFormats, RGBA8, sampleOf, type Format } from './support/formats.ts';
+import { asCases, elementSize, formatArgument, listFormats, RGBA8, sampleOf } from './support/formats.ts';
+import type { Format } from './support/formats.ts';
 import { IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_3D, limitsOf, needsImageType } from './support/types.ts';
 import type { Dimension } from './support/types.ts';
 
@@ -95,7 +96,7 @@ eachDevice('opencl/image-requirements', (device) => {
       );
       const pixels = device.reported(alignment);
       const most = Number(pixels.value) * Math.max(...formats.map(elementSize));
-      await forEvery(sampleOf(formats), async (one) => {
+      return forEvery(asCases(sampleOf(formats)), async ([, one]) => {
         const answer = await requirementsOf(one, { type: IMAGE_2D, width: 64, height: 8 }).ask(requirement);
         expect(answer.needed, `${alignment} is ${pixels.value} pixels`).given(pixels).to.be.at.most(most);
       });

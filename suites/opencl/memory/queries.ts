@@ -2,13 +2,13 @@
 import {
   anyOf,
   array,
+  blocked,
   check,
   checkObjects,
   eachDevice,
   expect,
   NOT_ASKED,
   refused,
-  unsupported,
 } from 'infocheck';
 import type { Answers, Call, Handle, Input, Made, Specimen } from 'infocheck';
 import { imageSpecimens } from '../image/support/specimens.ts';
@@ -28,7 +28,8 @@ eachDevice('opencl/memory', (device) => {
   }
   async function svm(name: string, size: number): Promise<Call> {
     const memory = svmMemory(device, `${name}-svm`, READ_WRITE, size);
-    return (await memory.result()).succeeded ? memory : unsupported('clSVMAlloc gives no memory');
+    if ((await memory.result()).succeeded) return memory;
+    return blocked('clSVMAlloc gives no memory', 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
   }
   const fromVersion12 = (flag: string): string => (device.has('opencl-1.2+') ? `|${flag}` : '');
 

@@ -2,7 +2,7 @@
 // A platform's answers against each other, and against those of all its devices.
 import { catalogue, check, eachPlatform, fail, unsupported, untested } from 'infocheck';
 import type { Citable, OpenclDevice, QueryName, Rule, Value } from 'infocheck';
-import { expectNone, lackingFrom, membersOf, repeatedIn } from '../support/lists.ts';
+import { expectAllIn, membersOf } from '../support/lists.ts';
 import { checkExtensionNames, checkNumericVersion, checkVersionedList } from './support/list-checks.ts';
 import { SHARED_LISTS } from './support/shared-lists.ts';
 
@@ -46,9 +46,9 @@ eachPlatform('opencl/platform', (platform) => {
       async () => {
         const common = listsOf(ofDevices).reduce((sofar, list) => sofar.filter((one) => list.includes(one)));
         const members = membersOf(platform, own);
-        const lacking = lackingFrom(members.value, common);
-        if (lacking.length === 0) return;
-        expectNone(lacking, `${own} lacks what every device has`, members, ...(await fromEach(ofDevices)));
+        if (common.every((one) => members.value.includes(one))) return;
+        const evidence = [members, ...(await fromEach(ofDevices))];
+        return expectAllIn(members.value, common, `${own} lacks what every device has`, ...evidence);
       },
     );
   }
@@ -75,9 +75,10 @@ eachPlatform('opencl/platform', (platform) => {
     },
     async () => {
       const identified = allDevices().filter((device) => device.has(catalogue.query('CL_DEVICE_UUID').when));
-      if (identified.length < 2) unsupported('needs two devices with a UUID');
-      const shared = repeatedIn(identified.map((device) => device.reported('CL_DEVICE_UUID').value));
-      if (shared.length > 0)
+      if (identified.length === 0) unsupported('no device has a UUID');
+      if (identified.length === 1) untested('needs two devices with a UUID');
+      const uuids = identified.map((device) => device.reported('CL_DEVICE_UUID').value);
+      if (new Set(uuids).size < uuids.length)
         fail('two devices have the same CL_DEVICE_UUID', ...(await fromEach('CL_DEVICE_UUID')));
     },
   );

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDriver, fail, unsupported, untested, warn, type Citable } from 'infocheck';
+import { check, eachDriver, fail, together, unsupported, untested, warn, type Citable } from 'infocheck';
 
 const START_UP: Citable = { citations: [{ step: 'start-up', facet: 'survival' }] };
 
@@ -24,19 +24,18 @@ eachDriver('opencl/platform', (platform) => {
     () => {
       const { isIcd, droppedByLoader, hiddenBySetUp } = platform.startUp;
       if (!isIcd) unsupported('it was not loaded as an installable driver');
-      if (droppedByLoader) {
-        fail('the library has this platform, but the loader drops it, so no application sees it', START_UP);
-      }
-      if (platform.has('cl_khr_icd') === false) {
-        fail('CL_PLATFORM_EXTENSIONS lacks cl_khr_icd', platform.reported('CL_PLATFORM_EXTENSIONS'));
-      }
-      if (hiddenBySetUp) {
-        const advice = 'check its .icd file, OCL_ICD_VENDORS, OCL_ICD_FILENAMES and OPENCL_VENDOR_PATH';
-        warn(
-          `the loader takes this driver when it is pointed at it, but applications do not see it; ${advice}`,
-          START_UP,
-        );
-      }
+      const dropped = 'the library has this platform, but the loader drops it, so no application sees it';
+      const hidden =
+        'the loader takes this driver when it is pointed at it, but applications do not see it; ' +
+        'check its .icd file, OCL_ICD_VENDORS, OCL_ICD_FILENAMES and OPENCL_VENDOR_PATH';
+      return together([
+        () => (droppedByLoader ? fail(dropped, START_UP) : undefined),
+        () => {
+          if (platform.has('cl_khr_icd') === false)
+            fail('CL_PLATFORM_EXTENSIONS lacks cl_khr_icd', platform.reported('CL_PLATFORM_EXTENSIONS'));
+        },
+        () => (hiddenBySetUp ? warn(hidden, START_UP) : undefined),
+      ]);
     },
   );
 });

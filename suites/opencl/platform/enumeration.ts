@@ -1,5 +1,17 @@
 // RUN: %{run} %s
-import { check, eachPlatform, expect, expectStatus, fail, forEvery, out, show, unsupported } from 'infocheck';
+import {
+  blocked,
+  check,
+  eachPlatform,
+  expect,
+  expectStatus,
+  fail,
+  forEvery,
+  out,
+  show,
+  together,
+  unsupported,
+} from 'infocheck';
 import type { Fact, Handle, Input } from 'infocheck';
 import { listDevices, type DeviceList } from './support/devices.ts';
 
@@ -43,8 +55,8 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       covers: ['ENUM-10'],
     },
     () =>
-      forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT', ALL], async (type) => {
-        const { result, symbols } = await list(type);
+      forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT', 'CL_DEVICE_TYPE_ALL'], async (type) => {
+        const { result, symbols } = await list(type.endsWith('ALL') ? ALL : type);
         if (symbols.length > 0) unsupported('the platform has a device of each type');
         await expectStatus(result, 'CL_DEVICE_NOT_FOUND', 'no device was found');
       }),
@@ -65,9 +77,12 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       // Older versions allow no custom default at all, and so leave a platform of custom devices without one.
       if (kinds.every(({ value }) => value.includes(CUSTOM))) unsupported('every device is custom');
       const found = await list('CL_DEVICE_TYPE_DEFAULT');
-      expect(found.result.output(1)).to.equal(1);
       const kind = kinds[devices().findIndex(({ symbol }) => symbol === found.symbols[0])];
-      if (kind) expect(kind).given(found).not.to.include(CUSTOM);
+      const count = found.result.output(1);
+      return together({
+        count: () => expect(count).to.equal(1),
+        type: () => kind && expect(kind).given(found).not.to.include(CUSTOM),
+      });
     },
   );
 
@@ -81,7 +96,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     async () => {
       const [all, custom] = await Promise.all([list(ALL), types().includes(CUSTOM) && list(CUSTOM)]);
       const accounted = [...all.symbols, ...(custom ? custom.symbols : [])];
-      await forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT'], async (type) => {
+      return forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT'], async (type) => {
         const found = await list(type);
         if (found.symbols.every((symbol) => accounted.includes(symbol))) return;
         fail(`asking for ${type} finds a device that CL_DEVICE_TYPE_ALL does not`, found, all);
@@ -100,10 +115,17 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       const countOnly = platform.call(spec, [platform, ALL, 0, null, out('cl_uint')]);
       const [all, first, counted] = await Promise.all([list(ALL), list(ALL, 1), countOnly.result()]);
       if (all.symbols.length === 0) unsupported('the platform has no device');
-      for (const count of [all.result.output(1), first.result.output(1), counted.output()])
+      const expectCount = (count: Fact): unknown =>
         expect(count, 'the number of devices').given(all).to.equal(all.symbols.length);
-      if (first.symbols.length !== 1)
-        fail(`one slot was offered, and ${first.symbols.length} were filled`, first);
+      return together({
+        'all-slots': () => expectCount(all.result.output(1)),
+        'one-slot': () => expectCount(first.result.output(1)),
+        'no-slot': () => expectCount(counted.output()),
+        stored() {
+          if (first.symbols.length !== 1)
+            fail(`one slot was offered, and ${first.symbols.length} were filled`, first);
+        },
+      });
     },
   );
 
@@ -116,9 +138,15 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       const listed = all.result.succeeded
         ? all.result.output().expecting({ members: [...known, null] })
         : all;
-      if (new Set(all.symbols).size < all.symbols.length) fail('a device is listed twice', listed);
-      if (!all.symbols.every((symbol) => known.includes(symbol)))
-        fail('a second call gives a handle that the first did not', listed);
+      return together({
+        once() {
+          if (new Set(all.symbols).size < all.symbols.length) fail('a device is listed twice', listed);
+        },
+        steady() {
+          if (!all.symbols.every((symbol) => known.includes(symbol)))
+            fail('a second call gives a handle that the first did not', listed);
+        },
+      });
     },
   );
 
@@ -126,9 +154,9 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
   const others = platform.deviceHandles.length > 0 ? [] : ['CL_DEVICE_NOT_FOUND'];
   const expectError = (args: Input[], error: string): Promise<void> =>
     expectStatus(platform.call(spec, [platform, ...args]), [error, ...others]);
-  const uselessOutputs = (type: string): Input[][] => [
-    [0, out(type), out('cl_uint')],
-    [1, null, null],
+  const uselessOutputs = (type: string): [name: string, Input[]][] => [
+    ['no-slot', [0, out(type), out('cl_uint')]],
+    ['no-outputs', [1, null, null]],
   ];
 
   check(
@@ -139,7 +167,8 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       tries: [spec, 'outputs that can hold nothing'],
       covers: ['ENUM-08'],
     },
-    () => forEvery(uselessOutputs('cl_device_id'), (args) => expectError([ALL, ...args], 'CL_INVALID_VALUE')),
+    () =>
+      forEvery(uselessOutputs('cl_device_id'), ([, args]) => expectError([ALL, ...args], 'CL_INVALID_VALUE')),
   );
 
   check(
@@ -162,8 +191,9 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       covers: ['ENUM-07'],
     },
     () => {
-      if (platform.startUp.droppedByLoader) unsupported('the loader answers, and it lacks this platform');
-      return forEvery(uselessOutputs('cl_platform_id'), (args) =>
+      if (platform.startUp.droppedByLoader)
+        blocked('the loader answers, and it lacks this platform', 'opencl/platform/shown-by-loader');
+      return forEvery(uselessOutputs('cl_platform_id'), ([, args]) =>
         expectStatus(platform.call('clGetPlatformIDs', args), 'CL_INVALID_VALUE'),
       );
     },

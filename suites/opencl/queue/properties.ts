@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, expectStatus, forEvery, out } from 'infocheck';
+import { check, eachDevice, expect, expectStatus, forEvery, out, together, type Call } from 'infocheck';
 import { OUT_OF_ORDER, PROFILING, queueWithList, TAKES_LISTS } from './support/queues.ts';
 
 eachDevice('opencl/queue', (device) => {
@@ -19,11 +19,11 @@ eachDevice('opencl/queue', (device) => {
         covers: ['QUE-15'],
       },
       () => {
-        const creations = [device.makeQueue(name, bit)];
+        const creations: Record<string, Call> = { bits: device.makeQueue(name, bit) };
         if (device.has(TAKES_LISTS))
-          creations.push(queueWithList(device, `list-with-${name}`, ['CL_QUEUE_PROPERTIES', bit, 0]));
+          creations.list = queueWithList(device, `list-with-${name}`, ['CL_QUEUE_PROPERTIES', bit, 0]);
         const claim = device.reported('CL_DEVICE_QUEUE_PROPERTIES');
-        return forEvery(creations, (creation) =>
+        return forEvery(Object.entries(creations), ([, creation]) =>
           expectStatus(creation, 'CL_INVALID_QUEUE_PROPERTIES', claim),
         );
       },
@@ -36,11 +36,13 @@ eachDevice('opencl/queue', (device) => {
   check(
     'history/CL_QUEUE_PROPERTIES',
     { rule, spec, when: 'opencl-1.0 && profiling', covers: ['QUE-13'] },
-    async () => {
+    () => {
       const queue = device.makeQueue('changed', PROFILING);
       const change = device.call(spec, [queue, PROFILING, false, out('cl_command_queue_properties')]);
-      expect(await change.read()).to.equal(PROFILING);
-      expect(await queue.after(change).ask('CL_QUEUE_PROPERTIES')).to.equal(0);
+      return together({
+        old: async () => expect(await change.read()).to.equal(PROFILING),
+        new: async () => expect(await queue.after(change).ask('CL_QUEUE_PROPERTIES')).to.equal(0),
+      });
     },
   );
 });

@@ -57,12 +57,15 @@ eachDevice('opencl/sampler', (device) => {
           [FILTER]: `CL_FILTER_${filter}`,
         };
         return {
-          name: 'of-each-mode',
+          name: `${addressing}-${filter}-${isNormalized ? '' : 'un'}normalized`.toLowerCase(),
           description: `a sampler made with ${Object.values(settings).join(', ')}`,
           when: addressing === 'MIRRORED_REPEAT' ? 'opencl-1.1+' : undefined,
           // An empty `creation` gives them no `create/` check.
           creation: '',
-          make: (name) => ({ handle: create(name, settings), answers: { ...settings, ...ONLY_SETTINGS } }),
+          make: () => ({
+            handle: create('of-each-mode', settings),
+            answers: { ...settings, ...ONLY_SETTINGS },
+          }),
         };
       }),
     ),

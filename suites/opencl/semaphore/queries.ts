@@ -14,8 +14,7 @@ eachDevice('opencl/semaphore', (device) => {
     if (types && !types.includes(BINARY)) unsupported('it has no binary semaphores');
     const properties = array('cl_semaphore_properties_khr', list);
     const call = device.call('clCreateSemaphoreWithPropertiesKHR', [device.context, properties], { name });
-    if (!types && !(await call.result()).succeeded)
-      unsupported('needs an answer to CL_DEVICE_SEMAPHORE_TYPES_KHR');
+    if (!types && !(await call.result()).succeeded) device.reported('CL_DEVICE_SEMAPHORE_TYPES_KHR');
     return call;
   };
 

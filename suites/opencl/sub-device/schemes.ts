@@ -2,6 +2,7 @@
 import {
   advise,
   array,
+  blocked,
   check,
   eachDevice,
   expect,
@@ -10,11 +11,11 @@ import {
   forEvery,
   out,
   show,
+  together,
   unsupported,
   untested,
 } from 'infocheck';
-import type { Input, QueryName, Rule } from 'infocheck';
-import { lackingFrom } from '../support/lists.ts';
+import type { Fact, Input, QueryName, Rule } from 'infocheck';
 import {
   affinityDomains,
   BY_AFFINITY,
@@ -58,11 +59,15 @@ eachDevice('opencl/sub-device', (device) => {
       const properties = array('cl_device_partition_property', list);
       const countOnly = device.call(spec, [device, properties, 0, null, out('cl_uint')]);
       const [made, counted] = await Promise.all([call.result(), countOnly.result()]);
-      if (!made.succeeded) unsupported('the split itself fails');
-      for (const count of [made.output(1), counted.output()])
+      if (!made.succeeded) blocked('the split itself fails', 'opencl/sub-device/create/equally');
+      const expectCount = (count: Fact): unknown =>
         expect(count)
           .given(device.reported('CL_DEVICE_MAX_COMPUTE_UNITS'))
           .to.equal(Math.floor(computeUnits(device) / each));
+      return together({
+        made: () => expectCount(made.output(1)),
+        counted: () => expectCount(counted.output()),
+      });
     },
   );
 
@@ -78,7 +83,7 @@ eachDevice('opencl/sub-device', (device) => {
       const { counts } = partSizes(device);
       const { call } = partition(device, 'by-counts', byCounts(counts));
       const made = await call.result();
-      if (!made.succeeded) unsupported('the split itself fails');
+      if (!made.succeeded) blocked('the split itself fails', 'opencl/sub-device/create/by-counts');
       expect(made.output(1)).to.equal(counts.length);
       const sizes = await Promise.all(
         counts.map((_, part) => call.element(part).ask('CL_DEVICE_MAX_COMPUTE_UNITS')),
@@ -97,11 +102,15 @@ eachDevice('opencl/sub-device', (device) => {
       rule: `A split by counts can give ${MOST} sub-devices, and asking for one more gives ${TOO_MANY}.`,
       covers: ['SUB-10'],
     },
-    async () => {
+    () => {
       const most = device.reported(MOST).number;
-      if (most > computeUnits(device)) untested('it exceeds the compute units');
-      if (most >= 2) await expectSplit(ones(most), MOST, 'CL_SUCCESS');
-      await expectSplit(ones(most + 1), MOST, TOO_MANY);
+      if (most > computeUnits(device))
+        blocked('it exceeds the compute units', `opencl/device/at-most/${MOST}`);
+      return together({
+        reached: () =>
+          most >= 2 ? expectSplit(ones(most), MOST, 'CL_SUCCESS') : untested('needs two parts'),
+        exceeded: () => expectSplit(ones(most + 1), MOST, TOO_MANY),
+      });
     },
   );
 
@@ -122,14 +131,18 @@ eachDevice('opencl/sub-device', (device) => {
       tries: [spec, 'a scheme that the device does not list'],
       rule: 'A scheme that the device does not list is refused, with CL_INVALID_VALUE or with the error for a split that the device cannot make.',
     },
-    async () => {
+    () => {
+      const requests: [scheme: string, Input[], ...others: string[]][] = [
+        ['equally', [EQUALLY, 1, 0]],
+        ['by-counts', ones(1), TOO_MANY],
+        ['by-affinity', [BY_AFFINITY, NEXT_DOMAIN, 0]],
+      ];
       // The other errors apply too where the driver knows a scheme, and this device is too small for it.
-      const refuses = (list: Input[], ...others: string[]): Promise<void> =>
-        expectSplit(list, 'CL_DEVICE_PARTITION_PROPERTIES', 'CL_INVALID_VALUE', FAILED, ...others);
-      // In turn, so that a driver without the function dies once.
-      if (!device.has('partition-equally')) await refuses([EQUALLY, 1, 0]);
-      if (!device.has('partition-by-counts')) await refuses(ones(1), TOO_MANY);
-      if (!device.has('partition-by-affinity')) await refuses([BY_AFFINITY, NEXT_DOMAIN, 0]);
+      return forEvery(requests, ([scheme, list, ...others]) =>
+        device.has(`partition-${scheme}`)
+          ? unsupported('it is listed')
+          : expectSplit(list, 'CL_DEVICE_PARTITION_PROPERTIES', 'CL_INVALID_VALUE', FAILED, ...others),
+      );
     },
   );
 
@@ -143,8 +156,10 @@ eachDevice('opencl/sub-device', (device) => {
       covers: ['SUB-09'],
     },
     () => {
-      const domain = affinityDomains(device)[0] ?? untested('it lists no domain');
-      return expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_SUCCESS', FAILED);
+      if (affinityDomains(device).length === 0) untested('it lists no domain');
+      return forEvery(affinityDomains(device), (domain) =>
+        expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_SUCCESS', FAILED),
+      );
     },
   );
 
@@ -157,8 +172,10 @@ eachDevice('opencl/sub-device', (device) => {
       tries: [spec, 'an affinity domain that the device does not list'],
     },
     () =>
-      forEvery(lackingFrom(affinityDomains(device), MEMORY_DOMAINS), (domain) =>
-        expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
+      forEvery(MEMORY_DOMAINS, (domain) =>
+        affinityDomains(device).includes(domain)
+          ? untested('it is listed')
+          : expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
       ),
   );
 });

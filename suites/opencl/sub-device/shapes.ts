@@ -2,6 +2,7 @@
 // Sub-devices of each size and depth, and what is left of them when others are released.
 import {
   about,
+  blocked,
   check,
   eachDevice,
   expect,
@@ -10,7 +11,7 @@ import {
   forEvery,
   setUp,
   show,
-  unsupported,
+  together,
   untested,
 } from 'infocheck';
 import type { Handle, Input } from 'infocheck';
@@ -83,16 +84,16 @@ eachDevice('opencl/sub-device', (device) => {
           untested('needs two compute units to show a sub-device');
         }
         const part = (await made(singleUnits(device))).call.element(0);
-        await about('a sub-device of one compute unit', () => expectListedToWork(part, 1));
+        return about('a sub-device of one compute unit', () => expectListedToWork(part, 1));
       };
       const large = async (): Promise<void> => {
-        if (!device.has('partition-equally')) untested('needs equal parts');
+        device.needs('partition-equally');
         const part = (await whole(device)).call.element(0);
-        await about('a sub-device with all the compute units', () =>
+        return about('a sub-device with all the compute units', () =>
           expectListedToWork(part, computeUnits(device)),
         );
       };
-      return forEvery([single, large], (judge) => judge());
+      return together([single, large]);
     },
   );
 
@@ -129,9 +130,9 @@ eachDevice('opencl/sub-device', (device) => {
       const before = await Promise.all(KEPT.map((name) => part.ask(name)));
       const release = device.call('clReleaseDevice', [inner.parent], { after: [inner.call, ...before] });
       await expectStatus(release, 'CL_SUCCESS');
-      await forEvery(before, async (earlier) => {
-        const later = await part.after(release).ask(earlier.evidence.query);
-        expect(later, "after its parent's release").to.equal(earlier.needed);
+      return forEvery(KEPT, async (name) => {
+        const later = await part.after(release).ask(name);
+        expect(later, "after its parent's release").to.equal((await part.ask(name)).needed);
       });
     },
   );
@@ -153,7 +154,7 @@ eachDevice('opencl/sub-device', (device) => {
       ]);
       // A context that forgets its sub-devices is one fault, and has its own check.
       if (ofContext.needed.value[0] !== part.symbol)
-        unsupported('the context does not report its sub-device');
+        blocked('the context does not report its sub-device', 'opencl/sub-device/context/CL_CONTEXT_DEVICES');
       expect(ofProgram, 'on a program of a sub-device').to.equal([part]);
     },
   );

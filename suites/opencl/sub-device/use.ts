@@ -9,9 +9,10 @@ import {
   expectStatus,
   forEvery,
   out,
+  together,
   untested,
 } from 'infocheck';
-import type { Handle, Query, QueryName } from 'infocheck';
+import type { Call, Query, QueryName } from 'infocheck';
 import { anyPartition, computeUnits, HAS_PARTITIONING, partsOfEachSize } from './support/partitions.ts';
 
 /** The specification names five answers that may differ; the others here follow from those or from the split. */
@@ -36,7 +37,9 @@ eachDevice('opencl/sub-device', (device) => {
         !MAY_DIFFER.test(name) &&
         device.has(`(${when}) && (${definedWhen})`) === true;
       const queries = catalogue.queriesOf('device').filter(isShared);
-      await forEvery(await partsOfEachSize(device), ({ call }) =>
+      // The host decides which sizes there are, so they are no part of a case's name.
+      const parts = await partsOfEachSize(device);
+      return forEvery(parts, ({ call }) =>
         forEvery(queries, async ({ name }) => {
           const root = device.reported(name as QueryName);
           const answer = await call.element(0).ask(name);
@@ -62,12 +65,12 @@ eachDevice('opencl/sub-device', (device) => {
       const gaveOne = made.succeeded && made.output(1).value === 1;
       const parts = gaveOne ? [call.element(0)] : [call.element(0), call.element(1)];
       const context = device.makeContext('context-of-parts', parts);
-      const [devices, count] = await Promise.all([
-        context.ask('CL_CONTEXT_DEVICES'),
-        context.ask('CL_CONTEXT_NUM_DEVICES'),
+      const remark = 'on a context of sub-devices';
+      return together([
+        async () =>
+          expect(await context.ask('CL_CONTEXT_DEVICES'), remark).to.be.oneOf([parts, parts.toReversed()]),
+        async () => expect(await context.ask('CL_CONTEXT_NUM_DEVICES'), remark).to.equal(parts.length),
       ]);
-      expect(devices, 'on a context of sub-devices').to.be.oneOf([parts, parts.toReversed()]);
-      expect(count, 'on a context of sub-devices').to.equal(parts.length);
     },
   );
 
@@ -96,17 +99,21 @@ eachDevice('opencl/sub-device', (device) => {
       when,
       covers: ['SUB-03'],
     },
-    async () => {
+    () => {
       const query = 'CL_DEVICE_REFERENCE_COUNT';
       const before = device.reported(query);
-      let root: Handle = device;
-      for (const change of ['clRetainDevice', 'clReleaseDevice'] as const) {
-        const call = device.call(change, [root]);
-        await expectStatus(call, 'CL_SUCCESS');
-        const count = await device.after(call).ask(query);
-        expect(count, `after ${change}`).to.equal(before);
-        root = device.after(count);
-      }
+      const retain = device.call('clRetainDevice', [device]);
+      const expectKept = async (change: Call, name: string): Promise<void> => {
+        await expectStatus(change, 'CL_SUCCESS');
+        expect(await device.after(change).ask(query), `after ${name}`).to.equal(before);
+      };
+      return together({
+        retained: () => expectKept(retain, 'clRetainDevice'),
+        async released() {
+          const retained = device.after(await device.after(retain).ask(query));
+          return expectKept(device.call('clReleaseDevice', [retained]), 'clReleaseDevice');
+        },
+      });
     },
   );
 
@@ -126,10 +133,12 @@ eachDevice('opencl/sub-device', (device) => {
       const call = device.call('clCreateSubDevicesEXT', [device, list, 3, out('cl_device_id[3]'), null]);
       await expectStatus(call, 'CL_SUCCESS');
       const part = call.element(0);
-      expect(await part.ask('CL_DEVICE_PARENT_DEVICE_EXT')).to.equal(device);
-      expect(await part.ask('CL_DEVICE_MAX_COMPUTE_UNITS')).to.equal(each);
-      expect(await part.ask('CL_DEVICE_PARTITION_STYLE_EXT')).to.include(scheme);
-      expect(await part.ask('CL_DEVICE_REFERENCE_COUNT_EXT')).to.be.at.least(1);
+      return together([
+        async () => expect(await part.ask('CL_DEVICE_PARENT_DEVICE_EXT')).to.equal(device),
+        async () => expect(await part.ask('CL_DEVICE_MAX_COMPUTE_UNITS')).to.equal(each),
+        async () => expect(await part.ask('CL_DEVICE_PARTITION_STYLE_EXT')).to.include(scheme),
+        async () => expect(await part.ask('CL_DEVICE_REFERENCE_COUNT_EXT')).to.be.at.least(1),
+      ]);
     },
   );
 });

@@ -1,5 +1,5 @@
 /** Reads and compares the lists and versions that a platform or device reports. */
-import { catalogue, fail, show, unsupported } from 'infocheck';
+import { catalogue, fail, forEvery, show, unsupported } from 'infocheck';
 import type { Citable, Fact, OpenclRoot, QueryName, Value } from 'infocheck';
 
 export interface NameVersion {
@@ -25,15 +25,28 @@ export function releaseIn(version: string): string {
   return /\d+\.\d+/.exec(version)?.[0] ?? unsupported(`${show(version)} holds no version`);
 }
 
-export function repeatedIn<T>(members: T[]): T[] {
-  return [...new Set(members.filter((member, index) => members.indexOf(member) !== index))];
+/** Judges each member as a case. One that is not right is named after `message`, and the first names them all. */
+export function expectEach<T>(
+  members: T[],
+  isRight: (member: T) => unknown,
+  message: string,
+  ...evidence: Citable[]
+): Promise<void> | void {
+  const all = [...new Set(members)];
+  const wrong = all.filter((one) => !isRight(one));
+  if (all.length === 0) return;
+  return forEvery(all, (one) => {
+    const named = one === wrong[0] ? wrong : [one];
+    if (wrong.includes(one)) fail(`${message}: ${named.map(show).join(', ')}`, ...evidence);
+  });
 }
+
+export const expectAllIn = <T>(list: T[], wanted: T[], message: string, ...evidence: Citable[]): unknown =>
+  expectEach(wanted, (one) => list.includes(one), message, ...evidence);
+
+export const expectNoRepeats = <T>(list: T[], message: string, ...evidence: Citable[]): unknown =>
+  expectEach(list, (one) => list.indexOf(one) === list.lastIndexOf(one), message, ...evidence);
 
 export function lackingFrom<T>(members: T[], wanted: T[]): T[] {
   return [...new Set(wanted)].filter((member) => !members.includes(member));
-}
-
-/** Fails if there are any offenders, and names them after `message`. */
-export function expectNone(offenders: unknown[], message: string, ...evidence: Citable[]): void {
-  if (offenders.length > 0) fail(`${message}: ${offenders.map(show).join(', ')}`, ...evidence);
 }

@@ -6,10 +6,11 @@ import {
   eachDevice,
   expect,
   expectStatus,
-  leftOpen,
   forEvery,
+  leftOpen,
   out,
   show,
+  together,
 } from 'infocheck';
 import type { Call, Fact, Rule } from 'infocheck';
 import type { CommandPlan } from '../event/support/commands.ts';
@@ -68,8 +69,12 @@ eachDevice('opencl/svm', (device) => {
     calls.finish();
     const written = onHost(() => calls.peek(last));
     await calls.run();
-    expect(await copied.read(), 'after the host wrote').to.equal(wordOf(FROM_HOST));
-    expect(await written.read(), 'after a command wrote').to.equal(wordOf(FROM_DEVICE));
+    return together({
+      'from-host': async () =>
+        expect(await copied.read(), 'after the host wrote').to.equal(wordOf(FROM_HOST)),
+      'to-host': async () =>
+        expect(await written.read(), 'after a command wrote').to.equal(wordOf(FROM_DEVICE)),
+    });
   }
 
   for (const [kind, when, flags, needsMap] of BUFFERS) {

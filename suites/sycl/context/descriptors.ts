@@ -1,5 +1,15 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, warn, type SyclAnswer, type Value } from 'infocheck';
+import {
+  check,
+  eachDevice,
+  expect,
+  fail,
+  forEvery,
+  show,
+  warn,
+  type SyclAnswer,
+  type Value,
+} from 'infocheck';
 import { checkDescriptors, checkMade, type Expectation } from '../support/objects.ts';
 
 eachDevice('sycl/context', (device) => {
@@ -33,10 +43,15 @@ eachDevice('sycl/context', (device) => {
     rule: 'It holds nothing that one of its devices lacks.',
     judge(answer: SyclAnswer) {
       const own = device.reported<Value[]>(name);
-      const extra = answer.fact.as(`what ${own.description} lacks of`, (all) =>
-        [all].flat().filter((one) => !own.value.includes(one)),
-      );
-      expect(extra).given(own).to.equal([]);
+      const judge = (one: Value): unknown =>
+        own.value.includes(one) ||
+        fail(
+          `${answer.description} has ${show(one)}, which ${own.description} lacks`,
+          answer.fact.expecting({ excludes: [one] }),
+          own,
+        );
+      const members = [answer.value].flat();
+      return members.length > 0 ? forEvery(members, judge) : undefined;
     },
   });
   const capabilities = device.descriptorsOf('context').filter(({ name }) => name.startsWith('atomic_'));

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, unsupported, untested } from 'infocheck';
+import { check, eachDevice, expect, fail, untested } from 'infocheck';
 
 /** Each class, with the place of its get_backend in the specification. */
 const CLASSES = {
@@ -44,7 +44,7 @@ eachDevice('sycl/backend', (device) => {
       },
       async () => {
         const answer = await device.declaresBackendInfo(name);
-        if (answer.value === null) unsupported('it takes none of the descriptors that infocheck knows');
+        if (answer.value === null) untested('it takes none of the descriptors that infocheck knows');
         if (!answer.value) fail(`${answer.description} is not declared`, answer);
       },
     );

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, unsupported, untested } from 'infocheck';
+import { check, eachDevice, expect, fail, forEvery, unsupported, untested } from 'infocheck';
 import { checkOwnDescriptors } from '../support/descriptors.ts';
 import { passThroughNote } from '../support/opencl.ts';
 
@@ -52,11 +52,12 @@ eachDevice('sycl/device', (device) => {
       const listed = device.reported<string[]>('extensions');
       const hasDoubles = device.has('aspect-fp64') ?? untested('whether it has doubles is not known');
       const required = [...OPENCL_C_12_EXTENSIONS, ...(hasDoubles ? ['cl_khr_fp64'] : [])];
-      const lacking = required.filter((name) => !listed.value.includes(name));
       const descriptor = device.descriptorsOf('device').find(({ name }) => name === 'extensions')!;
       const note = await passThroughNote(device.answer('extensions'), device, descriptor);
-      if (lacking.length > 0)
-        fail(`${listed.description} lacks ${lacking.join(', ')}${note}`, listed, language);
+      return forEvery(required, (name) => {
+        if (!listed.value.includes(name))
+          fail(`${listed.description} lacks ${name}${note}`, listed, language);
+      });
     },
   );
 });

@@ -1,5 +1,16 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, forEvery, show, warn, type Rule, type Value } from 'infocheck';
+import {
+  check,
+  eachDevice,
+  expect,
+  fail,
+  forEvery,
+  show,
+  together,
+  warn,
+  type Rule,
+  type Value,
+} from 'infocheck';
 
 const SCHEMES = [
   { part: 'equal-part', scheme: 'partition_equally', when: 'partition-equally' },
@@ -37,10 +48,14 @@ eachDevice('sycl/device', (device) => {
     ),
     () => {
       const most = device.reported('partition_max_sub_devices');
-      expect(most).to.be.at.most(device.reported('max_compute_units'));
-      const schemes = device.reported<Value[]>('partition_properties');
-      if (schemes.value.some((scheme) => scheme !== 'no_partition'))
-        expect(most, 'a listed scheme gives two sub-devices').given(schemes).to.be.at.least(2);
+      return together({
+        'at-most': () => expect(most).to.be.at.most(device.reported('max_compute_units')),
+        'at-least'() {
+          const schemes = device.reported<Value[]>('partition_properties');
+          if (schemes.value.some((scheme) => scheme !== 'no_partition'))
+            expect(most, 'a listed scheme gives two sub-devices').given(schemes).to.be.at.least(2);
+        },
+      });
     },
   );
 

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, fail, forEvery, show, unsupported, untested, warn } from 'infocheck';
+import { blocked, check, eachDevice, expect, fail, forEvery, show, untested, warn } from 'infocheck';
 import type { Fact, SyclAnswer } from 'infocheck';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 import { checkAgainstOpencl } from '../support/opencl.ts';
@@ -88,7 +88,8 @@ eachDevice('sycl/kernel', (device) => {
     const impact = 'A program cannot learn how to launch a built-in kernel.';
     check(`built-in/${descriptor.split('::')[1]}`, { rule, impact, ...builtIn, spec: SPECIFIC }, async () => {
       const kernel = device.object('built-in-kernel');
-      if ((await kernel.make()).thrown) unsupported('the built-in kernel cannot be had');
+      if ((await kernel.make()).thrown)
+        blocked('the built-in kernel cannot be had', 'sycl/kernel/made/built-in-kernel');
       return (await kernel.ask(descriptor)).value;
     });
   }
@@ -97,7 +98,9 @@ eachDevice('sycl/kernel', (device) => {
     const kernel = device.object('interop-kernel');
     const read = async (): Promise<Fact> => {
       const answer = await kernel.ask(descriptor);
-      return answer.thrown ? unsupported(`needs an answer to ${descriptor.name}`) : answer.fact;
+      return answer.thrown
+        ? blocked(`needs an answer to ${descriptor.name}`, `sycl/kernel/value/${descriptor.name}`)
+        : answer.fact;
     };
     checkAgainstOpencl(kernel, descriptor, read, INTEROP);
   }

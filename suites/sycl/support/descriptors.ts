@@ -1,5 +1,5 @@
 /** Judges a descriptor's type and value against its entry in the catalogue. */
-import { allOf, check, conditionInWords, fail, unsupported, untested, warn } from 'infocheck';
+import { allOf, check, conditionInWords, fail, together, unsupported, untested, warn } from 'infocheck';
 import type { Descriptor, Rule, SyclAnswer, SyclRoot } from 'infocheck';
 import { checkAgainstOpencl, passThroughNote } from './opencl.ts';
 
@@ -59,13 +59,18 @@ export function checkType(root: SyclRoot, descriptor: Descriptor): void {
     const answer = await root.typeOf(descriptor);
     if (!answer.isDeclared) judgeMissing(answer, descriptor, root);
     const { declared, returned } = answer.value;
-    if (!declared.includes(type))
-      fail(`${answer.description}::return_type is ${declared[0]}; expected ${type}`, answer);
-    if (!returned.includes(type))
-      fail(`asking ${answer.description} returns ${returned[0]}; expected ${type}`, answer);
-    // It cites nothing, since the descriptor itself is right.
-    if (extension && !advisory && root.has(extension) === false)
-      warn(`${answer.description} is declared, but ${describeLack(extension)}`);
+    const unlike = (what: string): never => fail(`${what}; expected ${type}`, answer);
+    return together({
+      return_type: () =>
+        declared.includes(type) || unlike(`${answer.description}::return_type is ${declared[0]}`),
+      returned: () =>
+        returned.includes(type) || unlike(`asking ${answer.description} returns ${returned[0]}`),
+      announced() {
+        // It cites nothing, since the descriptor itself is right.
+        if (extension && !advisory && root.has(extension) === false)
+          warn(`${answer.description} is declared, but ${describeLack(extension)}`);
+      },
+    });
   });
 }
 
@@ -118,7 +123,7 @@ export function checkOwnDescriptors(root: SyclRoot): void {
       check(`value/${name}`, answerRule(root, descriptor), async () => {
         const answer = root.answer(name);
         const note = root.has('opencl') ? await passThroughNote(answer, root, descriptor) : '';
-        await judgeAnswer(answer, descriptor, root, note);
+        return judgeAnswer(answer, descriptor, root, note);
       });
     }
     if (throws)

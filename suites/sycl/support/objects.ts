@@ -1,5 +1,5 @@
 /** Checks for the objects that are made on a device: contexts, queues, events and kernels. */
-import { check, forEvery } from 'infocheck';
+import { check, forEvery, together } from 'infocheck';
 import type { Rule, SyclAnswer, SyclDevice } from 'infocheck';
 import { answerRule, checkType, judgeAnswer, throwsRule } from './descriptors.ts';
 import { passThroughNote } from './opencl.ts';
@@ -49,7 +49,7 @@ export function checkDescriptors(
         const judgements: (() => unknown)[] = [() => judgeAnswer(answer, descriptor, device, note)];
         // A descriptor that is not declared must not pass for lack of anything to compare it with.
         if (judge && answer.isDeclared) judgements.push(() => judge(answer, name));
-        await forEvery(judgements, (judgement) => judgement());
+        return together(judgements);
       }),
     );
   }

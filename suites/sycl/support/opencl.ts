@@ -1,6 +1,6 @@
 /** Holds a descriptor against the OpenCL query that means the same. */
 import { isDeepStrictEqual } from 'node:util';
-import { allOf, check, fail, show } from 'infocheck';
+import { allOf, check, fail, forEvery, show } from 'infocheck';
 import type { Descriptor, Fact, SyclAnswer, SyclObject, Value } from 'infocheck';
 
 /** Turns OpenCL's answer into the form of SYCL's. */
@@ -35,17 +35,15 @@ function translated(answer: Value, descriptor: Descriptor): Value {
   return TRANSLATIONS[descriptor.opencl?.reading ?? 'as-is'](answer, descriptor);
 }
 
-/** How a value differs from the expected one, in words. Empty if it does not. */
-function difference(value: Value, expected: Value, descriptor: Descriptor): string {
-  if (!descriptor.isArray) return isDeepStrictEqual(value, expected) ? '' : `is ${show(value)}`;
-  const beyond = (some: Value, others: Value): Value[] => {
-    const known = new Set([others].flat());
-    return [some].flat().filter((member) => !known.has(member));
-  };
-  const [lacking, extra] = [beyond(expected, value), beyond(value, expected)];
-  return [lacking.length > 0 && `lacks ${show(lacking)}`, extra.length > 0 && `has ${show(extra)}`]
-    .filter(Boolean)
-    .join(' and ');
+/** How a value differs from the expected one, in words. Each member of a list is a case of its own. */
+function differences(value: Value, expected: Value, { isArray }: Descriptor): [member: Value, string][] {
+  if (!isArray) return [[null, isDeepStrictEqual(value, expected) ? '' : `is ${show(value)}`]];
+  const [own, due] = [[value].flat(), [expected].flat()];
+  const wordsFor = (one: Value): string => `${own.includes(one) ? 'has' : 'lacks'} ${show([one])}`;
+  return [...new Set([...due, ...own])].map((one) => [
+    one,
+    own.includes(one) === due.includes(one) ? '' : wordsFor(one),
+  ]);
 }
 
 /** Leaves out what is not OpenCL's to say: a runtime's own extensions and enumerators, and SYCL's minimums. */
@@ -73,8 +71,8 @@ export async function passThroughNote(
   if (own.thrown) return error ? note(`fails too: ${error}`) : '';
   const fact = await object.openclFact(query).catch(() => undefined);
   if (!fact) return '';
-  const isSame = [fact.value, translated(fact.value, descriptor)].some(
-    (theirs) => !difference(own.value, theirs, descriptor),
+  const isSame = [fact.value, translated(fact.value, descriptor)].some((theirs) =>
+    differences(own.value, theirs, descriptor).every(([, words]) => !words),
   );
   return isSame ? note('says the same') : '';
 }
@@ -106,10 +104,22 @@ export function checkAgainstOpencl(
     const own = await read();
     const theirs = await object.openclFact(query);
     const expected = comparable(translated(theirs.value, descriptor), descriptor);
-    const found = difference(comparable(own.value, descriptor), expected, descriptor);
+    const found = differences(comparable(own.value, descriptor), expected, descriptor);
     const due = descriptor.isArray ? {} : { expected: { oneOf: [expected] } };
     const cited = { citations: own.citations.map((citation) => ({ ...citation, ...due })) };
-    if (found)
-      fail(`${own.description} ${found}, but ${theirs.description} is ${show(theirs.value)}`, cited, theirs);
+    if (found.length === 0) return;
+    return forEvery(
+      found,
+      ([, words]) => {
+        if (words)
+          fail(
+            `${own.description} ${words}, but ${theirs.description} is ${show(theirs.value)}`,
+            cited,
+            theirs,
+          );
+      },
+      // A number may be the host's.
+      ([member]) => (typeof member === 'string' ? member : undefined),
+    );
   });
 }

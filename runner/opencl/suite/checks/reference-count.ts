@@ -35,18 +35,17 @@ export function checkReferenceCount(
     // A query that fails, or a count of 0, is the value check's finding.
     if (fresh.needed.value === 0) blocked(`needs an answer to ${query}`, valueCheckOf(queryNamed(query)));
     return together({
+      new: () => advise(() => expect(fresh, 'a new object').to.equal(1)),
       retained() {
         expect(retained, `after ${retain}`).to.be.at.least(2);
         if (released.value === fresh.value)
           expect(retained, `after ${retain}`).given(fresh, released).not.to.equal(fresh.value);
+        return advise(() => expect(retained, `after ${retain}`).to.equal(2));
       },
-      released: () => expect(released, `after ${release}`).to.be.at.least(1),
-      exact: () =>
-        advise(() => {
-          expect(fresh, 'a new object').to.equal(1);
-          expect(retained, `after ${retain}`).to.equal(2);
-          expect(released, `after ${release}`).to.equal(1);
-        }),
+      released() {
+        expect(released, `after ${release}`).to.be.at.least(1);
+        return advise(() => expect(released, `after ${release}`).to.equal(1));
+      },
     });
   });
 }

@@ -3,10 +3,11 @@ import { forEvery, together } from '../../../core/suite/cases.ts';
 import { check } from '../../../core/suite/checks.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
 import { show } from '../../../core/suite/show.ts';
-import { blocked, fail, ignoreVerdict, unsupported, warn } from '../../../core/suite/verdict.ts';
+import { blocked, fail, untested, warn } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, valueCheckOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
+import { orBlocked } from '../evidence.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
@@ -25,9 +26,9 @@ function checkConcurrency(root: OpenclRoot, name: QueryName): void {
   const where = { spec: 'shared-opencl-objects', when: 'platform-opencl-1.1+', covers: ['CALL-25'] };
   check(`concurrent/${name}`, { rule, ...where }, async () => {
     root.reported(name);
-    const alone = (await root.ask(name, 'protocol').catch(ignoreVerdict))?.call('no-size-pointer');
-    if (alone?.status !== 0 || alone.bytes !== undefined)
-      blocked('the call is faulty in one thread', `opencl/${root.symbol}/protocol/${name}`);
+    const faulty = ['the call is faulty in one thread', `opencl/${root.symbol}/protocol/${name}`] as const;
+    const alone = (await orBlocked(root.ask(name, 'protocol'), ...faulty)).call('no-size-pointer');
+    if (alone.status !== 0 || alone.bytes !== undefined) blocked(...faulty);
     const answer = await root.ask(name, 'concurrently');
     const threads = Object.keys(answer.evidence.calls ?? {}).filter((call) => call.startsWith('thread-'));
     // Which thread meets a fault is a matter of chance, so they are one case.
@@ -57,7 +58,7 @@ export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
   const spec = queries[0]?.entryPoint;
   const judgeProtocol = checkEntryPoint(root, { spec }, async () => [root, queries]);
   const answerTo = ({ name, unaskable }: Query): Answer =>
-    unaskable ? unsupported(unaskable) : root.answer(name);
+    unaskable ? untested(unaskable) : root.answer(name);
   for (const query of queries) {
     check(`value/${query.name}`, valueRule(query, { covers }), () =>
       judgeValue(answerTo(query), query, root),

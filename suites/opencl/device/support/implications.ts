@@ -1,5 +1,5 @@
 /** Turns rows of "this feature needs that one" into checks. schemas/opencl/features.json has the names. */
-import { allOf, catalogue, check, conditionInWords, fail, show, unsupported, warn } from 'infocheck';
+import { allOf, catalogue, check, conditionInWords, fail, forEvery, show, warn } from 'infocheck';
 import type { Citable, OpenclDevice, QueryName, Rule } from 'infocheck';
 
 /** A device with `given` also has all of `needs`. The check's title is `given`, unless `more` has another. */
@@ -40,7 +40,7 @@ export async function failOnFeatures(
 }
 
 export const featureHolds = (device: OpenclDevice, feature: string): boolean =>
-  device.has(feature) ?? unsupported(`cannot tell whether ${feature} holds`);
+  device.has(feature) ?? device.needs(feature);
 
 const inWords = (features: string[]): string => conditionInWords(allOf(...features) ?? 'true');
 
@@ -59,12 +59,13 @@ export function checkImplications(device: OpenclDevice, common: Partial<Rule>, r
       when: allOf(common.when, more.when, given, '!custom'),
       covers: covers.split(' ').filter(Boolean),
     };
-    check(id, rule, async () => {
-      const lacking = needs.filter((need) => device.has(reading(need)) === false);
-      if (lacking.length === 0) return needs.forEach((need) => featureHolds(device, reading(need)));
-      const message = `the device has ${having}, so it needs ${inWords(lacking)}`;
-      return failOnFeatures(device, message, [...lacking.map(reading), given].join(' && '));
-    });
+    check(id, rule, () =>
+      forEvery(needs, (need) => {
+        if (featureHolds(device, reading(need))) return;
+        const message = `the device has ${having}, so it needs ${inWords([need])}`;
+        return failOnFeatures(device, message, `${reading(need)} && ${given}`);
+      }),
+    );
   }
 }
 

@@ -10,6 +10,10 @@ export const format = (order: string, type: string): Format => ({
 
 export const nameOf = (one: Format): string => `${one.image_channel_order}/${one.image_channel_data_type}`;
 
+/** Gives each format the name of its case, such as `RGBA-UNORM_INT8`. */
+export const asCases = (formats: Format[]): [string, Format][] =>
+  formats.map((one) => [nameOf(one).replace(/\bCL_/g, ''), one]);
+
 export const formatArgument = (one: Format): Input =>
   struct(['cl_channel_order', one.image_channel_order], ['cl_channel_type', one.image_channel_data_type]);
 

@@ -1,7 +1,7 @@
 /** The checks of lists and versions that are the same for a platform and for a device. */
-import { catalogue, check, expect } from 'infocheck';
+import { catalogue, check, expect, together } from 'infocheck';
 import type { Fact, OpenclRoot, QueryName } from 'infocheck';
-import { expectNone, lackingFrom, membersOf, releaseIn, repeatedIn } from '../../support/lists.ts';
+import { expectAllIn, expectEach, expectNoRepeats, membersOf, releaseIn } from '../../support/lists.ts';
 import type { NameVersion } from '../../support/lists.ts';
 
 /** The characters that a cl_name_version has room for. */
@@ -23,17 +23,19 @@ export function checkVersionedList(
     () => {
       const entries = root.reported(versioned);
       const names = (entries.value as NameVersion[]).map(spell);
-      expectNone(repeatedIn(names), `${versioned} must not repeat an entry, but repeats`, entries);
       const members = membersOf(root, text);
       const written = members.value.map((member) => String(member).slice(0, LONGEST_NAME));
-      expectNone(lackingFrom(names, written), `${versioned} lacks what ${text} lists`, entries, members);
-      expectNone(lackingFrom(written, names), `${text} lacks what ${versioned} lists`, entries, members);
+      return together({
+        repeated: () => expectNoRepeats(names, `${versioned} must not repeat an entry, but repeats`, entries),
+        lacking: () => expectAllIn(names, written, `${versioned} lacks what ${text} lists`, entries, members),
+        extra: () => expectAllIn(written, names, `${text} lacks what ${versioned} lists`, entries, members),
+      });
     },
   );
   const noRepeats = { rule: `${text} gives each name once.`, spec: text, when: catalogue.query(text).when };
   check(`no-repeats/${text}`, { ...noRepeats, advisory: true }, () => {
     const members = membersOf(root, text);
-    expectNone(repeatedIn(members.value), `${text} repeats`, members);
+    return expectNoRepeats(members.value, `${text} repeats`, members);
   });
 }
 
@@ -59,10 +61,12 @@ export function checkExtensionNames(root: OpenclRoot, list: QueryName): void {
     const members = membersOf(root, list);
     const names = members.value.map(String);
     const form = root.has('full-profile') ? /^cl_[a-z\d]+_\w+$/i : /^cl(es)?_[a-z\d]+_\w+$/i;
-    const malformed = names.filter((name) => !form.test(name));
-    expectNone(malformed, `${list} has names that are not cl_TAG_NAME`, members);
     const khronos = names.filter((name) => name.startsWith('cl_khr_'));
     const registered = catalogue.extensions.map(({ name }) => name);
-    expectNone(lackingFrom(registered, khronos), `${list} has unregistered Khronos names`, members);
+    return together([
+      () =>
+        expectEach(names, (name) => form.test(name), `${list} has names that are not cl_TAG_NAME`, members),
+      () => expectAllIn(registered, khronos, `${list} has unregistered Khronos names`, members),
+    ]);
   });
 }

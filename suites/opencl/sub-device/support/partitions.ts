@@ -109,7 +109,7 @@ export function affinityDomains(device: OpenclDevice): string[] {
 export async function anyPartition(device: OpenclDevice, name: string): Promise<Partition> {
   if (device.has('partition-equally')) return partition(device, name, [EQUALLY, partSizes(device).each, 0]);
   if (device.has('partition-by-counts')) return partition(device, name, byCounts(partSizes(device).counts));
-  if (!device.has('partition-by-affinity')) untested('the device cannot be split');
+  device.needs('partition-by-affinity');
   return ifPossible(partition(device, name, [BY_AFFINITY, affinityDomains(device)[0] ?? NEXT_DOMAIN, 0]));
 }
 
