@@ -1,25 +1,12 @@
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { expect } from 'chai';
 import { queries } from '../../runner/opencl/catalogue/queries.ts';
-import { LEGAL_DEVICES } from '../legal/devices.ts';
 import { idsMatching } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { idsDeclaredIn } from '../support/replay.ts';
-import { plant, type Planted } from './planted.ts';
+import { plant, plantedTables, realDriverOf } from './planted.ts';
 import { OWN_CHECKS } from './values/shapes.ts';
 
-interface Table {
-  default: Planted[];
-  /** Patterns of the ids that no planted fault can break. */
-  OUT_OF_REACH?: string[];
-}
-
-const folder = join(import.meta.dirname, 'planted');
-const tables: Record<string, Table> = {};
-for (const file of readdirSync(folder)) tables[basename(file, '.ts')] = await import(join(folder, file));
-
-const realDriverOf = ({ plays, wraps = 'pocl-3.1' }: Planted) => (plays ? LEGAL_DEVICES[plays].wraps : wraps);
+const tables = await plantedTables();
 
 describe('planted faults', () => {
   const caught = new Set<string>();

@@ -1,8 +1,10 @@
 /** Plants faults in a driver, and holds the results to what a table expects. */
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { loadRecording } from '../../runner/cli/recording.ts';
 import type { Fault as Kind } from '../../runner/report/failure.ts';
 import type { Report, Result } from '../../runner/report/model.ts';
-import type { LegalName } from '../legal/devices.ts';
+import { LEGAL_DEVICES, type LegalName } from '../legal/devices.ts';
 import { legalDriver } from '../legal/play.ts';
 import { idsMatching, runReport, unexpected } from '../support/cli.ts';
 import { driver, type DriverName } from '../support/drivers.ts';
@@ -36,6 +38,23 @@ export interface Planted {
   spares?: string[];
 }
 
+interface Table {
+  default: Planted[];
+  /** Patterns of the ids that no planted fault can break. */
+  OUT_OF_REACH?: string[];
+}
+
+/** The files of planted/, by name. */
+export async function plantedTables(): Promise<Record<string, Table>> {
+  const folder = join(import.meta.dirname, 'planted');
+  const tables: Record<string, Table> = {};
+  for (const file of readdirSync(folder)) tables[basename(file, '.ts')] = await import(join(folder, file));
+  return tables;
+}
+
+export const realDriverOf = ({ plays, wraps = 'pocl-3.1' }: Planted) =>
+  plays ? LEGAL_DEVICES[plays].wraps : wraps;
+
 export const FULL_SIZE = ['--param', 'full-size=true'];
 export const TWO_DEVICES = { POCL_DEVICES: 'pthread pthread' };
 
@@ -50,15 +69,20 @@ const expectationsOf = (planted: Planted) =>
     })),
   );
 
-async function run(planted: Planted): Promise<Report> {
-  const { wraps = 'pocl-3.1', plays, faults, edit, args = [], passes = [], spares = [] } = planted;
+/** The patterns of all the ids that a run is about. */
+export function patternsOf(planted: Planted): string[] {
+  const { passes = [], spares = [] } = planted;
+  return [...expectationsOf(planted).map(({ pattern }) => pattern), ...passes, ...spares];
+}
+
+export async function runPlanted(planted: Planted): Promise<Report> {
+  const { wraps = 'pocl-3.1', plays, faults, edit, args = [] } = planted;
   const { icd, env } = plays
     ? legalDriver(plays, faults)
     : faults
       ? faultyDriver(faults, { wraps })
       : driver(wraps);
-  const patterns = [...expectationsOf(planted).map(({ pattern }) => pattern), ...passes, ...spares];
-  const flags = ['--icd', icd, '--filter', idsMatching(patterns.join('|')), ...args];
+  const flags = ['--icd', icd, '--filter', idsMatching(patternsOf(planted).join('|')), ...args];
   const { report, reportFile } = await runReport(flags, { env: { ...env, ...planted.env } });
   // The recorded verdicts must not stand in where an edit calls for other evidence.
   return edit ? replay({ ...(await loadRecording(reportFile)), results: [] }, edit) : report;
@@ -74,7 +98,7 @@ const told = ({ id, status, failures = [], message = '' }: Result) =>
 
 /** Gives the ids that caught a fault as expected, and a line for each expectation that was not met. */
 export async function plant(planted: Planted): Promise<{ caught: string[]; unmet: string[] }> {
-  const report = await run(planted);
+  const report = await runPlanted(planted);
   const caught: string[] = [];
   const unmet: string[] = [];
   const judged = (pattern: string) => {
