@@ -72,7 +72,9 @@ export class SyclObject {
     // An extension's aspect may be newer than the catalogue and the implementation.
     if (!/^(ext|khr)_/.test(aspect) || nearMiss(aspect, known)) refuseUnknownName('aspect', aspect, known);
     await this.expectMade();
-    return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`);
+    const isDue = this.subject.record.kind === 'device' && ASPECTS.includes(aspect);
+    const declaredBy = isDue ? `sycl/device/aspect/${aspect}` : undefined;
+    return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`, undefined, declaredBy);
   }
 
   /** One of the member functions that docs/sycl-suites.md lists, such as `get_backend()`. */

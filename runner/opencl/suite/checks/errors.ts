@@ -2,7 +2,7 @@
 import { check, type Rule } from '../../../core/suite/checks.ts';
 import type { Fact } from '../../../core/suite/fact.ts';
 import { changing, forEvery, onObject, reworded } from '../../../core/suite/cases.ts';
-import { blocked, end, untested, type Verdict } from '../../../core/suite/verdict.ts';
+import { blocked, end, type Verdict } from '../../../core/suite/verdict.ts';
 import { failsTheRun } from '../../../report/model.ts';
 import { constantValue } from '../../catalogue/c-types.ts';
 import type { Query } from '../../catalogue/model.ts';
@@ -50,7 +50,10 @@ async function judgeDriverItself(
     ({ status }: Verdict) => ['CRASH', 'TIMEOUT'].includes(status),
   );
   if (isFatal && status !== 'CL_INVALID_CONTEXT')
-    untested(`${byLoader}; the driver was not asked, since a NULL context ends its process`);
+    blocked(
+      `${byLoader}; the driver was not asked, since a NULL context ends its process`,
+      'opencl/context/error/null-handle',
+    );
   const pastLoader = reworded((message) => `${byLoader}; past the loader, ${message}`);
   await changing(judge, (ending) => ({
     ...pastLoader(ending),
