@@ -106,9 +106,14 @@ describe('the gate and diff, on planted faults', () => {
         // A fault may hide one of the real driver's, whose return is no fix.
         if (hasNewCase(faulty, clean, id)) continue;
         const back = verdicts(id, ofFaulty, faulty, clean);
-        // A vendor's extension has checks only while it is listed.
-        const due = clean.results.some((one) => one.id === id) ? 'fixed,fixed' : 'same,same';
-        if (`${back.words}` !== due || (!changesClaims(planted) && `${back.exits}` !== '0,0'))
+        // A vendor's extension has checks only while it is listed, and a check that is left out shows nothing.
+        const isSeen = clean.results.some((one) => one.id === id && one.notJudged !== 'left-out');
+        // The gate calls an entry fixed only once it has seen each device of its section.
+        const inGate = planted.args?.includes('--device') ? /fixed|same/ : /fixed/;
+        const isRight = isSeen
+          ? inGate.test(back.words[0]) && back.words[1] === 'fixed'
+          : `${back.words}` === 'same,same';
+        if (!isRight || (!changesClaims(planted) && `${back.exits}` !== '0,0'))
           wrong.push(`${id}, mended: ${back.words} ${back.exits}`);
       }
       if (wrong.length > 0) expect.fail(wrong.join('\n'));

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { anyOf, catalogue, checkObjects, eachDevice, expect, untested } from 'infocheck';
+import { anyOf, catalogue, checkObjects, eachDevice, expect } from 'infocheck';
 import type { Answer, Input, Made, Specimen } from 'infocheck';
 import { preferably } from '../support/warnings.ts';
 import {
@@ -14,6 +14,7 @@ import {
   ifPossible,
   MEMORY_DOMAINS,
   NEXT_DOMAIN,
+  notOffered,
   partition,
   partSizes,
   singleUnits,
@@ -69,7 +70,7 @@ eachDevice('opencl/sub-device', (device) => {
       const listed = affinityDomains(device);
       // A scheme that is listed with no domain must still work somehow.
       if (!(listed.length > 0 ? listed : [NEXT_DOMAIN]).includes(domain))
-        untested('the domain is not listed');
+        notOffered(device, 'the domain is not listed');
       const used = domain === NEXT_DOMAIN ? MEMORY_DOMAINS : [domain];
       const echoes = used.map((one) => [BY_AFFINITY, one, 0]);
       return part(await ifPossible(partition(device, name, [BY_AFFINITY, domain, 0])), undefined, echoes);

@@ -13,7 +13,6 @@ import {
   show,
   together,
   unsupported,
-  untested,
 } from 'infocheck';
 import type { Fact, Input, QueryName, Rule } from 'infocheck';
 import {
@@ -26,6 +25,7 @@ import {
   HAS_PARTITIONING,
   MEMORY_DOMAINS,
   NEXT_DOMAIN,
+  notOffered,
   partition,
   partSizes,
 } from './support/partitions.ts';
@@ -108,7 +108,7 @@ eachDevice('opencl/sub-device', (device) => {
         blocked('it exceeds the compute units', `opencl/device/at-most/${MOST}`);
       return together({
         reached: () =>
-          most >= 2 ? expectSplit(ones(most), MOST, 'CL_SUCCESS') : untested('needs two parts'),
+          most >= 2 ? expectSplit(ones(most), MOST, 'CL_SUCCESS') : notOffered(device, 'needs two parts'),
         exceeded: () => expectSplit(ones(most + 1), MOST, TOO_MANY),
       });
     },
@@ -156,7 +156,7 @@ eachDevice('opencl/sub-device', (device) => {
       covers: ['SUB-09'],
     },
     () => {
-      if (affinityDomains(device).length === 0) untested('it lists no domain');
+      if (affinityDomains(device).length === 0) notOffered(device, 'it lists no domain');
       return forEvery(affinityDomains(device), (domain) =>
         expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_SUCCESS', FAILED),
       );
@@ -174,7 +174,7 @@ eachDevice('opencl/sub-device', (device) => {
     () =>
       forEvery(MEMORY_DOMAINS, (domain) =>
         affinityDomains(device).includes(domain)
-          ? untested('it is listed')
+          ? notOffered(device, 'it is listed')
           : expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
       ),
   );

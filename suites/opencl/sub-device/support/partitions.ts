@@ -22,6 +22,11 @@ export interface Partition {
   parent: Handle;
 }
 
+/** Ends the case. How a CPU device can be split is up to its host, and not a claim of its own. */
+export function notOffered(device: OpenclDevice, message: string): never {
+  return device.has('cpu') ? untested(message) : unsupported(message);
+}
+
 export function computeUnits(device: OpenclDevice): number {
   const units = device.reported('CL_DEVICE_MAX_COMPUTE_UNITS').number;
   return units >= 1 && units <= MOST_UNITS ? units : untested(`needs 1 to ${MOST_UNITS} compute units`);
@@ -49,7 +54,8 @@ export function partition(
 export const byCounts = (counts: number[]): Input[] => [BY_COUNTS, ...counts, 0, 0];
 
 function needsTwoParts(device: OpenclDevice): void {
-  if (Math.min(computeUnits(device), mostParts(device)) < 2) untested('the device cannot be split in two');
+  if (Math.min(computeUnits(device), mostParts(device)) < 2)
+    notOffered(device, 'the device cannot be split in two');
 }
 
 /** Sizes that the device should be able to give: the `counts` of two parts, and that of `each` equal part. */
@@ -88,7 +94,7 @@ export async function splitAgain(
   const parent = outer.call.element(0);
   const schemes = await parent.ask('CL_DEVICE_PARTITION_PROPERTIES');
   if (!schemes.succeeded || !schemes.value.includes(list[0] as string))
-    untested('a sub-device cannot be split');
+    notOffered(device, 'a sub-device cannot be split');
   return ifPossible(partition(device, name, list, parent));
 }
 
@@ -97,7 +103,8 @@ export function singleUnits(device: OpenclDevice): Partition {
   needsTwoParts(device);
   const allowsAll = mostParts(device) >= computeUnits(device);
   if (device.has('partition-equally') && allowsAll) return partition(device, 'single-units', [EQUALLY, 1, 0]);
-  if (!device.has('partition-by-counts')) untested('the device cannot be split into single compute units');
+  if (!device.has('partition-by-counts'))
+    notOffered(device, 'the device cannot be split into single compute units');
   return partition(device, 'single-units', byCounts([1, 1]));
 }
 
