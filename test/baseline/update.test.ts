@@ -79,6 +79,16 @@ describe('updating a baseline', () => {
     ]);
   });
 
+  it('removes the fixed entry of a tested device while another is left out', () => {
+    const selection = { params: {}, leftOut: [{ backend: 'opencl', platform: 'PoCL', name: 'cuda' }] };
+    const text = `${STAMP}a,Crash,crash@device-0`;
+    expect(statuses(text, { ...twins('PASS'), selection })).to.deep.equal(['XPASS']);
+    expect(entriesIn(update(text, { ...twins('PASS'), selection }))).to.deep.equal([]);
+    expect(
+      entriesIn(update(text.replace('device-0', 'device-1'), { ...twins('PASS'), selection })),
+    ).to.have.length(1);
+  });
+
   it('lowers the number of devices, but never raises it or brings it back', () => {
     const [one, two] = [twins('PASS'), twins('PASS', 'PASS')];
     expect(update(update('', two), one)).to.include('devices: 1');

@@ -149,6 +149,19 @@ describe('a member that is gone', () => {
     expect(rows(old, mended([]), MORE)).to.include('losses: - A');
   });
 
+  it('is a fix where its claim was disproved, in the answer behind it and on the platform', () => {
+    const report = (isClaimed) => {
+      const present = isClaimed ? ['pipes', 'platform-cl_x'] : [];
+      const made = sample([
+        { values: { CL_DEVICE_PIPE_SUPPORT: isClaimed }, features: { present, disproved: present } },
+      ]);
+      made.devices[0].values = { Q: isClaimed ? ['cl_x'] : [] };
+      return made;
+    };
+    const { pairs } = compare(report(true), report(false), { traits: HIGHER });
+    expect(pairs.flatMap(({ changes }) => changes.map(({ kind }) => kind))).to.deep.equal(['fixes', 'fixes']);
+  });
+
   it('takes a bit that its extension withdrew for no loss', () => {
     const traits = { ...MORE, withdrawn: { A: 'cl_x-0.9.6+' } };
     const atRevision = (revision) => answering([], { features: { present: [`cl_x-${revision}+`] } });

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { claimsOf } from '../../runner/cli/commands/diff.ts';
 import { baselineText, parseBaseline } from '../../runner/report/baseline/file.ts';
 import { updatedBaseline } from '../../runner/report/baseline/update.ts';
 import { diffReports } from '../../runner/report/diff/compare.ts';
@@ -23,7 +24,7 @@ export const diffOf = (old, next, { failOn = undefined, pairs = [] } = {}) =>
   diffReports(
     { name: 'old.json', report: old },
     { name: 'new.json', report: next },
-    { failOn: parseFailOn(failOn), pairs },
+    { failOn: parseFailOn(failOn), pairs, claimsOf },
   );
 
 const CASES = ['buffer', 'buffer.retained', 'image', 'pipe'];

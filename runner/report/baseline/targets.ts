@@ -1,6 +1,7 @@
 /** Which of a baseline's lines speak of which platforms and devices. */
-import { compareCheck, type CheckComparison } from '../comparison.ts';
+import { compareCheck, deviceValue, type CheckComparison } from '../comparison.ts';
 import { wouldHaveRun } from '../gate/coverage.ts';
+import { patternsIn } from '../mark.ts';
 import type { DeviceIdentity, DeviceRecord, Report, Result } from '../model.ts';
 import { byDevice, groupBy, identityOf } from '../results.ts';
 import { entriesOf, type Baseline, type Block, type Entry } from './file.ts';
@@ -70,6 +71,15 @@ export function compareEntry(
   const result = results.get(id.toLowerCase());
   const known = listing === 'PASS' || listing === 'SKIP' ? undefined : { status: listing, mark };
   return result && !isJudgedBySuite(result) ? compareCheck(known, result, record!) : undefined;
+}
+
+/** A device that the run left out keeps an entry open, unless the mark names only devices that were tested. */
+export function outcomesOf(entry: Entry, ruled: Target[]): (CheckComparison | undefined)[] {
+  const tested = ruled.map(({ record }) => record && deviceValue(record));
+  const isOfTested = patternsIn(entry.mark ?? '').every(({ values }) =>
+    values.some((one) => tested.includes(one)),
+  );
+  return ruled.filter(({ record }) => record || !isOfTested).map((target) => compareEntry(entry, target));
 }
 
 /** The entries whose checks the run would have had, if they existed. */

@@ -15,7 +15,7 @@ import {
   type Entry,
   type Group,
 } from './file.ts';
-import { compareEntry, countDevices, isJudgedBySuite, ruledWith, strayEntries } from './targets.ts';
+import { countDevices, isJudgedBySuite, outcomesOf, ruledWith, strayEntries } from './targets.ts';
 import { targetsOf, targetsUnder, type Target } from './targets.ts';
 import { updateCapabilities } from './update-capabilities.ts';
 
@@ -49,7 +49,7 @@ function patternsOf(id: string, targets: Target[]): Pattern[] {
 function revise(entry: Entry, ruled: Target[]): boolean {
   if (entry.listing === 'FLAKE' || entry.listing === 'SKIP') return true;
   const id = entry.id.toLowerCase();
-  const outcomes = ruled.map((target) => compareEntry(entry, target));
+  const outcomes = outcomesOf(entry, ruled);
   const failing = ruled
     .map(({ results }) => results.get(id))
     .filter(showsFault)
@@ -143,10 +143,8 @@ export function updatedBaseline(original: Baseline, report: Report): Baseline {
     block.version ??= UNNAMED_VERSION;
     if (records.length === 0) continue;
     reviseEntries(block, targets, report);
-    groupByFinding(
-      block,
-      findings.filter(({ device }) => records.some(({ id }) => id === device)),
-    );
+    const own = findings.filter(({ device }) => records.some(({ id }) => id === device));
+    groupByFinding(block, own);
     // Once a section could state its number of devices, the lack of one is the user's choice.
     const isCounted = block.devices !== undefined || (block.section && !namesCases(block.version));
     const count = records.some(({ importedFrom }) => importedFrom) ? 0 : countDevices(block, targets);

@@ -39,15 +39,17 @@ function mendedFailures(old: Side, next: Side): Failure[] {
 }
 
 /** Whether the old run showed an answer, or one member of it, to be false. To withdraw it is a fix. */
-function wasFalse({ record }: Side, mended: Failure[], query: string, member?: string): boolean {
+function wasFalse(old: Side, mended: Failure[], query: string, member?: string): boolean {
+  const { record, report, claimsOf } = old;
+  const owners = report.devices.filter((one) => one === record || one.platform === record.id);
+  const disproved = owners.flatMap(({ features }) => features?.disproved ?? []).map(memberFor);
+  if (disproved.some((name) => name === member || claimsOf?.(record, query).includes(name))) return true;
   const faults = mended.filter(({ citations = [] }) =>
     citations
       .flatMap(withOthers)
       .some(({ step, facet }) => facet === 'value' && isOneList(queryAt(step, record), query)),
   );
-  if (!member) return faults.length > 0;
-  const isDisproved = record.features?.disproved?.some((feature) => memberFor(feature) === member);
-  return isDisproved || faults.some(({ message }) => message?.split(/[^\w.-]+|\.(?!\w)/).includes(member));
+  return faults.some(({ message }) => !member || message?.split(/[^\w.-]+|\.(?!\w)/).includes(member));
 }
 
 /** OpenCL gives each list of names with and without versions. */

@@ -5,12 +5,12 @@ import { byDevice, counted, ownStatus, type NamedReport } from '../results.ts';
 import { answerChanges, memberFor } from './answers.ts';
 import { checkChanges } from './checks.ts';
 import { findingChanges } from './findings.ts';
-import type { Change, ChangeKind, Diff, Label, PairDiff, Side, Tally } from './model.ts';
+import type { Change, ChangeKind, Diff, DiffSettings, Label, PairDiff, Side, Tally } from './model.ts';
 import { pairSides, platformName } from './pairing.ts';
 
-function sidesOf({ report }: NamedReport): Side[] {
+function sidesOf({ report }: NamedReport, { claimsOf }: DiffSettings): Side[] {
   const results = report.results.filter(({ lostFeature }) => !lostFeature);
-  return byDevice({ ...report, results }).map((side) => ({ ...side, report }));
+  return byDevice({ ...report, results }).map((side) => ({ ...side, report, claimsOf }));
 }
 
 function labelOf({ record: { id, backend, kind, name, version, platform } }: Side): Label {
@@ -56,16 +56,10 @@ function capabilityLosses(old: Side, next: Side, answers: Change[]): Change[] {
       ...revised.map(({ name }) => name),
     ]);
   const features = lost.filter((name) => !isFormat(name) && !told.includes(memberFor(name)));
+  const loss = { kind: 'losses', about: 'members' } as const;
   return Object.entries({ features, 'image formats': asProducts(lost.filter(isFormat)) })
     .filter(([, removed]) => removed.length > 0)
-    .map(([query, removed]) => ({
-      kind: 'losses',
-      about: 'members',
-      query,
-      removed,
-      added: [],
-      revised: [],
-    }));
+    .map(([query, removed]) => ({ ...loss, query, removed, added: [], revised: [] }));
 }
 
 function comparePair(old: Side, next: Side, tally: Tally): PairDiff {
@@ -79,13 +73,9 @@ function isMostlyUnresolved({ results }: Side): boolean {
   return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
 }
 
-export function diffReports(
-  old: NamedReport,
-  next: NamedReport,
-  settings: { failOn: ChangeKind[]; pairs: string[] },
-): Diff {
+export function diffReports(old: NamedReport, next: NamedReport, settings: DiffSettings): Diff {
   const { failOn } = settings;
-  const [olds, news] = [sidesOf(old), sidesOf(next)];
+  const [olds, news] = [sidesOf(old, settings), sidesOf(next, settings)];
   const pairing = pairSides(olds, news, settings.pairs);
   const taken = new Set(pairing.values());
   const tally = { compared: 0, oneSided: 0 };

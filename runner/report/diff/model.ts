@@ -18,8 +18,16 @@ export interface Diff {
   pairs: PairDiff[];
 }
 
+export interface DiffSettings {
+  failOn: ChangeKind[];
+  /** Each is `OLD=NEW`. */
+  pairs: string[];
+  /** The features that a query's answer claims, which only its backend knows. */
+  claimsOf?: (record: DeviceRecord, query: string) => string[];
+}
+
 /** A device, a platform or the host, as one of the reports has it. */
-export type Side = DeviceResults & { report: Report };
+export type Side = DeviceResults & { report: Report } & Pick<DiffSettings, 'claimsOf'>;
 
 /** Of the checks and answers of both reports. */
 export type Tally = { compared: number; oneSided: number };

@@ -3,6 +3,7 @@ import { entriesOf, entryText, HEADING, type Baseline, type Entry } from '../bas
 import {
   compareEntry,
   isJudgedBySuite,
+  outcomesOf,
   ruledWith,
   strayEntries,
   targetsOf,
@@ -34,7 +35,7 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
   const note = ({ line, id }: Entry, text: string): unknown =>
     notes.push(`${baseline.fileName}:${line}: ${id} ${text}`);
   const isFixedOnAll = (entry: Entry, target: Target): boolean =>
-    ruledWith(target, entry, targets).every((one) => compareEntry(entry, one)?.isFixed);
+    outcomesOf(entry, ruledWith(target, entry, targets)).every((one) => one?.isFixed);
   let unprobed = 0;
 
   function judge(given: Result, target: Target): Result {
@@ -66,14 +67,8 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
       failsTheRun(one.status) && !fresh.includes(one) ? { ...one, known: true } : one,
     );
     const actual = status === result.status ? undefined : result.status;
-    return {
-      ...result,
-      status,
-      actual,
-      failures,
-      listed: listing,
-      comment: commentOn(entry, target) || undefined,
-    };
+    const comment = commentOn(entry, target) || undefined;
+    return { ...result, status, actual, failures, listed: listing, comment };
   }
 
   const results = targets.flatMap((target) => {
@@ -83,10 +78,8 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
   for (const entry of baseline.blocks.flatMap((block) => strayEntries(block, targets, report)))
     note(entry, 'matches no check');
   const gap = `the run skipped ${counted(unprobed, 'check')} that ${baseline.fileName} does not skip`;
-  return {
-    report: { ...report, results, problems: [...report.problems, ...(unprobed > 0 ? [gap] : [])] },
-    notes,
-  };
+  const problems = unprobed > 0 ? [...report.problems, gap] : [...report.problems];
+  return { report: { ...report, results, problems }, notes };
 }
 
 /** The lines that would make the baseline expect the judged report's new failures. */

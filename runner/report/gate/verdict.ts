@@ -15,8 +15,6 @@ export function exitStatusOf({ problems, regressions }: GateResult): number {
 }
 
 export function gateResultOf(report: Report): GateResult {
-  return {
-    problems: problemsOf(report),
-    regressions: report.results.filter(({ status }) => failsTheRun(status)).length,
-  };
+  const regressions = report.results.filter(({ status }) => failsTheRun(status)).length;
+  return { problems: problemsOf(report), regressions };
 }
