@@ -151,7 +151,9 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     if (isAdvice && entry.errorsToo && !answer.succeeded)
       return advise(() => expectStatus(answer, 'CL_SUCCESS'));
     const byType = (): unknown => judgeValue(answer, query, device);
-    if (expected === undefined || !answer.succeeded) return byType();
+    // A part of an element has no value to compare, and is often stray bytes that differ in each run.
+    const isRagged = answer.type.isArray && (answer.reportedSize ?? 0) % answer.type.element.width !== 0;
+    if (expected === undefined || !answer.succeeded || isRagged) return byType();
     const compare = (): unknown =>
       typeof expected === 'function' ? expected(answer) : expect(answer).to.equal(expected);
     const explain = (message: string): string => {
