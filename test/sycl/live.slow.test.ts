@@ -31,7 +31,13 @@ describe('SYCL on a real runtime', () => {
       'FAIL sycl/device/opencl/max_write_image_args opencl-rusticl',
     ]);
     expect(unexpected(live.report).filter(({ id }) => id === KHR_EMPTY)).to.have.length(3);
-    expect((await runReport(['--from', live.reportFile])).report.results).to.eql(live.report.results);
+    // A report holds only a digest of a UUID, so its check keeps the recorded result.
+    const kept = live.report.results.map((one) =>
+      one.id === 'sycl/device/value/ext_intel_uuid' && one.status === 'PASS'
+        ? { ...one, notJudgedAgain: true }
+        : one,
+    );
+    expect((await runReport(['--from', live.reportFile])).report.results).to.eql(kept);
   });
 
   it('passes max_write_image_args on 2025.1', async function () {
