@@ -2,14 +2,13 @@
 import { expect } from 'chai';
 import { baselineText, parseBaseline } from '../../runner/report/baseline/file.ts';
 import { updatedBaseline } from '../../runner/report/baseline/update.ts';
-import { diffReports } from '../../runner/report/diff/compare.ts';
-import { parseFailOn } from '../../runner/report/diff/fail-on.ts';
 import { applyBaseline } from '../../runner/report/gate/judge.ts';
 import { exitStatusOf, gateResultOf } from '../../runner/report/gate/verdict.ts';
 import { failsTheRun, type Report } from '../../runner/report/model.ts';
 import { patternsOf, plantedTables, realDriverOf, runPlanted, type Planted } from '../suites/planted.ts';
 import { idsMatching, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
+import { diffOf } from './baselines.ts';
 
 /** Each failing case, told without the marks that the gate and `diff` go by. */
 function failingCases({ results, devices }: Report, id: string) {
@@ -46,11 +45,7 @@ const baselineOf = (report: Report) =>
 /** What the gate and `diff` each make of one check, and their exit statuses. */
 function verdicts(id: string, baseline: ReturnType<typeof baselineOf>, before: Report, now: Report) {
   const gate = applyBaseline(baseline, only(id, now), { allowFixes: true });
-  const diff = diffReports(
-    { name: 'before', report: before },
-    { name: 'now', report: only(id, now) },
-    { failOn: parseFailOn(undefined), pairs: [] },
-  );
+  const diff = diffOf(before, only(id, now));
   const kinds = diff.pairs
     .flatMap(({ changes }) => changes)
     .flatMap((change) => (change.about === 'check' && change.id === id ? change.kind : []));
@@ -108,12 +103,8 @@ describe('the gate and diff, on planted faults', () => {
         const back = verdicts(id, ofFaulty, faulty, clean);
         // A vendor's extension has checks only while it is listed, and a check that is left out shows nothing.
         const isSeen = clean.results.some((one) => one.id === id && one.notJudged !== 'left-out');
-        // The gate calls an entry fixed only once it has seen each device of its section.
-        const inGate = planted.args?.includes('--device') ? /fixed|same/ : /fixed/;
-        const isRight = isSeen
-          ? inGate.test(back.words[0]) && back.words[1] === 'fixed'
-          : `${back.words}` === 'same,same';
-        if (!isRight || (!changesClaims(planted) && `${back.exits}` !== '0,0'))
+        const due = isSeen ? 'fixed,fixed' : 'same,same';
+        if (`${back.words}` !== due || (!changesClaims(planted) && `${back.exits}` !== '0,0'))
           wrong.push(`${id}, mended: ${back.words} ${back.exits}`);
       }
       if (wrong.length > 0) expect.fail(wrong.join('\n'));
