@@ -150,7 +150,7 @@ describe('the gate and diff, on what a device claims', () => {
   for (const name of ['cl_khr_fp16', 'cl_amd_media_ops']) {
     it(`pass when a false claim of ${name} is withdrawn`, async function () {
       need(this, 'faulty-driver', 'pocl-3.1');
-      expect(await statusesAfter(addsExtension(name), [], `compiler/macro/${name}`)).to.eql([0, 0]);
+      expect(await statusesAfter(addsExtension(name), [], 'compiler/macro/.*')).to.eql([0, 0]);
     });
   }
 });

@@ -8,7 +8,6 @@ export type { CallbackRun, CalledBack } from './callback-run.ts';
 export type { CallResult } from './call-result.ts';
 export type { Call, CallSettings, Handle, OwnQuery } from './handle.ts';
 export type { OpenclDevice, OpenclPlatform, OpenclRoot } from './roots.ts';
-export { orBlocked } from './evidence.ts';
 export { ANY_ERROR, expectStatus } from './status.ts';
 export { checkObjects } from './checks/objects.ts';
 export { checkRoot } from './checks/roots.ts';

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
 // What a device that clGetDeviceIDs gave says about itself, its parts and its peers.
-import { advise, allOf, catalogue, check, eachDevice, expect, fail, orBlocked, show } from 'infocheck';
+import { advise, allOf, blocked, catalogue, check, eachDevice, expect, fail, show } from 'infocheck';
+import type { Ending } from '../support/warnings.ts';
 
 const UUID = 'CL_DEVICE_UUID';
 const SYNC_DEVICES = 'CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR';
@@ -63,8 +64,10 @@ eachDevice('opencl/device', (device) => {
     },
     async () => {
       const first = device.reported(UUID);
-      const blocker = `opencl/device/protocol/${UUID}`;
-      const later = await orBlocked(device.ask(UUID, 'protocol'), 'asking again fails', blocker);
+      const later = await device.ask(UUID, 'protocol').catch((ending: Ending) => {
+        if (ending.status === 'UNSUPPORTED') throw ending;
+        return blocked('asking again fails', `opencl/device/protocol/${UUID}`);
+      });
       expect(later, 'asked again').to.equal(first);
     },
   );
