@@ -77,10 +77,9 @@ export abstract class OpenclRoot extends Handle {
     return holds(expression, this.subject.features);
   }
 
-  /** @internal Ends the case unless a feature expression holds. */
-  needs(expression = 'true'): void {
-    const ending = unmet(expression, this.subject.features);
-    if (ending) end(ending);
+  /** Ends the case unless a feature expression holds, with the reason why it does not. */
+  needs(expression = 'true'): true {
+    return this.has(expression) || end(unmet(expression, this.subject.features)!);
   }
 
   /** Whether a paste may have cut off a name that would change the expression's truth. */

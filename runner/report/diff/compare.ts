@@ -1,16 +1,16 @@
 import { capabilitiesOf, lostCapabilities } from '../comparison.ts';
 import { asProducts, isFormat } from '../features.ts';
 import { inheritedProblems, loneShardProblems } from '../gate/coverage.ts';
-import { byDevice, counted, withoutBaseline, type NamedReport } from '../results.ts';
+import { byDevice, counted, ownStatus, type NamedReport } from '../results.ts';
 import { answerChanges, memberFor } from './answers.ts';
 import { checkChanges } from './checks.ts';
 import { findingChanges } from './findings.ts';
-import type { Change, ChangeKind, Diff, Label, PairDiff, Side, Tally } from './model.ts';
+import type { Change, ChangeKind, Diff, DiffSettings, Label, PairDiff, Side, Tally } from './model.ts';
 import { pairSides, platformName } from './pairing.ts';
 
-function sidesOf({ report }: NamedReport): Side[] {
-  const results = report.results.filter(({ lostFeature }) => !lostFeature).map(withoutBaseline);
-  return byDevice({ ...report, results }).map((side) => ({ ...side, report }));
+function sidesOf({ report }: NamedReport, { claimsOf }: DiffSettings): Side[] {
+  const results = report.results.filter(({ lostFeature }) => !lostFeature);
+  return byDevice({ ...report, results }).map((side) => ({ ...side, report, claimsOf }));
 }
 
 function labelOf({ record: { id, backend, kind, name, version, platform } }: Side): Label {
@@ -41,9 +41,8 @@ function newcomer(next: Side, olds: Side[], { report }: NamedReport): PairDiff {
     old.record.kind === next.record.kind &&
     platformName(old) === platformName(next);
   const old = olds.find(isKin) ?? { ...next, report, results: [] };
-  const failures = checkChanges(old, next, { compared: 0, oldOnly: 0, newOnly: 0 }).filter(
-    ({ kind }) => kind === 'failures',
-  );
+  const changes = checkChanges(old, next, { compared: 0, oneSided: 0 });
+  const failures = changes.filter(({ kind }) => kind === 'failures');
   return { new: labelOf(next), changes: [...presence(next, 'gains', 'new'), ...failures] };
 }
 
@@ -57,16 +56,10 @@ function capabilityLosses(old: Side, next: Side, answers: Change[]): Change[] {
       ...revised.map(({ name }) => name),
     ]);
   const features = lost.filter((name) => !isFormat(name) && !told.includes(memberFor(name)));
+  const loss = { kind: 'losses', about: 'members' } as const;
   return Object.entries({ features, 'image formats': asProducts(lost.filter(isFormat)) })
     .filter(([, removed]) => removed.length > 0)
-    .map(([query, removed]) => ({
-      kind: 'losses',
-      about: 'members',
-      query,
-      removed,
-      added: [],
-      revised: [],
-    }));
+    .map(([query, removed]) => ({ ...loss, query, removed, added: [], revised: [] }));
 }
 
 function comparePair(old: Side, next: Side, tally: Tally): PairDiff {
@@ -76,20 +69,16 @@ function comparePair(old: Side, next: Side, tally: Tally): PairDiff {
 }
 
 function isMostlyUnresolved({ results }: Side): boolean {
-  const statuses = results.map(({ status }) => status).filter((status) => status !== 'UNSUPPORTED');
+  const statuses = results.map(ownStatus).filter((status) => status !== 'UNSUPPORTED');
   return statuses.filter((status) => status === 'UNRESOLVED').length * 2 > statuses.length;
 }
 
-export function diffReports(
-  old: NamedReport,
-  next: NamedReport,
-  settings: { failOn: ChangeKind[]; pairs: string[] },
-): Diff {
+export function diffReports(old: NamedReport, next: NamedReport, settings: DiffSettings): Diff {
   const { failOn } = settings;
-  const [olds, news] = [sidesOf(old), sidesOf(next)];
+  const [olds, news] = [sidesOf(old, settings), sidesOf(next, settings)];
   const pairing = pairSides(olds, news, settings.pairs);
   const taken = new Set(pairing.values());
-  const tally = { compared: 0, oldOnly: 0, newOnly: 0 };
+  const tally = { compared: 0, oneSided: 0 };
   const pairs: PairDiff[] = [];
   const notes: string[] = [];
   const problems = [
@@ -110,20 +99,12 @@ export function diffReports(
     if (wasSought(side, old)) pairs.push(newcomer(side, olds, old));
     else notes.push(`Not compared: ${side.record.id}, which ${old.name} did not test.`);
   }
-  for (const [count, { name }] of [
-    [tally.oldOnly, old],
-    [tally.newOnly, next],
-  ] as const)
-    if (count > 0)
-      notes.push(
-        `Not compared: ${counted(count, 'check or answer', 'checks and answers')} that only ${name} has.`,
-      );
+  const oneSided = counted(tally.oneSided, 'check or answer', 'checks and answers');
+  if (tally.oneSided > 0) notes.push(`Not compared: ${oneSided} that only one report has.`);
   if (pairs.some((pair) => !pair.old) && pairs.some((pair) => !pair.new))
     notes.push('To compare a device that is gone with one that is new, give --pair OLD=NEW.');
   if (old.report.version !== next.report.version)
-    notes.push(
-      'Two versions of infocheck wrote the reports, so failures and fixes may come from changed checks.',
-    );
+    notes.push('The versions of infocheck differ, so failures and fixes may come from changed checks.');
   const kinds = pairs.flatMap(({ changes }) => changes.map(({ kind }) => kind));
   if (tally.compared === 0 && !kinds.includes('losses'))
     problems.push(`${old.name} and ${next.name} have no check or query in common`);

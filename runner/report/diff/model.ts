@@ -18,11 +18,19 @@ export interface Diff {
   pairs: PairDiff[];
 }
 
+export interface DiffSettings {
+  failOn: ChangeKind[];
+  /** Each is `OLD=NEW`. */
+  pairs: string[];
+  /** The features that a query's answer claims, which only its backend knows. */
+  claimsOf?: (record: DeviceRecord, query: string) => string[];
+}
+
 /** A device, a platform or the host, as one of the reports has it. */
-export type Side = DeviceResults & { report: Report };
+export type Side = DeviceResults & { report: Report } & Pick<DiffSettings, 'claimsOf'>;
 
 /** Of the checks and answers of both reports. */
-export type Tally = Record<'compared' | 'oldOnly' | 'newOnly', number>;
+export type Tally = { compared: number; oneSided: number };
 
 export type Label = Pick<DeviceRecord, 'id' | 'backend' | 'kind' | 'name' | 'version' | 'platform'>;
 
@@ -51,8 +59,7 @@ export interface CheckChange {
   link?: string;
 }
 
-export type Answer =
-  { state: 'value'; value: Value } | { state: 'failed'; error: string } | { state: 'absent' };
+export type Answer = { state: 'value'; value: Value } | { state: 'failed'; error: string };
 
 type AnswerChange = { about: 'answer'; query: string; unit?: string; old: Answer; new: Answer };
 

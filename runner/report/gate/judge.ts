@@ -3,6 +3,7 @@ import { entriesOf, entryText, HEADING, type Baseline, type Entry } from '../bas
 import {
   compareEntry,
   isJudgedBySuite,
+  outcomesOf,
   ruledWith,
   strayEntries,
   targetsOf,
@@ -33,6 +34,8 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
   const notes: string[] = [];
   const note = ({ line, id }: Entry, text: string): unknown =>
     notes.push(`${baseline.fileName}:${line}: ${id} ${text}`);
+  const isFixedOnAll = (entry: Entry, target: Target): boolean =>
+    outcomesOf(entry, ruledWith(target, entry, targets)).every((one) => one?.isFixed);
   let unprobed = 0;
 
   function judge(given: Result, target: Target): Result {
@@ -56,10 +59,7 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
       if (uncovered.length > 0) note(entry, `${on} is no longer blocked, and shows ${result.mark}`);
       else if (mended[0] && isSteady && isSameRelease)
         note(entry, `${on} is fixed in part: ${markFrom(mended)}`);
-    } else if (
-      isSteady &&
-      ruledWith(target, entry, targets).every((one) => compareEntry(entry, one)?.isFixed)
-    ) {
+    } else if (isSteady && (mended[0] || !mark) && isFixedOnAll(entry, target)) {
       if (allowFixes || !isSameRelease) note(entry, `${on} is fixed: the entry can go`);
       else status = 'XPASS';
     }
@@ -67,14 +67,8 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
       failsTheRun(one.status) && !fresh.includes(one) ? { ...one, known: true } : one,
     );
     const actual = status === result.status ? undefined : result.status;
-    return {
-      ...result,
-      status,
-      actual,
-      failures,
-      listed: listing,
-      comment: commentOn(entry, target) || undefined,
-    };
+    const comment = commentOn(entry, target) || undefined;
+    return { ...result, status, actual, failures, listed: listing, comment };
   }
 
   const results = targets.flatMap((target) => {
@@ -84,10 +78,8 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
   for (const entry of baseline.blocks.flatMap((block) => strayEntries(block, targets, report)))
     note(entry, 'matches no check');
   const gap = `the run skipped ${counted(unprobed, 'check')} that ${baseline.fileName} does not skip`;
-  return {
-    report: { ...report, results, problems: [...report.problems, ...(unprobed > 0 ? [gap] : [])] },
-    notes,
-  };
+  const problems = unprobed > 0 ? [...report.problems, gap] : [...report.problems];
+  return { report: { ...report, results, problems }, notes };
 }
 
 /** The lines that would make the baseline expect the judged report's new failures. */

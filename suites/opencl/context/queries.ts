@@ -1,5 +1,15 @@
 // RUN: %{run} %s
-import { anyOf, blocked, catalogue, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
+import {
+  untested,
+  anyOf,
+  blocked,
+  catalogue,
+  check,
+  checkObjects,
+  eachDevice,
+  expect,
+  expectStatus,
+} from 'infocheck';
 import { sweep, unsupported } from 'infocheck';
 import type { Answer, Answers, Expected, Handle, Input, NamedCase } from 'infocheck';
 import { listDevices } from '../platform/support/devices.ts';
@@ -105,8 +115,8 @@ eachDevice('opencl/context', (device) => {
     async () => {
       const handle = device.context;
       if (!(await handle.ask('CL_CONTEXT_PROPERTIES', 'protocol')).succeeded)
-        unsupported('the query itself fails');
-      await judgeProtocol(handle, catalogue.query('CL_CONTEXT_PROPERTIES'));
+        blocked('the query itself fails', 'opencl/context/value/CL_CONTEXT_PROPERTIES');
+      return judgeProtocol(handle, catalogue.query('CL_CONTEXT_PROPERTIES'));
     },
   );
 
@@ -124,7 +134,7 @@ eachDevice('opencl/context', (device) => {
       const creation = device.makeContext('while-unavailable');
       if ((await creation.result()).status.value === 'CL_DEVICE_NOT_AVAILABLE') return;
       const after = await device.after(creation).ask('CL_DEVICE_AVAILABLE');
-      if (after.value) unsupported('the device became available');
+      if (after.value) untested('the device became available');
       await expectStatus(creation, 'CL_DEVICE_NOT_AVAILABLE', before, after);
     },
   );

@@ -3,7 +3,15 @@ import { ANY_ANSWER, array, check, checkObjects, eachDevice, expect, expectStatu
 import { forEvery, refused, sweep } from 'infocheck';
 import type { Answer, Answers, Dimensions, Handle, Input, Made, QueryName } from 'infocheck';
 import { descriptorArgument, type Shape } from './support/calls.ts';
-import { elementSize, format, formatArgument, listFormats, RGBA8, sampleOf } from './support/formats.ts';
+import {
+  asCases,
+  elementSize,
+  format,
+  formatArgument,
+  listFormats,
+  RGBA8,
+  sampleOf,
+} from './support/formats.ts';
 import type { Format } from './support/formats.ts';
 import { IMAGE_2D, LIMITS, limitsOf, needsImageType } from './support/types.ts';
 import type { Dimension, ImageType } from './support/types.ts';
@@ -133,7 +141,7 @@ eachDevice('opencl/image-requirements', (device) => {
       );
       const pixels = device.reported(alignment);
       const most = Number(pixels.value) * Math.max(...formats.map(elementSize));
-      await forEvery(sampleOf(formats), async (one) => {
+      return forEvery(asCases(sampleOf(formats)), async ([, one]) => {
         const answer = await requirementsOf({ ...PLAIN, format: one }).ask(requirement);
         expect(answer.needed, `${alignment} is ${pixels.value} pixels`).given(pixels).to.be.at.most(most);
       });

@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, checkObjects, eachDevice, expect, unsupported, type NamedCase } from 'infocheck';
+import { check, checkObjects, eachDevice, expect, blocked, type NamedCase } from 'infocheck';
 import { imageSpecimens } from '../image/support/tables.ts';
 import { pipeSpecimens } from '../pipe/support/tables.ts';
 import { bufferSpecimens } from './support/buffers.ts';
@@ -67,7 +67,8 @@ eachDevice('opencl/memory', (device) => {
       const origin = safeOrigin(device);
       needsBufferOf(device, 2 * origin);
       const memory = svmMemory(device, 'parent-svm', READ_WRITE, 2 * origin);
-      if (!(await memory.result()).succeeded) unsupported('clSVMAlloc gives no memory');
+      if (!(await memory.result()).succeeded)
+        blocked('clSVMAlloc gives no memory', 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
       const parent = device.makeBuffer('parent-over-svm', 'CL_MEM_USE_HOST_PTR', 2 * origin, memory);
       const part = subBuffer(device, 'sub-buffer-over-svm', parent, origin);
       expect(await part.ask('CL_MEM_USES_SVM_POINTER')).to.equal(true);

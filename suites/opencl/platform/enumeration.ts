@@ -1,5 +1,15 @@
 // RUN: %{run} %s
-import { check, checkArrays, eachPlatform, expect, expectStatus, fail, forEvery } from 'infocheck';
+import {
+  together,
+  blocked,
+  check,
+  checkArrays,
+  eachPlatform,
+  expect,
+  expectStatus,
+  fail,
+  forEvery,
+} from 'infocheck';
 import { out, show, unsupported, type Fact, type Handle } from 'infocheck';
 import { ALL, DEFAULT, listDevices, type DeviceList } from './support/devices.ts';
 
@@ -100,7 +110,11 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       const found = await list(DEFAULT);
       expect(found.result.output(1)).to.equal(1);
       const kind = kinds[devices().findIndex(({ symbol }) => symbol === found.symbols[0])];
-      if (kind) expect(kind).given(found).not.to.include(CUSTOM);
+      const count = found.result.output(1);
+      return together({
+        count: () => expect(count).to.equal(1),
+        type: () => kind && expect(kind).given(found).not.to.include(CUSTOM),
+      });
     },
   );
 
@@ -114,7 +128,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     async () => {
       const [all, custom] = await Promise.all([list(ALL), types().includes(CUSTOM) && list(CUSTOM)]);
       const accounted = [...all.symbols, ...(custom ? custom.symbols : [])];
-      await forEvery([...types(), DEFAULT], async (type) => {
+      return forEvery([...types(), DEFAULT], async (type) => {
         const found = await list(type);
         if (found.symbols.every((symbol) => accounted.includes(symbol))) return;
         fail(`asking for ${type} finds a device that CL_DEVICE_TYPE_ALL does not`, found, all);
@@ -165,7 +179,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     needsAnOutput: true,
     lists: () =>
       platform.startUp.droppedByLoader
-        ? unsupported('the loader answers, and it lacks this platform')
+        ? blocked('the loader answers, and it lacks this platform', 'opencl/platform/shown-by-loader')
         : { 'all platforms': () => [] },
     laws: { refusal: { id: 'error/platform-outputs', covers: ['ENUM-07'] } },
   });

@@ -3,6 +3,7 @@ import {
   advise,
   array,
   ANY_ERROR,
+  blocked,
   check,
   checkArrays,
   eachDevice,
@@ -12,11 +13,10 @@ import {
   forEvery,
   out,
   show,
+  together,
   unsupported,
-  untested,
 } from 'infocheck';
 import type { Input, QueryName, Rule } from 'infocheck';
-import { lackingFrom } from '../support/lists.ts';
 import {
   affinityDomains,
   BY_AFFINITY,
@@ -27,6 +27,7 @@ import {
   HAS_PARTITIONING,
   MEMORY_DOMAINS,
   NEXT_DOMAIN,
+  notOffered,
   partition,
   partSizes,
   singleUnitsList,
@@ -87,7 +88,7 @@ eachDevice('opencl/sub-device', (device) => {
     async () => {
       const { each } = partSizes(device);
       const made = await partition(device, 'equally', [EQUALLY, each, 0]).call.result();
-      if (!made.succeeded) unsupported('the split itself fails');
+      if (!made.succeeded) blocked('the split itself fails', 'opencl/sub-device/create/equally');
       expect(made.output(1))
         .given(device.reported('CL_DEVICE_MAX_COMPUTE_UNITS'))
         .to.equal(Math.floor(computeUnits(device) / each));
@@ -106,7 +107,7 @@ eachDevice('opencl/sub-device', (device) => {
       const { counts } = partSizes(device);
       const { call } = partition(device, 'by-counts', byCounts(counts));
       const made = await call.result();
-      if (!made.succeeded) unsupported('the split itself fails');
+      if (!made.succeeded) blocked('the split itself fails', 'opencl/sub-device/create/by-counts');
       expect(made.output(1)).to.equal(counts.length);
       const sizes = await Promise.all(
         counts.map((_, part) => call.element(part).ask('CL_DEVICE_MAX_COMPUTE_UNITS')),
@@ -125,11 +126,15 @@ eachDevice('opencl/sub-device', (device) => {
       rule: `A split by counts can give ${MOST} sub-devices, and asking for one more gives ${TOO_MANY}.`,
       covers: ['SUB-10'],
     },
-    async () => {
+    () => {
       const most = device.reported(MOST).number;
-      if (most > computeUnits(device)) untested('it exceeds the compute units');
-      if (most >= 2) await expectSplit(ones(most), MOST, 'CL_SUCCESS');
-      await expectSplit(ones(most + 1), MOST, TOO_MANY);
+      if (most > computeUnits(device))
+        blocked('it exceeds the compute units', `opencl/device/at-most/${MOST}`);
+      return together({
+        reached: () =>
+          most >= 2 ? expectSplit(ones(most), MOST, 'CL_SUCCESS') : notOffered(device, 'needs two parts'),
+        exceeded: () => expectSplit(ones(most + 1), MOST, TOO_MANY),
+      });
     },
   );
 
@@ -150,14 +155,18 @@ eachDevice('opencl/sub-device', (device) => {
       tries: [spec, 'a scheme that the device does not list'],
       rule: 'A scheme that the device does not list is refused, with CL_INVALID_VALUE or with the error for a split that the device cannot make.',
     },
-    async () => {
+    () => {
+      const requests: [scheme: string, Input[], ...others: string[]][] = [
+        ['equally', [EQUALLY, 1, 0]],
+        ['by-counts', ones(1), TOO_MANY],
+        ['by-affinity', [BY_AFFINITY, NEXT_DOMAIN, 0]],
+      ];
       // The other errors apply too where the driver knows a scheme, and this device is too small for it.
-      const refuses = (list: Input[], ...others: string[]): Promise<void> =>
-        expectSplit(list, 'CL_DEVICE_PARTITION_PROPERTIES', 'CL_INVALID_VALUE', FAILED, ...others);
-      // In turn, so that a driver without the function dies once.
-      if (!device.has('partition-equally')) await refuses([EQUALLY, 1, 0]);
-      if (!device.has('partition-by-counts')) await refuses(ones(1), TOO_MANY);
-      if (!device.has('partition-by-affinity')) await refuses([BY_AFFINITY, NEXT_DOMAIN, 0]);
+      return forEvery(requests, ([scheme, list, ...others]) =>
+        device.has(`partition-${scheme}`)
+          ? unsupported('it is listed')
+          : expectSplit(list, 'CL_DEVICE_PARTITION_PROPERTIES', 'CL_INVALID_VALUE', FAILED, ...others),
+      );
     },
   );
 
@@ -171,8 +180,10 @@ eachDevice('opencl/sub-device', (device) => {
       covers: ['SUB-09'],
     },
     () => {
-      const domain = affinityDomains(device)[0] ?? untested('it lists no domain');
-      return expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_SUCCESS', FAILED);
+      if (affinityDomains(device).length === 0) notOffered(device, 'it lists no domain');
+      return forEvery(affinityDomains(device), (domain) =>
+        expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_SUCCESS', FAILED),
+      );
     },
   );
 
@@ -185,8 +196,10 @@ eachDevice('opencl/sub-device', (device) => {
       tries: [spec, 'an affinity domain that the device does not list'],
     },
     () =>
-      forEvery(lackingFrom(affinityDomains(device), MEMORY_DOMAINS), (domain) =>
-        expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
+      forEvery(MEMORY_DOMAINS, (domain) =>
+        affinityDomains(device).includes(domain)
+          ? notOffered(device, 'it is listed')
+          : expectSplit([BY_AFFINITY, domain, 0], DOMAINS, 'CL_INVALID_VALUE', FAILED),
       ),
   );
 });

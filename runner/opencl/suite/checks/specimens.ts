@@ -191,7 +191,7 @@ export class SpecimenSet implements Asker {
   }
 
   private async make(specimen: Specimen): Promise<ReadySpecimen> {
-    this.device.needs(specimen.when);
+    this.device.needs(specimen.when ?? 'true');
     const made = await specimen.make(specimen.name, this);
     refuseUnknownFields(
       'field of what make() gives',

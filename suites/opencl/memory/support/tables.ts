@@ -1,5 +1,5 @@
 /** The ways to make a memory object, and the operations on it, that buffers and images share. */
-import { advised, anyOf, array, unsupported } from 'infocheck';
+import { advised, anyOf, array, blocked } from 'infocheck';
 import type { Dimensions, Expected, FunctionName, Handle, History, Input } from 'infocheck';
 import type { OpenclDevice, Operation } from 'infocheck';
 import { NO_EVENTS } from '../../support/calls.ts';
@@ -89,7 +89,9 @@ export async function hostPointer(
   const settings = { name: 'host', extent: Math.ceil((size + hostOffset) / PAGE) * PAGE };
   if (!svmFlags) return object.call('aligned_alloc', [PAGE, settings.extent], settings).plus(hostOffset);
   const svm = object.call('clSVMAlloc', [context, svmFlags, settings.extent, 0], settings);
-  return (await svm.result()).succeeded ? svm : unsupported('clSVMAlloc gives no memory');
+  return (await svm.result()).succeeded
+    ? svm
+    : blocked('clSVMAlloc gives no memory', 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
 }
 
 /** Only a pointer that is used comes back. Before OpenCL 1.2, one that was copied from may too. */

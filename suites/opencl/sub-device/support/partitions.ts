@@ -22,6 +22,11 @@ export interface Partition {
   parent: Handle;
 }
 
+/** Ends the case. How a CPU device can be split is up to its host, and not a claim of its own. */
+export function notOffered(device: OpenclDevice, message: string): never {
+  return device.has('cpu') ? untested(message) : unsupported(message);
+}
+
 export function computeUnits(device: OpenclDevice): number {
   const units = device.reported('CL_DEVICE_MAX_COMPUTE_UNITS').number;
   return units >= 1 && units <= MOST_UNITS ? units : untested(`needs 1 to ${MOST_UNITS} compute units`);
@@ -50,7 +55,8 @@ export function partition(
 export const byCounts = (counts: number[]): Input[] => [BY_COUNTS, ...counts, 0, 0];
 
 function needsTwoParts(device: OpenclDevice): void {
-  if (Math.min(computeUnits(device), mostParts(device)) < 2) untested('the device cannot be split in two');
+  if (Math.min(computeUnits(device), mostParts(device)) < 2)
+    notOffered(device, 'the device cannot be split in two');
 }
 
 /** Sizes that the device should be able to give: the `counts` of two parts, and that of `each` equal part. */
@@ -100,7 +106,7 @@ export async function splitAgain(
   const parent = outer.call.element(0);
   const schemes = await parent.ask('CL_DEVICE_PARTITION_PROPERTIES');
   if (!schemes.succeeded || !schemes.value.includes(list[0] as string))
-    untested('a sub-device cannot be split');
+    notOffered(device, 'a sub-device cannot be split');
   return ifPossible(partition(device, name, list, parent));
 }
 
@@ -108,7 +114,8 @@ export async function splitAgain(
 export function singleUnitsList(device: OpenclDevice): Input[] {
   needsTwoParts(device);
   if (device.has('partition-equally') && mostParts(device) >= computeUnits(device)) return [EQUALLY, 1, 0];
-  if (!device.has('partition-by-counts')) untested('the device cannot be split into single compute units');
+  if (!device.has('partition-by-counts'))
+    notOffered(device, 'the device cannot be split into single compute units');
   return byCounts([1, 1]);
 }
 
@@ -123,7 +130,7 @@ export function affinityDomains(device: OpenclDevice): string[] {
 export async function anyPartition(device: OpenclDevice, name: string): Promise<Partition> {
   if (device.has('partition-equally')) return partition(device, name, [EQUALLY, partSizes(device).each, 0]);
   if (device.has('partition-by-counts')) return partition(device, name, byCounts(partSizes(device).counts));
-  if (!device.has('partition-by-affinity')) untested('the device cannot be split');
+  device.needs('partition-by-affinity');
   return ifPossible(partition(device, name, [BY_AFFINITY, affinityDomains(device)[0] ?? NEXT_DOMAIN, 0]));
 }
 

@@ -1,7 +1,15 @@
 /** The ways to make a sub-device, and the operations on it. */
 import { array, untested } from 'infocheck';
 import type { Call, Handle, History, Input, ObjectTables, OpenclDevice } from 'infocheck';
-import { affinityDomains, BY_AFFINITY, byCounts, computeUnits, EQUALLY, ifPossible } from './partitions.ts';
+import {
+  notOffered,
+  affinityDomains,
+  BY_AFFINITY,
+  byCounts,
+  computeUnits,
+  EQUALLY,
+  ifPossible,
+} from './partitions.ts';
 import { MEMORY_DOMAINS, NEXT_DOMAIN, partition, partSizes, singleUnitsList } from './partitions.ts';
 import { splitAgain, whole, type Partition } from './partitions.ts';
 
@@ -35,7 +43,8 @@ export function subDeviceTables(device: OpenclDevice): ObjectTables<Way, State> 
   function byDomain(domain: string): Scheme {
     const listed = affinityDomains(device);
     // A scheme that is listed with no domain must still work somehow.
-    if (!(listed.length > 0 ? listed : [NEXT_DOMAIN]).includes(domain)) untested('the domain is not listed');
+    if (!(listed.length > 0 ? listed : [NEXT_DOMAIN]).includes(domain))
+      notOffered(device, 'the domain is not listed');
     return { list: [BY_AFFINITY, domain, 0] };
   }
 
