@@ -78,6 +78,10 @@ export class Digests {
       record.evidence[key] = this.ofEvidence(entry, queries[query]?.type === 'string');
       done.add(query);
     }
+    // A driver may use its version's text as a UUID. Replacing those bytes would spoil the answer that gives the version.
+    const versionBytes = Buffer.from(record.version ?? '').toString('hex');
+    for (const original of this.made.keys())
+      if (versionBytes.includes(original.replace(/(00)+$/, ''))) this.made.delete(original);
     if (done.size > 0) record.digested = [...(record.digested ?? []), ...done].sort();
   }
 

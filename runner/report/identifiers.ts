@@ -14,6 +14,13 @@ function kindAt(keys: string[]): TextKind {
   return keys.some((key) => DATA_FIELDS.includes(key)) ? 'data' : 'label';
 }
 
+/** An integer's bytes, such as a timestamp's, spell a short name only by chance. */
+function isOfInteger([, at, field, key = '', ...rest]: string[], { devices }: Report): boolean {
+  if (field !== 'evidence' || rest.at(-1) !== 'bytes') return false;
+  const { type = '' } = (devices[Number(at)]?.evidence[key] ?? {}) as { type?: string };
+  return /^(cl_u?(int|long)|size_t)$/.test(type);
+}
+
 /** The names by which a report's parts are known, which must stay as they are. */
 function publicTextOf({ devices, results, queries }: Report): string {
   const records = devices.map(({ id, name, version, type, host, abi, features, evidence }) =>
@@ -34,7 +41,7 @@ function concealText(report: Report, digests: Digests): Report {
   const suspect = holdingAny([...privateText.sought, ...identifiers]);
   const hide = (text: string, kind: TextKind): string => privateText.hide(digests.inText(text), kind);
   const hideLeaf = (leaf: unknown, keys: string[]): unknown => {
-    if (typeof leaf !== 'string' || !suspect.test(leaf)) return leaf;
+    if (typeof leaf !== 'string' || !suspect.test(leaf) || isOfInteger(keys, report)) return leaf;
     const kind = kindAt(keys);
     const isBytes = kind === 'data' && HEX.test(leaf);
     return isBytes ? changeBytes(digests.inText(leaf), (text) => hide(text, kind)) : hide(leaf, kind);
