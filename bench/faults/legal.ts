@@ -2,6 +2,7 @@
 import {
   addsExtension,
   dropsExtension,
+  IS_SUB_DEVICE,
   languages,
   says,
 } from '../../test/support/faulty-driver/shorthand.ts';
@@ -28,7 +29,13 @@ export const LEGAL: Record<string, Plant[]> = {
     addsExtension(`cl_acme_${'x'.repeat(55)}`),
     dropsExtension('cl_khr_command_buffer'),
     languages('3.0.0', '1.2.0', '1.1.0', '1.0.0'),
-    says('CL_DEVICE_PARTITION_PROPERTIES', ['CL_DEVICE_PARTITION_BY_COUNTS', 'CL_DEVICE_PARTITION_EQUALLY']),
+    {
+      ...says('CL_DEVICE_PARTITION_PROPERTIES', [
+        'CL_DEVICE_PARTITION_BY_COUNTS',
+        'CL_DEVICE_PARTITION_EQUALLY',
+      ]),
+      argument: { ...IS_SUB_DEVICE, not: true },
+    },
     [says('CL_DEVICE_BUILT_IN_KERNELS', ''), says('CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION', [])],
     [says('CL_DEVICE_NUMERIC_VERSION', '3.0.14'), says('CL_PLATFORM_NUMERIC_VERSION', '3.0.19')],
     { query: 'CL_DEVICE_SINGLE_FP_CONFIG', xor: 2n ** 40n },
@@ -52,7 +59,15 @@ export const LEGAL: Record<string, Plant[]> = {
       says('CL_DEVICE_PRINTF_BUFFER_SIZE', 2 ** 20),
     ],
     [says('CL_DEVICE_MAX_WRITE_IMAGE_ARGS', 64), says('CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS', 64)],
-    says('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 2 ** 30),
+    [
+      says('CL_DEVICE_MAX_MEM_ALLOC_SIZE', 2 ** 30),
+      {
+        call: 'clCreateBuffer',
+        argument: { index: 2, atLeast: 2 ** 30 + 1 },
+        status: 'CL_INVALID_BUFFER_SIZE',
+      },
+      { call: 'clSVMAlloc', argument: { index: 2, atLeast: 2 ** 30 + 1 }, status: 'CL_INVALID_VALUE' },
+    ],
     says('CL_DEVICE_GLOBAL_MEM_SIZE', 2n ** 60n + 1n),
     [
       says('CL_DEVICE_GLOBAL_MEM_CACHE_TYPE', 0),

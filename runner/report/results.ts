@@ -1,6 +1,8 @@
 /** Ways of looking at a report that its writers, the baseline and the diff share. */
 import type { DeviceIdentity, DeviceRecord, Report, Result, Status } from './model.ts';
 
+const LONGEST_LIST_OF_CASES = 120;
+
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
@@ -86,11 +88,23 @@ export function isFault(status: Status): status is 'FAIL' | 'CRASH' | 'TIMEOUT' 
   return status === 'FAIL' || status === 'CRASH' || status === 'TIMEOUT';
 }
 
+/** Such as `and 2 more cases: half, empty`. */
+function otherCases({ failures = [] }: Result): string | undefined {
+  const others = [...new Set(failures.map((failure) => failure.case))].slice(1).filter(Boolean);
+  if (others.length === 0) return undefined;
+  const names = others.join(', ');
+  const count = `and ${counted(others.length, 'more case')}`;
+  return names.length > LONGEST_LIST_OF_CASES ? count : `${count}: ${names}`;
+}
+
 /** The result's message, and what the baseline expected where that is why it fails. */
-export function explanationOf({ message, listed, status }: Result): string {
+export function explanationOf(result: Result): string {
+  const { message, listed, status } = result;
   const isSurprise = status === 'XPASS' || (isFault(status) && listed !== 'PASS');
   const expected = listed === status ? 'another fault' : listed;
-  return [message, listed && isSurprise && `the baseline expects ${expected}`].filter(Boolean).join('; ');
+  return [message, otherCases(result), listed && isSurprise && `the baseline expects ${expected}`]
+    .filter(Boolean)
+    .join('; ');
 }
 
 /** Why a report must not be taken for a clean run, whatever its results say. */

@@ -11,7 +11,7 @@ import {
   setUp,
   together,
 } from '../../../core/suite/cases.ts';
-import { blocked, unsupported } from '../../../core/suite/verdict.ts';
+import { blocked, unsupported, untested } from '../../../core/suite/verdict.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queries as catalogued, queriesOf, type QueryName } from '../../catalogue/queries.ts';
@@ -135,7 +135,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   const queries = all.filter(({ name }) => !except.includes(name as QueryName));
   const first = async (): Promise<ReadySpecimen> => (await specimens.all())[0] as ReadySpecimen;
   const askedOf = async (query: Query): Promise<ReadySpecimen[]> => {
-    if (query.unaskable) unsupported(query.unaskable);
+    if (query.unaskable) untested(query.unaskable);
     const asked = (await specimens.all()).filter((specimen) => isAsked(specimen, query));
     return asked.length > 0 ? asked : unsupported('no object that this device can make must answer it');
   };
