@@ -65,6 +65,11 @@ const POCL: Fault[] = [
     ['__attribute__((', ''],
     [')))', ')'],
   ].map((replace): Fault => ({ query: 'CL_KERNEL_ATTRIBUTES', replace: replace as [string, string] })),
+  ...['float', 'int'].map((type): Fault => ({
+    query: 'CL_KERNEL_ATTRIBUTES',
+    argument: { query: 'CL_KERNEL_FUNCTION_NAME', matches: `hints_${type}` },
+    answer: `vec_type_hint(${type})`,
+  })),
   {
     query: 'CL_PROGRAM_BINARY_TYPE',
     argument: hasStatus(BUILD_ERROR),
