@@ -99,6 +99,23 @@ const POCL: Fault[] = [
     },
     status: 'CL_INVALID_PROGRAM_EXECUTABLE',
   })),
+  // It crashes on some commands on a sub-buffer or a 1D image buffer. Those that events need get plainer objects.
+  ...[1, 2].map((index): Fault => ({
+    call: 'clEnqueueCopyBufferRect',
+    argument: { index, ...IS_SUB_BUFFER },
+    replaceArgument: { index, query: 'CL_MEM_ASSOCIATED_MEMOBJECT' },
+  })),
+  ...[
+    { offset: 0, value: 'CL_MEM_OBJECT_IMAGE1D' },
+    { offset: 64, value: 0 },
+  ].map((field): Fault => ({
+    call: 'clCreateImage',
+    argument: [
+      { index: 3, offset: 0, width: 4, equals: 'CL_MEM_OBJECT_IMAGE1D_BUFFER' },
+      { index: 3, offset: 8, equals: 2 },
+    ],
+    setArgument: { index: 3, ...field },
+  })),
 ];
 
 const INTEL: Fault[] = [
@@ -113,6 +130,11 @@ const INTEL: Fault[] = [
     when: 'refused',
     argument: { index: 2, width: 4, equals: 1 },
     status: 'CL_INVALID_VALUE',
+  },
+  {
+    call: 'clGetEventProfilingInfo',
+    argument: { query: 'CL_EVENT_COMMAND_EXECUTION_STATUS', atLeast: 1 },
+    status: 'CL_PROFILING_INFO_NOT_AVAILABLE',
   },
   // It keeps the options of a build that failed. Only one program is built twice.
   { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: ['-D FIRST_OF_TWO', '-D SECOND'] },

@@ -98,8 +98,9 @@ eachDevice('opencl/command-buffer', (device) => {
         applies: ({ stage }) => stage !== 'run',
         effect: {},
         async perform(buffer) {
-          const offered = device.platform.reported('CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR').value;
-          needs(offered, 'PLATFORM_REMAP_QUEUES');
+          // A platform may answer although only its devices list the extension.
+          const offered = await device.platformHandle.ask('CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR');
+          needs(offered.succeeded ? offered.value : [], 'PLATFORM_REMAP_QUEUES');
           const args = [buffer.handle, false, ...(await makeQueues(buffer)), 0, null, null];
           buffer.handle = buffer.call('clRemapCommandBufferKHR', args, { name: 'remapped' });
         },

@@ -106,7 +106,9 @@ export default [
     },
   },
   {
-    title: 'queues that cannot be flushed, samplers that cannot be released, and a change that is only claimed',
+    title:
+      'queues that cannot be flushed, samplers that cannot be released, and a change that is only claimed',
+    wraps: 'pocl-7.1',
     faults: [
       { call: 'clFlush', status: 'CL_INVALID_COMMAND_QUEUE' },
       { call: 'clReleaseSampler', status: 'CL_INVALID_SAMPLER' },
