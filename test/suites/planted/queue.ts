@@ -108,7 +108,7 @@ export default [
   {
     title:
       'queues that cannot be flushed, samplers that cannot be released, and a change that is only claimed',
-    wraps: 'pocl-7.1',
+    wraps: 'intel-2026',
     faults: [
       { call: 'clFlush', status: 'CL_INVALID_COMMAND_QUEUE' },
       { call: 'clReleaseSampler', status: 'CL_INVALID_SAMPLER' },
