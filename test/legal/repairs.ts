@@ -7,10 +7,8 @@ import { NULL_HANDLE } from '../support/faulty-driver/shorthand.ts';
 const isMemory = (type: string) => ({ query: 'CL_MEM_TYPE', equals: `CL_MEM_OBJECT_${type}` });
 const hasStatus = (status: number) => ({ query: 'CL_PROGRAM_BUILD_STATUS', equals: status >>> 0 });
 const [BUILD_NONE, BUILD_ERROR] = [-1, -2];
-const IS_SUB_BUFFER = {
-  query: ['CL_MEM_ASSOCIATED_MEMOBJECT', 'CL_MEM_TYPE'],
-  equals: 'CL_MEM_OBJECT_BUFFER',
-};
+const HAS_PARENT = { query: 'CL_MEM_ASSOCIATED_MEMOBJECT', atLeast: 1 };
+const HAS_HOST_POINTER = { query: 'CL_MEM_HOST_PTR', atLeast: 1 };
 
 const FORMATS = 'clGetSupportedImageFormats';
 const TAKES_ANY_FLAGS = [6n, 5n, 4n + 2n ** 62n].map((equals): Fault => ({
@@ -52,6 +50,8 @@ const POCL: Fault[] = [
     argument: { index: 1, equals },
     status: 'CL_INVALID_DEVICE_TYPE',
   })),
+  // It cannot copy an image that lies in a buffer.
+  { call: 'clEnqueueCopyImage', argument: { index: 1, ...isMemory('IMAGE1D_BUFFER') }, status: 'CL_SUCCESS' },
   { call: 'clGetImageInfo', argument: isMemory('BUFFER'), status: 'CL_INVALID_MEM_OBJECT' },
   {
     call: 'clGetEventProfilingInfo',
@@ -161,26 +161,33 @@ const INTEL: Fault[] = [
       value: numberOf(['CL_QUEUE_ON_DEVICE', 'CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE']),
     },
   },
+  // It adds a sub-buffer's size to the host pointer, in place of its origin. The sweep's have three sizes.
+  ...[1, 200, 70001].map((size): Fault => ({
+    query: 'CL_MEM_HOST_PTR',
+    argument: [isMemory('BUFFER'), HAS_PARENT, HAS_HOST_POINTER, { query: 'CL_MEM_SIZE', equals: size }],
+    add: -size,
+  })),
   {
     query: 'CL_MEM_HOST_PTR',
-    argument: [IS_SUB_BUFFER, { query: 'CL_MEM_HOST_PTR', atLeast: 1 }],
-    answerOf: { query: ['CL_MEM_ASSOCIATED_MEMOBJECT', 'CL_MEM_HOST_PTR'] },
+    argument: [isMemory('BUFFER'), HAS_PARENT, HAS_HOST_POINTER],
     addOf: { query: 'CL_MEM_OFFSET' },
   },
   {
-    query: 'CL_MEM_ASSOCIATED_MEMOBJECT',
-    argument: { query: 'CL_MEM_USES_SVM_POINTER', equals: 1 },
+    query: 'CL_MEM_HOST_PTR',
+    argument: [{ ...isMemory('BUFFER'), not: true }, HAS_PARENT],
     answer: NULL_HANDLE,
   },
-  // Only a buffer over SVM names an internal object, which answers no query.
-  {
-    query: 'CL_MEM_USES_SVM_POINTER',
+  // Its buffers over SVM are wrong in many ways, so the allocations for them fail.
+  { call: 'clSVMAlloc', argument: { index: 1, equals: 0 }, setArgument: { index: 2, value: 0 } },
+  // It dies of an sRGB view that inherits its access.
+  ...[[], ['CL_MEM_HOST_NO_ACCESS']].map((flags): Fault => ({
+    call: 'clCreateImage',
     argument: [
-      { query: 'CL_MEM_ASSOCIATED_MEMOBJECT', atLeast: 1 },
-      { query: ['CL_MEM_ASSOCIATED_MEMOBJECT', 'CL_MEM_TYPE'], not: true },
+      { index: 1, equals: flags[0] ?? 0 },
+      { index: 2, offset: 0, width: 4, equals: 'CL_sRGBA' },
     ],
-    answer: true,
-  },
+    setArgument: { index: 1, value: numberOf(['CL_MEM_READ_ONLY', ...flags]) },
+  })),
 ];
 
 export const REPAIRS_OF: Partial<Record<DriverName, Fault[]>> = { 'pocl-3.1': POCL, 'intel-2026': INTEL };

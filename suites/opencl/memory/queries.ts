@@ -5,7 +5,6 @@ import { pipeSpecimens } from '../pipe/support/tables.ts';
 import { bufferSpecimens } from './support/buffers.ts';
 import { needsBufferOf, safeOrigin, subBuffer, svmMemory } from './support/calls.ts';
 
-const READ_WRITE = 'CL_MEM_READ_WRITE';
 const USED = 'using-host-memory';
 const creation = 'clCreateSubBuffer';
 
@@ -37,7 +36,10 @@ eachDevice('opencl/memory', (device) => {
     object: 'memory',
     creation: 'clCreateBuffer',
     nullHandle: ['CL_INVALID_MEM_OBJECT'],
-    counted: { retain: 'clRetainMemObject', make: (name) => device.makeBuffer(name, READ_WRITE, 16) },
+    counted: {
+      retain: 'clRetainMemObject',
+      make: (name) => device.makeBuffer(name, 'CL_MEM_READ_WRITE', 16),
+    },
     mustBe: {
       CL_MEM_TYPE: 'the type that it was made as',
       CL_MEM_FLAGS: 'the flags that it was made with, and those that it inherits',
@@ -66,7 +68,7 @@ eachDevice('opencl/memory', (device) => {
     async () => {
       const origin = safeOrigin(device);
       needsBufferOf(device, 2 * origin);
-      const memory = svmMemory(device, 'parent-svm', READ_WRITE, 2 * origin);
+      const memory = svmMemory(device, 'parent-svm', 0, 2 * origin);
       if (!(await memory.result()).succeeded)
         blocked('clSVMAlloc gives no memory', 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
       const parent = device.makeBuffer('parent-over-svm', 'CL_MEM_USE_HOST_PTR', 2 * origin, memory);

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
-import { ANY_ANSWER, array, catalogue, checkObjects, eachDevice, unsupported } from 'infocheck';
-import type { Answers, FunctionName, QueryName } from 'infocheck';
+import { ANY_ANSWER, array, catalogue, checkObjects, eachDevice, expect, unsupported } from 'infocheck';
+import type { Answer, Answers, FunctionName, QueryName } from 'infocheck';
 import type { Placed } from '../support/places.ts';
 import { PAGE } from './support/calls.ts';
 import { pointerSpecimens, SIZE } from './support/pointers.ts';
@@ -47,7 +47,7 @@ eachDevice('opencl/usm-allocation', (device) => {
     },
     free: ({ call, way }, context, memory) =>
       way.kind ? call('clMemBlockingFreeINTEL', [context, memory]) : call('free', [memory]),
-    ask({ way }, { context, own, pointer, base, isForeign }) {
+    ask({ way, state, handle }, { context, own, pointer, base, isForeign }) {
       const known: Partial<Way> = base && way.kind ? way : {};
       const answers: Answers = {
         CL_MEM_ALLOC_TYPE_INTEL: `CL_MEM_TYPE_${known.kind ?? 'UNKNOWN'}_INTEL`,
@@ -56,8 +56,11 @@ eachDevice('opencl/usm-allocation', (device) => {
         CL_MEM_ALLOC_DEVICE_INTEL: known.hasDevice ? own : null,
         [FLAGS]: known.flags ?? 0,
       };
-      // The specification does not say whether one context knows the allocations of another.
-      if (isForeign) for (const query of Object.keys(answers)) answers[query as QueryName] = ANY_ANSWER;
+      // One context may know the allocations of another, and one of those may have taken a freed address.
+      if (isForeign || state.isFreed)
+        for (const query of Object.keys(answers)) answers[query as QueryName] = ANY_ANSWER;
+      if (state.isFreed)
+        answers.CL_MEM_ALLOC_BASE_PTR_INTEL = (answer: Answer) => expect(answer).not.to.equal(handle);
       return { handle: context.with(pointer), answers };
     },
     named: {

@@ -44,7 +44,7 @@ export const FLAGS = {
     'copying-host-memory': { storage: [COPY] },
     'in-host-memory': { storage: [ALLOC] },
     'copied-into-host-memory': { storage: [ALLOC, COPY] },
-    'over-SVM': { storage: [USE], svmFlags: READ_WRITE, when: 'svm' },
+    'over-SVM': { storage: [USE], svmFlags: '0', when: 'svm' },
     'copying-SVM': {
       storage: [COPY],
       svmFlags: `${READ_WRITE}|CL_MEM_SVM_FINE_GRAIN_BUFFER`,
