@@ -1,9 +1,9 @@
 // RUN: %{run} %s
-import { check, checkObjects, eachDevice, expect, blocked, type NamedCase } from 'infocheck';
+import { check, checkObjects, eachDevice, expect, type NamedCase } from 'infocheck';
 import { imageSpecimens } from '../image/support/tables.ts';
 import { pipeSpecimens } from '../pipe/support/tables.ts';
 import { bufferSpecimens } from './support/buffers.ts';
-import { needsBufferOf, safeOrigin, subBuffer, svmMemory } from './support/calls.ts';
+import { needsAllocated, needsBufferOf, safeOrigin, subBuffer, svmMemory } from './support/calls.ts';
 
 const USED = 'using-host-memory';
 const creation = 'clCreateSubBuffer';
@@ -68,9 +68,7 @@ eachDevice('opencl/memory', (device) => {
     async () => {
       const origin = safeOrigin(device);
       needsBufferOf(device, 2 * origin);
-      const memory = svmMemory(device, 'parent-svm', 0, 2 * origin);
-      if (!(await memory.result()).succeeded)
-        blocked('clSVMAlloc gives no memory', 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
+      const memory = await needsAllocated(device, svmMemory(device, 'parent-svm', 0, 2 * origin));
       const parent = device.makeBuffer('parent-over-svm', 'CL_MEM_USE_HOST_PTR', 2 * origin, memory);
       const part = subBuffer(device, 'sub-buffer-over-svm', parent, origin);
       expect(await part.ask('CL_MEM_USES_SVM_POINTER')).to.equal(true);

@@ -79,7 +79,9 @@ export function imageAnswers(device: OpenclDevice, object: History<Way, State>, 
       ? flagsOf(way.ownFlags, inherited(flagsGiven(way), way.ownFlags))
       : flagsOf(flagsGiven(way)),
     CL_MEM_HOST_PTR: !parent ? host : usesHostPointer(way) ? preferably(null, host) : null,
-    CL_MEM_SIZE: advised((answer: Answer) => expect(answer).to.be.at.least(packed.size)),
+    CL_MEM_SIZE: advised((answer: Answer) =>
+      expect(answer).to.be.at.least(packed.size).and.at.most(device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE')),
+    ),
     // In OpenCL 1.2 only a sub-buffer has a parent.
     CL_MEM_ASSOCIATED_MEMOBJECT: parent && !device.has('opencl-2.0+') ? anyOf(null, parent) : parent,
     CL_MEM_PROPERTIES: way.properties ?? [],

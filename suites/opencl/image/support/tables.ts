@@ -99,7 +99,7 @@ export function imageSpecimens(device: OpenclDevice, named?: Record<string, Name
     const origin = from === 'sub-buffer' ? safeOrigin(device) : 0;
     const size = origin + layoutOf(shape).size;
     needsBufferOf(device, size);
-    const [flags, host] = [bitField(flagsGiven(way)), await hostPointer(object, context, size)];
+    const [flags, host] = [bitField(flagsGiven(way)), await hostPointer(device, object, context, size)];
     const name = 'parent';
     if (from === 'image') call(...imageCreation(device, { ...image, flags, host }), { name });
     else if (from) call('clCreateBuffer', [context, flags, size, host], { name });

@@ -31,7 +31,7 @@ export function bufferSpecimens(device: OpenclDevice, named: Record<string, Name
     const { context } = await placeOf(device, way);
     const size = way.hasParent ? originOf(way) + way.size + 56 : way.size;
     needsBufferOf(device, size);
-    const args = [bitField(flagsGiven(way)), size, await hostPointer(object, context, size)];
+    const args = [bitField(flagsGiven(way)), size, await hostPointer(device, object, context, size)];
     const list = way.properties && array('cl_mem_properties', way.properties);
     const settings = { name: way.hasParent ? 'parent' : 'buffer' };
     const buffer =

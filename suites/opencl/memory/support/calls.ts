@@ -1,5 +1,6 @@
 /** Makes host memory, SVM and sub-buffers. */
-import { struct, unsupported, type Call, type Handle, type Input, type OpenclDevice } from 'infocheck';
+import { blocked, struct, unsupported, untested } from 'infocheck';
+import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
 import { needsRoomFor } from '../../support/full-size.ts';
 
 export const PAGE = 4096;
@@ -22,6 +23,15 @@ export function needsBufferOf(device: OpenclDevice, size: number): void {
 
 export const svmMemory = (device: OpenclDevice, name: string, flags: Input, size: number): Call =>
   device.call('clSVMAlloc', [device.context, flags, size, 0], { name, extent: size });
+
+/** clSVMAlloc gives no reason for a NULL. Unless a plain page fails too, it is taken for a lack of memory. */
+export async function needsAllocated(device: OpenclDevice, svm: Call): Promise<Call> {
+  if ((await svm.result()).succeeded) return svm;
+  const reason = 'clSVMAlloc gives no memory';
+  return (await svmMemory(device, 'shared', 'CL_MEM_READ_WRITE', PAGE).result()).succeeded
+    ? untested(reason)
+    : blocked(reason, 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
+}
 
 export const alignmentBytes = (device: OpenclDevice): number =>
   Math.ceil(device.reported('CL_DEVICE_MEM_BASE_ADDR_ALIGN').number / 8);

@@ -1,10 +1,10 @@
 /** The ways to make a memory object, and the operations on it, that buffers and images share. */
-import { advised, anyOf, array, blocked } from 'infocheck';
+import { advised, anyOf, array } from 'infocheck';
 import type { Dimensions, Expected, FunctionName, Handle, History, Input } from 'infocheck';
 import type { OpenclDevice, Operation } from 'infocheck';
 import { NO_EVENTS } from '../../support/calls.ts';
 import { placeOf, type Placed } from '../../support/places.ts';
-import { PAGE } from './calls.ts';
+import { needsAllocated, PAGE } from './calls.ts';
 
 /** An object that is made from another has `ownFlags`, and its parent has `access` and `storage`. */
 export interface Stored extends Placed {
@@ -80,6 +80,7 @@ export const allowsFlags = (way: Stored): boolean =>
 
 /** Memory that is never freed, since a driver may use it after an object's release. */
 export async function hostPointer(
+  device: OpenclDevice,
   object: History<Stored, State>,
   context: Handle,
   size: number,
@@ -88,10 +89,7 @@ export async function hostPointer(
   if (!takesHostPointer(object.way)) return null;
   const settings = { name: 'host', extent: Math.ceil((size + hostOffset) / PAGE) * PAGE };
   if (!svmFlags) return object.call('aligned_alloc', [PAGE, settings.extent], settings).plus(hostOffset);
-  const svm = object.call('clSVMAlloc', [context, svmFlags, settings.extent, 0], settings);
-  return (await svm.result()).succeeded
-    ? svm
-    : blocked('clSVMAlloc gives no memory', 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
+  return needsAllocated(device, object.call('clSVMAlloc', [context, svmFlags, settings.extent, 0], settings));
 }
 
 /** Only a pointer that is used comes back. Before OpenCL 1.2, one that was copied from may too. */
