@@ -17,7 +17,8 @@ const exactly = (declared: string[]) => (answer: Answer) => {
   const opening = `${answer.description} is ${show(answer.value)}`;
   for (const one of lackingFrom(found, declared))
     fail(`${opening}, which lacks ${one}`, answer.fact.expecting({ includes: [one] }));
-  for (const one of lackingFrom(declared, found)) fail(`${opening}, but ${one} was never declared`, answer);
+  for (const one of lackingFrom(declared, found))
+    fail(`${opening}, but ${one} was never declared`, answer.fact.expecting({ excludes: [one] }));
 };
 
 function attributesOf({ from, attributes = [] }: Way): Expected {

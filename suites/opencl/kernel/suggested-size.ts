@@ -79,7 +79,7 @@ eachDevice('opencl/kernel', (device) => {
 
     check(
       `error/${name}`,
-      { ...common, rule: `${name} gives the specified error for each bad argument.` },
+      { ...common, rule: `${name} gives the specified errors.`, tries: [name, 'a bad argument'] },
       async () => {
         const tooMany = device.reported('CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS').number + 1;
         const ones = sizes(...Array<number>(tooMany).fill(1));
