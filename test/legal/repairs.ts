@@ -7,6 +7,10 @@ import { NULL_HANDLE } from '../support/faulty-driver/shorthand.ts';
 const isMemory = (type: string) => ({ query: 'CL_MEM_TYPE', equals: `CL_MEM_OBJECT_${type}` });
 const hasStatus = (status: number) => ({ query: 'CL_PROGRAM_BUILD_STATUS', equals: status >>> 0 });
 const [BUILD_NONE, BUILD_ERROR] = [-1, -2];
+const IS_SUB_BUFFER = {
+  query: ['CL_MEM_ASSOCIATED_MEMOBJECT', 'CL_MEM_TYPE'],
+  equals: 'CL_MEM_OBJECT_BUFFER',
+};
 const HAS_PARENT = { query: 'CL_MEM_ASSOCIATED_MEMOBJECT', atLeast: 1 };
 const HAS_HOST_POINTER = { query: 'CL_MEM_HOST_PTR', atLeast: 1 };
 
