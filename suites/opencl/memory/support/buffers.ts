@@ -57,7 +57,7 @@ export function bufferSpecimens(device: OpenclDevice, named: Record<string, Name
     else if (usesHostPointer(way) && device.has('svm-fine-system'))
       answers.CL_MEM_USES_SVM_POINTER = anyOf(false, true);
     const addresses = (answer: Answer): void => {
-      expect(answer, 'there is an address for each device').to.have.lengthOf(devices.length);
+      expect(answer.size, 'there is an address for each device').to.equal(8 * devices.length);
       expect(answer).not.to.include(0);
     };
     if (way.hasAddress) answers.CL_MEM_DEVICE_ADDRESS_EXT = way.hasParent ? ANY_ANSWER : addresses;
