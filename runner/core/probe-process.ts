@@ -21,6 +21,9 @@ const FAREWELL_SECONDS = { alone: 5, underLauncher: 60 };
 /** How long a dead probe's pipes may stay open. A daemon of the driver's could hold them for ever. */
 const DRAIN_MILLISECONDS = 1000;
 
+/** A probe starts on a line only when it has read all of it. */
+const REQUESTS_IN_A_LINE = 100;
+
 /** A file with no name, so that nothing is left behind however the run ends. */
 function openJournal(): number {
   const path = join(tmpdir(), `infocheck-${process.pid}-${Math.random().toString(36).slice(2)}`);
@@ -48,6 +51,7 @@ export class ProbeProcess<Message = object, Request = unknown> extends Probe<Mes
   private readonly requests: Duplex;
   private readonly journal = openJournal();
   private readonly launcher?: string;
+  private readonly unwritten: string[] = [];
   private hasSpoken = false;
   private isGone = false;
 
@@ -76,7 +80,22 @@ export class ProbeProcess<Message = object, Request = unknown> extends Probe<Mes
   }
 
   send(requests: Request[]): void {
-    this.requests.write(`${JSON.stringify(requests)}\n`);
+    const isWriting = this.unwritten.length > 0;
+    for (let at = 0; at < requests.length; at += REQUESTS_IN_A_LINE)
+      this.unwritten.push(`${JSON.stringify(requests.slice(at, at + REQUESTS_IN_A_LINE))}\n`);
+    if (!isWriting) this.writeNextLine();
+  }
+
+  /** A full pipe is refilled only while we are idle, so a probe may have been waiting for us. */
+  private writeNextLine(): void {
+    if (this.unwritten.length === 0 || this.isDismissed) return;
+    this.requests.write(this.unwritten[0], (error) => {
+      this.unwritten.shift();
+      if (error) return;
+      if (wasHeldUp) this.noteProgress();
+      this.writeNextLine();
+    });
+    const wasHeldUp = this.requests.writableLength > 0;
   }
 
   /** A launcher such as valgrind gets the time to have its last word. */

@@ -17,7 +17,7 @@ export abstract class Probe<Message = object, Request = unknown> {
   protected isDismissed = false;
   private deadline?: NodeJS.Timeout;
   private deadlineSeconds?: number;
-  private messageCount = 0;
+  private signsOfLife = 0;
   private printed: Buffer = Buffer.alloc(0);
 
   constructor(protected readonly listener: ProbeListener<Message>) {}
@@ -40,8 +40,14 @@ export abstract class Probe<Message = object, Request = unknown> {
     this.deadline = seconds ? setTimeout(() => void this.expire(seconds), seconds * 1000) : undefined;
   }
 
+  /** It took more of its requests, so its deadline starts again. */
+  protected noteProgress(): void {
+    this.signsOfLife++;
+    this.deadline?.refresh();
+  }
+
   protected deliver(message: Message): void {
-    this.messageCount++;
+    this.signsOfLife++;
     if (!this.isDismissed && !this.knownDeath) this.listener.onMessage(message);
   }
 
@@ -63,9 +69,9 @@ export abstract class Probe<Message = object, Request = unknown> {
   }
 
   private async expire(seconds: number): Promise<void> {
-    const messagesBefore = this.messageCount;
+    const signsBefore = this.signsOfLife;
     const isSilenceItsOwn = await this.catchUp();
-    if (this.messageCount !== messagesBefore) return;
+    if (this.signsOfLife !== signsBefore) return;
     if (!isSilenceItsOwn) return void this.deadline?.refresh();
     this.knownDeath ??= { cause: 'timeout', detail: `no answer in ${seconds} s` };
     this.kill();
