@@ -1,8 +1,10 @@
 /** Chooses the objects of a sweep. Each differs from the plain one as little as it can, so a new row renames no case. */
 import { refuseUnknownName } from '../../../core/suite/names.ts';
-import type { Dimensions, ObjectTables, Operation, Row } from './tables.ts';
+import type { Dimensions, ObjectTables, Operation } from './tables.ts';
 
 const MOST_STATES = 200;
+/** Each row of a pair may be valid only with some other, as a pitch is with host memory. */
+const MOST_SUPPORTING_ROWS = 2;
 
 /** One row of each dimension. */
 export interface Combination<Fields> {
@@ -20,31 +22,72 @@ export interface Planned<Way> {
 
 export type MayHave = (when: string | undefined) => boolean;
 
-function withRow<Fields>(
-  { values, unusual, fields, conditions }: Combination<Fields>,
-  [name, { when, ...more }]: [string, Row<Fields>],
-  isPlain: boolean,
-): Combination<Fields> {
-  return {
-    values: [...values, name],
-    unusual: isPlain ? unusual : [...unusual, name],
-    fields: { ...fields, ...more },
-    conditions: when ? [...conditions, when] : conditions,
-  };
+/** A row, with the place of its dimension. */
+interface Choice<Fields> {
+  dimension: number;
+  name: string;
+  isPlain: boolean;
+  when?: string;
+  fields: Partial<Fields>;
 }
 
-/** Every combination of the rows that are wanted, the plainest first. */
-export function combinations<Fields>(
-  dimensions: Dimensions<Fields>,
-  isWanted: (name: string, row: Row<Fields>, rows: string[]) => boolean,
-): Combination<Fields>[] {
-  let all: Combination<Fields>[] = [{ values: [], unusual: [], fields: {} as Fields, conditions: [] }];
-  for (const rows of Object.values(dimensions)) {
-    const names = Object.keys(rows);
-    const wanted = Object.entries(rows).filter(([name, row]) => isWanted(name, row, names));
-    all = all.flatMap((one) => wanted.map((row) => withRow(one, row, row[0] === names[0])));
+const choicesOf = <Fields>(dimensions: Dimensions<Fields>): Choice<Fields>[][] =>
+  Object.values(dimensions).map((rows, dimension) =>
+    Object.entries(rows).map(([name, { when, ...fields }], at) => ({
+      dimension,
+      name,
+      isPlain: at === 0,
+      when,
+      fields: fields as Partial<Fields>,
+    })),
+  );
+
+const fieldsOf = <Fields>(choices: Choice<Fields>[]): Fields =>
+  Object.assign({}, ...choices.map(({ fields }) => fields));
+
+const combinationOf = <Fields>(choices: Choice<Fields>[]): Combination<Fields> => ({
+  values: choices.map(({ name }) => name),
+  unusual: choices.flatMap(({ name, isPlain }) => (isPlain ? [] : name)),
+  fields: fieldsOf(choices),
+  conditions: choices.flatMap(({ when }) => when ?? []),
+});
+
+/** Each way to take this many rows, of different dimensions. */
+function* selections<Fields>(rows: Choice<Fields>[], count: number): Generator<Choice<Fields>[]> {
+  if (count === 0) return yield [];
+  for (const row of rows) {
+    const later = count > 1 ? rows.filter(({ dimension }) => dimension > row.dimension) : [];
+    for (const rest of selections(later, count - 1)) yield [row, ...rest];
   }
-  return all.sort((a, b) => a.unusual.length - b.unusual.length);
+}
+
+/** For each pair of rows, the plainest valid combination that has it. The plainest of all come first. */
+export function pairwise<Fields>(
+  dimensions: Dimensions<Fields>,
+  mayHave: MayHave,
+  allows: (fields: Fields) => boolean = () => true,
+): Combination<Fields>[] {
+  const available = choicesOf(dimensions).map((rows) => rows.filter(({ when }) => mayHave(when)));
+  if (available.some((rows) => rows.length === 0)) return [];
+  const base = available.map(([first]) => first as Choice<Fields>);
+  const others = available.flatMap((rows) => rows.slice(1));
+  const found = new Map<string, Choice<Fields>[]>();
+  function complete(pair: Choice<Fields>[]): Choice<Fields>[] | undefined {
+    const free = others.filter((row) => pair.every(({ dimension }) => dimension !== row.dimension));
+    for (let count = 0; count <= MOST_SUPPORTING_ROWS; count++) {
+      for (const support of selections(free, count)) {
+        const choices = [...base];
+        for (const row of [...pair, ...support]) choices[row.dimension] = row;
+        if (allows(fieldsOf(choices))) return choices;
+      }
+    }
+    return undefined;
+  }
+  for (const pair of selections(available.flat(), Math.min(2, available.length))) {
+    const choices = complete(pair);
+    if (choices) found.set(String(choices.map(({ name }) => name)), choices);
+  }
+  return [...found.values()].map(combinationOf).sort((a, b) => a.unusual.length - b.unusual.length);
 }
 
 export const rowNames = (dimensions: Dimensions<object>): string[] =>
@@ -55,9 +98,10 @@ export function combinationWith<Fields>(
   dimensions: Dimensions<Fields>,
   chosen: string[],
 ): Combination<Fields> {
-  const isChosen = (name: string, _: unknown, rows: string[]): boolean =>
-    name === (rows.find((one) => chosen.includes(one)) ?? rows[0]);
-  return combinations(dimensions, isChosen)[0] as Combination<Fields>;
+  const choices = choicesOf(dimensions).map(
+    (rows) => rows.find(({ name }) => chosen.includes(name)) ?? rows[0],
+  );
+  return combinationOf(choices as Choice<Fields>[]);
 }
 
 /** Keeps each item that is the first to meet one of its goals. */
@@ -69,12 +113,6 @@ export function covering<T>(items: T[], goalsOf: (item: T) => string[]): T[] {
     return met.size > before;
   });
 }
-
-/** Every pair of its values. The empty goal keeps the one combination of a table without dimensions. */
-export const pairsOf = ({ values }: Combination<unknown>): string[] => [
-  '',
-  ...values.flatMap((one, at) => values.slice(at).map((other) => `${one} ${other}`)),
-];
 
 export function stateAfter<Way, State>({ effect }: Operation<Way, State>, state: State, way: Way): State {
   return { ...state, ...(typeof effect === 'function' ? effect(state, way) : effect) };
@@ -119,10 +157,7 @@ function transitions<Way, State>(
 
 /** Every pair of ways, and every operation in every state and with every way. The shortest histories come first. */
 export function planObjects<Way, State>(tables: ObjectTables<Way, State>, mayHave: MayHave): Planned<Way>[] {
-  const valid = combinations(tables.ways, (_, { when }) => mayHave(when)).filter(
-    ({ fields }) => tables.allows?.(fields) !== false,
-  );
-  const ways = covering(valid, pairsOf);
+  const ways = pairwise(tables.ways, mayHave, tables.allows);
   const operations = Object.entries(tables.operations ?? {}).filter(([, { when }]) => mayHave(when));
   const histories = ways
     .flatMap((way) => transitions(tables, way, operations))

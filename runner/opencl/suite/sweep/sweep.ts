@@ -5,7 +5,7 @@ import { allOf } from '../../../report/wording/conditions.ts';
 import type { Asker, Made, Specimen } from '../checks/specimens.ts';
 import type { OpenclDevice } from '../roots.ts';
 import { History } from './history.ts';
-import { combinations, combinationWith, covering, operationNamed, pairsOf } from './plan.ts';
+import { combinationWith, covering, operationNamed, pairwise } from './plan.ts';
 import { planObjects, rowNames, startOf, stateAfter, type Combination, type Planned } from './plan.ts';
 import type { NamedCase, ObjectTables, Operation, QueryTables } from './tables.ts';
 
@@ -142,10 +142,7 @@ export function sweep<Way, State = object, Arguments = object>(
     return specimenOf({ way, args, operations: is.filter((one) => !rows.includes(one)) }, { name, ...own });
   }
 
-  const argumentLists = covering(
-    combinations(argumentTable, (_, { when }) => mayHave(when)),
-    pairsOf,
-  );
+  const argumentLists = pairwise(argumentTable, mayHave);
   const cases = planObjects(objects, mayHave)
     .flatMap((planned) => argumentLists.map((args) => ({ ...planned, args })))
     .filter(isAllowed);
