@@ -53,7 +53,8 @@ describe('a hidden value', () => {
         hiding({ values, digested: device.digested.filter((one) => !/PCI_BUS_ID/.test(one)) }),
       ),
     });
-    expect((await infocheck(['diff', 'old', 'new'], { cwd })).stdout).to.include('hidden in one report only');
+    const { stdout } = await infocheck(['diff', 'old', 'new'], { cwd });
+    expect(stdout).to.include('Not compared: 1 check or answer').and.include('No differences');
   });
 
   it('is real in a live dump, and in no report', async function () {

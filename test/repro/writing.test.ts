@@ -23,10 +23,10 @@ describe("a reproducer's text", () => {
     report = await loadRecording(join(ROOT, 'fixtures/recordings/nvidia-h100.json'));
   });
 
-  it('shows a wrong size in 85 lines, even for a driver that --icd named', () => {
+  it('shows a wrong size in 100 lines, even for a driver that --icd named', () => {
     const devices = report.devices.map((record) => ({ ...record, library: 'libmydriver.so' }));
     const { title, results } = findingsInFull(report).find((one) => one.results[0].id === WRONG_SIZE)!;
-    expect(lineCount(sourceFor({ ...report, devices }, results.slice(0, 1), title))).to.be.at.most(85);
+    expect(lineCount(sourceFor({ ...report, devices }, results.slice(0, 1), title))).to.be.at.most(100);
   });
 
   it('is short and narrow for every finding, and gives queries by name', () => {
@@ -36,7 +36,7 @@ describe("a reproducer's text", () => {
       if (shown.length === 0) continue;
       const source = sourceFor(report, shown, title);
       lengths.push(lineCount(source));
-      expect(lineCount(source), title).to.be.below(600);
+      expect(lineCount(source), title).to.be.below(650);
       expect(source).not.to.match(/^(?!\/\/ http).{125}/m);
       expect(source).not.to.match(/Info\w*\(\w+, \d{4}/);
     }

@@ -71,13 +71,13 @@ export function answerChanges(old: Side, next: Side, tally: Tally): Change[] {
   const changes = queries.flatMap((query): Change[] => {
     const traits = ownField(next.report.queries, query) ?? ownField(old.report.queries, query) ?? {};
     const [before, after] = [answerOf(old.record, query), answerOf(next.record, query)];
-    if (!before || !after) {
+    const areValues = before?.state === 'value' && after?.state === 'value';
+    const isHiddenInOne = areValues && isHidden(old.record, query) !== isHidden(next.record, query);
+    if (!before || !after || isHiddenInOne) {
       tally.oneSided++;
       return [];
     }
-    const areValues = before.state === 'value' && after.state === 'value';
-    if (traits.volatile || (areValues && isHidden(old.record, query) !== isHidden(next.record, query)))
-      return [];
+    if (traits.volatile) return [];
     tally.compared++;
     if (hasDump ? squeezed(before) === squeezed(after) : isDeepStrictEqual(before, after)) return [];
 
