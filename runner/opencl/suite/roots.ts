@@ -78,7 +78,7 @@ export abstract class OpenclRoot extends Handle {
   }
 
   /** Ends the case unless a feature expression holds, with the reason why it does not. */
-  needs(expression = 'true'): true {
+  needs(expression: string): true {
     return this.has(expression) || end(unmet(expression, this.subject.features)!);
   }
 
