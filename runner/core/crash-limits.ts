@@ -88,8 +88,14 @@ export class CrashLimits<Step extends object> {
 
   /** The value of each of a step's dimensions, and the calls that bring about the state in which it is made. */
   private valuesOf(key: string, ledger: Ledger<Step>): string[] {
+    const own = this.traits.dimensionsOf(ledger.step(key)).map((value, dimension) => `${dimension} ${value}`);
+    const swept = recipeFor(key, ledger.prerequisitesAt).flatMap(
+      (one) => this.traits.caseOf?.(ledger.step(one)) ?? [],
+    );
+    // No two cases of a sweep share an object, so its own dimensions stand for it.
+    if (swept.length > 0) return [...swept, ...own.slice(1)];
     return [
-      ...this.traits.dimensionsOf(ledger.step(key)).map((value, dimension) => `${dimension} ${value}`),
+      ...own,
       ...ledger
         .prerequisitesAt(key)
         .map((earlier) => `after ${this.traits.crashKeyOf(ledger.step(earlier))}`),

@@ -30,6 +30,8 @@ export interface StepTraits<Step extends object> {
   crashKeyOf(step: Step): [name: string, aspect?: string];
   /** The values of its dimensions. A call is not given up until it has crashed with each of them. */
   dimensionsOf(step: Step): string[];
+  /** Of the step that starts a case of a sweep: the values of that case. */
+  caseOf?(step: Step): string[] | undefined;
   /** The process that a step, and all that needs it, may run in or must run in. */
   placementOf?(step: Step): { lane?: string; ownProcess?: string };
 }

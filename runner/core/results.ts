@@ -4,6 +4,7 @@ import { markOf } from '../report/mark.ts';
 import type { DeviceRecord, Result, Status } from '../report/model.ts';
 import type { InWords } from './backend.ts';
 import type { Subject } from './subject.ts';
+import { caseWord } from './suite/cases.ts';
 import type { Rule } from './suite/checks.ts';
 import { worstOf, type Ending } from './suite/verdict.ts';
 
@@ -37,7 +38,7 @@ export function diagnosisOf(
   };
 }
 
-const nameOf = (ending: Ending): string => ending.case.join('.');
+const nameOf = (ending: Ending): string => ending.case.map(caseWord).filter(Boolean).join('.');
 
 function failuresOf(endings: Ending[], judged: Judged): Failure[] {
   const failures = new Map<string, Failure>();

@@ -14,6 +14,8 @@ export class Supervisor<Step extends object> {
   private waiting: Job<Step>[] = [];
   private unsent: Job<Step>[] = [];
   private readonly limits: CrashLimits<Step>;
+  /** The calls that have been repeated alone, each with the way that it died. */
+  private readonly confirmations = new Map<string, Promise<Death>>();
   private isClosed = false;
 
   constructor(private readonly supervision: Supervision<Step>) {
@@ -88,7 +90,7 @@ export class Supervisor<Step extends object> {
     const interrupted = this.waiting.splice(0);
     if (fatal) {
       const isInDoubt = !wasAlone && (death.cause === 'crash' || this.hungInOthersCallback(death, fatal));
-      const confirmed = isInDoubt ? this.confirm(death, fatal) : Promise.resolve(death);
+      const confirmed = isInDoubt ? this.confirmOnce(death, fatal) : Promise.resolve(death);
       fatal.ledger.settleLater(
         fatal.key,
         confirmed.then((death) => ({ death })),
@@ -107,6 +109,17 @@ export class Supervisor<Step extends object> {
     if (cause !== 'timeout' || !callback) return false;
     const recipe = recipeFor(key, ledger.prerequisitesAt);
     return !recipe.some((needed) => this.supervision.givesCallback?.(ledger.step(needed)));
+  }
+
+  /** A call that died alone needs no second proof when it dies in the same way on another object. */
+  private async confirmOnce(death: Death, fatal: Job<Step>): Promise<Death> {
+    const way = String([this.supervision.crashKeyOf(fatal.ledger.step(fatal.key)), death.call, death.detail]);
+    const earlier = this.confirmations.get(way);
+    const own = earlier
+      ? earlier.then(({ unconfirmed }) => (unconfirmed ? this.confirm(death, fatal) : death))
+      : this.confirm(death, fatal);
+    this.confirmations.set(way, own);
+    return own;
   }
 
   /** Runs the step's recipe alone in a fresh probe, since an earlier call may have done the damage. */

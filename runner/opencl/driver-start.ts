@@ -4,7 +4,7 @@ import { Lanes } from '../core/lanes.ts';
 import type { StepTraits } from '../core/probe-session.ts';
 import { isSystemLibrary } from './icd-registry.ts';
 import type { PlatformList } from './messages.ts';
-import type { Step } from './recipe.ts';
+import { argumentsOf, type Step } from './recipe.ts';
 import type { Target } from './target.ts';
 import type { Death } from '../core/evidence.ts';
 
@@ -13,7 +13,8 @@ const STEP_TRAITS: StepTraits<Step> = {
   isQuery: (step) => 'ask' in step || step.prompt === true,
   // A query's value can still be had when the calls of its protocol are fatal.
   crashKeyOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
-  dimensionsOf: (step) => step.args.map((argument) => JSON.stringify(argument)),
+  dimensionsOf: (step) => argumentsOf(step).map((argument) => JSON.stringify(argument)),
+  caseOf: (step) => ('case' in step ? step.case?.split('.') : undefined),
   givesCallback: (step) => 'callback' in step,
   // An event's callback may hang or never come. In this lane, which is nearly idle, few steps wait behind it.
   placementOf: (step) => (step.call === 'clSetEventCallback' ? { lane: 'unadvertised', ...step } : step),

@@ -28,9 +28,12 @@ function digest({ call, after = [] }: Step, args: Argument[], more: string): str
 
 function keyOfCall(step: CallStep): string {
   const { name, direct, prototype, callback } = step;
-  const more = [direct && 'direct', prototype, callback && `callback(${callback.map(keyOf)})`].filter(
-    Boolean,
-  );
+  const more = [
+    step.case,
+    direct && 'direct',
+    prototype,
+    callback && `callback(${callback.map(keyOf)})`,
+  ].filter(Boolean);
   return `${name ?? step.call}-${digest(step, step.args, [name ?? '', ...more].join(' '))}`;
 }
 

@@ -67,6 +67,8 @@ export interface CallOptions extends StepOptions {
 export interface CallStep extends StepBase, CallOptions {
   /** Tells apart objects that are made alike. */
   name?: string;
+  /** Of the first call for an object of a sweep: the values of its dimensions, joined by dots. */
+  case?: string;
   /**
    * The queries that its callback asks. The probe fills in the callback and its data, whatever `args` has there.
    * A later `awaitCallback(this step, milliseconds)` tells whether it ran.

@@ -17,6 +17,8 @@ export interface Limit extends Constraint {
   when?: string;
   /** Where this holds, breaking the limit is a warning. */
   advisory?: string;
+  /** Why it is only that, as a sentence. */
+  why?: string;
   covers?: string[];
   /** The only revision of SYCL 2020 that has it. */
   revision?: number;

@@ -83,7 +83,7 @@ export function ruleOfEntry(entry: Entry, opening: string, more: Partial<Rule>):
     ...more,
     // Only a failure and `explain` read it.
     get rule() {
-      const limits = entry.limits.map((limit) => limitInWords(limit, entry));
+      const limits = entry.limits.map((limit) => [limitInWords(limit, entry), limit.why].join(' ').trim());
       return [opening, ...limits, more.rule].filter(Boolean).join('\n');
     },
     when: allOf(entry.when, more.when),

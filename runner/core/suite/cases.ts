@@ -56,9 +56,9 @@ export function caseWord(name: string): string {
     .slice(0, 80);
 }
 
-function within(name: string | undefined, ending: Ending): Ending {
-  const word = name && caseWord(name);
-  return word ? { ...ending, case: [word, ...ending.case] } : ending;
+function within(name: string | string[] | undefined, ending: Ending): Ending {
+  const words = Array.isArray(name) ? name : name ? [name] : [];
+  return words.length > 0 ? { ...ending, case: [...words, ...ending.case] } : ending;
 }
 
 function ownName(item: unknown): string | undefined {
@@ -77,7 +77,7 @@ function ownName(item: unknown): string | undefined {
 export async function forEvery<T>(
   items: Iterable<T>,
   judge: (item: T) => unknown,
-  nameOf: (item: T) => string | undefined = ownName,
+  nameOf: (item: T) => string | string[] | undefined = ownName,
 ): Promise<void> {
   const all = [...items];
   if (all.length === 0) unsupported('there is nothing to check');

@@ -20,6 +20,9 @@ interface Callee {
   inBackground: boolean;
 }
 
+/** These take a context, and then the memory that they free. */
+const FREES = ['clSVMFree', 'clMemBlockingFreeINTEL'];
+
 /** The list stops early if the steps that need this one cannot go ahead. */
 export function orderCall(
   { target, prototype, replaced, inBackground }: Callee,
@@ -42,7 +45,7 @@ export function orderCall(
   if (step.timed) list.push(['clock', END], ['tell', START, END]);
   list.push(
     hasStatusParameter ? ['fetch', STATUS, SLOT, 4] : ['set', STATUS, result === 'status' ? returned : 0n],
-    ['tell', STATUS, returned, args[step.call === 'clSVMFree' ? 1 : 0] ?? 0n],
+    ['tell', STATUS, returned, args[FREES.includes(step.call) ? 1 : 0] ?? 0n],
     ...when(STATUS, '=', 0n, ...outputs.map(({ address, size }): Order => ['read', address, BigInt(size)])),
   );
   if (step.mayFail) return;
@@ -76,7 +79,8 @@ export function readCall(
   }
   if (outcome.status !== 0) return outcome;
   if (step.call.startsWith('clRetain')) objects.countReference(handle, 1);
-  else if (/^(clRelease|clSVMFree|free)/.test(step.call)) objects.countReference(handle, -1);
+  else if (/^(clRelease|free)/.test(step.call) || FREES.includes(step.call))
+    objects.countReference(handle, -1);
   for (const freed of freedBy(step)) objects.forget(symbolOf(freed));
   if (outputs.length === 0) return outcome;
   outcome.outputs = outputs.map(({ type, size }, output) => {

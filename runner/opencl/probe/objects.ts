@@ -9,6 +9,8 @@ export class Objects {
   private readonly extents: { start: bigint; end: bigint; symbol: string }[] = [];
   /** References beyond the first, which recipes took with clRetain. A root has no end of them. */
   private readonly retained = new Map<bigint, number>();
+  /** The last symbol of each address that was released. An object lives on while another one needs it. */
+  private readonly released = new Map<bigint, string>();
 
   private readonly answers = new Map<string, Outcome[]>();
 
@@ -39,6 +41,8 @@ export class Objects {
     const extra = (this.retained.get(address) ?? 0) + change;
     this.retained.set(address, Math.max(extra, 0));
     if (extra >= 0) return;
+    const symbol = this.symbols.get(address);
+    if (symbol) this.released.set(address, symbol);
     this.symbols.delete(address);
     const extent = this.extents.findIndex(({ start }) => start === address);
     if (extent >= 0) this.extents.splice(extent, 1);
@@ -46,6 +50,11 @@ export class Objects {
 
   forget(symbol: string): void {
     for (const [address, name] of this.symbols) if (name === symbol) this.countReference(address, -1);
+  }
+
+  /** For a handle in an answer, such as a kernel's program, which the recipe may have released. */
+  handleAt(address: bigint): string | undefined {
+    return this.symbolAt(address) ?? this.released.get(address);
   }
 
   symbolAt(address: bigint): string | undefined {

@@ -30,7 +30,7 @@ const mayHoldAddress = ({ form }: CType): boolean => ['handle', 'property', 'str
 function symbolFor(word: bigint, { form }: CType, objects: Objects, texts: string[]): string | undefined {
   if (word === 0n) return undefined;
   if (form === 'string-pointer') return texts.shift() ?? UNKNOWN_ADDRESS;
-  return objects.symbolAt(word) ?? (form === 'handle' ? UNKNOWN_ADDRESS : undefined);
+  return form === 'handle' ? (objects.handleAt(word) ?? UNKNOWN_ADDRESS) : objects.symbolAt(word);
 }
 
 /** `texts` are those that its string pointers lead to. */

@@ -159,7 +159,7 @@ export class Replay {
     this.requirements.set(key, status ? [asRecorded] : handle ? [`REQUIRE(${handle} != NULL);`] : []);
     if (!isCited) this.require(key);
     this.read(key, (citation) => {
-      if (citation.facet === 'value') return this.resultOf(key, step, citation);
+      if (citation.facet === 'value' || citation.facet === 'guard') return this.resultOf(key, step, citation);
       const statusType = origin === 'libc' ? 'cl_int' : 'cl_status';
       const recorded = origin === 'libc' ? step.status : statusName(step.status ?? 0);
       const observation = this.scalar(`The status of ${call}`, status ?? '0', statusType, recorded);

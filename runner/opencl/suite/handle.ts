@@ -168,6 +168,8 @@ export class Handle implements Referable {
 export interface CallSettings extends CallOptions {
   /** Names the object in messages. Calls that are alike in name and arguments are one call. */
   name?: string;
+  /** @internal Sets apart the objects of a sweep. */
+  case?: string;
   after?: Earlier[];
   /** Its outputs may differ between two runs. */
   volatile?: boolean;
@@ -179,6 +181,7 @@ export interface CallSettings extends CallOptions {
 
 const CALL_SETTINGS = fieldsOf<CallSettings>({
   name: 0,
+  case: 0,
   after: 0,
   volatile: 0,
   callback: 0,

@@ -78,7 +78,7 @@ export abstract class OpenclRoot extends Handle {
   }
 
   /** Ends the case unless a feature expression holds, with the reason why it does not. */
-  needs(expression: string): true {
+  needs(expression = 'true'): true {
     return this.has(expression) || end(unmet(expression, this.subject.features)!);
   }
 

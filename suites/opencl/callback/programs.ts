@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 import { array, check, eachDevice, text } from 'infocheck';
 import type { Handle, Rule } from 'infocheck';
-import { built, compiled, fromSource, needsLinking, onlyDevice, plain } from '../program/support/programs.ts';
+import { built, compiled, fromSource, onlyDevice, plain } from '../program/support/programs.ts';
 import {
   expectAnswersInCallback,
   inCallback,
@@ -62,7 +62,6 @@ eachDevice('opencl/callback', (device) => {
   });
 
   check('link', ruled('clLinkProgram', 'compiler && linker && opencl-1.2+'), async () => {
-    needsLinking();
     const inputs = [1, array('cl_program', [await built(device, compiled(device))])];
     const args = [device.context, ...onlyDevice(device), text('-create-library'), ...inputs, null, null];
     return expectAnswers(

@@ -4,7 +4,6 @@ import type { Citable, Fact } from 'infocheck';
 import { compiled, expectBuilt, lookUp, plain, program, type Program } from '../program/support/programs.ts';
 import { ownLanguage, programTesting } from '../program/support/shared.ts';
 import { ANY_FUNCTION } from '../support/calls.ts';
-import { needsFullSize } from '../support/full-size.ts';
 import { releaseIn } from '../support/lists.ts';
 import { expectAgreement, inLanguage, LANGUAGE_VERSIONS, sourceOf } from './support/macro-tests.ts';
 import type { MacroTest } from './support/macro-tests.ts';
@@ -66,14 +65,12 @@ eachDevice('opencl/compiler', (device) => {
       tries: [ANY_FUNCTION, 'a version of OpenCL C that the device does not report'],
       advisory: true,
     },
-    () => {
-      needsFullSize('a build in each other language');
-      return forEvery(LANGUAGE_VERSIONS, async (version) => {
+    () =>
+      forEvery(LANGUAGE_VERSIONS, async (version) => {
         const [isListed, evidence] = listing(version);
         if (isListed) unsupported('every version is reported');
         await expectStatus((await programIn(version)).build, ANY_ERROR, evidence);
-      });
-    },
+      }),
   );
 
   check(

@@ -1,8 +1,7 @@
 // RUN: %{run} %s
 import {
-  advise,
+  untested,
   anyOf,
-  array,
   blocked,
   catalogue,
   check,
@@ -10,17 +9,36 @@ import {
   eachDevice,
   expect,
   expectStatus,
-  unsupported,
-  untested,
 } from 'infocheck';
-import type { Answer, Call, Expected, Handle, Input, Made, Specimen } from 'infocheck';
+import { sweep, unsupported } from 'infocheck';
+import type { Answer, Answers, Expected, Handle, Input, NamedCase } from 'infocheck';
 import { listDevices } from '../platform/support/devices.ts';
+import { placeOf } from '../support/places.ts';
 import { sameList } from '../support/property-lists.ts';
+import { contextTables, membersOf, namesPlatform, ownType, type Way } from './support/tables.ts';
+
+const trying = (row: string, situation: string, more: Partial<NamedCase> = {}): NamedCase => ({
+  is: [row],
+  tries: ['clCreateContext', situation],
+  ...more,
+});
+
+const NAMED: Record<string, NamedCase> = {
+  'with-platform': { is: [] },
+  'without-properties': trying('with-a-NULL-list', 'a NULL property list'),
+  'with-empty-list': trying('with-an-empty-list', 'an empty property list'),
+  'with-user-sync-last': trying('with-user-sync-last', 'CL_CONTEXT_INTEROP_USER_SYNC', { advisory: true }),
+  'with-user-sync-first': trying('with-user-sync-first', 'CL_CONTEXT_INTEROP_USER_SYNC', { advisory: true }),
+  'with-device-twice': trying('of-one-device-twice', 'a list that names one device twice'),
+  'with-two-devices': trying('of-two-devices', 'two devices of one platform'),
+  'from-own-type': trying('of-its-own-type', 'the type of one of its devices'),
+  'from-default-type': {
+    is: ['of-the-default-type'],
+    titles: { refused: 'CL_DEVICE_TYPE_DEFAULT finds no device' },
+  },
+};
 
 eachDevice('opencl/context', (device) => {
-  const platform = ['CL_CONTEXT_PLATFORM', device.platformHandle];
-  const userSync = ['CL_CONTEXT_INTEROP_USER_SYNC', 'CL_FALSE'];
-
   /** The list comes back as it was given. Before OpenCL 3.0 any order will do, and an empty answer may be a lone 0. */
   const echoOf = (list: Input[] | null): Expected => {
     if (device.has('opencl-3.0+')) return sameList(list);
@@ -28,69 +46,38 @@ eachDevice('opencl/context', (device) => {
     return anyOf(list, [...list.slice(2, -1), ...list.slice(0, 2), 0]);
   };
 
-  const context = (name: string, list: Input[] | null, devices: Handle[] = [device]): Made => {
-    const args = [
-      list && array('cl_context_properties', list),
-      devices.length,
-      array('cl_device_id', devices),
-    ];
-    return {
-      handle: device.call('clCreateContext', [...args, null, null], { name }),
-      answers: {
-        CL_CONTEXT_NUM_DEVICES: new Set(devices).size,
-        CL_CONTEXT_DEVICES: (answer: Answer) => expect(answer).to.have.members([...new Set(devices)]),
-        CL_CONTEXT_PROPERTIES: echoOf(list),
-      },
+  /** A driver that puts the root in the place of sub-devices has one fault, and that has its own check. */
+  async function needsSubDevicesKept(): Promise<void> {
+    const { context } = await placeOf(device, { contextOf: 'two sub-devices' });
+    if ((await context.ask('CL_CONTEXT_DEVICES')).needed.value.includes(device.symbol))
+      blocked('a context does not report its sub-devices', 'opencl/sub-device/context/CL_CONTEXT_DEVICES');
+  }
+
+  async function ofDevices(way: Way): Promise<Answers> {
+    const symbols = [...new Set((await membersOf(device, way)).map(({ symbol }) => symbol))];
+    const judged = (judge: (answer: Answer) => unknown) => async (answer: Answer) => {
+      if (way.members?.includes('part')) await needsSubDevicesKept();
+      judge(answer);
     };
-  };
+    return {
+      CL_CONTEXT_NUM_DEVICES: judged((answer) => expect(answer).to.equal(symbols.length)),
+      CL_CONTEXT_DEVICES: judged((answer) => expect(answer).to.have.members(symbols)),
+    };
+  }
 
   /** It holds some or all of the devices that clGetDeviceIDs finds for the type. */
-  const fromType = (name: string, type: string): Made => {
-    const list = array('cl_context_properties', [...platform, 0]);
-    const handle = device.call('clCreateContextFromType', [list, type, null, null], { name });
-    return {
-      handle,
-      answers: {
-        CL_CONTEXT_NUM_DEVICES: async (answer: Answer) => {
-          const devices = await handle.ask('CL_CONTEXT_DEVICES');
-          if (devices.succeeded) expect(answer).given(devices).to.equal(devices.value.length);
-        },
-        CL_CONTEXT_DEVICES: async (answer: Answer) => {
-          const found = await listDevices(device, device.platformHandle, type, device.siblings.length + 2);
-          const among = found.symbols.filter((symbol) => (answer.value as string[]).includes(symbol));
-          expect(answer).not.to.equal([]);
-          expect(answer, 'only devices of the type, each once').given(found).to.have.members(among);
-        },
-        CL_CONTEXT_PROPERTIES: echoOf([...platform, 0]),
-      },
-    };
-  };
-  const ownType = (): string =>
-    device.reported('CL_DEVICE_TYPE').value.find((type) => /_(CPU|GPU|ACCELERATOR|CUSTOM)$/.test(type)) ??
-    blocked('the device reports no type', 'opencl/device/value/CL_DEVICE_TYPE');
-
-  // The property is core, but means something only to a driver that shares objects with another API.
-  const withUserSync = (place: string, list: Input[]): Specimen => ({
-    name: `with-user-sync-${place}`,
-    description: `a context whose ${place} property is CL_CONTEXT_INTEROP_USER_SYNC`,
-    when: 'opencl-1.2+',
-    advisory: true,
-    tries: ['clCreateContext', 'CL_CONTEXT_INTEROP_USER_SYNC'],
-    make: (name) => context(name, list),
-  });
-
-  /** The specification allows this error, so it is only a warning. Any other is still a failure. */
-  const excusing = async (error: string, made: Made): Promise<Made> => {
-    const { status } = await (made.handle as Call).result();
-    if (status.value === error) await advise(() => expect(status).to.equal('CL_SUCCESS'));
-    return made;
-  };
-  // The implementation chooses the platform, and may choose none.
-  const withoutPlatform = (name: string, situation: string, list: Input[] | null): Specimen => ({
-    name,
-    description: `a context made with ${situation}`,
-    tries: ['clCreateContext', situation],
-    make: () => excusing('CL_INVALID_PLATFORM', context(name, list)),
+  const ofType = (handle: Handle, way: Way, type: string): Answers => ({
+    CL_CONTEXT_NUM_DEVICES: async (answer: Answer) => {
+      const devices = await handle.ask('CL_CONTEXT_DEVICES');
+      if (devices.succeeded) expect(answer).given(devices).to.equal(devices.value.length);
+    },
+    CL_CONTEXT_DEVICES: async (answer: Answer) => {
+      expect(answer).not.to.equal([]);
+      if (!namesPlatform(way)) return;
+      const found = await listDevices(device, device.platformHandle, type, device.siblings.length + 2);
+      const among = found.symbols.filter((symbol) => (answer.value as string[]).includes(symbol));
+      expect(answer, 'only devices of the type, each once').given(found).to.have.members(among);
+    },
   });
 
   const judgeProtocol = checkObjects(device, {
@@ -106,41 +93,16 @@ eachDevice('opencl/context', (device) => {
       CL_CONTEXT_PROPERTIES: ['the list that it was made with', 'CTX-05', 'CTX-06', 'CTX-07', 'CTX-08'],
       CL_CONTEXT_REFERENCE_COUNT: ['at least 1', 'CTX-10'],
     },
-    specimens: [
-      { name: 'with-platform', make: (name) => context(name, [...platform, 0]) },
-      withoutPlatform('without-properties', 'a NULL property list', null),
-      withoutPlatform('with-empty-list', 'an empty property list', [0]),
-      withUserSync('last', [...platform, ...userSync, 0]),
-      withUserSync('first', [...userSync, ...platform, 0]),
-      {
-        name: 'with-device-twice',
-        description: 'a context made with one device named twice',
-        tries: ['clCreateContext', 'a list that names one device twice'],
-        make: (name) => context(name, [...platform, 0], [device, device]),
-      },
-      {
-        name: 'with-two-devices',
-        tries: ['clCreateContext', 'two devices of one platform'],
-        make: (name) => context(name, [...platform, 0], [device.sibling, device]),
-      },
-      {
-        name: 'from-own-type',
-        description: "a context made from the device's type",
-        tries: ['clCreateContext', 'the type of one of its devices'],
-        make: (name) => fromType(name, ownType()),
-      },
-      {
-        name: 'from-default-type',
-        description: 'a context made from the default type',
-        titles: { refused: 'CL_DEVICE_TYPE_DEFAULT finds no device' },
-        when: '!custom',
-        make: (name) => {
-          const made = fromType(name, 'CL_DEVICE_TYPE_DEFAULT');
-          // Having a default device was advice until a late revision of OpenCL 3.0.
-          return device.has('platform-opencl-3.1+') ? made : excusing('CL_DEVICE_NOT_FOUND', made);
+    specimens: sweep(device, contextTables(device), {
+      named: NAMED,
+      ask: async ({ handle, way }) => ({
+        handle,
+        answers: {
+          ...(way.type ? ofType(handle, way, way.type(ownType(device))) : await ofDevices(way)),
+          CL_CONTEXT_PROPERTIES: echoOf(way.properties),
         },
-      },
-    ],
+      }),
+    }),
   });
 
   // An empty list takes another path through a driver, and a known fault there must not hide one here.
@@ -151,7 +113,7 @@ eachDevice('opencl/context', (device) => {
       spec: 'CL_CONTEXT_PROPERTIES',
     },
     async () => {
-      const { handle } = context('with-platform', [...platform, 0]);
+      const handle = device.context;
       if (!(await handle.ask('CL_CONTEXT_PROPERTIES', 'protocol')).succeeded)
         blocked('the query itself fails', 'opencl/context/value/CL_CONTEXT_PROPERTIES');
       return judgeProtocol(handle, catalogue.query('CL_CONTEXT_PROPERTIES'));

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 // Limits that bound each other. The minimums of single queries are in schemas/opencl/device.json.
-import { allOf, catalogue, check, eachDevice, expect, type QueryName } from 'infocheck';
+import { advise, allOf, catalogue, check, eachDevice, expect, type QueryName } from 'infocheck';
 
 const GIB = 1024 ** 3;
 
@@ -59,7 +59,7 @@ eachDevice('opencl/device', (device) => {
   check(
     'at-least/CL_DEVICE_MAX_MEM_ALLOC_SIZE',
     {
-      rule: 'CL_DEVICE_MAX_MEM_ALLOC_SIZE is at least a quarter of global memory. From OpenCL 2.0, it need not exceed 1 GiB.',
+      rule: 'CL_DEVICE_MAX_MEM_ALLOC_SIZE is at least a quarter of global memory. From OpenCL 2.0, it need not exceed 1 GiB. Before that, 1 GiB or more is only a warning, since the CTS and the present text allow it.',
       spec: 'CL_DEVICE_MAX_MEM_ALLOC_SIZE',
       when: '!custom',
       covers: ['MIN-05'],
@@ -68,9 +68,11 @@ eachDevice('opencl/device', (device) => {
       const memory = device.reported('CL_DEVICE_GLOBAL_MEM_SIZE');
       const quarter = Math.floor(Number(memory.value) / 4);
       const least = device.has('opencl-2.0+') === false ? quarter : Math.min(quarter, GIB);
-      expect(device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE'), `global memory has ${memory.value} bytes`)
-        .given(memory)
-        .to.be.at.least(least);
+      const size = device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE');
+      return advise(
+        () => expect(size, `global memory has ${memory.value} bytes`).given(memory).to.be.at.least(least),
+        size.number >= GIB,
+      );
     },
   );
 });

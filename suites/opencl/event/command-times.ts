@@ -1,13 +1,13 @@
 // RUN: %{run} %s
-import { advise, allOf, blocked, check, eachDevice, expect, fail, forEvery, setUp, warn } from 'infocheck';
+import { advise, allOf, blocked, check, eachDevice, expect, fail, setUp, warn } from 'infocheck';
 import type { Rule } from 'infocheck';
 import { atLeast, atMost, isRough, judgeTimes, noShorter, type Bound } from '../timer/support/bounds.ts';
 import { timeAround, timeBetween, type Timestamp } from '../timer/support/clocks.ts';
-import { GROUPS, type Group } from './support/groups.ts';
+import { GROUPS, type Batch, type Group } from './support/groups.ts';
 import { commandIn, historyOf, type History, type TimedCommand } from './support/history.ts';
 import { expectInOrder, IN_ORDER, ON_TIME, PROFILED, RECORDED } from './support/times.ts';
 import { resolutionOf, reversalIn } from './support/times.ts';
-import { forEveryCommand } from './support/trials.ts';
+import { forEveryCommand, type Trial } from './support/trials.ts';
 
 /** A device that prepares one command while the last one drains may show them overlapping by this many nanoseconds. */
 const PIPELINING = 50e3;
@@ -31,15 +31,20 @@ async function stampsOf(command: TimedCommand): Promise<Stamps | undefined> {
   return reversalIn(times) || isZero(end) ? undefined : { queued, start, end, last: times[4] ?? end };
 }
 
-async function needsStamps({ name }: Pick<Group, 'name'>, command: TimedCommand): Promise<Stamps> {
-  const [order, nonZero] = [`opencl/profiling/${name}/order`, `opencl/profiling/${name}/non-zero`];
+async function needsStamps({ group }: Pick<Batch, 'group'>, command: TimedCommand): Promise<Stamps> {
+  const [order, nonZero] = [`opencl/profiling/${group}/order`, `opencl/profiling/${group}/non-zero`];
   return (await stampsOf(command)) ?? blocked('needs times that are in order, and not 0', order, nonZero);
 }
 
 const isDelayed = async ({ release, finish }: History, { call }: TimedCommand): Promise<boolean> =>
   isRough(await timeBetween(call, release), await timeAround(call, finish));
 
+const timedIn = ({ batches }: Group): Batch[] => batches.filter(({ isUntimed }) => !isUntimed);
+
 eachDevice('opencl/profiling', (device) => {
+  const timed = async ({ batch, name }: Trial): Promise<TimedCommand> =>
+    commandIn(await historyOf(device, batch), name);
+
   /** A fault is only a warning where the device's version promises no times for the command. */
   const isAdvice = ({ timedSince = 'opencl-1.0' }: Partial<TimedCommand>): boolean =>
     !device.has(`${timedSince}+`);
@@ -58,11 +63,11 @@ eachDevice('opencl/profiling', (device) => {
       fail(`${end.description} is 0, as are its other times`, end.expecting({ atLeast: 1 }));
   }
 
-  async function sequenceBounds(group: Group, history: History, command: TimedCommand): Promise<Bound[]> {
+  async function sequenceBounds(batch: Batch, history: History, command: TimedCommand): Promise<Bound[]> {
     const previous = history.commands[history.commands.indexOf(command) - 1] ?? history.earlier;
     if (!previous) return blocked('no copy or write can come before it', 'opencl/event/create/copy');
-    const before = await needsStamps(previous === history.earlier ? { name: 'buffers' } : group, previous);
-    const after = await needsStamps(group, command);
+    const before = await needsStamps(previous === history.earlier ? { group: 'buffers' } : batch, previous);
+    const after = await needsStamps(batch, command);
     const inTurn = 'in an in-order queue, a command starts after the one before it has ended';
     const overlap = (most: number, verdict: typeof fail): Bound[] => [
       noShorter([before.end, after.start], -most - 2 * resolutionOf(device), inTurn, verdict),
@@ -76,9 +81,9 @@ eachDevice('opencl/profiling', (device) => {
     return [...overlap(PIPELINING, isAdvice(previous) ? warn : fail), ...overlap(ROUNDING, warn)];
   }
 
-  async function durationBounds(group: Group, history: History, command: TimedCommand): Promise<Bound[]> {
+  async function durationBounds(batch: Batch, history: History, command: TimedCommand): Promise<Bound[]> {
     const { earlier, gate, release, finish } = history;
-    const { queued, start, end, last } = await needsStamps(group, command);
+    const { queued, start, end, last } = await needsStamps(batch, command);
     const tick = resolutionOf(device);
     const bounds = atMost([queued, last], await timeAround(command.call, finish), tick);
     // clEnqueueMarker takes no wait list, so only a command before it can hold it back.
@@ -93,14 +98,14 @@ eachDevice('opencl/profiling', (device) => {
     return bounds;
   }
 
-  const judgeBounds = (group: Group, name: string, boundsOf: typeof durationBounds): Promise<void> =>
+  const judgeBounds = ({ batch, name }: Trial, boundsOf: typeof durationBounds): Promise<void> =>
     judgeTimes(resolutionOf(device), async (pause) => {
-      const history = await historyOf(device, group, pause);
+      const history = await historyOf(device, batch, pause);
       // A crash parts the times between two processes, and those cannot be compared.
       await setUp(() => Promise.all([history.earlier, ...history.commands].map((one) => one?.times)));
       const command = commandIn(history, name);
       return {
-        bounds: await boundsOf(group, history, command),
+        bounds: await boundsOf(batch, history, command),
         isDelayed: await isDelayed(history, command),
       };
     });
@@ -115,36 +120,34 @@ eachDevice('opencl/profiling', (device) => {
       covers: ['OPT-06'],
     },
     () =>
-      forEvery(
-        GROUPS.filter(({ when = 'true' }) => device.has(when)),
-        (group) =>
-          forEveryCommand(device, group, async ({ name }) => {
-            const { end, last } = await needsStamps(group, commandIn(await historyOf(device, group), name));
-            expect(last).to.equal(end);
-          }),
+      forEveryCommand(
+        device,
+        GROUPS.filter(({ when }) => device.has(when)).flatMap(timedIn),
+        async (trial) => {
+          const { end, last } = await needsStamps(trial.batch, await timed(trial));
+          expect(last).to.equal(end);
+        },
       ),
   );
 
   for (const group of GROUPS) {
-    const checkEach = (title: string, rule: Rule, judge: (name: string) => unknown): void =>
+    const checkEach = (title: string, rule: Rule, judge: (trial: Trial) => unknown): void =>
       check(`${group.name}/${title}`, { ...rule, when: allOf(PROFILED, group.when) }, () =>
-        forEveryCommand(device, group, (trial) => advise(() => judge(trial.name), isAdvice(trial))),
+        forEveryCommand(device, timedIn(group), (trial) => advise(() => judge(trial), isAdvice(trial))),
       );
-    const command = async (name: string): Promise<TimedCommand> =>
-      commandIn(await historyOf(device, group), name);
 
     const order = `The event of ${group.words} has all its times, and they are in order: queued, submitted, started, ended, completed.`;
-    checkEach('order', { ...IN_ORDER, rule: order }, async (name) => judgeOrder(await command(name)));
+    checkEach('order', { ...IN_ORDER, rule: order }, async (trial) => judgeOrder(await timed(trial)));
 
     const nonZero = `The times of ${group.words} are readings of the device's timer, and not all 0.`;
-    checkEach('non-zero', { ...RECORDED, rule: nonZero }, async (name) => judgeNonZero(await command(name)));
+    checkEach('non-zero', { ...RECORDED, rule: nonZero }, async (trial) => judgeNonZero(await timed(trial)));
 
     const sequence = `Where ${group.words} has to follow another command, its times show that it was queued later, and started after the other ended.`;
-    checkEach('sequence', { ...ON_TIME, rule: sequence }, (name) => judgeBounds(group, name, sequenceBounds));
+    checkEach('sequence', { ...ON_TIME, rule: sequence }, (trial) => judgeBounds(trial, sequenceBounds));
 
     const duration =
       `The times of ${group.words} count nanoseconds. If a user event holds a command back, they show at least ` +
       'that wait. They never show more time than the host saw pass.';
-    checkEach('duration', { ...ON_TIME, rule: duration }, (name) => judgeBounds(group, name, durationBounds));
+    checkEach('duration', { ...ON_TIME, rule: duration }, (trial) => judgeBounds(trial, durationBounds));
   }
 });

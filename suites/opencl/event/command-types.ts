@@ -1,7 +1,7 @@
 // RUN: %{run} %s
-import { advise, allOf, check, eachDevice, expect, expectStatus, forEvery, type QueryName } from 'infocheck';
+import { advise, check, eachDevice, expect, expectStatus, forEvery, type QueryName } from 'infocheck';
 import { GROUPS } from './support/groups.ts';
-import { forEveryCommand, trialsOf, type Trial } from './support/trials.ts';
+import { forEveryCommand, forEveryTrial, type Trial } from './support/trials.ts';
 
 const TYPE = 'CL_EVENT_COMMAND_TYPE';
 
@@ -16,7 +16,7 @@ async function judgeType({ call, finish, event, type }: Trial): Promise<void> {
 
 eachDevice('opencl/event', (device) => {
   for (const group of GROUPS) {
-    const when = allOf(group.when, '!custom');
+    const { when, batches } = group;
     check(
       `${group.name}/${TYPE}`,
       {
@@ -24,12 +24,12 @@ eachDevice('opencl/event', (device) => {
         spec: 'event-command-type-table',
         when,
       },
-      async () => forEvery(await trialsOf(device, group), judgeType),
+      () => forEveryTrial(device, batches, judgeType),
     );
 
     const rule = `After clFinish, the event of ${group.words} names its queue and context, and is complete.`;
     check(`${group.name}/answers`, { rule, spec: 'event-info-table', when }, () =>
-      forEveryCommand(device, group, (trial) => {
+      forEveryCommand(device, batches, (trial) => {
         const due: [QueryName, unknown][] = [
           ['CL_EVENT_COMMAND_QUEUE', trial.queue],
           ['CL_EVENT_COMMAND_EXECUTION_STATUS', 'CL_COMPLETE'],

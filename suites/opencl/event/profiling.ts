@@ -1,12 +1,14 @@
 // RUN: %{run} %s
 import { about, blocked, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
-import { forEvery, setUp, type Call, type Handle } from 'infocheck';
-import { PROFILING, queueWithList, TAKES_LISTS } from '../queue/support/queues.ts';
+import { forEvery, setUp, sweep, type Call, type Handle } from 'infocheck';
+import { PROFILING } from '../queue/support/queues.ts';
 import { atMost, judgeTimes, noShorter, tooBusy, within, type Interval } from '../timer/support/bounds.ts';
 import { nameFor, nanosecondsBetween, PAUSE, pauseAfter, readBothClocks } from '../timer/support/clocks.ts';
 import { timeAround, timeBetween, TIMED, WRONG_TIMELINE, type Timestamp } from '../timer/support/clocks.ts';
-import { copyWord, enqueue, finished, smallBuffer, userEvent, writeWord } from './support/commands.ts';
-import type { Command } from './support/commands.ts';
+import { copyWord, enqueue, smallBuffer, userEvent, type Command } from './support/commands.ts';
+import { GROUPS } from './support/groups.ts';
+import { eventTables } from './support/tables.ts';
+import { forEveryCommand } from './support/trials.ts';
 import { askTimes, expectInOrder, resolutionOf, reversalIn } from './support/times.ts';
 import { hasNoTimes, IN_ORDER, ON_TIME, PROFILED, timeQueriesOf } from './support/times.ts';
 
@@ -58,27 +60,10 @@ eachDevice('opencl/profiling', (device) => {
     when,
     creation: 'clGetEventProfilingInfo',
     nullHandle: ['CL_INVALID_EVENT'],
-    specimens: [
-      {
-        name: 'profiled',
-        description: 'the event of a profiled write',
-        make: async () => {
-          const { write } = await transfers();
-          return { handle: write.event, madeBy: write.call };
-        },
-      },
-      {
-        name: 'profiled-copy',
-        description: 'the event of a profiled copy',
-        make: (name) => {
-          const own = device.has(TAKES_LISTS)
-            ? queueWithList(device, 'profiled-by-list', ['CL_QUEUE_PROPERTIES', PROFILING, 0])
-            : device.makeQueue('other-profiled-queue', PROFILING);
-          const command = enqueue(device, own, copyWord(smallBuffer(device, 'profiled-buffer')), { name });
-          return { handle: finished(device, own, command), madeBy: command.call };
-        },
-      },
-    ],
+    specimens: sweep(device, eventTables(device, [PROFILING]), {
+      named: { profiled: { is: [] }, 'profiled-copy': { is: ['of-a-copy'] } },
+      ask: ({ handle }) => ({ handle }),
+    }),
   });
 
   const expectNoTimes = (event: Handle): Promise<void> =>
@@ -91,10 +76,13 @@ eachDevice('opencl/profiling', (device) => {
     'error/without-profiling',
     { ...hasNoTimes('a command on a queue without profiling'), mustSince: 'opencl-1.1' },
     () => {
-      const unprofiled = device.makeQueue('unprofiled-queue');
-      const plan = writeWord(smallBuffer(device, 'unprofiled-buffer'));
-      const event = finished(device, unprofiled, enqueue(device, unprofiled, plan, { name: 'unprofiled' }));
-      return about('the event of a write on a queue without profiling', () => expectNoTimes(event));
+      const batches = GROUPS.filter(({ when }) => device.has(when)).flatMap((group) =>
+        group.batches.slice(0, 1),
+      );
+      const unprofiled = batches.filter(
+        ({ queueBits }) => !queueBits || !queueBits(device).includes(PROFILING),
+      );
+      return forEveryCommand(device, unprofiled, ({ event }) => expectNoTimes(event));
     },
   );
   check('error/user-event', hasNoTimes('a user event', 'opencl-1.1+'), () =>

@@ -1,17 +1,16 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, expect, expectStatus, out } from 'infocheck';
-import type { Answer, OpenclDevice } from 'infocheck';
+import { array, check, eachDevice, expect, expectStatus, forEvery, out } from 'infocheck';
+import type { Answer, OpenclDevice, QueryName } from 'infocheck';
 import { PROFILING } from '../queue/support/queues.ts';
 import { AN_ERROR } from './support/commands.ts';
-import { hasNoTimes } from './support/times.ts';
+import { hasNoTimes, timeQueriesOf } from './support/times.ts';
 
 const when = 'opencl-1.2+ && profiling && !custom';
 const STATUS = 'CL_EVENT_COMMAND_EXECUTION_STATUS';
-const END = 'CL_PROFILING_COMMAND_END';
 const WAITING = 'on a marker that waits for a user event';
 
-/** Asks such a marker for its status and its end. It is then cancelled, which no driver has to wait for. */
-async function askWhileWaiting(device: OpenclDevice, query: typeof STATUS | typeof END): Promise<Answer> {
+/** Asks such a marker for its status and its times. It is then cancelled, which no driver has to wait for. */
+async function askWhileWaiting(device: OpenclDevice, query: QueryName): Promise<Answer> {
   // A cancelled command may spoil its context.
   const context = device.makeContext('context-of-waiting');
   const queue = device.makeQueue('queue-of-waiting', PROFILING, context);
@@ -20,7 +19,8 @@ async function askWhileWaiting(device: OpenclDevice, query: typeof STATUS | type
   const marker = device.call('clEnqueueMarkerWithWaitList', args, { name: 'waiting' });
   const cancel = device.call('clSetUserEventStatus', [gate, AN_ERROR], { after: [marker] });
   // Asked together, since no object may be released while a command waits for a user event.
-  await Promise.allSettled([marker.element(0).ask(STATUS), marker.element(0).ask(END), cancel.result()]);
+  const answers = [STATUS, ...timeQueriesOf(device)].map((name) => marker.element(0).ask(name));
+  await Promise.allSettled([...answers, cancel.result()]);
   await cancel.result();
   return marker.element(0).ask(query);
 }
@@ -42,6 +42,8 @@ eachDevice('opencl/event', (device) => {
 
 eachDevice('opencl/profiling', (device) => {
   check('error/incomplete', hasNoTimes('a command that is not complete', when), () =>
-    expectStatus(askWhileWaiting(device, END), 'CL_PROFILING_INFO_NOT_AVAILABLE', WAITING),
+    forEvery(timeQueriesOf(device), (query) =>
+      expectStatus(askWhileWaiting(device, query), 'CL_PROFILING_INFO_NOT_AVAILABLE', WAITING),
+    ),
   );
 });

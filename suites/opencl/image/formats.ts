@@ -69,7 +69,7 @@ eachDevice('opencl/image', (device) => {
   }
 
   async function expectListed(type: ImageType, flags: string, required: Format[]): Promise<void> {
-    const formats = await listFormats(device, type, flags, true);
+    const formats = await listFormats(device, type, flags);
     const listed = formats.value.map(nameOf);
     if (required.length === 0) return;
     return forEvery(asCases(required), ([, one]) => {

@@ -1,9 +1,34 @@
 // RUN: %{run} %s
-import { check, checkObjects, eachDevice, expect, forEvery } from 'infocheck';
+import { check, checkObjects, eachDevice, expect, forEvery, type NamedCase } from 'infocheck';
 import { expectNoAnswerFromBuffer } from '../memory/support/wrong-kind.ts';
 import { createImage } from './support/calls.ts';
-import { imageSpecimens } from './support/specimens.ts';
+import { imageSpecimens } from './support/tables.ts';
 import { IMAGE_1D_BUFFER, imageTypesOf, LIMITS, SIZE_QUERIES } from './support/types.ts';
+
+const USED = 'using-host-memory';
+const OLD_CALL = 'by-the-OpenCL-1-function';
+
+const named: Record<string, NamedCase> = {
+  '2d': { is: ['read-write'] },
+  '2d-by-clCreateImage2D': { is: [OLD_CALL, 'of-floats', 'with-a-row-pitch', USED] },
+  '3d-by-clCreateImage3D': { is: ['3D', OLD_CALL] },
+  '3d-with-pitches': { is: ['3D', 'with-both-pitches', USED] },
+  '1d': { is: ['1D', 'copying-host-memory'] },
+  '1d-array': { is: ['1D-array'] },
+  '2d-array': { is: ['2D-array'] },
+  '2d-write-only-in-another-context': { is: ['write-only', 'in-another-context'] },
+  '2d-in-host-memory': { is: ['read-write', 'in-host-memory'] },
+  '1d-array-of-one': { is: ['1D-array', 'smallest'] },
+  '2d-array-of-one': { is: ['2D-array', 'smallest'] },
+  '2d-array-with-pitches': { is: ['2D-array', 'with-both-pitches', USED] },
+  '1d-array-with-pitches': { is: ['1D-array', 'with-both-pitches', USED] },
+  '2d-mapped': { is: ['map'] },
+  '1d-from-sub-buffer': { is: ['1D-from-a-sub-buffer'], advisory: true },
+  '1d-from-buffer': { is: ['1D-from-a-buffer'] },
+  '2d-from-buffer': { is: ['2D-from-a-buffer', 'with-a-row-pitch'] },
+  '2d-with-empty-properties': { is: ['with-empty-properties'] },
+  '2d-with-mip-levels': { is: ['with-mip-levels'] },
+};
 
 eachDevice('opencl/image', (device) => {
   checkObjects(device, {
@@ -24,7 +49,7 @@ eachDevice('opencl/image', (device) => {
       CL_IMAGE_NUM_MIP_LEVELS: 'the number of levels that it was made with',
       CL_IMAGE_NUM_SAMPLES: 'the number of samples that it was made with',
     },
-    specimens: imageSpecimens(device),
+    specimens: imageSpecimens(device, named),
   });
 
   for (const dimension of ['height', 'depth', 'arraySize'] as const) {

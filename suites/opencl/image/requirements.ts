@@ -1,11 +1,20 @@
 // RUN: %{run} %s
-import { check, checkObjects, eachDevice, expect, fail, forEvery, refused } from 'infocheck';
-import type { Answer, Answers, Handle, QueryName, Specimen } from 'infocheck';
+import { ANY_ANSWER, array, check, checkObjects, eachDevice, expect, expectStatus, fail } from 'infocheck';
+import { forEvery, refused, sweep } from 'infocheck';
+import type { Answer, Answers, Dimensions, Handle, Input, Made, QueryName } from 'infocheck';
 import { descriptorArgument, type Shape } from './support/calls.ts';
-import { asCases, elementSize, formatArgument, listFormats, RGBA8, sampleOf } from './support/formats.ts';
+import {
+  asCases,
+  elementSize,
+  format,
+  formatArgument,
+  listFormats,
+  RGBA8,
+  sampleOf,
+} from './support/formats.ts';
 import type { Format } from './support/formats.ts';
-import { IMAGE_1D_ARRAY, IMAGE_2D, IMAGE_3D, limitsOf, needsImageType } from './support/types.ts';
-import type { Dimension } from './support/types.ts';
+import { IMAGE_2D, LIMITS, limitsOf, needsImageType } from './support/types.ts';
+import type { Dimension, ImageType } from './support/types.ts';
 
 const SIZE = 'CL_IMAGE_REQUIREMENTS_SIZE_EXT';
 const WHEN = 'images && cl_ext_image_requirements_info';
@@ -35,34 +44,70 @@ const POWERS_OF_TWO: Answers = {
   CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: expectPowerOfTwo,
 };
 
-eachDevice('opencl/image-requirements', (device) => {
-  const requirementsOf = (one: Format | null, shape: Shape | null): Handle =>
-    device.context.with(
-      null,
-      'CL_MEM_READ_ONLY',
-      one && formatArgument(one),
-      shape && descriptorArgument(shape),
-    );
+interface Arguments {
+  type?: ImageType;
+  /** Of each of its dimensions. With 0, the maximums must hold for every size. */
+  extent: number;
+  format?: Format;
+  flags: Input;
+  properties?: Input[];
+}
 
-  const described = (shape: Shape): Specimen => ({
-    name: `descriptor-of-a-${shape.type}`,
-    make: () => {
-      needsImageType(device, shape.type);
-      const limits = new Map(limitsOf(shape.type));
-      const pixels = [...limits.keys()].reduce((count, dimension) => count * (shape[dimension] ?? 1), 1);
-      const answers: Answers = {
-        ...POWERS_OF_TWO,
-        [SIZE]: (answer: Answer) => expect(answer).to.be.at.least(pixels * elementSize(RGBA8)),
-      };
-      for (const [dimension, query] of MAXIMUMS) {
-        const limit = limits.get(dimension);
-        answers[query] = limit
-          ? (answer: Answer) => expect(answer).to.be.at.least(1).and.at.most(device.reported(limit))
-          : refused('CL_INVALID_IMAGE_DESCRIPTOR');
-      }
-      return { handle: requirementsOf(RGBA8, shape), answers };
-    },
-  });
+const TYPES = Object.keys(LIMITS) as ImageType[];
+const caseOfType = (type: ImageType): string => type.replace('CL_MEM_OBJECT_IMAGE', '').replace('_', '-');
+const PLAIN: Arguments = { type: IMAGE_2D, extent: 16, format: RGBA8, flags: 'CL_MEM_READ_ONLY' };
+
+const ARGUMENTS: Dimensions<Arguments> = {
+  descriptor: {
+    ...Object.fromEntries(TYPES.map((type) => [caseOfType(type), { type }])),
+    'without-a-descriptor': {},
+  },
+  extent: { 'of-16-pixels': { extent: 16 }, 'of-3-pixels': { extent: 3 }, 'of-any-size': { extent: 0 } },
+  format: {
+    'of-bytes': { format: RGBA8 },
+    'of-floats': { format: format('CL_RGBA', 'CL_FLOAT') },
+    'without-a-format': {},
+  },
+  flags: { 'read-only': { flags: 'CL_MEM_READ_ONLY' }, 'without-flags': { flags: 0 } },
+  properties: { 'without-properties': {}, 'with-empty-properties': { properties: [0] } },
+};
+
+const INVALID: [name: string, Partial<Arguments>, status: string][] = [
+  ['flags', { flags: 'CL_MEM_READ_ONLY|CL_MEM_WRITE_ONLY' }, 'CL_INVALID_VALUE'],
+  ['format', { format: format('CL_RGBA', 'CL_UNORM_SHORT_565') }, 'CL_INVALID_IMAGE_FORMAT_DESCRIPTOR'],
+  ['property', { properties: ['CL_CONTEXT_PLATFORM', 0, 0] }, 'CL_INVALID_PROPERTY'],
+];
+
+eachDevice('opencl/image-requirements', (device) => {
+  function requirementsOf({ type, extent, format, flags, properties }: Arguments): Handle {
+    const shape: Shape | undefined = type && { type };
+    if (shape) for (const [dimension] of limitsOf(shape.type)) shape[dimension] = extent;
+    return device.context.with(
+      properties ? array('cl_mem_properties', properties) : null,
+      flags,
+      format ? formatArgument(format) : null,
+      shape ? descriptorArgument(shape) : null,
+    );
+  }
+
+  function ask({ way }: { way: Arguments }): Made {
+    const { type, extent, format } = way;
+    if (type) needsImageType(device, type);
+    const limits = new Map(type && limitsOf(type));
+    const answers: Answers = { ...POWERS_OF_TWO, [SIZE]: refused('CL_INVALID_VALUE') };
+    if (type && format)
+      answers[SIZE] = (answer: Answer) =>
+        expect(answer).to.be.at.least(extent ** limits.size * elementSize(format));
+    // Only the maximums are said to take a size of 0.
+    if (extent === 0) for (const query of Object.keys(answers)) answers[query as QueryName] = ANY_ANSWER;
+    for (const [dimension, query] of type ? MAXIMUMS : []) {
+      const limit = limits.get(dimension);
+      answers[query] = limit
+        ? (answer: Answer) => expect(answer).to.be.at.least(1).and.at.most(device.reported(limit))
+        : refused('CL_INVALID_IMAGE_DESCRIPTOR');
+    }
+    return { handle: requirementsOf(way), answers };
+  }
 
   checkObjects(device, {
     object: 'image-requirements',
@@ -73,19 +118,19 @@ eachDevice('opencl/image-requirements', (device) => {
       ...Object.fromEntries(MAXIMUMS.map(([, query]) => [query, WITHIN_LIMIT])),
       [SIZE]: 'enough for the pixels, and an error without a format and a descriptor',
     },
-    specimens: [
-      described({ type: IMAGE_2D, width: 64, height: 8 }),
-      described({ type: IMAGE_3D, width: 128, height: 32, depth: 4 }),
-      described({ type: IMAGE_1D_ARRAY, width: 16, arraySize: 3 }),
-      {
-        name: 'NULL-descriptor',
-        make: () => ({
-          handle: requirementsOf(null, null),
-          answers: { ...POWERS_OF_TWO, [SIZE]: refused('CL_INVALID_VALUE') },
-        }),
-      },
-    ],
+    specimens: sweep(
+      device,
+      { noun: 'a planned image', ways: ARGUMENTS, make: () => device.context },
+      { ask },
+    ),
   });
+
+  const rule = 'clGetImageRequirementsInfoEXT refuses invalid flags, formats and properties.';
+  check('error/invalid-arguments', { rule, spec: 'clGetImageRequirementsInfoEXT', when: WHEN }, () =>
+    forEvery(INVALID, ([, change, status]) =>
+      expectStatus(requirementsOf({ ...PLAIN, ...change }).ask(SIZE), status),
+    ),
+  );
 
   for (const [alignment, requirement] of ALIGNMENTS) {
     const rule = `${alignment} times the largest element size is at least each format's ${requirement}.`;
@@ -97,7 +142,7 @@ eachDevice('opencl/image-requirements', (device) => {
       const pixels = device.reported(alignment);
       const most = Number(pixels.value) * Math.max(...formats.map(elementSize));
       return forEvery(asCases(sampleOf(formats)), async ([, one]) => {
-        const answer = await requirementsOf(one, { type: IMAGE_2D, width: 64, height: 8 }).ask(requirement);
+        const answer = await requirementsOf({ ...PLAIN, format: one }).ask(requirement);
         expect(answer.needed, `${alignment} is ${pixels.value} pixels`).given(pixels).to.be.at.most(most);
       });
     });

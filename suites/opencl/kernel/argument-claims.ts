@@ -6,14 +6,8 @@ import { expectBuilt, program } from '../program/support/programs.ts';
 import { ownLanguage } from '../program/support/shared.ts';
 import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';
 import { isFullSize, needsFullSize } from '../support/full-size.ts';
-import {
-  handleArgument,
-  launch,
-  prepare,
-  shownByKernels,
-  type KernelArgument,
-  type LaunchPlan,
-} from './support/launches.ts';
+import { handleArgument, launch, prepare, shownByKernels } from './support/launches.ts';
+import type { KernelArgument, LaunchPlan } from './support/launches.ts';
 import { MARK, prelude } from './support/sources.ts';
 
 /** A run that is not full-size tries at most this much. Refusing it is a fault too, if the limit is higher. */
@@ -170,7 +164,6 @@ eachDevice('opencl/kernel', (device) => {
 
   for (const [kind, query, when, type, use] of KINDS) {
     check(`claim/${query}`, canUse(`the number of ${kind} arguments`, query, when), () => {
-      needsFullSize('a build for each kind of argument');
       const picture = kind === 'sampler' ? ['read_only image2d_t picture'] : [];
       // A parameter size of 1024 promises 128 arguments, even where an address has four bytes.
       const room = Math.min(Math.floor(device.reported(PARAMETERS).number / 8), MOST_ARGUMENTS);

@@ -1,24 +1,40 @@
 // RUN: %{run} %s
-import { anyOf, check, checkObjects, eachDevice, expect, expectStatus, forEvery, NOT_ASKED } from 'infocheck';
-import type { Answers, Rule, Specimen } from 'infocheck';
+import {
+  ANY_ANSWER,
+  anyOf,
+  check,
+  checkObjects,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+} from 'infocheck';
+import { sweep, type Answers, type Rule } from 'infocheck';
 import { program } from '../program/support/programs.ts';
-import { kernelOf, optionalKernel } from '../program/support/shared.ts';
-import { needsFullSize } from '../support/full-size.ts';
+import { kernelOf } from '../program/support/shared.ts';
 import { preferably } from '../support/warnings.ts';
-import { signatures, type Parameter } from './support/signatures.ts';
+import type { Parameter } from './support/signatures.ts';
+import { kernelTables, type Way } from './support/tables.ts';
 
 const ADDRESS = 'CL_KERNEL_ARG_ADDRESS_QUALIFIER';
 const PAST_THE_END: Rule['tries'] = ['clGetKernelArgInfo', 'an index past the last argument'];
 
-const nameIn = ([declaration]: Parameter): string => declaration.replace(/.*\W/, '');
+const INDICES = Object.fromEntries([
+  ...Array.from({ length: 8 }, (_, index) => [`for-argument-${index}`, { index }]),
+  ['for-the-last-of-many', { index: -1 }],
+]);
+
+/** Only a source that was built with -cl-kernel-arg-info must have the information. */
+const hasInformation = ({ from, kernel }: Way): boolean =>
+  (!from || from === 'rebuild') && kernel !== 'plain';
 
 eachDevice('opencl/kernel-argument', (device) => {
   function answersFor(one: Parameter): Answers {
-    const [, type, address = 'PRIVATE', qualifiers = '', access = 'NONE'] = one;
+    const [declaration, type, address = 'PRIVATE', qualifiers = '', access = 'NONE'] = one;
     const flags = qualifiers.match(/\w+/g)?.map((flag) => `CL_KERNEL_ARG_TYPE_${flag}`) ?? [];
     const space = `CL_KERNEL_ARG_ADDRESS_${address}`;
     const answers: Answers = {
-      CL_KERNEL_ARG_NAME: nameIn(one),
+      CL_KERNEL_ARG_NAME: declaration.replace(/.*\W(\w+)(\[\])?$/, '$1'),
       // The specification removes all white space, and the CTS keeps that after `struct`.
       CL_KERNEL_ARG_TYPE_NAME: anyOf(...new Set([type, type.replace(' ', '')])),
       // An image is global by the language, and private by the letter of this query.
@@ -35,30 +51,28 @@ eachDevice('opencl/kernel-argument', (device) => {
     };
     // The specification does not say whether `pipe` is a part of the type's name, or where a pipe lives.
     return qualifiers === 'PIPE'
-      ? { ...answers, CL_KERNEL_ARG_TYPE_NAME: NOT_ASKED, [ADDRESS]: NOT_ASKED }
+      ? { ...answers, CL_KERNEL_ARG_TYPE_NAME: ANY_ANSWER, [ADDRESS]: ANY_ANSWER }
       : answers;
   }
 
-  const parameter = (kernel: string, index: number, one: Parameter): Specimen => ({
-    name: nameIn(one),
-    description: `the parameter "${one[0]}"`,
-    make: async () => {
-      const madeBy = await optionalKernel(device, kernel);
-      return { handle: madeBy.with(index), madeBy, answers: answersFor(one) };
-    },
-  });
-  // Of the kernel with many parameters, only the last is asked.
-  const specimens = Object.entries(signatures(device)).flatMap(([kernel, [, ...parameters]]) =>
-    parameters.map((one, index) => parameter(kernel, index, one)).slice(kernel === 'takes_many' ? -1 : 0),
-  );
-  const [, , pair] = signatures(device).takes_values as [string, Parameter, Parameter];
-  specimens.push({
-    name: 'of-a-clone',
-    description: `the parameter "${pair[0]}" of a cloned kernel`,
-    when: 'opencl-2.1+',
-    make: async (name) => {
-      const madeBy = device.call('clCloneKernel', [await kernelOf(device, 'takes_values')], { name });
-      return { handle: madeBy.with(1), madeBy, answers: answersFor(pair) };
+  const specimens = sweep(device, kernelTables(device), {
+    arguments: { index: INDICES },
+    allows: ({ index }: { index: number }, _, { parameters, from }) =>
+      index < 0
+        ? parameters.length > 8
+        : index < parameters.length || (index === 0 && from === 'built-in kernel'),
+    async ask({ handle, way }, { index }) {
+      const parameter = way.parameters.at(index);
+      const asked = handle.with(index < 0 ? way.parameters.length - 1 : index);
+      const answers = answersFor(parameter ?? ['', '']);
+      if (hasInformation(way)) return { handle: asked, answers };
+      // What is given must be right all the same, and what is not must be refused as not available.
+      for (const query of Object.keys(answers) as (keyof Answers)[]) {
+        const answer = await asked.ask(query).catch(() => undefined);
+        if (answer?.status.value === 'CL_KERNEL_ARG_INFO_NOT_AVAILABLE' || !parameter)
+          answers[query] = ANY_ANSWER;
+      }
+      return { handle: asked, answers };
     },
   });
 
@@ -97,7 +111,6 @@ eachDevice('opencl/kernel-argument', (device) => {
       tries: PAST_THE_END,
     },
     async () => {
-      needsFullSize('a build of its own');
       const bare = program(device, 'bare', 'kernel void bare(void) {}\n', '-cl-kernel-arg-info');
       const kernel = await kernelOf(device, 'bare', 'bare', bare);
       await expectStatus(kernel.with(0).ask(ADDRESS), 'CL_INVALID_ARG_INDEX');

@@ -1,18 +1,10 @@
 // RUN: %{run} %s
-import {
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-  setUp,
-  unsupported,
-  type Fact,
-  type Rule,
-} from 'infocheck';
+import { check, eachDevice, expect, expectStatus, forEvery, setUp, unsupported } from 'infocheck';
+import type { Fact, QueryName, Rule } from 'infocheck';
 import { kernelMaximum, launch, shownByKernels, type LaunchPlan } from './support/launches.ts';
 import { MARK, STORED_WORDS } from './support/sources.ts';
 
+const SPEC = 'clEnqueueNDRangeKernel';
 const SWAPPED_MARK = 0x04030201;
 const MOST_DIMENSIONS = 64;
 const ITEM_SIZES = 'CL_DEVICE_MAX_WORK_ITEM_SIZES';
@@ -22,12 +14,16 @@ const DIMENSIONS = 'CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS';
 const along = (dimension: number, size: number): number[] => [...Array<number>(dimension).fill(1), size];
 
 eachDevice('opencl/kernel', (device) => {
-  const when = 'compiler';
-  const spec = 'clEnqueueNDRangeKernel';
-  const refusal = (what: string): Omit<Rule, 'rule'> => ({
-    spec,
+  /** Declares that a launch shows the query's value to be true. */
+  const claim = (query: QueryName, rule: string, judge: () => unknown, tried?: string): void => {
+    const limit = tried ? { tries: [SPEC, tried] as Rule['tries'], covers: ['LIM-10'] } : {};
+    check(`claim/${query}`, { rule, ...shownByKernels(query), when: 'compiler', ...limit }, judge);
+  };
+  const refusal = (what: string, rule: string): Rule => ({
+    rule,
+    spec: SPEC,
     when: 'compiler && !custom',
-    tries: [spec, what],
+    tries: [SPEC, what],
   });
   const itemSizes = (): number[] => device.reported(ITEM_SIZES).value.slice(0, 3).map(Number);
 
@@ -45,84 +41,49 @@ eachDevice('opencl/kernel', (device) => {
   const expectNoRun = async (plan: LaunchPlan, errors: string[], maximum: Fact<unknown>): Promise<void> =>
     expectStatus((await launch(device, plan)).enqueued, errors, maximum);
 
-  check(
-    'claim/CL_DEVICE_ADDRESS_BITS',
-    {
-      rule: "A kernel's size_t and global pointers have the reported width.",
-      ...shownByKernels('CL_DEVICE_ADDRESS_BITS'),
-      when,
-    },
-    () =>
-      forEvery(['sizeBits', 'pointerBits'] as const, async (word) =>
-        expect(await storedByOneItem(word), 'the width in a kernel').to.equal(
-          device.reported('CL_DEVICE_ADDRESS_BITS'),
-        ),
-      ),
+  const BITS = 'CL_DEVICE_ADDRESS_BITS';
+  claim(BITS, "A kernel's size_t and global pointers have the reported width.", () =>
+    forEvery(['sizeBits', 'pointerBits'] as const, async (word) =>
+      expect(await storedByOneItem(word), 'the width in a kernel').to.equal(device.reported(BITS)),
+    ),
   );
 
-  check(
-    'claim/CL_DEVICE_ENDIAN_LITTLE',
-    {
-      rule: 'A kernel stores a word in the reported byte order.',
-      ...shownByKernels('CL_DEVICE_ENDIAN_LITTLE'),
-      when,
-    },
-    async () => {
-      const isLittle = device.reported('CL_DEVICE_ENDIAN_LITTLE');
-      const order = isLittle.value ? 'little' : 'big';
-      expect(await storedByOneItem('mark'), `0x01020304 as a ${order}-endian device stores it`)
-        .given(isLittle)
-        .to.equal(order === device.abi.byteOrder ? MARK : SWAPPED_MARK);
-    },
-  );
+  claim('CL_DEVICE_ENDIAN_LITTLE', 'A kernel stores a word in the reported byte order.', async () => {
+    const isLittle = device.reported('CL_DEVICE_ENDIAN_LITTLE');
+    const order = isLittle.value ? 'little' : 'big';
+    expect(await storedByOneItem('mark'), `0x01020304 as a ${order}-endian device stores it`)
+      .given(isLittle)
+      .to.equal(order === device.abi.byteOrder ? MARK : SWAPPED_MARK);
+  });
 
-  check(
-    `claim/${ITEM_SIZES}`,
-    {
-      rule: 'A work-group can be as long as the maximums allow, in each dimension.',
-      ...shownByKernels(ITEM_SIZES),
-      tries: [spec, 'a work-group of the largest size'],
-      when,
-      covers: ['LIM-10'],
-    },
-    async () => {
-      const maximum = await kernelMaximum(device);
-      await forEvery(itemSizes().entries(), ([dimension, items]) => {
-        const size =
-          Math.min(items, maximum.value, device.reported(GROUP_SIZE).number) || unsupported('a maximum is 0');
-        const limit = size < items ? maximum : device.reported(ITEM_SIZES);
-        return expectRun({ name: `longest-${dimension}`, local: along(dimension, size) }, size, limit);
-      });
-    },
-  );
-  check(
-    `past/${ITEM_SIZES}`,
-    {
-      ...refusal('a work-group that is too long in one dimension'),
-      rule: "A work-group that is one item too long gives CL_INVALID_WORK_ITEM_SIZE. If it also exceeds the kernel's maximum, CL_INVALID_WORK_GROUP_SIZE will do.",
-    },
-    async () => {
-      const { value: most } = await kernelMaximum(device);
-      await forEvery(itemSizes().entries(), ([dimension, items]) => {
-        const plan = { name: `too-long-${dimension}`, local: along(dimension, items + 1) };
-        const errors = [
-          'CL_INVALID_WORK_ITEM_SIZE',
-          ...(items >= most ? ['CL_INVALID_WORK_GROUP_SIZE'] : []),
-        ];
-        return expectNoRun(plan, errors, device.reported(ITEM_SIZES));
-      });
-    },
-  );
+  async function expectLongest(): Promise<void> {
+    const maximum = await kernelMaximum(device);
+    await forEvery(itemSizes().entries(), ([dimension, items]) => {
+      const size =
+        Math.min(items, maximum.value, device.reported(GROUP_SIZE).number) || unsupported('a maximum is 0');
+      const limit = size < items ? maximum : device.reported(ITEM_SIZES);
+      return expectRun({ name: `longest-${dimension}`, local: along(dimension, size) }, size, limit);
+    });
+  }
+  const longest = 'A work-group can be as long as the maximums allow, in each dimension.';
+  claim(ITEM_SIZES, longest, expectLongest, 'a work-group of the largest size');
 
-  check(
-    `claim/${GROUP_SIZE}`,
-    {
-      rule: `For a trivial kernel, CL_KERNEL_WORK_GROUP_SIZE should reach ${GROUP_SIZE}.`,
-      spec: GROUP_SIZE,
-      when,
-      advisory: true,
-    },
-    async () => expect(await kernelMaximum(device)).to.be.at.least(device.reported(GROUP_SIZE)),
+  const tooLong = refusal(
+    'a work-group that is too long in one dimension',
+    "A work-group that is one item too long gives CL_INVALID_WORK_ITEM_SIZE. If it also exceeds the kernel's maximum, CL_INVALID_WORK_GROUP_SIZE will do.",
+  );
+  check(`past/${ITEM_SIZES}`, tooLong, async () => {
+    const { value: most } = await kernelMaximum(device);
+    await forEvery(itemSizes().entries(), ([dimension, items]) => {
+      const plan = { name: `too-long-${dimension}`, local: along(dimension, items + 1) };
+      const errors = ['CL_INVALID_WORK_ITEM_SIZE', ...(items >= most ? ['CL_INVALID_WORK_GROUP_SIZE'] : [])];
+      return expectNoRun(plan, errors, device.reported(ITEM_SIZES));
+    });
+  });
+
+  const rule = `For a trivial kernel, CL_KERNEL_WORK_GROUP_SIZE should reach ${GROUP_SIZE}.`;
+  check(`claim/${GROUP_SIZE}`, { rule, spec: GROUP_SIZE, when: 'compiler', advisory: true }, async () =>
+    expect(await kernelMaximum(device)).to.be.at.least(device.reported(GROUP_SIZE)),
   );
   /** Spreads the items over two dimensions where one would break its own maximum too. */
   function expectTooLarge(maximum: Fact<unknown>): Promise<void> {
@@ -132,22 +93,14 @@ eachDevice('opencl/kernel', (device) => {
     const errors = ['CL_INVALID_WORK_GROUP_SIZE', ...(rows > high ? ['CL_INVALID_WORK_ITEM_SIZE'] : [])];
     return expectNoRun({ name: 'too-large', local: [Math.ceil(items / rows), rows] }, errors, maximum);
   }
-  check(
-    `past/${GROUP_SIZE}`,
-    {
-      ...refusal("a work-group above the device's maximum"),
-      rule: "A work-group above the device's maximum is refused.",
-    },
-    () => expectTooLarge(device.reported(GROUP_SIZE)),
-  );
-  check(
-    'past/CL_KERNEL_WORK_GROUP_SIZE',
-    {
-      ...refusal("a work-group above the kernel's maximum"),
-      rule: "A work-group above the kernel's maximum is refused.",
-      mustSince: 'opencl-2.0',
-    },
-    async () => expectTooLarge(await kernelMaximum(device)),
+  const above = (owner: string): Rule =>
+    refusal(
+      `a work-group above the ${owner}'s maximum`,
+      `A work-group above the ${owner}'s maximum is refused.`,
+    );
+  check(`past/${GROUP_SIZE}`, above('device'), () => expectTooLarge(device.reported(GROUP_SIZE)));
+  check('past/CL_KERNEL_WORK_GROUP_SIZE', { ...above('kernel'), mustSince: 'opencl-2.0' }, async () =>
+    expectTooLarge(await kernelMaximum(device)),
   );
 
   const dimensions = (): number => {
@@ -156,33 +109,14 @@ eachDevice('opencl/kernel', (device) => {
       ? count
       : unsupported(`tries 1 to ${MOST_DIMENSIONS} dimensions`);
   };
-  check(
-    `claim/${DIMENSIONS}`,
-    {
-      rule: 'A launch can have the reported number of dimensions.',
-      ...shownByKernels(DIMENSIONS),
-      tries: [spec, 'the most dimensions'],
-      when,
-      covers: ['LIM-10'],
-    },
-    () =>
-      expectRun(
-        { name: 'all-dimensions', local: along(dimensions() - 1, 1) },
-        1,
-        device.reported(DIMENSIONS),
-      ),
-  );
-  check(
-    `past/${DIMENSIONS}`,
-    {
-      ...refusal('too many dimensions'),
-      rule: `A launch with more dimensions than ${DIMENSIONS} gives CL_INVALID_WORK_DIMENSION.`,
-    },
-    () => {
-      const plan = { name: 'too-many-dimensions', local: along(dimensions(), 1) };
-      return expectNoRun(plan, ['CL_INVALID_WORK_DIMENSION'], device.reported(DIMENSIONS));
-    },
-  );
+  const expectAll = (): Promise<void> =>
+    expectRun({ name: 'all-dimensions', local: along(dimensions() - 1, 1) }, 1, device.reported(DIMENSIONS));
+  claim(DIMENSIONS, 'A launch can have the reported number of dimensions.', expectAll, 'the most dimensions');
+  const tooMany = `A launch with more dimensions than ${DIMENSIONS} gives CL_INVALID_WORK_DIMENSION.`;
+  check(`past/${DIMENSIONS}`, refusal('too many dimensions', tooMany), () => {
+    const plan = { name: 'too-many-dimensions', local: along(dimensions(), 1) };
+    return expectNoRun(plan, ['CL_INVALID_WORK_DIMENSION'], device.reported(DIMENSIONS));
+  });
 
   const NON_UNIFORM = 'CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT';
   check(
@@ -190,7 +124,7 @@ eachDevice('opencl/kernel', (device) => {
     {
       rule: 'A global size that the local size does not divide leaves a smaller last work-group where that is supported, and gives CL_INVALID_WORK_GROUP_SIZE elsewhere.',
       ...shownByKernels(NON_UNIFORM),
-      tries: [spec, 'a work-group size that does not divide the global size'],
+      tries: [SPEC, 'a work-group size that does not divide the global size'],
       when: 'compiler && !custom',
       covers: ['OPT-15'],
     },

@@ -1,66 +1,34 @@
 // RUN: %{run} %s
-import {
-  array,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-  out,
-  setUp,
-  show,
-  unsupported,
-} from 'infocheck';
-import type { Answer, Answers, Call, Made, Specimen } from 'infocheck';
+import { advised, array, check, checkObjects, eachDevice, expect, expectStatus, fail } from 'infocheck';
+import { forEvery, out, setUp, show, sweep, unsupported, type Answer, type Expected } from 'infocheck';
+import { builtInKernel, builtInKernels, readyBuiltIn } from '../program/support/built-in-kernels.ts';
 import { kernelsIn, plain } from '../program/support/programs.ts';
-import { kernelOf, optionalKernel, programWith } from '../program/support/shared.ts';
-import { prepare } from './support/launches.ts';
-import { kernelFrom, origins } from './support/origins.ts';
-import { signatures } from './support/signatures.ts';
-import { HINTS, sizeAttribute } from './support/sources.ts';
+import { kernelOf, programWith } from '../program/support/shared.ts';
+import { lackingFrom } from '../support/lists.ts';
+import { placeOf } from '../support/places.ts';
+import { nameOf } from './support/programs.ts';
+import { HINTS } from './support/sources.ts';
+import { kernelTables, programBehind, type Way } from './support/tables.ts';
+
+/** The form of the list is another check's matter. */
+const exactly = (declared: string[]) => (answer: Answer) => {
+  const packed = String(answer.value).replace(/\s/g, '');
+  const found = packed.match(/\w+\([^()]*\)/g) ?? (packed ? [packed] : []);
+  const opening = `${answer.description} is ${show(answer.value)}`;
+  for (const one of lackingFrom(found, declared))
+    fail(`${opening}, which lacks ${one}`, answer.fact.expecting({ includes: [one] }));
+  for (const one of lackingFrom(declared, found))
+    fail(`${opening}, but ${one} was never declared`, answer.fact.expecting({ excludes: [one] }));
+};
+
+function attributesOf({ from, attributes = [] }: Way): Expected {
+  if (from === undefined || from === 'rebuild') return exactly(attributes);
+  // It is open whether a linked kernel is from source. That others have none is said from OpenCL 2.1.
+  if (from === 'link') return (answer: Answer) => answer.value === '' || exactly(attributes)(answer);
+  return advised('', '!opencl-2.1+');
+}
 
 eachDevice('opencl/kernel', (device) => {
-  const answersOf = (kernel: string, count: number, program: Call, attributes: string[] = []): Answers => ({
-    CL_KERNEL_FUNCTION_NAME: kernel,
-    CL_KERNEL_NUM_ARGS: count,
-    CL_KERNEL_CONTEXT: device.context,
-    CL_KERNEL_PROGRAM: program,
-    // The form of the list is another check's matter.
-    CL_KERNEL_ATTRIBUTES: (answer: Answer) => {
-      const packed = answer.fact.as('the text without spaces of', (list) => String(list).replace(/\s/g, ''));
-      if (attributes.length === 0) expect(packed).to.equal('');
-      for (const attribute of attributes.filter((one) => !packed.value.includes(one)))
-        fail(
-          `${answer.description} is ${show(answer.value)}, which lacks ${attribute}`,
-          answer.fact.expecting({ includes: [attribute] }),
-        );
-    },
-  });
-  const named = async (kernel: string, count: number, attributes?: string[]): Promise<Made> => ({
-    handle: await (kernel in signatures(device) ? optionalKernel : kernelOf)(device, kernel),
-    answers: answersOf(kernel, count, (await programWith(device, kernel)).created, attributes),
-  });
-  const sized = (): Promise<Made> => named('sized', 1, [sizeAttribute(device)]);
-
-  // An empty `creation` gives them no `create/` check.
-  const ofEachSignature = Object.entries(signatures(device)).map(([kernel, [, ...parameters]]): Specimen => ({
-    name: kernel,
-    description: `the kernel ${kernel}`,
-    creation: '',
-    make: () => named(kernel, parameters.length),
-  }));
-  const ofEachOrigin = origins(device).map((origin): Specimen => ({
-    ...origin.specimen,
-    make: async () => {
-      const handle = await kernelFrom(device, origin);
-      const answers = answersOf(origin.kernel, origin.argumentCount, (await origin.program()).created);
-      // From OpenCL 2.1, a kernel that is not from a source has no attributes. Drivers keep them, so either will do.
-      return { handle, answers: { ...answers, ...(origin.size && { CL_KERNEL_ATTRIBUTES: undefined }) } };
-    },
-  }));
-
   checkObjects(device, {
     object: 'kernel',
     when: 'compiler',
@@ -72,50 +40,58 @@ eachDevice('opencl/kernel', (device) => {
       CL_KERNEL_NUM_ARGS: 'the number of its parameters',
       CL_KERNEL_CONTEXT: 'the context of its program',
       CL_KERNEL_PROGRAM: 'the program that it was made from',
-      CL_KERNEL_ATTRIBUTES: 'the attributes in its source',
+      CL_KERNEL_ATTRIBUTES: 'the attributes in its source, or empty if its program was not made from source',
     },
-    specimens: [
-      { name: 'plain', description: 'a kernel with one argument', make: () => named('plain', 1) },
-      { name: 'without-arguments', make: () => named('nothing', 0, [sizeAttribute(device)]) },
-      { name: 'with-arguments', make: () => named('shares_local', 3) },
-      ...ofEachSignature,
-      ...ofEachOrigin,
-      { name: 'with-required-size', make: sized },
-      { name: 'with-hints', make: () => named('hinted', 1, HINTS) },
-      {
-        name: 'cloned',
-        description: 'a cloned kernel',
-        when: 'opencl-2.1+',
-        make: async (name) => {
-          const { handle, answers } = await sized();
-          return { handle: device.call('clCloneKernel', [handle], { name }), answers };
+    specimens: sweep(device, kernelTables(device), {
+      named: {
+        plain: { is: ['without-argument-info'] },
+        'without-arguments': { is: ['without-arguments'] },
+        'with-arguments': { is: ['with-local-arguments'] },
+        'with-arguments-set': { is: ['with-local-arguments', 'set-local-arguments'] },
+        'with-required-size': { is: ['with-a-required-size'] },
+        'with-hints': { is: ['with-hints'] },
+        'with-all-of-its-program': { is: ['made-with-all-others'] },
+        'from-binary': { is: ['from-a-binary'] },
+        'from-binary-with-required-size': { is: ['with-a-required-size', 'from-a-binary'] },
+        'from-il': { is: ['from-SPIR-V'] },
+        linked: { is: ['of-a-linked-program'] },
+        cloned: { is: ['with-a-required-size', 'clone'] },
+      },
+      ask: async (object) => ({
+        handle: object.handle,
+        answers: {
+          CL_KERNEL_FUNCTION_NAME: nameOf(device, object.way),
+          CL_KERNEL_NUM_ARGS:
+            object.way.from === 'built-in kernel' ? undefined : object.way.parameters.length,
+          CL_KERNEL_CONTEXT: (await placeOf(device, object.way)).context,
+          CL_KERNEL_PROGRAM: programBehind.get(object),
+          CL_KERNEL_ATTRIBUTES: attributesOf(object.way),
         },
-      },
-      {
-        name: 'with-arguments-set',
-        description: 'a kernel whose arguments have been set',
-        make: async () => ({
-          ...(await named('uses_local', 3)),
-          madeBy: await kernelOf(device, 'uses_local', 'with-arguments-set'),
-          handle: (
-            await prepare(device, { name: 'with-arguments-set', kernel: 'uses_local', args: [[4, null]] })
-          ).kernel,
-        }),
-      },
-      {
-        name: 'with-all-of-its-program',
-        description: 'a kernel from clCreateKernelsInProgram',
-        make: async (name) => {
-          const { handle, created } = await programWith(device, 'plain');
-          const madeBy = device.call('clCreateKernelsInProgram', [handle, 3, out('cl_kernel[3]'), null], {
-            name,
-          });
-          const answers = { CL_KERNEL_CONTEXT: device.context, CL_KERNEL_PROGRAM: created };
-          return { handle: madeBy.element(), madeBy, answers };
-        },
-      },
-    ],
+      }),
+    }),
   });
+
+  check(
+    'claim/CL_DEVICE_BUILT_IN_KERNELS',
+    {
+      rule: 'Each listed built-in kernel should give a kernel object, at the latest once its program has been built.',
+      spec: 'CL_DEVICE_BUILT_IN_KERNELS',
+      when: 'built-in-kernels',
+      advisory: true,
+      titles: { refused: 'A listed built-in kernel cannot be had, even after a build of its program' },
+    },
+    () =>
+      forEvery(builtInKernels(device), async (name) => {
+        const from = await readyBuiltIn(device, name, await placeOf(device, { contextOf: 'one device' }));
+        const listed = device.reported('CL_DEVICE_BUILT_IN_KERNELS');
+        await expectStatus(
+          builtInKernel(device, name, from),
+          'CL_SUCCESS',
+          `${show(name)} is listed`,
+          listed,
+        );
+      }),
+  );
 
   check(
     'count/clCreateKernelsInProgram',

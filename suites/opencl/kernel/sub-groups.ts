@@ -1,106 +1,133 @@
 // RUN: %{run} %s
 import {
+  advise,
+  ANY_ANSWER,
   catalogue,
   check,
   checkObjects,
   eachDevice,
   expect,
   expectStatus,
-  forEvery,
-  out,
-  setUp,
-  sizes,
-  unsupported,
 } from 'infocheck';
-import type { Answer, Answers, Call, CallResult, Handle, Input, OwnQuery, Specimen } from 'infocheck';
+import { forEvery, NOT_ASKED, out, setUp, sizes, sweep, unsupported } from 'infocheck';
+import type { Answer, Answers, Call, Handle, Input, OwnQuery, QueryName } from 'infocheck';
 import { kernelOf } from '../program/support/shared.ts';
-import { kernelMaximum } from './support/launches.ts';
+import { placeOf } from '../support/places.ts';
+import { checkDeviceArgument } from './support/devices.ts';
+import { isUsual } from './support/programs.ts';
+import { kernelTables, type Way } from './support/tables.ts';
 
 const SIZE = 'CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE';
 const COUNT = 'CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE';
 const LOCAL_SIZE = 'CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT';
 const when = 'opencl-2.1+ && sub-groups && compiler';
 
+/** A query's input: a local size or a number of sub-groups. `most` is the size of the kernel's largest work-group. */
+interface Given {
+  local?(most: number): number[];
+  count?(most: number, bits: number): number | bigint;
+}
+
+const INPUTS: Record<string, Given> = {
+  'for-its-widest-work-group': { local: (most) => [most], count: () => 1 },
+  'for-one-work-item': { local: () => [1, 1] },
+  'for-an-odd-width': { local: (most) => [Math.min(most, 37), 1, 1] },
+  'for-its-tallest-work-group': { local: (most) => [1, most] },
+  'for-three-dimensions': { local: (most) => (most >= 30 ? [5, 3, 2] : [1, 1, 1]) },
+  'without-input': {},
+  'for-no-sub-group': { count: () => 0 },
+  'for-three-sub-groups': { count: () => 3 },
+  'for-a-sub-group-per-item': { count: (most) => most },
+  'for-too-many-sub-groups': { count: (most) => most + 1 },
+  'for-a-count-that-overflows': { count: (_, bits) => 2n ** BigInt(bits - 1) + 1n },
+};
+
 eachDevice('opencl/kernel-sub-group', (device) => {
   const { pointerBytes } = device.abi;
   const kernel = (): Promise<Call> => kernelOf(device, 'observe');
-  const withLocalSize = async (local: number[], target: Input = device): Promise<Handle> =>
-    (await kernel()).with(target).withInput(local.length * pointerBytes, sizes(...local));
+  const withSizes = (asked: Handle, local: number[]): Handle =>
+    asked.withInput(local.length * pointerBytes, sizes(...local));
+  const withLocalSize = async (local: number[]): Promise<Handle> =>
+    withSizes((await kernel()).with(device), local);
+  /** The size of the buffer says how many dimensions are wanted, so LOCAL_SIZE has no common protocol. */
+  function call(asked: Input[], query: string, input: Input[], dimensions = 1): Call {
+    const outputs = [dimensions * pointerBytes, out('size_t[4]'), out('size_t')];
+    return device.call('clGetKernelSubGroupInfo', [
+      ...asked,
+      catalogue.query(query).value,
+      ...input,
+      ...outputs,
+    ]);
+  }
 
-  const specimen = (
-    name: string,
-    words: string,
-    shape: (most: number) => number[],
-    target?: null,
-  ): Specimen => ({
-    name,
-    description: `a kernel, for ${words}`,
-    make: async () => {
-      const [widest] = device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES').value;
-      const local = shape(Math.min((await kernelMaximum(device)).value, Number(widest)));
-      const handle = await withLocalSize(local, target);
-      const answers: Answers = {
-        // Every sub-group but the last has the largest size.
-        [COUNT]: async (answer: Answer) => {
-          const size = await handle.ask(SIZE);
-          await setUp(async () => void expect(size).to.be.at.least(1));
-          expect(answer)
-            .given(size)
-            .to.equal(Math.ceil(Number(local[0]) / Number(size.value)));
-        },
-        CL_KERNEL_MAX_NUM_SUB_GROUPS: (answer: Answer) =>
-          expect(answer).to.be.at.most(device.reported('CL_DEVICE_MAX_NUM_SUB_GROUPS')),
-        CL_KERNEL_COMPILE_NUM_SUB_GROUPS: 0,
-        CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: 0,
-      };
-      return { handle, answers };
-    },
-  });
+  /** Every sub-group but the last has the largest size. With several rows, that size may be the compiler's bound. */
+  const countFor = (asked: Handle, local: number[]) => async (answer: Answer) => {
+    const [size, items] = [await asked.ask(SIZE), local.reduce((a, b) => a * b)];
+    await setUp(async () => void expect(size).to.be.at.least(1));
+    const fewest = Math.ceil(items / Number(size.value));
+    if (items === local[0]) return expect(answer).given(size).to.equal(fewest);
+    return expect(answer).given(size).to.be.at.least(fewest).and.at.most(items);
+  };
 
+  const localSizeFor = (handle: Handle, own: Handle, count: number | bigint, most: number) => () =>
+    forEvery([1, 2, 3], async (dimensions) => {
+      const asked = call([handle, own], LOCAL_SIZE, [pointerBytes, sizes(count)], dimensions);
+      // No error is specified for a count of 0, but no work-group has it either.
+      await advise(() => expectStatus(asked, 'CL_SUCCESS'), count === 0);
+      const local = await asked.read<number[]>();
+      const width = local.as('the first of', ([first = 0]) => first);
+      if (count === 1) expect(width, 'one sub-group can always be had').to.be.at.least(1);
+      if (width.value === 0 || count === 0 || count > most) return expect(local).to.equal([0, 0, 0, 0]);
+      expect(local, 'it has one dimension').to.equal([width.value, 1, 1, 1].fill(0, dimensions));
+      const { needed } = await withSizes(handle.with(own), [width.value]).ask(COUNT);
+      return expect(needed, 'for the local size of that many sub-groups').given(local).to.equal(count);
+    });
+
+  /** Other kernels are asked with the first input alone. */
+  const isPlain = (way: Way): boolean =>
+    ['observe', 'grouped'].includes(way.kernel) && !way.from && !way.isOneOfAll && isUsual(way);
   checkObjects(device, {
     object: 'kernel-sub-group',
     when,
     nullHandle: ['CL_INVALID_KERNEL'],
-    except: [LOCAL_SIZE],
+    byOwnCalls: [LOCAL_SIZE],
     mustBe: {
+      [SIZE]: "the size that the kernel demands, or else at most the device's largest work-group",
       [COUNT]: 'the local size divided by the size of a sub-group, rounded up',
+      [LOCAL_SIZE]: 'a local size of one dimension with that many sub-groups, or zeros if there is none',
       CL_KERNEL_MAX_NUM_SUB_GROUPS: "at most the device's maximum",
       CL_KERNEL_COMPILE_NUM_SUB_GROUPS: ['0 for a kernel that demands no number', 'OPT-23'],
-      CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: '0 for a kernel that demands no size',
+      CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: 'the size that the kernel demands, or else 0',
     },
-    specimens: [
-      specimen('widest', 'its widest work-group', (most) => [most]),
-      specimen('of-one-item', 'one work-item and a NULL device', () => [1, 1], null),
-      specimen('uneven', 'a work-group of an odd size', (most) => [Math.min(most, 37), 1, 1]),
-    ],
+    specimens: sweep(device, kernelTables(device), {
+      arguments: { input: INPUTS },
+      allows: ({ local, count }: Given, _, way) => Boolean(local && count) || isPlain(way),
+      async ask({ handle, way }, given) {
+        const { own } = await placeOf(device, way);
+        const largest = Number((await handle.with(own).ask('CL_KERNEL_WORK_GROUP_SIZE')).needed.value);
+        const limits = device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES').value;
+        const local =
+          way.size ?? given.local?.(largest).map((size, at) => Math.min(size, Number(limits[at])));
+        const count = way.size ? undefined : given.count?.(largest, 8 * pointerBytes);
+        const asked = local ? withSizes(handle.with(own), local) : handle.with(own).withInput(0, null);
+        const atMost = (query: QueryName) => (answer: Answer) =>
+          expect(answer).to.be.at.most(device.reported(query));
+        const answers: Answers = {
+          [SIZE]: local ? (way.subGroupSize ?? atMost('CL_DEVICE_MAX_WORK_GROUP_SIZE')) : NOT_ASKED,
+          [COUNT]: local ? countFor(asked, local) : NOT_ASKED,
+          [LOCAL_SIZE]: count === undefined ? NOT_ASKED : localSizeFor(handle, own, count, largest),
+          CL_KERNEL_MAX_NUM_SUB_GROUPS: atMost('CL_DEVICE_MAX_NUM_SUB_GROUPS'),
+          CL_KERNEL_COMPILE_NUM_SUB_GROUPS: 0,
+          CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: way.subGroupSize ?? 0,
+        };
+        // A built-in kernel has no source to say how it is divided.
+        if (way.from === 'built-in kernel')
+          for (const query of Object.keys(answers)) answers[query as QueryName] = ANY_ANSWER;
+        return { handle: asked, answers };
+      },
+    }),
   });
 
-  /** The size of this query's buffer says how many dimensions are wanted, so it has no common protocol. */
-  const localSizeFor = async (count: number, dimensions: number): Promise<CallResult> => {
-    const question = [await kernel(), device, catalogue.query(LOCAL_SIZE).value, pointerBytes, sizes(count)];
-    const outputs = [dimensions * pointerBytes, out('size_t[4]'), out('size_t')];
-    return device.call('clGetKernelSubGroupInfo', [...question, ...outputs]).result();
-  };
-
-  check(
-    `value/${LOCAL_SIZE}`,
-    {
-      rule: 'Asked for one sub-group, the query gives a local size that has one sub-group, and is 1 in all but its first dimension. For an impossible count it gives zeros.',
-      spec: LOCAL_SIZE,
-      when,
-    },
-    () =>
-      forEvery([1, 2, 3], async (dimensions) => {
-        const local = (await localSizeFor(1, dimensions)).output<number[]>();
-        const width = local.as('the first of', ([first = 0]) => first);
-        expect(width, 'one sub-group can always be had').to.be.at.least(1);
-        expect(local).to.equal([width.value, 1, 1, 1].fill(0, dimensions));
-        const count = await setUp(async () => (await (await withLocalSize([width.value])).ask(COUNT)).fact);
-        expect(count, 'for the local size of one sub-group').given(local).to.equal(1);
-        const tooMany = device.reported('CL_DEVICE_MAX_WORK_GROUP_SIZE').number + 1;
-        expect((await localSizeFor(tooMany, dimensions)).output()).to.equal([0, 0, 0, 0]);
-      }),
-  );
   check(
     `protocol/${LOCAL_SIZE}`,
     {
@@ -110,26 +137,36 @@ eachDevice('opencl/kernel-sub-group', (device) => {
     },
     () =>
       forEvery([1, 2, 3], async (dimensions) => {
-        const result = await localSizeFor(1, dimensions);
-        if (!result.succeeded) unsupported('the query itself fails');
-        expect(result.output(1)).to.equal(dimensions * pointerBytes);
+        const asked = call([await kernel(), device], LOCAL_SIZE, [pointerBytes, sizes(1)], dimensions);
+        if (!(await asked.result()).succeeded) unsupported('the query itself fails');
+        expect(await asked.read(1)).to.equal(dimensions * pointerBytes);
       }),
   );
 
   const spec = 'clGetKernelSubGroupInfo';
+  checkDeviceArgument(device, { spec, when }, (asked) => withSizes(asked, [1]).ask(COUNT));
   check(
     'error/bad-input',
     {
-      rule: 'A query that needs a local size gives CL_INVALID_VALUE if input_value is NULL or its size is 0.',
-      tries: [spec, 'a missing local size'],
+      rule: 'A query that needs an input gives CL_INVALID_VALUE if input_value is NULL or its size is not valid.',
+      tries: [spec, 'an input that is missing or has a wrong size'],
       spec,
       when: `${when} && !custom`,
     },
     async () => {
-      const asked = (await kernel()).with(device);
-      const inputs = [asked.withInput(pointerBytes, null), asked.withInput(0, sizes(1))];
-      const answers = inputs.flatMap((handle) => [handle.ask(SIZE), handle.ask(COUNT)]);
-      await forEvery(answers, (answer) => expectStatus(answer, 'CL_INVALID_VALUE'));
+      const asked = [await kernel(), device];
+      const tooMany = device.reported('CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS').number + 1;
+      const inputs = {
+        null: [pointerBytes, null],
+        empty: [0, sizes(1)],
+        'a byte too long': [pointerBytes + 1, sizes(1, 1)],
+        'too many elements': [tooMany * pointerBytes, sizes(...Array<number>(tooMany).fill(1))],
+      };
+      return forEvery([SIZE, COUNT, LOCAL_SIZE], (query) =>
+        forEvery(Object.entries(inputs), ([, input]) =>
+          expectStatus(call(asked, query, input), 'CL_INVALID_VALUE'),
+        ),
+      );
     },
   );
   check(

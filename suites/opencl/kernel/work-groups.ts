@@ -1,67 +1,63 @@
 // RUN: %{run} %s
-import {
-  advise,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  expectStatus,
-  NOT_ASKED,
-  refused,
-  unsupported,
-} from 'infocheck';
-import type { Answer, Answers, Handle, Input, Made, Specimen } from 'infocheck';
-import { builtInKernel, builtInKernels } from '../program/support/built-in-kernels.ts';
-import { kernelOf, optionalKernel } from '../program/support/shared.ts';
-import { kernelMaximum } from './support/launches.ts';
-import { kernelFrom, origins } from './support/origins.ts';
-import { signatures } from './support/signatures.ts';
-import { LOCAL_VARIABLE_BYTES, requiredSize } from './support/sources.ts';
+import { advise, advised, ANY_ANSWER, catalogue, checkObjects, eachDevice, expect } from 'infocheck';
+import { refused, sweep, text, type Answer, type Answers, type Handle } from 'infocheck';
+import { placeOf } from '../support/places.ts';
+import { checkDeviceArgument } from './support/devices.ts';
+import { bytesOfShare, kernelTables, programBehind, type Kernel } from './support/tables.ts';
 
 const GROUP_SIZE = 'CL_KERNEL_WORK_GROUP_SIZE';
 const LOCAL_BYTES = 'CL_KERNEL_LOCAL_MEM_SIZE';
+/** Far more than a driver needs for itself, or for alignment, in these small kernels. */
+const MOST_LOCAL_OVERHEAD = 2048;
+const MOST_PRIVATE_BYTES = 1024 * 1024;
 
 eachDevice('opencl/kernel-work-group', (device) => {
-  const kernel = async (name: string, target: Input = device): Promise<Handle> =>
-    (await kernelOf(device, name)).with(target);
-
   const groupSizeFrom = (least: number) => (answer: Answer) =>
     expect(answer).to.be.at.least(least).and.at.most(device.reported('CL_DEVICE_MAX_WORK_GROUP_SIZE'));
-  const localBytesFrom = (least: number) => (answer: Answer) => {
-    expect(answer).to.be.at.least(least);
-    if (device.has('!custom')) expect(answer).to.be.at.most(device.reported('CL_DEVICE_LOCAL_MEM_SIZE'));
-  };
-  const made = (handle: Handle, answers: Answers = {}): Made => ({
-    handle,
-    answers: {
-      [GROUP_SIZE]: groupSizeFrom(1),
-      CL_KERNEL_COMPILE_WORK_GROUP_SIZE: [0, 0, 0],
-      [LOCAL_BYTES]: localBytesFrom(0),
-      CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: (answer: Answer) =>
-        advise(() => groupSizeFrom(0)(answer)),
-      // Older specifications let a custom device answer for any kernel.
-      CL_KERNEL_GLOBAL_WORK_SIZE: device.has('custom') ? NOT_ASKED : refused('CL_INVALID_VALUE'),
-      ...answers,
-    },
-  });
-  const requiring = (size: number[]): Answers => ({
-    CL_KERNEL_COMPILE_WORK_GROUP_SIZE: size,
-    [GROUP_SIZE]: groupSizeFrom(size.reduce((a, b) => a * b)),
-  });
+  const privateBytes = advised((answer: Answer) => expect(answer).to.be.at.most(MOST_PRIVATE_BYTES));
 
-  /** Sets the two local arguments of `shares_local` to each pair of sizes in turn. A size is in 16ths of local memory. */
-  async function sharing(name: string, ...turns: number[][]): Promise<{ handle: Handle; least: number }> {
-    const part =
-      4 * Math.floor(device.reported('CL_DEVICE_LOCAL_MEM_SIZE').number / 64) ||
-      unsupported('the device has no local memory');
-    let handle: Handle = await kernelOf(device, 'shares_local', name);
-    for (const [index, parts] of turns.flatMap((turn) => [...turn.entries()]))
-      handle = handle.after(device.call('clSetKernelArg', [handle, 1 + index, parts * part, null]));
-    const parts = (turns.at(-1) ?? []).reduce((a, b) => a + b, 0);
-    return { handle, least: LOCAL_VARIABLE_BYTES / 4 + parts * part };
+  const localBytes = (object: Kernel, asked: Handle) => async (answer: Answer) => {
+    const { way, state } = object;
+    const sizes = state.shares.map((share) => share * bytesOfShare(device));
+    const declared = sizes.reduce((a, b) => a + b, way.localBytes ?? 0);
+    expect(answer).to.be.at.least(declared);
+    if (device.has('!custom')) expect(answer).to.be.at.most(device.reported('CL_DEVICE_LOCAL_MEM_SIZE'));
+    if (way.twin || sizes.length > 0) {
+      const args = [programBehind.get(object) as Handle, text(way.twin ?? way.kernel)];
+      const twin = device.call('clCreateKernel', args, { name: ['twin', ...state.shares].join('-') });
+      const settings = sizes.map((size, at) => device.call('clSetKernelArg', [twin, 1 + at, size, null]));
+      const { needed } = await twin
+        .after(...settings)
+        .with(asked)
+        .ask(LOCAL_BYTES);
+      expect(answer, 'a new kernel with the same code and arguments').to.equal(needed);
+    }
+    if (way.from !== 'built-in kernel')
+      await advise(() => expect(answer).to.be.at.most(declared + MOST_LOCAL_OVERHEAD));
+  };
+
+  function answersOf(object: Kernel, asked: Handle): Answers {
+    const { from, size } = object.way;
+    const answers: Answers = {
+      [GROUP_SIZE]: groupSizeFrom(size?.reduce((a, b) => a * b) ?? 1),
+      [LOCAL_BYTES]: localBytes(object, asked),
+      CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: advised(groupSizeFrom(1)),
+      CL_KERNEL_PRIVATE_MEM_SIZE: privateBytes,
+      CL_KERNEL_SPILL_MEM_SIZE_INTEL: privateBytes,
+    };
+    // Older specifications can be read so that only a custom device answers, and does so for any kernel.
+    const noZero = (answer: Answer): unknown => advise(() => expect(answer).not.to.include(0));
+    if (from === 'built-in kernel')
+      return {
+        ...answers,
+        CL_KERNEL_GLOBAL_WORK_SIZE: advised(noZero, '!opencl-3.0+ && !custom', { errorsToo: true }),
+      };
+    return {
+      ...answers,
+      CL_KERNEL_COMPILE_WORK_GROUP_SIZE: size ?? [0, 0, 0],
+      CL_KERNEL_GLOBAL_WORK_SIZE: device.has('custom') ? ANY_ANSWER : refused('CL_INVALID_VALUE'),
+    };
   }
-  const onlyLocal = (handle: Handle, judge: (answer: Answer) => unknown): Made =>
-    made(handle.with(device), { [LOCAL_BYTES]: judge });
 
   checkObjects(device, {
     object: 'kernel-work-group',
@@ -70,124 +66,27 @@ eachDevice('opencl/kernel-work-group', (device) => {
     mustBe: {
       [GROUP_SIZE]: "at least the size that the kernel demands, and at most the device's maximum",
       CL_KERNEL_COMPILE_WORK_GROUP_SIZE: 'the size in reqd_work_group_size, or zeros for none',
-      [LOCAL_BYTES]: "enough for its local variables and arguments, and at most the device's local memory",
-      CL_KERNEL_GLOBAL_WORK_SIZE: 'refused with CL_INVALID_VALUE, unless the kernel is built in',
+      [LOCAL_BYTES]: "what its own local variables and arguments need, and at most the device's local memory",
+      CL_KERNEL_GLOBAL_WORK_SIZE:
+        'the largest global size of a built-in kernel, and CL_INVALID_VALUE for another',
     },
-    specimens: [
-      { name: 'kernel-without-attributes', make: async () => made(await kernel('observe')) },
-      { name: 'kernel-with-hints', make: async () => made(await kernel('hinted')) },
-      {
-        name: 'kernel-with-a-required-size',
-        make: async () => made(await kernel('sized'), requiring(requiredSize(device))),
+    specimens: sweep(device, kernelTables(device), {
+      arguments: {
+        device: { 'of-this-device': { isOther: false }, 'of-the-other-device': { isOther: true } },
       },
-      {
-        name: 'cloned-kernel-with-a-required-size',
-        when: 'opencl-2.1+',
-        make: async () => {
-          const madeBy = device.call('clCloneKernel', [await kernelOf(device, 'sized')], { name: 'cloned' });
-          return { ...made(madeBy.with(device), requiring(requiredSize(device))), madeBy };
-        },
+      allows: ({ isOther }: { isOther: boolean }, _, way) => !isOther || way.contextOf !== 'one device',
+      async ask(object, { isOther }) {
+        const { handle, way } = object;
+        const asked = (await placeOf(device, way)).devices.at(isOther ? 0 : -1) as Handle;
+        // It is open what a device answers that has no executable.
+        const isOpen = isOther && (way.isForOwnDevice || way.from === 'built-in kernel');
+        const open = catalogue.queriesOf('kernel-work-group').map(({ name }) => [name, ANY_ANSWER]);
+        const answers = isOpen ? Object.fromEntries(open) : answersOf(object, asked);
+        return { handle: handle.with(asked), answers };
       },
-      ...origins(device).map((origin): Specimen => ({
-        ...origin.specimen,
-        make: async () => {
-          const madeBy = await kernelFrom(device, origin);
-          return {
-            ...made(madeBy.with(device), {
-              ...(origin.size && requiring(origin.size)),
-              [LOCAL_BYTES]: localBytesFrom(origin.localBytes ?? 0),
-            }),
-            madeBy,
-          };
-        },
-      })),
-      ...Object.keys(signatures(device)).map((name): Specimen => ({
-        name,
-        description: `the kernel ${name}`,
-        make: async () => made((await optionalKernel(device, name)).with(device)),
-      })),
-      {
-        name: 'kernel-with-a-local-variable',
-        make: async () =>
-          made(await kernel('keeps_local'), { [LOCAL_BYTES]: localBytesFrom(LOCAL_VARIABLE_BYTES) }),
-      },
-      {
-        name: 'kernel-with-a-local-argument',
-        make: async () => {
-          const object = await kernelOf(device, 'uses_local', 'with-local-argument');
-          // So much that no rounding gives a kernel without local memory the same answer.
-          const size = 4 * Math.floor(device.reported('CL_DEVICE_LOCAL_MEM_SIZE').number / 8);
-          if (size === 0) unsupported('the device has no local memory');
-          return made(object.after(device.call('clSetKernelArg', [object, 1, size, null])).with(device), {
-            [LOCAL_BYTES]: async (answer: Answer) => {
-              localBytesFrom(size)(answer);
-              expect(answer).to.be.above(await (await kernel('observe')).ask(LOCAL_BYTES));
-            },
-          });
-        },
-      },
-      {
-        name: 'kernel-with-a-local-variable-and-two-local-arguments',
-        make: async (name) => {
-          const { handle, least } = await sharing(name, [3, 5]);
-          return onlyLocal(handle, localBytesFrom(least));
-        },
-      },
-      {
-        name: 'kernel-whose-local-arguments-were-made-smaller',
-        make: async (name) => {
-          const [{ handle, least }, fresh] = await Promise.all([
-            sharing(name, [6, 6], [1, 2]),
-            sharing('set-once', [1, 2]),
-          ]);
-          return onlyLocal(handle, async (answer) => {
-            localBytesFrom(least)(answer);
-            expect(answer, 'only the last size counts').to.equal(
-              (await fresh.handle.with(device).ask(LOCAL_BYTES)).needed,
-            );
-          });
-        },
-      },
-      {
-        name: 'kernel-cloned-with-its-local-arguments',
-        when: 'opencl-2.1+',
-        make: async (name) => {
-          const { handle, least } = await sharing(name, [3, 5]);
-          const madeBy = device.call('clCloneKernel', [handle], { name });
-          return { ...onlyLocal(madeBy, localBytesFrom(least)), madeBy };
-        },
-      },
-      {
-        name: 'built-in-kernel',
-        when: 'built-in-kernels',
-        make: () => {
-          const madeBy = builtInKernel(device, builtInKernels(device)[0] ?? unsupported('none is listed'));
-          return { handle: madeBy.with(device), madeBy };
-        },
-      },
-    ],
+    }),
   });
 
-  const spec = 'clGetKernelWorkGroupInfo';
-  check(
-    'null-device',
-    {
-      rule: 'For a kernel of one device, the device may be given as NULL.',
-      tries: [spec, 'a NULL device'],
-      spec,
-      when: 'compiler',
-    },
-    async () =>
-      expect(await (await kernel('observe', null)).ask(GROUP_SIZE)).to.equal(await kernelMaximum(device)),
-  );
-  check(
-    'error/other-device',
-    {
-      rule: "A device that is not the kernel's gives CL_INVALID_DEVICE.",
-      tries: [spec, "a device that is not the kernel's"],
-      spec,
-      when: 'compiler && !custom',
-    },
-    async () => expectStatus((await kernel('observe', device.sibling)).ask(GROUP_SIZE), 'CL_INVALID_DEVICE'),
-  );
+  const rule = { spec: 'clGetKernelWorkGroupInfo', when: 'compiler' };
+  checkDeviceArgument(device, rule, (kernel) => kernel.ask(GROUP_SIZE));
 });

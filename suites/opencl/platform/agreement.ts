@@ -6,9 +6,12 @@ import { expectAllIn, membersOf } from '../support/lists.ts';
 import { checkExtensionNames, checkNumericVersion, checkVersionedList } from './support/list-checks.ts';
 import { SHARED_LISTS } from './support/shared-lists.ts';
 
+const EXTENSIONS_RULE =
+  'CL_PLATFORM_EXTENSIONS lists all that every device lists. The text says must, but it is only a warning: up to ' +
+  'OpenCL 2.0 the rule ran the other way, few drivers followed the change, and the CTS does not check it.';
+
 const COMMON_LISTS: [list: string, Partial<Rule>][] = [
-  // Up to OpenCL 2.0 the devices had to list the platform's extensions instead, and few drivers followed the change.
-  ['EXTENSIONS', { when: 'opencl-2.1+', advisory: true, covers: ['PLAT-08'] }],
+  ['EXTENSIONS', { rule: EXTENSIONS_RULE, when: 'opencl-2.1+', advisory: true, covers: ['PLAT-08'] }],
   ...SHARED_LISTS,
 ];
 

@@ -1,27 +1,26 @@
 // RUN: %{run} %s
 import {
+  together,
   blocked,
   check,
+  checkArrays,
   eachPlatform,
   expect,
   expectStatus,
   fail,
   forEvery,
-  out,
-  show,
-  together,
-  unsupported,
 } from 'infocheck';
-import type { Fact, Handle, Input } from 'infocheck';
-import { listDevices, type DeviceList } from './support/devices.ts';
+import { out, show, unsupported, type Fact, type Handle } from 'infocheck';
+import { ALL, DEFAULT, listDevices, type DeviceList } from './support/devices.ts';
 
 const CUSTOM = 'CL_DEVICE_TYPE_CUSTOM';
-const ALL = '0xFFFFFFFF';
+
+const INVALID_TYPES = { 'no-bit': 0, 'unassigned-bit': 2 ** 30, 'unassigned-high-bit': 2 ** 40 };
 
 eachPlatform('opencl/platform/enumeration', (platform) => {
   const spec = 'clGetDeviceIDs';
-  const list = (type: string, slots?: number): Promise<DeviceList> =>
-    listDevices(platform, platform, type, platform.deviceHandles.length + 1, slots);
+  const list = (type: string): Promise<DeviceList> =>
+    listDevices(platform, platform, type, platform.deviceHandles.length + 1);
   const devices = (): Handle[] =>
     platform.deviceHandles.length > 0 ? platform.deviceHandles : unsupported('the platform has no device');
   const typeOf = async (device: Handle): Promise<Fact<string[]>> =>
@@ -30,20 +29,52 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     ...['CL_DEVICE_TYPE_CPU', 'CL_DEVICE_TYPE_GPU', 'CL_DEVICE_TYPE_ACCELERATOR'],
     ...(platform.has('opencl-1.2+') ? [CUSTOM] : []),
   ];
+  /** Each type alone, and each mask of two. */
+  const masks = (): string[] =>
+    types().flatMap((one, at) => [
+      one,
+      ...types()
+        .slice(0, at)
+        .map((other) => `${other}|${one}`),
+    ]);
 
   check(
     'CL_DEVICE_TYPE',
-    { rule: 'Asking for a type finds exactly the devices that report that type.', spec, covers: ['ENUM-01'] },
+    {
+      rule: 'Asking for a type, or for a mask of two, finds exactly the devices that report one of those types.',
+      spec,
+      covers: ['ENUM-01'],
+    },
     () =>
       forEvery(devices(), (device) =>
-        forEvery(types(), async (type) => {
-          const [found, reported] = await Promise.all([list(type), typeOf(device)]);
+        forEvery(masks(), async (mask) => {
+          const [found, reported] = await Promise.all([list(mask), typeOf(device)]);
           const isFound = found.symbols.includes(device.symbol);
-          if (isFound === reported.value.includes(type)) return;
-          const finding = `asking for ${type} ${isFound ? 'finds' : 'does not find'} ${device.symbol}`;
+          if (isFound === mask.split('|').some((type) => reported.value.includes(type))) return;
+          const finding = `asking for ${mask} ${isFound ? 'finds' : 'does not find'} ${device.symbol}`;
           fail(`${finding}, but ${reported.description} is ${show(reported.value)}`, found, reported);
         }),
       ),
+  );
+
+  check(
+    'default-in-mask',
+    {
+      rule: `A mask of ${DEFAULT} and a type finds what each finds alone. The specification does not say so in words.`,
+      spec: DEFAULT,
+      advisory: true,
+      tries: [spec, `a mask of ${DEFAULT} and a type`],
+      titles: { refused: `${spec} ignores ${DEFAULT} in a mask` },
+    },
+    () =>
+      forEvery(types(), async (type) => {
+        const [both, ...each] = await Promise.all([list(`${DEFAULT}|${type}`), list(DEFAULT), list(type)]);
+        const due = [...new Set(each.flatMap(({ symbols }) => symbols))];
+        if (due.length > 0)
+          expect(both.result.output(1))
+            .given(...each)
+            .to.equal(due.length);
+      }),
   );
 
   check(
@@ -55,8 +86,8 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       covers: ['ENUM-10'],
     },
     () =>
-      forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT', 'CL_DEVICE_TYPE_ALL'], async (type) => {
-        const { result, symbols } = await list(type.endsWith('ALL') ? ALL : type);
+      forEvery([...masks(), DEFAULT, ALL], async (type) => {
+        const { result, symbols } = await list(type);
         if (symbols.length > 0) unsupported('the platform has a device of each type');
         await expectStatus(result, 'CL_DEVICE_NOT_FOUND', 'no device was found');
       }),
@@ -76,7 +107,8 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       const kinds = await Promise.all(devices().map(typeOf));
       // Older versions allow no custom default at all, and so leave a platform of custom devices without one.
       if (kinds.every(({ value }) => value.includes(CUSTOM))) unsupported('every device is custom');
-      const found = await list('CL_DEVICE_TYPE_DEFAULT');
+      const found = await list(DEFAULT);
+      expect(found.result.output(1)).to.equal(1);
       const kind = kinds[devices().findIndex(({ symbol }) => symbol === found.symbols[0])];
       const count = found.result.output(1);
       return together({
@@ -96,7 +128,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     async () => {
       const [all, custom] = await Promise.all([list(ALL), types().includes(CUSTOM) && list(CUSTOM)]);
       const accounted = [...all.symbols, ...(custom ? custom.symbols : [])];
-      return forEvery([...types(), 'CL_DEVICE_TYPE_DEFAULT'], async (type) => {
+      return forEvery([...types(), DEFAULT], async (type) => {
         const found = await list(type);
         if (found.symbols.every((symbol) => accounted.includes(symbol))) return;
         fail(`asking for ${type} finds a device that CL_DEVICE_TYPE_ALL does not`, found, all);
@@ -104,98 +136,51 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     },
   );
 
-  check(
-    'count',
-    {
-      rule: 'clGetDeviceIDs counts all the matching devices whatever num_entries is, and stores at most num_entries handles.',
-      spec,
-      covers: ['ENUM-05'],
+  checkArrays(platform, {
+    call: spec,
+    element: 'cl_device_id',
+    needsAnOutput: true,
+    lists: () => ({
+      'all devices': () => [platform, ALL],
+      ...Object.fromEntries(
+        [DEFAULT, ...types(), types().join('|')].map((type) => [type, () => [platform, type]]),
+      ),
+    }),
+    laws: {
+      filling: { id: 'count', covers: ['ENUM-05'] },
+      entries: { id: 'handles', covers: ['ENUM-06'] },
+      refusal: { id: 'error/device-outputs', covers: ['ENUM-08'] },
     },
-    async () => {
-      const countOnly = platform.call(spec, [platform, ALL, 0, null, out('cl_uint')]);
-      const [all, first, counted] = await Promise.all([list(ALL), list(ALL, 1), countOnly.result()]);
-      if (all.symbols.length === 0) unsupported('the platform has no device');
-      const expectCount = (count: Fact): unknown =>
-        expect(count, 'the number of devices').given(all).to.equal(all.symbols.length);
-      return together({
-        'all-slots': () => expectCount(all.result.output(1)),
-        'one-slot': () => expectCount(first.result.output(1)),
-        'no-slot': () => expectCount(counted.output()),
-        stored() {
-          if (first.symbols.length !== 1)
-            fail(`one slot was offered, and ${first.symbols.length} were filled`, first);
-        },
-      });
-    },
-  );
-
-  check(
-    'handles',
-    { rule: 'Each device is listed once, under the same handle in every call.', spec, covers: ['ENUM-06'] },
-    async () => {
-      const known = devices().map(({ symbol }) => symbol);
-      const all = await list(ALL);
-      const listed = all.result.succeeded
-        ? all.result.output().expecting({ members: [...known, null] })
-        : all;
-      return together({
-        once() {
-          if (new Set(all.symbols).size < all.symbols.length) fail('a device is listed twice', listed);
-        },
-        steady() {
-          if (!all.symbols.every((symbol) => known.includes(symbol)))
-            fail('a second call gives a handle that the first did not', listed);
-        },
-      });
-    },
-  );
-
-  // Where there is no device, a second error applies, and either may be given.
-  const others = platform.deviceHandles.length > 0 ? [] : ['CL_DEVICE_NOT_FOUND'];
-  const expectError = (args: Input[], error: string): Promise<void> =>
-    expectStatus(platform.call(spec, [platform, ...args]), [error, ...others]);
-  const uselessOutputs = (type: string): [name: string, Input[]][] => [
-    ['no-slot', [0, out(type), out('cl_uint')]],
-    ['no-outputs', [1, null, null]],
-  ];
-
-  check(
-    'error/device-outputs',
-    {
-      rule: 'clGetDeviceIDs gives CL_INVALID_VALUE for a buffer of no slots, and for two NULL outputs.',
-      spec,
-      tries: [spec, 'outputs that can hold nothing'],
-      covers: ['ENUM-08'],
-    },
-    () =>
-      forEvery(uselessOutputs('cl_device_id'), ([, args]) => expectError([ALL, ...args], 'CL_INVALID_VALUE')),
-  );
+  });
 
   check(
     'error/device-type',
     {
-      rule: 'clGetDeviceIDs gives CL_INVALID_DEVICE_TYPE for type 0.',
+      rule: 'clGetDeviceIDs gives CL_INVALID_DEVICE_TYPE for type 0, and for a bit that is no type.',
       spec,
-      tries: [spec, 'device type 0'],
+      tries: [spec, 'a device type that is not valid'],
       covers: ['ENUM-09'],
     },
-    () => expectError([0, 0, null, out('cl_uint')], 'CL_INVALID_DEVICE_TYPE'),
-  );
-
-  check(
-    'error/platform-outputs',
-    {
-      rule: 'clGetPlatformIDs gives CL_INVALID_VALUE for a buffer of no slots, and for two NULL outputs.',
-      spec: 'clGetPlatformIDs',
-      tries: ['clGetPlatformIDs', 'outputs that can hold nothing'],
-      covers: ['ENUM-07'],
-    },
     () => {
-      if (platform.startUp.droppedByLoader)
-        blocked('the loader answers, and it lacks this platform', 'opencl/platform/shown-by-loader');
-      return forEvery(uselessOutputs('cl_platform_id'), ([, args]) =>
-        expectStatus(platform.call('clGetPlatformIDs', args), 'CL_INVALID_VALUE'),
+      // Where there is no device, a second error applies, and either may be given.
+      const errors = [
+        'CL_INVALID_DEVICE_TYPE',
+        ...(platform.deviceHandles[0] ? [] : ['CL_DEVICE_NOT_FOUND']),
+      ];
+      return forEvery(Object.entries(INVALID_TYPES), ([, type]) =>
+        expectStatus(platform.call(spec, [platform, type, 0, null, out('cl_uint')]), errors),
       );
     },
   );
+
+  checkArrays(platform, {
+    call: 'clGetPlatformIDs',
+    element: 'cl_platform_id',
+    needsAnOutput: true,
+    lists: () =>
+      platform.startUp.droppedByLoader
+        ? blocked('the loader answers, and it lacks this platform', 'opencl/platform/shown-by-loader')
+        : { 'all platforms': () => [] },
+    laws: { refusal: { id: 'error/platform-outputs', covers: ['ENUM-07'] } },
+  });
 });

@@ -2,7 +2,6 @@
 import { about, array, check, eachDevice, expectStatus, forEvery, setUp, show, unsupported } from 'infocheck';
 import type { Call, Fact, Rule } from 'infocheck';
 import { ANY_FUNCTION } from '../support/calls.ts';
-import { isFullSize } from '../support/full-size.ts';
 import { builtInKernel, builtInKernels, builtInProgram } from './support/built-in-kernels.ts';
 import { building, built, compiled, expectBuilt, fromSource, linking, plain } from './support/programs.ts';
 import { fromIl, spirvVersions } from './support/spirv.ts';
@@ -17,7 +16,7 @@ eachDevice('opencl/program', (device) => {
   check(
     'claim/CL_DEVICE_IL_VERSION',
     {
-      rule: 'A program can be made from a module of each listed SPIR-V version. In a full-size run, it must also build.',
+      rule: 'A program can be made from a module of each listed SPIR-V version, and it builds.',
       spec: 'CL_DEVICE_IL_VERSION',
       when: 'spirv',
       tries: ['clCreateProgramWithIL', 'a version of SPIR-V that the device lists'],
@@ -25,7 +24,7 @@ eachDevice('opencl/program', (device) => {
     () =>
       forEvery(spirvVersions(device), async (version) => {
         await expectStatus(fromIl(device, version), 'CL_SUCCESS', ils());
-        if (isFullSize() && device.has('compiler'))
+        if (device.has('compiler'))
           await expectBuilt(device, building(device, fromIl(device, version)), ils());
       }),
   );

@@ -1,17 +1,85 @@
 // RUN: %{run} %s
-import { check, checkObjects, eachDevice, expectStatus, type Call } from 'infocheck';
-import { fromSource } from './support/programs.ts';
-import { programSpecimens } from './support/specimens.ts';
+import { check, checkObjects, eachDevice, expect, expectStatus, NOT_ASKED, sweep } from 'infocheck';
+import type { Answer, Answers, NamedCase, OpenclDevice, QueryName, Specimen } from 'infocheck';
+import { GLOBAL_VARIABLE_BYTES } from '../kernel/support/sources.ts';
+import { placeOf } from '../support/places.ts';
+import { buildAnswers, programAnswers, withKernels } from './support/answers.ts';
+import { fromSource, kernelsIn } from './support/programs.ts';
+import { sharedProgram } from './support/shared.ts';
+import { SOURCE } from './support/sources.ts';
+import { devicesOf, programTables, type Build } from './support/tables.ts';
 
-const SOURCE = 'kernel void idle(void) {}\n';
 const NEEDS_EXECUTABLE = 'or CL_INVALID_PROGRAM_EXECUTABLE while it has no executable';
+
+const OF_KERNELS: QueryName[] = ['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'];
+const SIZES = 'CL_PROGRAM_BINARY_SIZES';
+const TYPE = 'CL_PROGRAM_BINARY_TYPE';
+const OPTIONS = 'CL_PROGRAM_BUILD_OPTIONS';
+const separateRule: NamedCase['separateRule'] = {
+  tries: ['clGetProgram', 'a program that has no executable'],
+};
+
+const named: Record<string, NamedCase> = {
+  unbuilt: {
+    is: [],
+    description: 'a program that was never built',
+    separately: [...OF_KERNELS, SIZES, TYPE, 'CL_PROGRAM_BUILD_LOG'],
+    separateRule,
+  },
+  failed: { is: ['failed-build'], separately: [...OF_KERNELS, SIZES, TYPE], separateRule },
+  'in-another-context': { is: ['in-another-context', 'long-source'] },
+  'built-twice': { is: ['failed-build', 'failed-build-with-other-options'], separately: [OPTIONS] },
+  'for-two-devices': { is: ['for-two-devices'], separately: [SIZES], separateRule },
+  'from-several-strings': { is: ['several-strings', 'build'] },
+  'from-binary': { is: ['from-a-binary', 'build'], separately: ['CL_PROGRAM_SOURCE'] },
+  'from-binary-and-unbuilt': { is: ['from-a-binary'], separately: [TYPE] },
+  compiled: { is: ['compile'], separately: OF_KERNELS, separateRule },
+  'from-compiled-binary': {
+    is: ['from-a-compiled-binary'],
+    separately: [...OF_KERNELS, SIZES, 'CL_PROGRAM_BUILD_STATUS'],
+    separateRule,
+  },
+  linked: { is: ['compile', 'link'] },
+  library: { is: ['compile', 'link-a-library'], separately: [...OF_KERNELS, OPTIONS] },
+  'from-il-and-unbuilt': { is: ['from-SPIR-V'] },
+  'from-il': { is: ['from-SPIR-V', 'build'], separately: ['CL_PROGRAM_SOURCE'] },
+};
+
+/** The program that the checks of kernels share. `leading` are the arguments after it. */
+const withManyKernels = (device: OpenclDevice, ...leading: OpenclDevice[]): Specimen => ({
+  name: 'with-many-kernels',
+  description: 'a program with many kinds of kernel',
+  when: 'compiler',
+  async make() {
+    const { handle, source, options } = sharedProgram(device);
+    const names = await kernelsIn(device, sharedProgram(device));
+    const answers: Answers = {
+      ...withKernels(names),
+      CL_PROGRAM_SOURCE: source,
+      [OPTIONS]: options,
+      // Asking for its binary would compile all its kernels.
+      [SIZES]: NOT_ASKED,
+    };
+    if (names.includes('keeps_global'))
+      answers.CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE = (answer: Answer) =>
+        expect(answer).to.be.at.least(GLOBAL_VARIABLE_BYTES);
+    return { handle: handle.with(...leading), answers };
+  },
+});
 
 eachDevice('opencl/program', (device) => {
   checkObjects(device, {
     object: 'program',
     creation: 'clBuildProgram',
     nullHandle: ['CL_INVALID_PROGRAM'],
-    except: ['CL_PROGRAM_BINARIES'],
+    byOwnCalls: ['CL_PROGRAM_BINARIES'],
+    rules: {
+      CL_PROGRAM_BINARIES: {
+        titles: { 'wrong-value': 'CL_PROGRAM_BINARIES and CL_PROGRAM_BINARY_SIZES disagree on the size' },
+        impact:
+          'A program that saves its binary has its memory overwritten, or saves one that does not load.',
+      },
+    },
     counted: { retain: 'clRetainProgram', make: (name) => fromSource(device, name, SOURCE) },
     mustBe: {
       CL_PROGRAM_CONTEXT: 'the context that it was made in',
@@ -20,12 +88,21 @@ eachDevice('opencl/program', (device) => {
       CL_PROGRAM_SOURCE: 'its source strings joined, or empty if it was not made from source',
       CL_PROGRAM_IL: ['the IL that it was made from, or else empty', 'OPT-21'],
       CL_PROGRAM_BINARY_SIZES: 'one size for each device, which is 0 exactly where there is no binary',
+      CL_PROGRAM_BINARIES: 'written where the caller points, at the sizes in CL_PROGRAM_BINARY_SIZES',
       CL_PROGRAM_NUM_KERNELS: `the number of its kernels, ${NEEDS_EXECUTABLE}`,
       CL_PROGRAM_KERNEL_NAMES: `the names of its kernels between semicolons, ${NEEDS_EXECUTABLE}`,
       CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: ['CL_FALSE for a program without constructors', 'OPT-27'],
       CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: ['CL_FALSE for a program without destructors', 'OPT-27'],
     },
-    specimens: programSpecimens(device),
+    specimens: [
+      ...sweep(device, programTables(device), {
+        named,
+        async ask({ handle, way, state }) {
+          return { handle, answers: programAnswers(device, handle, way, state, await placeOf(device, way)) };
+        },
+      }),
+      withManyKernels(device),
+    ],
   });
 });
 
@@ -43,17 +120,21 @@ eachDevice('opencl/program-build', (device) => {
         'OPT-14',
       ],
     },
-    specimens: programSpecimens(device).map((specimen) => ({
-      ...specimen,
-      make: async (name) => {
-        const { handle, answers } = await specimen.make(name);
-        return {
-          handle: handle.with(device),
-          madeBy: 'result' in handle ? (handle as Call) : undefined,
-          answers,
-        };
-      },
-    })),
+    specimens: [
+      ...sweep(device, programTables(device), {
+        named,
+        arguments: { device: { 'of-this-device': { index: -1 }, 'of-the-other-device': { index: 0 } } },
+        allows: ({ index }: { index: number }, { builds }) => index < builds.length - 1,
+        async ask({ handle, way, state }, { index }) {
+          const asked = devicesOf(way, await placeOf(device, way)).at(index) ?? device;
+          return {
+            handle: handle.with(asked),
+            answers: buildAnswers(device, way, state.builds.at(index) as Build),
+          };
+        },
+      }),
+      withManyKernels(device, device),
+    ],
   });
 
   for (const [title, what, other] of [

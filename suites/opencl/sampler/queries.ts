@@ -1,82 +1,106 @@
 // RUN: %{run} %s
-import { array, catalogue, check, checkObjects, eachDevice, expectStatus, NOT_ASKED } from 'infocheck';
-import type { Answers, Call, Handle, Input, Specimen } from 'infocheck';
+import { array, catalogue, check, checkObjects, eachDevice, expectStatus, sweep } from 'infocheck';
+import type { Call, Dimensions, Input, NamedCase, ObjectTables } from 'infocheck';
+import { placeOf, PLACES, type Placed } from '../support/places.ts';
 import { sameList } from '../support/property-lists.ts';
 
 const NORMALIZED = 'CL_SAMPLER_NORMALIZED_COORDS';
 const ADDRESSING = 'CL_SAMPLER_ADDRESSING_MODE';
 const FILTER = 'CL_SAMPLER_FILTER_MODE';
 const DEFAULTS = { [NORMALIZED]: true, [ADDRESSING]: 'CL_ADDRESS_CLAMP', [FILTER]: 'CL_FILTER_NEAREST' };
-const ONLY_SETTINGS: Answers = {
-  CL_SAMPLER_CONTEXT: NOT_ASKED,
-  CL_SAMPLER_REFERENCE_COUNT: NOT_ASKED,
-  CL_SAMPLER_PROPERTIES: NOT_ASKED,
-};
-type Settings = Partial<typeof DEFAULTS>;
 
-function answersOf(settings: Settings | null, context: Handle, list: Input[] | null): Answers {
-  return { ...DEFAULTS, ...settings, CL_SAMPLER_CONTEXT: context, CL_SAMPLER_PROPERTIES: sameList(list) };
+type Pair = [property: string, value: Input];
+interface Way extends Placed {
+  settings: typeof DEFAULTS;
+  /** What its list holds, if it is made from one. */
+  listed?(all: Pair[]): Pair[] | null;
 }
 
-eachDevice('opencl/sampler', (device) => {
-  const create = (name: string, settings: Settings = {}, context = device.context): Call =>
-    device.call('clCreateSampler', [context, ...Object.values({ ...DEFAULTS, ...settings })], { name });
-
-  const fromArguments = (name: string, settings: Settings, context = device.context): Specimen => ({
-    name,
-    description: `a sampler made with ${settings[ADDRESSING]}`,
-    make: () => ({ handle: create(name, settings, context), answers: answersOf(settings, context, null) }),
-  });
-
-  const fromProperties = (name: string, settings: Settings | null): Specimen => ({
-    name,
-    when: 'opencl-2.0+',
-    tries: ['clCreateSamplerWithProperties', settings ? 'a valid property list' : 'a NULL property list'],
-    make: () => {
-      // A property has the name and the value of the query that reads it back.
-      const pairs = Object.entries(settings ?? {}).flatMap(([key, value]) => [
-        catalogue.query(key).value,
-        value,
-      ]);
-      const list = settings && [...pairs, 0];
-      const args = [device.context, list && array('cl_sampler_properties', list)];
-      return {
-        handle: device.call('clCreateSamplerWithProperties', args, { name }),
-        answers: answersOf(settings, device.context, list),
-      };
-    },
-  });
-
-  /** Every legal choice of the three settings. Coordinates that repeat must be normalized. */
-  const inEveryMode = ['NONE', 'CLAMP_TO_EDGE', 'CLAMP', 'REPEAT', 'MIRRORED_REPEAT'].flatMap((addressing) =>
-    (addressing.endsWith('REPEAT') ? [true] : [true, false]).flatMap((isNormalized) =>
-      ['NEAREST', 'LINEAR'].map((filter): Specimen => {
-        const settings = {
+/** Every legal choice of the three settings, the defaults first. Coordinates that repeat must be normalized. */
+const MODES: Dimensions<Way>[string] = {};
+for (const addressing of ['CLAMP', 'NONE', 'CLAMP_TO_EDGE', 'REPEAT', 'MIRRORED_REPEAT'])
+  for (const isNormalized of addressing.endsWith('REPEAT') ? [true] : [true, false])
+    for (const filter of ['NEAREST', 'LINEAR']) {
+      const name = `${isNormalized ? '' : 'un'}normalized-${addressing}-${filter}`;
+      MODES[name.toLowerCase().replaceAll('_', '-')] = {
+        when: addressing === 'MIRRORED_REPEAT' ? 'opencl-1.1+' : undefined,
+        settings: {
           [NORMALIZED]: isNormalized,
           [ADDRESSING]: `CL_ADDRESS_${addressing}`,
           [FILTER]: `CL_FILTER_${filter}`,
-        };
-        return {
-          name: `${addressing}-${filter}-${isNormalized ? '' : 'un'}normalized`.toLowerCase(),
-          description: `a sampler made with ${Object.values(settings).join(', ')}`,
-          when: addressing === 'MIRRORED_REPEAT' ? 'opencl-1.1+' : undefined,
-          // An empty `creation` gives them no `create/` check.
-          creation: '',
-          make: () => ({
-            handle: create('of-each-mode', settings),
-            answers: { ...settings, ...ONLY_SETTINGS },
-          }),
-        };
-      }),
-    ),
-  );
+        },
+      };
+    }
 
-  const repeating = { [ADDRESSING]: 'CL_ADDRESS_REPEAT', [FILTER]: 'CL_FILTER_LINEAR' };
-  const reversed = {
-    [FILTER]: 'CL_FILTER_NEAREST',
-    [ADDRESSING]: 'CL_ADDRESS_CLAMP_TO_EDGE',
-    [NORMALIZED]: false,
+const isNoDefault = ([, value]: Pair): boolean => !Object.values<Input>(DEFAULTS).includes(value);
+const hasDefaults = ({ settings }: Way): boolean => !Object.entries(settings).some(isNoDefault);
+
+/** A property has the name and the value of the query that reads it back. */
+const listOf = ({ settings, listed }: Way): Input[] | null =>
+  listed?.(Object.entries(settings))
+    ?.flatMap(([name, value]) => [catalogue.query(name).value, value])
+    .concat(0) ?? null;
+
+const listing = (list: string, ...is: string[]): NamedCase => ({
+  is,
+  tries: ['clCreateSamplerWithProperties', list],
+});
+const named: Record<string, NamedCase> = {
+  unnormalized: { is: ['unnormalized-none-nearest'] },
+  'repeating-in-another-context': { is: ['normalized-repeat-linear', 'in-another-context'] },
+  mirroring: { is: ['normalized-mirrored-repeat-nearest'] },
+  'with-null-properties': listing('a NULL property list', 'NULL-list'),
+  'with-empty-properties': listing('a valid property list', 'list-without-defaults'),
+  'with-one-property': listing('a valid property list', 'list-without-defaults', 'normalized-clamp-linear'),
+  'with-all-properties-reversed': listing(
+    'a valid property list',
+    'reversed-list',
+    'unnormalized-clamp-to-edge-nearest',
+  ),
+};
+
+eachDevice('opencl/sampler', (device) => {
+  const create = (name: string): Call =>
+    device.call('clCreateSampler', [device.context, ...Object.values(DEFAULTS)], { name });
+  const applies = (_: object, way: Way): boolean => hasDefaults(way);
+
+  const samplers: ObjectTables<Way> = {
+    noun: 'a sampler',
+    ways: {
+      creation: {
+        'from-arguments': {},
+        'full-list': { when: 'opencl-2.0+', listed: (all) => all },
+        'reversed-list': { when: 'opencl-2.0+', listed: (all) => all.toReversed() },
+        'list-without-defaults': { when: 'opencl-2.0+', listed: (all) => all.filter(isNoDefault) },
+        'NULL-list': { when: 'opencl-2.0+', listed: () => null },
+      },
+      mode: MODES,
+      place: PLACES,
+    },
+    // Each mode is tried in the usual context, and a NULL list can only mean the defaults.
+    allows: (way) =>
+      hasDefaults(way) ||
+      (way.contextOf === 'one device' && !way.isAnotherContext && !(way.listed && !listOf(way))),
+    async make({ call, way }) {
+      const [{ context }, list] = [await placeOf(device, way), listOf(way)];
+      return way.listed
+        ? call('clCreateSamplerWithProperties', [context, list && array('cl_sampler_properties', list)], {
+            name: 'sampler',
+          })
+        : call('clCreateSampler', [context, ...Object.values(way.settings)], { name: 'sampler' });
+    },
+    operations: {
+      retain: { applies, perform: ({ call, handle }) => call('clRetainSampler', [handle]) },
+      'make-and-release-another': {
+        applies,
+        async perform({ call, way }) {
+          const args = [(await placeOf(device, way)).context, false, 'CL_ADDRESS_NONE', 'CL_FILTER_LINEAR'];
+          call('clReleaseSampler', [call('clCreateSampler', args)]);
+        },
+      },
+    },
   };
+
   checkObjects(device, {
     object: 'sampler',
     when: 'images',
@@ -90,16 +114,20 @@ eachDevice('opencl/sampler', (device) => {
       [FILTER]: 'what it was made with, by default CL_FILTER_NEAREST',
       CL_SAMPLER_PROPERTIES: 'the list that it was made with, if any',
     },
-    specimens: [
-      fromArguments('unnormalized', { [NORMALIZED]: false, [ADDRESSING]: 'CL_ADDRESS_NONE' }),
-      fromArguments('repeating-in-another-context', repeating, device.makeContext('another-context')),
-      { ...fromArguments('mirroring', { [ADDRESSING]: 'CL_ADDRESS_MIRRORED_REPEAT' }), when: 'opencl-1.1+' },
-      fromProperties('with-null-properties', null),
-      fromProperties('with-empty-properties', {}),
-      fromProperties('with-one-property', { [FILTER]: 'CL_FILTER_LINEAR' }),
-      fromProperties('with-all-properties-reversed', reversed),
-      ...inEveryMode,
-    ],
+    specimens: sweep(device, samplers, {
+      named,
+      async ask({ handle, way }) {
+        const { context } = await placeOf(device, way);
+        return {
+          handle,
+          answers: {
+            ...way.settings,
+            CL_SAMPLER_CONTEXT: context,
+            CL_SAMPLER_PROPERTIES: sameList(listOf(way)),
+          },
+        };
+      },
+    }),
   });
 
   const rule = 'Without image support, clCreateSampler gives CL_INVALID_OPERATION.';

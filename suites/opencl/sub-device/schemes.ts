@@ -2,8 +2,10 @@
 import {
   advise,
   array,
+  ANY_ERROR,
   blocked,
   check,
+  checkArrays,
   eachDevice,
   expect,
   expectStatus,
@@ -14,7 +16,7 @@ import {
   together,
   unsupported,
 } from 'infocheck';
-import type { Fact, Input, QueryName, Rule } from 'infocheck';
+import type { Input, QueryName, Rule } from 'infocheck';
 import {
   affinityDomains,
   BY_AFFINITY,
@@ -28,11 +30,19 @@ import {
   notOffered,
   partition,
   partSizes,
+  singleUnitsList,
 } from './support/partitions.ts';
 
 const MOST = 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES';
 const DOMAINS = 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN';
 const [FAILED, TOO_MANY] = ['CL_DEVICE_PARTITION_FAILED', 'CL_INVALID_DEVICE_PARTITION_COUNT'];
+
+const INVALID: [id: string, when: string, situation: string, error: string, list: Input[]][] = [
+  ['no-scheme', 'partitions', 'an empty property list', 'CL_INVALID_VALUE', [0]],
+  ['unknown-scheme', 'partitions', 'a name that is no scheme', 'CL_INVALID_VALUE', [0x10ff, 1, 0]],
+  ['empty-parts', 'partition-equally', 'equal parts of no compute units', ANY_ERROR, [EQUALLY, 0, 0]],
+  ['negative-count', 'partition-by-counts', 'a count below zero', TOO_MANY, byCounts([2, -1])],
+];
 
 eachDevice('opencl/sub-device', (device) => {
   const spec = 'clCreateSubDevices';
@@ -44,30 +54,44 @@ eachDevice('opencl/sub-device', (device) => {
   };
   const where = (condition: string): Partial<Rule> => ({ spec, when: `${HAS_PARTITIONING} && ${condition}` });
   const ones = (count: number): Input[] => byCounts(Array<number>(count).fill(1));
+  const splitting = (list: Input[]): Input[] => [device, array('cl_device_partition_property', list)];
+
+  checkArrays(device, {
+    call: spec,
+    when: `${HAS_PARTITIONING} && (partition-equally || partition-by-counts)`,
+    element: 'cl_device_id',
+    makesObjects: true,
+    lists: () => ({
+      'a split into single compute units': () => splitting(singleUnitsList(device)),
+      'a split by counts': () => splitting(byCounts(partSizes(device).counts)),
+    }),
+    laws: { entries: { id: 'handles' } },
+  });
+
+  for (const [id, scheme, situation, error, list] of INVALID) {
+    const rule = `${spec} gives ${error} for ${situation}.`;
+    check(`error/${id}`, { ...where(scheme), rule, tries: [spec, situation] }, async () => {
+      partSizes(device);
+      const result = await device.call(spec, [...splitting(list), 0, null, out('cl_uint')]).result();
+      await advise(() => expectStatus(result, error), result.status.value === FAILED);
+    });
+  }
 
   check(
     'equal-parts',
     {
-      rule: 'Splitting equally counts as many sub-devices as the compute units allow, whether or not out_devices is NULL.',
+      rule: 'Splitting equally counts as many sub-devices as the compute units allow.',
       spec: EQUALLY,
       when: `${HAS_PARTITIONING} && partition-equally`,
       covers: ['SUB-10', 'SUB-14'],
     },
     async () => {
       const { each } = partSizes(device);
-      const { call, list } = partition(device, 'equally', [EQUALLY, each, 0]);
-      const properties = array('cl_device_partition_property', list);
-      const countOnly = device.call(spec, [device, properties, 0, null, out('cl_uint')]);
-      const [made, counted] = await Promise.all([call.result(), countOnly.result()]);
+      const made = await partition(device, 'equally', [EQUALLY, each, 0]).call.result();
       if (!made.succeeded) blocked('the split itself fails', 'opencl/sub-device/create/equally');
-      const expectCount = (count: Fact): unknown =>
-        expect(count)
-          .given(device.reported('CL_DEVICE_MAX_COMPUTE_UNITS'))
-          .to.equal(Math.floor(computeUnits(device) / each));
-      return together({
-        made: () => expectCount(made.output(1)),
-        counted: () => expectCount(counted.output()),
-      });
+      expect(made.output(1))
+        .given(device.reported('CL_DEVICE_MAX_COMPUTE_UNITS'))
+        .to.equal(Math.floor(computeUnits(device) / each));
     },
   );
 

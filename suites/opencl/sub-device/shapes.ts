@@ -98,23 +98,6 @@ eachDevice('opencl/sub-device', (device) => {
   );
 
   check(
-    'handles',
-    {
-      rule: 'Each sub-device of a split has a handle of its own, which is not that of its parent.',
-      spec: 'clCreateSubDevices',
-      when,
-      titles: { 'wrong-value': 'clCreateSubDevices gives one handle for two devices' },
-    },
-    async () => {
-      const result = await (await made(singleUnits(device))).call.result();
-      const all = result.output<(string | null)[]>(0);
-      const handles = all.value.slice(0, Number(result.output(1).value));
-      if (new Set([...handles, device.symbol, null]).size !== handles.length + 2)
-        fail(`the ${handles.length} sub-devices do not each have a new handle`, all);
-    },
-  );
-
-  check(
     'after-release',
     {
       rule: 'A sub-device keeps its answers when the application releases the sub-device that it was split from.',

@@ -20,7 +20,11 @@ export default [
     env: TWO_DEVICES,
     faults: [{ call: 'clCreateContextFromType', setArgument: { index: 1, value: 'CL_DEVICE_TYPE_CPU' } }],
     fails: { 'context/value/CL_CONTEXT_DEVICES': 'wrong-value' },
-    passes: ['context/create/.*', 'queue/(create|value)/.*', 'platform/enumeration/(?!error).*'],
+    passes: [
+      'context/create/.*',
+      'queue/(create|value)/.*',
+      'platform/enumeration/(?!error|null-output|default-in-mask).*',
+    ],
   },
   {
     title: 'contexts and queues that answer with constants',
@@ -48,6 +52,24 @@ export default [
       'queue/value/CL_QUEUE_SIZE': 'accepted',
       'queue/value/CL_QUEUE_DEVICE_DEFAULT': 'wrong-size',
     },
+  },
+  {
+    title: 'a context that counts its objects among its devices',
+    faults: [
+      {
+        query: 'CL_CONTEXT_NUM_DEVICES',
+        argument: { query: 'CL_CONTEXT_REFERENCE_COUNT', atLeast: 2 },
+        add: 1,
+      },
+    ],
+    fails: { 'context/value/CL_CONTEXT_NUM_DEVICES': /after "make objects"/ },
+  },
+  {
+    title: 'a mask of two types that makes no context',
+    faults: [
+      { call: 'clCreateContextFromType', argument: { index: 1, equals: 6 }, status: 'CL_DEVICE_NOT_FOUND' },
+    ],
+    fails: { 'context/create/every-way': 'refused' },
   },
   {
     title: 'no platform chosen and no default device, which the text allows',

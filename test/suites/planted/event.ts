@@ -6,6 +6,7 @@ const HOUR = 3600n * 10n ** 9n;
 export default [
   {
     title: 'events that answer with constants',
+    wraps: 'pocl-7.1',
     faults: [
       ...addsExtensions('cl_arm_controlled_kernel_termination'),
       {
@@ -36,8 +37,7 @@ export default [
     title: 'events that cannot be made',
     faults: [
       { call: 'clEnqueue*Buffer', status: 'CL_INVALID_VALUE' },
-      { call: 'clCreateUserEvent', times: 1, status: 'CL_INVALID_VALUE' },
-      { call: 'clSetUserEventStatus', status: 'CL_INVALID_VALUE' },
+      { call: 'clCreateUserEvent', status: 'CL_INVALID_VALUE' },
     ],
     fails: { '(event|profiling)/create/.*': 'refused' },
   },
@@ -57,5 +57,22 @@ export default [
     wraps: 'pocl-7.1',
     faults: [{ query: 'CL_PROFILING_COMMAND_COMPLETE', add: HOUR }],
     fails: { 'profiling/(without-children/.*|.*/duration)': 'wrong-value' },
+  },
+  {
+    title: 'events that cannot be waited for',
+    faults: [{ call: 'clWaitForEvents', status: 'CL_INVALID_EVENT' }],
+    fails: { '(event|profiling)/create/every-way': 'refused' },
+    passes: ['(event|profiling)/create/(?!every-way).*'],
+  },
+  {
+    title: "PoCL's commands on a 1D image buffer, which have the types of commands on its buffer",
+    wraps: 'pocl-7.1',
+    fails: { 'event/images/CL_EVENT_COMMAND_TYPE': /^on a 1D image buffer: .* is CL_COMMAND_WRITE_BUFFER/ },
+    passes: ['event/(buffers|value)/CL_EVENT_COMMAND_TYPE'],
+  },
+  {
+    title: "Intel's first two times of a command that still waits",
+    wraps: 'intel-2026',
+    fails: { 'profiling/error/incomplete': 'accepted' },
   },
 ] satisfies Planted[];

@@ -181,6 +181,20 @@ export default [
     passes: ['image-requirements/(claim/.*|value/.*_(ALIGNMENT|WIDTH)_EXT)'],
   },
   {
+    title: 'only a warning in rows that OpenCL 3.0 pads where no pitch was given',
+    faults: [
+      {
+        query: 'CL_IMAGE_ROW_PITCH',
+        argument: [
+          { query: 'CL_MEM_FLAGS', equals: 'CL_MEM_READ_WRITE' },
+          { query: 'CL_MEM_TYPE', equals: 'CL_MEM_OBJECT_IMAGE2D' },
+        ],
+        add: 64,
+      },
+    ],
+    warns: { 'image/value/CL_IMAGE_ROW_PITCH': 'wrong-value' },
+  },
+  {
     title: 'only a warning in the padded rows of an OpenCL 1.2 device',
     faults: [
       { query: 'CL_DEVICE_VERSION', answer: 'OpenCL 1.2 padded' },
@@ -189,3 +203,6 @@ export default [
     warns: { 'image/value/CL_IMAGE_ROW_PITCH': 'wrong-value' },
   },
 ] satisfies Planted[];
+
+/** It makes no call of its own. */
+export const OUT_OF_REACH = ['image-requirements/create/every-way'];

@@ -1,6 +1,7 @@
 import type { Fault } from '../../support/faulty-driver.ts';
-import { inSource, where } from '../../support/faulty-driver/shorthand.ts';
-import { FULL_SIZE, type Planted } from '../planted.ts';
+import { inSource, isKernel, where } from '../../support/faulty-driver/shorthand.ts';
+import { evidenceOf } from '../../support/replay.ts';
+import type { Planted } from '../planted.ts';
 
 const refusing = (...calls: Fault['call'][]): Fault[] =>
   calls.map((call) => ({ call, status: 'CL_INVALID_VALUE' }));
@@ -59,7 +60,6 @@ export default [
   },
   {
     title: 'maximums that cannot be used',
-    args: FULL_SIZE,
     faults: [
       { call: 'clEnqueueNDRangeKernel', ...where(2, 3), status: 'CL_INVALID_WORK_DIMENSION' },
       { call: 'clEnqueueNDRangeKernel', when: 'refused', ...where(2, 1), status: 0 },
@@ -90,7 +90,58 @@ export default [
       'command-buffer/create/(?!finalized).*': 'refused',
     },
   },
-  { title: "PoCL's own faults", fails: { 'kernel/form/CL_KERNEL_ATTRIBUTES': 'wrong-value' } },
+  {
+    title: 'faults of one kernel, or for one input',
+    wraps: 'intel-2026',
+    faults: [
+      { query: 'CL_KERNEL_LOCAL_MEM_SIZE', argument: isKernel('other'), add: 512 },
+      { query: 'CL_KERNEL_COMPILE_WORK_GROUP_SIZE', argument: isKernel('alone'), answer: [0, 0, 0] },
+      { query: 'CL_KERNEL_PRIVATE_MEM_SIZE', argument: isKernel('hinted'), answer: 2 ** 40 },
+      { query: 'CL_KERNEL_ARG_TYPE_QUALIFIER', argument: isKernel('spelled'), answer: [] },
+      {
+        query: 'CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT',
+        argument: { index: 4, offset: 0, equals: 0 },
+        answer: [1],
+      },
+      { query: 'CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE', ...where(1, 0), status: 'CL_INVALID_DEVICE' },
+    ],
+    fails: {
+      'kernel-work-group/value/CL_KERNEL_(LOCAL_MEM|COMPILE_WORK_GROUP)_SIZE': 'wrong-value',
+      'kernel-argument/value/CL_KERNEL_ARG_TYPE_QUALIFIER': 'wrong-value',
+      'kernel-sub-group/value/CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT': /no sub-group/,
+      'kernel-sub-group/null-device': 'refused',
+    },
+    warns: { 'kernel-work-group/value/CL_KERNEL_PRIVATE_MEM_SIZE': 'wrong-value' },
+  },
+  {
+    title: 'an attribute that was never declared',
+    faults: [{ query: 'CL_KERNEL_ATTRIBUTES', argument: isKernel('sized'), append: ' vec_type_hint(int)' }],
+    fails: { 'kernel/value/CL_KERNEL_ATTRIBUTES': /never declared/ },
+  },
+  {
+    title: 'a suggested local size of three elements for every range',
+    wraps: 'intel-2026',
+    edit: ({ device }) => {
+      for (const step of evidenceOf(device).filter(({ call }) => call?.includes('SuggestedLocal')))
+        for (const output of step.outputs ?? [])
+          output.bytes = `${output.bytes.slice(0, 32)}01${output.bytes.slice(34)}`;
+    },
+    fails: { 'kernel/value/clGetKernelSuggestedLocalWorkSizeKHR': /one element for each dimension/ },
+  },
+  {
+    title: "Intel's own faults",
+    wraps: 'intel-2026',
+    fails: {
+      'kernel/(value|error)/clGetKernelSuggestedLocalWorkSize': /the driver has no/,
+      'kernel/error/clGetKernelSuggestedLocalWorkSizeKHR': 'accepted',
+      'kernel-sub-group/error/other-device': 'wrong-error',
+    },
+  },
+  {
+    title: "PoCL's own faults",
+    fails: { 'kernel/form/CL_KERNEL_ATTRIBUTES': 'wrong-value' },
+    warns: { 'kernel/claim/CL_DEVICE_BUILT_IN_KERNELS': 'refused' },
+  },
 ] satisfies Planted[];
 
 // No installed driver has these extensions, or makes a kernel object of a built-in kernel.

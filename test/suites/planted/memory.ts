@@ -103,6 +103,31 @@ export default [
     },
   },
   {
+    title: 'a USM allocation whose size is lost for a NULL pointer',
+    wraps: 'intel-2026',
+    faults: [{ query: 'CL_MEM_ALLOC_SIZE_INTEL', argument: { index: 1, equals: 0 }, answer: 1 }],
+    fails: { 'usm-allocation/value/.*_SIZE_INTEL': 'wrong-value' },
+    passes: ['usm-allocation/value/.*_TYPE_INTEL'],
+  },
+  {
+    title: 'answers that are wrong only for a mapped sub-buffer, or an image from a buffer',
+    wraps: 'pocl-7.1',
+    faults: [
+      { query: 'CL_MEM_OFFSET', argument: { query: 'CL_MEM_MAP_COUNT', atLeast: 1 }, answer: 0 },
+      {
+        query: 'CL_MEM_USES_SVM_POINTER',
+        argument: { query: 'CL_MEM_TYPE', equals: 'CL_MEM_OBJECT_IMAGE1D_BUFFER' },
+        answer: true,
+      },
+      { call: 'clEnqueueMigrateMemObjects', status: 'CL_INVALID_VALUE' },
+      { call: 'clEnqueueMapImage', status: 'CL_INVALID_VALUE' },
+    ],
+    fails: {
+      'memory/value/CL_MEM_(OFFSET|USES_SVM_POINTER)': 'wrong-value',
+      '(memory|image)/create/every-way': 'refused',
+    },
+  },
+  {
     title: 'objects that cannot be made',
     wraps: 'pocl-7.1',
     faults: [
@@ -117,7 +142,7 @@ export default [
     ],
     fails: {
       'memory/create/(buffer|sub-buffer.*)': 'refused',
-      '(image|sampler)/create/(?!.*sub-buffer).*': 'refused',
+      '(image|sampler)/create/(?!.*sub-buffer|every-way).*': 'refused',
       'usm-allocation/create/(on-.*|shared)': 'refused',
       'pipe/(create/.*|claim/.*)': ['wrong-error', 'refused'],
     },

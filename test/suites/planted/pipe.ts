@@ -30,6 +30,11 @@ export default [
     passes: ['pipe/claim/.*/reached'],
   },
   {
+    title: 'another error from clGetPipeInfo on a device without pipes',
+    faults: [{ call: 'clGetPipeInfo', status: 'CL_INVALID_OPERATION' }],
+    fails: { 'pipe/error/buffer-handle': 'wrong-error' },
+  },
+  {
     title: 'pipes and SVM that work although they are not advertised',
     wraps: 'intel-2026',
     faults: [svm(), { query: 'CL_DEVICE_PIPE_SUPPORT', answer: false }],

@@ -2,7 +2,7 @@ import { evidenceOf } from '../../support/replay.ts';
 import { TWO_DEVICES, type Planted } from '../planted.ts';
 
 const ofType = (type: number) => ({ call: 'clGetDeviceIDs', argument: { index: 1, equals: type } }) as const;
-const [DEFAULT, ACCELERATOR, ALL] = [1, 8, 0xffffffff];
+const [DEFAULT, CPU, ACCELERATOR, ALL] = [1, 2, 8, 0xffffffff];
 
 export default [
   {
@@ -25,6 +25,58 @@ export default [
       'platform/enumeration/error/device-type': 'wrong-error',
     },
     warns: { 'platform/enumeration/default': 'wrong-value' },
+  },
+  {
+    title: 'a mask of two types that is taken for none, and a bit that is no type taken for all',
+    faults: [
+      { ...ofType(CPU | ACCELERATOR), status: 'CL_DEVICE_NOT_FOUND' },
+      { ...ofType(DEFAULT | CPU), add: 1 },
+      { ...ofType(2 ** 40), setArgument: { index: 1, value: ALL } },
+    ],
+    fails: {
+      'platform/enumeration/CL_DEVICE_TYPE': 'refused',
+      'platform/enumeration/error/device-type': 'accepted',
+    },
+    warns: { 'platform/enumeration/default-in-mask': 'wrong-value' },
+  },
+  {
+    title: 'two devices in an array of one',
+    env: TWO_DEVICES,
+    faults: [
+      {
+        call: 'clGetDeviceIDs',
+        argument: { index: 2, width: 4, equals: 1 },
+        setArgument: { index: 2, value: 2 },
+      },
+    ],
+    fails: {
+      'platform/enumeration/count': 'overrun',
+      'platform/enumeration/null-output/clGetDeviceIDs': 'refused',
+    },
+  },
+  {
+    title: 'lists of platforms with a wrong count and a repeat, and an address for any name',
+    edit: ({ platform }) => {
+      for (const step of evidenceOf(platform)) {
+        if (step.returned === null) step.returned = 'somewhere';
+        if (!step.call?.includes('PlatformIDs')) continue;
+        if (step.status) step.status = -59;
+        const [array, count] = step.outputs ?? [];
+        if (array?.symbols) array.symbols[8] = array.symbols[0]!;
+        if (count) count.bytes = '07000000';
+        else if (array && !array.symbols && step.args[0]) array.bytes = '07000000';
+      }
+    },
+    fails: {
+      'platform/.*/(array|entries|null-output)/cl.*PlatformIDs.*': [
+        'wrong-value',
+        'overrun',
+        'wrong-error',
+        'refused',
+      ],
+      'platform/functions/error/array/.*': 'wrong-error',
+    },
+    warns: { 'platform/functions/unknown-name/.*': 'wrong-value' },
   },
   {
     title: 'no default device on OpenCL 3.1',
@@ -53,3 +105,6 @@ export default [
     warns: { 'platform/shown-by-loader': /applications do not see it/ },
   },
 ] satisfies Planted[];
+
+// They need another API.
+export const OUT_OF_REACH = ['interop/.*'];

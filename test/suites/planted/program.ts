@@ -73,11 +73,13 @@ export default [
       'kernel-work-group/value/CL_KERNEL_WORK_GROUP_SIZE': 'wrong-value',
       'kernel-work-group/value/.*_COMPILE_WORK_GROUP_SIZE': 'wrong-value',
       'kernel-work-group/value/.*_LOCAL_MEM_SIZE': 'wrong-value',
-      'kernel-work-group/value/.*_MULTIPLE': 'wrong-value',
       'kernel-work-group/value/.*_PRIVATE_MEM_SIZE': 'wrong-size',
       'kernel-work-group/value/.*_GLOBAL_WORK_SIZE': 'accepted',
     },
-    warns: { 'program-build/value/.*_LOG': 'wrong-value' },
+    warns: {
+      'program-build/value/.*_LOG': 'wrong-value',
+      'kernel-work-group/value/.*_MULTIPLE': 'wrong-value',
+    },
   },
   {
     title: 'counts of 0, and missing errors',

@@ -50,8 +50,8 @@ export default [
       { query: 'CL_DEVICE_VERSION', answer: 'OpenCL 1.0 old' },
       { call: 'clSetCommandQueueProperty', status: 'CL_SUCCESS' },
     ],
-    fails: { 'queue/history/CL_QUEUE_PROPERTIES': 'wrong-value' },
-    passes: ['(context|queue|event)/(create|value)/.*'],
+    fails: { 'queue/(history|value)/CL_QUEUE_PROPERTIES': 'wrong-value' },
+    passes: ['(context|queue|event)/(create|value)/(?!CL_QUEUE_PROPERTIES$).*'],
   },
   {
     title: 'device queues that forget their history',
@@ -103,6 +103,20 @@ export default [
     fails: {
       'queue/value/.*_INTEL': 'wrong-size',
       'queue/protocol/.*_INTEL': 'accepted',
+    },
+  },
+  {
+    title:
+      'queues that cannot be flushed, samplers that cannot be released, and a change that is only claimed',
+    wraps: 'intel-2026',
+    faults: [
+      { call: 'clFlush', status: 'CL_INVALID_COMMAND_QUEUE' },
+      { call: 'clReleaseSampler', status: 'CL_INVALID_SAMPLER' },
+      { call: 'clSetCommandQueueProperty', status: 'CL_SUCCESS' },
+    ],
+    fails: {
+      '(queue|sampler)/create/every-way': 'refused',
+      'queue/value/CL_QUEUE_PROPERTIES': /after "toggle profiling"/,
     },
   },
 ] satisfies Planted[];

@@ -47,6 +47,16 @@ export default [
     fails: { 'semaphore/value/CL_SEMAPHORE_PROPERTIES_KHR': 'wrong-value' },
     passes: ['semaphore/(value|protocol)/CL_SEMAPHORE_(TYPE|PAYLOAD|REFERENCE_COUNT)_KHR'],
   },
+  {
+    title: 'semaphores that cannot be waited for',
+    faults: [
+      ...SEMAPHORES,
+      MADE_UP,
+      { call: 'clEnqueueSignalSemaphoresKHR', status: 'CL_SUCCESS' },
+      { call: 'clEnqueueWaitSemaphoresKHR', status: 'CL_INVALID_VALUE' },
+    ],
+    fails: { 'semaphore/create/every-way': 'refused' },
+  },
 ] satisfies Planted[];
 
 // The faulty driver cannot count the references to a semaphore that it made up.

@@ -38,7 +38,7 @@ export default [
       { query: 'CL_DEVICE_MAX_COMPUTE_UNITS', answer: 4 },
       { query: 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES', answer: 4 },
       { query: 'CL_QUEUE_DEVICE', answer: NULL_HANDLE },
-      { call: 'clCreateSubDevices', argument: { index: 3, equals: 0 }, add: 1 },
+      { call: 'clCreateSubDevices', argument: { index: 3, equals: 0, not: true }, output: 4, add: 1 },
       ...ofParts({ query: 'CL_DEVICE_MAX_SAMPLERS', answer: 17 }, 16),
     ],
     fails: {
@@ -47,7 +47,7 @@ export default [
       'sub-device/value/CL_DEVICE_MAX_COMPUTE_UNITS': 'wrong-value',
       'sub-device/value/CL_DEVICE_PARTITION_MAX_SUB_DEVICES': 'wrong-value',
       'sub-device/history/CL_DEVICE_REFERENCE_COUNT': 'wrong-value',
-      'sub-device/equal-parts': 'wrong-value',
+      'sub-device/(equal-parts|array/.*)': 'wrong-value',
       'sub-device/counted-parts': 'wrong-value',
       'sub-device/queue/CL_QUEUE_DEVICE': 'wrong-value',
       'sub-device/context/CL_CONTEXT_DEVICES': 'wrong-value',
@@ -139,6 +139,8 @@ export default [
   },
   {
     title: 'a parent that is lost three levels down',
+    // The fault follows the chain of parents, and PoCL 3.1 frees one that is released.
+    wraps: 'pocl-7.1',
     env: FOUR_UNITS,
     faults: [
       {
@@ -182,7 +184,7 @@ export default [
     title: 'a count of sub-devices that is above the number of handles',
     env: FOUR_UNITS,
     faults: [{ call: 'clCreateSubDevices', output: 4, add: 1 }],
-    fails: { 'sub-device/handles': 'wrong-value' },
+    fails: { 'sub-device/array/.*': 'wrong-value' },
   },
   {
     title: 'a program that forgets its sub-device',

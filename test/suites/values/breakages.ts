@@ -246,7 +246,13 @@ export const BREAKAGES: Breakage[] = [
   [
     'device/at-least/CL_DEVICE_MAX_MEM_ALLOC_SIZE',
     { version: '1.2' },
+    [set('GLOBAL_MEM_SIZE', 2 ** 33), set('MAX_MEM_ALLOC_SIZE', 2 ** 30 - 1)],
+  ],
+  [
+    'device/at-least/CL_DEVICE_MAX_MEM_ALLOC_SIZE',
+    { version: '1.2' },
     [set('GLOBAL_MEM_SIZE', 2 ** 33), set('MAX_MEM_ALLOC_SIZE', 2 ** 30)],
+    'WARN',
   ],
   [
     'device/at-least/CL_DEVICE_MAX_MEM_ALLOC_SIZE',

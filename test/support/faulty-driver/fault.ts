@@ -57,6 +57,7 @@ export interface Fault {
 
   // The call
   setArgument?: { index: number; value: Integer | string | Uint8Array; offset?: number };
+  replaceArgument?: Reading & { index: number };
   status?: number | `CL_${string}`;
 
   // The value

@@ -115,6 +115,11 @@ function actionsOf(fault: Fault, schema: Schema | undefined): Fields[] {
             index,
             offset,
           },
+    replaceArgument: (reading) => ({
+      action: 'set-to-reading',
+      index: reading.index,
+      source: readingLine(reading),
+    }),
     status: (status) => ({ action: 'status', number: numberOf(status) }),
     answer: (value) => ({ action: 'answer', bytes: bytesOf(value, schema) }),
     answerOf: (reading) => ({ action: 'answer-of', source: readingLine(reading) }),

@@ -11,7 +11,7 @@ import {
   setUp,
   together,
 } from '../../../core/suite/cases.ts';
-import { blocked, unsupported, untested } from '../../../core/suite/verdict.ts';
+import { blocked, ignoreVerdict, unsupported, untested } from '../../../core/suite/verdict.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queries as catalogued, queriesOf, type QueryName } from '../../catalogue/queries.ts';
@@ -20,9 +20,15 @@ import type { Answer } from '../answer.ts';
 import type { OpenclDevice } from '../roots.ts';
 import { expectStatus } from '../status.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
-import { checkEntryPoint, entryPointSpec, protocolRule, type ProtocolJudge } from './protocol.ts';
+import {
+  checkEntryPoint,
+  entryPointSpec,
+  judgePlainCalls,
+  protocolRule,
+  type ProtocolJudge,
+} from './protocol.ts';
 import { checkReferenceCount, type CountedObject } from './reference-count.ts';
-import { Advice, NOT_ASKED, Refusal, SpecimenSet } from './specimens.ts';
+import { Advice, ANY_ANSWER, caseOf, NOT_ASKED, Refusal, SpecimenSet } from './specimens.ts';
 import type { Expected, Made, ReadySpecimen, Specimen } from './specimens.ts';
 import { judgeValue, valueRule } from './value.ts';
 
@@ -43,6 +49,8 @@ export interface ObjectChecks extends ErrorChecks {
   queries?: readonly Query[];
   /** Queries that do not follow the common protocol, whose checks the suite file declares itself. */
   except?: QueryName[];
+  /** Queries that are not asked for the suite: an entry of `answers` makes the calls, and judges them. */
+  byOwnCalls?: QueryName[];
 }
 
 const SETTINGS = fieldsOf<ObjectChecks>({
@@ -58,7 +66,11 @@ const SETTINGS = fieldsOf<ObjectChecks>({
   counted: 0,
   queries: 0,
   except: 0,
+  byOwnCalls: 0,
 });
+
+/** The one check that the specimens without a check of their own can be made. */
+const OTHER_CREATIONS = 'create/every-way';
 
 const askedOfKind = ({ entryPoint }: Query): string | undefined =>
   findSignature(entryPoint)?.declared.parameters[0];
@@ -81,6 +93,7 @@ function refuseMisspelt(checks: ObjectChecks): string[] {
   const written = [
     ...Object.keys({ ...mustBe, ...rules }),
     ...except,
+    ...(checks.byOwnCalls ?? []),
     ...specimens.flatMap((one) => one.separately ?? []),
   ];
   for (const name of written) refuseUnknownName('query of this kind of object', name, names);
@@ -123,7 +136,7 @@ async function oneOfEachSize(
     (_, index) => answers[index]?.succeeded && sizes.indexOf(sizes[index]) === index,
   );
   if (chosen.length > 0) return chosen;
-  return answering.length > 0
+  return answering.some((specimen) => expectationOf(specimen, query) !== ANY_ANSWER)
     ? blocked('no object answers it', valueCheck)
     : unsupported('no object answers it');
 }
@@ -131,8 +144,11 @@ async function oneOfEachSize(
 /** Gives the judge of the protocol, for a suite's own checks of it. */
 export function checkObjects(device: OpenclDevice, checks: ObjectChecks): ProtocolJudge {
   const { object, when, mustBe = {}, except = [], queries: all = queriesOf(object) } = checks;
-  const specimens = new SpecimenSet(device, object, checks.specimens, refuseMisspelt(checks));
   const queries = all.filter(({ name }) => !except.includes(name as QueryName));
+  const plain = queries.filter(({ name }) => !checks.byOwnCalls?.includes(name as QueryName));
+  const specimens = new SpecimenSet(device, object, checks.specimens, refuseMisspelt(checks), plain);
+  const creationOf = ({ name, creation = checks.creation }: Specimen): string =>
+    creation ? `create/${name}` : OTHER_CREATIONS;
   const first = async (): Promise<ReadySpecimen> => (await specimens.all())[0] as ReadySpecimen;
   const askedOf = async (query: Query): Promise<ReadySpecimen[]> => {
     if (query.unaskable) untested(query.unaskable);
@@ -147,6 +163,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     const entry = specimen.answers?.[query.name as QueryName];
     const isAdvice = entry instanceof Advice && device.has(entry.when) !== false;
     const weighed = (judge: () => unknown): unknown => (isAdvice ? advise(judge) : judge());
+    if (expected === ANY_ANSWER) return undefined;
     if (expected instanceof Refusal) return weighed(() => expectStatus(answer, expected.status));
     if (isAdvice && entry.errorsToo && !answer.succeeded)
       return advise(() => expectStatus(answer, 'CL_SUCCESS'));
@@ -166,14 +183,27 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     return together([byType, bySpecimen]);
   }
   const judge = (specimen: ReadySpecimen, query: Query): Promise<unknown> =>
-    changing(
-      async () => judgeAnswer(await specimen.answerTo(query), specimen, query),
-      onObject(specimen.description),
-    );
+    changing(async () => {
+      if (!plain.includes(query)) {
+        const own = expectationOf(specimen, query);
+        return typeof own === 'function' ? (own as () => unknown)() : unsupported('it is not asked');
+      }
+      const answer = await specimen.answerTo(query);
+      const before = query.volatile
+        ? undefined
+        : specimen.earlier?.find((one) => one.evidence.query === query.name);
+      const byTables = (): unknown => judgeAnswer(answer, specimen, query);
+      if (!before?.succeeded) return byTables();
+      return together([byTables, () => expect(answer, 'the operation must not change it').to.equal(before)]);
+    }, onObject(specimen.description));
+  const create = (specimen: Specimen): Promise<unknown> =>
+    changing(() => specimens.one(specimen), onObject(specimens.describe(specimen)));
 
   for (const specimen of checks.specimens) {
     const {
       name,
+      case: values,
+      departures,
       description = specimens.describe(specimen),
       make,
       creation: spec = checks.creation,
@@ -181,12 +211,12 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
       separateRule,
       ...own
     } = specimen;
+    if (values && departures && !spec && separately.length === 0) continue;
     if (!name || !make) throw new TypeError('a specimen needs a name and a function `make`');
     const applies = allOf(when, specimen.when);
     const rule = { ...own, rule: `It is legal to make ${description}.`, spec, when: applies };
     refuseMistakenRule(rule);
-    if (spec)
-      check(`create/${name}`, rule, () => changing(() => specimens.one(specimen), onObject(description)));
+    if (spec) check(`create/${name}`, rule, () => create(specimen));
     for (const query of queries.filter((one) => separately.includes(one.name as QueryName))) {
       const rule = `For ${description}, ${query.name} must be ${statementOf(query)[0] ?? 'as specified'}.`;
       check(
@@ -203,10 +233,31 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     }
   }
 
+  if (checks.specimens.some((one) => creationOf(one) === OTHER_CREATIONS)) {
+    const rule = 'It is legal to make each object that is asked, and to bring it into its state.';
+    const spec = checks.creation ?? entryPointSpec(all[0] as Query);
+    const judgeCreation = async (one: Specimen): Promise<unknown> => {
+      const simpler = await specimens.simplerFailure(one, (other) => creationOf(other) !== OTHER_CREATIONS);
+      if (simpler)
+        blocked(`needs ${specimens.describe(simpler)}`, `${specimens.prefix}/${creationOf(simpler)}`);
+      // Without `creation`, nothing says that the calls must succeed.
+      return checks.creation ? create(one) : setUp(() => create(one));
+    };
+    check(OTHER_CREATIONS, { rule, spec, when }, () =>
+      forEvery(
+        specimens.applicable.filter((one) => creationOf(one) === OTHER_CREATIONS),
+        judgeCreation,
+        caseOf,
+      ),
+    );
+  }
+
   const judgeProtocol = checkEntryPoint(device, { spec: entryPointSpec(all[0] as Query), when }, async () => {
     const specimen = await first();
-    const askable = queries.filter((query) => !query.unaskable && device.has(query.when));
-    return [specimen.handle, askable.filter((query) => isAnswered(specimen, query))];
+    const askable = plain.filter((query) => !query.unaskable && device.has(query.when));
+    const mustAnswer = (query: Query): boolean =>
+      isAnswered(specimen, query) && expectationOf(specimen, query) !== ANY_ANSWER;
+    return [specimen.handle, askable.filter(mustAnswer)];
   });
   for (const query of queries) {
     const [words, ...covers] = statementOf(query);
@@ -214,17 +265,25 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
     const [rule, own] = [valueRule(query, more), checks.rules?.[query.name as QueryName]];
     check(`value/${query.name}`, own ? { ...rule, ...own } : rule, async () => {
       await askedOf(query);
-      const hasOwnCheck = ({ creation = checks.creation }: Specimen): boolean => creation !== undefined;
-      return specimens.forEach(hasOwnCheck, (one) =>
+      return specimens.forEach(creationOf, (one) =>
         isAsked(one, query) ? judge(one, query) : unsupported('it is not asked'),
       );
     });
-    check(`protocol/${query.name}`, protocolRule(query, when), async () =>
-      forEvery(
-        await oneOfEachSize(await askedOf(query), query, `${specimens.prefix}/value/${query.name}`),
-        ({ handle, description }) => changing(() => judgeProtocol(handle, query), onObject(description)),
-      ),
-    );
+    if (!plain.includes(query)) continue;
+    check(`protocol/${query.name}`, protocolRule(query, when), async () => {
+      const asked = await askedOf(query);
+      const inEveryShape = await oneOfEachSize(asked, query, `${specimens.prefix}/value/${query.name}`);
+      const judgeCalls = async (one: ReadySpecimen): Promise<void> => {
+        if (inEveryShape.includes(one)) return judgeProtocol(one.handle, query);
+        const answer = await one.answerTo(query).catch(ignoreVerdict);
+        return answer?.succeeded ? judgePlainCalls(answer, query, device) : unsupported('it gives no answer');
+      };
+      return forEvery(
+        asked,
+        (one) => changing(() => judgeCalls(one), onObject(one.description)),
+        (one) => one.case,
+      );
+    });
   }
   checkErrors(device, checks, first);
   if (checks.counted) checkReferenceCount(device, String(all.find(isCount)?.name), checks.counted, when);

@@ -82,6 +82,10 @@ async function judgeCalls(answer: Answer, names: CallName[], query: Query, owner
   return forEvery(faults, ([, fault]) => fault?.());
 }
 
+/** The laws of the two calls that every answer comes from. */
+export const judgePlainCalls = (answer: Answer, query: Query, owner: OpenclRoot): Promise<void> =>
+  judgeCalls(answer, ['size-only', 'exact'], query, owner);
+
 /** Asks an object a query in every shape of call, and judges each. */
 export type ProtocolJudge = (handle: Handle, query: Query) => Promise<void>;
 

@@ -7,11 +7,13 @@ import { blocked, fail, untested, warn } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queriesOf, valueCheckOf, type QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
+import type { Call } from '../handle.ts';
 import { orBlocked } from '../evidence.ts';
 import type { OpenclRoot } from '../roots.ts';
 import { expectStatus } from '../status.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
 import { checkEntryPoint, protocolRule } from './protocol.ts';
+import { useDevice, USES, type Use } from './uses.ts';
 import { judgeValue, valueRule } from './value.ts';
 
 export interface RootChecks extends Pick<ErrorChecks, 'nullHandle'> {
@@ -45,6 +47,12 @@ function checkConcurrency(root: OpenclRoot, name: QueryName): void {
   });
 }
 
+/** Nothing says that an answer stays the same, but applications ask once and keep it. */
+function judgeSteadiness(query: Query, first: Answer, later: Answer, when: string): void {
+  if (query.volatile || !later.succeeded || !first.reportedSize || first.bytes.equals(later.bytes)) return;
+  warn(`${first.description} was ${show(first.value)}, and ${when} ${show(later.value)}`, later, first);
+}
+
 /** Checks the value and the protocol of every query of a platform or device, and the errors of their function. */
 export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
   refuseUnknownFields(
@@ -59,6 +67,7 @@ export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
   const judgeProtocol = checkEntryPoint(root, { spec }, async () => [root, queries]);
   const answerTo = ({ name, unaskable }: Query): Answer =>
     unaskable ? untested(unaskable) : root.answer(name);
+  const used: Partial<Record<Use, Promise<Call>>> = {};
   for (const query of queries) {
     check(`value/${query.name}`, valueRule(query, { covers }), () =>
       judgeValue(answerTo(query), query, root),
@@ -66,15 +75,16 @@ export function checkRoot(root: OpenclRoot, checks: RootChecks = {}): void {
     check(`protocol/${query.name}`, { ...protocolRule(query), advisory: query.advisory }, async () => {
       const first = answerTo(query);
       if (!first.succeeded) blocked('the query itself fails', valueCheckOf(query));
-      const later = await root.ask(query.name, 'protocol');
-      // Nothing says that an answer stays the same, but applications ask once and keep it.
-      const isSteady =
-        query.volatile || !later.succeeded || !first.reportedSize || first.bytes.equals(later.bytes);
-      const change = (): string =>
-        `${first.description} was ${show(first.value)}, and later ${show(later.value)}`;
+      const judgeAfter = async (use: Use): Promise<void> => {
+        const later = await root.after(await (used[use] ??= useDevice(root, use))).ask(query.name);
+        await expectStatus(later, 'CL_SUCCESS', `it answered before objects were ${use}`);
+        judgeSteadiness(query, first, later, `after objects were ${use} it was`);
+      };
+      const again = await root.ask(query.name, 'protocol');
       return together([
         () => judgeProtocol(root, query),
-        () => (isSteady ? undefined : warn(change(), first, later)),
+        () => judgeSteadiness(query, first, again, 'later'),
+        () => forEvery(USES, judgeAfter, (use) => `objects-${use}`),
       ]);
     });
   }

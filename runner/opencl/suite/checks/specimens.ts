@@ -3,7 +3,14 @@ import { forEvery } from '../../../core/suite/cases.ts';
 import { currentDeclarations, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
-import { end, isMistake, unresolved, unsupported, type Verdict } from '../../../core/suite/verdict.ts';
+import {
+  blocked,
+  ignoreVerdict,
+  isMistake,
+  unresolved,
+  unsupported,
+  type Verdict,
+} from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
 import type { QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
@@ -20,12 +27,22 @@ export class Refusal {
 export const refused = (status: string): Refusal =>
   new Refusal(status === ANY_ERROR ? status : checkedStatus(status));
 
-/** The specification leaves open what this specimen answers, or whether it does. */
+/** The call would be undefined, or another check makes it. */
 export const NOT_ASKED = Symbol('not asked');
+
+/** The specification leaves open what it answers, and whether it does. Only the laws of every call apply. */
+export const ANY_ANSWER = Symbol('any answer');
 
 /** The value itself (a handle, a number, a name, flags joined by `|`, a list), or a function that judges it. */
 export type Expected =
-  ((answer: Answer) => unknown) | object | string | number | boolean | null | typeof NOT_ASKED;
+  | ((answer: Answer) => unknown)
+  | object
+  | string
+  | number
+  | boolean
+  | null
+  | typeof NOT_ASKED
+  | typeof ANY_ANSWER;
 
 /** A query that is not named must succeed, with any value of its type. */
 export type Answers = Partial<Record<QueryName, Expected>>;
@@ -55,12 +72,24 @@ export interface Made {
   /** The call that must succeed for there to be a specimen, where that is not the handle itself. */
   madeBy?: Call;
   answers?: Answers;
+  /** @internal Its answers before an operation that must change none. */
+  earlier?: Answer[];
+}
+
+/** @internal Lets a sweep ask an object on its way to a state. */
+export interface Asker {
+  readonly object: string;
+  askEveryQuery(made: Made): Promise<Answer[]>;
 }
 
 /** Its `when`, `tries`, `mustSince` and other fields of a rule are those of the check that it can be made. */
 export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
   /** How it is made, as a part of an id. */
   name: string;
+  /** The values of its dimensions. By default, its name is the one value. */
+  case?: string[];
+  /** @internal In a sweep: its rows that are not plain, and its operations. */
+  departures?: string[];
   /** What it is, for messages, such as `a queue with profiling`. By default, the words of its name. */
   description?: string;
   /** An anchor for the function that makes it, in place of the one for its whole kind. */
@@ -70,29 +99,33 @@ export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
   /** More for the rules of those results. By default, they try the query's function on its `description`. */
   separateRule?: Partial<Rule>;
   /** Called only where `when` holds, so it may read the device's values. */
-  make(name: string): Made | Promise<Made>;
+  make(name: string, asker: Asker): Made | Promise<Made>;
 }
 
 export interface ReadySpecimen extends Made {
-  name: string;
+  case: string[];
   description: string;
   separately?: string[];
   /** The checks of a query's value and of its protocol share one answer. */
   answerTo(query: Query): Promise<Answer>;
 }
 
+export const caseOf = (specimen: Specimen): string[] => specimen.case ?? [specimen.name];
+
 /** The specimens of one kind on one device, each made at most once. */
-export class SpecimenSet {
+export class SpecimenSet implements Asker {
   private readonly made = new Map<Specimen, Promise<ReadySpecimen>>();
   readonly prefix = currentDeclarations('checkObjects').prefix;
   private ready?: Promise<ReadySpecimen[]>;
 
   constructor(
     private readonly device: OpenclDevice,
-    private readonly object: string,
+    readonly object: string,
     private readonly specimens: Specimen[],
     /** The names of the queries that they can be asked. */
     private readonly queries: string[],
+    /** Those that their checks ask. */
+    private readonly asked: Query[],
   ) {}
 
   describe({ name, description }: Specimen): string {
@@ -110,32 +143,60 @@ export class SpecimenSet {
     return (this.ready ??= this.makeAll());
   }
 
-  /** Judges each specimen as a case. One that could not be made is blocked. */
+  /** Judges each specimen as a case. One that could not be made is blocked by the check that `creationOf` names. */
   async forEach(
-    hasOwnCheck: (specimen: Specimen) => boolean,
+    creationOf: (specimen: Specimen) => string,
     judge: (specimen: ReadySpecimen) => unknown,
   ): Promise<void> {
     await this.all();
-    return forEvery(this.applicable, async (specimen) => {
+    const judgeMade = async (specimen: Specimen): Promise<unknown> => {
       const ready = await this.one(specimen).catch((verdict: Verdict) => {
         if (verdict.status === 'UNSUPPORTED') throw verdict;
-        const blockers = hasOwnCheck(specimen) ? [`${this.prefix}/create/${specimen.name}`] : [];
-        return end({ status: 'UNSUPPORTED', reason: 'blocked', message: verdict.message, blockers });
+        return blocked(verdict.message, `${this.prefix}/${creationOf(specimen)}`);
       });
       return judge(ready);
-    });
+    };
+    return forEvery(this.applicable, judgeMade, caseOf);
   }
 
-  private get applicable(): Specimen[] {
-    return this.specimens.filter(({ when }) => !when || this.device.has(when));
+  /** Where a specimen cannot be made: a wanted one that departs from the plain one in a part of its ways, and fails too. */
+  async simplerFailure(
+    specimen: Specimen,
+    isWanted: (other: Specimen) => boolean,
+  ): Promise<Specimen | undefined> {
+    const fails = (one: Specimen): Promise<boolean> =>
+      this.one(one).then(
+        () => false,
+        ({ status }: Verdict) => status !== 'UNSUPPORTED',
+      );
+    if (!(await fails(specimen))) return undefined;
+    for (const other of this.applicable.filter(isWanted)) {
+      const isSimpler = other.departures?.every((one) => specimen.departures?.includes(one));
+      if (isSimpler && (await fails(other))) return other;
+    }
+    return undefined;
+  }
+
+  async askEveryQuery({ handle, answers = {} }: Made): Promise<Answer[]> {
+    const due = this.asked.filter(
+      ({ name, when, unaskable }) =>
+        !unaskable && this.device.has(when) && answers[name as QueryName] !== NOT_ASKED,
+    );
+    const given = await Promise.all(due.map(({ name }) => handle.ask(name).catch(ignoreVerdict)));
+    return given.filter((answer) => answer !== undefined);
+  }
+
+  get applicable(): Specimen[] {
+    return this.specimens.filter(({ when }) => !when || this.device.has(when) !== false);
   }
 
   private async make(specimen: Specimen): Promise<ReadySpecimen> {
-    const made = await specimen.make(specimen.name);
+    this.device.needs(specimen.when ?? 'true');
+    const made = await specimen.make(specimen.name, this);
     refuseUnknownFields(
       'field of what make() gives',
       made,
-      fieldsOf<Made>({ handle: 0, madeBy: 0, answers: 0 }),
+      fieldsOf<Made>({ handle: 0, madeBy: 0, answers: 0, earlier: 0 }),
     );
     refuseUnknownFields('query of this kind of object', made.answers ?? {}, this.queries);
     const result = await (made.madeBy ?? (made.handle instanceof Call ? made.handle : undefined))?.result();
@@ -145,9 +206,8 @@ export class SpecimenSet {
     }
     const asked: Record<string, Promise<Answer>> = {};
     return {
-      name: specimen.name,
-      handle: made.handle,
-      answers: made.answers,
+      ...made,
+      case: caseOf(specimen),
       description: this.describe(specimen),
       separately: specimen.separately,
       answerTo: ({ name }) => (asked[name] ??= made.handle.ask(name)),

@@ -3,6 +3,7 @@ import { array, type Call, type Handle, type Input, type OpenclDevice } from 'in
 import { bitField } from '../../support/calls.ts';
 
 export const FLAGS = 'CL_COMMAND_BUFFER_FLAGS_KHR';
+export const MUTABLE = 'CL_COMMAND_BUFFER_MUTABLE_KHR';
 
 /** The properties that a queue must have for commands to be recorded on it. */
 export const requiredQueueBits = (device: OpenclDevice): string[] =>
@@ -20,13 +21,5 @@ export function commandBufferOn(
   });
 }
 
-/** A command buffer on a new queue. */
-export function commandBuffer(
-  device: OpenclDevice,
-  name: string,
-  list: Input[] | null,
-  context?: Handle,
-): { buffer: Call; queue: Call } {
-  const queue = device.makeQueue(`queue-of-${name}`, bitField(requiredQueueBits(device)), context);
-  return { buffer: commandBufferOn(device, name, queue, list), queue };
-}
+export const recordingQueue = (device: OpenclDevice): Call =>
+  device.makeQueue('recording-queue', bitField(requiredQueueBits(device)));

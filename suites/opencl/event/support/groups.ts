@@ -1,8 +1,17 @@
-/** Every type of command, in groups that share their objects. No command blocks. */
+/** Every type of command, in groups, and each group on every shape of object that it takes. */
 import { array, out, sizes, unsupported } from 'infocheck';
 import type { Call, CallSettings, Handle, Input, OpenclDevice } from 'infocheck';
 import { commandBufferOn, requiredQueueBits } from '../../command-buffer/support/calls.ts';
-import { onePixel } from '../../image/support/calls.ts';
+import { createImage } from '../../image/support/calls.ts';
+import {
+  IMAGE_1D,
+  IMAGE_1D_ARRAY,
+  IMAGE_1D_BUFFER,
+  IMAGE_2D,
+  IMAGE_2D_ARRAY,
+  IMAGE_3D,
+} from '../../image/support/types.ts';
+import { limitsOf, needsImageType, type ImageType } from '../../image/support/types.ts';
 import { prepare } from '../../kernel/support/launches.ts';
 import { OUT_OF_ORDER } from '../../queue/support/queues.ts';
 import { copyWord, SMALL_BYTES, smallBuffer, WORD, type CommandPlan } from './commands.ts';
@@ -25,41 +34,65 @@ type Row = [type: string, ...plan: CommandPlan, details?: Details];
 /** A row with its parts named. */
 export type Kind = Details & { type: string; name: CommandPlan[0]; args: Input[] };
 
+/** `use` goes into the names of objects that cannot be used twice, so that each caller gets its own. */
+type Rows = (device: OpenclDevice, use: string, queue: Handle) => Row[] | Promise<Row[]>;
+
+/** Commands that share their objects. */
+export interface Batch {
+  group: string;
+  shape: string;
+  when?: string;
+  /** The properties that its queue needs. */
+  queueBits?(device: OpenclDevice): string[];
+  /** No user event can hold its commands back, or they need not keep their turn. */
+  isUntimed?: true;
+  rows: Rows;
+}
+
 export interface Group {
   name: string;
   /** For rules, such as `each command on a buffer`. */
   words: string;
-  when?: string;
-  /** The properties that its queue needs. */
-  queueBits?(device: OpenclDevice): string[];
-  /** `use` goes into the names of objects that cannot be used twice, so that each caller gets its own. */
-  rows(device: OpenclDevice, use: string, queue: Handle): Row[] | Promise<Row[]>;
+  when: string;
+  batches: Batch[];
 }
 
 /** Enough work-groups that any device needs more than a few ticks of a fine timer for them. */
 const WORK_GROUPS = 256;
 const ORIGIN = sizes(0, 0, 0);
+const PIXEL = [ORIGIN, sizes(1, 1, 1)];
 const from = (version: string): Details => ({ when: `opencl-${version}+`, timedSince: `opencl-${version}` });
 /** Until late in OpenCL 2.2, the specification listed the commands that have times, and left these out. */
 const unlisted = (when?: string): Details => ({ when, timedSince: 'opencl-3.0' });
 const UNMAPS: Details = { unmaps: true, timedSince: 'opencl-1.1' };
 
 /** A command that does not block needs memory that outlives its call. */
-const transferredMemory = (device: OpenclDevice): Call =>
-  device.call('aligned_alloc', [SMALL_BYTES, SMALL_BYTES], { name: 'transferred-words' });
+const hostMemory = (device: OpenclDevice, name = 'transferred-words'): Call =>
+  device.call('aligned_alloc', [SMALL_BYTES, SMALL_BYTES], { name });
 
-function onBuffers(device: OpenclDevice): Row[] {
-  const [buffer, other] = [smallBuffer(device, 'commanded'), smallBuffer(device, 'commanded-too')];
+const subBuffer = (device: OpenclDevice, name: string): Call =>
+  device.call(
+    'clCreateSubBuffer',
+    [smallBuffer(device, `parent-of-${name}`), 0, 'CL_BUFFER_CREATE_TYPE_REGION', sizes(0, 192)],
+    { name },
+  );
+const onHostMemory = (device: OpenclDevice, name: string): Call =>
+  device.makeBuffer(name, 'CL_MEM_USE_HOST_PTR', SMALL_BYTES, hostMemory(device, `memory-of-${name}`));
+const hostAllocated = (device: OpenclDevice, name: string): Call =>
+  device.makeBuffer(name, 'CL_MEM_ALLOC_HOST_PTR', SMALL_BYTES);
+
+function onBuffers(device: OpenclDevice, make = smallBuffer, blocks = false): Row[] {
+  const [buffer, other] = [make(device, blocks ? 'blocking' : 'commanded'), make(device, 'commanded-too')];
   const area = [ORIGIN, ORIGIN, sizes(4, 1, 1), 0, 0, 0, 0];
-  const host = transferredMemory(device);
+  const host = hostMemory(device);
   return [
-    ['READ_BUFFER', 'clEnqueueReadBuffer', [buffer, false, 0, 4, host]],
-    ['WRITE_BUFFER', 'clEnqueueWriteBuffer', [buffer, false, 0, 4, host]],
+    ['READ_BUFFER', 'clEnqueueReadBuffer', [buffer, blocks, 0, 4, host]],
+    ['WRITE_BUFFER', 'clEnqueueWriteBuffer', [buffer, blocks, 0, 4, host]],
     ['COPY_BUFFER', ...copyWord(buffer)],
-    ['MAP_BUFFER', 'clEnqueueMapBuffer', [buffer, false, 'CL_MAP_READ', 0, 4]],
+    ['MAP_BUFFER', 'clEnqueueMapBuffer', [buffer, blocks, 'CL_MAP_READ', 0, 4]],
     ['UNMAP_MEM_OBJECT', 'clEnqueueUnmapMemObject', [buffer], UNMAPS],
-    ['READ_BUFFER_RECT', 'clEnqueueReadBufferRect', [buffer, false, ...area, host], from('1.1')],
-    ['WRITE_BUFFER_RECT', 'clEnqueueWriteBufferRect', [buffer, false, ...area, host], from('1.1')],
+    ['READ_BUFFER_RECT', 'clEnqueueReadBufferRect', [buffer, blocks, ...area, host], from('1.1')],
+    ['WRITE_BUFFER_RECT', 'clEnqueueWriteBufferRect', [buffer, blocks, ...area, host], from('1.1')],
     ['COPY_BUFFER_RECT', 'clEnqueueCopyBufferRect', [buffer, other, ...area], from('1.1')],
     ['FILL_BUFFER', 'clEnqueueFillBuffer', [buffer, WORD, 4, 0, 4], unlisted('opencl-1.2+')],
     [
@@ -77,34 +110,49 @@ const markers = (): Row[] => [
   ['MARKER', 'clEnqueueMarker', [], unlisted()],
 ];
 
-function onImages(device: OpenclDevice): Row[] {
-  const [image, other] = [onePixel(device, 'commanded-image'), onePixel(device, 'commanded-image-too')];
-  const [buffer, host] = [smallBuffer(device, 'pixels'), transferredMemory(device)];
-  const pixel = [ORIGIN, sizes(1, 1, 1)];
+function smallImage(device: OpenclDevice, name: string, type: ImageType): Call {
+  needsImageType(device, type);
+  const extents = Object.fromEntries(limitsOf(type).map(([dimension]) => [dimension, 2]));
+  const buffer = type === IMAGE_1D_BUFFER ? smallBuffer(device, `buffer-of-${name}`) : undefined;
+  return createImage(device, name, { type, buffer, ...extents });
+}
+
+function copyBetween(device: OpenclDevice, from: ImageType, to: ImageType): Row[] {
+  const images = [smallImage(device, 'source', from), smallImage(device, 'destination', to)];
+  return [['COPY_IMAGE', 'clEnqueueCopyImage', [...images, ORIGIN, ...PIXEL]]];
+}
+
+function onImages(device: OpenclDevice, type: ImageType, blocks = false): Row[] {
+  const image = smallImage(device, blocks ? 'blocking' : 'commanded', type);
+  const [buffer, host] = [smallBuffer(device, 'pixels'), hostMemory(device)];
   return [
-    ['WRITE_IMAGE', 'clEnqueueWriteImage', [image, false, ...pixel, 0, 0, host]],
-    ['READ_IMAGE', 'clEnqueueReadImage', [image, false, ...pixel, 0, 0, host]],
-    ['COPY_IMAGE', 'clEnqueueCopyImage', [image, other, ORIGIN, ...pixel]],
-    ['COPY_IMAGE_TO_BUFFER', 'clEnqueueCopyImageToBuffer', [image, buffer, ...pixel, 0]],
-    ['COPY_BUFFER_TO_IMAGE', 'clEnqueueCopyBufferToImage', [buffer, image, 0, ...pixel]],
+    ['WRITE_IMAGE', 'clEnqueueWriteImage', [image, blocks, ...PIXEL, 0, 0, host]],
+    ['READ_IMAGE', 'clEnqueueReadImage', [image, blocks, ...PIXEL, 0, 0, host]],
+    ...copyBetween(device, type, type),
+    ['COPY_IMAGE_TO_BUFFER', 'clEnqueueCopyImageToBuffer', [image, buffer, ...PIXEL, 0]],
+    ['COPY_BUFFER_TO_IMAGE', 'clEnqueueCopyBufferToImage', [buffer, image, 0, ...PIXEL]],
     [
       'FILL_IMAGE',
       'clEnqueueFillImage',
-      [image, array('cl_uint', [0, 0, 0, 0]), ...pixel],
+      [image, array('cl_uint', [0, 0, 0, 0]), ...PIXEL],
       unlisted('opencl-1.2+'),
     ],
-    ['MAP_IMAGE', 'clEnqueueMapImage', [image, false, 'CL_MAP_READ', ...pixel, out('size_t'), null]],
+    [
+      'MAP_IMAGE',
+      'clEnqueueMapImage',
+      [image, blocks, 'CL_MAP_READ', ...PIXEL, out('size_t'), out('size_t')],
+    ],
     ['UNMAP_MEM_OBJECT', 'clEnqueueUnmapMemObject', [image], UNMAPS],
   ];
 }
 
-function onSharedMemory(device: OpenclDevice): Row[] {
+function onSharedMemory(device: OpenclDevice, blocks = false): Row[] {
   const args = [device.context, 'CL_MEM_READ_WRITE', SMALL_BYTES, 0];
-  const memory = device.call('clSVMAlloc', args, { name: 'commanded-svm' });
+  const memory = device.call('clSVMAlloc', args, { name: blocks ? 'blocking-svm' : 'commanded-svm' });
   return [
     ['SVM_MEMFILL', 'clEnqueueSVMMemFill', [memory, WORD, 4, SMALL_BYTES]],
-    ['SVM_MEMCPY', 'clEnqueueSVMMemcpy', [false, memory, transferredMemory(device), 4]],
-    ['SVM_MAP', 'clEnqueueSVMMap', [false, 'CL_MAP_READ', memory, 4]],
+    ['SVM_MEMCPY', 'clEnqueueSVMMemcpy', [blocks, memory, hostMemory(device), 4]],
+    ['SVM_MAP', 'clEnqueueSVMMap', [blocks, 'CL_MAP_READ', memory, 4]],
     ['SVM_UNMAP', 'clEnqueueSVMUnmap', [memory]],
     // Before OpenCL 3.0, the implementation chose its type.
     ['SVM_MIGRATE_MEM', 'clEnqueueSVMMigrateMem', [1, array('pointer', [memory]), null, 0], from('3.0')],
@@ -147,30 +195,60 @@ async function commandBuffers(device: OpenclDevice, use: string, queue: Handle):
   return [['COMMAND_BUFFER_KHR', 'clEnqueueCommandBufferKHR', [ready], { works: true }]];
 }
 
+async function emptyKernels(device: OpenclDevice): Promise<Row[]> {
+  const { kernel } = await launched(device);
+  return [['NDRANGE_KERNEL', 'clEnqueueNDRangeKernel', [kernel, 1, null, sizes(0), null]]];
+}
+
+function group(
+  name: string,
+  words: string,
+  when: string,
+  shapes: Record<string, Omit<Batch, 'group' | 'shape'>>,
+): Group {
+  const batches = Object.entries(shapes).map(([shape, batch]) => ({ group: name, shape, ...batch }));
+  return { name, words, when: `${when} && !custom`, batches };
+}
+
 export const GROUPS: Group[] = [
-  { name: 'buffers', words: 'each command on a buffer', rows: onBuffers },
-  { name: 'markers', words: 'a marker or barrier', rows: markers },
-  { name: 'images', words: 'each command on an image', when: 'images', rows: onImages },
-  {
-    name: 'shared-memory',
-    words: 'each command on shared virtual memory',
-    when: 'svm && platform-opencl-2.0+',
-    rows: onSharedMemory,
-  },
-  { name: 'kernels', words: 'a kernel or task', when: 'compiler', rows: kernels },
-  { name: 'native-kernels', words: 'a native kernel', rows: nativeKernels },
-  {
-    name: 'command-buffers',
-    words: 'a command buffer',
-    when: 'cl_khr_command_buffer && compiler',
-    queueBits: requiredQueueBits,
-    rows: commandBuffers,
-  },
-  {
-    name: 'out-of-order',
-    words: 'a command in an out-of-order queue',
-    when: 'out-of-order-queues',
-    queueBits: () => [OUT_OF_ORDER],
-    rows: (device) => [['COPY_BUFFER', ...copyWord(smallBuffer(device, 'copied-out-of-order'))]],
-  },
+  group('buffers', 'each command on a buffer', 'true', {
+    'a buffer': { rows: (device) => onBuffers(device) },
+    'a sub-buffer': { rows: (device) => onBuffers(device, subBuffer), when: 'opencl-1.1+' },
+    'a buffer on host memory': { rows: (device) => onBuffers(device, onHostMemory) },
+    'a host-allocated buffer': { rows: (device) => onBuffers(device, hostAllocated) },
+    'a buffer with blocking calls': {
+      rows: (device) => onBuffers(device, smallBuffer, true),
+      isUntimed: true,
+    },
+  }),
+  group('markers', 'a marker or barrier', 'true', { 'an in-order queue': { rows: markers } }),
+  group('images', 'each command on an image', 'images', {
+    'a 2D image': { rows: (device) => onImages(device, IMAGE_2D) },
+    'a 3D image': { rows: (device) => onImages(device, IMAGE_3D) },
+    'a 1D image': { rows: (device) => onImages(device, IMAGE_1D) },
+    'a 1D image array': { rows: (device) => onImages(device, IMAGE_1D_ARRAY) },
+    'a 2D image array': { rows: (device) => onImages(device, IMAGE_2D_ARRAY) },
+    'a 1D image buffer': { rows: (device) => onImages(device, IMAGE_1D_BUFFER) },
+    'a copy from an image buffer': { rows: (device) => copyBetween(device, IMAGE_1D_BUFFER, IMAGE_2D) },
+    'a copy to an image buffer': { rows: (device) => copyBetween(device, IMAGE_2D, IMAGE_1D_BUFFER) },
+    'an image with blocking calls': { rows: (device) => onImages(device, IMAGE_2D, true), isUntimed: true },
+  }),
+  group('shared-memory', 'each command on shared virtual memory', 'svm && platform-opencl-2.0+', {
+    'shared memory': { rows: (device) => onSharedMemory(device) },
+    'shared memory with blocking calls': { rows: (device) => onSharedMemory(device, true), isUntimed: true },
+  }),
+  group('kernels', 'a kernel or task', 'compiler', {
+    'a kernel': { rows: kernels },
+    'an empty range': { rows: emptyKernels, when: 'opencl-2.1+', isUntimed: true },
+  }),
+  group('native-kernels', 'a native kernel', 'true', { 'a native kernel': { rows: nativeKernels } }),
+  group('command-buffers', 'a command buffer', 'cl_khr_command_buffer && compiler', {
+    'a command buffer': { rows: commandBuffers, queueBits: requiredQueueBits },
+  }),
+  group('out-of-order', 'a command in an out-of-order queue', 'out-of-order-queues', {
+    'an out-of-order queue': {
+      rows: (device) => [['COPY_BUFFER', ...copyWord(smallBuffer(device, 'copied-out-of-order'))]],
+      queueBits: () => [OUT_OF_ORDER],
+    },
+  }),
 ];

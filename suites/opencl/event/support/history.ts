@@ -1,5 +1,5 @@
 /**
- * Runs the commands of a group in one profiled queue. A user event holds them all back until after a pause, so that
+ * Runs the commands of a batch in one profiled queue. A user event holds them all back until after a pause, so that
  * the host knows that each was queued before the pause and ran after it, and that they ran one after another.
  */
 import { setUp, untested, type Call, type OpenclDevice } from 'infocheck';
@@ -8,9 +8,9 @@ import { succeeds } from '../../support/calls.ts';
 import { once } from '../../support/once.ts';
 import { nameFor, PAUSE, pauseAfter, TIMED } from '../../timer/support/clocks.ts';
 import { copyWord, enqueue, smallBuffer, userEvent, writeWord, type Command } from './commands.ts';
-import type { Group, Kind } from './groups.ts';
+import type { Batch, Kind } from './groups.ts';
 import { askTimes, type Times } from './times.ts';
-import { kindsOf, planOf, queueFor, trialsOf } from './trials.ts';
+import { kindsOf, labelOf, planOf, queueFor, trialsOf } from './trials.ts';
 
 export type TimedCommand = Partial<Kind> & { call: Call; times: Promise<Times> };
 
@@ -36,17 +36,17 @@ async function simpleCommand(device: OpenclDevice, queue: Call): Promise<Command
   return undefined;
 }
 
-async function record(device: OpenclDevice, group: Group, pause: number): Promise<History> {
-  const queue = queueFor(device, group, nameFor(`profiled-queue-for-${group.name}`, pause), PROFILING);
-  const kinds = await kindsOf(device, group, nameFor('history', pause), queue);
-  const works = await Promise.all((await trialsOf(device, group)).map(({ finish }) => succeeds(finish)));
+async function record(device: OpenclDevice, batch: Batch, pause: number): Promise<History> {
+  const queue = queueFor(device, batch, nameFor(`profiled-queue-for-${labelOf(batch)}`, pause), PROFILING);
+  const kinds = await kindsOf(device, batch, nameFor('history', pause), queue);
+  const works = await Promise.all((await trialsOf(device, batch)).map(({ finish }) => succeeds(finish)));
   const canHold = device.has('opencl-1.1+') && (await succeeds(userEvent(device, 'user-complete', 0).call));
 
   // 1. Finish the earlier command, and make the user event.
   const first = await simpleCommand(device, queue);
   let last = device.call('clFinish', [queue], { after: first ? [first.call] : [] });
   const gate = canHold
-    ? device.call('clCreateUserEvent', [device.context], { name: `gate-of-${group.name}`, after: [last] })
+    ? device.call('clCreateUserEvent', [device.context], { name: `gate-of-${labelOf(batch)}`, after: [last] })
     : undefined;
 
   // 2. Enqueue each command that works, to wait for the user event.
@@ -76,11 +76,11 @@ async function record(device: OpenclDevice, group: Group, pause: number): Promis
   return { earlier, commands: commands.filter((_, at) => results[at]?.succeeded), gate, release, finish };
 }
 
-const recorderOf = once((_, group: Group) => once((device, pause: number) => record(device, group, pause)));
+const recorderOf = once((_, batch: Batch) => once((device, pause: number) => record(device, batch, pause)));
 
-/** All checks of a group share its history. */
-export const historyOf = (device: OpenclDevice, group: Group, pause = PAUSE): Promise<History> =>
-  recorderOf(device, group)(device, pause);
+/** All checks of a batch share its history. */
+export const historyOf = (device: OpenclDevice, batch: Batch, pause = PAUSE): Promise<History> =>
+  recorderOf(device, batch)(device, pause);
 
 export const commandIn = ({ commands }: History, name: string): TimedCommand =>
   commands.find((one) => one.name === name) ?? untested(`the driver refuses ${name} with a wait list`);

@@ -1,5 +1,6 @@
 /** The calls that make images. */
-import { array, struct, type Call, type Handle, type Input, type OpenclDevice } from 'infocheck';
+import { array, struct } from 'infocheck';
+import type { Call, FunctionName, Handle, Input, OpenclDevice } from 'infocheck';
 import { formatArgument, RGBA8, type Format } from './formats.ts';
 import { IMAGE_2D, type Dimension, type ImageType } from './types.ts';
 
@@ -24,38 +25,36 @@ export function descriptorArgument(shape: Shape): Input {
 export interface Image extends Shape {
   /** By default, RGBA8. */
   format?: Format;
-  flags?: string;
-  host?: Handle;
+  flags?: Input;
+  host?: Handle | null;
   context?: Handle;
   /** With these, the call is clCreateImageWithProperties. */
-  properties?: Input[];
+  properties?: Input[] | null;
+  /** It is made with clCreateImage2D or clCreateImage3D in every version. */
+  usesOldCall?: boolean;
 }
 
-/** With the calls of OpenCL 1.0, which later versions keep. */
-export function createOldImage(device: OpenclDevice, name: string, image: Image): Call {
-  const { flags = 'CL_MEM_READ_ONLY', host = null } = image;
-  const { width = 0, height = 0, depth = 0, rowPitch = 0, slicePitch = 0 } = image;
-  const start = [
-    image.context ?? device.context,
-    flags,
-    formatArgument(image.format ?? RGBA8),
-    width,
-    height,
-  ];
-  return image.type === IMAGE_2D
-    ? device.call('clCreateImage2D', [...start, rowPitch, host], { name })
-    : device.call('clCreateImage3D', [...start, depth, rowPitch, slicePitch, host], { name });
+/** The function that makes it, and its arguments. */
+export function imageCreation(device: OpenclDevice, image: Image): [FunctionName, Input[]] {
+  const { flags = 'CL_MEM_READ_ONLY', host = null, context = device.context, properties } = image;
+  const format = formatArgument(image.format ?? RGBA8);
+  if (image.usesOldCall || !device.has('opencl-1.2+')) {
+    const { width = 0, height = 0, depth = 0, rowPitch = 0, slicePitch = 0 } = image;
+    return image.type === IMAGE_2D
+      ? ['clCreateImage2D', [context, flags, format, width, height, rowPitch, host]]
+      : ['clCreateImage3D', [context, flags, format, width, height, depth, rowPitch, slicePitch, host]];
+  }
+  const args = [flags, format, descriptorArgument(image), host];
+  return properties === undefined
+    ? ['clCreateImage', [context, ...args]]
+    : [
+        'clCreateImageWithProperties',
+        [context, properties && array('cl_mem_properties', properties), ...args],
+      ];
 }
 
-export function createImage(device: OpenclDevice, name: string, image: Image): Call {
-  if (!device.has('opencl-1.2+')) return createOldImage(device, name, image);
-  const { flags = 'CL_MEM_READ_ONLY', host = null, context = device.context } = image;
-  const args = [flags, formatArgument(image.format ?? RGBA8), descriptorArgument(image), host];
-  const list = image.properties && array('cl_mem_properties', image.properties);
-  return list
-    ? device.call('clCreateImageWithProperties', [context, list, ...args], { name })
-    : device.call('clCreateImage', [context, ...args], { name });
-}
+export const createImage = (device: OpenclDevice, name: string, image: Image): Call =>
+  device.call(...imageCreation(device, image), { name });
 
 /** An image for a command or a kernel to use. */
 export function onePixel(device: OpenclDevice, name: string, flags = 'CL_MEM_READ_WRITE'): Call {

@@ -48,19 +48,17 @@ const MOST_FORMATS = 4096;
 export const formatCount = (device: OpenclDevice, flags: string, type: string): Promise<Fact<number>> =>
   device.call('clGetSupportedImageFormats', [device.context, flags, type, 0, null, out('cl_uint')]).read();
 
-/** Asks for the count and then for the list. With `isRecounted`, both calls must give the same count. */
+/** Asks for the count and then for the list. */
 export async function listFormats(
   device: OpenclDevice,
   type: string,
   flags = 'CL_MEM_READ_ONLY',
-  isRecounted = false,
 ): Promise<Fact<Format[]>> {
   const count = await formatCount(device, flags, type);
   if (count.value === 0) return count.as('the list of', () => []);
   expect(count).to.be.at.most(MOST_FORMATS);
   const outputs = [count.value, out(`cl_image_format[${count.value}]`), out('cl_uint')];
   const call = device.call('clGetSupportedImageFormats', [device.context, flags, type, ...outputs]);
-  if (isRecounted) expect(await call.read(1)).to.equal(count);
   return call.read<Format[]>();
 }
 

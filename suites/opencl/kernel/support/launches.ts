@@ -16,7 +16,7 @@ export interface LaunchPlan {
   program?: Program;
   /** Those after the first. */
   args?: KernelArgument[];
-  local?: number[];
+  local?: number[] | null;
   global?: number[];
 }
 
@@ -50,10 +50,10 @@ export async function prepare(
 
 export async function launch(device: OpenclDevice, plan: LaunchPlan): Promise<Launch> {
   const { kernel, settings, results } = await prepare(device, plan);
-  const { local = [1], global = local } = plan;
+  const { local = [1], global = local ?? [1] } = plan;
   // A queue of its own, so that a kernel that fails or crashes late is blamed on no other call.
   const queue = device.makeQueue(`queue-of-${plan.name}`);
-  const range = [local.length, null, sizes(...global), sizes(...local)];
+  const range = [global.length, null, sizes(...global), local && sizes(...local)];
   const enqueued = device.call('clEnqueueNDRangeKernel', [queue, kernel, ...range, ...NO_EVENTS]);
   const stored: Launch['stored'] = (word) => {
     const args = [queue, results, true, 4 * WORDS.indexOf(word), 4, out('cl_uint'), ...NO_EVENTS];

@@ -39,6 +39,15 @@ const image = (type: string, name: string): Parameter => [
   'READ_ONLY',
 ];
 
+export const ODD_SPELLINGS: Parameter[] = [
+  ['global int * volatile changing_pointer', 'int*', 'GLOBAL'],
+  ['__global unsigned const * const restrict numbers', 'uint*', 'GLOBAL', 'CONST RESTRICT'],
+  ['constant volatile char *letters', 'char*', 'CONSTANT', 'CONST VOLATILE'],
+  ['constant unsigned char * restrict codes', 'uchar*', 'CONSTANT', 'CONST RESTRICT'],
+  ['local const float   *   tile', 'float*', 'LOCAL', 'CONST'],
+  ['private const volatile int number', 'int'],
+];
+
 export const signatures = once((device): Record<string, Signature> => {
   // The embedded profile may go without 3D images, and then their type does not compile.
   const lacks3d = device.has('images') && device.reported('CL_DEVICE_IMAGE3D_MAX_DEPTH', 1).value === 0;

@@ -1,37 +1,37 @@
-/** What clGetMemObjectInfo says of every new memory object, unless the way that it was made says otherwise. */
-import { advised, anyOf, expect, NOT_ASKED } from 'infocheck';
-import type { Answer, Answers, Expected, Handle, OpenclDevice } from 'infocheck';
+/** What clGetMemObjectInfo must say of every memory object. */
+import { advised, ANY_ANSWER, anyOf, refused } from 'infocheck';
+import type { Answers, Expected, Handle, OpenclDevice } from 'infocheck';
+import { bitField } from '../../support/calls.ts';
 
-export const takesHostPointer = (flags: string): boolean => /(USE|COPY)_HOST_PTR/.test(flags);
+const KINDS_OF_FLAG = [/^CL_MEM_(READ|WRITE)_/, /^CL_MEM_HOST_/, /_HOST_PTR$/];
 
-/** The specification calls the count stale, and meant for debugging. */
-export const mapCount = (count: number): Expected => advised(count);
+/** The flags of a parent that its child takes over, since it has none of their kind. */
+export const inherited = (parent: string[], own: string[]): string[] =>
+  KINDS_OF_FLAG.filter((kind) => !own.some((flag) => kind.test(flag))).flatMap((kind) =>
+    parent.filter((flag) => kind.test(flag)),
+  );
 
-export function newMemoryObject(
-  device: OpenclDevice,
-  type: string,
-  flags: string,
-  host: Handle | null = null,
-): Answers {
-  // Only a pointer that is used comes back. Before OpenCL 1.2, one that was copied from may too.
-  const copied = device.has('opencl-1.2+') ? null : anyOf(null, host);
+/** All the required flags and any of the optional ones. Drivers may also show the default access. */
+export function flagsOf(required: string[], optional: string[] = []): Expected {
+  let allowed = [required];
+  for (const flag of [...optional, ...inherited(['CL_MEM_READ_WRITE'], [...required, ...optional])])
+    allowed = [...allowed, ...allowed.map((flags) => [...flags, flag])];
+  return anyOf(...allowed.map(bitField));
+}
+
+export function memoryAnswers(device: OpenclDevice, type: string, context: Handle, maps = 0): Answers {
+  const refusesAddress = device.has('cl_ext_buffer_device_address-1.0.1+');
   return {
     CL_MEM_TYPE: type,
-    CL_MEM_FLAGS: flags,
-    CL_MEM_CONTEXT: device.context,
-    CL_MEM_HOST_PTR: flags.includes('CL_MEM_USE_HOST_PTR') ? host : copied,
-    CL_MEM_MAP_COUNT: mapCount(0),
+    CL_MEM_CONTEXT: context,
+    CL_MEM_HOST_PTR: null,
+    // The specification calls the count stale, and meant for debugging.
+    CL_MEM_MAP_COUNT: advised(maps),
     CL_MEM_ASSOCIATED_MEMOBJECT: null,
     CL_MEM_OFFSET: 0,
     CL_MEM_USES_SVM_POINTER: false,
     CL_MEM_USES_SVM_POINTER_ARM: false,
     CL_MEM_PROPERTIES: [],
-    CL_MEM_DEVICE_ADDRESS_EXT: NOT_ASKED,
+    CL_MEM_DEVICE_ADDRESS_EXT: refusesAddress ? refused('CL_INVALID_OPERATION') : ANY_ANSWER,
   };
-}
-
-/** For a list with an entry for each device, of an object that has one device. */
-export function expectOneNonZeroEntry(answer: Answer): void {
-  expect(answer, 'there is one device').to.have.lengthOf(1);
-  expect(answer).not.to.equal([0]);
 }

@@ -1,5 +1,6 @@
 /** Makes host memory, SVM and sub-buffers. */
-import { struct, unsupported, type Call, type Handle, type Input, type OpenclDevice } from 'infocheck';
+import { blocked, struct, unsupported, untested } from 'infocheck';
+import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
 import { needsRoomFor } from '../../support/full-size.ts';
 
 export const PAGE = 4096;
@@ -23,11 +24,26 @@ export function needsBufferOf(device: OpenclDevice, size: number): void {
 export const svmMemory = (device: OpenclDevice, name: string, flags: Input, size: number): Call =>
   device.call('clSVMAlloc', [device.context, flags, size, 0], { name, extent: size });
 
+/** clSVMAlloc gives no reason for a NULL. Unless a plain page fails too, it is taken for a lack of memory. */
+export async function needsAllocated(device: OpenclDevice, svm: Call): Promise<Call> {
+  if ((await svm.result()).succeeded) return svm;
+  const reason = 'clSVMAlloc gives no memory';
+  return (await svmMemory(device, 'shared', 'CL_MEM_READ_WRITE', PAGE).result()).succeeded
+    ? untested(reason)
+    : blocked(reason, 'opencl/svm/claim/CL_DEVICE_SVM_COARSE_GRAIN_BUFFER');
+}
+
 export const alignmentBytes = (device: OpenclDevice): number =>
   Math.ceil(device.reported('CL_DEVICE_MEM_BASE_ADDR_ALIGN').number / 8);
 
 /** A sub-buffer's origin of at least a page, so that an understated alignment fails only its own check. */
 export const safeOrigin = (device: OpenclDevice): number => Math.max(PAGE, alignmentBytes(device));
+
+/** The last two arguments of clCreateSubBuffer. */
+export const region = (origin: number, size: number): Input[] => [
+  'CL_BUFFER_CREATE_TYPE_REGION',
+  struct(['size_t', origin], ['size_t', size]),
+];
 
 export function subBuffer(
   device: OpenclDevice,
@@ -37,6 +53,5 @@ export function subBuffer(
   size = 16,
   flags: Input = 0,
 ): Call {
-  const region = struct(['size_t', origin], ['size_t', size]);
-  return device.call('clCreateSubBuffer', [parent, flags, 'CL_BUFFER_CREATE_TYPE_REGION', region], { name });
+  return device.call('clCreateSubBuffer', [parent, flags, ...region(origin, size)], { name });
 }

@@ -1,47 +1,105 @@
 /** CL_PROGRAM_BINARIES reads its buffer before it writes, so it is asked with plain calls. */
-import { array, catalogue, expectStatus, out, setUp, sizes, unresolved } from 'infocheck';
-import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
-import { PAGE } from '../../memory/support/calls.ts';
-import { building, built, onlyDevice, type Program } from './programs.ts';
+import {
+  advise,
+  array,
+  blocked,
+  catalogue,
+  expect,
+  expectStatus,
+  forEvery,
+  out,
+  setUp,
+  unresolved,
+  untested,
+} from 'infocheck';
+import type { Call, Fact, Handle, Input, OpenclDevice } from 'infocheck';
+import { PAGE, wordOf } from '../../memory/support/calls.ts';
+import { NO_EVENTS } from '../../support/calls.ts';
+import { built, type Program } from './programs.ts';
 
-export const FILL = 0xa5;
+const FILL = 0xa5;
+const UNTOUCHED = [wordOf(FILL), wordOf(FILL)];
 /** Room after the binary, so that a driver which writes too much is seen and survives. */
-export const SLACK_BYTES = 64 * 1024;
-const LARGEST_BINARY = 64 * 1024 * 1024;
+const SLACK_BYTES = 64 * 1024;
+const MEBIBYTE = 1024 * 1024;
+const LARGEST_BINARY = 64 * MEBIBYTE;
+
+/** `size` stands for `length` in calls, since that differs between runs. */
+export interface Binary {
+  memory: Handle;
+  size: Handle;
+  length: number;
+}
 
 /** `tail` is the size, the array of pointers and the size pointer. */
 export const askBinaries = (device: OpenclDevice, program: Handle, ...tail: Input[]): Call =>
   device.call('clGetProgramInfo', [program, catalogue.query('CL_PROGRAM_BINARIES').value, ...tail]);
 
-/** Has a program's binary written to memory that holds `FILL`. `size` stands for a size that differs between runs. */
-export async function exportBinary(
+/** Has the binaries of a program of `count` devices written to memory that holds `FILL`. */
+export async function exportBinaries(
   device: OpenclDevice,
   program: Handle,
-): Promise<{ call: Call; memory: Handle; size: Handle; length: number }> {
-  const { pointerBytes } = device.abi;
-  const args = [program, catalogue.query('CL_PROGRAM_BINARY_SIZES').value, pointerBytes, out('size_t'), null];
+  count = 1,
+): Promise<{ call: Call; binaries: Binary[] }> {
+  const listBytes = count * device.abi.pointerBytes;
+  const args = [
+    program,
+    catalogue.query('CL_PROGRAM_BINARY_SIZES').value,
+    listBytes,
+    out(`size_t[${count}]`),
+    null,
+  ];
   const measured = device.call('clGetProgramInfo', args, { volatile: true });
-  const length = Number((await setUp(() => measured.read())).value);
-  if (length === 0) unresolved('could not be set up: the program reports no binary');
-  if (length > LARGEST_BINARY) unresolved(`infocheck reads a binary of at most ${LARGEST_BINARY} bytes`);
-  const size = measured.element();
-  // macOS wants a size that is a multiple of the alignment. Only what the binary needs of it is touched.
-  const memory = device.call('aligned_alloc', [PAGE, LARGEST_BINARY + SLACK_BYTES], {
-    name: 'binary',
-    after: [measured],
+  const lengths = (await setUp(() => measured.read<number[]>())).value.map(Number);
+  const empty = lengths.map((length, at): Binary => {
+    if (length > LARGEST_BINARY) unresolved(`infocheck reads a binary of at most ${LARGEST_BINARY} bytes`);
+    const size = measured.element(at);
+    const room = Math.ceil((length + SLACK_BYTES) / MEBIBYTE) * MEBIBYTE;
+    const memory = device.call('aligned_alloc', [PAGE, room], { name: `binary-${at}`, after: [measured] });
+    return {
+      memory: memory.after(device.call('memset', [memory, FILL, size.plus(SLACK_BYTES)])),
+      size,
+      length,
+    };
   });
-  const filled = memory.after(device.call('memset', [memory, FILL, size.plus(SLACK_BYTES)]));
-  const call = askBinaries(device, program, pointerBytes, array('pointer', [filled]), out('size_t'));
-  return { call, memory: memory.after(call), size, length };
+  const pointers = array(
+    'pointer',
+    empty.map(({ memory }) => memory),
+  );
+  const call = askBinaries(device, program, listBytes, pointers, out('size_t'));
+  return { call, binaries: empty.map((one) => ({ ...one, memory: one.memory.after(call) })) };
 }
 
-/** A new program from another's binary. */
-export async function reloaded(device: OpenclDevice, name: string, original: Program): Promise<Call> {
-  const { call, memory, size } = await exportBinary(device, await built(device, original));
+/** Each binary is written where the caller points, at its size. */
+export async function expectBinaries(device: OpenclDevice, program: Handle, count: number): Promise<void> {
+  const lengths = await program.ask('CL_PROGRAM_BINARY_SIZES').catch(() => undefined);
+  if (!lengths?.succeeded || lengths.value.length !== count)
+    blocked('needs a size for each device', 'opencl/program/value/CL_PROGRAM_BINARY_SIZES');
+  const { call, binaries } = await exportBinaries(device, program, count);
+  // It is open whether a program without any binary answers.
+  if (binaries.every(({ length }) => length === 0) && !(await call.result()).succeeded) return;
+  expect(await call.read(), 'a pointer for each device').to.equal(count * device.abi.pointerBytes);
+  return forEvery(binaries, async ({ memory, size, length }) => {
+    if (length + SLACK_BYTES > device.reported('CL_DEVICE_MAX_MEM_ALLOC_SIZE').number)
+      untested('needs a buffer that holds the binary');
+    // Only a buffer can be read at an offset that is a symbol.
+    const copy = device.makeBuffer(undefined, 'CL_MEM_COPY_HOST_PTR', size.plus(SLACK_BYTES), memory);
+    const fromEnd = (distance: number): Promise<Fact> => {
+      const args = [device.queue, copy, true, size.plus(distance), 8, out('cl_uint[2]'), ...NO_EVENTS];
+      return device.call('clEnqueueReadBuffer', args, { volatile: distance < 0 }).read();
+    };
+    const [next, last] = await setUp(() => Promise.all((length < 8 ? [0] : [0, -8]).map(fromEnd)));
+    expect(next, 'the bytes after the binary must be left alone').to.equal(UNTOUCHED);
+    return advise(
+      () => last && expect(last, "the binary's last bytes should be written").not.to.equal(UNTOUCHED),
+    );
+  });
+}
+
+/** For a check that only needs the binary. */
+export async function binaryOf(device: OpenclDevice, original: Program): Promise<Binary> {
+  const { call, binaries } = await exportBinaries(device, await built(device, original));
+  if (!binaries[0]?.length) unresolved('could not be set up: the program reports no binary');
   await setUp(() => expectStatus(call, 'CL_SUCCESS'));
-  const args = [device.context, ...onlyDevice(device), sizes(size), array('pointer', [memory]), null];
-  return device.call('clCreateProgramWithBinary', args, { name });
+  return binaries[0];
 }
-
-export const rebuilt = async (device: OpenclDevice, original: Program): Promise<Program> =>
-  building(device, await reloaded(device, 'from-binary', original), '', original.options);

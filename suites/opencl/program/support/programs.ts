@@ -3,7 +3,6 @@ import { array, expectStatus, setUp, show, sizes, text } from 'infocheck';
 import type { Call, CallResult, Citable, Handle, Input, OpenclDevice } from 'infocheck';
 import { inLanguage, sourceOf } from '../../compiler/support/macro-tests.ts';
 import { LOCAL_VARIABLE_BYTES, sizeAttribute } from '../../kernel/support/sources.ts';
-import { needsFullSize } from '../../support/full-size.ts';
 import { once } from '../../support/once.ts';
 
 export interface Program {
@@ -82,8 +81,6 @@ export function compiled(device: OpenclDevice): Program {
   return { created, build, handle: created.after(build), source, options };
 }
 
-export const needsLinking = (): void => needsFullSize('linking, which some drivers never cache,');
-
 export function linking(device: OpenclDevice, name: string, input: Handle, options = ''): Call {
   const args = [device.context, ...onlyDevice(device), text(options), 1, array('cl_program', [input])];
   return device.call('clLinkProgram', [...args, null, null], { name });
@@ -91,7 +88,6 @@ export function linking(device: OpenclDevice, name: string, input: Handle, optio
 
 /** The compiled program, linked. One call both makes and builds it. */
 export async function linked(device: OpenclDevice, name: string, options = ''): Promise<Program> {
-  needsLinking();
   const created = linking(device, name, await built(device, compiled(device)), options);
   return { created, build: created, handle: created, source: '', options };
 }

@@ -11,7 +11,7 @@ import { built, expectBuilt, lookUp, plain, program, type Program } from './prog
 export const ownLanguage = (device: OpenclDevice): string | undefined =>
   ['3.0', '2.0', '1.2', '1.1'].find((version) => device.has(`opencl-${version}+`));
 
-function optionsOf(device: OpenclDevice, { argumentInfo = false } = {}): string {
+export function optionsOf(device: OpenclDevice, { argumentInfo = false } = {}): string {
   const language = ownLanguage(device);
   const option = language ? `-cl-std=CL${language}` : '';
   return argumentInfo && device.has('opencl-1.2+') ? `${option} -cl-kernel-arg-info` : option;
@@ -40,17 +40,9 @@ export async function programWith(device: OpenclDevice, kernel: string): Promise
     return plain(device);
   }
   if (await succeeds(sharedProgram(device).build)) return sharedProgram(device);
-  // The kernels whose types every compiler has are tried together, to save a build for each.
-  const unguarded = Object.entries(signatures(device)).flatMap(([name, [guard]]) =>
-    guard === ALWAYS ? name : [],
-  );
-  if (unguarded.includes(kernel)) {
-    const sources = TYPES + unguarded.map((name) => kernelSources(device)[name]).join('');
-    const together = program(device, 'signatures', sources, optionsOf(device, { argumentInfo: true }));
-    if (await succeeds(together.build)) return together;
-  }
-  const source = prelude(device) + TYPES + kernelSources(device)[kernel];
-  const options = optionsOf(device, { argumentInfo: kernel in signatures(device) });
+  // The preprocessor may leave the kernel out, and some compilers refuse a program without any.
+  const source = `${prelude(device)}${TYPES}${kernelSources(device)[kernel]}kernel void spare(int unused) {}\n`;
+  const options = optionsOf(device, { argumentInfo: true });
   const alone = program(device, `program-of-${kernel}`, source, options);
   // A compiler that cannot even build the plain program leaves this check UNRESOLVED.
   if (!(await succeeds(alone.build))) await built(device, plain(device));
@@ -69,12 +61,11 @@ export async function kernelOf(
   return device.call('clCreateKernel', [handle, text(kernel)], { name });
 }
 
-/** A kernel that exists only where the compiler has its types. */
-export async function optionalKernel(device: OpenclDevice, kernel: string): Promise<Call> {
-  const [guard] = signatures(device)[kernel] ?? [];
+/** Some kernels exist only where the compiler has their types. */
+export async function needsTypesOf(device: OpenclDevice, kernel: string): Promise<void> {
+  const [guard = ALWAYS] = signatures(device)[kernel] ?? [];
   const isFound = async (): Promise<boolean> =>
     (await lookUp(device, (await programWith(device, kernel)).handle, kernel)).succeeded;
-  const exists = guard === ALWAYS || (guard !== NEVER && (await isFound()));
-  if (!exists) unsupported('the compiler lacks this type');
-  return kernelOf(device, kernel);
+  if (guard === NEVER || (guard !== ALWAYS && !(await isFound())))
+    unsupported('the compiler lacks this type');
 }

@@ -1,6 +1,5 @@
 /** The smallest SPIR-V module with a kernel. */
 import { bytes, type Call, type OpenclDevice } from 'infocheck';
-import { building, type Program } from './programs.ts';
 
 export const IL_KERNEL = 'from_il';
 
@@ -51,13 +50,15 @@ export function spirvModule(device: OpenclDevice, version: string): Buffer {
   return device.abi.byteOrder === 'big' ? module.swap32() : module;
 }
 
+export const ilFunction = (device: OpenclDevice): string =>
+  device.has('opencl-2.1+') ? 'clCreateProgramWithIL' : 'clCreateProgramWithILKHR';
+
 export function fromIl(device: OpenclDevice, version: string, name = `spirv-${version}`): Call {
   const module = spirvModule(device, version);
-  const create = device.has('opencl-2.1+') ? 'clCreateProgramWithIL' : 'clCreateProgramWithILKHR';
-  return device.call(create, [device.context, bytes(module), module.length], { name, lane: 'builds' });
+  return device.call(ilFunction(device), [device.context, bytes(module), module.length], {
+    name,
+    lane: 'builds',
+  });
 }
 
 export const oldestSpirv = (device: OpenclDevice): string => spirvVersions(device)[0] ?? '1.0';
-
-export const builtFromIl = (device: OpenclDevice): Program =>
-  building(device, fromIl(device, oldestSpirv(device)));

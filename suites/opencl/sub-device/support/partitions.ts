@@ -40,12 +40,13 @@ export function partition(
   name: string,
   list: Input[],
   parent: Handle = device,
+  caseName?: string,
 ): Partition {
   const room = computeUnits(device) + 1;
   const outputs = [room, out(`cl_device_id[${room}]`), out('cl_uint')];
   const properties = array('cl_device_partition_property', list);
   return {
-    call: device.call('clCreateSubDevices', [parent, properties, ...outputs], { name }),
+    call: device.call('clCreateSubDevices', [parent, properties, ...outputs], { name, case: caseName }),
     list,
     parent,
   };
@@ -76,9 +77,20 @@ export async function ifPossible(attempt: Partition): Promise<Partition> {
 }
 
 /** One part with all the compute units, of the root or of such a part. A driver may refuse it, with any error. */
-export async function whole(device: OpenclDevice, outer?: Partition, name = 'whole'): Promise<Partition> {
+export async function whole(
+  device: OpenclDevice,
+  outer?: Partition,
+  name = 'whole',
+  caseName?: string,
+): Promise<Partition> {
   needsTwoParts(device);
-  const attempt = partition(device, name, [EQUALLY, computeUnits(device), 0], outer?.call.element(0));
+  const attempt = partition(
+    device,
+    name,
+    [EQUALLY, computeUnits(device), 0],
+    outer?.call.element(0),
+    caseName,
+  );
   return (await attempt.call.result()).succeeded
     ? attempt
     : unsupported('a whole device is refused as a part');
@@ -99,14 +111,16 @@ export async function splitAgain(
 }
 
 /** Sub-devices of one compute unit each: all that there can be, or two where a device allows fewer. */
-export function singleUnits(device: OpenclDevice): Partition {
+export function singleUnitsList(device: OpenclDevice): Input[] {
   needsTwoParts(device);
-  const allowsAll = mostParts(device) >= computeUnits(device);
-  if (device.has('partition-equally') && allowsAll) return partition(device, 'single-units', [EQUALLY, 1, 0]);
+  if (device.has('partition-equally') && mostParts(device) >= computeUnits(device)) return [EQUALLY, 1, 0];
   if (!device.has('partition-by-counts'))
     notOffered(device, 'the device cannot be split into single compute units');
-  return partition(device, 'single-units', byCounts([1, 1]));
+  return byCounts([1, 1]);
 }
+
+export const singleUnits = (device: OpenclDevice): Partition =>
+  partition(device, 'single-units', singleUnitsList(device));
 
 export function affinityDomains(device: OpenclDevice): string[] {
   return device.reported('CL_DEVICE_PARTITION_AFFINITY_DOMAIN').value;

@@ -1,0 +1,162 @@
+/** Turns the tables of one kind of object into the specimens of `checkObjects`. */
+import { caseWord } from '../../../core/suite/cases.ts';
+import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
+import { allOf } from '../../../report/wording/conditions.ts';
+import type { Asker, Made, Specimen } from '../checks/specimens.ts';
+import type { OpenclDevice } from '../roots.ts';
+import { History } from './history.ts';
+import { combinationWith, covering, operationNamed, pairwise } from './plan.ts';
+import { planObjects, rowNames, startOf, stateAfter, type Combination, type Planned } from './plan.ts';
+import type { NamedCase, ObjectTables, Operation, QueryTables } from './tables.ts';
+
+interface Case<Way, Arguments> extends Planned<Way> {
+  args: Combination<Arguments>;
+  /** Every query is also asked before the last operation, since a driver may keep an answer for too long. */
+  isAskedBefore?: boolean;
+}
+
+/** No name of a case has all the values of another, so a baseline can tell any two apart. */
+function historyValues({ operations }: Planned<unknown>, isAskedBefore = false): string[] {
+  const [last, earlier] = [operations.at(-1), operations.slice(0, -1)];
+  if (!last) return ['new'];
+  const before = isAskedBefore ? [...earlier, 'queries'] : earlier;
+  return [before.length > 0 ? `after-${before.join('-')}` : 'first', last];
+}
+
+const inWords = (names: string[], joint: string): string => names.join(joint).replace(/(?<!sub)-/g, ' ');
+
+function describe(noun: string, { way, operations, args, isAskedBefore }: Case<unknown, unknown>): string {
+  const steps = isAskedBefore ? operations.toSpliced(-1, 0, 'every-query') : operations;
+  return [
+    noun,
+    way.unusual.length > 0 && ` (${inWords(way.unusual, ', ')})`,
+    steps.length > 0 && ` after "${inWords(steps, '", then "')}"`,
+    args.unusual.length > 0 && `, asked ${inWords(args.unusual, ' and ')}`,
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+function refuseMistakenTables<Way, State, Arguments>(
+  objects: ObjectTables<Way, State>,
+  queries: QueryTables<Way, State, Arguments>,
+): void {
+  const ofObjects = fieldsOf<ObjectTables<Way, State>>({
+    noun: 0,
+    ways: 0,
+    allows: 0,
+    make: 0,
+    start: 0,
+    tellsApart: 0,
+    operations: 0,
+  });
+  const ofQueries = fieldsOf<QueryTables<Way, State, Arguments>>({
+    arguments: 0,
+    allows: 0,
+    ask: 0,
+    named: 0,
+  });
+  const ofOperation = fieldsOf<Operation<Way, State>>({ when: 0, applies: 0, effect: 0, perform: 0 });
+  refuseUnknownFields("field of an object's tables", objects, ofObjects);
+  refuseUnknownFields("field of the queries' tables", queries, ofQueries);
+  for (const operation of Object.values(objects.operations ?? {}))
+    refuseUnknownFields('field of an operation', operation, ofOperation);
+  const names = [
+    ...rowNames(objects.ways),
+    ...rowNames(queries.arguments ?? {}),
+    ...Object.keys(objects.operations ?? {}),
+  ];
+  const unfit = names.find(
+    (name, at) => names.indexOf(name) !== at || caseWord(name) !== name || !/\D/.test(name),
+  );
+  if (unfit !== undefined)
+    throw new TypeError(
+      `each row and operation needs a name of its own, of words and hyphens, unlike "${unfit}"`,
+    );
+}
+
+export function sweep<Way, State = object, Arguments = object>(
+  device: OpenclDevice,
+  objects: ObjectTables<Way, State>,
+  queries: QueryTables<Way, State, Arguments>,
+): Specimen[] {
+  refuseMistakenTables(objects, queries);
+  const { arguments: argumentTable = {}, named = {} } = queries;
+  const mayHave = (when = 'true'): boolean => device.has(when) !== false;
+  const operationsOf = (planned: Planned<Way>): Operation<Way, State>[] =>
+    planned.operations.map((name) => operationNamed(objects, name));
+  const isAllowed = ({ way, operations, args }: Case<Way, Arguments>): boolean => {
+    let state = startOf(objects, way.fields);
+    for (const one of operationsOf({ way, operations })) state = stateAfter(one, state, way.fields);
+    return queries.allows?.(args.fields, state, way.fields) !== false;
+  };
+
+  async function make(one: Case<Way, Arguments>, asker: Asker): Promise<Made> {
+    const { way, args, isAskedBefore } = one;
+    const values = [
+      ...way.values,
+      ...historyValues(one, isAskedBefore),
+      ...(isAskedBefore ? [asker.object] : []),
+    ];
+    const object = new History(device, values.join('.'), way.fields, startOf(objects, way.fields));
+    const operations = operationsOf(one);
+    let earlier: Made['earlier'];
+    object.handle = await objects.make(object);
+    for (const [at, operation] of operations.entries()) {
+      if (isAskedBefore && at === operations.length - 1) {
+        await object.confirm();
+        const answers = await asker.askEveryQuery(await queries.ask(object, args.fields));
+        object.follow(...answers);
+        if (!operation.effect) earlier = answers;
+      }
+      await operation.perform(object);
+      object.state = stateAfter(operation, object.state, way.fields);
+    }
+    await object.confirm();
+    return { ...(await queries.ask(object, args.fields)), earlier };
+  }
+
+  function specimenOf(one: Case<Way, Arguments>, own: Partial<Specimen> = {}): Specimen {
+    const history = objects.operations ? historyValues(one, one.isAskedBefore) : [];
+    const values = [...one.way.values, ...history, ...one.args.values];
+    const conditions = [
+      ...one.way.conditions,
+      ...one.args.conditions,
+      ...operationsOf(one).map(({ when }) => when),
+    ];
+    return {
+      name: values.join('.'),
+      case: values,
+      departures: [...one.way.unusual, ...one.operations],
+      description: describe(objects.noun, one),
+      ...(!own.name && { creation: '' }),
+      ...own,
+      when: allOf(...conditions, own.when),
+      make: (_, asker) => make(one, asker),
+    };
+  }
+
+  function namedSpecimen([name, { is, ...own }]: [string, NamedCase]): Specimen {
+    const rows = [...rowNames(objects.ways), ...rowNames(argumentTable)];
+    const [way, args] = [combinationWith(objects.ways, is), combinationWith(argumentTable, is)];
+    return specimenOf({ way, args, operations: is.filter((one) => !rows.includes(one)) }, { name, ...own });
+  }
+
+  const argumentLists = pairwise(argumentTable, mayHave);
+  const cases = planObjects(objects, mayHave)
+    .flatMap((planned) => argumentLists.map((args) => ({ ...planned, args })))
+    .filter(isAllowed);
+  // Each operation once on a new object, and once on one with a past.
+  const askedBefore = covering(
+    cases.filter(({ operations }) => operations.length > 0),
+    ({ operations }) => [`${operations.at(-1)} ${operations.length > 1}`],
+  ).map((one) => ({ ...one, isAskedBefore: true }));
+  const withIds = new Map(
+    Object.entries(named)
+      .map(namedSpecimen)
+      .map((one) => [String(one.case), one]),
+  );
+  if (withIds.size < Object.keys(named).length) throw new TypeError('two named cases are the same case');
+  const generated = [...cases, ...askedBefore].map((one) => specimenOf(one));
+  return [...new Set([...generated.map((one) => withIds.get(String(one.case)) ?? one), ...withIds.values()])];
+}
