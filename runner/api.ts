@@ -5,7 +5,7 @@ export { check, type Rule } from './core/suite/checks.ts';
 export { expect } from './core/suite/expect.ts';
 export { show } from './core/suite/show.ts';
 export type { Fact } from './core/suite/fact.ts';
-export { about, advise, forEvery, leftOpen, setUp, together } from './core/suite/cases.ts';
+export { about, advise, departing, forEvery, leftOpen, setUp, together } from './core/suite/cases.ts';
 export { blocked, fail, unresolved, unsupported, untested, warn } from './core/suite/verdict.ts';
 export type { Citable } from './core/suite/verdict.ts';
 export { param } from './core/suite/params.ts';

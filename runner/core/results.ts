@@ -1,7 +1,8 @@
 /** Turns the endings of a check's cases into its result. */
 import { diagnosisKey, type Diagnosis, type Failure } from '../report/failure.ts';
-import { markOf } from '../report/mark.ts';
+import { hasAll, markOf } from '../report/mark.ts';
 import type { DeviceRecord, Result, Status } from '../report/model.ts';
+import { groupBy } from '../report/results.ts';
 import type { InWords } from './backend.ts';
 import type { Subject } from './subject.ts';
 import { caseWord } from './suite/cases.ts';
@@ -40,27 +41,45 @@ export function diagnosisOf(
 
 const nameOf = (ending: Ending): string => ending.case.map(caseWord).filter(Boolean).join('.');
 
+/** `alike` fail as it does. The simplest of them whose rows it has shows what sets the fault off. */
+function triggerOf({ departure, citations }: Ending, alike: Ending[]): string | undefined {
+  if (!departure) return undefined;
+  let simplest = departure;
+  for (const { departure: other = departure } of alike)
+    if (other.rows.length < simplest.rows.length && hasAll(departure.rows, other.rows)) simplest = other;
+  // A member that is lacking and one that is too many are two mistakes.
+  const isSurplus = 'excludes' in (citations?.[0]?.expected ?? {});
+  return [...simplest.trigger, ...(isSurplus ? ['surplus'] : [])].join('+');
+}
+
 function failuresOf(endings: Ending[], judged: Judged): Failure[] {
+  const diagnosed = endings.flatMap((ending) => {
+    const diagnosis = diagnosisOf(ending, judged);
+    return diagnosis ? { ending, diagnosis, key: diagnosisKey({ ...diagnosis, status: ending.status }) } : [];
+  });
+  const alike = groupBy(diagnosed, ({ key }) => key);
   const failures = new Map<string, Failure>();
   const shown = new Set<string>();
-  for (const ending of endings) {
-    const diagnosis = diagnosisOf(ending, judged);
-    if (!diagnosis) continue;
-    const { status, citations } = ending;
-    const key = diagnosisKey({ ...diagnosis, status });
+  for (const { ending, diagnosis, key } of diagnosed) {
     if (failures.has(`${nameOf(ending)} ${key}`)) continue;
+    const { status, citations } = ending;
+    const trigger = triggerOf(
+      ending,
+      alike.get(key)!.map((one) => one.ending),
+    );
     const { message, calls } =
       judged.inWords?.(ending, judged.record) ?? (ending as Pick<Failure, 'message' | 'calls'>);
     failures.set(`${nameOf(ending)} ${key}`, {
       ...(ending.case.length > 0 && { case: nameOf(ending) }),
       status,
       ...diagnosis,
+      ...(trigger !== undefined && { trigger }),
       message,
       ...(citations?.length && { citations }),
       // The result itself has the calls of its first failure.
-      ...(shown.size > 0 && !shown.has(key) && calls && { calls }),
+      ...(shown.size > 0 && !shown.has(key + trigger) && calls && { calls }),
     });
-    shown.add(key);
+    shown.add(key + trigger);
   }
   return [...failures.values()];
 }

@@ -131,6 +131,8 @@ export interface Outcome extends Unanswered {
   tooLarge?: boolean;
   /** The driver does not have the function. */
   missing?: boolean;
+  /** With `missing`: all that is known is that the OpenCL library, which may be a loader, lacks it. */
+  notExported?: boolean;
 }
 
 /** An entry of a record's evidence. */

@@ -61,7 +61,9 @@ export interface Failure extends Diagnosis {
   status: Status;
   message?: string;
   citations?: Citation[];
-  /** Only the first case with each diagnosis has them. */
+  /** Of a generated case: what sets off its simplest like, such as `place+build`. Empty if the plain case fails so. */
+  trigger?: string;
+  /** Only the first case with each diagnosis and trigger has them. */
   calls?: Exchange[];
   /** The baseline excuses it. */
   known?: boolean;

@@ -1,7 +1,7 @@
 import { validate } from '../generated/report-validator.js';
 import { messageOf, UserError } from '../errors.ts';
 import { REPORT_FORMAT, type Report } from './model.ts';
-import { ASKING_FIELDS, type QueryFacts } from './traits.ts';
+import { restoreEvidence } from './saved-evidence.ts';
 
 /** Whether text is meant as a report, even a damaged one. A clinfo dump has neither of these keys. */
 export function looksLikeReport(text: string): boolean {
@@ -18,24 +18,13 @@ export function parseReport(text: string, fileName: string, migrate: Migration):
     const report = checked([1, 2].includes(format) ? { ...data, format: REPORT_FORMAT } : data);
     // The writer works these out again, since a baseline or a merge may change what they follow from.
     delete (report as { findings?: unknown }).findings;
-    restoreQueryFacts(report);
+    for (const { evidence } of report.devices) restoreEvidence(evidence, report.queries);
     migrate(report, format);
     return report;
   } catch (error) {
     throw new UserError(
       `${fileName}: ${error instanceof RangeError ? 'a value is nested too deeply' : messageOf(error)}`,
     );
-  }
-}
-
-/** A saved report states once how each query is asked. In memory, each entry of evidence is whole. */
-function restoreQueryFacts({ devices, queries }: Report): void {
-  const factsByName = new Map<unknown, QueryFacts>(Object.entries(queries ?? {}));
-  for (const { evidence } of devices) {
-    for (const entry of Object.values(evidence) as (Record<string, unknown> | null)[]) {
-      const facts = factsByName.get(entry?.query);
-      if (entry && facts) for (const field of ASKING_FIELDS) entry[field] ??= facts[field];
-    }
   }
 }
 

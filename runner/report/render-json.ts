@@ -2,8 +2,7 @@
 import { unicodeEscape } from '../terminal.ts';
 import { findingsOf } from './findings/index.ts';
 import type { DeviceRecord, Report } from './model.ts';
-import { ASKING_FIELDS } from './traits.ts';
-import { ownField } from './values.ts';
+import { shortEvidence } from './saved-evidence.ts';
 
 /** Only ASCII, so that a driver's text cannot steer a terminal that shows the report. */
 function asciiBytes(json: string): Buffer {
@@ -22,9 +21,9 @@ function fieldLines(fields: Record<string, unknown>): string[] {
     .map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
 }
 
-function sortedMap(map: Record<string, unknown>, depth: number, saved = (value: unknown) => value): string {
+function sortedMap(map: Record<string, unknown>, depth: number): string {
   const keys = Object.keys(map).filter((key) => map[key] !== undefined);
-  const lines = keys.sort().map((key) => `${JSON.stringify(key)}: ${JSON.stringify(saved(map[key]))}`);
+  const lines = keys.sort().map((key) => `${JSON.stringify(key)}: ${JSON.stringify(map[key])}`);
   return block('{}', lines, depth);
 }
 
@@ -36,22 +35,13 @@ function list(items: unknown[], depth: number): string {
   );
 }
 
-/** A saved report states once, in `queries`, how each query is asked. */
-function withoutQueryFacts(entry: unknown, queries: Report['queries']): unknown {
-  const facts = ownField(queries, String((entry as { query?: unknown } | null)?.query));
-  if (!facts) return entry;
-  const short: Record<string, unknown> = { ...(entry as object) };
-  for (const field of ASKING_FIELDS) if (short[field] === facts[field]) short[field] = undefined;
-  return short;
-}
-
 function renderDevice(record: DeviceRecord, { queries }: Report): string {
   const { values, errors, evidence, measurements, ...identity } = record;
   const fields = [
     ...fieldLines(identity),
     `"values": ${sortedMap(values, 3)}`,
     `"errors": ${sortedMap(errors, 3)}`,
-    `"evidence": ${sortedMap(evidence, 3, (entry) => withoutQueryFacts(entry, queries))}`,
+    `"evidence": ${sortedMap(shortEvidence(evidence, queries), 3)}`,
     ...(measurements ? [`"measurements": ${list(measurements, 3)}`] : []),
   ];
   return block('{}', fields, 2);

@@ -3,6 +3,18 @@ export const FAILING_STATUSES = ['FAIL', 'CRASH', 'TIMEOUT', 'XPASS', 'UNRESOLVE
 export const STATUSES = [...EXPECTED_STATUSES, ...FAILING_STATUSES] as const;
 export type Status = (typeof STATUSES)[number];
 
+export const WORST_FIRST: readonly Status[] = [
+  'CRASH',
+  'TIMEOUT',
+  'FAIL',
+  'XPASS',
+  'UNRESOLVED',
+  'WARN',
+  'XFAIL',
+  'PASS',
+  'UNSUPPORTED',
+];
+
 export function failsTheRun(status: Status): boolean {
   return (FAILING_STATUSES as readonly Status[]).includes(status);
 }

@@ -1,6 +1,14 @@
 /** Judges the cases of a check, all of them, and changes how they end. */
 import { isFault } from '../../report/results.ts';
-import { endingsOf, isMistake, unsupported, Verdict, worstOf, type Ending } from './verdict.ts';
+import {
+  endingsOf,
+  isMistake,
+  unsupported,
+  Verdict,
+  worstOf,
+  type Departure,
+  type Ending,
+} from './verdict.ts';
 
 /** What a judgement returns in place of nothing, so that its check knows which cases passed and which were not judged. */
 class Passed {
@@ -118,6 +126,11 @@ export const onObject =
 /** Runs a judgement as the case of this object, such as `a sub-device`. */
 export function about<T>(object: string | undefined, judge: () => T): Promise<Awaited<T>> {
   return changing(judge, (ending) => within(object, onObject(object)(ending)));
+}
+
+/** Runs a judgement as a case that differs so from the plain one, which tells two bugs of one check apart. */
+export function departing<T>(departure: Departure | undefined, judge: () => T): Promise<Awaited<T>> {
+  return changing(judge, (ending) => (tellsOfFault(ending) ? { departure, ...ending } : ending));
 }
 
 export const asAdvice = (ending: Ending): Ending =>

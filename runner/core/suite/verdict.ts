@@ -1,6 +1,7 @@
 /** How a check, or one of its cases, ends other than by passing. */
 import { messageOf } from '../../errors.ts';
 import type { Citation, Reason, Status } from '../../report/model.ts';
+import { WORST_FIRST } from '../../report/status.ts';
 import { placeOf } from './place.ts';
 
 /** How one case ended. */
@@ -18,6 +19,15 @@ export interface Ending {
   blockers?: string[];
   /** It met evidence that a replay lacks. */
   isNotCaptured?: boolean;
+  departure?: Departure;
+}
+
+/** How a generated case differs from the plain one. */
+export interface Departure {
+  /** Its rows that are not plain, and its operations. */
+  rows: string[];
+  /** The dimensions of those rows, and the kind of its last operation. */
+  trigger: string[];
 }
 
 /** Something that a verdict can rest on. */
@@ -25,7 +35,6 @@ export interface Citable {
   readonly citations: Citation[];
 }
 
-const WORST_FIRST: Status[] = ['CRASH', 'TIMEOUT', 'FAIL', 'UNRESOLVED', 'WARN', 'PASS', 'UNSUPPORTED'];
 const REASONS: (Reason | undefined)[] = ['impossible', 'blocked', 'left-out', 'unclaimed'];
 
 /** The first of the worst endings. It gives the check its status and its message. */

@@ -88,12 +88,20 @@ export class Platform {
     if (origin === 'extension') {
       const finder = this.find({ call: 'clGetExtensionFunctionAddressForPlatform' }, list);
       list.push(...lookUp(address, finder, [this.handle], call));
-    } else if (origin === 'core' && this.icdFinder && (direct || this.dropped)) {
+    } else if (origin === 'core' && this.icdFinder) {
       // The loader's own functions work on a dropped platform too, but it may refuse the platform's handle.
       const slot = direct || TAKES_PLATFORM.test(call) ? dispatchSlot : undefined;
-      list.push(...this.findInDriver(address, call, slot, this.icdFinder));
+      if (direct || this.dropped) list.push(...this.findInDriver(address, call, slot, this.icdFinder));
+      else list.push(['find', address, 0n, call]);
+      // A loader may be older than its driver.
+      list.push(...when(address, '=', 0n, ...this.findInDriver(address, call, dispatchSlot, this.icdFinder)));
     } else if (!direct) list.push(['find', address, 0n, call]);
     return address;
+  }
+
+  /** Whether only the OpenCL library can be asked for a function, which may be an old loader that hides the driver's. */
+  isUpToLibrary({ call, prototype }: Step): boolean {
+    return !this.icdFinder && signatureOf(call, prototype).origin === 'core';
   }
 
   /** Without `slot`, the loader's function serves unless the table is tagged. */

@@ -56,6 +56,7 @@ export class Prober {
     let outcome: Outcome = { abandoned };
     if (blockedBy) outcome = { blockedBy };
     else if (read) outcome = replies.isDone ? { missing: true } : read(replies);
+    if (outcome.missing && workspace?.platform.isUpToLibrary(step)) outcome.notExported = true;
     if (blocksOthers(step, outcome)) failed?.add(key);
     return outcome;
   }

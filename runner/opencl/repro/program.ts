@@ -4,7 +4,7 @@ import { cString, indented } from '../../core/repro/c-text.ts';
 import { watched, conclude, meets } from '../../core/repro/expectations.ts';
 import { failuresIn, Program, type Case } from '../../core/repro/program.ts';
 import { START_UP_KEY, type Citation, type DeviceRecord } from '../../report/model.ts';
-import type { Evidence, StartUp } from '../recipe.ts';
+import type { CallStep, StartUp } from '../recipe.ts';
 import { Claims, type AskAgain } from './claims.ts';
 import { Declarations } from './declarations.ts';
 import { HEADERS, HELPERS } from './helpers.ts';
@@ -81,10 +81,12 @@ function startDriver(platform: DeviceRecord): string[] {
   ];
 }
 
-/** Threads, a wait for a callback, and two readings of a clock. */
-function isChancy(step: Evidence, { call, expected }: Citation): boolean {
+/** Threads, a wait for a callback, two readings of a clock, and a state that is asked just after a timed call. */
+function isChancy(record: DeviceRecord, { step: key, call, expected }: Citation): boolean {
+  const step = stepIn(record, key);
   if ('ask' in step && step.ask === 'concurrently') return true;
   const isTime = !('ask' in step) || step.type === 'cl_ulong';
+  if (!isTime && step.after?.some((earlier) => (stepIn(record, earlier) as CallStep).timed)) return true;
   return call === 'runs' || Boolean(step.volatile && isTime && expected && 'relation' in expected);
 }
 
@@ -113,7 +115,7 @@ function casesOf({ record, platform, results }: FaultToShow, c: Declarations, pr
       message,
       claims: claims.behind(when),
       query: 'ask' in step && /^[A-Z]\w+$/.test(step.query) ? step.query : undefined,
-      isChancy: isChancy(step, first),
+      isChancy: isChancy(record, first),
     };
   });
 }

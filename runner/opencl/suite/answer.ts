@@ -96,6 +96,13 @@ export class Answer<T = Value> implements HasFact<T>, Citable {
     ]);
   }
 
+  /** It ends in a part of an element, or is a text that does not end at its size. Such bytes often differ by chance. */
+  get isMalformed(): boolean {
+    const { element, isArray } = this.type;
+    if (element.form === 'text') return this.bytes.indexOf(0) !== this.bytes.length - 1;
+    return isArray && (this.reportedSize ?? 0) % element.width !== 0;
+  }
+
   /** What the driver wrote, with addresses zeroed. */
   get bytes(): Buffer {
     return Buffer.from(this.evidence.calls?.exact?.bytes ?? '', 'hex');

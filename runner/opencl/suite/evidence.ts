@@ -9,7 +9,15 @@ import type { Citation } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { died } from '../../core/suite/survival.ts';
-import { blocked, fail, isMistake, unresolved, warn, type Verdict } from '../../core/suite/verdict.ts';
+import {
+  blocked,
+  fail,
+  isMistake,
+  unresolved,
+  untested,
+  warn,
+  type Verdict,
+} from '../../core/suite/verdict.ts';
 import { describeStep } from '../describe.ts';
 import { fallbacksOf } from './fallbacks.ts';
 
@@ -53,10 +61,15 @@ function diedWithCallback(death: Death, key: string, ledger: OpenclLedger): void
   warn(`${call} hung: ${death.detail}; ${doubt}`, { citations: [{ step: key, facet: 'survival' }] });
 }
 
+function needsExported({ call, notExported }: Evidence): void {
+  if (notExported) untested(`the OpenCL library lacks ${call}, so the driver cannot be asked for it`);
+}
+
 /** Cites the step that first failed, so that all which it blocks can be told as one bug. */
 function endAsBlocked(key: string, ledger: OpenclLedger): never {
   const evidence = ledger.recorded(key);
   if (evidence?.blockedBy) return endAsBlocked(evidence.blockedBy, ledger);
+  if (evidence) needsExported(evidence);
   if (evidence?.death?.callback) diedWithCallback(evidence.death, key, ledger);
   if (evidence?.abandoned)
     return unresolved(`could not be set up: ${evidence.abandoned}`, {
@@ -78,6 +91,7 @@ export function judgeable(evidence: Evidence, key: string, ledger: OpenclLedger)
   const { death, blockedBy, abandoned, missing, tooLarge, calls } = evidence;
   if (abandoned) unresolved(abandoned, { citations: [{ step: blockedBy ?? key, facet: 'survival' }] });
   if (blockedBy) endAsBlocked(blockedBy, ledger);
+  needsExported(evidence);
   if (missing) fail(`the driver has no ${evidence.call}`, { citations: [{ step: key, facet: 'survival' }] });
   if (tooLarge) {
     const size = calls?.['size-only']?.size;

@@ -17,11 +17,11 @@ import {
 } from './file.ts';
 import { countDevices, isJudgedBySuite, outcomesOf, ruledWith, strayEntries } from './targets.ts';
 import { targetsOf, targetsUnder, type Target } from './targets.ts';
+import { failsTheRun, WORST_FIRST } from '../status.ts';
 import { updateCapabilities } from './update-capabilities.ts';
 
 /** The last release whose baselines named no version. */
 const UNNAMED_VERSION = '0.2.0';
-const WORST_FIRST = ['CRASH', 'TIMEOUT', 'FAIL', 'UNRESOLVED'] as const;
 
 /** With a mark, an UNRESOLVED is the driver's doing: it failed a call that the check needs. */
 function showsFault(result: Result | undefined): result is Result {
@@ -63,7 +63,8 @@ function revise(entry: Entry, ruled: Target[]): boolean {
     return outcomes.some((outcome) => !outcome || outcome.unseen.some((one) => covers(one, pattern)));
   });
   const statuses = [...failing, ...(unseen.length > 0 ? [entry.listing] : [])];
-  entry.listing = WORST_FIRST.find((status) => statuses.includes(status)) ?? 'FAIL';
+  const worst = WORST_FIRST.find((status) => failsTheRun(status) && statuses.includes(status));
+  entry.listing = (worst ?? 'FAIL') as Entry['listing'];
   entry.mark = markFrom([...patternsOf(id, ruled), ...unseen]);
   return true;
 }

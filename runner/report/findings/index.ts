@@ -10,6 +10,7 @@ import {
   blameSharedCalls,
   FIXED,
   ownCause,
+  splitByTrigger,
 } from './causes.ts';
 import { SEVERITIES, type Finding } from './model.ts';
 import { blameSharedCode } from './shared-code.ts';
@@ -76,6 +77,7 @@ function findingsOn(symptoms: Symptom[]): FindingInFull[] {
   blameAnswers(causes);
   blameFeatures(causes);
   blameSharedCalls(causes);
+  splitByTrigger(causes);
   blamePrerequisites(causes);
   blameSharedCode(causes);
   return [...groupBy(symptoms, (symptom) => causes.get(symptom) as string)].map(([cause, group]) =>

@@ -1,6 +1,6 @@
 /** The same mistake in many queries or functions lies in code that they share, such as a macro. */
 import { groupBy, ownStatus } from '../results.ts';
-import { FIXED, keyOf, OF_CONTENT, ownCause, type Causes } from './causes.ts';
+import { FIXED, keyOf, OF_CONTENT, ownCause, withoutTrigger, type Causes } from './causes.ts';
 import { dueError, isAboutAnswer, isBlocked, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
 
 /** A cause that is believed once it shows in enough different places. */
@@ -59,7 +59,10 @@ function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
 }
 
 export function blameSharedCode(causes: Causes): void {
-  const candidates = [...causes].map(([symptom, cause]) => ({ cause, shared: sharedCauses(symptom, cause) }));
+  const candidates = [...causes].map(([symptom, cause]) => ({
+    cause,
+    shared: sharedCauses(symptom, withoutTrigger(cause)),
+  }));
   const places = new Map<string, number>();
   for (const [key, group] of groupBy(
     candidates.flatMap(({ shared }) => shared),

@@ -22,12 +22,15 @@ export interface Symptom extends Diagnosis {
   /** The observation that shows it. */
   citation?: Citation;
   death?: DeathNote;
+  /** What sets it off: some dimensions of a sweep, or the line at which the driver said that it died. */
+  trigger?: string;
   /** The C type of the answer. */
   type?: string;
 }
 
 const NAME = /^(CL_|cl_|__)\w+$/;
 const FEATURE = /\/((?:cl_|__opencl_c_)\w+)$/;
+const SOURCE_LINE = /[\w-]+\.(?:c|cc|cpp|h|hpp|rs):\d+/;
 const WORDS_OF_A_FEATURE = 4;
 const LACK_OF_RESOURCES = /OUT_OF_|ALLOCATION_FAILURE|memory_allocation/;
 
@@ -84,13 +87,19 @@ function answersCitedBy({ citations = [] }: Result): string[] {
 /** A result once for each thing that its cases show, as if the check had shown no other. */
 export function partsOf(result: Result): Result[] {
   const { failures = [], status: overall } = result;
-  const groups = [...groupBy(failures, (failure) => `${diagnosisKey(failure)} ${failure.known}`).values()];
+  const plain = new Set(failures.filter(({ shape }) => !shape).map(diagnosisKey));
+  const thingOf = (failure: Failure): string => {
+    // The shape of a call is not to blame where the plain call fails alike.
+    const shapeless = diagnosisKey({ ...failure, shape: undefined });
+    return `${plain.has(shapeless) ? shapeless : diagnosisKey(failure)} ${failure.trigger}`;
+  };
+  const groups = [...groupBy(failures, (failure) => `${thingOf(failure)} ${failure.known}`).values()];
   if (groups.length < 2 || overall === 'XPASS' || overall === 'UNSUPPORTED') return [result];
   return groups.map((own) => {
     const [first] = own as [Failure];
     const { status, message = result.message, citations = result.citations } = first;
     const isExpected = status !== 'WARN' && (first.known || overall === 'XFAIL');
-    const lead = failures.find((other) => diagnosisKey(other) === diagnosisKey(first));
+    const lead = failures.find((other) => thingOf(other) === thingOf(first));
     return {
       ...result,
       ...(isExpected ? { status: 'XFAIL', actual: status } : { status, actual: undefined }),
@@ -103,9 +112,12 @@ export function partsOf(result: Result): Result[] {
 }
 
 export function symptomOf(result: Result, record: DeviceRecord | undefined, report: Report): Symptom {
-  const [own = { fault: 'assertion' } as Diagnosis, ...others] = result.failures ?? [];
-  // The object is worth naming only where the check failed so on no other.
-  const first = others.every(({ object }) => object === own.object) ? own : { ...own, object: undefined };
+  const [own = { fault: 'assertion' } as Failure, ...others] = result.failures ?? [];
+  // The object is worth naming where it sets the fault off, or where the check failed so on no other.
+  const isToBlame = own.trigger || (own.trigger === '' && !own.query);
+  const first =
+    isToBlame || others.every(({ object }) => object === own.object) ? own : { ...own, object: undefined };
+  const death = deathBehind(result, record);
   // A function that is not there is missing whatever it was to be asked.
   const isMissing = (first.cause ?? first.fault) === 'missing';
   const failure = isMissing ? { ...first, query: undefined, shape: undefined, situation: undefined } : first;
@@ -122,7 +134,8 @@ export function symptomOf(result: Result, record: DeviceRecord | undefined, repo
     isList: isListQuery(answer, report),
     suspects: [...new Set(answersCitedBy(result))].filter((name) => !isListQuery(name, report)),
     citation: result.citations?.[0],
-    death: deathBehind(result, record),
+    death,
+    trigger: SOURCE_LINE.exec(death?.lastWords ?? '')?.[0] ?? own.trigger,
     type: ownField(report.queries, answer ?? '')?.type,
   };
 }

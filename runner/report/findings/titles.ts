@@ -19,6 +19,8 @@ function distinct(symptoms: Symptom[], read: (symptom: Symptom) => string | unde
   return [...new Set(symptoms.flatMap((symptom) => read(symptom) ?? []))];
 }
 
+const checksIn = (symptoms: Symptom[]): number => distinct(symptoms, ({ result }) => result.id).length;
+
 function firstStatement(message = ''): string {
   const [statement = ''] = message.split(/\n| \(from |\. (?=[A-Z])/);
   return statement.length > LONGEST_TITLE
@@ -79,6 +81,7 @@ function faultInWords(alike: Symptom[], situation: string | undefined): string {
     case 'wrong-value':
       return `gives a wrong answer${about}`;
     default:
+      if (situation && lead.trigger !== undefined) return `fails with ${error}${about}`;
       return situation
         ? `refuses ${situation}`
         : `${error.includes('::') ? 'throws' : 'fails with'} ${error}`;
@@ -95,8 +98,10 @@ function situationOf(alike: Symptom[]): string | undefined {
   return `${situations[0]}${isSizeOnly ? ' when only the size is asked for' : ''}`;
 }
 
-/** The one object on which all of these show. */
+/** The one object on which all of these show, or the simplest of those that a sweep made. */
 function objectOf(alike: Symptom[]): string | undefined {
+  const swept = alike.find(({ trigger }) => trigger !== undefined);
+  if (swept && alike.every(({ trigger = swept.trigger }) => trigger === swept.trigger)) return swept.object;
   const [object, other] = distinct(alike, (one) => one.object ?? '');
   return other === undefined && object ? object : undefined;
 }
@@ -105,7 +110,7 @@ function objectOf(alike: Symptom[]): string | undefined {
 function fromCalls(alike: Symptom[]): string {
   const [lead] = alike as [Symptom];
   const { fault, call, query, answer, result } = lead;
-  const situation = situationOf(alike) ?? (answer ? undefined : objectOf(alike));
+  const situation = situationOf(alike) ?? (answer && !lead.trigger ? undefined : objectOf(alike));
   const [calls, answers] = [distinct(alike, (one) => one.call), distinct(alike, (one) => one.answer)];
   if (fault === 'missing' && answer)
     return `The implementation lacks info::${answer}${answers.length > 1 ? ' and other descriptors' : ''}`;
@@ -164,24 +169,25 @@ function extentOf(group: Symptom[], cause: string): string | undefined {
     ({ title, suspects, fault }) => !title && !suspects[0] && fault === group[0]?.fault,
   );
   const [calls, answers] = [distinct(group, (one) => one.call), distinct(group, (one) => one.answer)];
+  const checks = checksIn(group) > 1 ? counted(checksIn(group), 'check') : undefined;
   const isOfOneThing = blamedIn(cause, 'answer') ?? blamedIn(cause, 'feature');
-  if (isOfOneThing) return group.length > 1 ? counted(group.length, 'check') : undefined;
+  if (isOfOneThing) return checks;
   if (isOfCalls && calls.length > 1)
     return counted(calls.length, calls[0]?.includes('::') ? 'descriptor' : 'function');
   const isOfQueries = group.every(({ result, query }) => query && result.id.includes(query));
   if (isOfQueries && answers.length > 1) return counted(answers.length, 'query', 'queries');
-  return group.length > 1 ? counted(group.length, 'check') : undefined;
+  return checks;
 }
 
 /** The first of `group` shows the bug best. */
 export function titleOf(group: Symptom[], cause: string): string {
   const [lead] = group as [Symptom];
-  const which = group.length > 1 ? counted(group.length, 'check') : lead.result.id;
-  if (cause === FIXED) return `${which} no longer ${group.length > 1 ? 'fail' : 'fails'}`;
+  const which = checksIn(group) > 1 ? counted(checksIn(group), 'check') : lead.result.id;
+  if (cause === FIXED) return `${which} no longer ${checksIn(group) > 1 ? 'fail' : 'fails'}`;
   if (isUnexplained(lead))
     return `${which} could not be carried out: ${firstStatement(lead.result.message) || 'no reason was given'}`;
   const failed = group.filter((one) => !isBlocked(one));
-  const blocked = group.length - failed.length;
+  const blocked = checksIn(group) - checksIn(failed);
   const extent = [extentOf(failed, cause), blocked > 0 && `blocks ${counted(blocked, 'check')}`]
     .filter(Boolean)
     .join('; ');

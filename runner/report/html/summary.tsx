@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { printable } from '../../terminal.ts';
-import { FAILING_STATUSES, type Result, type Status } from '../model.ts';
+import type { Result, Status } from '../model.ts';
 import { byDevice, groupBy } from '../results.ts';
+import { WORST_FIRST } from '../status.ts';
 import { ownField } from '../values.ts';
 import { platformsWithoutDevice } from '../wording/findings.ts';
 import type { DeviceNames } from './devices.tsx';
 import { toneOf } from './page.tsx';
 
 const BACKEND_TITLES = { opencl: 'OpenCL', sycl: 'SYCL', host: 'Host' };
-const WORST_FIRST: Status[] = [...FAILING_STATUSES, 'WARN', 'XFAIL', 'PASS', 'UNSUPPORTED'];
 
 export function backendTitle(backend: string): string {
   return ownField(BACKEND_TITLES, backend) ?? printable(backend);

@@ -2,6 +2,7 @@
 import {
   untested,
   anyOf,
+  array,
   blocked,
   catalogue,
   check,
@@ -12,7 +13,7 @@ import {
 } from 'infocheck';
 import { sweep, unsupported } from 'infocheck';
 import type { Answer, Answers, Expected, Handle, Input, NamedCase } from 'infocheck';
-import { listDevices } from '../platform/support/devices.ts';
+import { expectInvalidTypes, INVALID_TYPE, listDevices } from '../platform/support/devices.ts';
 import { placeOf } from '../support/places.ts';
 import { sameList } from '../support/property-lists.ts';
 import { contextTables, membersOf, namesPlatform, ownType, type Way } from './support/tables.ts';
@@ -117,6 +118,17 @@ eachDevice('opencl/context', (device) => {
       if (!(await handle.ask('CL_CONTEXT_PROPERTIES', 'protocol')).succeeded)
         blocked('the query itself fails', 'opencl/context/value/CL_CONTEXT_PROPERTIES');
       return judgeProtocol(handle, catalogue.query('CL_CONTEXT_PROPERTIES'));
+    },
+  );
+
+  const fromType = 'clCreateContextFromType';
+  const rule = `${fromType} refuses a type that is not valid, as clGetDeviceIDs does.`;
+  check(
+    'error/device-type',
+    { rule, spec: fromType, tries: [fromType, INVALID_TYPE], when: '!custom' },
+    () => {
+      const list = array('cl_context_properties', ['CL_CONTEXT_PLATFORM', device.platformHandle, 0]);
+      return expectInvalidTypes((type) => device.call(fromType, [list, type, null, null]));
     },
   );
 

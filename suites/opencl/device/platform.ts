@@ -49,6 +49,23 @@ eachDevice('opencl/device/platform', (device) => {
     });
   }
 
+  const VERSIONED = 'CL_DEVICE_EXTENSIONS_WITH_VERSION';
+  const rule = 'An extension that a device and its platform both list should have one version.';
+  const titles = { 'wrong-value': 'A device and its platform give an extension different versions' };
+  check(
+    VERSIONED,
+    { rule, titles, spec: VERSIONED, when: 'opencl-3.0+ && platform-opencl-3.0+', advisory: true },
+    () => {
+      const [own, ofPlatform] = [device.reported(VERSIONED), 'CL_PLATFORM_EXTENSIONS_WITH_VERSION' as const];
+      return forEvery(device.platform.reported(ofPlatform).value, async ({ name, version }) => {
+        const other = own.value.find((one) => one.name === name && one.version !== version);
+        if (!other) return;
+        const evidence = await device.evidenceOf(device.platformHandle, ofPlatform);
+        fail(`${name} has version ${other.version}, and on the platform ${version}`, own, evidence);
+      });
+    },
+  );
+
   for (const [list, more] of LISTS) {
     const [own, ofPlatform] = [`CL_DEVICE_${list}`, `CL_PLATFORM_${list}`] as [QueryName, QueryName];
     const rule = `${own} has all that ${ofPlatform} lists.`;

@@ -1,17 +1,31 @@
 // RUN: %{run} %s
-import { advise, check, eachDevice, expect, expectStatus, forEvery, type QueryName } from 'infocheck';
+import {
+  advise,
+  check,
+  departing,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  type QueryName,
+} from 'infocheck';
 import { GROUPS } from './support/groups.ts';
 import { forEveryCommand, forEveryTrial, type Trial } from './support/trials.ts';
 
 const TYPE = 'CL_EVENT_COMMAND_TYPE';
 
-async function judgeType({ call, finish, event, type }: Trial): Promise<void> {
+async function judgeType({ call, finish, event, type, batch }: Trial): Promise<void> {
   await Promise.allSettled([call.result(), finish.result()]);
   for (const one of [call, finish]) await expectStatus(one, 'CL_SUCCESS');
   const answer = await event.ask(TYPE);
   // The specification also calls a task equivalent to a kernel with one work-item.
   const isTaskAsKernel = type === 'TASK' && answer.value === 'CL_COMMAND_NDRANGE_KERNEL';
-  await advise(() => expect(answer).to.equal(`CL_COMMAND_${type}`), isTaskAsKernel);
+  const departure = batch.isPlain
+    ? { rows: [type], trigger: [type] }
+    : { rows: [type, batch.shape], trigger: ['shape'] };
+  await departing(departure, () =>
+    advise(() => expect(answer).to.equal(`CL_COMMAND_${type}`), isTaskAsKernel),
+  );
 }
 
 eachDevice('opencl/event', (device) => {

@@ -1,29 +1,27 @@
 // RUN: %{run} %s
 // clGetSupportedImageFormats with each value of its arguments.
 import { advise, check, checkArrays, eachDevice, expect, expectStatus, forEvery, out } from 'infocheck';
-import type { Call, Input } from 'infocheck';
+import { together, type Call, type Input, type Rule } from 'infocheck';
 import { placeOf } from '../support/places.ts';
-import { IMAGE_2D, imageTypesOf } from './support/types.ts';
+import { IMAGE_2D, IMAGE_3D, imageTypesOf } from './support/types.ts';
 
-const READ = 'CL_MEM_READ_ONLY';
+const ACCESS_FLAGS = ['CL_MEM_READ_ONLY', 'CL_MEM_WRITE_ONLY', 'CL_MEM_READ_WRITE'] as const;
+const [READ, WRITE, READ_WRITE] = ACCESS_FLAGS;
 
-const ACCESS_FLAGS = [READ, 'CL_MEM_WRITE_ONLY', 'CL_MEM_READ_WRITE'];
-
-/** They are valid for an image, but the specification names only the flags of access for this function. */
-const OTHER_FLAGS = [
-  '0',
-  `${READ}|CL_MEM_USE_HOST_PTR`,
-  `${READ}|CL_MEM_ALLOC_HOST_PTR|CL_MEM_COPY_HOST_PTR`,
-];
-
-const INVALID: Record<string, Record<string, [flags: Input, type: Input]>> = {
-  flags: {
-    'read-only-and-write-only': [`${READ}|CL_MEM_WRITE_ONLY`, IMAGE_2D],
-    'read-only-and-read-write': [`${READ}|CL_MEM_READ_WRITE`, IMAGE_2D],
-    'unassigned-bit': [`${READ}|${2n ** 62n}`, IMAGE_2D],
-  },
-  image_type: { zero: [READ, 0], buffer: [READ, 'CL_MEM_OBJECT_BUFFER'], pipe: [READ, 'CL_MEM_OBJECT_PIPE'] },
+/** They are valid for an image, though the specification does not name them here, with the access that each gives. */
+const OTHER_FLAGS = {
+  '0': READ_WRITE,
+  [`${READ}|CL_MEM_USE_HOST_PTR`]: READ,
+  [`${READ}|CL_MEM_ALLOC_HOST_PTR|CL_MEM_COPY_HOST_PTR`]: READ,
 };
+
+const INVALID_FLAGS = {
+  'read-only-and-write-only': `${READ}|${WRITE}`,
+  'read-only-and-read-write': `${READ}|${READ_WRITE}`,
+  'write-only-and-read-write': `${WRITE}|${READ_WRITE}`,
+  'unassigned-bit': `${READ}|${2n ** 62n}`,
+};
+const INVALID_TYPES = { zero: 0, buffer: 'CL_MEM_OBJECT_BUFFER', pipe: 'CL_MEM_OBJECT_PIPE' };
 
 eachDevice('opencl/image/formats', (device) => {
   const call = 'clGetSupportedImageFormats';
@@ -38,20 +36,31 @@ eachDevice('opencl/image/formats', (device) => {
     element: 'cl_image_format',
     lists: () => ({
       ...Object.fromEntries(imageTypesOf(device).map((type) => [type, () => [device.context, READ, type]])),
-      'formats for writing': () => [device.context, 'CL_MEM_WRITE_ONLY', IMAGE_2D],
+      'formats for writing': () => [device.context, WRITE, IMAGE_2D],
+      '3D formats for writing': () => [device.context, WRITE, IMAGE_3D],
       'a context of two devices': async () => [await twoDevices(), READ, IMAGE_2D],
     }),
     // No sentence forbids a repeat.
     laws: { entries: { advisory: true } },
   });
 
-  const rule = `${call} takes each type of image with each flag of access. It should take an image's other flags too, but the text does not name them.`;
-  check('arguments', { ...where, rule, tries: [call, 'flags that are valid for an image'] }, () =>
-    forEvery(imageTypesOf(device), (type) =>
-      forEvery([...ACCESS_FLAGS, ...OTHER_FLAGS], (flags) =>
-        advise(() => expectStatus(counting(flags, type), 'CL_SUCCESS'), OTHER_FLAGS.includes(flags)),
+  const rule = `${call} takes each type of image with each flag of access. It should take an image's other flags too, to no effect, but the text does not name them.`;
+  const ofOtherFlags = { 'wrong-value': `${call} gives other formats for flags that mean the same access` };
+  check(
+    'arguments',
+    { ...where, rule, titles: ofOtherFlags, tries: [call, 'flags that are valid for an image'] },
+    () =>
+      forEvery(imageTypesOf(device), (type) =>
+        together([
+          () => forEvery(ACCESS_FLAGS, (flags) => expectStatus(counting(flags, type), 'CL_SUCCESS')),
+          () =>
+            forEvery(Object.entries(OTHER_FLAGS), ([flags, access]) =>
+              advise(async () =>
+                expect(await counting(flags, type).read()).to.equal(await counting(access, type).read()),
+              ),
+            ),
+        ]),
       ),
-    ),
   );
 
   const titles = { 'wrong-value': `${call} leaves out formats of one of a context's devices` };
@@ -62,10 +71,23 @@ eachDevice('opencl/image/formats', (device) => {
     }),
   );
 
-  for (const [parameter, rows] of Object.entries(INVALID)) {
-    const rule = `${call} gives CL_INVALID_VALUE if its parameter ${parameter} is not valid.`;
-    check(`error/${parameter}`, { ...where, rule, tries: [call, `an invalid value of ${parameter}`] }, () =>
-      forEvery(Object.entries(rows), ([, args]) => expectStatus(counting(...args), 'CL_INVALID_VALUE')),
-    );
-  }
+  const invalid = (parameter: string): Rule => ({
+    ...where,
+    rule: `${call} gives CL_INVALID_VALUE if its parameter ${parameter} is not valid.`,
+    tries: [call, `an invalid value of ${parameter}`],
+  });
+  check('error/flags', invalid('flags'), () =>
+    forEvery(imageTypesOf(device), (type) =>
+      forEvery(Object.entries(INVALID_FLAGS), ([, flags]) =>
+        expectStatus(counting(flags, type), 'CL_INVALID_VALUE'),
+      ),
+    ),
+  );
+  check('error/image_type', invalid('image_type'), () =>
+    forEvery(ACCESS_FLAGS, (flags) =>
+      forEvery(Object.entries(INVALID_TYPES), ([, type]) =>
+        expectStatus(counting(flags, type), 'CL_INVALID_VALUE'),
+      ),
+    ),
+  );
 });

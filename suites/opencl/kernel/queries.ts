@@ -132,8 +132,7 @@ eachDevice('opencl/kernel', (device) => {
     async () => {
       const kernel = await kernelOf(device, 'hinted');
       const answer = await setUp(() => kernel.ask('CL_KERNEL_ATTRIBUTES'));
-      if (!answer.succeeded || answer.bytes.indexOf(0) !== answer.bytes.length - 1)
-        unsupported('needs a well-formed answer');
+      if (!answer.succeeded || answer.isMalformed) unsupported('needs a well-formed answer');
       const words = answer.value.match(/\S+/g) ?? [];
       if (words.toSorted().join(' ') !== HINTS.toSorted().join(' '))
         fail(

@@ -1,20 +1,12 @@
 // RUN: %{run} %s
-import {
-  advise,
-  ANY_ANSWER,
-  catalogue,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  expectStatus,
-} from 'infocheck';
-import { forEvery, NOT_ASKED, out, setUp, sizes, sweep, unsupported } from 'infocheck';
+import { advise, catalogue, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
+import { about, forEvery, NOT_ASKED, out, setUp, sizes, sweep, together, unsupported } from 'infocheck';
 import type { Answer, Answers, Call, Handle, Input, OwnQuery, QueryName } from 'infocheck';
 import { kernelOf } from '../program/support/shared.ts';
-import { placeOf } from '../support/places.ts';
+import { succeeds } from '../support/calls.ts';
+import { isInUsualPlace, placeOf } from '../support/places.ts';
+import { leftToDriver } from '../support/warnings.ts';
 import { checkDeviceArgument } from './support/devices.ts';
-import { isUsual } from './support/programs.ts';
 import { kernelTables, type Way } from './support/tables.ts';
 
 const SIZE = 'CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE';
@@ -51,7 +43,7 @@ eachDevice('opencl/kernel-sub-group', (device) => {
     withSizes((await kernel()).with(device), local);
   /** The size of the buffer says how many dimensions are wanted, so LOCAL_SIZE has no common protocol. */
   function call(asked: Input[], query: string, input: Input[], dimensions = 1): Call {
-    const outputs = [dimensions * pointerBytes, out('size_t[4]'), out('size_t')];
+    const outputs = [dimensions * pointerBytes, out(`size_t[${Math.max(dimensions, 4)}]`), out('size_t')];
     return device.call('clGetKernelSubGroupInfo', [
       ...asked,
       catalogue.query(query).value,
@@ -65,8 +57,10 @@ eachDevice('opencl/kernel-sub-group', (device) => {
     const [size, items] = [await asked.ask(SIZE), local.reduce((a, b) => a * b)];
     await setUp(async () => void expect(size).to.be.at.least(1));
     const fewest = Math.ceil(items / Number(size.value));
-    if (items === local[0]) return expect(answer).given(size).to.equal(fewest);
-    return expect(answer).given(size).to.be.at.least(fewest).and.at.most(items);
+    if (items === local[0]) expect(answer).given(size).to.equal(fewest);
+    expect(answer).given(size).to.be.at.least(fewest).and.at.most(items);
+    const most = (await asked.ask('CL_KERNEL_MAX_NUM_SUB_GROUPS')).needed;
+    return advise(() => expect(answer).to.be.at.most(most));
   };
 
   const localSizeFor = (handle: Handle, own: Handle, count: number | bigint, most: number) => () =>
@@ -83,9 +77,20 @@ eachDevice('opencl/kernel-sub-group', (device) => {
       return expect(needed, 'for the local size of that many sub-groups').given(local).to.equal(count);
     });
 
+  /** Whatever work-group is offered for a kernel that requires one should be that one. */
+  const requiredOrNone = (handle: Handle, own: Handle, size: number[]) => async () => {
+    const local = await call([handle, own], LOCAL_SIZE, [pointerBytes, sizes(1)], 3).read();
+    return advise(() =>
+      expect(local).to.be.oneOf([
+        [...size, 0],
+        [0, 0, 0, 0],
+      ]),
+    );
+  };
+
   /** Other kernels are asked with the first input alone. */
   const isPlain = (way: Way): boolean =>
-    ['observe', 'grouped'].includes(way.kernel) && !way.from && !way.isOneOfAll && isUsual(way);
+    ['observe', 'grouped'].includes(way.kernel) && !way.from && !way.isOneOfAll && isInUsualPlace(way);
   checkObjects(device, {
     object: 'kernel-sub-group',
     when,
@@ -108,22 +113,21 @@ eachDevice('opencl/kernel-sub-group', (device) => {
         const limits = device.reported('CL_DEVICE_MAX_WORK_ITEM_SIZES').value;
         const local =
           way.size ?? given.local?.(largest).map((size, at) => Math.min(size, Number(limits[at])));
-        const count = way.size ? undefined : given.count?.(largest, 8 * pointerBytes);
+        const count = given.count?.(largest, 8 * pointerBytes);
+        const ofCount = count === undefined ? NOT_ASKED : localSizeFor(handle, own, count, largest);
         const asked = local ? withSizes(handle.with(own), local) : handle.with(own).withInput(0, null);
         const atMost = (query: QueryName) => (answer: Answer) =>
           expect(answer).to.be.at.most(device.reported(query));
         const answers: Answers = {
           [SIZE]: local ? (way.subGroupSize ?? atMost('CL_DEVICE_MAX_WORK_GROUP_SIZE')) : NOT_ASKED,
           [COUNT]: local ? countFor(asked, local) : NOT_ASKED,
-          [LOCAL_SIZE]: count === undefined ? NOT_ASKED : localSizeFor(handle, own, count, largest),
+          [LOCAL_SIZE]: way.size ? requiredOrNone(handle, own, way.size) : ofCount,
           CL_KERNEL_MAX_NUM_SUB_GROUPS: atMost('CL_DEVICE_MAX_NUM_SUB_GROUPS'),
           CL_KERNEL_COMPILE_NUM_SUB_GROUPS: 0,
           CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: way.subGroupSize ?? 0,
         };
         // A built-in kernel has no source to say how it is divided.
-        if (way.from === 'built-in kernel')
-          for (const query of Object.keys(answers)) answers[query as QueryName] = ANY_ANSWER;
-        return { handle: asked, answers };
+        return { handle: asked, answers: way.from === 'built-in kernel' ? leftToDriver(answers) : answers };
       },
     }),
   });
@@ -131,16 +135,33 @@ eachDevice('opencl/kernel-sub-group', (device) => {
   check(
     `protocol/${LOCAL_SIZE}`,
     {
-      rule: 'The query reports the size of one size_t for each dimension that fits in the buffer.',
+      rule: 'The query reports the size of one size_t for each dimension that fits in the buffer, and refuses a buffer that holds none. If it takes more dimensions than a device has, it fills them with 1.',
       spec: LOCAL_SIZE,
       when,
     },
-    () =>
-      forEvery([1, 2, 3], async (dimensions) => {
-        const asked = call([await kernel(), device], LOCAL_SIZE, [pointerBytes, sizes(1)], dimensions);
-        if (!(await asked.result()).succeeded) unsupported('the query itself fails');
-        expect(await asked.read(1)).to.equal(dimensions * pointerBytes);
-      }),
+    async () => {
+      const asked = [await kernel(), device];
+      const offering = (dimensions: number): Call =>
+        call(asked, LOCAL_SIZE, [pointerBytes, sizes(1)], dimensions);
+      const beyond = Math.min(device.reported('CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS').number, 64) + 2;
+      return together([
+        () =>
+          forEvery([1, 2, 3], async (dimensions) => {
+            if (!(await succeeds(offering(dimensions)))) unsupported('the query itself fails');
+            expect(await offering(dimensions).read(1)).to.equal(dimensions * pointerBytes);
+          }),
+        () => about('half a dimension', () => expectStatus(offering(0.5), 'CL_INVALID_VALUE')),
+        () =>
+          about('too many dimensions', async () => {
+            if (!(await offering(beyond).result()).succeeded) return;
+            const [local, size] = [await offering(beyond).read<number[]>(), await offering(beyond).read(1)];
+            const rest = local.as('the other dimensions of', (all) =>
+              all.slice(1, size.number / pointerBytes),
+            );
+            if (local.value[0] !== 0) expect(rest).to.equal(rest.value.map(() => 1));
+          }),
+      ]);
+    },
   );
 
   const spec = 'clGetKernelSubGroupInfo';
@@ -196,9 +217,12 @@ eachDevice('opencl/kernel-sub-group', (device) => {
     },
     async () => {
       const [asked, claim] = [await withLocalSize([1]), device.reported('CL_DEVICE_MAX_NUM_SUB_GROUPS')];
-      await forEvery([SIZE, 'CL_KERNEL_MAX_NUM_SUB_GROUPS'], (query) =>
-        expectStatus(asked.ask(query), 'CL_INVALID_OPERATION', claim),
-      );
+      const refuses = (answer: Promise<Answer>): Promise<void> =>
+        expectStatus(answer, 'CL_INVALID_OPERATION', claim);
+      return together([
+        () => forEvery([SIZE, 'CL_KERNEL_MAX_NUM_SUB_GROUPS'], (query) => refuses(asked.ask(query))),
+        () => about('a NULL device', async () => refuses(asked.askedAs(await kernel(), null).ask(SIZE))),
+      ]);
     },
   );
 });

@@ -1,7 +1,10 @@
 // RUN: %{run} %s
 import { advise, check, eachDevice, expect, expectStatus, forEvery, out, setUp, sizes } from 'infocheck';
-import { together, type Call, type Input } from 'infocheck';
+import { about, together, type Call, type Input } from 'infocheck';
+import { onlyDevice } from '../program/support/programs.ts';
 import { kernelOf } from '../program/support/shared.ts';
+import { placeOf } from '../support/places.ts';
+import { kernelIn } from './support/devices.ts';
 import { kernelMaximum, launch, prepare } from './support/launches.ts';
 import { requiredSize } from './support/sources.ts';
 
@@ -70,7 +73,8 @@ eachDevice('opencl/kernel', (device) => {
       );
     }
     const rule = `${name} writes one size for each dimension: that of a launch without a local size.`;
-    check(`value/${name}`, { ...common, rule }, () =>
+    const titles = { 'wrong-value': `${name} does not give one usable size for each dimension` };
+    check(`value/${name}`, { ...common, rule, titles }, () =>
       together([
         () => forEvery(Object.entries(RANGES), ([range, given]) => judge(range, given)),
         () => together({ 'a required size': judgeRequired }),
@@ -108,9 +112,21 @@ eachDevice('opencl/kernel', (device) => {
           ],
           ['a NULL result', { local: null }, 'CL_INVALID_VALUE'],
         ];
-        return forEvery(refusals, async ([what, given, status]) =>
-          expectStatus(await suggest(given), status, `for ${what}`),
-        );
+        async function withoutExecutable(): Promise<void> {
+          const place = await placeOf(device, { contextOf: 'two devices' });
+          const [queue, kernel] = [
+            device.makeQueue('queue', 0, place.context),
+            kernelIn(device, place, onlyDevice(device.sibling)),
+          ];
+          return expectStatus(await suggest({ queue, kernel }), 'CL_INVALID_PROGRAM_EXECUTABLE');
+        }
+        return together([
+          () =>
+            forEvery(refusals, async ([what, given, status]) =>
+              expectStatus(await suggest(given), status, `for ${what}`),
+            ),
+          () => about('a device without an executable', withoutExecutable),
+        ]);
       },
     );
   }

@@ -1,7 +1,8 @@
 // RUN: %{run} %s
-import { advise, advised, ANY_ANSWER, catalogue, checkObjects, eachDevice, expect } from 'infocheck';
-import { refused, sweep, text, type Answer, type Answers, type Handle } from 'infocheck';
-import { placeOf } from '../support/places.ts';
+import { advise, advised, ANY_ANSWER, checkObjects, eachDevice, expect } from 'infocheck';
+import { refused, sweep, text, type Answer, type Answers, type Expected, type Handle } from 'infocheck';
+import { hasTwoDevices, placeOf } from '../support/places.ts';
+import { leftToDriver } from '../support/warnings.ts';
 import { checkDeviceArgument } from './support/devices.ts';
 import { bytesOfShare, kernelTables, programBehind, type Kernel } from './support/tables.ts';
 
@@ -14,7 +15,8 @@ const MOST_PRIVATE_BYTES = 1024 * 1024;
 eachDevice('opencl/kernel-work-group', (device) => {
   const groupSizeFrom = (least: number) => (answer: Answer) =>
     expect(answer).to.be.at.least(least).and.at.most(device.reported('CL_DEVICE_MAX_WORK_GROUP_SIZE'));
-  const privateBytes = advised((answer: Answer) => expect(answer).to.be.at.most(MOST_PRIVATE_BYTES));
+  const privateBytes = (least = 0): Expected =>
+    advised((answer: Answer) => expect(answer).to.be.at.least(least).and.at.most(MOST_PRIVATE_BYTES));
 
   const localBytes = (object: Kernel, asked: Handle) => async (answer: Answer) => {
     const { way, state } = object;
@@ -30,7 +32,11 @@ eachDevice('opencl/kernel-work-group', (device) => {
         .after(...settings)
         .with(asked)
         .ask(LOCAL_BYTES);
-      expect(answer, 'a new kernel with the same code and arguments').to.equal(needed);
+      // No sentence says that a driver treats two functions alike.
+      await advise(
+        () => expect(answer, 'a new kernel with the same code and arguments').to.equal(needed),
+        Boolean(way.twin),
+      );
     }
     if (way.from !== 'built-in kernel')
       await advise(() => expect(answer).to.be.at.most(declared + MOST_LOCAL_OVERHEAD));
@@ -42,14 +48,15 @@ eachDevice('opencl/kernel-work-group', (device) => {
       [GROUP_SIZE]: groupSizeFrom(size?.reduce((a, b) => a * b) ?? 1),
       [LOCAL_BYTES]: localBytes(object, asked),
       CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: advised(groupSizeFrom(1)),
-      CL_KERNEL_PRIVATE_MEM_SIZE: privateBytes,
-      CL_KERNEL_SPILL_MEM_SIZE_INTEL: privateBytes,
+      CL_KERNEL_PRIVATE_MEM_SIZE: privateBytes(object.way.privateBytes),
+      CL_KERNEL_SPILL_MEM_SIZE_INTEL: privateBytes(),
     };
     // Older specifications can be read so that only a custom device answers, and does so for any kernel.
     const noZero = (answer: Answer): unknown => advise(() => expect(answer).not.to.include(0));
     if (from === 'built-in kernel')
       return {
         ...answers,
+        CL_KERNEL_COMPILE_WORK_GROUP_SIZE: undefined,
         CL_KERNEL_GLOBAL_WORK_SIZE: advised(noZero, '!opencl-3.0+ && !custom', { errorsToo: true }),
       };
     return {
@@ -74,15 +81,14 @@ eachDevice('opencl/kernel-work-group', (device) => {
       arguments: {
         device: { 'of-this-device': { isOther: false }, 'of-the-other-device': { isOther: true } },
       },
-      allows: ({ isOther }: { isOther: boolean }, _, way) => !isOther || way.contextOf !== 'one device',
+      allows: ({ isOther }: { isOther: boolean }, _, way) => !isOther || hasTwoDevices(way),
       async ask(object, { isOther }) {
         const { handle, way } = object;
         const asked = (await placeOf(device, way)).devices.at(isOther ? 0 : -1) as Handle;
         // It is open what a device answers that has no executable.
         const isOpen = isOther && (way.isForOwnDevice || way.from === 'built-in kernel');
-        const open = catalogue.queriesOf('kernel-work-group').map(({ name }) => [name, ANY_ANSWER]);
-        const answers = isOpen ? Object.fromEntries(open) : answersOf(object, asked);
-        return { handle: handle.with(asked), answers };
+        const answers = answersOf(object, asked);
+        return { handle: handle.with(asked), answers: isOpen ? leftToDriver(answers) : answers };
       },
     }),
   });

@@ -1,21 +1,16 @@
 // RUN: %{run} %s
-import {
-  together,
-  blocked,
-  check,
-  checkArrays,
-  eachPlatform,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-} from 'infocheck';
+import { blocked, check, checkArrays, eachPlatform, expect, expectStatus, fail, forEvery } from 'infocheck';
 import { out, show, unsupported, type Fact, type Handle } from 'infocheck';
-import { ALL, DEFAULT, listDevices, type DeviceList } from './support/devices.ts';
+import {
+  ALL,
+  DEFAULT,
+  expectInvalidTypes,
+  INVALID_TYPE,
+  listDevices,
+  type DeviceList,
+} from './support/devices.ts';
 
 const CUSTOM = 'CL_DEVICE_TYPE_CUSTOM';
-
-const INVALID_TYPES = { 'no-bit': 0, 'unassigned-bit': 2 ** 30, 'unassigned-high-bit': 2 ** 40 };
 
 eachPlatform('opencl/platform/enumeration', (platform) => {
   const spec = 'clGetDeviceIDs';
@@ -110,11 +105,7 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
       const found = await list(DEFAULT);
       expect(found.result.output(1)).to.equal(1);
       const kind = kinds[devices().findIndex(({ symbol }) => symbol === found.symbols[0])];
-      const count = found.result.output(1);
-      return together({
-        count: () => expect(count).to.equal(1),
-        type: () => kind && expect(kind).given(found).not.to.include(CUSTOM),
-      });
+      if (kind) expect(kind).given(found).not.to.include(CUSTOM);
     },
   );
 
@@ -158,19 +149,14 @@ eachPlatform('opencl/platform/enumeration', (platform) => {
     {
       rule: 'clGetDeviceIDs gives CL_INVALID_DEVICE_TYPE for type 0, and for a bit that is no type.',
       spec,
-      tries: [spec, 'a device type that is not valid'],
+      tries: [spec, INVALID_TYPE],
       covers: ['ENUM-09'],
     },
-    () => {
-      // Where there is no device, a second error applies, and either may be given.
-      const errors = [
-        'CL_INVALID_DEVICE_TYPE',
-        ...(platform.deviceHandles[0] ? [] : ['CL_DEVICE_NOT_FOUND']),
-      ];
-      return forEvery(Object.entries(INVALID_TYPES), ([, type]) =>
-        expectStatus(platform.call(spec, [platform, type, 0, null, out('cl_uint')]), errors),
-      );
-    },
+    () =>
+      expectInvalidTypes(
+        (type) => platform.call(spec, [platform, type, 0, null, out('cl_uint')]),
+        platform.deviceHandles.length > 0,
+      ),
   );
 
   checkArrays(platform, {

@@ -1,8 +1,8 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, expect, expectStatus, out, together } from 'infocheck';
+import { array, check, eachDevice, expect, expectStatus, leftOpen, out, together } from 'infocheck';
 import type { Call, Input } from 'infocheck';
 import { askBinaries, binaryOf } from './support/binaries.ts';
-import { built, plain } from './support/programs.ts';
+import { built, plain, program } from './support/programs.ts';
 
 eachDevice('opencl/program', (device) => {
   const { pointerBytes } = device.abi;
@@ -20,6 +20,7 @@ eachDevice('opencl/program', (device) => {
       covers: ['CALL-08', 'CALL-10', 'CALL-13', 'CALL-14'],
     },
     async () => {
+      const { source, options } = plain(device);
       const handle = await built(device, plain(device));
       const pointers = array('pointer', [(await binaryOf(device, plain(device))).memory, null]);
       const ask = (...tail: Input[]): Call => askBinaries(device, handle, ...tail);
@@ -37,6 +38,13 @@ eachDevice('opencl/program', (device) => {
         'no-size-pointer': () => expectStatus(ask(pointerBytes, pointers, null), 'CL_SUCCESS'),
         'one-short': refuses(pointerBytes - 1),
         empty: refuses(0),
+        // Older texts say that a NULL entry is skipped, and the present one says nothing of it.
+        'null-entry': () =>
+          leftOpen(() => expectStatus(ask(pointerBytes, array('pointer', [null]), null), 'CL_SUCCESS')),
+        async 'before-its-sizes'() {
+          const twin = await built(device, program(device, 'twin-of-plain', source, options));
+          return expectStatus(askBinaries(device, twin, pointerBytes, pointers, null), 'CL_SUCCESS');
+        },
       });
     },
   );

@@ -3,15 +3,17 @@ import { check, checkObjects, eachDevice, expect, expectStatus, NOT_ASKED, sweep
 import type { Answer, Answers, NamedCase, OpenclDevice, QueryName, Specimen } from 'infocheck';
 import { GLOBAL_VARIABLE_BYTES } from '../kernel/support/sources.ts';
 import { placeOf } from '../support/places.ts';
-import { buildAnswers, programAnswers, withKernels } from './support/answers.ts';
+import { buildAnswers, expectKernels, programAnswers, withKernels } from './support/answers.ts';
 import { fromSource, kernelsIn } from './support/programs.ts';
 import { sharedProgram } from './support/shared.ts';
 import { SOURCE } from './support/sources.ts';
-import { devicesOf, programTables, type Build } from './support/tables.ts';
+import { devicesOf, type Build } from './support/states.ts';
+import { programTables } from './support/tables.ts';
 
 const NEEDS_EXECUTABLE = 'or CL_INVALID_PROGRAM_EXECUTABLE while it has no executable';
 
 const OF_KERNELS: QueryName[] = ['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'];
+const KERNELS = 'value/clCreateKernelsInProgram';
 const SIZES = 'CL_PROGRAM_BINARY_SIZES';
 const TYPE = 'CL_PROGRAM_BINARY_TYPE';
 const OPTIONS = 'CL_PROGRAM_BUILD_OPTIONS';
@@ -73,6 +75,13 @@ eachDevice('opencl/program', (device) => {
     creation: 'clBuildProgram',
     nullHandle: ['CL_INVALID_PROGRAM'],
     byOwnCalls: ['CL_PROGRAM_BINARIES'],
+    also: {
+      [KERNELS]: {
+        rule: "clCreateKernelsInProgram counts a program's kernels. Without an executable, it and clCreateKernel fail.",
+        spec: 'clCreateKernelsInProgram',
+        titles: { 'wrong-value': "clCreateKernelsInProgram miscounts a program's kernels" },
+      },
+    },
     rules: {
       CL_PROGRAM_BINARIES: {
         titles: { 'wrong-value': 'CL_PROGRAM_BINARIES and CL_PROGRAM_BINARY_SIZES disagree on the size' },
@@ -97,9 +106,11 @@ eachDevice('opencl/program', (device) => {
     specimens: [
       ...sweep(device, programTables(device), {
         named,
-        async ask({ handle, way, state }) {
-          return { handle, answers: programAnswers(device, handle, way, state, await placeOf(device, way)) };
-        },
+        ask: async (program) => ({
+          handle: program.handle,
+          answers: programAnswers(device, program, await placeOf(device, program.way)),
+          also: { [KERNELS]: () => expectKernels(device, program) },
+        }),
       }),
       withManyKernels(device),
     ],
@@ -125,12 +136,10 @@ eachDevice('opencl/program-build', (device) => {
         named,
         arguments: { device: { 'of-this-device': { index: -1 }, 'of-the-other-device': { index: 0 } } },
         allows: ({ index }: { index: number }, { builds }) => index < builds.length - 1,
-        async ask({ handle, way, state }, { index }) {
-          const asked = devicesOf(way, await placeOf(device, way)).at(index) ?? device;
-          return {
-            handle: handle.with(asked),
-            answers: buildAnswers(device, way, state.builds.at(index) as Build),
-          };
+        async ask(program, { index }) {
+          const { way, state } = program;
+          const handle = program.handle.with(devicesOf(way, await placeOf(device, way)).at(index) ?? device);
+          return { handle, answers: buildAnswers(device, program, handle, state.builds.at(index) as Build) };
         },
       }),
       withManyKernels(device, device),

@@ -23,9 +23,8 @@ import {
   EQUALLY,
   HAS_PARTITIONING,
   partition,
-  partSizes,
+  nestedPart,
   singleUnits,
-  splitAgain,
   whole,
 } from './support/partitions.ts';
 import type { Partition } from './support/partitions.ts';
@@ -106,9 +105,7 @@ eachDevice('opencl/sub-device', (device) => {
       titles: { 'wrong-value': 'A sub-device changes its answers when its parent is released' },
     },
     async () => {
-      const outer = await whole(device, undefined, 'released');
-      const list = [EQUALLY, partSizes(device).each, 0];
-      const inner = await setUp(() => splitAgain(device, 'orphan', outer, list));
+      const inner = await nestedPart(device, 'orphan');
       const part = inner.call.element(0);
       const before = await Promise.all(KEPT.map((name) => part.ask(name)));
       const release = device.call('clReleaseDevice', [inner.parent], { after: [inner.call, ...before] });

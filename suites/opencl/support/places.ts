@@ -1,7 +1,7 @@
 /** The contexts that an object can be made in: a dimension of every kind of object. */
-import { setUp, untested } from 'infocheck';
+import { blocked, setUp, untested } from 'infocheck';
 import type { Call, Dimensions, Handle, OpenclDevice } from 'infocheck';
-import { anyPartition, HAS_PARTITIONING } from '../sub-device/support/partitions.ts';
+import { anyPartition, HAS_PARTITIONING, nestedPart } from '../sub-device/support/partitions.ts';
 
 export interface Place {
   context: Call;
@@ -11,7 +11,7 @@ export interface Place {
 }
 
 export interface Placed {
-  contextOf: 'one device' | 'two devices' | 'two sub-devices';
+  contextOf: 'one device' | 'two devices' | 'two sub-devices' | 'a nested sub-device' | 'one device twice';
   isAnotherContext?: boolean;
 }
 
@@ -25,18 +25,45 @@ export const PLACES: Dimensions<Placed>[string] = {
   },
 };
 
-async function twoSubDevices(device: OpenclDevice): Promise<Handle[]> {
+/** For the objects whose answers name devices, or are given for each. */
+export const EVERY_PLACE: Dimensions<Placed>[string] = {
+  ...PLACES,
+  'for-a-nested-sub-device': {
+    contextOf: 'a nested sub-device',
+    when: `${HAS_PARTITIONING} && partition-equally`,
+  },
+  'for-one-device-twice': { contextOf: 'one device twice' },
+};
+
+export const isInUsualPlace = (way: Placed): boolean =>
+  way.contextOf === 'one device' && !way.isAnotherContext;
+export const hasTwoDevices = ({ contextOf }: Placed): boolean => contextOf.startsWith('two');
+
+async function listOf(device: OpenclDevice, { contextOf }: Placed): Promise<Handle[]> {
+  if (contextOf === 'one device twice') return [device, device];
+  if (contextOf === 'two devices') return [device.sibling, device];
+  if (contextOf === 'a nested sub-device') return [(await nestedPart(device, 'nested')).call.element(0)];
   const { call } = await anyPartition(device, 'parts');
   const count = await setUp(() => call.read<number>(1));
   return count.value >= 2 ? [call.element(0), call.element(1)] : untested('needs two sub-devices');
 }
 
-export async function placeOf(device: OpenclDevice, { contextOf, isAnotherContext }: Placed): Promise<Place> {
-  if (contextOf === 'one device') {
-    const context = isAnotherContext ? device.makeContext('another-context') : device.context;
+export async function placeOf(device: OpenclDevice, way: Placed): Promise<Place> {
+  if (way.contextOf === 'one device') {
+    const context = way.isAnotherContext ? device.makeContext('another-context') : device.context;
     return { context, devices: [device], own: device };
   }
-  const devices = contextOf === 'two devices' ? [device.sibling, device] : await twoSubDevices(device);
-  const context = device.makeContext(contextOf.replace(' ', '-'), devices);
-  return { context, devices, own: devices[1] as Handle };
+  const list = await listOf(device, way);
+  const context = device.makeContext(way.contextOf.replace(/^a /, '').replaceAll(' ', '-'), list);
+  return { context, devices: [...new Set(list)], own: list.at(-1) as Handle };
+}
+
+/** A context that takes other devices than it was given has one fault, and that has its own check. */
+export async function needsDevicesKept({ context, devices }: Place): Promise<void> {
+  const { needed } = await context.ask('CL_CONTEXT_DEVICES');
+  if (String(needed.value.toSorted()) !== String(devices.map(({ symbol }) => symbol).sort()))
+    blocked(
+      'its context does not report the devices that it was given',
+      'opencl/context/value/CL_CONTEXT_DEVICES',
+    );
 }

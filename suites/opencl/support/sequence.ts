@@ -9,10 +9,18 @@ export class Sequence {
     private readonly calls: Call[],
   ) {}
 
-  call(name: FunctionName, args: Input[], settings: CallSettings = {}): Call {
-    const call = this.device.call(name, args, { ...settings, after: this.calls.slice(-1) });
+  get last(): Call {
+    return this.calls.at(-1) as Call;
+  }
+
+  /** Takes in a call that was planned to come after the last. */
+  follow(call: Call): Call {
     this.calls.push(call);
     return call;
+  }
+
+  call(name: FunctionName, args: Input[], settings: CallSettings = {}): Call {
+    return this.follow(this.device.call(name, args, { ...settings, after: [this.last] }));
   }
 
   /** A command on the device's queue. */

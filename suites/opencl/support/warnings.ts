@@ -1,5 +1,5 @@
 /** Ways to make a fault only a warning, where the specification is unclear or leaves the outcome open. */
-import { advise, expect, type Answer, type Citable } from 'infocheck';
+import { advise, ANY_ANSWER, expect, type Answer, type Answers, type Citable } from 'infocheck';
 
 /** What is thrown to end a check. Only a verdict has a status and citations. */
 export type Ending = Error & Partial<Citable> & { status?: string };
@@ -9,3 +9,7 @@ export const preferably = (right: unknown, tolerated: unknown) => (answer: Answe
   expect(answer).to.be.oneOf([right, tolerated]);
   return advise(() => expect(answer).to.equal(right));
 };
+
+/** For an object of which the specification leaves all these answers open. */
+export const leftToDriver = (answers: Answers): Answers =>
+  Object.fromEntries(Object.keys(answers).map((query) => [query, ANY_ANSWER]));

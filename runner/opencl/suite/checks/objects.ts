@@ -1,36 +1,28 @@
 /** Checks every query of one kind of object on its specimens. */
-import { check, refuseMistakenRule, type Rule } from '../../../core/suite/checks.ts';
-import { expect } from '../../../core/suite/expect.ts';
+import { changing, forEvery, onObject, setUp } from '../../../core/suite/cases.ts';
+import { check, type Rule } from '../../../core/suite/checks.ts';
 import { fieldsOf, refuseUnknownFields, refuseUnknownName } from '../../../core/suite/names.ts';
-import {
-  advise,
-  changing,
-  forEvery,
-  onObject,
-  reworded,
-  setUp,
-  together,
-} from '../../../core/suite/cases.ts';
 import { blocked, ignoreVerdict, unsupported, untested } from '../../../core/suite/verdict.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
 import type { Query } from '../../catalogue/model.ts';
 import { queries as catalogued, queriesOf, type QueryName } from '../../catalogue/queries.ts';
 import { findSignature } from '../../functions.ts';
-import type { Answer } from '../answer.ts';
 import type { OpenclDevice } from '../roots.ts';
-import { expectStatus } from '../status.ts';
+import { AnswerJudge, expectationOf, isCount } from './answers.ts';
+import { checkCreations } from './creations.ts';
 import { checkErrors, type ErrorChecks } from './errors.ts';
-import {
-  checkEntryPoint,
-  entryPointSpec,
-  judgePlainCalls,
-  protocolRule,
-  type ProtocolJudge,
-} from './protocol.ts';
+import { checkEntryPoint, entryPointSpec, judgePlainCalls, protocolRule } from './protocol.ts';
+import type { ProtocolJudge } from './protocol.ts';
 import { checkReferenceCount, type CountedObject } from './reference-count.ts';
-import { Advice, ANY_ANSWER, caseOf, NOT_ASKED, Refusal, SpecimenSet } from './specimens.ts';
-import type { Expected, Made, ReadySpecimen, Specimen } from './specimens.ts';
-import { judgeValue, valueRule } from './value.ts';
+import {
+  ANY_ANSWER,
+  NOT_ASKED,
+  Refusal,
+  SpecimenSet,
+  type ReadySpecimen,
+  type Specimen,
+} from './specimens.ts';
+import { valueRule } from './value.ts';
 
 export interface ObjectChecks extends ErrorChecks {
   /** The first should be one that every device can make. */
@@ -51,6 +43,8 @@ export interface ObjectChecks extends ErrorChecks {
   except?: QueryName[];
   /** Queries that are not asked for the suite: an entry of `answers` makes the calls, and judges them. */
   byOwnCalls?: QueryName[];
+  /** More checks of the same specimens, by title. A specimen's `also` has a function for each that applies to it. */
+  also?: Record<string, Rule>;
 }
 
 const SETTINGS = fieldsOf<ObjectChecks>({
@@ -67,10 +61,8 @@ const SETTINGS = fieldsOf<ObjectChecks>({
   queries: 0,
   except: 0,
   byOwnCalls: 0,
+  also: 0,
 });
-
-/** The one check that the specimens without a check of their own can be made. */
-const OTHER_CREATIONS = 'create/every-way';
 
 const askedOfKind = ({ entryPoint }: Query): string | undefined =>
   findSignature(entryPoint)?.declared.parameters[0];
@@ -100,18 +92,10 @@ function refuseMisspelt(checks: ObjectChecks): string[] {
   return names;
 }
 
-const isCount = ({ name }: Query): boolean => name.includes('_REFERENCE_COUNT');
-
-function expectationOf({ answers }: Made, query: Query): Expected | undefined {
-  const entry = answers?.[query.name as QueryName];
-  const expected = entry instanceof Advice ? entry.expected : entry;
-  return expected === undefined && isCount(query)
-    ? (answer: Answer) => expect(answer).to.be.at.least(1)
-    : expected;
-}
-
+/** A sweep judges a case that has a result of its own with the others too, since it may be the simplest that fails. */
 const isAsked = (specimen: ReadySpecimen, query: Query): boolean =>
-  expectationOf(specimen, query) !== NOT_ASKED && !specimen.separately?.includes(query.name);
+  expectationOf(specimen, query) !== NOT_ASKED &&
+  (specimen.departure !== undefined || !specimen.separately?.includes(query.name));
 
 const isAnswered = (specimen: ReadySpecimen, query: Query): boolean =>
   isAsked(specimen, query) && !(expectationOf(specimen, query) instanceof Refusal);
@@ -146,130 +130,49 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   const { object, when, mustBe = {}, except = [], queries: all = queriesOf(object) } = checks;
   const queries = all.filter(({ name }) => !except.includes(name as QueryName));
   const plain = queries.filter(({ name }) => !checks.byOwnCalls?.includes(name as QueryName));
-  const specimens = new SpecimenSet(device, object, checks.specimens, refuseMisspelt(checks), plain);
-  const creationOf = ({ name, creation = checks.creation }: Specimen): string =>
-    creation ? `create/${name}` : OTHER_CREATIONS;
+  const specimens = new SpecimenSet(device, checks, refuseMisspelt(checks), plain);
+  const spec = entryPointSpec(all[0] as Query);
   const first = async (): Promise<ReadySpecimen> => (await specimens.all())[0] as ReadySpecimen;
   const askedOf = async (query: Query): Promise<ReadySpecimen[]> => {
     if (query.unaskable) untested(query.unaskable);
     const asked = (await specimens.all()).filter((specimen) => isAsked(specimen, query));
     return asked.length > 0 ? asked : unsupported('no object that this device can make must answer it');
   };
-  const statementOf = (query: Query): string[] =>
-    [mustBe[query.name as QueryName] ?? (isCount(query) ? 'at least 1' : [])].flat();
 
-  function judgeAnswer(answer: Answer, specimen: ReadySpecimen, query: Query): unknown {
-    const expected = expectationOf(specimen, query);
-    const entry = specimen.answers?.[query.name as QueryName];
-    const isAdvice = entry instanceof Advice && device.has(entry.when) !== false;
-    const weighed = (judge: () => unknown): unknown => (isAdvice ? advise(judge) : judge());
-    if (expected === ANY_ANSWER) return undefined;
-    if (expected instanceof Refusal) return weighed(() => expectStatus(answer, expected.status));
-    if (isAdvice && entry.errorsToo && !answer.succeeded)
-      return advise(() => expectStatus(answer, 'CL_SUCCESS'));
-    const byType = (): unknown => judgeValue(answer, query, device);
-    // A part of an element has no value to compare, and is often stray bytes that differ in each run.
-    const isRagged = answer.type.isArray && (answer.reportedSize ?? 0) % answer.type.element.width !== 0;
-    if (expected === undefined || !answer.succeeded || isRagged) return byType();
-    const compare = (): unknown =>
-      typeof expected === 'function' ? expected(answer) : expect(answer).to.equal(expected);
-    const explain = (message: string): string => {
-      const [words] = statementOf(query);
-      return words ? `${message}. It ${isAdvice ? 'should' : 'must'} be ${words}` : message;
-    };
-    const bySpecimen = (): unknown => weighed(() => changing(compare, reworded(explain)));
-    // A rule of the specimen's own comes first, since it may allow what the query's type does not.
-    if (specimen.separately?.includes(query.name)) return Promise.resolve(bySpecimen()).then(byType);
-    return together([byType, bySpecimen]);
-  }
-  const judge = (specimen: ReadySpecimen, query: Query): Promise<unknown> =>
-    changing(async () => {
-      if (!plain.includes(query)) {
-        const own = expectationOf(specimen, query);
-        return typeof own === 'function' ? (own as () => unknown)() : unsupported('it is not asked');
-      }
-      const answer = await specimen.answerTo(query);
-      const before = query.volatile
-        ? undefined
-        : specimen.earlier?.find((one) => one.evidence.query === query.name);
-      const byTables = (): unknown => judgeAnswer(answer, specimen, query);
-      if (!before?.succeeded) return byTables();
-      return together([byTables, () => expect(answer, 'the operation must not change it').to.equal(before)]);
-    }, onObject(specimen.description));
-  const create = (specimen: Specimen): Promise<unknown> =>
-    changing(() => specimens.one(specimen), onObject(specimens.describe(specimen)));
-
-  for (const specimen of checks.specimens) {
-    const {
-      name,
-      case: values,
-      departures,
-      description = specimens.describe(specimen),
-      make,
-      creation: spec = checks.creation,
-      separately = [],
-      separateRule,
-      ...own
-    } = specimen;
-    if (values && departures && !spec && separately.length === 0) continue;
-    if (!name || !make) throw new TypeError('a specimen needs a name and a function `make`');
-    const applies = allOf(when, specimen.when);
-    const rule = { ...own, rule: `It is legal to make ${description}.`, spec, when: applies };
-    refuseMistakenRule(rule);
-    if (spec) check(`create/${name}`, rule, () => create(specimen));
-    for (const query of queries.filter((one) => separately.includes(one.name as QueryName))) {
-      const rule = `For ${description}, ${query.name} must be ${statementOf(query)[0] ?? 'as specified'}.`;
-      check(
-        `when-${name}/${query.name}`,
-        {
-          rule,
-          spec: query.link,
-          tries: [query.entryPoint, description],
-          ...separateRule,
-          when: allOf(query.when, applies),
-        },
-        async () => judge(await setUp(() => specimens.one(specimen)), query),
-      );
-    }
-  }
-
-  if (checks.specimens.some((one) => creationOf(one) === OTHER_CREATIONS)) {
-    const rule = 'It is legal to make each object that is asked, and to bring it into its state.';
-    const spec = checks.creation ?? entryPointSpec(all[0] as Query);
-    const judgeCreation = async (one: Specimen): Promise<unknown> => {
-      const simpler = await specimens.simplerFailure(one, (other) => creationOf(other) !== OTHER_CREATIONS);
-      if (simpler)
-        blocked(`needs ${specimens.describe(simpler)}`, `${specimens.prefix}/${creationOf(simpler)}`);
-      // Without `creation`, nothing says that the calls must succeed.
-      return checks.creation ? create(one) : setUp(() => create(one));
-    };
-    check(OTHER_CREATIONS, { rule, spec, when }, () =>
-      forEvery(
-        specimens.applicable.filter((one) => creationOf(one) === OTHER_CREATIONS),
-        judgeCreation,
-        caseOf,
-      ),
-    );
-  }
-
-  const judgeProtocol = checkEntryPoint(device, { spec: entryPointSpec(all[0] as Query), when }, async () => {
+  checkCreations(specimens, spec, when);
+  const judgeProtocol = checkEntryPoint(device, { spec, when }, async () => {
     const specimen = await first();
     const askable = plain.filter((query) => !query.unaskable && device.has(query.when));
     const mustAnswer = (query: Query): boolean =>
       isAnswered(specimen, query) && expectationOf(specimen, query) !== ANY_ANSWER;
     return [specimen.handle, askable.filter(mustAnswer)];
   });
-  for (const query of queries) {
-    const [words, ...covers] = statementOf(query);
+
+  function checkValue(query: Query): void {
+    const name = query.name as QueryName;
+    const [words, ...covers] = [mustBe[name] ?? (isCount(query) ? 'at least 1' : [])].flat();
+    const { judge } = new AnswerJudge(device, query, words, !plain.includes(query));
     const more = { when, rule: words && `It must be ${words}.`, covers: covers.concat(checks.covers ?? []) };
-    const [rule, own] = [valueRule(query, more), checks.rules?.[query.name as QueryName]];
-    check(`value/${query.name}`, own ? { ...rule, ...own } : rule, async () => {
+    check(`value/${name}`, { ...valueRule(query, more), ...checks.rules?.[name] }, async () => {
       await askedOf(query);
-      return specimens.forEach(creationOf, (one) =>
-        isAsked(one, query) ? judge(one, query) : unsupported('it is not asked'),
-      );
+      return specimens.forEach((one) => (isAsked(one, query) ? judge(one) : unsupported('it is not asked')));
     });
-    if (!plain.includes(query)) continue;
+    for (const specimen of checks.specimens.filter(({ separately }) => separately?.includes(name))) {
+      const description = specimens.describe(specimen);
+      const rule: Rule = {
+        rule: `For ${description}, ${name} must be ${words ?? 'as specified'}.`,
+        spec: query.link,
+        tries: [query.entryPoint, description],
+        ...specimen.separateRule,
+        when: allOf(query.when, when, specimen.when),
+      };
+      check(`when-${specimen.name}/${name}`, rule, async () =>
+        judge(await setUp(() => specimens.one(specimen))),
+      );
+    }
+  }
+
+  function checkProtocol(query: Query): void {
     check(`protocol/${query.name}`, protocolRule(query, when), async () => {
       const asked = await askedOf(query);
       const inEveryShape = await oneOfEachSize(asked, query, `${specimens.prefix}/value/${query.name}`);
@@ -284,6 +187,14 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
         (one) => one.case,
       );
     });
+  }
+
+  queries.forEach(checkValue);
+  plain.forEach(checkProtocol);
+  for (const [title, rule] of Object.entries(checks.also ?? {})) {
+    const judge = ({ also, description }: ReadySpecimen): unknown =>
+      changing(also?.[title] ?? (() => unsupported('it does not apply')), onObject(description));
+    check(title, { ...rule, when: allOf(when, rule.when) }, () => specimens.forEach(judge));
   }
   checkErrors(device, checks, first);
   if (checks.counted) checkReferenceCount(device, String(all.find(isCount)?.name), checks.counted, when);

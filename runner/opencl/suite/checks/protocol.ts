@@ -68,10 +68,7 @@ function faultIn(answer: Answer, name: CallName, isRepeatable: boolean): (() => 
 async function judgeCalls(answer: Answer, names: CallName[], query: Query, owner: OpenclRoot): Promise<void> {
   const { unwritten } = answer.evidence;
   const isDefined = !query.definedWhen || owner.has(query.definedWhen) === true;
-  // A text that does not end at its size is its value check's failure, and often stray bytes that differ by chance.
-  const isMalformed =
-    answer.type.element.form === 'text' && answer.bytes.indexOf(0) !== answer.bytes.length - 1;
-  const isRepeatable = isDefined && !query.volatile && !unwritten && !isMalformed;
+  const isRepeatable = isDefined && !query.volatile && !unwritten && !answer.isMalformed;
   const leftUnwritten = (): never => {
     const call = answer.call('exact');
     const fault = `left bytes unwritten, at offsets ${unwritten?.join(', ')}; it must write all that it reports`;

@@ -1,5 +1,5 @@
 /** Specimens: objects of one kind that are made in several ways, each with what it must answer. */
-import { forEvery } from '../../../core/suite/cases.ts';
+import { departing, forEvery } from '../../../core/suite/cases.ts';
 import { currentDeclarations, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
@@ -9,6 +9,7 @@ import {
   isMistake,
   unresolved,
   unsupported,
+  type Departure,
   type Verdict,
 } from '../../../core/suite/verdict.ts';
 import type { Query } from '../../catalogue/model.ts';
@@ -72,6 +73,8 @@ export interface Made {
   /** The call that must succeed for there to be a specimen, where that is not the handle itself. */
   madeBy?: Call;
   answers?: Answers;
+  /** By the titles in the setting `also`: how it is judged there. */
+  also?: Record<string, () => unknown>;
   /** @internal Its answers before an operation that must change none. */
   earlier?: Answer[];
 }
@@ -79,7 +82,7 @@ export interface Made {
 /** @internal Lets a sweep ask an object on its way to a state. */
 export interface Asker {
   readonly object: string;
-  askEveryQuery(made: Made): Promise<Answer[]>;
+  askEveryQuery(made: Made, how?: 'protocol'): Promise<Answer[]>;
 }
 
 /** Its `when`, `tries`, `mustSince` and other fields of a rule are those of the check that it can be made. */
@@ -88,8 +91,8 @@ export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
   name: string;
   /** The values of its dimensions. By default, its name is the one value. */
   case?: string[];
-  /** @internal In a sweep: its rows that are not plain, and its operations. */
-  departures?: string[];
+  /** @internal Only a sweep's specimens have one. */
+  departure?: Departure;
   /** What it is, for messages, such as `a queue with profiling`. By default, the words of its name. */
   description?: string;
   /** An anchor for the function that makes it, in place of the one for its whole kind. */
@@ -104,6 +107,7 @@ export interface Specimen extends Omit<Rule, 'rule' | 'spec'> {
 
 export interface ReadySpecimen extends Made {
   case: string[];
+  departure?: Departure;
   description: string;
   separately?: string[];
   /** The checks of a query's value and of its protocol share one answer. */
@@ -112,21 +116,37 @@ export interface ReadySpecimen extends Made {
 
 export const caseOf = (specimen: Specimen): string[] => specimen.case ?? [specimen.name];
 
+/** The one check that the specimens without a check of their own can be made. */
+export const OTHER_CREATIONS = 'create/every-way';
+
 /** The specimens of one kind on one device, each made at most once. */
 export class SpecimenSet implements Asker {
-  private readonly made = new Map<Specimen, Promise<ReadySpecimen>>();
   readonly prefix = currentDeclarations('checkObjects').prefix;
+  readonly object: string;
+  readonly planned: Specimen[];
+  readonly applicable: Specimen[];
+  readonly creation?: string;
+  private readonly titles: string[];
+  private readonly made = new Map<Specimen, Promise<ReadySpecimen>>();
   private ready?: Promise<ReadySpecimen[]>;
 
   constructor(
     private readonly device: OpenclDevice,
-    readonly object: string,
-    private readonly specimens: Specimen[],
+    checks: { object: string; specimens: Specimen[]; creation?: string; also?: object },
     /** The names of the queries that they can be asked. */
     private readonly queries: string[],
     /** Those that their checks ask. */
     private readonly asked: Query[],
-  ) {}
+  ) {
+    ({ object: this.object, specimens: this.planned, creation: this.creation } = checks);
+    this.applicable = this.planned.filter(({ when }) => !when || device.has(when) !== false);
+    this.titles = Object.keys(checks.also ?? {});
+  }
+
+  /** The title of the check that it can be made. */
+  creationOf({ name, creation = this.creation }: Specimen): string {
+    return creation ? `create/${name}` : OTHER_CREATIONS;
+  }
 
   describe({ name, description }: Specimen): string {
     const words = /^(with|without|from|in|for)-/.test(name) ? `${this.object} made ${name}` : name;
@@ -143,18 +163,15 @@ export class SpecimenSet implements Asker {
     return (this.ready ??= this.makeAll());
   }
 
-  /** Judges each specimen as a case. One that could not be made is blocked by the check that `creationOf` names. */
-  async forEach(
-    creationOf: (specimen: Specimen) => string,
-    judge: (specimen: ReadySpecimen) => unknown,
-  ): Promise<void> {
+  /** Judges each specimen as a case. One that could not be made is blocked by the check of its creation. */
+  async forEach(judge: (specimen: ReadySpecimen) => unknown): Promise<void> {
     await this.all();
     const judgeMade = async (specimen: Specimen): Promise<unknown> => {
       const ready = await this.one(specimen).catch((verdict: Verdict) => {
         if (verdict.status === 'UNSUPPORTED') throw verdict;
-        return blocked(verdict.message, `${this.prefix}/${creationOf(specimen)}`);
+        return blocked(verdict.message, `${this.prefix}/${this.creationOf(specimen)}`);
       });
-      return judge(ready);
+      return departing(specimen.departure, () => judge(ready));
     };
     return forEvery(this.applicable, judgeMade, caseOf);
   }
@@ -171,23 +188,19 @@ export class SpecimenSet implements Asker {
       );
     if (!(await fails(specimen))) return undefined;
     for (const other of this.applicable.filter(isWanted)) {
-      const isSimpler = other.departures?.every((one) => specimen.departures?.includes(one));
+      const isSimpler = other.departure?.rows.every((one) => specimen.departure?.rows.includes(one));
       if (isSimpler && (await fails(other))) return other;
     }
     return undefined;
   }
 
-  async askEveryQuery({ handle, answers = {} }: Made): Promise<Answer[]> {
+  async askEveryQuery({ handle, answers = {} }: Made, how?: 'protocol'): Promise<Answer[]> {
     const due = this.asked.filter(
       ({ name, when, unaskable }) =>
         !unaskable && this.device.has(when) && answers[name as QueryName] !== NOT_ASKED,
     );
-    const given = await Promise.all(due.map(({ name }) => handle.ask(name).catch(ignoreVerdict)));
+    const given = await Promise.all(due.map(({ name }) => handle.ask(name, how).catch(ignoreVerdict)));
     return given.filter((answer) => answer !== undefined);
-  }
-
-  get applicable(): Specimen[] {
-    return this.specimens.filter(({ when }) => !when || this.device.has(when) !== false);
   }
 
   private async make(specimen: Specimen): Promise<ReadySpecimen> {
@@ -196,8 +209,9 @@ export class SpecimenSet implements Asker {
     refuseUnknownFields(
       'field of what make() gives',
       made,
-      fieldsOf<Made>({ handle: 0, madeBy: 0, answers: 0, earlier: 0 }),
+      fieldsOf<Made>({ handle: 0, madeBy: 0, answers: 0, also: 0, earlier: 0 }),
     );
+    refuseUnknownFields('title in the setting `also`', made.also ?? {}, this.titles);
     refuseUnknownFields('query of this kind of object', made.answers ?? {}, this.queries);
     const result = await (made.madeBy ?? (made.handle instanceof Call ? made.handle : undefined))?.result();
     if (result && !result.succeeded) {
@@ -208,6 +222,7 @@ export class SpecimenSet implements Asker {
     return {
       ...made,
       case: caseOf(specimen),
+      departure: specimen.departure,
       description: this.describe(specimen),
       separately: specimen.separately,
       answerTo: ({ name }) => (asked[name] ??= made.handle.ask(name)),

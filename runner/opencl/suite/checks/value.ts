@@ -21,14 +21,14 @@ function judgeSize(answer: Answer, query: Query): void {
   if (reported === undefined || reported === query.otherSize) return;
   if (size !== undefined && reported !== size)
     expect(answer.size, `a ${query.type} has ${inBytes(size)}`).to.equal(size);
-  if (reported % element.width !== 0) {
+  if (element.form === 'text' && reported === 0)
+    expect(answer.size, 'an empty string still has its NUL').to.be.at.least(1);
+  if (!answer.isMalformed) return;
+  if (element.form !== 'text') {
     const message = `${answer.description} has ${inBytes(reported)}; each ${element.name} has ${element.width}`;
     fail(message, answer.call('size-only').cite('size', { multipleOf: element.width }));
   }
-  if (element.form !== 'text') return;
-  if (reported === 0) expect(answer.size, 'an empty string still has its NUL').to.be.at.least(1);
   const end = answer.bytes.indexOf(0);
-  if (end === reported - 1) return;
   const fault = `${end < 0 ? 'has no NUL' : `has its NUL at offset ${end}`} in ${inBytes(reported)}`;
   fail(`${answer.description} ${fault}; the NUL must be the last`, answer.call('exact').cite('terminator'));
 }

@@ -7,8 +7,8 @@ import type { OpenclDevice } from '../roots.ts';
 import { expectStatus } from '../status.ts';
 
 export interface StepSettings extends Omit<CallSettings, 'after' | 'case'> {
-  /** The status that it must give, or several that it may, if that is not CL_SUCCESS. */
-  gives?: string | string[];
+  /** The status that it must give, or ANY_ERROR, if that is not CL_SUCCESS. */
+  gives?: string;
 }
 
 export class History<Way, State = object> {
@@ -51,6 +51,19 @@ export class History<Way, State = object> {
     if (given.name) this.parts[given.name] = call;
     return call;
   };
+
+  /** Makes a call whose outcome is open, after all the earlier ones. The case goes on whatever it returns. */
+  async attempt(
+    name: FunctionName | (string & {}),
+    args: Input[],
+    settings: StepSettings = {},
+  ): Promise<Call> {
+    await this.confirm();
+    const call = this.call(name, args, { ...settings, mayFail: true });
+    this.unconfirmed.pop();
+    await call.result();
+    return call;
+  }
 
   /** Makes the next call follow these calls or answers too. */
   follow(...earlier: Earlier[]): void {

@@ -11,6 +11,8 @@ export interface Combination<Fields> {
   values: string[];
   /** Those of its values that are not plain. */
   unusual: string[];
+  /** The dimensions of those. */
+  varied: string[];
   fields: Fields;
   conditions: string[];
 }
@@ -25,6 +27,7 @@ export type MayHave = (when: string | undefined) => boolean;
 /** A row, with the place of its dimension. */
 interface Choice<Fields> {
   dimension: number;
+  dimensionName: string;
   name: string;
   isPlain: boolean;
   when?: string;
@@ -32,9 +35,10 @@ interface Choice<Fields> {
 }
 
 const choicesOf = <Fields>(dimensions: Dimensions<Fields>): Choice<Fields>[][] =>
-  Object.values(dimensions).map((rows, dimension) =>
+  Object.entries(dimensions).map(([dimensionName, rows], dimension) =>
     Object.entries(rows).map(([name, { when, ...fields }], at) => ({
       dimension,
+      dimensionName,
       name,
       isPlain: at === 0,
       when,
@@ -48,6 +52,7 @@ const fieldsOf = <Fields>(choices: Choice<Fields>[]): Fields =>
 const combinationOf = <Fields>(choices: Choice<Fields>[]): Combination<Fields> => ({
   values: choices.map(({ name }) => name),
   unusual: choices.flatMap(({ name, isPlain }) => (isPlain ? [] : name)),
+  varied: choices.flatMap(({ dimensionName, isPlain }) => (isPlain ? [] : dimensionName)),
   fields: fieldsOf(choices),
   conditions: choices.flatMap(({ when }) => when ?? []),
 });

@@ -1,6 +1,8 @@
 /** Turns the tables of one kind of object into the specimens of `checkObjects`. */
+import pLimit from 'p-limit';
 import { caseWord } from '../../../core/suite/cases.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
+import type { Departure } from '../../../core/suite/verdict.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
 import type { Asker, Made, Specimen } from '../checks/specimens.ts';
 import type { OpenclDevice } from '../roots.ts';
@@ -49,6 +51,7 @@ function refuseMistakenTables<Way, State, Arguments>(
     start: 0,
     tellsApart: 0,
     operations: 0,
+    release: 0,
   });
   const ofQueries = fieldsOf<QueryTables<Way, State, Arguments>>({
     arguments: 0,
@@ -56,7 +59,13 @@ function refuseMistakenTables<Way, State, Arguments>(
     ask: 0,
     named: 0,
   });
-  const ofOperation = fieldsOf<Operation<Way, State>>({ when: 0, applies: 0, effect: 0, perform: 0 });
+  const ofOperation = fieldsOf<Operation<Way, State>>({
+    when: 0,
+    kind: 0,
+    applies: 0,
+    effect: 0,
+    perform: 0,
+  });
   refuseUnknownFields("field of an object's tables", objects, ofObjects);
   refuseUnknownFields("field of the queries' tables", queries, ofQueries);
   for (const operation of Object.values(objects.operations ?? {}))
@@ -82,6 +91,7 @@ export function sweep<Way, State = object, Arguments = object>(
 ): Specimen[] {
   refuseMistakenTables(objects, queries);
   const { arguments: argumentTable = {}, named = {} } = queries;
+  const inTurn = pLimit(1);
   const mayHave = (when = 'true'): boolean => device.has(when) !== false;
   const operationsOf = (planned: Planned<Way>): Operation<Way, State>[] =>
     planned.operations.map((name) => operationNamed(objects, name));
@@ -94,7 +104,8 @@ export function sweep<Way, State = object, Arguments = object>(
   async function make(one: Case<Way, Arguments>, asker: Asker): Promise<Made> {
     const { way, args, isAskedBefore } = one;
     const values = [
-      ...way.values,
+      caseWord(objects.noun),
+      ...way.unusual,
       ...historyValues(one, isAskedBefore),
       ...(isAskedBefore ? [asker.object] : []),
     ];
@@ -113,7 +124,26 @@ export function sweep<Way, State = object, Arguments = object>(
       object.state = stateAfter(operation, object.state, way.fields);
     }
     await object.confirm();
-    return { ...(await queries.ask(object, args.fields)), earlier };
+    const made = { ...(await queries.ask(object, args.fields)), earlier };
+    // The checks of errors go on to use the plain object.
+    if (objects.release && way.unusual.length + operations.length > 0) {
+      const answers = await Promise.all([asker.askEveryQuery(made), asker.askEveryQuery(made, 'protocol')]);
+      object.follow(...answers.flat());
+      object.call(objects.release, [object.handle]);
+      await object.confirm();
+    }
+    return made;
+  }
+
+  function departureOf(one: Case<Way, Arguments>): Departure {
+    const { way, args, operations, isAskedBefore } = one;
+    const last = operationsOf(one).at(-1);
+    // An operation that is repeated counts anew.
+    const steps = operations.map((name, at) => (operations.indexOf(name) < at ? `${name} ${at}` : name));
+    return {
+      rows: [...way.unusual, ...args.unusual, ...steps, ...(isAskedBefore ? ['asked before'] : [])],
+      trigger: [...way.varied, ...args.varied, ...(last ? [last.kind ?? 'operation'] : [])],
+    };
   }
 
   function specimenOf(one: Case<Way, Arguments>, own: Partial<Specimen> = {}): Specimen {
@@ -127,12 +157,12 @@ export function sweep<Way, State = object, Arguments = object>(
     return {
       name: values.join('.'),
       case: values,
-      departures: [...one.way.unusual, ...one.operations],
+      departure: departureOf(one),
       description: describe(objects.noun, one),
       ...(!own.name && { creation: '' }),
       ...own,
       when: allOf(...conditions, own.when),
-      make: (_, asker) => make(one, asker),
+      make: (_, asker) => (objects.release ? inTurn(make, one, asker) : make(one, asker)),
     };
   }
 

@@ -1,4 +1,5 @@
 /** The three tables of a sweep: the ways to make an object, the operations on it, and the arguments of its queries. */
+import type { FunctionName } from '../../functions.ts';
 import type { Made, Specimen } from '../checks/specimens.ts';
 import type { Handle } from '../handle.ts';
 import type { History } from './history.ts';
@@ -12,6 +13,8 @@ export type Dimensions<Fields> = Record<string, Record<string, Row<Fields>>>;
 export interface Operation<Way, State> {
   /** A feature expression for the devices that have it. */
   when?: string;
+  /** Operations of one kind are likely to show one bug, and those of two kinds two. By default all are of one kind. */
+  kind?: string;
   /** Whether it is valid in this state. By default it always is. */
   applies?(state: State, way: Way): boolean;
   /** What it changes. An operation without an effect must change no answer. */
@@ -33,6 +36,8 @@ export interface ObjectTables<Way, State = object> {
   /** What makes two states differ enough to try each operation in both. By default, any difference does. */
   tellsApart?(state: State, way: Way): unknown;
   operations?: Record<string, Operation<Way, State>>;
+  /** For objects that take much of a device: the function that releases one. They are then made one at a time. */
+  release?: FunctionName;
 }
 
 /** A case that has result ids of its own. */

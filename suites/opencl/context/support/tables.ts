@@ -12,7 +12,7 @@ export interface Way {
   /** For clCreateContextFromType: the mask, given the device's own type. */
   type?(own: string): string;
   properties: Input[] | null;
-  /** Its history is worth trying. A context can take hundreds of MiB of a GPU, so few are made. */
+  /** Its history is worth trying. A context takes long to make on a GPU, so few are made. */
   isUsed?: boolean;
 }
 
@@ -103,6 +103,7 @@ export function contextTables(device: OpenclDevice): ObjectTables<Way, State> {
     },
     allows: (way) => way.properties?.length === 3 || (way.isUsed === true && way.members?.length !== 2),
     make,
+    release: 'clReleaseContext',
     operations: {
       'make-objects': {
         applies: ({ objects }, way) => !objects && isUsed(way),

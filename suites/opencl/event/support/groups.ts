@@ -41,6 +41,8 @@ type Rows = (device: OpenclDevice, use: string, queue: Handle) => Row[] | Promis
 export interface Batch {
   group: string;
   shape: string;
+  /** It is the first of its group. */
+  isPlain: boolean;
   when?: string;
   /** The properties that its queue needs. */
   queueBits?(device: OpenclDevice): string[];
@@ -204,9 +206,14 @@ function group(
   name: string,
   words: string,
   when: string,
-  shapes: Record<string, Omit<Batch, 'group' | 'shape'>>,
+  shapes: Record<string, Omit<Batch, 'group' | 'shape' | 'isPlain'>>,
 ): Group {
-  const batches = Object.entries(shapes).map(([shape, batch]) => ({ group: name, shape, ...batch }));
+  const batches = Object.entries(shapes).map(([shape, batch], at) => ({
+    group: name,
+    shape,
+    isPlain: at === 0,
+    ...batch,
+  }));
   return { name, words, when: `${when} && !custom`, batches };
 }
 

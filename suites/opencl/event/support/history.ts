@@ -18,7 +18,7 @@ export interface History {
   /** A copy or write that had finished before the others were queued. Its times tie theirs to the host's clock. */
   earlier?: TimedCommand;
   commands: TimedCommand[];
-  /** The user event. OpenCL 1.0 has none. */
+  /** The user event. OpenCL 1.0 has none, and only the plain shape of object gets one. */
   gate?: Call;
   /** The call that lets the commands start. */
   release: Call;
@@ -40,7 +40,11 @@ async function record(device: OpenclDevice, batch: Batch, pause: number): Promis
   const queue = queueFor(device, batch, nameFor(`profiled-queue-for-${labelOf(batch)}`, pause), PROFILING);
   const kinds = await kindsOf(device, batch, nameFor('history', pause), queue);
   const works = await Promise.all((await trialsOf(device, batch)).map(({ finish }) => succeeds(finish)));
-  const canHold = device.has('opencl-1.1+') && (await succeeds(userEvent(device, 'user-complete', 0).call));
+  // On some shapes of object a driver makes the host wait for a command, which a user event would do for ever.
+  const canHold =
+    batch.isPlain &&
+    device.has('opencl-1.1+') &&
+    (await succeeds(userEvent(device, 'user-complete', 0).call));
 
   // 1. Finish the earlier command, and make the user event.
   const first = await simpleCommand(device, queue);

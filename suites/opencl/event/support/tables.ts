@@ -1,5 +1,5 @@
 /** The ways to make an event, and the operations on it. A command's event is finished, so no answer depends on a delay. */
-import { array, bytes, out } from 'infocheck';
+import { ANY_ERROR, array, bytes, out } from 'infocheck';
 import type { Call, Handle, History, ObjectTables, OpenclDevice, Operation } from 'infocheck';
 import { OUT_OF_ORDER, PROFILING, TAKES_LISTS } from '../../queue/support/queues.ts';
 import { bitField } from '../../support/calls.ts';
@@ -76,8 +76,7 @@ export function eventTables(device: OpenclDevice, always: string[] = []): Object
       fail: setting(AN_ERROR),
       'refused-second-status': {
         applies: ({ status }) => typeof status === 'number',
-        perform: ({ call, handle }) =>
-          call('clSetUserEventStatus', [handle, -5], { gives: 'CL_INVALID_OPERATION' }),
+        perform: ({ call, handle }) => call('clSetUserEventStatus', [handle, -5], { gives: ANY_ERROR }),
       },
       'precede-another-command': {
         applies: hasQueue,

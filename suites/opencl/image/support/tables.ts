@@ -4,10 +4,10 @@ import type { Call, Dimensions, History, Made, NamedCase, OpenclDevice, Specimen
 import { inherited } from '../../memory/support/answers.ts';
 import { needsBufferOf, region, safeOrigin } from '../../memory/support/calls.ts';
 import { allowsFlags, FLAGS, flagsGiven, hasPlainAccess, hostPointer } from '../../memory/support/tables.ts';
-import { isInUsualPlace, memoryOperations, PROPERTIES, READ_ONLY } from '../../memory/support/tables.ts';
+import { FINE_GRAINED, memoryOperations, PROPERTIES, READ_ONLY } from '../../memory/support/tables.ts';
 import { takesHostPointer, type State } from '../../memory/support/tables.ts';
 import { bitField } from '../../support/calls.ts';
-import { placeOf, PLACES } from '../../support/places.ts';
+import { isInUsualPlace, placeOf, PLACES } from '../../support/places.ts';
 import { imageAnswers, layoutOf, shapeOf, type Way } from './answers.ts';
 import { imageCreation, type Image } from './calls.ts';
 import { format, listFormats, nameOf, RGBA8 } from './formats.ts';
@@ -61,8 +61,8 @@ function isValid(way: Way): boolean {
   if (from === 'image' && way.format !== RGBA8) return false;
   // One kind of parent is enough to show what becomes of the properties.
   if (from && from !== 'buffer' && way.properties !== undefined) return false;
-  // Only a buffer may lie over SVM, and another device may need another alignment.
-  if (way.svmFlags && type !== IMAGE_1D_BUFFER) return false;
+  // Only a buffer may lie over memory that the host must map, and another device may need another alignment.
+  if (way.svmFlags && type !== IMAGE_1D_BUFFER && (from || way.svmFlags !== FINE_GRAINED)) return false;
   if (from && type === IMAGE_2D && way.contextOf === 'two devices') return false;
   return !way.hostOffset && allowsFlags(way);
 }
@@ -92,7 +92,9 @@ export function imageSpecimens(device: OpenclDevice, named?: Record<string, Name
     needsImageType(device, way.type);
     const { context } = await placeOf(device, way);
     const shape = shapeOf(device, way);
-    const image: Image = { ...(way.setsUnused && USUAL), ...shape, context };
+    const slicePitch =
+      takesHostPointer(way) && !from && layoutOf(shape).slice === 0 ? layoutOf(shape).size : undefined;
+    const image: Image = { ...(way.setsUnused && { ...USUAL, slicePitch }), ...shape, context };
     const view = from === 'image' ? { ...image, format: SRGBA8 } : image;
     await needsFormat(view, [...ownFlags, ...inherited(way.access, ownFlags)]);
 
@@ -109,8 +111,8 @@ export function imageSpecimens(device: OpenclDevice, named?: Record<string, Name
     const made = call(...imageCreation(device, { ...view, ...own, properties, usesOldCall }), {
       name: 'image',
     });
-    // The specification does not say that a sub-buffer will do, or that an unused dimension may be anything.
-    if (origin || way.setsUnused) await advise(() => object.confirm());
+    // The specification does not say that a sub-buffer or SVM will do, or that an unused dimension may be anything.
+    if (origin || way.svmFlags || way.setsUnused) await advise(() => object.confirm());
     return made;
   }
 
@@ -118,7 +120,7 @@ export function imageSpecimens(device: OpenclDevice, named?: Record<string, Name
   const [pitches, color] = [[out('size_t'), out('size_t')], array('cl_uint', [1, 2, 3, 4])];
   const operations = memoryOperations<Way>(
     device,
-    (way) => hasPlainLayout(way) && hasPlainCall(way) && way.from !== 'sub-buffer',
+    (way) => hasPlainLayout(way) && hasPlainCall(way) && way.from !== 'sub-buffer' && !way.svmFlags,
     {
       map: ({ handle }) => ['clEnqueueMapImage', handle, true, 'CL_MAP_READ', start, pixel, ...pitches],
       write: ({ handle }) => ['clEnqueueWriteImage', handle, true, start, pixel, 0, 0, color],

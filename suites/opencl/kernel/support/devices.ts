@@ -1,9 +1,16 @@
 /** The argument `device` of clGetKernelWorkGroupInfo and clGetKernelSubGroupInfo. */
 import { check, expect, expectStatus, forEvery, text } from 'infocheck';
-import type { Answer, Handle, Input, OpenclDevice } from 'infocheck';
+import type { Answer, Call, Handle, Input, OpenclDevice } from 'infocheck';
 import { fromSource } from '../../program/support/programs.ts';
 import { kernelOf } from '../../program/support/shared.ts';
-import { placeOf, PLACES, type Placed } from '../../support/places.ts';
+import { needsDevicesKept, placeOf, PLACES, type Place, type Placed } from '../../support/places.ts';
+
+/** A kernel without arguments, whose program is built for this count and list of devices. */
+export function kernelIn(device: OpenclDevice, { context }: Place, devices: Input[]): Call {
+  const created = fromSource(device, `for-${devices[0] || 'all'}`, 'kernel void bare(void) {}\n', context);
+  const build = device.call('clBuildProgram', [created, ...devices, null, null, null]);
+  return device.call('clCreateKernel', [created.after(build), text('bare')]);
+}
 
 export function checkDeviceArgument(
   device: OpenclDevice,
@@ -18,10 +25,9 @@ export function checkDeviceArgument(
   );
   async function ofTwo(row: string, target: Input): Promise<Answer> {
     device.needs(PLACES[row]?.when);
-    const { context } = await placeOf(device, PLACES[row] as Placed);
-    const created = fromSource(device, 'for-two', 'kernel void for_two(int unused) {}\n', context);
-    const build = device.call('clBuildProgram', [created, 0, null, null, null, null]);
-    return ask(device.call('clCreateKernel', [created.after(build), text('for_two')]).with(target));
+    const place = await placeOf(device, PLACES[row] as Placed);
+    await needsDevicesKept(place);
+    return ask(kernelIn(device, place, [0, null]).with(target));
   }
   const refusals = {
     'a device of another context': () => observe(device.sibling),

@@ -2,7 +2,7 @@
 import type { Dimensions, OpenclDevice } from 'infocheck';
 import { IL_KERNEL } from '../../program/support/spirv.ts';
 import { once } from '../../support/once.ts';
-import { ODD_SPELLINGS, signatures, type Parameter } from './signatures.ts';
+import { ODD_NAMES, ODD_SPELLINGS, signatures, type Parameter } from './signatures.ts';
 import { HINTS, LOCAL_VARIABLE_BYTES, requiredSize, sizeAttribute } from './sources.ts';
 
 export interface KernelFunction {
@@ -12,6 +12,7 @@ export interface KernelFunction {
   size?: number[];
   subGroupSize?: number;
   localBytes?: number;
+  privateBytes?: number;
   /** Its source, if the shared program lacks it. */
   source?: string;
   /** A kernel of the same program that differs in its name alone. */
@@ -42,7 +43,9 @@ export const kernelFunctions = once((device: OpenclDevice): Dimensions<KernelFun
     .reported('CL_DEVICE_SUB_GROUP_SIZES_INTEL', [])
     .value.map(Number)
     .find((size) => size >= 8);
-  const tile = `local volatile int tile[${localBytes / 4}]; tile[unused] = tile[get_local_id(0)];`;
+  const keeping = (space: string, size: number): string =>
+    `${space} volatile int tile[${size / 4}]; tile[unused] = tile[get_local_id(0)];`;
+  const mostLocal = 4 * Math.floor((3 * device.reported('CL_DEVICE_LOCAL_MEM_SIZE', 0).number) / 16);
   const vectorHints = ['float', 'int', 'uint4', 'char16', 'ushort2'].map((type) => [
     `with-a-hint-of-${type}`,
     declaring(`hints_${type}`, [`vec_type_hint(${type})`]),
@@ -62,13 +65,27 @@ export const kernelFunctions = once((device: OpenclDevice): Dimensions<KernelFun
       parameters: [...words, ...pointer('local', 'uint', 'left'), ...pointer('local', 'uint', 'right')],
       localBytes: localBytes / 4,
     },
-    'with-a-local-variable': { ...declaring('other_tile', [], [INT], tile), localBytes },
+    'with-a-local-variable': {
+      ...declaring('other_tile', [], [INT], keeping('local', localBytes)),
+      localBytes,
+    },
+    ...(mostLocal > localBytes && {
+      'with-a-large-local-variable': {
+        ...declaring('large_tile', [], [INT], keeping('local', mostLocal)),
+        localBytes: mostLocal,
+      },
+    }),
+    'with-a-private-array': {
+      ...declaring('own_tile', [], [INT], keeping('private', 1024)),
+      privateBytes: 1024,
+    },
     'without-attributes': declaring('empty', []),
     'whose-name-starts-another': { ...declaring('other', []), twin: 'empty' },
     'with-a-size-hint': declaring('hints_size', ['work_group_size_hint(1,1,1)']),
     'for-one-item': { ...declaring('alone', ['reqd_work_group_size(1,1,1)', ...HINTS]), size: [1, 1, 1] },
     ...Object.fromEntries([...vectorHints, ...declared]),
     'with-odd-spellings': declaring('spelled', [], ODD_SPELLINGS),
+    'with-odd-names': declaring('named', [], ODD_NAMES),
     ...(subGroupSize && {
       'with-a-sub-group-size': {
         ...declaring('grouped', [`intel_reqd_sub_group_size(${subGroupSize})`]),

@@ -7,15 +7,14 @@ import { built, fromSource, onlyDevice, program } from '../../program/support/pr
 import { optionsOf, programWith } from '../../program/support/shared.ts';
 import { ilFunction, oldestSpirv, spirvModule } from '../../program/support/spirv.ts';
 import { succeeds } from '../../support/calls.ts';
-import { placeOf } from '../../support/places.ts';
+import { isInUsualPlace, placeOf } from '../../support/places.ts';
 import { COMMON, kernelFunctions } from './functions.ts';
+import { ODD_TYPES } from './signatures.ts';
 import { kernelSources, prelude } from './sources.ts';
 import type { Way } from './tables.ts';
 
 export const nameOf = (device: OpenclDevice, { kernel, listedAt }: Way): string =>
   listedAt === undefined ? kernel : (builtInKernels(device).at(listedAt) ?? unsupported('none is listed'));
-
-export const isUsual = (way: Way): boolean => way.contextOf === 'one device' && !way.isAnotherContext;
 
 export async function programOf(device: OpenclDevice, { way, call }: History<Way>): Promise<Handle> {
   const place = await placeOf(device, way);
@@ -60,9 +59,10 @@ export async function programOf(device: OpenclDevice, { way, call }: History<Way
     call('clReleaseKernel', [call('clCreateKernel', [created, text(way.kernel)])]);
     return created.after(call('clBuildProgram', [created, 0, null, text(options), null, null]));
   }
-  if (isUsual(way) && !way.source && !way.isOneOfAll) return (await programWith(device, way.kernel)).handle;
+  if (isInUsualPlace(way) && !way.source && !way.isOneOfAll)
+    return (await programWith(device, way.kernel)).handle;
   const others = Object.values(kernelFunctions(device)).map(({ source }) => source);
   const name = way.source ? 'others' : way.isForOwnDevice ? 'common-for-one' : 'common';
-  const created = fromSource(device, name, way.source ? others.join('') : common, context);
+  const created = fromSource(device, name, way.source ? ODD_TYPES + others.join('') : common, context);
   return ready(created, build(created));
 }

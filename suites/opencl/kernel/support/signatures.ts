@@ -48,6 +48,21 @@ export const ODD_SPELLINGS: Parameter[] = [
   ['private const volatile int number', 'int'],
 ];
 
+export const ODD_TYPES = `struct imagedata { int width; };
+typedef int unsigned_count, const_value, sampler_t_like;
+`;
+
+/** Names that a compiler uses itself, and names that start as a keyword does. */
+export const ODD_NAMES: Parameter[] = [
+  ['int entry', 'int'],
+  ['int retval', 'int'],
+  ['int _', 'int'],
+  ['global struct imagedata *image', 'struct imagedata*', 'GLOBAL'],
+  ['unsigned_count call', 'unsigned_count'],
+  ['global const_value *constants', 'const_value*', 'GLOBAL'],
+  ['sampler_t_like tmp', 'sampler_t_like'],
+];
+
 export const signatures = once((device): Record<string, Signature> => {
   // The embedded profile may go without 3D images, and then their type does not compile.
   const lacks3d = device.has('images') && device.reported('CL_DEVICE_IMAGE3D_MAX_DEPTH', 1).value === 0;

@@ -4,10 +4,10 @@ import type { Call, Handle, History, ObjectTables, OpenclDevice, Operation } fro
 import { needsTypesOf } from '../../program/support/shared.ts';
 import { NO_EVENTS } from '../../support/calls.ts';
 import { once } from '../../support/once.ts';
-import { placeOf, PLACES, type Placed } from '../../support/places.ts';
+import { EVERY_PLACE, hasTwoDevices, isInUsualPlace, placeOf, type Placed } from '../../support/places.ts';
 import { COMMON, kernelFunctions, type KernelFunction } from './functions.ts';
 import { handleArgument } from './launches.ts';
-import { isUsual, nameOf, programOf } from './programs.ts';
+import { nameOf, programOf } from './programs.ts';
 
 export interface Way extends Placed, KernelFunction {
   /** The other device of its context has no executable. */
@@ -58,6 +58,7 @@ export const kernelTables = once((device: OpenclDevice): ObjectTables<Way, State
     way.kernel === 'shares_local' && way.from !== 'rebuild';
   const sharing = (before: number | undefined, ...shares: number[]): Operation<Way, State> => ({
     applies: (state, way) => hasLocalArguments(state, way) && state.shares[0] === before,
+    kind: 'arguments',
     effect: { shares },
     perform: (object) => share(object, object.handle, shares),
   });
@@ -74,13 +75,16 @@ export const kernelTables = once((device: OpenclDevice): ObjectTables<Way, State
         'built-for-one-device': { isForOwnDevice: true },
         'made-with-all-others': { isOneOfAll: true },
       },
-      place: PLACES,
+      place: EVERY_PLACE,
     },
     allows(way) {
-      if (way.isForOwnDevice && !way.from && way.contextOf === 'one device') return false;
-      if (COMMON.includes(way.kernel)) return isUsual(way) || !(way.from === 'rebuild' || way.isOneOfAll);
+      if (way.isForOwnDevice && !way.from && !hasTwoDevices(way)) return false;
+      if (!hasTwoDevices(way) && way.contextOf !== 'one device')
+        return way.kernel === 'observe' && !way.from && !way.isOneOfAll;
+      if (COMMON.includes(way.kernel))
+        return isInUsualPlace(way) || !(way.from === 'rebuild' || way.isOneOfAll);
       const isCompiled = way.from !== 'IL' && way.from !== 'built-in kernel';
-      return !way.isForOwnDevice && !way.isOneOfAll && (!isCompiled || (!way.from && isUsual(way)));
+      return !way.isForOwnDevice && !way.isOneOfAll && (!isCompiled || (!way.from && isInUsualPlace(way)));
     },
     make,
     start: () => ({ shares: [] }),

@@ -3,7 +3,7 @@ import { advised, anyOf, array } from 'infocheck';
 import type { Dimensions, Expected, FunctionName, Handle, History, Input } from 'infocheck';
 import type { OpenclDevice, Operation } from 'infocheck';
 import { NO_EVENTS } from '../../support/calls.ts';
-import { placeOf, type Placed } from '../../support/places.ts';
+import { isInUsualPlace, placeOf, type Placed } from '../../support/places.ts';
 import { needsAllocated, PAGE } from './calls.ts';
 
 /** An object that is made from another has `ownFlags`, and its parent has `access` and `storage`. */
@@ -27,6 +27,8 @@ export const READ_ONLY = 'CL_MEM_READ_ONLY';
 const [READ_WRITE, WRITE_ONLY] = ['CL_MEM_READ_WRITE', 'CL_MEM_WRITE_ONLY'];
 const [USE, COPY, ALLOC] = ['CL_MEM_USE_HOST_PTR', 'CL_MEM_COPY_HOST_PTR', 'CL_MEM_ALLOC_HOST_PTR'];
 
+export const FINE_GRAINED = `${READ_WRITE}|CL_MEM_SVM_FINE_GRAIN_BUFFER`;
+
 export const FLAGS = {
   access: {
     'read-only': { access: [READ_ONLY] },
@@ -45,11 +47,8 @@ export const FLAGS = {
     'in-host-memory': { storage: [ALLOC] },
     'copied-into-host-memory': { storage: [ALLOC, COPY] },
     'over-SVM': { storage: [USE], svmFlags: '0', when: 'svm' },
-    'copying-SVM': {
-      storage: [COPY],
-      svmFlags: `${READ_WRITE}|CL_MEM_SVM_FINE_GRAIN_BUFFER`,
-      when: 'svm-fine-buffer',
-    },
+    'over-fine-grained-SVM': { storage: [USE], svmFlags: FINE_GRAINED, when: 'svm-fine-buffer' },
+    'copying-SVM': { storage: [COPY], svmFlags: FINE_GRAINED, when: 'svm-fine-buffer' },
   },
   inheritance: {
     'with-the-same-flags': { ownFlags: [] },
@@ -69,8 +68,6 @@ export const usesHostPointer = ({ storage }: Stored): boolean => storage.include
 export const takesHostPointer = (way: Stored): boolean => usesHostPointer(way) || way.storage.includes(COPY);
 export const hasPlainAccess = ({ access, ownFlags }: Stored): boolean =>
   access[0] === READ_ONLY && ownFlags.length === 0;
-export const isInUsualPlace = (way: Placed): boolean =>
-  way.contextOf === 'one device' && !way.isAnotherContext;
 
 /** A child cannot have more access than its parent, and the place does not bear on the flags. */
 export const allowsFlags = (way: Stored): boolean =>
@@ -117,6 +114,7 @@ export function memoryOperations<Way extends Stored>(
   const where = (holds: (state: State, way: Way) => unknown) => (state: State, way: Way) =>
     hasPlainAccess(way) && isUsed(way) && Boolean(holds(state, way));
   const command = (plan: Planner<Way>): Operation<Way, State> => ({
+    kind: plan === map ? 'map' : 'command',
     applies: where(({ maps }) => maps === 0),
     async perform(object) {
       const { context, own } = await placeOf(device, object.way);

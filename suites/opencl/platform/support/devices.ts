@@ -1,5 +1,6 @@
 /** What clGetDeviceIDs finds. */
-import { out, type CallResult, type Citable, type Handle, type OpenclRoot } from 'infocheck';
+import { advise, expectStatus, out, together } from 'infocheck';
+import type { Call, CallResult, Citable, Handle, Input, OpenclRoot } from 'infocheck';
 
 export const ALL = '0xFFFFFFFF';
 export const DEFAULT = 'CL_DEVICE_TYPE_DEFAULT';
@@ -23,4 +24,18 @@ export async function listDevices(
     ? result.output<(string | null)[]>()
     : { citations: result.citations };
   return { result, symbols: value.filter((symbol) => symbol !== null), citations };
+}
+
+export const INVALID_TYPE = 'a device type that is not valid';
+
+/** Where no device is of the type, a second error applies, and either may be given. The CTS demands the first for 0. */
+export function expectInvalidTypes(ask: (type: Input) => Call, hasDevice = true): Promise<void> {
+  const either = ['CL_INVALID_DEVICE_TYPE', 'CL_DEVICE_NOT_FOUND'];
+  return together({
+    'no-bit': () => expectStatus(ask(0), either.slice(0, hasDevice ? 1 : 2)),
+    'unassigned-bit': () => expectStatus(ask(2 ** 30), either),
+    'unassigned-high-bit': () => expectStatus(ask(2 ** 40), either),
+    'unassigned-bit-in-a-mask': () =>
+      advise(() => expectStatus(ask(`CL_DEVICE_TYPE_CPU|CL_DEVICE_TYPE_GPU|${2 ** 40}`), either)),
+  });
 }

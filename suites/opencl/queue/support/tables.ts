@@ -3,7 +3,7 @@ import { array, out, unsupported } from 'infocheck';
 import type { Call, History, Input, ObjectTables, OpenclDevice, Operation } from 'infocheck';
 import { bitField, succeeds } from '../../support/calls.ts';
 import { needsRoomFor } from '../../support/full-size.ts';
-import { placeOf, PLACES, type Placed } from '../../support/places.ts';
+import { EVERY_PLACE, placeOf, type Placed } from '../../support/places.ts';
 import { DEVICE_QUEUE, OUT_OF_ORDER, PROFILING, TAKES_LISTS } from './queues.ts';
 
 export interface Way extends Placed {
@@ -117,7 +117,7 @@ export function queueTables(device: OpenclDevice): ObjectTables<Way, Queue['stat
         'bits-left-out': { list: 'no bits' },
         'NULL-list': { list: 'NULL' },
       },
-      place: PLACES,
+      place: EVERY_PLACE,
     },
     allows({ creation, bits, onDevice, others, list }) {
       if (creation === 'clCreateCommandQueue') return !onDevice && !others && !list;

@@ -1,5 +1,5 @@
 /** Splits devices into sub-devices. */
-import { array, expectStatus, out, unsupported, untested } from 'infocheck';
+import { array, expectStatus, out, setUp, unsupported, untested } from 'infocheck';
 import type { Call, Handle, Input, OpenclDevice } from 'infocheck';
 
 export const EQUALLY = 'CL_DEVICE_PARTITION_EQUALLY';
@@ -108,6 +108,12 @@ export async function splitAgain(
   if (!schemes.succeeded || !schemes.value.includes(list[0] as string))
     notOffered(device, 'a sub-device cannot be split');
   return ifPossible(partition(device, name, list, parent));
+}
+
+/** A split of a sub-device that has all the compute units. */
+export async function nestedPart(device: OpenclDevice, name: string): Promise<Partition> {
+  const outer = await whole(device, undefined, `above-${name}`);
+  return setUp(() => splitAgain(device, name, outer, [EQUALLY, partSizes(device).each, 0]));
 }
 
 /** Sub-devices of one compute unit each: all that there can be, or two where a device allows fewer. */
