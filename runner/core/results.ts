@@ -1,5 +1,5 @@
 /** Turns the endings of a check's cases into its result. */
-import { diagnosisKey, type Diagnosis, type Failure } from '../report/failure.ts';
+import { diagnosisKey, OF_CONTENT, type Diagnosis, type Failure } from '../report/failure.ts';
 import { hasAll, markOf } from '../report/mark.ts';
 import type { DeviceRecord, Result, Status } from '../report/model.ts';
 import { groupBy } from '../report/results.ts';
@@ -41,6 +41,11 @@ export function diagnosisOf(
 
 const nameOf = (ending: Ending): string => ending.case.map(caseWord).filter(Boolean).join('.');
 
+/** One stray answer may be too long in one case, and unterminated in the next. */
+function kinOf({ ending, diagnosis, key }: { ending: Ending; diagnosis: Diagnosis; key: string }): string {
+  return OF_CONTENT.includes(diagnosis.fault) ? `${ending.status} ${diagnosis.call} ${diagnosis.query}` : key;
+}
+
 /** `alike` fail as it does. The simplest of them whose rows it has shows what sets the fault off. */
 function triggerOf({ departure, citations }: Ending, alike: Ending[]): string | undefined {
   if (!departure) return undefined;
@@ -57,15 +62,16 @@ function failuresOf(endings: Ending[], judged: Judged): Failure[] {
     const diagnosis = diagnosisOf(ending, judged);
     return diagnosis ? { ending, diagnosis, key: diagnosisKey({ ...diagnosis, status: ending.status }) } : [];
   });
-  const alike = groupBy(diagnosed, ({ key }) => key);
+  const alike = groupBy(diagnosed, kinOf);
   const failures = new Map<string, Failure>();
   const shown = new Set<string>();
-  for (const { ending, diagnosis, key } of diagnosed) {
+  for (const one of diagnosed) {
+    const { ending, diagnosis, key } = one;
     if (failures.has(`${nameOf(ending)} ${key}`)) continue;
     const { status, citations } = ending;
     const trigger = triggerOf(
       ending,
-      alike.get(key)!.map((one) => one.ending),
+      alike.get(kinOf(one))!.map((other) => other.ending),
     );
     const { message, calls } =
       judged.inWords?.(ending, judged.record) ?? (ending as Pick<Failure, 'message' | 'calls'>);

@@ -30,6 +30,9 @@ export const FAULTS = [
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 
+/** The faults that lie in the bytes of an answer. */
+export const OF_CONTENT = ['wrong-value', 'wrong-size', 'unwritten', 'unterminated', 'unsteady', 'overrun'];
+
 /** A situation that the evidence shows by itself. */
 export const NULL_HANDLE = 'a NULL handle';
 

@@ -1,5 +1,6 @@
 /** Names the cause of each symptom. Symptoms with one cause are one finding. */
-import { compareText, groupBy, ownStatus } from '../results.ts';
+import { OF_CONTENT } from '../failure.ts';
+import { groupBy, ownStatus } from '../results.ts';
 import {
   isAboutAnswer,
   isBlocked,
@@ -16,12 +17,7 @@ export type Causes = Map<Symptom, string>;
 
 export const FIXED = 'fixed';
 
-const SET_OFF_BY = '|set off by|';
-/** A fault that more things set off depends on none of them, as a stray value does. */
-const MOST_TRIGGERS = 5;
-
-/** The faults that lie in the bytes of an answer. */
-export const OF_CONTENT = ['wrong-value', 'wrong-size', 'unwritten', 'unterminated', 'unsteady', 'overrun'];
+export const SET_OFF_BY = '|set off by|';
 
 export function keyOf(...parts: (string | boolean | undefined)[]): string {
   return parts.map((part) => part ?? '').join('|');
@@ -125,23 +121,6 @@ export function blameSharedCalls(causes: Causes): void {
     if (group[0]?.citation && first !== FIXED) for (const other of others) same.set(other, first);
   }
   for (const [symptom, cause] of causes) causes.set(symptom, same.get(cause) ?? cause);
-}
-
-/** Failures that unrelated things set off are several bugs. The simplest keeps the cause's name. */
-export function splitByTrigger(causes: Causes): void {
-  const failed = [...causes.keys()].filter((one) => !isBlocked(one) && causes.get(one) !== FIXED);
-  const cites = ({ result }: Symptom, step?: string): boolean =>
-    result.failures?.some(({ citations }) => citations?.[0]?.step === step) === true;
-  for (const [cause, group] of groupBy(failed, (one) => causes.get(one))) {
-    const triggered = group.filter(({ trigger }) => trigger !== undefined);
-    const triggers = [...new Set(triggered.map(({ trigger = '' }) => trigger))];
-    const [simplest] = triggers.sort((a, b) => a.length - b.length || compareText(a, b));
-    if (triggers.length > MOST_TRIGGERS) continue;
-    for (const symptom of group) {
-      const trigger = symptom.trigger ?? triggered.find((one) => cites(one, symptom.citation?.step))?.trigger;
-      if (trigger !== undefined && trigger !== simplest) causes.set(symptom, cause + SET_OFF_BY + trigger);
-    }
-  }
 }
 
 /** A check that could not be set up belongs with the failure of the call that it needed. */

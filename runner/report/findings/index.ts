@@ -10,12 +10,12 @@ import {
   blameSharedCalls,
   FIXED,
   ownCause,
-  splitByTrigger,
 } from './causes.ts';
 import { SEVERITIES, type Finding } from './model.ts';
 import { blameSharedCode } from './shared-code.ts';
 import { isBlocked, isSymptom, partsOf, severityOf, symptomOf, type Symptom } from './symptoms.ts';
 import { titleOf } from './titles.ts';
+import { splitByTrigger } from './triggers.ts';
 
 const ID_DIGITS = 8;
 

@@ -1,6 +1,7 @@
 /** The same mistake in many queries or functions lies in code that they share, such as a macro. */
+import { OF_CONTENT } from '../failure.ts';
 import { groupBy, ownStatus } from '../results.ts';
-import { FIXED, keyOf, OF_CONTENT, ownCause, withoutTrigger, type Causes } from './causes.ts';
+import { FIXED, keyOf, ownCause, withoutTrigger, type Causes } from './causes.ts';
 import { dueError, isAboutAnswer, isBlocked, isInvalidCall, shapeInWords, type Symptom } from './symptoms.ts';
 
 /** A cause that is believed once it shows in enough different places. */
@@ -58,10 +59,19 @@ function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
   ];
 }
 
+/** An object of a sweep that is the simplest to spoil many answers, of whatever function, was made wrongly. */
+function ofItsObject({ trigger, object, fault, answer, call, result }: Symptom): SharedCause[] {
+  const isOfAnswer = OF_CONTENT.includes(fault) || (fault === 'refused' && result.id.includes('/value/'));
+  const key = keyOf('object', object, ownStatus(result) === 'WARN');
+  return trigger && isOfAnswer && result.status !== 'XPASS'
+    ? [{ key, place: answer ?? call, enough: MANY }]
+    : [];
+}
+
 export function blameSharedCode(causes: Causes): void {
   const candidates = [...causes].map(([symptom, cause]) => ({
     cause,
-    shared: sharedCauses(symptom, withoutTrigger(cause)),
+    shared: [...ofItsObject(symptom), ...sharedCauses(symptom, withoutTrigger(cause))],
   }));
   const places = new Map<string, number>();
   for (const [key, group] of groupBy(

@@ -140,6 +140,8 @@ export function symptomOf(result: Result, record: DeviceRecord | undefined, repo
   };
 }
 
+export const isSourceLine = (trigger: string): boolean => SOURCE_LINE.test(trigger);
+
 export function isBlocked({ result }: Symptom): boolean {
   return ownStatus(result) === 'UNRESOLVED';
 }

@@ -81,7 +81,7 @@ function faultInWords(alike: Symptom[], situation: string | undefined): string {
     case 'wrong-value':
       return `gives a wrong answer${about}`;
     default:
-      if (situation && lead.trigger !== undefined) return `fails with ${error}${about}`;
+      if (situation && !lead.situation && lead.trigger !== undefined) return `fails with ${error}${about}`;
       return situation
         ? `refuses ${situation}`
         : `${error.includes('::') ? 'throws' : 'fails with'} ${error}`;
@@ -100,8 +100,8 @@ function situationOf(alike: Symptom[]): string | undefined {
 
 /** The one object on which all of these show, or the simplest of those that a sweep made. */
 function objectOf(alike: Symptom[]): string | undefined {
-  const swept = alike.find(({ trigger }) => trigger !== undefined);
-  if (swept && alike.every(({ trigger = swept.trigger }) => trigger === swept.trigger)) return swept.object;
+  const swept = alike.filter(({ trigger }) => trigger !== undefined);
+  if (swept.length > 0) return (swept.find(({ trigger }) => !trigger) ?? swept[0])?.object;
   const [object, other] = distinct(alike, (one) => one.object ?? '');
   return other === undefined && object ? object : undefined;
 }
@@ -151,6 +151,8 @@ function statement(group: Symptom[], cause: string): string {
     if (group.some((one) => one.fault === 'missing')) return `${names[0]} is listed, but not implemented`;
     return `The driver contradicts itself about whether it has ${names.length > 1 ? `${blamedIn(cause, 'feature')}_*` : names[0]}`;
   }
+  if (cause.startsWith('object|') && distinct(group, (one) => one.call + one.fault).length > 1)
+    return `Several queries go wrong for ${cause.split('|')[1]}`;
   if (title) return title;
   if (!call || (feature && !isDeath(lead) && fault !== 'missing')) return fromMessage(lead);
   const alike = group.filter((one) => one.fault === fault);

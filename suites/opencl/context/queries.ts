@@ -14,7 +14,7 @@ import {
 import { sweep, unsupported } from 'infocheck';
 import type { Answer, Answers, Expected, Handle, Input, NamedCase } from 'infocheck';
 import { expectInvalidTypes, INVALID_TYPE, listDevices } from '../platform/support/devices.ts';
-import { placeOf } from '../support/places.ts';
+import { needsDevicesKept, placeOf } from '../support/places.ts';
 import { sameList } from '../support/property-lists.ts';
 import { contextTables, membersOf, namesPlatform, ownType, type Way } from './support/tables.ts';
 
@@ -47,17 +47,11 @@ eachDevice('opencl/context', (device) => {
     return anyOf(list, [...list.slice(2, -1), ...list.slice(0, 2), 0]);
   };
 
-  /** A driver that puts the root in the place of sub-devices has one fault, and that has its own check. */
-  async function needsSubDevicesKept(): Promise<void> {
-    const { context } = await placeOf(device, { contextOf: 'two sub-devices' });
-    if ((await context.ask('CL_CONTEXT_DEVICES')).needed.value.includes(device.symbol))
-      blocked('a context does not report its sub-devices', 'opencl/sub-device/context/CL_CONTEXT_DEVICES');
-  }
-
   async function ofDevices(way: Way): Promise<Answers> {
     const symbols = [...new Set((await membersOf(device, way)).map(({ symbol }) => symbol))];
     const judged = (judge: (answer: Answer) => unknown) => async (answer: Answer) => {
-      if (way.members?.includes('part')) await needsSubDevicesKept();
+      if (way.members?.includes('part'))
+        await needsDevicesKept(device, await placeOf(device, { contextOf: 'two sub-devices' }));
       judge(answer);
     };
     return {

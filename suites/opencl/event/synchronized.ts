@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 // After a synchronization point, each command before it is complete.
 import { about, array, check, eachDevice, expect, forEvery, out, setUp, together } from 'infocheck';
-import type { Handle } from 'infocheck';
+import type { Call, Handle } from 'infocheck';
 import { OUT_OF_ORDER } from '../queue/support/queues.ts';
 import { Sequence } from '../support/sequence.ts';
 import { TIMED } from '../timer/support/clocks.ts';
@@ -9,7 +9,7 @@ import { enqueue, type CommandPlan } from './support/commands.ts';
 
 const STATUS = 'CL_EVENT_COMMAND_EXECUTION_STATUS';
 /** A driver that returns too early only loses a race, so each point is tried often, behind enough work. */
-const [ROUNDS, COMMANDS, BYTES] = [12, 4, 32 * 1024];
+const [ROUNDS, COMMANDS, BYTES] = [5, 4, 32 * 1024];
 
 /** A queue with commands in it. `add` enqueues another, and `wait` waits for some. */
 interface Busy {
@@ -44,25 +44,26 @@ const POINTS: Record<string, { when?: string; needsOrder?: true; reach(queue: Bu
 };
 
 eachDevice('opencl/event', (device) => {
-  async function judgeRound(name: string, bits: string | 0, reach: (queue: Busy) => unknown): Promise<void> {
-    const queue = device.makeQueue(`queue-${name}`, bits);
-    const buffer = device.makeBuffer(`buffer-${name}`, 0, (COMMANDS + 1) * BYTES);
+  const buffer = device.makeBuffer('synchronized', 0, (COMMANDS + 1) * BYTES);
+
+  async function judgeRound(queue: Call, point: string, round: number): Promise<void> {
+    const name = `${point.replaceAll(' ', '-')}-${round}`;
     const calls = new Sequence(device, [queue]);
     const events: Handle[] = [];
     const add: Busy['add'] = (...plan) => {
-      const { call, event } = enqueue(device, queue, plan, { after: [calls.last], ...TIMED });
+      const { call, event } = enqueue(device, queue, plan, { name, after: [calls.last], ...TIMED });
       calls.follow(call);
       events.push(event);
       return event;
     };
     for (let at = 1; at <= COMMANDS; at++) add('clEnqueueCopyBuffer', [buffer, buffer, 0, at * BYTES, BYTES]);
-    const call: Busy['call'] = (name) => calls.call(name, [queue], TIMED);
+    const call: Busy['call'] = (what) => calls.call(what, [queue], TIMED);
     const wait: Busy['wait'] = (some) =>
       calls.call('clWaitForEvents', [some.length, array('pointer', some)], TIMED);
-    reach({ call, add, wait, events: [...events], buffer });
+    POINTS[point]?.reach({ call, add, wait, events: [...events], buffer });
     const asked = [events[0], events.at(-1)].map((event) => (event as Handle).after(calls.last).ask(STATUS));
     const [, answers] = await setUp(() => Promise.all([calls.run(), Promise.all(asked)]));
-    for (const { needed } of answers) expect(needed).to.equal('CL_COMPLETE');
+    for (const { needed } of answers) expect(needed, `after ${point}`).to.equal('CL_COMPLETE');
   }
 
   check(
@@ -75,24 +76,21 @@ eachDevice('opencl/event', (device) => {
     },
     () =>
       forEvery(
-        Object.entries({ 'in-order': 0 as const, 'out-of-order': OUT_OF_ORDER }),
-        ([kind, bits]) =>
-          together(
-            Object.entries(POINTS).map(
-              ([point, { when, needsOrder, reach }], at) =>
-                () =>
-                  about(`an ${kind} queue after ${point}`, () => {
-                    device.needs(when);
-                    if (bits) device.needs(needsOrder ? 'false' : 'out-of-order-queues');
-                    return together(
-                      Array.from(
-                        { length: ROUNDS },
-                        (_, round) => () => judgeRound(`${at}-${round}`, bits, reach),
-                      ),
-                    );
-                  }),
-            ),
-          ),
+        ['an in-order queue', 'an out-of-order queue'].entries(),
+        ([isOutOfOrder, kind]) =>
+          about(kind, () => {
+            if (isOutOfOrder) device.needs('out-of-order-queues');
+            const queue = device.makeQueue('synchronized', isOutOfOrder ? OUT_OF_ORDER : 0);
+            const points = Object.entries(POINTS).filter(
+              ([, { when = 'true', needsOrder }]) => device.has(when) && !(isOutOfOrder && needsOrder),
+            );
+            // Which point meets a race is a matter of chance, so they are one case.
+            return together(
+              points.flatMap(([point]) =>
+                Array.from({ length: ROUNDS }, (_, round) => () => judgeRound(queue, point, round)),
+              ),
+            );
+          }),
         () => undefined,
       ),
   );

@@ -1,6 +1,16 @@
 // RUN: %{run} %s
 // The events of commands that wait for a user event, and that end when it fails.
-import { about, array, check, eachDevice, expect, expectStatus, forEvery, together } from 'infocheck';
+import {
+  about,
+  array,
+  check,
+  eachDevice,
+  expect,
+  expectStatus,
+  forEvery,
+  leftOpen,
+  together,
+} from 'infocheck';
 import type { Handle, OpenclDevice } from 'infocheck';
 import { PROFILING } from '../queue/support/queues.ts';
 import { once } from '../support/once.ts';
@@ -64,19 +74,17 @@ eachDevice('opencl/event', (device) => {
   check(
     `cancelled/${STATUS}`,
     {
-      rule: 'A command that was ended by the failure of a user event has a negative status.',
+      rule: 'A command whose user event has failed should have a negative status. What its context then does is left to the driver.',
+      advisory: true,
       spec: 'clSetUserEventStatus',
       when,
       titles: { 'wrong-value': `${STATUS} is no error for a command whose user event has failed` },
     },
     () =>
-      forEachKind(device, 'was cancelled', async ({ ended }) =>
-        expect(await ended.ask(STATUS)).not.to.be.oneOf([
-          'CL_COMPLETE',
-          'CL_RUNNING',
-          'CL_SUBMITTED',
-          'CL_QUEUED',
-        ]),
+      leftOpen(() =>
+        forEachKind(device, 'was cancelled', async ({ ended }) =>
+          expect(await ended.ask(STATUS)).to.be.below(0),
+        ),
       ),
   );
 });

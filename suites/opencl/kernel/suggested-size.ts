@@ -32,8 +32,7 @@ eachDevice('opencl/kernel', (device) => {
     async function suggest(given: Arguments): Promise<Call> {
       const { queue = device.queue, kernel = await withArguments('observe'), dimensions = 1 } = given;
       const { offset = null, global = sizes(4), local = out('size_t[4]') } = given;
-      // Many loaders are older than the core function.
-      return device.call(name, [queue, kernel, dimensions, offset, global, local], { direct: name === SPEC });
+      return device.call(name, [queue, kernel, dimensions, offset, global, local]);
     }
 
     async function judge(range: string, { global, offset }: (typeof RANGES)[string]): Promise<void> {

@@ -23,7 +23,9 @@ eachDevice('opencl/kernel-work-group', (device) => {
     const sizes = state.shares.map((share) => share * bytesOfShare(device));
     const declared = sizes.reduce((a, b) => a + b, way.localBytes ?? 0);
     expect(answer).to.be.at.least(declared);
-    if (device.has('!custom')) expect(answer).to.be.at.most(device.reported('CL_DEVICE_LOCAL_MEM_SIZE'));
+    // What a driver needs for itself may take a large kernel past the limit.
+    const limit = device.reported('CL_DEVICE_LOCAL_MEM_SIZE');
+    if (device.has('!custom') && 3 * declared < 2 * limit.number) expect(answer).to.be.at.most(limit);
     if (way.twin || sizes.length > 0) {
       const args = [programBehind.get(object) as Handle, text(way.twin ?? way.kernel)];
       const twin = device.call('clCreateKernel', args, { name: ['twin', ...state.shares].join('-') });

@@ -58,12 +58,11 @@ export async function placeOf(device: OpenclDevice, way: Placed): Promise<Place>
   return { context, devices: [...new Set(list)], own: list.at(-1) as Handle };
 }
 
-/** A context that takes other devices than it was given has one fault, and that has its own check. */
-export async function needsDevicesKept({ context, devices }: Place): Promise<void> {
-  const { needed } = await context.ask('CL_CONTEXT_DEVICES');
-  if (String(needed.value.toSorted()) !== String(devices.map(({ symbol }) => symbol).sort()))
-    blocked(
-      'its context does not report the devices that it was given',
-      'opencl/context/value/CL_CONTEXT_DEVICES',
-    );
+/** A context that puts the root in the place of sub-devices, or keeps a repeat, has one fault with a check of its own. */
+export async function needsDevicesKept(device: OpenclDevice, { context, own }: Place): Promise<void> {
+  const { value } = (await context.ask('CL_CONTEXT_DEVICES')).needed;
+  if (own !== device && value.includes(device.symbol))
+    blocked('a context does not report its sub-devices', 'opencl/sub-device/context/CL_CONTEXT_DEVICES');
+  if (new Set(value).size < value.length)
+    blocked('a context repeats a device', 'opencl/context/value/CL_CONTEXT_DEVICES');
 }

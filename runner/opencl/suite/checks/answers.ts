@@ -42,7 +42,7 @@ export class AnswerJudge {
     }
     const answer = await specimen.answerTo(query);
     const before = specimen.earlier?.find((one) => one.evidence.query === query.name);
-    if (query.volatile || !before?.succeeded) return this.judgeAnswer(answer, specimen);
+    if (query.volatile || !before?.succeeded || before.isMalformed) return this.judgeAnswer(answer, specimen);
     return together([
       () => this.judgeAnswer(answer, specimen),
       () => expect(answer, 'the operation must not change it').to.equal(before),

@@ -25,7 +25,8 @@ function historyValues({ operations }: Planned<unknown>, isAskedBefore = false):
   return [before.length > 0 ? `after-${before.join('-')}` : 'first', last];
 }
 
-const inWords = (names: string[], joint: string): string => names.join(joint).replace(/(?<!sub)-/g, ' ');
+const inWords = (names: string[], joint: string): string =>
+  names.join(joint).replace(/(?<!sub|SPIR|work|fine)-/g, ' ');
 
 function describe(noun: string, { way, operations, args, isAskedBefore }: Case<unknown, unknown>): string {
   const steps = isAskedBefore ? operations.toSpliced(-1, 0, 'every-query') : operations;

@@ -26,7 +26,7 @@ export function checkDeviceArgument(
   async function ofTwo(row: string, target: Input): Promise<Answer> {
     device.needs(PLACES[row]?.when);
     const place = await placeOf(device, PLACES[row] as Placed);
-    await needsDevicesKept(place);
+    await needsDevicesKept(device, place);
     return ask(kernelIn(device, place, [0, null]).with(target));
   }
   const refusals = {

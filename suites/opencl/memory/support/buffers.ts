@@ -4,7 +4,7 @@ import type { Answer, Answers, Call, Handle, History, NamedCase, OpenclDevice, S
 import { imageCreation } from '../../image/support/calls.ts';
 import { IMAGE_1D_BUFFER, needsImageType } from '../../image/support/types.ts';
 import { bitField } from '../../support/calls.ts';
-import { placeOf, PLACES } from '../../support/places.ts';
+import { needsDevicesKept, placeOf, PLACES } from '../../support/places.ts';
 import { flagsOf, inherited, memoryAnswers } from './answers.ts';
 import { needsBufferOf, region, safeOrigin } from './calls.ts';
 import { allowsFlags, FLAGS, flagsGiven, hasPlainAccess, hostPointer, hostPointerOf } from './tables.ts';
@@ -43,7 +43,8 @@ export function bufferSpecimens(device: OpenclDevice, named: Record<string, Name
 
   async function answersOf(object: Buffer): Promise<Answers> {
     const { way, state, parts } = object;
-    const { context, devices } = await placeOf(device, way);
+    const place = await placeOf(device, way);
+    const { context, devices } = place;
     const answers: Answers = {
       ...memoryAnswers(device, 'CL_MEM_OBJECT_BUFFER', context, state.maps),
       CL_MEM_SIZE: way.size,
@@ -56,7 +57,8 @@ export function bufferSpecimens(device: OpenclDevice, named: Record<string, Name
     // With system SVM, all host memory may count as SVM.
     else if (usesHostPointer(way) && device.has('svm-fine-system'))
       answers.CL_MEM_USES_SVM_POINTER = anyOf(false, true);
-    const addresses = (answer: Answer): void => {
+    const addresses = async (answer: Answer): Promise<void> => {
+      await needsDevicesKept(device, place);
       expect(answer.size, 'there is an address for each device').to.equal(8 * devices.length);
       expect(answer).not.to.include(0);
     };

@@ -84,7 +84,7 @@ export function programAnswers(device: OpenclDevice, program: SweptProgram, plac
   const ofDevices =
     <T>(judge: (answer: Answer<T>) => unknown) =>
     async (answer: Answer<T>) => {
-      if (way.contextOf !== 'one device') await needsDevicesKept(place);
+      if (way.contextOf !== 'one device') await needsDevicesKept(device, place);
       return judge(answer);
     };
   async function expectSizes(answer: Answer<number[]>): Promise<void> {

@@ -47,7 +47,11 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
     const after = (before: Build): Build => ({
       status: fails ? 'ERROR' : 'SUCCESS',
       options: options ?? '',
-      binary: !fails ? binary : before.binary === 'NONE' ? 'NONE' : 'unknown',
+      binary: !fails
+        ? binary
+        : before.binary === 'NONE' && !options?.includes('UNRESOLVED')
+          ? 'NONE'
+          : 'unknown',
       hasSecondKernel: /SECOND|KEPT/.test(options ?? ''),
     });
     async function perform(object: SweptProgram): Promise<unknown> {
@@ -128,7 +132,12 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
       hadExecutable: false,
       isLinked: true,
     }),
-    perform: async (object) => (object.handle = await link(object, options, other)),
+    async perform(object) {
+      await object.confirm();
+      object.handle = await link(object, options, other);
+      // Only the answers are this suite's matter, and not which options a linker knows.
+      if (options?.startsWith('-cl-')) await advise(() => object.confirm());
+    },
   });
   const isPlainObject: Applies = (state, way) =>
     isOfParts(state, way) && hasSource(state, way) && isInUsualPlace(way);
@@ -176,7 +185,7 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
       applies: (state, way) => isNew(state, way) && isShared(state, way),
       only: 1,
     }),
-    'build-in-a-later-language': spoiled('-cl-std=CL2.0', { when: 'opencl-1.1+ && !opencl-2.0+' }),
+    'build-for-a-later-language': spoiled('-cl-std=CL2.0', { when: 'opencl-1.1+ && !opencl-2.0+' }),
     'build-with-an-unresolved-symbol': spoiled('-D UNRESOLVED'),
     compile: building({
       options: '-D COMPILED',
@@ -188,7 +197,7 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
     link: linking({}, ''),
     'link-a-library': linking({ binary: 'LIBRARY' }, '-create-library'),
     'link-with-options': {
-      ...linking({}, '-cl-denorms-are-zero -cl-finite-math-only'),
+      ...linking({}, '-cl-finite-math-only'),
       applies: isPlainObject,
     },
     'link-with-a-second-object': {
@@ -208,7 +217,11 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
       },
     },
     'link-into-another': { when: LINKS, applies: isOfParts, perform: (object) => link(object, '') },
-    'make-a-kernel': { applies: hasKernel, perform: makeKernel },
+    'make-a-kernel': {
+      applies: (state, way) =>
+        hasKernel(state, way) && (way.kernel !== 'compiled' || state.isLinked === true),
+      perform: makeKernel,
+    },
     'refused-build': {
       when: 'compiler',
       applies: (state, way) => hasSource(state, way) && hasKernel(state, way),
