@@ -1,6 +1,5 @@
 // RUN: %{run} %s
-import { array, check, eachDevice } from 'infocheck';
-import type { Call, FunctionName, Handle, Rule } from 'infocheck';
+import { array, check, eachDevice, type Call, type FunctionName, type Handle, type Rule } from 'infocheck';
 import { SMALL_BYTES, smallBuffer } from '../event/support/commands.ts';
 import { fromSource } from '../program/support/programs.ts';
 import { NO_EVENTS } from '../support/calls.ts';

@@ -5,13 +5,8 @@ import { timeQueriesOf } from '../event/support/times.ts';
 import { PROFILING } from '../queue/support/queues.ts';
 import { once } from '../support/once.ts';
 import type { Ending } from '../support/warnings.ts';
-import {
-  expectAnswersInCallback,
-  inCallback,
-  itself,
-  type CallbackPlan,
-  type Questions,
-} from './support/queries.ts';
+import { expectAnswersInCallback, inCallback, itself } from './support/queries.ts';
+import type { CallbackPlan, Questions } from './support/queries.ts';
 
 const STATUS = 'CL_EVENT_COMMAND_EXECUTION_STATUS';
 /** The queries that do not depend on how far a command has got. */

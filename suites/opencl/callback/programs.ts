@@ -1,14 +1,8 @@
 // RUN: %{run} %s
-import { array, check, eachDevice, text } from 'infocheck';
-import type { Handle, Rule } from 'infocheck';
+import { array, check, eachDevice, text, type Handle, type Rule } from 'infocheck';
 import { built, compiled, fromSource, onlyDevice, plain } from '../program/support/programs.ts';
-import {
-  expectAnswersInCallback,
-  inCallback,
-  itself,
-  type CallbackPlan,
-  type Questions,
-} from './support/queries.ts';
+import { expectAnswersInCallback, inCallback, itself } from './support/queries.ts';
+import type { CallbackPlan, Questions } from './support/queries.ts';
 
 /** A build may go on after its call has returned. */
 const seconds = 20;

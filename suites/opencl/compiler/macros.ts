@@ -6,13 +6,8 @@ import { featureHolds } from '../device/support/implications.ts';
 import { COUNTERPARTS } from '../device/support/language-features.ts';
 import { built, lookUp } from '../program/support/programs.ts';
 import { programTesting } from '../program/support/shared.ts';
-import {
-  defined,
-  DEVICE_VERSIONS,
-  expectAgreement,
-  languageExtensions,
-  otherFeatures,
-} from './support/macro-tests.ts';
+import { defined, DEVICE_VERSIONS, expectAgreement, languageExtensions } from './support/macro-tests.ts';
+import { otherFeatures } from './support/macro-tests.ts';
 import type { Claim, MacroTest } from './support/macro-tests.ts';
 
 const ENDIAN = 'CL_DEVICE_ENDIAN_LITTLE';

@@ -1,17 +1,6 @@
 // RUN: %{run} %s
-import {
-  untested,
-  anyOf,
-  array,
-  blocked,
-  catalogue,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  expectStatus,
-} from 'infocheck';
-import { sweep, unsupported } from 'infocheck';
+import { anyOf, array, blocked, catalogue, check, checkObjects, eachDevice, expect } from 'infocheck';
+import { expectStatus, sweep, unsupported, untested } from 'infocheck';
 import type { Answer, Answers, Expected, Handle, Input, NamedCase } from 'infocheck';
 import { expectInvalidTypes, INVALID_TYPE, listDevices } from '../platform/support/devices.ts';
 import { needsDevicesKept, placeOf } from '../support/places.ts';

@@ -1,17 +1,6 @@
 // RUN: %{run} %s
-import {
-  about,
-  array,
-  blocked,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-  out,
-  together,
-  unsupported,
-} from 'infocheck';
+import { about, array, blocked, check, eachDevice, expect, expectStatus, forEvery, out } from 'infocheck';
+import { together, unsupported } from 'infocheck';
 import type { Call, Fact, Handle } from 'infocheck';
 import { DEVICE_QUEUE, queueWithList, TAKES_LISTS } from '../queue/support/queues.ts';
 

@@ -1,11 +1,8 @@
 // RUN: %{run} %s
 // A device's versions and lists against each other.
 import { allOf, catalogue, check, eachDevice, expect, type QueryName } from 'infocheck';
-import {
-  checkExtensionNames,
-  checkNumericVersion,
-  checkVersionedList,
-} from '../platform/support/list-checks.ts';
+import { checkExtensionNames, checkNumericVersion } from '../platform/support/list-checks.ts';
+import { checkVersionedList } from '../platform/support/list-checks.ts';
 import { expectAllIn, membersOf, releaseIn, type NameVersion } from '../support/lists.ts';
 
 const SUBSETS: [part: QueryName, whole: QueryName, covers: string][] = [

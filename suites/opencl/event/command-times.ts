@@ -1,12 +1,11 @@
 // RUN: %{run} %s
-import { advise, allOf, blocked, check, eachDevice, expect, fail, setUp, warn } from 'infocheck';
-import type { Rule } from 'infocheck';
+import { advise, allOf, blocked, check, eachDevice, expect, fail, setUp, warn, type Rule } from 'infocheck';
 import { atLeast, atMost, isRough, judgeTimes, noShorter, type Bound } from '../timer/support/bounds.ts';
 import { timeAround, timeBetween, type Timestamp } from '../timer/support/clocks.ts';
 import { GROUPS, type Batch, type Group } from './support/groups.ts';
 import { commandIn, historyOf, type History, type TimedCommand } from './support/history.ts';
-import { expectInOrder, IN_ORDER, ON_TIME, PROFILED, RECORDED } from './support/times.ts';
-import { resolutionOf, reversalIn } from './support/times.ts';
+import { expectInOrder, IN_ORDER, ON_TIME, PROFILED, RECORDED, resolutionOf } from './support/times.ts';
+import { reversalIn } from './support/times.ts';
 import { forEveryCommand, type Trial } from './support/trials.ts';
 
 /** A device that prepares one command while the last one drains may show them overlapping by this many nanoseconds. */

@@ -1,14 +1,6 @@
 // RUN: %{run} %s
-import {
-  advise,
-  check,
-  departing,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-  type QueryName,
-} from 'infocheck';
+import { advise, check, departing, eachDevice, expect, expectStatus, forEvery } from 'infocheck';
+import type { QueryName } from 'infocheck';
 import { GROUPS } from './support/groups.ts';
 import { forEveryCommand, forEveryTrial, type Trial } from './support/trials.ts';
 

@@ -1,16 +1,18 @@
 // RUN: %{run} %s
-import { about, blocked, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
-import { forEvery, setUp, sweep, type Call, type Handle } from 'infocheck';
+import { about, blocked, check, checkObjects, eachDevice, expect, expectStatus, forEvery } from 'infocheck';
+import { setUp, sweep } from 'infocheck';
+import type { Call, Handle } from 'infocheck';
 import { PROFILING } from '../queue/support/queues.ts';
 import { atMost, judgeTimes, noShorter, tooBusy, within, type Interval } from '../timer/support/bounds.ts';
 import { nameFor, nanosecondsBetween, PAUSE, pauseAfter, readBothClocks } from '../timer/support/clocks.ts';
-import { timeAround, timeBetween, TIMED, WRONG_TIMELINE, type Timestamp } from '../timer/support/clocks.ts';
+import { timeAround, timeBetween, TIMED, WRONG_TIMELINE } from '../timer/support/clocks.ts';
+import type { Timestamp } from '../timer/support/clocks.ts';
 import { copyWord, enqueue, smallBuffer, userEvent, type Command } from './support/commands.ts';
 import { GROUPS } from './support/groups.ts';
 import { eventTables } from './support/tables.ts';
 import { forEveryCommand } from './support/trials.ts';
-import { askTimes, expectInOrder, resolutionOf, reversalIn } from './support/times.ts';
-import { hasNoTimes, IN_ORDER, ON_TIME, PROFILED, timeQueriesOf } from './support/times.ts';
+import { askTimes, expectInOrder, hasNoTimes, IN_ORDER, ON_TIME, PROFILED } from './support/times.ts';
+import { resolutionOf, reversalIn, timeQueriesOf } from './support/times.ts';
 
 /** No bus moves this many bytes within one tick of a timer with `FINE_RESOLUTION` nanoseconds. */
 const LARGE_TRANSFER = 2 * 2 ** 20;

@@ -1,16 +1,7 @@
 // RUN: %{run} %s
 // The events of commands that wait for a user event, and that end when it fails.
-import {
-  about,
-  array,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-  leftOpen,
-  together,
-} from 'infocheck';
+import { about, array, check, eachDevice, expect, expectStatus, forEvery, leftOpen } from 'infocheck';
+import { together } from 'infocheck';
 import type { Handle, OpenclDevice } from 'infocheck';
 import { PROFILING } from '../queue/support/queues.ts';
 import { once } from '../support/once.ts';

@@ -1,7 +1,8 @@
 // RUN: %{run} %s
 // clGetSupportedImageFormats with each value of its arguments.
 import { advise, check, checkArrays, eachDevice, expect, expectStatus, forEvery, out } from 'infocheck';
-import { together, type Call, type Input, type Rule } from 'infocheck';
+import { together } from 'infocheck';
+import type { Call, Input, Rule } from 'infocheck';
 import { placeOf } from '../support/places.ts';
 import { IMAGE_2D, IMAGE_3D, imageTypesOf } from './support/types.ts';
 

@@ -1,38 +1,13 @@
 // RUN: %{run} %s
-import {
-  advise,
-  allOf,
-  catalogue,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-  together,
-  unsupported,
-  warn,
-} from 'infocheck';
+import { advise, allOf, catalogue, check, eachDevice, expect, expectStatus, fail, forEvery } from 'infocheck';
+import { together, unsupported, warn } from 'infocheck';
 import type { Fact, QueryName } from 'infocheck';
 import { createImage, type Image } from './support/calls.ts';
-import {
-  asCases,
-  elementSize,
-  format,
-  formatCount,
-  listFormats,
-  nameOf,
-  sampleOf,
-} from './support/formats.ts';
+import { asCases, elementSize, format, formatCount, listFormats, nameOf } from './support/formats.ts';
+import { sampleOf } from './support/formats.ts';
 import type { Format } from './support/formats.ts';
-import {
-  IMAGE_1D_BUFFER,
-  IMAGE_2D,
-  IMAGE_2D_ARRAY,
-  IMAGE_3D,
-  imageTypesOf,
-  limitsOf,
-} from './support/types.ts';
+import { IMAGE_1D_BUFFER, IMAGE_2D, IMAGE_2D_ARRAY, IMAGE_3D, imageTypesOf } from './support/types.ts';
+import { limitsOf } from './support/types.ts';
 import type { ImageType } from './support/types.ts';
 
 const ACCESSES = ['CL_MEM_READ_ONLY', 'CL_MEM_WRITE_ONLY', 'CL_MEM_READ_WRITE'];

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
-import { bytes, sizes, ANY_ERROR, check, eachDevice, expectStatus, forEvery, unsupported } from 'infocheck';
-import { blocked, together, type CallResult, type Fact, type QueryName, type Rule } from 'infocheck';
+import { ANY_ERROR, blocked, bytes, check, eachDevice, expectStatus, forEvery, sizes } from 'infocheck';
+import { together, unsupported } from 'infocheck';
+import type { CallResult, Fact, QueryName, Rule } from 'infocheck';
 import { expectUsable, tryOut } from '../memory/support/large-objects.ts';
 import { mayCreateUnused, mayCreateUnusedBuffer, TRIAL_BYTES } from '../memory/support/untouched.ts';
 import { ANY_FUNCTION, NO_EVENTS } from '../support/calls.ts';

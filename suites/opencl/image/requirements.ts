@@ -3,15 +3,8 @@ import { ANY_ANSWER, array, check, checkObjects, eachDevice, expect, expectStatu
 import { forEvery, refused, sweep } from 'infocheck';
 import type { Answer, Answers, Dimensions, Handle, Input, Made, QueryName } from 'infocheck';
 import { descriptorArgument, type Shape } from './support/calls.ts';
-import {
-  asCases,
-  elementSize,
-  format,
-  formatArgument,
-  listFormats,
-  RGBA8,
-  sampleOf,
-} from './support/formats.ts';
+import { asCases, elementSize, format, formatArgument, listFormats, RGBA8 } from './support/formats.ts';
+import { sampleOf } from './support/formats.ts';
 import type { Format } from './support/formats.ts';
 import { IMAGE_2D, LIMITS, limitsOf, needsImageType } from './support/types.ts';
 import type { Dimension, ImageType } from './support/types.ts';

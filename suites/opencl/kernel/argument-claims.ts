@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { fail, array, bytes, check, eachDevice, expect, expectStatus, setUp, unsupported } from 'infocheck';
+import { array, bytes, check, eachDevice, expect, expectStatus, fail, setUp, unsupported } from 'infocheck';
 import type { Call, Fact, QueryName, Rule } from 'infocheck';
 import { onePixel } from '../image/support/calls.ts';
 import { expectBuilt, program } from '../program/support/programs.ts';

@@ -1,15 +1,7 @@
 // RUN: %{run} %s
-import {
-  ANY_ANSWER,
-  anyOf,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-} from 'infocheck';
-import { sweep, type Answers, type Rule } from 'infocheck';
+import { ANY_ANSWER, anyOf, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
+import { forEvery, sweep } from 'infocheck';
+import type { Answers, Rule } from 'infocheck';
 import { program } from '../program/support/programs.ts';
 import { kernelOf } from '../program/support/shared.ts';
 import { preferably } from '../support/warnings.ts';

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
 import { advised, array, check, checkObjects, eachDevice, expect, expectStatus, fail } from 'infocheck';
-import { forEvery, out, setUp, show, sweep, unsupported, type Answer, type Expected } from 'infocheck';
+import { forEvery, out, setUp, show, sweep, unsupported } from 'infocheck';
+import type { Answer, Expected } from 'infocheck';
 import { builtInKernel, builtInKernels, readyBuiltIn } from '../program/support/built-in-kernels.ts';
 import { kernelsIn, plain } from '../program/support/programs.ts';
 import { kernelOf, programWith } from '../program/support/shared.ts';

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
-import { advise, catalogue, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
-import { about, forEvery, NOT_ASKED, out, setUp, sizes, sweep, together, unsupported } from 'infocheck';
+import { about, advise, catalogue, check, checkObjects, eachDevice, expect, expectStatus } from 'infocheck';
+import { forEvery, NOT_ASKED, out, setUp, sizes, sweep, together, unsupported } from 'infocheck';
 import type { Answer, Answers, Call, Handle, Input, OwnQuery, QueryName } from 'infocheck';
 import { kernelOf } from '../program/support/shared.ts';
 import { succeeds } from '../support/calls.ts';

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
-import { advise, check, eachDevice, expect, expectStatus, forEvery, out, setUp, sizes } from 'infocheck';
-import { about, together, type Call, type Input } from 'infocheck';
+import { about, advise, check, eachDevice, expect, expectStatus, forEvery, out, setUp } from 'infocheck';
+import { sizes, together } from 'infocheck';
+import type { Call, Input } from 'infocheck';
 import { onlyDevice } from '../program/support/programs.ts';
 import { kernelOf } from '../program/support/shared.ts';
 import { placeOf } from '../support/places.ts';

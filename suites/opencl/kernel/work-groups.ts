@@ -1,6 +1,7 @@
 // RUN: %{run} %s
-import { advise, advised, ANY_ANSWER, checkObjects, eachDevice, expect } from 'infocheck';
-import { refused, sweep, text, type Answer, type Answers, type Expected, type Handle } from 'infocheck';
+import { advise, advised, ANY_ANSWER, checkObjects, eachDevice, expect, refused, sweep } from 'infocheck';
+import { text } from 'infocheck';
+import type { Answer, Answers, Expected, Handle } from 'infocheck';
 import { hasTwoDevices, placeOf } from '../support/places.ts';
 import { leftToDriver } from '../support/warnings.ts';
 import { checkDeviceArgument } from './support/devices.ts';

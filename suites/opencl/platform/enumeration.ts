@@ -1,14 +1,9 @@
 // RUN: %{run} %s
 import { blocked, check, checkArrays, eachPlatform, expect, expectStatus, fail, forEvery } from 'infocheck';
-import { out, show, unsupported, type Fact, type Handle } from 'infocheck';
-import {
-  ALL,
-  DEFAULT,
-  expectInvalidTypes,
-  INVALID_TYPE,
-  listDevices,
-  type DeviceList,
-} from './support/devices.ts';
+import { out, show, unsupported } from 'infocheck';
+import type { Fact, Handle } from 'infocheck';
+import { ALL, DEFAULT, expectInvalidTypes, INVALID_TYPE, listDevices } from './support/devices.ts';
+import type { DeviceList } from './support/devices.ts';
 
 const CUSTOM = 'CL_DEVICE_TYPE_CUSTOM';
 

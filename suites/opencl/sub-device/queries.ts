@@ -2,14 +2,9 @@
 import { ANY_ANSWER, anyOf, catalogue, checkObjects, eachDevice, expect, sweep } from 'infocheck';
 import type { Answer, History, Made, NamedCase } from 'infocheck';
 import { preferably } from '../support/warnings.ts';
-import {
-  anyPartition,
-  BY_AFFINITY,
-  BY_COUNTS,
-  computeUnits,
-  HAS_PARTITIONING,
-} from './support/partitions.ts';
-import { MEMORY_DOMAINS, NEXT_DOMAIN, type Partition } from './support/partitions.ts';
+import { anyPartition, BY_AFFINITY, BY_COUNTS, computeUnits } from './support/partitions.ts';
+import { HAS_PARTITIONING, MEMORY_DOMAINS, NEXT_DOMAIN } from './support/partitions.ts';
+import type { Partition } from './support/partitions.ts';
 import { rowOf, splits, subDeviceTables, type State, type Way } from './support/tables.ts';
 
 /** The queries whose answers are a sub-device's own. */

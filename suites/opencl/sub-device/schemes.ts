@@ -1,37 +1,10 @@
 // RUN: %{run} %s
-import {
-  advise,
-  array,
-  ANY_ERROR,
-  blocked,
-  check,
-  checkArrays,
-  eachDevice,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-  out,
-  show,
-  together,
-  unsupported,
-} from 'infocheck';
+import { advise, ANY_ERROR, array, blocked, check, checkArrays, eachDevice, expect } from 'infocheck';
+import { expectStatus, fail, forEvery, out, show, together, unsupported } from 'infocheck';
 import type { Input, QueryName, Rule } from 'infocheck';
-import {
-  affinityDomains,
-  BY_AFFINITY,
-  BY_COUNTS,
-  byCounts,
-  computeUnits,
-  EQUALLY,
-  HAS_PARTITIONING,
-  MEMORY_DOMAINS,
-  NEXT_DOMAIN,
-  notOffered,
-  partition,
-  partSizes,
-  singleUnitsList,
-} from './support/partitions.ts';
+import { affinityDomains, BY_AFFINITY, BY_COUNTS, byCounts, computeUnits } from './support/partitions.ts';
+import { EQUALLY, HAS_PARTITIONING, MEMORY_DOMAINS, NEXT_DOMAIN, notOffered } from './support/partitions.ts';
+import { partition, partSizes, singleUnitsList } from './support/partitions.ts';
 
 const MOST = 'CL_DEVICE_PARTITION_MAX_SUB_DEVICES';
 const DOMAINS = 'CL_DEVICE_PARTITION_AFFINITY_DOMAIN';

@@ -1,32 +1,11 @@
 // RUN: %{run} %s
 // Sub-devices of each size and depth, and what is left of them when others are released.
-import {
-  about,
-  blocked,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  fail,
-  forEvery,
-  setUp,
-  show,
-  together,
-  untested,
-} from 'infocheck';
+import { about, blocked, check, eachDevice, expect, expectStatus, fail, forEvery, setUp } from 'infocheck';
+import { show, together, untested } from 'infocheck';
 import type { Handle, Input } from 'infocheck';
 import { fromSource } from '../program/support/programs.ts';
-import {
-  BY_COUNTS,
-  byCounts,
-  computeUnits,
-  EQUALLY,
-  HAS_PARTITIONING,
-  partition,
-  nestedPart,
-  singleUnits,
-  whole,
-} from './support/partitions.ts';
+import { BY_COUNTS, byCounts, computeUnits, EQUALLY, HAS_PARTITIONING } from './support/partitions.ts';
+import { nestedPart, partition, singleUnits, whole } from './support/partitions.ts';
 import type { Partition } from './support/partitions.ts';
 
 const SCHEMES = 'CL_DEVICE_PARTITION_PROPERTIES';

@@ -1,17 +1,6 @@
 // RUN: %{run} %s
-import {
-  advise,
-  array,
-  catalogue,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-  out,
-  together,
-  untested,
-} from 'infocheck';
+import { advise, array, catalogue, check, eachDevice, expect, expectStatus, forEvery, out } from 'infocheck';
+import { together, untested } from 'infocheck';
 import type { Call, Query, QueryName } from 'infocheck';
 import { anyPartition, computeUnits, HAS_PARTITIONING, partsOfEachSize } from './support/partitions.ts';
 

@@ -1,17 +1,6 @@
 // RUN: %{run} %s
-import {
-  array,
-  bytes,
-  check,
-  eachDevice,
-  expect,
-  expectStatus,
-  forEvery,
-  leftOpen,
-  out,
-  show,
-  together,
-} from 'infocheck';
+import { array, bytes, check, eachDevice, expect, expectStatus, forEvery, leftOpen, out } from 'infocheck';
+import { show, together } from 'infocheck';
 import type { Call, Fact, Rule } from 'infocheck';
 import type { CommandPlan } from '../event/support/commands.ts';
 import { hostMemory, PAGE, svmMemory, wordOf } from '../memory/support/calls.ts';

@@ -1,16 +1,7 @@
 // RUN: %{run} %s
 // cl_khr_unified_svm has only a draft of its specification, so a wrong value is a warning.
-import {
-  advised,
-  array,
-  check,
-  checkObjects,
-  eachDevice,
-  expect,
-  forEvery,
-  out,
-  unsupported,
-} from 'infocheck';
+import { advised, array, check, checkObjects, eachDevice, expect, forEvery, out } from 'infocheck';
+import { unsupported } from 'infocheck';
 import type { Answer, Answers, Handle, Input } from 'infocheck';
 import { PAGE } from '../memory/support/calls.ts';
 import { pointerSpecimens, SIZE } from '../memory/support/pointers.ts';

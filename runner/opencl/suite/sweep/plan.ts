@@ -134,6 +134,12 @@ export function operationNamed<Way, State>(
   return tables.operations?.[name] as Operation<Way, State>;
 }
 
+/** An operation of no stated kind is the only one of its own. */
+export function kindOfLast<Way, State>(tables: ObjectTables<Way, State>, operations: string[]): string {
+  const name = operations.at(-1) as string;
+  return operationNamed(tables, name).kind ?? name;
+}
+
 /** Each operation in each state that this way can reach, by the shortest history. */
 function transitions<Way, State>(
   tables: ObjectTables<Way, State>,
@@ -160,16 +166,17 @@ function transitions<Way, State>(
   return found;
 }
 
-/** Every pair of ways, and every operation in every state and with every way. The shortest histories come first. */
+/** Every pair of ways, every operation in every state, and every kind of operation with every way. The shortest histories come first. */
 export function planObjects<Way, State>(tables: ObjectTables<Way, State>, mayHave: MayHave): Planned<Way>[] {
   const ways = pairwise(tables.ways, mayHave, tables.allows);
   const operations = Object.entries(tables.operations ?? {}).filter(([, { when }]) => mayHave(when));
   const histories = ways
     .flatMap((way) => transitions(tables, way, operations))
     .sort((a, b) => a.operations.length - b.operations.length);
-  const chosen = covering(histories, ({ way, from, operations }) =>
-    [from, ...way.values].map((circumstance) => `${operations.at(-1)} ${circumstance}`),
-  );
+  const chosen = covering(histories, ({ way, from, operations }) => [
+    `${operations.at(-1)} ${from}`,
+    ...way.values.map((row) => `${kindOfLast(tables, operations)} ${row}`),
+  ]);
   const isOnTheWay = ({ way, operations }: Planned<Way>): boolean =>
     chosen.some((one) => one.way === way && operations.every((name, at) => one.operations[at] === name));
   return [...ways.map((way) => ({ way, operations: [] })), ...histories.filter(isOnTheWay)];

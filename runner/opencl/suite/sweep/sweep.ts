@@ -7,7 +7,7 @@ import { allOf } from '../../../report/wording/conditions.ts';
 import type { Asker, Made, Specimen } from '../checks/specimens.ts';
 import type { OpenclDevice } from '../roots.ts';
 import { History } from './history.ts';
-import { combinationWith, covering, operationNamed, pairwise } from './plan.ts';
+import { combinationWith, covering, kindOfLast, operationNamed, pairwise } from './plan.ts';
 import { planObjects, rowNames, startOf, stateAfter, type Combination, type Planned } from './plan.ts';
 import type { NamedCase, ObjectTables, Operation, QueryTables } from './tables.ts';
 
@@ -177,10 +177,10 @@ export function sweep<Way, State = object, Arguments = object>(
   const cases = planObjects(objects, mayHave)
     .flatMap((planned) => argumentLists.map((args) => ({ ...planned, args })))
     .filter(isAllowed);
-  // Each operation once on a new object, and once on one with a past.
+  // Each kind of operation once on a new object, and once on one with a past.
   const askedBefore = covering(
     cases.filter(({ operations }) => operations.length > 0),
-    ({ operations }) => [`${operations.at(-1)} ${operations.length > 1}`],
+    ({ operations }) => [`${kindOfLast(objects, operations)} ${operations.length > 1}`],
   ).map((one) => ({ ...one, isAskedBefore: true }));
   const withIds = new Map(
     Object.entries(named)

@@ -13,7 +13,7 @@ export type Dimensions<Fields> = Record<string, Record<string, Row<Fields>>>;
 export interface Operation<Way, State> {
   /** A feature expression for the devices that have it. */
   when?: string;
-  /** Operations of one kind are likely to show one bug, and those of two kinds two. By default all are of one kind. */
+  /** Operations of one kind take one path through a driver, so one of them stands for all with each way. */
   kind?: string;
   /** Whether it is valid in this state. By default it always is. */
   applies?(state: State, way: Way): boolean;

@@ -3,15 +3,9 @@ import { array, out, sizes, unsupported } from 'infocheck';
 import type { Call, CallSettings, Handle, Input, OpenclDevice } from 'infocheck';
 import { commandBufferOn, requiredQueueBits } from '../../command-buffer/support/calls.ts';
 import { createImage } from '../../image/support/calls.ts';
-import {
-  IMAGE_1D,
-  IMAGE_1D_ARRAY,
-  IMAGE_1D_BUFFER,
-  IMAGE_2D,
-  IMAGE_2D_ARRAY,
-  IMAGE_3D,
-} from '../../image/support/types.ts';
-import { limitsOf, needsImageType, type ImageType } from '../../image/support/types.ts';
+import { IMAGE_1D, IMAGE_1D_ARRAY, IMAGE_1D_BUFFER, IMAGE_2D } from '../../image/support/types.ts';
+import { IMAGE_2D_ARRAY, IMAGE_3D, limitsOf, needsImageType } from '../../image/support/types.ts';
+import type { ImageType } from '../../image/support/types.ts';
 import { prepare } from '../../kernel/support/launches.ts';
 import { OUT_OF_ORDER } from '../../queue/support/queues.ts';
 import { copyWord, SMALL_BYTES, smallBuffer, WORD, type CommandPlan } from './commands.ts';

@@ -3,9 +3,10 @@ import { advise, array, out, setUp, sizes, sweep, unsupported } from 'infocheck'
 import type { Call, Dimensions, History, Made, NamedCase, OpenclDevice, Specimen } from 'infocheck';
 import { inherited } from '../../memory/support/answers.ts';
 import { needsBufferOf, region, safeOrigin } from '../../memory/support/calls.ts';
-import { allowsFlags, FLAGS, flagsGiven, hasPlainAccess, hostPointer } from '../../memory/support/tables.ts';
-import { FINE_GRAINED, memoryOperations, PROPERTIES, READ_ONLY } from '../../memory/support/tables.ts';
-import { takesHostPointer, type State } from '../../memory/support/tables.ts';
+import { allowsFlags, FINE_GRAINED, FLAGS, flagsGiven, hasPlainAccess } from '../../memory/support/tables.ts';
+import { hostPointer, memoryOperations, PROPERTIES, READ_ONLY } from '../../memory/support/tables.ts';
+import { takesHostPointer } from '../../memory/support/tables.ts';
+import type { State } from '../../memory/support/tables.ts';
 import { bitField } from '../../support/calls.ts';
 import { isInUsualPlace, placeOf, PLACES } from '../../support/places.ts';
 import { imageAnswers, layoutOf, shapeOf, type Way } from './answers.ts';

@@ -8,7 +8,8 @@ import { needsDevicesKept, placeOf, PLACES } from '../../support/places.ts';
 import { flagsOf, inherited, memoryAnswers } from './answers.ts';
 import { needsBufferOf, region, safeOrigin } from './calls.ts';
 import { allowsFlags, FLAGS, flagsGiven, hasPlainAccess, hostPointer, hostPointerOf } from './tables.ts';
-import { memoryOperations, PROPERTIES, usesHostPointer, type State, type Stored } from './tables.ts';
+import { memoryOperations, PROPERTIES, usesHostPointer } from './tables.ts';
+import type { State, Stored } from './tables.ts';
 
 interface Way extends Stored {
   size: number;

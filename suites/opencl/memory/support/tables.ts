@@ -1,7 +1,7 @@
 /** The ways to make a memory object, and the operations on it, that buffers and images share. */
 import { advised, anyOf, array } from 'infocheck';
-import type { Dimensions, Expected, FunctionName, Handle, History, Input } from 'infocheck';
-import type { OpenclDevice, Operation } from 'infocheck';
+import type { Dimensions, Expected, FunctionName, Handle, History, Input, OpenclDevice } from 'infocheck';
+import type { Operation } from 'infocheck';
 import { NO_EVENTS } from '../../support/calls.ts';
 import { isInUsualPlace, placeOf, type Placed } from '../../support/places.ts';
 import { needsAllocated, PAGE } from './calls.ts';
@@ -114,7 +114,6 @@ export function memoryOperations<Way extends Stored>(
   const where = (holds: (state: State, way: Way) => unknown) => (state: State, way: Way) =>
     hasPlainAccess(way) && isUsed(way) && Boolean(holds(state, way));
   const command = (plan: Planner<Way>): Operation<Way, State> => ({
-    kind: plan === map ? 'map' : 'command',
     applies: where(({ maps }) => maps === 0),
     async perform(object) {
       const { context, own } = await placeOf(device, object.way);

@@ -1,6 +1,5 @@
 /** The checks of lists and versions that are the same for a platform and for a device. */
-import { catalogue, check, expect, together } from 'infocheck';
-import type { Fact, OpenclRoot, QueryName } from 'infocheck';
+import { catalogue, check, expect, together, type Fact, type OpenclRoot, type QueryName } from 'infocheck';
 import { expectAllIn, expectEach, expectNoRepeats, membersOf, releaseIn } from '../../support/lists.ts';
 import type { NameVersion } from '../../support/lists.ts';
 

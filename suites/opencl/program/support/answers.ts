@@ -1,6 +1,6 @@
 /** What clGetProgramInfo and clGetProgramBuildInfo must say of a program in each state. */
-import { advise, ANY_ANSWER, anyOf, expect, expectStatus, fail, out, refused, show } from 'infocheck';
-import { text, together, unsupported, warn } from 'infocheck';
+import { advise, ANY_ANSWER, anyOf, expect, expectStatus, fail, out, refused, show, text } from 'infocheck';
+import { together, unsupported, warn } from 'infocheck';
 import type { Answer, Answers, Expected, Handle, OpenclDevice } from 'infocheck';
 import { lackingFrom } from '../../support/lists.ts';
 import { needsDevicesKept, type Place } from '../../support/places.ts';

@@ -1,17 +1,6 @@
 /** CL_PROGRAM_BINARIES reads its buffer before it writes, so it is asked with plain calls. */
-import {
-  advise,
-  array,
-  blocked,
-  catalogue,
-  expect,
-  expectStatus,
-  forEvery,
-  out,
-  setUp,
-  unresolved,
-  untested,
-} from 'infocheck';
+import { advise, array, blocked, catalogue, expect, expectStatus, forEvery, out, setUp } from 'infocheck';
+import { unresolved, untested } from 'infocheck';
 import type { Call, Fact, Handle, Input, OpenclDevice } from 'infocheck';
 import { PAGE, wordOf } from '../../memory/support/calls.ts';
 import { NO_EVENTS } from '../../support/calls.ts';

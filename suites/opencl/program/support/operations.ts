@@ -78,7 +78,9 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
     }
     return {
       when: allOf(compiles ? TAKES_PARTS : 'compiler', when),
-      kind: kind ?? (fails ? 'failure' : compiles ? 'compilation' : 'build'),
+      kind:
+        kind ??
+        `${fails ? 'failed-' : ''}${only === undefined ? '' : 'partial-'}${compiles ? 'compile' : 'build'}`,
       applies,
       effect: ({ builds, hadExecutable }) => ({
         builds: builds.map((one, at) => (at === (only ?? at) ? after(one) : one)),
@@ -206,7 +208,6 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
     },
     'failed-link': {
       ...linking({ status: 'ERROR', binary: 'unknown' }, null),
-      kind: 'failure',
       applies: isPlainObject,
       async perform(object) {
         const args = await linkArguments(object, null, 'kernel void first(int twice) {}\n');

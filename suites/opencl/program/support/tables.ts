@@ -9,15 +9,8 @@ import { LINKS, programOperations, TAKES_PARTS } from './operations.ts';
 import { compiled, linked, program } from './programs.ts';
 import { SOURCE, SOURCES } from './sources.ts';
 import { IL_KERNEL, ilFunction, oldestSpirv, spirvModule } from './spirv.ts';
-import {
-  devicesOf,
-  hasPlainSource,
-  listOf,
-  startOf,
-  type State,
-  type SweptProgram,
-  type Way,
-} from './states.ts';
+import { devicesOf, hasPlainSource, listOf, startOf } from './states.ts';
+import type { State, SweptProgram, Way } from './states.ts';
 
 export const programTables = once((device: OpenclDevice): ObjectTables<Way, State> => {
   async function make({ way, call }: SweptProgram): Promise<Call> {

@@ -1,17 +1,10 @@
 /** The ways to make a sub-device, and the operations on it. */
 import { array, untested } from 'infocheck';
 import type { Call, Handle, History, Input, ObjectTables, OpenclDevice } from 'infocheck';
-import {
-  notOffered,
-  affinityDomains,
-  BY_AFFINITY,
-  byCounts,
-  computeUnits,
-  EQUALLY,
-  ifPossible,
-} from './partitions.ts';
-import { MEMORY_DOMAINS, NEXT_DOMAIN, partition, partSizes, singleUnitsList } from './partitions.ts';
-import { splitAgain, whole, type Partition } from './partitions.ts';
+import { affinityDomains, BY_AFFINITY, byCounts, computeUnits, EQUALLY, ifPossible } from './partitions.ts';
+import { MEMORY_DOMAINS, NEXT_DOMAIN, notOffered, partition, partSizes } from './partitions.ts';
+import { singleUnitsList, splitAgain, whole } from './partitions.ts';
+import type { Partition } from './partitions.ts';
 
 /** A list of properties, and the numbers of compute units that a part may have. */
 type Scheme = { list: Input[]; sizes?: number[] };
