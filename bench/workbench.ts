@@ -19,7 +19,7 @@ export function fileOf(text: string): string {
 }
 
 export function recording(name: string): string {
-  return join(PACKAGE_ROOT, `fixtures/recordings/${name}.json`);
+  return join(PACKAGE_ROOT, `fixtures/recordings/${name}.json.gz`);
 }
 
 export function infocheck(...args: string[]): Invocation {

@@ -8,7 +8,7 @@ const ROOT = join(import.meta.dirname, '..');
 const BIN = join(ROOT, 'bin/infocheck.js');
 const SELF_TEST = join(ROOT, 'scripts/self-test/main.ts');
 const SOURCES = ['runner', 'suites', 'schemas', 'configs', 'scripts'];
-const DEMO = join(ROOT, 'fixtures/recordings/pocl-3.1.json');
+const DEMO = join(ROOT, 'fixtures/recordings/pocl-3.1.json.gz');
 const CLEAN_INSTALL = ['ci', '--ignore-scripts', '--no-audit', '--no-fund'];
 const NO_DEVICE = 77;
 /** npm keeps for itself the flags that come before `--`, and leaves them in the environment. */

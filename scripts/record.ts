@@ -1,9 +1,11 @@
 /** `npm run record`: the one way to change the recordings, baselines and accepted verdicts in fixtures/. */
-import { copyFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { program } from 'commander';
 import { loadRecording } from '../runner/cli/recording.ts';
 import { messageOf } from '../runner/errors.ts';
+import { readInputFile } from '../runner/report/input-file.ts';
 import { problemsOf } from '../runner/report/results.ts';
 import { locate } from '../test/support/prerequisites.ts';
 import { accept } from './recordings/accept.ts';
@@ -30,7 +32,7 @@ async function record(name: string, given?: string): Promise<void> {
   const report = given ? resolve(process.env.INIT_CWD ?? '.', given) : await runOn(name);
   const troubles = problemsOf(await loadRecording(report));
   if (troubles.length > 0 && name !== WITHOUT_A_DEVICE) throw new Error(troubles.join('; '));
-  copyFileSync(report, recordingPath(name));
+  writeFileSync(recordingPath(name), gzipSync(readInputFile(report)));
   console.log(`Recorded ${name}.`);
 }
 

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { messageOf, UserError } from '../errors.ts';
 import { noteInput } from '../file-uses.ts';
 import { decodeText } from '../text.ts';
@@ -14,6 +15,9 @@ const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'permission denied',
+  Z_DATA_ERROR: 'its name ends in .gz, but it is not a whole gzip file',
+  Z_BUF_ERROR: 'the gzip file is truncated',
+  ERR_BUFFER_TOO_LARGE: `it unpacks to more than ${MAX_FILE_MIB} MiB`,
 };
 
 export function inputName(path: string): string {
@@ -23,7 +27,8 @@ export function inputName(path: string): string {
 function readInputBytes(path: string): Buffer {
   if (path !== STANDARD_INPUT) noteInput(path, 'the input');
   try {
-    return path === STANDARD_INPUT ? readBounded(0) : readFile(path);
+    const bytes = path === STANDARD_INPUT ? readBounded(0) : readFile(path);
+    return path.endsWith('.gz') ? gunzipSync(bytes, { maxOutputLength: MAX_FILE_BYTES }) : bytes;
   } catch (error) {
     const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new UserError(`cannot read ${inputName(path)}: ${cause}`);

@@ -8,7 +8,7 @@ const INTRODUCTION = `These are the faults that a default run finds in the drive
 Each id links to its rule in the specification. To read the rule, and to get a program that shows the fault:
 
     infocheck explain ID
-    infocheck repro ID --from fixtures/recordings/NAME.json
+    infocheck repro ID --from fixtures/recordings/NAME.json.gz
 
 A *flake* is a fault whose result differs from run to run, such as an answer from uninitialised memory.`;
 

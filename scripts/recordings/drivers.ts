@@ -19,7 +19,7 @@ export interface RecordedDriver {
 const RECORDINGS = join(PACKAGE_ROOT, 'fixtures/recordings');
 
 export function recordingPath(name: string): string {
-  return join(RECORDINGS, `${name}.json`);
+  return join(RECORDINGS, `${name}.json.gz`);
 }
 
 export function baselinePath(name: string): string {
@@ -29,7 +29,7 @@ export function baselinePath(name: string): string {
 export function recordedNames(): string[] {
   return readdirSync(RECORDINGS)
     .sort()
-    .map((file) => basename(file, '.json'));
+    .map((file) => basename(file, '.json.gz'));
 }
 
 export function recordedDrivers(): RecordedDriver[] {

@@ -6,7 +6,7 @@ import { ROOT } from '../support/paths.ts';
 describe('the recordings of foreign targets', () => {
   it('hold big-endian bytes for s390x, and four-byte sizes for i386', async () => {
     const exactOf = async (name: string, query: string) => {
-      const { values, evidence } = (await loadRecording(join(ROOT, `fixtures/recordings/${name}.json`)))
+      const { values, evidence } = (await loadRecording(join(ROOT, `fixtures/recordings/${name}.json.gz`)))
         .devices[1]!;
       return [values[query], evidence[`device/${query}`].calls.exact.bytes];
     };

@@ -27,7 +27,7 @@ describe('the schemas', () => {
 
   for (const name of ['pocl-3.1', 'pocl-7.1', 'rusticl', 'oclgrind', 'intel-2026', 'nvidia-h100']) {
     it(`validate the values that ${name} reported`, async () => {
-      const { devices } = await loadRecording(join(ROOT, `fixtures/recordings/${name}.json`));
+      const { devices } = await loadRecording(join(ROOT, `fixtures/recordings/${name}.json.gz`));
       const records = devices.filter(({ backend }) => backend === 'opencl');
       expect(records[0]?.values).to.include.keys('CL_PLATFORM_PROFILE');
       for (const { kind, values } of records)

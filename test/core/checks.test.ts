@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { ROOT, runReport } from '../support/cli.ts';
 import { folderOf } from '../support/files.ts';
 
-const SAVED = join(ROOT, 'fixtures/recordings/pocl-3.1.json');
+const SAVED = join(ROOT, 'fixtures/recordings/pocl-3.1.json.gz');
 
 function suite(body: string) {
   return `// RUN: %{run} %s

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { readInputFile } from '../../runner/report/input-file.ts';
 import { readReport } from '../../runner/cli/recording.ts';
 import { runOptions } from '../../runner/cli/run-options.ts';
 import type { Report } from '../../runner/report/model.ts';
@@ -13,7 +14,7 @@ export function frozenText(backend: 'opencl' | 'sycl', format = 1) {
 }
 
 export function recording(name: string) {
-  return readReport(readFileSync(join(ROOT, `fixtures/recordings/${name}.json`), 'utf8'), name);
+  return readReport(readInputFile(join(ROOT, `fixtures/recordings/${name}.json.gz`)), name);
 }
 
 export function fileOf(text: string) {

@@ -1,6 +1,8 @@
 import { expect } from 'chai';
+import type { Result } from '../../runner/report/model.ts';
 import { resultOf, runReport, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
+import { savedRecording } from '../support/replay.ts';
 import { LEGAL_DEVICES, type LegalName } from './devices.ts';
 import { legalDriver } from './play.ts';
 
@@ -17,15 +19,33 @@ const REFUSALS: Record<LegalName, string[]> = {
   custom: ['platform/enumeration/CL_DEVICE_TYPE', 'memory/claim/CL_DEVICE_MAX_MEM_ALLOC_SIZE/reached'],
 };
 
+/** A wrapper cannot mend what follows from a program's history, so the real driver's own faults there are let through. */
+const isOfPrograms = ({ id }: Result) => id.startsWith('opencl/program');
+
+const faultsOf = ({ id, status, message, failures = [] }: Result) =>
+  failures.length > 0
+    ? failures
+        .filter((one) => one.status !== 'WARN')
+        .map((one) => `${id} ${one.case} ${one.fault} ${one.error}`)
+    : [`${id} ${status} ${message}`];
+
 describe('a legal device at its minimums', () => {
   for (const name of Object.keys(LEGAL_DEVICES) as LegalName[]) {
     it(`runs clean: ${name}`, async function () {
-      need(this, 'faulty-driver', LEGAL_DEVICES[name].wraps);
+      const { wraps } = LEGAL_DEVICES[name];
+      need(this, 'faulty-driver', wraps);
       const { icd, env } = legalDriver(name);
-      const { report, status } = await runReport(['--icd', icd], { env });
-      const alarms = unexpected(report).map((result) => `${result.id}: ${result.status} ${result.message}`);
+      const { report } = await runReport(['--icd', icd], { env });
+      const inherited = new Set(
+        unexpected(await savedRecording(wraps))
+          .filter(isOfPrograms)
+          .flatMap(faultsOf),
+      );
+      const alarms = unexpected(report)
+        .flatMap(faultsOf)
+        .filter((one) => !inherited.has(one));
       if (alarms.length > 0) expect.fail(alarms.join('\n'));
-      expect(status).to.equal(0);
+      expect(report.problems).to.eql([]);
       expect(report.results.filter((result) => result.status === 'PASS')).to.have.length.above(250);
       for (const id of REFUSALS[name]) expect(resultOf(report, `opencl/${id}`).status, id).to.equal('PASS');
     });

@@ -1,12 +1,10 @@
-/** Hides the real drivers' own faults, as far as a device of OpenCL 2.0 or earlier shows them. */
+/** Hides the real drivers' own faults, as far as a device of OpenCL 2.0 or earlier shows them. Those of programs stay. */
 import type { DriverName } from '../support/drivers.ts';
 import type { Fault } from '../support/faulty-driver.ts';
 import { numberOf } from '../support/faulty-driver/encode.ts';
 import { NULL_HANDLE } from '../support/faulty-driver/shorthand.ts';
 
 const isMemory = (type: string) => ({ query: 'CL_MEM_TYPE', equals: `CL_MEM_OBJECT_${type}` });
-const hasStatus = (status: number) => ({ query: 'CL_PROGRAM_BUILD_STATUS', equals: status >>> 0 });
-const [BUILD_NONE, BUILD_ERROR] = [-1, -2];
 const IS_SUB_BUFFER = {
   query: ['CL_MEM_ASSOCIATED_MEMOBJECT', 'CL_MEM_TYPE'],
   equals: 'CL_MEM_OBJECT_BUFFER',
@@ -15,7 +13,7 @@ const HAS_PARENT = { query: 'CL_MEM_ASSOCIATED_MEMOBJECT', atLeast: 1 };
 const HAS_HOST_POINTER = { query: 'CL_MEM_HOST_PTR', atLeast: 1 };
 
 const FORMATS = 'clGetSupportedImageFormats';
-const TAKES_ANY_FLAGS = [6n, 5n, 4n + 2n ** 62n].map((equals): Fault => ({
+const TAKES_ANY_FLAGS = [6n, 5n, 3n, 4n + 2n ** 62n].map((equals): Fault => ({
   call: FORMATS,
   argument: { index: 1, equals },
   status: 'CL_INVALID_VALUE',
@@ -75,34 +73,12 @@ const POCL: Fault[] = [
     answer: `vec_type_hint(${type})`,
   })),
   {
-    query: 'CL_PROGRAM_BINARY_TYPE',
-    argument: hasStatus(BUILD_ERROR),
-    when: 'answered',
-    answer: 'CL_PROGRAM_BINARY_TYPE_NONE',
+    call: 'clCreateContextFromType',
+    argument: { index: 1, equals: 0 },
+    status: 'CL_INVALID_DEVICE_TYPE',
   },
-  { query: 'CL_PROGRAM_BUILD_LOG', argument: hasStatus(BUILD_NONE), when: 'refused', answer: '' },
-  {
-    query: 'CL_PROGRAM_BUILD_OPTIONS',
-    argument: { query: 'CL_PROGRAM_BINARY_TYPE', equals: 'CL_PROGRAM_BINARY_TYPE_LIBRARY' },
-    when: 'answered',
-    answer: '-create-library',
-  },
-  // It cannot give back a compiled object that it was given, so one byte stands in for that.
-  {
-    query: 'CL_PROGRAM_BINARY_SIZES',
-    argument: { query: 'CL_PROGRAM_BINARY_TYPE', has: 'CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT' },
-    when: 'refused',
-    answer: [1],
-  },
-  { query: 'CL_PROGRAM_BINARY_SIZES', when: 'refused', answer: [0] },
-  ...['CL_PROGRAM_NUM_KERNELS', 'CL_PROGRAM_KERNEL_NAMES'].map((query): Fault => ({
-    query,
-    argument: {
-      query: 'CL_PROGRAM_BINARY_TYPE',
-      has: ['CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT', 'CL_PROGRAM_BINARY_TYPE_LIBRARY'],
-    },
-    status: 'CL_INVALID_PROGRAM_EXECUTABLE',
-  })),
+  { query: 'CL_IMAGE_SLICE_PITCH', argument: isMemory('IMAGE2D'), answer: 0 },
+  { query: 'CL_IMAGE_SLICE_PITCH', argument: isMemory('IMAGE1D'), answer: 0 },
   // It crashes on some commands on a sub-buffer or a 1D image buffer. Those that events need get plainer objects.
   ...[1, 2].map((index): Fault => ({
     call: 'clEnqueueCopyBufferRect',
@@ -140,8 +116,6 @@ const INTEL: Fault[] = [
     argument: { query: 'CL_EVENT_COMMAND_EXECUTION_STATUS', atLeast: 1 },
     status: 'CL_PROFILING_INFO_NOT_AVAILABLE',
   },
-  // It keeps the options of a build that failed. Only one program is built twice.
-  { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: ['-D FIRST_OF_TWO', '-D SECOND'] },
   { call: 'clGetImageInfo', correctProtocol: true },
   { call: 'clGetPipeInfo', argument: isMemory('BUFFER'), status: 'CL_INVALID_MEM_OBJECT' },
   {

@@ -4,12 +4,12 @@ import { infocheck, runReport } from '../support/cli.ts';
 import { DRIVERS, need, registered } from '../support/drivers.ts';
 import { folderOf } from '../support/files.ts';
 
-const H100 = 'fixtures/recordings/nvidia-h100.json';
+const H100 = 'fixtures/recordings/nvidia-h100.json.gz';
 
 describe('needs on the command line', () => {
   it('are answered by list for each report and dump, whatever else is among the files', async () => {
     const dump = saved(plainDump([['Device Version', 'OpenCL 1.2']]));
-    const files = [H100, 'package.json', 'fixtures/recordings/clover.json', dump];
+    const files = [H100, 'package.json', 'fixtures/recordings/clover.json.gz', dump];
     const { status, stdout, stderr } = await infocheck([
       'list',
       '--require',
@@ -30,7 +30,7 @@ describe('needs on the command line', () => {
         await infocheck([
           'list',
           '--from',
-          'fixtures/recordings/sycl-icpx-2025.3.json',
+          'fixtures/recordings/sycl-icpx-2025.3.json.gz',
           '--require',
           expression,
         ])

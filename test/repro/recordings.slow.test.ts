@@ -17,7 +17,7 @@ describe("the reproducers of another machine's recording", () => {
       this.timeout(300_000);
       if ((await run('sh', ['-c', `command -v ${compiler}`])).status !== 0) this.skip();
       const cwd = scratchDir();
-      const recording = join(ROOT, `fixtures/recordings/${name}.json`);
+      const recording = join(ROOT, `fixtures/recordings/${name}.json.gz`);
       expect((await infocheck(['repro', 'all', '--from', recording, '-o', cwd])).stderr).to.equal('');
       const files = readdirSync(cwd);
       expect(files).not.to.eql([]);

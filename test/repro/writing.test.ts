@@ -20,7 +20,7 @@ describe("a reproducer's text", () => {
   let report: Report;
 
   before(async () => {
-    report = await loadRecording(join(ROOT, 'fixtures/recordings/nvidia-h100.json'));
+    report = await loadRecording(join(ROOT, 'fixtures/recordings/nvidia-h100.json.gz'));
   });
 
   it('shows a wrong size in 100 lines, even for a driver that --icd named', () => {

@@ -10,7 +10,7 @@ describe("a user's schema for SYCL", () => {
     };
     const file = `${folderOf({ 'mine.json': JSON.stringify(schema) })}/mine.json`;
     const id = 'sycl/device/value/local_mem_size';
-    const from = ['--from', 'fixtures/recordings/sycl-icpx-2025.3.json', '--filter', id];
+    const from = ['--from', 'fixtures/recordings/sycl-icpx-2025.3.json.gz', '--filter', id];
     expect(await infocheck(from)).to.include({ status: 0 });
     const { reportFile } = await runReport([...from, '--schema', file]);
     const again = resultOf((await runReport(['--from', reportFile])).report, id);

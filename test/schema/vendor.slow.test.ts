@@ -71,7 +71,7 @@ describe("a vendor's extension that only a user's schema describes, with the ins
     expect((await infocheck('dump', 'ACME', '--from', 'merged.json')).stdout).to.match(
       /ACME +CL_WIDGET_GLOW_ACME\n.*ACME +2\n/,
     );
-    const files = ['sound.json', 'merged.json', join(ROOT, 'fixtures/recordings/oclgrind.json')];
+    const files = ['sound.json', 'merged.json', join(ROOT, 'fixtures/recordings/oclgrind.json.gz')];
     const { stdout } = await infocheck('list', '--require', `${COUNT} >= 4`, '--from', ...files);
     expect(stdout.match(/\): \w+$/gm)).to.eql(['): yes', '): no', '): unknown']);
     expect((await infocheck('explain', FAULTS[2]!, '--from', 'merged.json')).stdout).to.include('at least 4');

@@ -17,7 +17,7 @@ export function on(version: Version, ...drivers: DriverName[]) {
   return ['--backend', 'sycl', '--sycl-root', rootOf(version), ...icds(...drivers)];
 }
 
-export const recordingPath = (name: string) => join(ROOT, 'fixtures/recordings', `sycl-${name}.json`);
+export const recordingPath = (name: string) => join(ROOT, 'fixtures/recordings', `sycl-${name}.json.gz`);
 
 export const recording = (name: string) => loadRecording(recordingPath(name));
 
