@@ -35,16 +35,22 @@ function connected(symptoms: Symptom[]): Symptom[][] {
 
 const bySimplicity = (a: string, b: string): number => a.length - b.length || compareText(a, b);
 
-/** The simplest bug keeps the cause's name, and with it the symptoms of which no trigger is known. */
+/**
+ * The simplest bug keeps the cause's name. A symptom of which no trigger is known goes with that bug if both are about
+ * one answer. Otherwise it keeps the name for itself, since a function can fail in many ways.
+ */
 export function splitByTrigger(causes: Causes): void {
   const failed = [...causes.keys()].filter((one) => !isBlocked(one) && causes.get(one) !== FIXED);
   for (const [cause, symptoms] of groupBy(failed, (one) => causes.get(one))) {
     const bugs = connected(symptoms).flatMap((members) => {
-      const [name] = members.flatMap(({ trigger }) => trigger ?? []).sort(bySimplicity);
+      const [name = members[0]?.answer ? undefined : ''] = members
+        .flatMap(({ trigger }) => trigger ?? [])
+        .sort(bySimplicity);
       return name === undefined ? [] : { name, members };
     });
-    if (bugs.length > MOST_BUGS) continue;
-    for (const { name, members } of bugs.sort((a, b) => bySimplicity(a.name, b.name)).slice(1))
+    const [simplest, ...others] = [...new Set(bugs.map(({ name }) => name))].sort(bySimplicity);
+    if (others.length >= MOST_BUGS) continue;
+    for (const { name, members } of bugs.filter((bug) => bug.name !== simplest))
       for (const symptom of members) causes.set(symptom, cause + SET_OFF_BY + name);
   }
 }

@@ -2,6 +2,7 @@
 import { blocked, setUp, untested } from 'infocheck';
 import type { Call, Dimensions, Handle, OpenclDevice } from 'infocheck';
 import { anyPartition, HAS_PARTITIONING, nestedPart } from '../sub-device/support/partitions.ts';
+import { succeeds } from './calls.ts';
 
 export interface Place {
   context: Call;
@@ -55,6 +56,8 @@ export async function placeOf(device: OpenclDevice, way: Placed): Promise<Place>
   }
   const list = await listOf(device, way);
   const context = device.makeContext(way.contextOf.replace(/^a /, '').replaceAll(' ', '-'), list);
+  if (way.contextOf === 'one device twice' && !(await succeeds(context)))
+    blocked('needs a context of one device twice', 'opencl/context/create/with-device-twice');
   return { context, devices: [...new Set(list)], own: list.at(-1) as Handle };
 }
 

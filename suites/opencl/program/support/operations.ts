@@ -217,10 +217,17 @@ export function programOperations(device: OpenclDevice): Record<string, Step> {
         object.handle = failed;
       },
     },
-    'link-into-another': { when: LINKS, applies: isOfParts, perform: (object) => link(object, '') },
+    'link-into-another': {
+      when: LINKS,
+      applies: (state, way) => isOfParts(state, way) && isInUsualPlace(way),
+      perform: (object) => link(object, ''),
+    },
     'make-a-kernel': {
       applies: (state, way) =>
-        hasKernel(state, way) && (way.kernel !== 'compiled' || state.isLinked === true),
+        hasKernel(state, way) &&
+        hasPlainSource(way) &&
+        isInUsualPlace(way) &&
+        (way.kernel !== 'compiled' || state.isLinked === true),
       perform: makeKernel,
     },
     'refused-build': {
