@@ -7,11 +7,13 @@ import type { Request } from '../messages.ts';
 import type { Executor, Order, Replies } from '../orders.ts';
 import { CALL_NAMES } from '../probe/ask.ts';
 import { Prober } from '../probe/prober.ts';
+import type { Outcome } from '../recipe.ts';
 import type { Connection } from './connection.ts';
 import { printableName, type Frame, type Handshake } from './frames.ts';
 import { encode, encodeSettings, lettersOf, passedAs, ReplyReader } from './wire.ts';
 
 const EXIT_SECONDS = 5;
+const ACCESS_VIOLATION = 0xc0000005 | 0;
 /** As `report_if_ended` in parent.c writes it. */
 const DEATH = /^([\w ]{1,31})\n(\d{1,10}) (\d{1,10}) (\d{1,10})\n([^\n]*)\n([^\n]*)\n([^]*)$/;
 
@@ -55,7 +57,17 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
     for (const request of requests)
       this.started
         .then(() => this.prober.carryOut(request))
-        .then((outcome) => this.deliver(outcome), this.reject);
+        .then((outcome) => this.deliverUnlessFatal(outcome), this.reject);
+  }
+
+  /** Wine catches a driver's crash and returns its code as the status, with the driver's locks still held. */
+  private deliverUnlessFatal(outcome: Outcome): void {
+    const { status, calls = {} } = outcome;
+    const call = Object.keys(calls).find((name) => calls[name]?.status === ACCESS_VIOLATION);
+    if (this.knownDeath || (!call && status !== ACCESS_VIOLATION)) return this.deliver(outcome);
+    const dataSize = Number(calls['size-only']?.size ?? 0);
+    this.knownDeath = { cause: 'crash', detail: 'an access violation', call, dataSize };
+    this.kill();
   }
 
   execute(list: Order[]): Promise<Replies> {
@@ -119,9 +131,9 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
     if (!ending) throw new RangeError("a malformed account of a worker's end");
     if (reason) this.knownDeath = { cause: 'killed', detail: `the agent gave up: ${printableName(reason)}` };
     this.die(() => ({
-      ...this.deathBy(ending),
       call: CALL_NAMES[Number(call)],
       dataSize: Number(dataSize),
+      ...this.deathBy(ending),
       ...(Number(callbacks) > 0 && { callback: 'running' }),
       ...(library && {
         place: { library: printableName(library), ...(symbol && { symbol: printableName(symbol) }) },
