@@ -45,6 +45,31 @@ describe('the failing cases of a real check', () => {
       expect((await reportOf([bug])).findings.map(({ id }) => id)).to.eql([findings[at].id]);
   });
 
+  it('are two findings where unrelated things set off different wrong values of one query', async () => {
+    const filter = '^opencl/memory/value/CL_MEM_OFFSET$';
+    const offset = (answer, argument): Fault => ({ query: 'CL_MEM_OFFSET', answer, argument });
+    const isBuffer = { query: 'CL_MEM_TYPE', equals: 'CL_MEM_OBJECT_BUFFER' };
+    const isMapped = { query: 'CL_MEM_MAP_COUNT', atLeast: 1 };
+    const isOneByte = { query: 'CL_MEM_SIZE', equals: 1 };
+    const titlesOf = async (...faults) => (await reportOf(faults, filter)).findings.map(({ title }) => title);
+    expect(await titlesOf(offset(7, [isBuffer, isMapped]), offset(9, isOneByte))).to.have.members([
+      'clGetMemObjectInfo gives a wrong CL_MEM_OFFSET for a buffer (of one byte)',
+      'clGetMemObjectInfo gives a wrong CL_MEM_OFFSET for a buffer after "map"',
+    ]);
+    // One wrong value in both is more likely to be one bug.
+    expect(await titlesOf(offset(7, [isBuffer, isMapped]), offset(7, isOneByte))).to.have.length(1);
+  });
+
+  it('are one finding where one history spoils several queries', async () => {
+    const isMapped = { query: 'CL_MEM_MAP_COUNT', atLeast: 1 };
+    const queries = ['CL_MEM_OFFSET', 'CL_MEM_TYPE', 'CL_MEM_CONTEXT'];
+    const faults = queries.map((query): Fault => ({ query, add: 8, argument: isMapped }));
+    const { findings } = await reportOf(faults, `^opencl/memory/value/(${queries.join('|')})$`);
+    expect(findings.filter(({ severity }) => severity !== 'warning').map(({ title }) => title)).to.eql([
+      'clGetMemObjectInfo gives wrong answers for a buffer after "map" (3 queries)',
+    ]);
+  });
+
   it('are tried on every object, however many of them crash', async () => {
     const casesOf = async (fault) =>
       resultOf(await reportOf([spoils(fault)]), ID).failures!.map((one) => `${one.case} ${one.status}`);

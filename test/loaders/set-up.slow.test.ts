@@ -1,10 +1,13 @@
 import { expect } from 'chai';
-import { dirname } from 'node:path';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { StartUp } from '../../runner/opencl/recipe.ts';
 import { compiler, localAgent } from '../agent/targets.ts';
-import { runReport } from '../support/cli.ts';
+import { resultOf, runReport } from '../support/cli.ts';
 import { driver, need, registered } from '../support/drivers.ts';
 import { folderOf } from '../support/files.ts';
+import { scratchDir } from '../support/paths.ts';
+import { locate } from '../support/prerequisites.ts';
 import { openDevice, query } from '../orders/steps.ts';
 
 const POCL = driver('pocl-3.1').icd;
@@ -45,7 +48,7 @@ for (const way of ['koffi', 'the agent']) {
     let agent: string | undefined;
 
     before(async function () {
-      need(this, 'cc', 'pocl-3.1', 'oclgrind');
+      need(this, 'cc', 'loader', 'pocl-3.1', 'oclgrind');
       agent = way === 'koffi' ? undefined : await localAgent();
     });
 
@@ -93,6 +96,19 @@ for (const way of ['koffi', 'the agent']) {
       const outcomes = await Promise.all(steps.map(device.outcomeOf));
       await device.close();
       expect(outcomes.map(({ calls }) => calls!['size-only']!.status)).to.deep.equal([0, -5]);
+    });
+
+    it('calls a function that an old loader lacks, through the dispatch table', async () => {
+      const loader = readFileSync(locate('loader')!, 'latin1').replaceAll(
+        'BufferWithProperties',
+        'BufferWithPropertieZ',
+      );
+      const folder = scratchDir();
+      writeFileSync(join(folder, 'libOpenCL.so.1'), loader, 'latin1');
+      const id = 'opencl/memory/create/buffer-with-null-properties';
+      const args = ['--icd', POCL, ...(agent ? ['--agent', agent] : []), '--filter', id];
+      const { report } = await runReport(args, { env: { LD_LIBRARY_PATH: folder } });
+      expect(resultOf(report, id).status).to.equal('PASS');
     });
 
     it("takes a vendor's own libOpenCL.so, where there is no loader", async () => {
