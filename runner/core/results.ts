@@ -1,6 +1,6 @@
 /** Turns the endings of a check's cases into its result. */
 import { diagnosisKey, OF_CONTENT, type Diagnosis, type Failure } from '../report/failure.ts';
-import { hasAll, markOf } from '../report/mark.ts';
+import { hasAll, markOf, unjudgedPatterns } from '../report/mark.ts';
 import type { DeviceRecord, Result, Status } from '../report/model.ts';
 import { groupBy } from '../report/results.ts';
 import type { InWords } from './backend.ts';
@@ -104,15 +104,21 @@ export function resultOf(id: string, endings: Ending[], judged: Judged): Result 
   const isUnjudged = (one: Ending): boolean =>
     one.status === 'UNRESOLVED' ? !one.citations?.length : (one.reason ?? 'unclaimed') !== 'unclaimed';
   const unjudged = endings.filter((one) => one !== worst && isUnjudged(one)).map(nameOf);
-  if (unjudged.length > 0) result.unjudged = [...new Set(unjudged)];
+  const cases = (): string[] => [...new Set(endings.filter((one) => !isUnjudged(one)).map(nameOf))];
+  if (unjudged.length > 0) {
+    const names = new Set(unjudged);
+    result.unjudged = unjudgedPatterns(
+      [...names],
+      cases().filter((name) => !names.has(name)),
+    );
+  }
   if (status === 'PASS') return result;
 
   const others = endings.filter(
     (one) => one !== worst && one.status !== 'PASS' && one.status !== 'UNSUPPORTED',
   );
   const failures = failuresOf([worst, ...others], judged);
-  const cases = [...new Set(endings.filter((one) => !isUnjudged(one)).map(nameOf))];
-  const mark = markOf(failures, id, cases);
+  const mark = markOf(failures, id, cases());
   return {
     ...result,
     ...(citations?.length && { citations }),

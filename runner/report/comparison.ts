@@ -1,7 +1,7 @@
 /** What is worse between a before and a now. The gate and `diff` both ask here, and nowhere else. */
 import type { Failure } from './failure.ts';
 import { formatsOf, hasCapability, isAmong } from './features.ts';
-import { covers, kindOf, patternsIn, placeOf, valuesOf, type Pattern } from './mark.ts';
+import { covers, hasAll, kindOf, patternsIn, placeOf, valuesOf, type Pattern } from './mark.ts';
 import { failsTheRun, type DeviceRecord, type Result, type Status } from './model.ts';
 import { compareNaturally, isFault, ownStatus } from './results.ts';
 
@@ -76,7 +76,8 @@ export function compareCheck(
   const blocked = failing.filter(({ fault }) => fault === 'blocked').map((one) => one.case);
   const blind = [...(now.unjudged ?? []), ...blocked].map(valuesOf);
   const mayBeHidden = ({ values }: Pattern): boolean =>
-    blind.some((own) => !own[0] || own.some((one) => values.includes(one)));
+    (now.unjudged ?? []).some((own) => hasAll(values, valuesOf(own))) ||
+    blocked.map(valuesOf).some((own) => !own[0] || own.some((one) => values.includes(one)));
   const current = patternsFor(now.mark, record);
   const gone = known.filter((pattern) => !current.some((one) => covers(one, pattern)));
   const unseen = gone.filter((pattern) => isBlind || mayBeHidden(pattern));

@@ -93,6 +93,20 @@ function generalised(failing: string[][], others: string[][]): string[][] {
   return others.length === 0 && patterns.length > MOST_NAMED ? [[]] : patterns;
 }
 
+/** The fewest values that no judged case has together, for each case that was not judged. */
+export function unjudgedPatterns(unjudged: string[], judged: string[]): string[] {
+  const smallSets = (values: string[]): string[][] =>
+    values.flatMap((one, at) => [[one], ...values.slice(at + 1).map((other) => [one, other])]);
+  const isJudged = new Set(judged.flatMap((name) => smallSets(valuesOf(name))).map(String));
+  const patterns = unjudged.flatMap((name) => {
+    const lacking = smallSets(valuesOf(name)).filter((set) => !isJudged.has(String(set)));
+    const alone = lacking.filter((set) => set.length === 1).flat();
+    const fewest = lacking.filter((set) => set.length === 1 || !set.some((one) => alone.includes(one)));
+    return fewest.length > 0 ? fewest.map((set) => set.join('.')) : name;
+  });
+  return [...new Set(patterns)];
+}
+
 /** `cases` are the names of all that the check judged or found unclaimed. */
 export function markOf(failures: Failure[], id: string, cases: string[]): string | undefined {
   const alike = groupBy(

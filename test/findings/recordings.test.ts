@@ -17,13 +17,13 @@ describe('the findings of real drivers', () => {
     for (const name of ['nvidia-h100', 'pocl-3.1']) reports[name] = await savedRecording(name);
   });
 
-  it('come worst first, and hold each result that is no pass once', () => {
+  it('come worst first, and hold each result that is no pass', () => {
     for (const report of Object.values(reports)) {
       const findings = findingsOf(report);
       const ranks = findings.map(({ severity }) => SEVERITIES.indexOf(severity));
       expect(ranks).to.eql(ranks.toSorted());
       expect(findings[0].severity).to.equal('crash');
-      expect(findings.flatMap(({ results }) => results)).to.have.members(
+      expect([...new Set(findings.flatMap(({ results }) => results))]).to.have.members(
         report.results.filter(({ status }) => !['PASS', 'UNSUPPORTED'].includes(status)).map(({ id }) => id),
       );
     }

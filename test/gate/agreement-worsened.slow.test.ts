@@ -27,19 +27,19 @@ const WORSENED: Record<string, { id: string; known: Fault[]; more: Fault[]; was?
   },
   'flags that go from one missing bit on one buffer to 0 on all': {
     id: 'memory/value/CL_MEM_FLAGS',
-    known: [{ query: 'CL_MEM_FLAGS', argument: ofSize(333), xor: ['CL_MEM_COPY_HOST_PTR'] }],
+    known: [{ query: 'CL_MEM_FLAGS', argument: ofSize(70001), xor: ['CL_MEM_COPY_HOST_PTR'] }],
     more: [says('CL_MEM_FLAGS', [])],
   },
   'a second buffer with a wrong size': {
     id: 'memory/value/CL_MEM_SIZE',
-    known: [{ query: 'CL_MEM_SIZE', argument: ofSize(333), add: 1 }],
-    more: [{ query: 'CL_MEM_SIZE', argument: ofSize(1000), add: 1 }],
+    known: [{ query: 'CL_MEM_SIZE', argument: ofSize(70001), add: 1 }],
+    more: [{ query: 'CL_MEM_SIZE', argument: ofSize(1), add: 1 }],
   },
   'a warning that becomes a failure': {
     id: 'memory/value/CL_MEM_MAP_COUNT',
     was: 'WARN',
     known: [says('CL_MEM_MAP_COUNT', 7)],
-    more: [{ ...refuses('CL_MEM_MAP_COUNT'), argument: ofSize(333) }],
+    more: [{ ...refuses('CL_MEM_MAP_COUNT'), argument: ofSize(70001) }],
   },
   'a count that started high and now never moves': {
     id: 'queue/history/CL_QUEUE_REFERENCE_COUNT',

@@ -95,7 +95,7 @@ describe('the npm package', function () {
       const folder = join(project, 'node_modules/infocheck');
       const pages = readdirSync(join(folder, 'docs')).filter((name) => name.endsWith('.md'));
       const manual = pages.map((page) => readFileSync(join(folder, 'docs', page), 'utf8')).join();
-      const named = manual.match(/fixtures\/recordings\/[a-z][\w.-]*\.json/g)!;
+      const named = manual.match(/fixtures\/recordings\/[a-z][\w.-]*\.json\.gz/g)!;
       expect(named.filter((path) => !existsSync(join(folder, path)))).to.eql([]);
       const maps = readdirSync(join(folder, 'dist')).filter((name) => name.endsWith('.map'));
       expect(maps).to.eql(['suites.cjs.map']);

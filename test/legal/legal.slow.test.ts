@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import type { Result } from '../../runner/report/model.ts';
+import type { Report } from '../../runner/report/model.ts';
 import { resultOf, runReport, unexpected } from '../support/cli.ts';
 import { need } from '../support/drivers.ts';
 import { savedRecording } from '../support/replay.ts';
@@ -20,14 +20,20 @@ const REFUSALS: Record<LegalName, string[]> = {
 };
 
 /** A wrapper cannot mend what follows from a program's history, so the real driver's own faults there are let through. */
-const isOfPrograms = ({ id }: Result) => id.startsWith('opencl/program');
+const isOfPrograms = ({ id }) => id.startsWith('opencl/program');
 
-const faultsOf = ({ id, status, message, failures = [] }: Result) =>
-  failures.length > 0
-    ? failures
-        .filter((one) => one.status !== 'WARN')
-        .map((one) => `${id} ${one.case} ${one.fault} ${one.error}`)
-    : [`${id} ${status} ${message}`];
+const failingOf = (report: Report) =>
+  unexpected(report).flatMap(({ failures = [], ...result }) =>
+    (failures.length > 0 ? failures : [result])
+      .filter(({ status }) => status !== 'WARN')
+      .map((one) => ({ id: result.id, ...one })),
+  );
+
+/** A case that only the legal device has counts as the same if its call dies or is refused alike. */
+const isSame = (one, other) =>
+  one.id === other.id &&
+  (one.case === other.case ||
+    (['crash', 'refused'].includes(one.fault) && one.fault === other.fault && one.error === other.error));
 
 describe('a legal device at its minimums', () => {
   for (const name of Object.keys(LEGAL_DEVICES) as LegalName[]) {
@@ -36,14 +42,10 @@ describe('a legal device at its minimums', () => {
       need(this, 'faulty-driver', wraps);
       const { icd, env } = legalDriver(name);
       const { report } = await runReport(['--icd', icd], { env });
-      const inherited = new Set(
-        unexpected(await savedRecording(wraps))
-          .filter(isOfPrograms)
-          .flatMap(faultsOf),
-      );
-      const alarms = unexpected(report)
-        .flatMap(faultsOf)
-        .filter((one) => !inherited.has(one));
+      const inherited = failingOf(await savedRecording(wraps)).filter(isOfPrograms);
+      const alarms = failingOf(report)
+        .filter((one) => !inherited.some((other) => isSame(one, other)))
+        .map(({ id, status, message }) => `${id}: ${status} ${message}`);
       if (alarms.length > 0) expect.fail(alarms.join('\n'));
       expect(report.problems).to.eql([]);
       expect(report.results.filter((result) => result.status === 'PASS')).to.have.length.above(250);

@@ -3,6 +3,7 @@ import { expect } from 'chai';
 import { loadRecording } from '../../runner/cli/recording.ts';
 import type { QueryStep } from '../../runner/opencl/recipe.ts';
 import { findingsInFull } from '../../runner/report/findings/index.ts';
+import { hasAll, valuesOf } from '../../runner/report/mark.ts';
 import type { Report, Result } from '../../runner/report/model.ts';
 import { isFault } from '../../runner/report/results.ts';
 import { runReport } from '../support/cli.ts';
@@ -22,9 +23,19 @@ function reportOf(name: DriverName) {
   return reports.get(name)!;
 }
 
+/** Whether a driver passes the case that each result shows first. */
 async function passesAll(name: DriverName, results: Result[]) {
-  const passed = (await reportOf(name)).results.filter(({ status }) => status === 'PASS');
-  return results.every((result) => passed.some(({ id }) => id === result.id));
+  const own = (await reportOf(name)).results;
+  return results.every(({ id, failures: [shown] = [] }) => {
+    const {
+      status,
+      failures = [],
+      unjudged = [],
+    } = own.find((one) => one.id === id) ?? { status: 'UNSUPPORTED' };
+    const isLeftOut = unjudged.some((one) => hasAll(valuesOf(shown?.case), valuesOf(one)));
+    const isPassed = status === 'PASS' || (shown?.trigger !== undefined && failures.length > 0);
+    return isPassed && !isLeftOut && failures.every((one) => one.case !== shown?.case);
+  });
 }
 
 async function inParallel<Item>(items: Item[], work: (item: Item) => Promise<void>) {
@@ -56,7 +67,8 @@ describe('the reproducer of each finding', () => {
   const isMended = new Map<string, boolean>();
 
   // Clover shows no device unless it is asked to.
-  for (const name of DRIVER_NAMES.filter((one) => one !== 'clover')) {
+  const names = DRIVER_NAMES.filter((one) => one !== 'clover');
+  for (const name of names) {
     it(`shows it on ${name}, and not on a driver that passes its checks`, async function () {
       this.timeout(600_000);
       need(this, name, 'faulty-driver', 'loader');
@@ -77,7 +89,7 @@ describe('the reproducer of each finding', () => {
         const key = `${id} ${title}`;
         if (isMended.get(key)) return;
         isMended.set(key, false);
-        for (const other of DRIVER_NAMES.toReversed().filter((one) => locate(one))) {
+        for (const other of names.toReversed().filter((one) => locate(one))) {
           // Another driver may lack what the program needs, or have other limits.
           if ((await passesAll(other, results)) && (await statusOn(DRIVERS[other], [0, 2])) === 0)
             return void isMended.set(key, true);

@@ -23,7 +23,9 @@ describe('the reproducers of faults that were found through the agent', () => {
       for (const results of faults) {
         const program = await target.compile(sourceFor(report, results), ...WARNINGS, ...target.opencl);
         const { status, stdout } = await run('sh', ['-c', target.command(program)]);
-        expect(status, `${results[0]!.id}\n${stdout}`).to.equal(1);
+        // Under Wine, an abort in the host's driver ends the process before a Windows program can catch it.
+        const isAborted = name.startsWith('windows') && status === 134;
+        if (!isAborted) expect(status, `${results[0]!.id}\n${stdout}`).to.equal(1);
       }
     });
   }

@@ -33,6 +33,7 @@ describe('planted faults', () => {
     ];
     const declared = await idsDeclaredIn('opencl/');
     expect(declared).to.have.length.above(1000);
-    expect(declared.filter((id) => !caught.has(id) && !excused.some((one) => id.match(one)))).to.eql([]);
+    const unbroken = declared.filter((id) => !caught.has(id) && !excused.some((one) => id.match(one)));
+    expect(unbroken, unbroken.join('\n')).to.eql([]);
   });
 });

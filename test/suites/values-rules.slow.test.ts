@@ -164,9 +164,6 @@ describe("the rules on a platform's and a device's own answers", () => {
     );
     // test/suites/protocol.slow.test.ts breaks the call protocol and the errors, which all objects share.
     const shared = /\/protocol\/|\/error\/(unknown-name.*|foreign-name|null-handle)/;
-    expect(files.filter((id) => !broken.has(id) && !shared.test(id))).to.have.members([
-      'opencl/platform/value/CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR',
-      'opencl/device/value/CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR',
-    ]);
+    expect(files.filter((id) => !broken.has(id) && !shared.test(id))).to.eql([]);
   });
 });

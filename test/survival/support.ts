@@ -9,10 +9,10 @@ import { faultyDriver, REPAIRS, type Fault } from '../support/faulty-driver.ts';
 /** A query that no other check rests on. */
 export const VICTIM = 'CL_DEVICE_ERROR_CORRECTION_SUPPORT';
 
-/** The checks that ask one query each, and so build no program. */
+/** The checks that ask one query each, and so are quick. */
 export const QUERIES_ONLY = [
   '--filter',
-  '^opencl/(platform|device|context)/(starts|shown-by|value/|protocol/)',
+  '^opencl/((platform|device)/(starts|shown-by|value/|protocol/)|context/protocol/)',
 ];
 
 /** It is the deadline of start-up too, which a busy machine must still meet. */

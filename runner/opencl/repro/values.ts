@@ -133,7 +133,9 @@ function text(scope: Scope, { what, name, type, recorded, recordedBytes }: Varia
     text: name,
     // Decoding loses the bytes that are not UTF-8.
     equals: (value) => equals(scope, name, value === recorded ? (bytes ?? value) : value, type),
-    count: (member) => `has_words(${name}, ${cString(String(member))})`,
+    // An attribute ends at its bracket, whatever follows it.
+    count: (member) =>
+      `${String(member).endsWith(')') ? 'strstr' : 'has_words'}(${name}, ${cString(String(member))})`,
     hasExactly,
     isAsRecorded() {
       // A dump spaces a text in its own way.

@@ -214,12 +214,17 @@ export class OpenclDevice extends OpenclRoot {
     return this.call('clCreateContext', [properties, ...rest], { ...settings, name, fallback });
   }
 
-  makeQueue(name: string, properties: Input = 0, context: Handle = this.context): Call {
+  makeQueue(
+    name: string,
+    properties: Input = 0,
+    context: Handle = this.context,
+    device: Handle = this,
+  ): Call {
     const list = array('cl_queue_properties', ['CL_QUEUE_PROPERTIES', properties, 0]);
     const withList = (): Call =>
-      this.call('clCreateCommandQueueWithProperties', [context, this, list], { name });
+      this.call('clCreateCommandQueueWithProperties', [context, device, list], { name });
     const fallback = this.has('opencl-2.0+ && platform-opencl-2.0+') ? withList : undefined;
-    return this.call('clCreateCommandQueue', [context, this, properties], { name, fallback });
+    return this.call('clCreateCommandQueue', [context, device, properties], { name, fallback });
   }
 
   makeBuffer(name: string | undefined, flags: Input, size: Input, host: Input = null): Call {

@@ -13,12 +13,13 @@ import { kernelTables, programBehind, type Way } from './support/tables.ts';
 
 /** The form of the list is another check's matter. */
 const exactly = (declared: string[]) => (answer: Answer) => {
-  const packed = String(answer.value).replace(/\s/g, '');
-  const found = packed.match(/\w+\([^()]*\)/g) ?? (packed ? [packed] : []);
-  const opening = `${answer.description} is ${show(answer.value)}`;
-  for (const one of lackingFrom(found, declared))
+  const packed = (text: string): string => text.replace(/\s/g, '');
+  const whole = String(answer.value);
+  const found = whole.match(/\w+\s*\([^()]*\)/g) ?? (packed(whole) ? [whole] : []);
+  const opening = `${answer.description} is ${show(whole)}`;
+  for (const one of lackingFrom(found.map(packed), declared))
     fail(`${opening}, which lacks ${one}`, answer.fact.expecting({ includes: [one] }));
-  for (const one of lackingFrom(declared, found))
+  for (const one of found.filter((attribute) => !declared.includes(packed(attribute))))
     fail(`${opening}, but ${one} was never declared`, answer.fact.expecting({ excludes: [one] }));
 };
 

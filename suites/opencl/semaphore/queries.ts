@@ -43,7 +43,7 @@ eachDevice('opencl/semaphore', (device) => {
     effect: { payload },
     async perform({ call, handle, way }) {
       const { context, own } = await placeOf(device, way);
-      const queue = call('clCreateCommandQueue', [context, own, 0]);
+      const queue = device.makeQueue('queue', 0, context, own);
       call(command, [queue, 1, array('pointer', [handle]), null, ...NO_EVENTS]);
       call('clFinish', [queue]);
     },

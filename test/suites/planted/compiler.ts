@@ -39,10 +39,11 @@ export default [
       { query: 'CL_DEVICE_OPENCL_C_ALL_VERSIONS', append: languages('2.0') },
     ],
     fails: {
-      'program/create/(failed|from-several-strings|with-many-kernels)': ['wrong-error', 'refused'],
+      'program/create/(from-several-strings|with-many-kernels)': ['wrong-error', 'refused'],
+      'program.*/create/every-way': 'refused',
       'compiler/language/(1.2|2.0|3.0)': 'refused',
     },
-    passes: ['program/value/CL_PROGRAM_(SOURCE|CONTEXT)', 'command-buffer/create/.*'],
+    passes: ['program/value/CL_PROGRAM_CONTEXT', 'command-buffer/create/(?!every-way).*'],
   },
   {
     title: 'each macro that is defined or not against what the device says',

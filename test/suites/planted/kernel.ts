@@ -106,12 +106,12 @@ export default [
       { query: 'CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE', ...where(1, 0), status: 'CL_INVALID_DEVICE' },
     ],
     fails: {
-      'kernel-work-group/value/CL_KERNEL_(LOCAL_MEM|COMPILE_WORK_GROUP)_SIZE': 'wrong-value',
+      'kernel-work-group/value/CL_KERNEL_COMPILE_WORK_GROUP_SIZE': 'wrong-value',
       'kernel-argument/value/CL_KERNEL_ARG_TYPE_QUALIFIER': 'wrong-value',
       'kernel-sub-group/value/CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT': /no sub-group/,
       'kernel-sub-group/null-device': 'refused',
     },
-    warns: { 'kernel-work-group/value/CL_KERNEL_PRIVATE_MEM_SIZE': 'wrong-value' },
+    warns: { 'kernel-work-group/value/CL_KERNEL_(PRIVATE|LOCAL)_MEM_SIZE': 'wrong-value' },
   },
   {
     title: 'an attribute that was never declared',

@@ -169,7 +169,7 @@ export default [
       'memory/claim/.*_SIZE/far-exceeded': 'wrong-error',
       'memory/claim/.*_ALIGN/aligned': 'refused',
     },
-    passes: ['memory/claim/.*/(reached|misaligned)', 'memory/create/.*'],
+    passes: ['memory/claim/.*/(reached|misaligned)', 'memory/create/(sub-)?buffer.*'],
   },
   {
     title: 'an overstated allocation and alignment',

@@ -61,7 +61,7 @@ export default [
       'program/value/.*_PRESENT': 'wrong-value',
       'program-build/(value|when-from-compiled-binary)/.*_STATUS': 'wrong-value',
       'program-build/value/.*_OPTIONS': 'wrong-value',
-      'program-build/when-unbuilt/.*_LOG': 'wrong-value',
+      'program-build/(value|when-unbuilt)/.*_LOG': 'wrong-value',
       'program-build/(value|when-unbuilt)/.*_TYPE': 'wrong-value',
       'program-build/value/.*_TOTAL_SIZE': 'wrong-value',
       'program-build/error/null-device': 'accepted',
@@ -77,7 +77,6 @@ export default [
       'kernel-work-group/value/.*_GLOBAL_WORK_SIZE': 'accepted',
     },
     warns: {
-      'program-build/value/.*_LOG': 'wrong-value',
       'kernel-work-group/value/.*_MULTIPLE': 'wrong-value',
     },
   },
@@ -189,7 +188,7 @@ export default [
     ],
     fails: {
       'program/unadvertised/compiler': 'accepted',
-      'program/create/unbuilt': 'refused',
+      'program/create/(unbuilt|in-another-context)': 'refused',
       'program/unadvertised/built-in-kernel': 'wrong-error',
     },
   },
@@ -208,6 +207,7 @@ export default [
     fails: {
       'program/create/(from-binary|from-compiled-binary|linked|library)': 'refused',
       'kernel/create/(cloned|with-all-of-its-program)': 'refused',
+      'kernel.*/create/every-way': 'refused',
       'command-buffer/create/finalized': 'refused',
       'mutable-command/create/.*': 'refused',
     },
@@ -233,7 +233,7 @@ export default [
       for (const step of evidenceOf(device)) {
         if (step.args?.[1]?.ref === 'device-1')
           for (const call of Object.values(step.calls ?? {})) call.status = 0;
-        if (step.name === 'for-two-devices') step.status = -34;
+        if (step.case === 'program.for-two-devices.new') step.status = -34;
       }
     },
     fails: {

@@ -138,27 +138,18 @@ export default [
   {
     title: 'programs in other states that cannot be made',
     wraps: 'pocl-7.1',
-    faults: [
-      { call: 'clCreateProgramWith@(Binary|IL)', status: 'CL_INVALID_VALUE' },
-      {
-        call: 'clCreateProgramWithSource',
-        argument: { index: 1, width: 4, equals: 1 },
-        status: 'CL_INVALID_VALUE',
-      },
-    ],
-    fails: { 'program/create/(.*-and-unbuilt|in-another-context)': 'refused' },
+    faults: [{ call: 'clCreateProgramWith@(Binary|IL)', status: 'CL_INVALID_VALUE' }],
+    fails: { 'program/create/.*-and-unbuilt': 'refused' },
   },
   {
-    title: 'a second build that is refused',
-    faults: [
-      { call: 'clBuildProgram', argument: { index: 3, matches: '*SECOND' }, status: 'CL_INVALID_OPERATION' },
-    ],
-    fails: { 'program/create/built-twice': 'wrong-error' },
+    title: 'a failing build that is called a success',
+    faults: [{ call: 'clBuildProgram', when: 'refused', status: 0 }],
+    fails: { 'program/create/(failed|built-twice)': 'accepted' },
   },
   {
     title: 'a program that forgets its second build, and the type of the binary that it was given',
     faults: [
-      { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: ['SECOND', 'FIRST_OF_TWO'] },
+      { query: 'CL_PROGRAM_BUILD_OPTIONS', replace: ['FAIL=2', 'FAIL'] },
       { query: 'CL_PROGRAM_BINARY_TYPE', answer: 'CL_PROGRAM_BINARY_TYPE_NONE' },
     ],
     fails: { 'program-build/when-(built-twice|from-binary-and-unbuilt)/.*': 'wrong-value' },

@@ -110,6 +110,12 @@ export const BREAKAGES: Breakage[] = [
     having('cl_khr_extended_versioning'),
     [set('OPENCL_C_NUMERIC_VERSION_KHR', '3.0.0')],
   ],
+  [
+    'device/platform/CL_DEVICE_EXTENSIONS_WITH_VERSION',
+    RICH,
+    [append('CL_PLATFORM_EXTENSIONS_WITH_VERSION', { name: 'cl_khr_depth_images', version: '0.9.0' })],
+    'WARN',
+  ],
   ['device/agrees/CL_DEVICE_EXTENSIONS_WITH_VERSION', RICH, [drop('EXTENSIONS', 'cl_khr_depth_images')]],
   [
     'device/agrees/CL_DEVICE_EXTENSIONS_WITH_VERSION',

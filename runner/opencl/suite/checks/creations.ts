@@ -1,9 +1,9 @@
 /** The checks that the specimens can be made. */
-import { changing, departing, forEvery, onObject, setUp } from '../../../core/suite/cases.ts';
+import { changing, forEvery, onObject, setUp } from '../../../core/suite/cases.ts';
 import { check, refuseMistakenRule } from '../../../core/suite/checks.ts';
 import { blocked } from '../../../core/suite/verdict.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
-import { caseOf, OTHER_CREATIONS, type Specimen, type SpecimenSet } from './specimens.ts';
+import { asItsCase, caseOf, OTHER_CREATIONS, type Specimen, type SpecimenSet } from './specimens.ts';
 
 /** Its other fields are those of a rule. */
 const SPECIMEN_FIELDS = ['case', 'departure', 'description', 'separately', 'separateRule'];
@@ -11,7 +11,7 @@ const SPECIMEN_FIELDS = ['case', 'departure', 'description', 'separately', 'sepa
 /** `spec` stands in where the specimens name no function that makes them. */
 export function checkCreations(specimens: SpecimenSet, spec: string, when?: string): void {
   const create = (specimen: Specimen): Promise<unknown> =>
-    departing(specimen.departure, () =>
+    asItsCase(specimen, () =>
       changing(() => specimens.one(specimen), onObject(specimens.describe(specimen))),
     );
   const hasOwnCheck = (specimen: Specimen): boolean => specimens.creationOf(specimen) !== OTHER_CREATIONS;

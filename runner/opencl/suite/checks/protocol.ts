@@ -97,8 +97,9 @@ export function checkEntryPoint(
 ): ProtocolJudge {
   const findRefusals = async (): Promise<{ group: CallName[]; status: Fact<string> }[]> => {
     const [handle, queries] = await sample();
-    // Reference counts, which are volatile, often take a path of their own.
-    const two = queries.toSorted((a, b) => Number(a.volatile ?? 0) - Number(b.volatile ?? 0)).slice(0, 2);
+    // Reference counts, which are volatile, often take a path of their own, and an empty text fits in one byte.
+    const isAtypical = ({ volatile, type }: Query): number => Number(volatile === true || type === 'string');
+    const two = queries.toSorted((a, b) => isAtypical(a) - isAtypical(b)).slice(0, 2);
     const asked = await Promise.all(two.map(({ name }) => handle.ask(name, 'protocol').catch(ignoreVerdict)));
     const answers = asked.filter((answer) => BUFFERLESS.every(([name]) => answer?.evidence.calls?.[name]));
     const [first, second] = answers;

@@ -1,5 +1,5 @@
 /** Specimens: objects of one kind that are made in several ways, each with what it must answer. */
-import { departing, forEvery } from '../../../core/suite/cases.ts';
+import { changing, departing, forEvery } from '../../../core/suite/cases.ts';
 import { currentDeclarations, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
@@ -10,8 +10,10 @@ import {
   unresolved,
   unsupported,
   type Departure,
+  type Ending,
   type Verdict,
 } from '../../../core/suite/verdict.ts';
+import { allOf } from '../../../report/wording/conditions.ts';
 import type { Query } from '../../catalogue/model.ts';
 import type { QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
@@ -116,6 +118,17 @@ export interface ReadySpecimen extends Made {
 
 export const caseOf = (specimen: Specimen): string[] => specimen.case ?? [specimen.name];
 
+/** Tells a failure what sets it off, and tells its reproducer on which devices the specimen can be made. */
+export function asItsCase<T>({ departure, when }: Specimen, judge: () => T): Promise<Awaited<T>> {
+  const claiming = (ending: Ending): Ending => {
+    const [first, ...others] = ending.citations ?? [];
+    return first && when
+      ? { ...ending, citations: [{ ...first, when: allOf(first.when, when) }, ...others] }
+      : ending;
+  };
+  return changing(() => departing(departure, judge), claiming);
+}
+
 /** The one check that the specimens without a check of their own can be made. */
 export const OTHER_CREATIONS = 'create/every-way';
 
@@ -171,7 +184,7 @@ export class SpecimenSet implements Asker {
         if (verdict.status === 'UNSUPPORTED') throw verdict;
         return blocked(verdict.message, `${this.prefix}/${this.creationOf(specimen)}`);
       });
-      return departing(specimen.departure, () => judge(ready));
+      return asItsCase(specimen, () => judge(ready));
     };
     return forEvery(this.applicable, judgeMade, caseOf);
   }

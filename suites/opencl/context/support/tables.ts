@@ -64,10 +64,12 @@ export function contextTables(device: OpenclDevice): ObjectTables<Way, State> {
     return context;
   }
 
-  async function makeObjects({ way, call, handle }: History<Way, State>): Promise<void> {
+  async function makeObjects({ way, call, handle, parts }: History<Way, State>): Promise<void> {
     const [first] = await membersOf(device, way);
-    if (first) call('clCreateCommandQueue', [handle, first, 0], { name: 'CommandQueue' });
-    call('clCreateBuffer', [handle, 0, 1, null], { name: 'MemObject' });
+    if (first) parts.CommandQueue = device.makeQueue('queue', 0, handle, first);
+    call('clCreateBuffer', [first ? handle.after(parts.CommandQueue as Call) : handle, 0, 1, null], {
+      name: 'MemObject',
+    });
     const source = array('pointer', [text('kernel void nothing(void) {}')]);
     if (device.has('compiler'))
       call('clCreateProgramWithSource', [handle, 1, source, null], { name: 'Program' });

@@ -15,17 +15,18 @@ interface Way extends Placed {
 type State = { status: string | number; hasLostQueue?: boolean };
 
 export function eventTables(device: OpenclDevice, always: string[] = []): ObjectTables<Way, State> {
-  async function make({ call, way }: History<Way, State>): Promise<Handle> {
+  async function make({ call, way, parts }: History<Way, State>): Promise<Handle> {
     const { context, own } = await placeOf(device, way);
     if (way.type === 'USER') return call('clCreateUserEvent', [context], { name: 'event' });
-    const bits = bitField([...way.bits, ...always]);
-    const list = array('cl_queue_properties', ['CL_QUEUE_PROPERTIES', bits, 0]);
-    const creation = way.isFromList ? 'clCreateCommandQueueWithProperties' : 'clCreateCommandQueue';
-    const queue = call(creation, [context, own, way.isFromList ? list : bits], { name: 'queue' });
     const zeros = bytes(new Uint8Array(SMALL_BYTES));
     const buffer = call('clCreateBuffer', [context, 'CL_MEM_COPY_HOST_PTR', SMALL_BYTES, zeros], {
       name: 'buffer',
     });
+    const bits = bitField([...way.bits, ...always]);
+    const list = array('cl_queue_properties', ['CL_QUEUE_PROPERTIES', bits, 0]);
+    const queue = (parts.queue = way.isFromList
+      ? call('clCreateCommandQueueWithProperties', [context, own, list], { name: 'queue' })
+      : device.makeQueue('queue', bits, context.after(buffer), own));
     const gate = way.end === 'user event' && call('clCreateUserEvent', [context]);
     const waitList = gate ? [1, array('pointer', [gate])] : [0, null];
     const [name, args] = way.type === 'COPY_BUFFER' ? copyWord(buffer) : writeWord(buffer);
@@ -44,7 +45,7 @@ export function eventTables(device: OpenclDevice, always: string[] = []): Object
   });
 
   return {
-    noun: 'an event',
+    noun: always.length > 0 ? 'a profiled event' : 'an event',
     ways: {
       command: {
         'of-a-write': { type: 'WRITE_BUFFER' },

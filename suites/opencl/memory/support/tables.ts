@@ -117,10 +117,7 @@ export function memoryOperations<Way extends Stored>(
     applies: where(({ maps }) => maps === 0),
     async perform(object) {
       const { context, own } = await placeOf(device, object.way);
-      const queue =
-        own === device
-          ? device.makeQueue('queue', 0, context)
-          : device.call('clCreateCommandQueue', [context, own, 0], { name: 'queue' });
+      const queue = device.makeQueue('queue', 0, context, own);
       const [name, ...args] = plan(object);
       const settings = plan === map ? { name: `region-${object.state.maps + 1}` } : {};
       object.call(name, [queue, ...args, ...NO_EVENTS], settings);
