@@ -30,10 +30,9 @@ export class Lanes<Step extends object, FirstMessage> {
     if (job.sharing === 'aside') return this.supervisorOf(ASIDE).request(job);
     const wanted = this.laneOf(job.ledger, job.key);
     const lane = job.sharing === 'free' || wanted.startsWith(OWN) ? wanted : MAIN_LANE;
-    if (job.sharing === 'exclusive') {
-      if (lane !== this.turn) return this.queue(lane, job);
-      this.running.push(job);
-    }
+    // A turn waits for every job of its lane, since times from two processes cannot be compared.
+    if (lane === this.turn) this.running.push(job);
+    else if (job.sharing === 'exclusive') return this.queue(lane, job);
     this.supervisorOf(lane).request(job);
   }
 

@@ -17,9 +17,10 @@ function runPrefix({ probe, position }: FoundPlatform, deviceIndex: number): str
   return ['env', ...Object.entries(settings).map(([name, value]) => quote(`${name}=${value}`))].join(' ');
 }
 
-function sharingOf({ type }: DeviceRecord, step: Step): Sharing {
+/** `users` are the devices that the step may use: its own, or all of its platform's. */
+function sharingOf({ type }: DeviceRecord, users: DeviceRecord[], step: Step): Sharing {
   // Only a CPU is sure to serve two processes at once: a GPU may be set to take one.
-  if (type === 'cpu') return 'free';
+  if (users.every((user) => user.type === 'cpu')) return 'free';
   // A NULL handle past the loader often ends a driver, and a GPU's contexts are slow to make again.
   return type === 'gpu' && step.direct && prerequisitesOf(step).length === 0 ? 'aside' : 'exclusive';
 }
@@ -27,6 +28,7 @@ function sharingOf({ type }: DeviceRecord, step: Step): Sharing {
 /** The platform, then its devices, each with its name. */
 export async function subjectsOf(found: FoundPlatform, target: Target): Promise<OpenclSubject[]> {
   const { probe, position, index, label } = found;
+  const deviceRecords: DeviceRecord[] = [];
   const make = (startUp: StartUp, scope?: Scope, platform?: OpenclSubject): OpenclSubject => {
     const record: DeviceRecord = {
       ...emptyRecord('opencl', platform ? 'device' : 'platform'),
@@ -37,12 +39,14 @@ export async function subjectsOf(found: FoundPlatform, target: Target): Promise<
     if (!platform && found.isUnregistered) record.library = fileName(found.library ?? label);
     record.evidence[START_UP_KEY] = startUp;
     if (index !== undefined) record.index = [index, ...(scope?.slice(1) ?? [])].join(':');
+    if (platform) deviceRecords.push(record);
+    const users = platform ? [record] : deviceRecords;
     return new OpenclSubject(
       record,
       platform,
       scope &&
         ((ledger, key) =>
-          probe?.lanes.request({ scope, ledger, key, sharing: sharingOf(record, ledger.step(key)) })),
+          probe?.lanes.request({ scope, ledger, key, sharing: sharingOf(record, users, ledger.step(key)) })),
     );
   };
   if (position === undefined) return [make(found.startUp)];

@@ -151,6 +151,13 @@ describe('supervision', () => {
     });
   }
 
+  it('lets a process finish its shared steps before a step that needs the device alone has its turn', async () => {
+    const { ask, processes } = backend();
+    await ask({ name: 'event' });
+    await ask({ name: 'time', needs: ['event'] }, { name: 'alone', ownProcess: 'a', sharing: 'exclusive' });
+    expect(processes).to.deep.equal([['event', 'time'], ['alone']]);
+  });
+
   it('loses no object to the crash of a step that runs aside', async () => {
     const { ask, processes } = backend((name) => name === 'null-handle', 'exclusive');
     await ask({ name: 'context' });
