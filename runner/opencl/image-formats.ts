@@ -22,7 +22,8 @@ export function listedFormats({ evidence, abi = ANY_ABI }: DeviceRecord): Featur
     const count = decode(outputs.at(-1)!.bytes, answerType('cl_uint', abi));
     if (count === 0) formats[use] = '';
     if (!isOutput(list) || count !== length) continue;
-    const listed = decode(outputs[0]!.bytes, answerType(list.out, abi)) as Record<string, string>[];
+    const room = decode(outputs[0]!.bytes, answerType(list.out, abi)) as Record<string, string>[];
+    const listed = room.slice(0, Number(length));
     formats[use] = listed.map((format) => Object.values(format).join('/').replace(/\bCL_/g, '')).join(' ');
   }
   const uses = Object.entries(formats).sort();

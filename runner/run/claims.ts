@@ -15,7 +15,7 @@ const OF_A_CLAIM = ['wrong-value', 'refused', 'missing', 'accepted', 'assertion'
 const neededBy = (expression = ''): string[] =>
   (expression.match(/(?<![!\w.+-])[\w.+-]+/g) ?? []).map(stemOf);
 
-/** `passedUnder` has the condition of each check that passed. */
+/** `passedUnder` has a condition once for each check that passed under it. */
 export function disprovedClaims(
   list: FeatureList,
   subject: Subject,

@@ -91,7 +91,9 @@ export class Collector {
     const result =
       (gap ? this.recorded.verdictOf(record, id) : this.recorded.upheldAgainst(record, fresh)) ?? fresh;
     this.admitted.get(record)?.set(id, result);
-    if (result.status === 'PASS' && judged.rule?.when) this.passedUnder(record).push(judged.rule.when);
+    const conditions = endings.map(({ status, when }) => status === 'PASS' && when);
+    for (const when of new Set([result.status === 'PASS' && judged.rule?.when, ...conditions]))
+      if (when) this.passedUnder(record).push(when);
     this.progress?.update(++this.finished, this.total);
   }
 
@@ -105,7 +107,7 @@ export class Collector {
     return this.admitted.get(record)?.has(id) ?? false;
   }
 
-  /** The condition of each check that has passed. */
+  /** For each check, the conditions under which it or some of its cases have passed. */
   passedUnder(record: DeviceRecord): string[] {
     if (!this.conditions.has(record)) this.conditions.set(record, []);
     return this.conditions.get(record)!;

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readInputFile } from '../../runner/report/input-file.ts';
 import type { Report } from '../../runner/report/model.ts';
 import type { Declaration } from '../../runner/run/declarations.ts';
 import { recordedDrivers, type RecordedDriver } from '../recordings/drivers.ts';
@@ -16,7 +16,7 @@ function section(
   { name, recording, faults }: RecordedDriver,
   links: Map<string, string | undefined>,
 ): string {
-  const { devices }: Report = JSON.parse(readFileSync(recording, 'utf8'));
+  const { devices }: Report = JSON.parse(readInputFile(recording));
   const versions = devices
     .filter(({ kind, id }) => kind === 'device' || !devices.some(({ platform }) => platform === id))
     .map((record) =>

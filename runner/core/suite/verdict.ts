@@ -20,6 +20,8 @@ export interface Ending {
   /** It met evidence that a replay lacks. */
   isNotCaptured?: boolean;
   departure?: Departure;
+  /** The features that its object needs, beside those of the check's rule. */
+  when?: string;
 }
 
 /** How a generated case differs from the plain one. */
