@@ -51,6 +51,7 @@ static cl_int device_info(cl_device_id id, cl_uint name, size_t size, void *buff
   case CL_DEVICE_VERSION: TEXT("OpenCL 1.2 Acme");
   case CL_DEVICE_EXTENSIONS: TEXT("cl_acme_widgets");
   case CL_DEVICE_TYPE: VALUE(cl_device_type, CL_DEVICE_TYPE_ACCELERATOR);
+  case CL_DEVICE_COMPILER_AVAILABLE: VALUE(cl_bool, CL_FALSE);
   case 0x4F00: VALUE(cl_uint, TEETH);
   case 0x4F01: VALUE(cl_bitfield, 3);
   }

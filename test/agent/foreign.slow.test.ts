@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { expect } from 'chai';
 
 import { loadRecording } from '../../runner/cli/recording.ts';
@@ -77,7 +78,9 @@ for (const [name, machine, lacks = []] of TARGETS) {
         const source = await mustRun(process.execPath, [BIN, 'repro', id, '--from', outcome.reportFile]);
         const program = await target.compile(source, ...target.opencl);
         const { status, stdout, stderr } = await run('sh', ['-c', target.command(program)]);
-        if (status !== 1) unconfirmed.push(`${id}: exit status ${status}: ${stdout}${stderr}`);
+        // Wine lets no Windows program catch an abort in the host's driver.
+        const isAborted = name.startsWith('windows') && status === 128 + constants.signals.SIGABRT;
+        if (status !== 1 && !isAborted) unconfirmed.push(`${id}: exit status ${status}: ${stdout}${stderr}`);
       }
       expect(unconfirmed).to.deep.equal([]);
     });

@@ -141,7 +141,7 @@ describe('the gate and diff, between two states of a driver', () => {
     ],
     [
       'a crash outside the filter blocks its checks',
-      'opencl/image/value/',
+      'opencl/image/formats/required',
       [],
       [{ query: 'CL_DEVICE_IMAGE_SUPPORT', crash: 'segfault' }],
     ],
@@ -165,6 +165,11 @@ describe('the gate and diff, between two states of a driver', () => {
       expect(await verdicts(filter, bad, good)).to.deep.equal([0, 0]);
     });
   }
+
+  it('differ on the faults that a mended crash had hidden, which diff calls no regression', async () => {
+    const crashing = faultyDriver([{ query: 'CL_DEVICE_IMAGE_SUPPORT', crash: 'segfault' }]);
+    expect(await verdicts('opencl/image/value/', crashing, faultyDriver([]))).to.deep.equal([1, 0]);
+  });
 
   it('pass when a stray bit is withdrawn', async () => {
     const query = 'CL_DEVICE_SINGLE_FP_CONFIG';

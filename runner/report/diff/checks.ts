@@ -8,6 +8,14 @@ import { failsTheRun, type Result } from '../model.ts';
 import { isFault, ownStatus } from '../results.ts';
 import type { Change, ChangeKind, Side, Tally } from './model.ts';
 
+/** A failure outside the filter is reported for the checks that need it. If those were blocked, nothing asked for it. */
+function isNeededOnlyByBlocked(id: string, old: Side, next: Side): boolean {
+  const needing = next.results.filter((one) => one.blockedBy?.includes(id)).map((one) => one.id);
+  const before = old.results.filter((one) => needing.includes(one.id));
+  const wereBlocked = before.length > 0 && before.every(({ notJudged }) => notJudged === 'blocked');
+  return wereBlocked && !passesFilters(old.report.selection, id);
+}
+
 function changeOf(before: Result | undefined, after: Result, old: Side, next: Side): Change | undefined {
   const [was, is] = [before && ownStatus(before), ownStatus(after)];
   const areCasesAlike = [old, next].every(
@@ -24,6 +32,7 @@ function changeOf(before: Result | undefined, after: Result, old: Side, next: Si
   const blocked = (before?.blockedBy && before.unjudged) ?? [];
   const wasHidden = (name = ''): boolean =>
     before?.notJudged === 'blocked' ||
+    (!before && isNeededOnlyByBlocked(after.id, old, next)) ||
     blocked.some((one) => (one ? hasAll(valuesOf(name), valuesOf(one)) : !name)) ||
     (!before && isFault(is) && old.report.version !== next.report.version);
   const failure = fresh.find((one) => !wasHidden(one.case));
