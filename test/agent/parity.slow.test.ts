@@ -13,7 +13,7 @@ function verdicts(report: Report, name: string) {
   const { faults } = recordedDrivers().find((recorded) => recorded.name === name)!;
   const flakes = faults.filter(({ listing }) => listing === 'FLAKE').map(({ id }) => id);
   const results = report.results.filter(({ id }) => !id.includes('callback') && !flakes.includes(id));
-  return Object.entries(statuses({ ...report, results }));
+  return Object.entries(statuses({ ...report, results })).map(String);
 }
 
 describe('the agent and koffi', function () {
@@ -31,7 +31,9 @@ describe('the agent and koffi', function () {
       const { icd, env } = driver(name);
       const local = await runReport(['--icd', icd], { env });
       const { status, report } = await runReport(['--icd', icd, '--agent', agent], { env });
-      expect([status, verdicts(report, name)]).to.deep.equal([local.status, verdicts(local.report, name)]);
+      const [ours, theirs] = [new Set(verdicts(report, name)), new Set(verdicts(local.report, name))];
+      const differences = [...ours, ...theirs].filter((one) => !ours.has(one) || !theirs.has(one));
+      expect([status, differences]).to.deep.equal([local.status, []]);
       expect(report.devices.map(({ abi, host }) => [abi, host])).to.deep.equal(
         local.report.devices.map(({ abi, host }) => [abi, host]),
       );

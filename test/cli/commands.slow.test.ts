@@ -92,7 +92,8 @@ describe('the command line', () => {
     [['explain', 'opencl/device/value/CL_DEVICE_NAEM'], 'did you mean opencl/device/value/CL_DEVICE_NAME'],
   ] as const) {
     it(`exits 2 on ${args.join(' ')}`, async () => {
-      const quick = args[0].startsWith('--') && args[0] !== '--filter' ? ['--filter', 'NAME$'] : [];
+      const quick =
+        args[0].startsWith('--') && args[0] !== '--filter' ? ['--filter', 'value/CL_DEVICE_NAME$'] : [];
       const { status, stderr } = await infocheck([...args, ...quick], { env });
       expect([status, stderr.includes(message)], stderr).to.eql([2, true]);
     });

@@ -132,7 +132,6 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
   const plain = queries.filter(({ name }) => !checks.byOwnCalls?.includes(name as QueryName));
   const specimens = new SpecimenSet(device, checks, refuseMisspelt(checks), plain);
   const spec = entryPointSpec(all[0] as Query);
-  const first = async (): Promise<ReadySpecimen> => (await specimens.all())[0] as ReadySpecimen;
   const askedOf = async (query: Query): Promise<ReadySpecimen[]> => {
     if (query.unaskable) untested(query.unaskable);
     const asked = (await specimens.all()).filter((specimen) => isAsked(specimen, query));
@@ -141,7 +140,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
 
   checkCreations(specimens, spec, when);
   const judgeProtocol = checkEntryPoint(device, { spec, when }, async () => {
-    const specimen = await first();
+    const specimen = await specimens.first();
     const askable = plain.filter((query) => !query.unaskable && device.has(query.when));
     const mustAnswer = (query: Query): boolean =>
       isAnswered(specimen, query) && expectationOf(specimen, query) !== ANY_ANSWER;
@@ -196,7 +195,7 @@ export function checkObjects(device: OpenclDevice, checks: ObjectChecks): Protoc
       changing(also?.[title] ?? (() => unsupported('it does not apply')), onObject(description));
     check(title, { ...rule, when: allOf(when, rule.when) }, () => specimens.forEach(judge));
   }
-  checkErrors(device, checks, first);
+  checkErrors(device, checks, () => specimens.first());
   if (checks.counted) checkReferenceCount(device, String(all.find(isCount)?.name), checks.counted, when);
   return judgeProtocol;
 }

@@ -175,6 +175,13 @@ export class SpecimenSet implements Asker {
     return (this.ready ??= this.makeAll());
   }
 
+  /** The first that can be made. The others are made only if the plain one cannot be. */
+  async first(): Promise<ReadySpecimen> {
+    const [plain] = this.applicable;
+    const made = plain && (await this.one(plain).catch(ignoreVerdict));
+    return made ?? ((await this.all())[0] as ReadySpecimen);
+  }
+
   /** Judges each specimen as a case. One that could not be made is blocked by the check of its creation. */
   async forEach(judge: (specimen: ReadySpecimen) => unknown): Promise<void> {
     await this.all();
