@@ -9,8 +9,10 @@ const IS_IMAGE = { query: 'CL_MEM_TYPE', equals: 'CL_MEM_OBJECT_IMAGE2D' };
 const ID = 'opencl/memory/value/CL_MEM_MAP_COUNT';
 const spoils = (fault: Fault): Fault => ({ query: 'CL_MEM_MAP_COUNT', ...fault });
 
+/** PoCL cannot make some of the objects, which are findings of their own. */
 async function reportOf(faults: Fault[], filter = `^${ID}$`) {
-  return (await runReport(['--icd', faultyDriver(faults).icd, '--filter', filter])).report;
+  const { report } = await runReport(['--icd', faultyDriver(faults).icd, '--filter', filter]);
+  return { ...report, findings: report.findings.filter(({ results }) => results[0].includes('/value/')) };
 }
 
 describe('the failing cases of a real check', () => {
@@ -37,9 +39,9 @@ describe('the failing cases of a real check', () => {
       spoils({ status: 'CL_INVALID_VALUE', argument: IS_IMAGE }),
     ];
     const { findings } = await reportOf(bugs);
-    expect(findings.map(({ severity, results }) => [severity, results])).to.eql([
-      ['crash', [ID]],
-      ['wrong-answer', [ID]],
+    expect(findings.map(({ severity, results }) => [severity, results[0]])).to.eql([
+      ['crash', ID],
+      ['wrong-answer', ID],
     ]);
     for (const [at, bug] of bugs.entries())
       expect((await reportOf([bug])).findings.map(({ id }) => id)).to.eql([findings[at].id]);
@@ -70,14 +72,16 @@ describe('the failing cases of a real check', () => {
     ]);
   });
 
-  it('are tried on every object, however many of them crash', async () => {
-    const casesOf = async (fault) =>
-      resultOf(await reportOf([spoils(fault)]), ID).failures!.map((one) => `${one.case} ${one.status}`);
-    const crashing = await casesOf({ crash: 'segfault' });
-    expect(crashing).to.have.length.above(12);
-    expect(crashing).to.have.members(
-      (await casesOf({ status: 'CL_INVALID_VALUE' })).map((line) => line.replace(/FAIL$/, 'CRASH')),
-    );
+  it('are all listed however many crash, and are tried with each value of each dimension', async () => {
+    const failuresOf = async (fault) => resultOf(await reportOf([spoils(fault)]), ID).failures!;
+    const [crashing, refused] = [
+      await failuresOf({ crash: 'segfault' }),
+      await failuresOf({ status: 'CL_INVALID_VALUE' }),
+    ];
+    const namesIn = (failures) => failures.map((one) => one.case).filter((name) => !name.includes('queries'));
+    const valuesIn = (failures) => new Set(namesIn(failures).flatMap((name) => name.split('.')));
+    expect(namesIn(crashing)).to.have.members(namesIn(refused));
+    expect(valuesIn(crashing.filter(({ status }) => status === 'CRASH'))).to.eql(valuesIn(refused));
   });
 
   it('are blocked by the crash, and part of its finding, past the cap', async () => {

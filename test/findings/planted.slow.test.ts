@@ -37,19 +37,18 @@ const PLANTED = [
 describe('one planted fault is one finding', () => {
   const runWith = async (faults) =>
     (await runReport(['--icd', faultyDriver([...REPAIRS, ...faults]).icd])).report;
-  let usual: Map<string, string>;
+  let usual: string[];
 
   before(async function () {
     need(this, 'pocl-3.1', 'faulty-driver');
-    usual = new Map((await runWith([])).results.map(({ id, status }) => [id, status]));
+    usual = (await runWith([])).findings.map(({ id }) => id);
   });
 
   for (const [faults, title, severity] of PLANTED) {
     it(JSON.stringify(faults[0]), async () => {
-      const { results, findings } = await runWith(faults);
-      const broken = results.filter(({ id, status }) => usual.get(id) !== status && status !== 'WARN');
-      const fresh = findings.filter((one) => broken.some(({ id }) => one.results.includes(id)));
-      expect(fresh.map((one) => one.title)).to.have.length(1);
+      const { findings } = await runWith(faults);
+      const fresh = findings.filter((one) => !usual.includes(one.id) && one.severity !== 'warning');
+      expect(fresh, fresh.map((one) => one.title).join('\n')).to.have.length(1);
       expect(fresh[0].title).to.match(title);
       expect([fresh[0].severity, fresh[0].results.length > 1]).to.eql([severity, true]);
     });
