@@ -12,7 +12,7 @@ const ACCESS: Record<string, string> = {
 };
 
 export function listedFormats({ evidence, abi = ANY_ABI }: DeviceRecord): FeatureList['formats'] {
-  const formats: Record<string, string> = {};
+  const formats: Record<string, Record<string, string>[]> = {};
   for (const { call, args, status, outputs } of Object.values(evidence) as Evidence[]) {
     if (call !== 'clGetSupportedImageFormats' || status !== 0 || !outputs) continue;
     const [context = null, flags, type, length, list = null] = args;
@@ -20,12 +20,15 @@ export function listedFormats({ evidence, abi = ANY_ABI }: DeviceRecord): Featur
     if (!access || !shape || !isReference(context) || !/^context-[\da-f]+$/.test(context.ref)) continue;
     const use = `${access}/${shape.toLowerCase()}`;
     const count = decode(outputs.at(-1)!.bytes, answerType('cl_uint', abi));
-    if (count === 0) formats[use] = '';
+    if (count === 0) formats[use] ??= [];
     if (!isOutput(list) || count !== length) continue;
     const room = decode(outputs[0]!.bytes, answerType(list.out, abi)) as Record<string, string>[];
-    const listed = room.slice(0, Number(length));
-    formats[use] = listed.map((format) => Object.values(format).join('/').replace(/\bCL_/g, '')).join(' ');
+    // A faulty driver counts only as many formats as it was offered room for.
+    if (Number(length) > (formats[use]?.length ?? 0)) formats[use] = room.slice(0, Number(length));
   }
-  const uses = Object.entries(formats).sort();
+  const nameOf = (format: object): string => Object.values(format).join('/').replace(/\bCL_/g, '');
+  const uses = Object.keys(formats)
+    .sort()
+    .map((use) => [use, formats[use]!.map(nameOf).join(' ')]);
   return uses.length > 0 ? Object.fromEntries(uses) : undefined;
 }

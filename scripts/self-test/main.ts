@@ -41,6 +41,7 @@ async function step(name: string, command: Command, isAlone = false): Promise<vo
   if (!(await succeeds(command, { isAlone }))) failedSteps.push(name);
 }
 
+process.env.INFOCHECK_TEST_SHARED = scratchDir();
 process.env.PATH = [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter);
 if (isWhole) {
   await Promise.all([

@@ -5,6 +5,7 @@ import type { Report } from '../../runner/report/model.ts';
 import { recordedDrivers } from '../../scripts/recordings/drivers.ts';
 import { BIN, infocheck, mustRun, runReport, scratchDir } from '../support/cli.ts';
 import { driver, DRIVER_NAMES, need, registered } from '../support/drivers.ts';
+import { liveRecording } from '../support/replay.ts';
 import { statuses } from '../survival/support.ts';
 import { compiler, localAgent, WARNINGS } from './targets.ts';
 
@@ -25,17 +26,18 @@ describe('the agent and koffi', function () {
     agent = await localAgent();
   });
 
-  for (const name of DRIVER_NAMES) {
+  // The other versions of PoCL and of Intel's runtime take no other orders.
+  for (const name of DRIVER_NAMES.filter((one) => !['pocl-5.0', 'pocl-6.0', 'intel-2025'].includes(one))) {
     it(`give the same verdicts on ${name}`, async function () {
       need(this, name);
       const { icd, env } = driver(name);
-      const local = await runReport(['--icd', icd], { env });
-      const { status, report } = await runReport(['--icd', icd, '--agent', agent], { env });
-      const [ours, theirs] = [new Set(verdicts(report, name)), new Set(verdicts(local.report, name))];
+      const local = await liveRecording(name);
+      const { report } = await runReport(['--icd', icd, '--agent', agent], { env });
+      const [ours, theirs] = [new Set(verdicts(report, name)), new Set(verdicts(local, name))];
       const differences = [...ours, ...theirs].filter((one) => !ours.has(one) || !theirs.has(one));
-      expect([status, differences]).to.deep.equal([local.status, []]);
+      expect([report.problems, differences]).to.deep.equal([local.problems, []]);
       expect(report.devices.map(({ abi, host }) => [abi, host])).to.deep.equal(
-        local.report.devices.map(({ abi, host }) => [abi, host]),
+        local.devices.map(({ abi, host }) => [abi, host]),
       );
     });
   }

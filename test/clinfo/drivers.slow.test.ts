@@ -7,7 +7,7 @@ import { diffReports } from '../../runner/report/diff/compare.ts';
 import { concealMachine } from '../../runner/report/identifiers.ts';
 import type { DeviceRecord, Report, Value } from '../../runner/report/model.ts';
 import { unexpected } from '../support/cli.ts';
-import { DRIVER_NAMES, DRIVERS, need } from '../support/drivers.ts';
+import { DRIVER_NAMES, need } from '../support/drivers.ts';
 import { liveRecording, replay } from '../support/replay.ts';
 import { clinfo, FORMATS, saved } from './dumps.ts';
 
@@ -57,7 +57,7 @@ for (const name of DRIVER_NAMES) {
     let live: Report;
     before(async function () {
       need(this, 'clinfo', name);
-      live = await liveRecording(DRIVERS[name]);
+      live = await liveRecording(name);
     });
 
     it('decodes every answer as `clinfo --json` shows it', async () => {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { readInputFile } from '../../runner/report/input-file.ts';
 import { infocheck, resultOf, runReport, scratchDir } from '../support/cli.ts';
 import { driver, need } from '../support/drivers.ts';
 import { folderOf } from '../support/files.ts';
@@ -17,7 +18,7 @@ eachDevice('opencl/own', (device) =>
 
 describe('a hidden value', () => {
   const h100 = recordingFile('nvidia-h100');
-  const saved = JSON.parse(readFileSync(h100, 'utf8'));
+  const saved = JSON.parse(readInputFile(h100));
   const digest = saved.devices.at(-1).values.CL_DEVICE_UUID;
 
   it('neither meets nor misses a need', async () => {

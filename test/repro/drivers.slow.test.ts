@@ -1,31 +1,18 @@
 import { availableParallelism } from 'node:os';
 import { expect } from 'chai';
-import { loadRecording } from '../../runner/cli/recording.ts';
 import type { QueryStep } from '../../runner/opencl/recipe.ts';
 import { findingsInFull } from '../../runner/report/findings/index.ts';
 import { hasAll, valuesOf } from '../../runner/report/mark.ts';
 import type { Report, Result } from '../../runner/report/model.ts';
 import { isFault } from '../../runner/report/results.ts';
-import { runReport } from '../support/cli.ts';
 import { DRIVER_NAMES, DRIVERS, locate, need, type Driver, type DriverName } from '../support/drivers.ts';
 import { faultyDriver, type Fault } from '../support/faulty-driver.ts';
+import { liveRecording } from '../support/replay.ts';
 import { compiled, sourceFor } from '../support/repro.ts';
-
-const reports = new Map<DriverName, Promise<Report>>();
-
-function reportOf(name: DriverName) {
-  const { icd, env } = DRIVERS[name];
-  if (!reports.has(name))
-    reports.set(
-      name,
-      runReport(['--icd', icd], { env }).then(({ reportFile }) => loadRecording(reportFile)),
-    );
-  return reports.get(name)!;
-}
 
 /** Whether a driver passes the case that each result shows first. */
 async function passesAll(name: DriverName, results: Result[]) {
-  const own = (await reportOf(name)).results;
+  const own = (await liveRecording(name)).results;
   return results.every(({ id, failures: [shown] = [] }) => {
     const {
       status,
@@ -72,7 +59,7 @@ describe('the reproducer of each finding', () => {
     it(`shows it on ${name}, and not on a driver that passes its checks`, async function () {
       this.timeout(600_000);
       need(this, name, 'faulty-driver', 'loader');
-      const report = await reportOf(name);
+      const report = await liveRecording(name);
       const findings = findingsInFull(report)
         .map((finding) => ({ ...finding, results: finding.results.filter(({ status }) => isFault(status)) }))
         .filter(({ results }) => results.length > 0);

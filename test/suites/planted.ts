@@ -124,7 +124,7 @@ export async function plant(planted: Planted): Promise<{ caught: string[]; unmet
   unmet.push(...notPassing.map((result) => `wanted PASS, got ${told(result)}`));
 
   for (const pattern of planted.spares ?? []) {
-    const known = unexpected(await liveRecording(driver(planted.wraps ?? 'pocl-3.1'))).map(({ id }) => id);
+    const known = unexpected(await liveRecording(planted.wraps ?? 'pocl-3.1')).map(({ id }) => id);
     const alarms = unexpected({ ...report, results: judged(pattern) }).filter(
       ({ id }) => !known.includes(id),
     );

@@ -1,4 +1,7 @@
 /** Judges edited recordings in this process, which is quick enough to break each rule in turn. */
+import { copyFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { lock } from 'proper-lockfile';
 import { loadRecording } from '../../runner/cli/recording.ts';
 import { runOptions } from '../../runner/cli/run-options.ts';
 import type { Evidence } from '../../runner/opencl/recipe.ts';
@@ -6,7 +9,8 @@ import type { DeviceRecord, Report } from '../../runner/report/model.ts';
 import { bundledDeclarations } from '../../runner/run/declarations.ts';
 import { runTests } from '../../runner/run/run.ts';
 import { recordingPath } from '../../scripts/recordings/drivers.ts';
-import { runReport } from './cli.ts';
+import { runReport, scratchDir } from './cli.ts';
+import { DRIVERS, type DriverName } from './drivers.ts';
 
 const recordings = new Map<string, Promise<Report>>();
 
@@ -15,16 +19,26 @@ export const recordingFile = recordingPath;
 
 export const savedRecording = (name: string) => loadRecording(recordingFile(name));
 
-/** A whole run of an installed driver, made once for all tests. */
-export function liveRecording(driver: { name: string; icd: string; env?: Record<string, string> }) {
-  if (!recordings.has(driver.name)) {
-    const run = runReport(['--icd', driver.icd], { env: driver.env });
-    recordings.set(
-      driver.name,
-      run.then(({ reportFile }) => loadRecording(reportFile)),
-    );
+/** The report of a whole run of an installed driver. It is made once for all test files, in whichever process asks first. */
+export async function liveReportFile(name: DriverName): Promise<string> {
+  const file = join((process.env.INFOCHECK_TEST_SHARED ??= scratchDir()), `${name}.json`);
+  const unlock = await lock(file, {
+    realpath: false,
+    stale: 600_000,
+    retries: { forever: true, maxTimeout: 500 },
+  });
+  try {
+    const { icd, env } = DRIVERS[name];
+    if (!existsSync(file)) copyFileSync((await runReport(['--icd', icd], { env })).reportFile, file);
+    return file;
+  } finally {
+    await unlock();
   }
-  return recordings.get(driver.name)!;
+}
+
+export function liveRecording(name: DriverName) {
+  if (!recordings.has(name)) recordings.set(name, liveReportFile(name).then(loadRecording));
+  return recordings.get(name)!;
 }
 
 export interface Editable {

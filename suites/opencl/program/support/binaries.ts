@@ -40,16 +40,17 @@ export async function exportBinaries(
   ];
   const measured = device.call('clGetProgramInfo', args, { volatile: true });
   const lengths = (await setUp(() => measured.read<number[]>())).value.map(Number);
-  const empty = lengths.map((length, at): Binary => {
+  const memories = lengths.map((length, at) => {
     if (length > LARGEST_BINARY) unresolved(`infocheck reads a binary of at most ${LARGEST_BINARY} bytes`);
-    const size = measured.element(at);
-    const room = Math.ceil((length + SLACK_BYTES) / MEBIBYTE) * MEBIBYTE;
-    const memory = device.call('aligned_alloc', [PAGE, room], { name: `binary-${at}`, after: [measured] });
-    return {
-      memory: memory.after(device.call('memset', [memory, FILL, size.plus(SLACK_BYTES)])),
-      size,
-      length,
-    };
+    const room = Math.ceil((length + 2 * SLACK_BYTES) / MEBIBYTE) * MEBIBYTE;
+    return device.call('aligned_alloc', [PAGE, room], { name: `binary-${at}`, after: [measured] });
+  });
+  // A driver may write a binary anew for each query, so no other build may come between the size and the bytes.
+  const measuredAgain = device.call('clGetProgramInfo', args, { volatile: true, after: memories });
+  const empty = memories.map((memory, at): Binary => {
+    const size = measuredAgain.element(at);
+    const filled = device.call('memset', [memory, FILL, size.plus(SLACK_BYTES)]);
+    return { memory: memory.after(filled), size, length: lengths[at] as number };
   });
   const pointers = array(
     'pointer',
