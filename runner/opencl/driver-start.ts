@@ -7,6 +7,7 @@ import type { PlatformList } from './messages.ts';
 import { argumentsOf, type Step } from './recipe.ts';
 import type { Target } from './target.ts';
 import type { Death } from '../core/evidence.ts';
+import { valuesTriedBy } from './suite/sweep/case-names.ts';
 
 const STEP_TRAITS: StepTraits<Step> = {
   requestFor: ({ scope, key }, step) => [scope, key, step],
@@ -14,7 +15,7 @@ const STEP_TRAITS: StepTraits<Step> = {
   // A query's value can still be had when the calls of its protocol are fatal.
   crashKeyOf: (step) => ('ask' in step ? [step.query, step.ask] : [step.call]),
   dimensionsOf: (step) => argumentsOf(step).map((argument) => JSON.stringify(argument)),
-  caseOf: (step) => ('case' in step ? step.case?.split('.') : undefined),
+  caseOf: (step) => ('case' in step && step.case ? valuesTriedBy(step.case) : undefined),
   givesCallback: (step) => 'callback' in step,
   // An event's callback may hang or never come. In this lane, which is nearly idle, few steps wait behind it.
   placementOf: (step) => (step.call === 'clSetEventCallback' ? { lane: 'unadvertised', ...step } : step),

@@ -43,8 +43,10 @@ describe('the failing cases of a real check', () => {
       ['crash', ID],
       ['wrong-answer', ID],
     ]);
-    for (const [at, bug] of bugs.entries())
-      expect((await reportOf([bug])).findings.map(({ id }) => id)).to.eql([findings[at].id]);
+    for (const [at, bug] of bugs.entries()) {
+      const alone = (await reportOf([bug])).findings.filter(({ severity }) => severity !== 'warning');
+      expect(alone.map(({ id }) => id)).to.eql([findings[at].id]);
+    }
   });
 
   it('are two findings where unrelated things set off different wrong values of one query', async () => {

@@ -6,6 +6,7 @@ import type { Departure } from '../../../core/suite/verdict.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
 import type { Asker, Made, Specimen } from '../checks/specimens.ts';
 import type { OpenclDevice } from '../roots.ts';
+import { historyValues } from './case-names.ts';
 import { History } from './history.ts';
 import { combinationWith, covering, kindOfLast, operationNamed, pairwise } from './plan.ts';
 import { planObjects, rowNames, startOf, stateAfter, type Combination, type Planned } from './plan.ts';
@@ -15,14 +16,6 @@ interface Case<Way, Arguments> extends Planned<Way> {
   args: Combination<Arguments>;
   /** Every query is also asked before the last operation, since a driver may keep an answer for too long. */
   isAskedBefore?: boolean;
-}
-
-/** No name of a case has all the values of another, so a baseline can tell any two apart. */
-function historyValues({ operations }: Planned<unknown>, isAskedBefore = false): string[] {
-  const [last, earlier] = [operations.at(-1), operations.slice(0, -1)];
-  if (!last) return ['new'];
-  const before = isAskedBefore ? [...earlier, 'queries'] : earlier;
-  return [before.length > 0 ? `after-${before.join('-')}` : 'first', last];
 }
 
 const inWords = (names: string[], joint: string): string =>
@@ -107,7 +100,7 @@ export function sweep<Way, State = object, Arguments = object>(
     const values = [
       caseWord(objects.noun),
       ...way.unusual,
-      ...historyValues(one, isAskedBefore),
+      ...historyValues(one.operations, isAskedBefore),
       ...(isAskedBefore ? [asker.object] : []),
     ];
     const object = new History(device, values.join('.'), way.fields, startOf(objects, way.fields));
@@ -148,7 +141,7 @@ export function sweep<Way, State = object, Arguments = object>(
   }
 
   function specimenOf(one: Case<Way, Arguments>, own: Partial<Specimen> = {}): Specimen {
-    const history = objects.operations ? historyValues(one, one.isAskedBefore) : [];
+    const history = objects.operations ? historyValues(one.operations, one.isAskedBefore) : [];
     const values = [...one.way.values, ...history, ...one.args.values];
     const conditions = [
       ...one.way.conditions,
