@@ -104,7 +104,9 @@ describe('the gate and diff, on planted faults', () => {
         // A vendor's extension has checks only while it is listed, and a check that is left out shows nothing.
         const isSeen = clean.results.some((one) => one.id === id && one.notJudged !== 'left-out');
         const due = isSeen ? 'fixed,fixed' : 'same,same';
-        if (`${back.words}` !== due || (!changesClaims(planted) && `${back.exits}` !== '0,0'))
+        const uncoversBlocker = only(id, clean).results.some((one) => hasNewCase(faulty, clean, one.id));
+        const mayFail = changesClaims(planted) || uncoversBlocker;
+        if (`${back.words}` !== due || (!mayFail && `${back.exits}` !== '0,0'))
           wrong.push(`${id}, mended: ${back.words} ${back.exits}`);
       }
       if (wrong.length > 0) expect.fail(wrong.join('\n'));

@@ -46,10 +46,12 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
     if (!entry) return result;
     const { listing } = entry;
     const mark = namesCases(report.version) ? entry.mark : entry.mark && onAnyCase(entry.mark);
-    const { isWorse, fresh, uncovered, mended } = compareEntry({ ...entry, mark }, target)!;
+    const { isWorse, fresh, uncovered, mended, unseen } = compareEntry({ ...entry, mark }, target)!;
     // Another release may have relaxed a rule, through no doing of the driver.
     const isSameRelease = target.blocks.every(({ version }) => version === report.version);
     const [on, isSteady] = [`on ${result.device}`, listing !== 'FLAKE'];
+    const noteMendedPart = (): unknown =>
+      mended[0] && isSteady && isSameRelease && note(entry, `${on} is fixed in part: ${markFrom(mended)}`);
     let { status } = result;
     if (listing === 'SKIP') status = 'UNSUPPORTED';
     else if (isWorse)
@@ -57,9 +59,9 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
     else if (failsTheRun(status)) {
       status = 'XFAIL';
       if (uncovered.length > 0) note(entry, `${on} is no longer blocked, and shows ${result.mark}`);
-      else if (mended[0] && isSteady && isSameRelease)
-        note(entry, `${on} is fixed in part: ${markFrom(mended)}`);
-    } else if (isSteady && (mended[0] || !mark) && isFixedOnAll(entry, target)) {
+      else noteMendedPart();
+    } else if (unseen.length > 0) noteMendedPart();
+    else if (isSteady && (mended[0] || !mark) && isFixedOnAll(entry, target)) {
       if (allowFixes || !isSameRelease) note(entry, `${on} is fixed: the entry can go`);
       else status = 'XPASS';
     }
