@@ -25,7 +25,7 @@ export async function liveReportFile(name: DriverName): Promise<string> {
   const unlock = await lock(file, {
     realpath: false,
     stale: 600_000,
-    retries: { forever: true, maxTimeout: 500 },
+    retries: { forever: true, minTimeout: 500, maxTimeout: 500 },
   });
   try {
     const { icd, env } = DRIVERS[name];

@@ -8,12 +8,12 @@ import type { Executor, Order, Replies } from '../orders.ts';
 import { CALL_NAMES } from '../probe/ask.ts';
 import { Prober } from '../probe/prober.ts';
 import type { Outcome } from '../recipe.ts';
+import { ACCESS_VIOLATION } from '../wine.ts';
 import type { Connection } from './connection.ts';
 import { printableName, type Frame, type Handshake } from './frames.ts';
 import { encode, encodeSettings, lettersOf, passedAs, ReplyReader } from './wire.ts';
 
 const EXIT_SECONDS = 5;
-const ACCESS_VIOLATION = 0xc0000005 | 0;
 /** As `report_if_ended` in parent.c writes it. */
 const DEATH = /^([\w ]{1,31})\n(\d{1,10}) (\d{1,10}) (\d{1,10})\n([^\n]*)\n([^\n]*)\n([^]*)$/;
 
@@ -60,13 +60,13 @@ export class AgentProbe extends Probe<object, Request> implements Executor {
         .then((outcome) => this.deliverUnlessFatal(outcome), this.reject);
   }
 
-  /** Wine catches a driver's crash and returns its code as the status, with the driver's locks still held. */
+  /** After a crash that Wine has caught, the driver's locks are still held. */
   private deliverUnlessFatal(outcome: Outcome): void {
     const { status, calls = {} } = outcome;
-    const call = Object.keys(calls).find((name) => calls[name]?.status === ACCESS_VIOLATION);
-    if (this.knownDeath || (!call && status !== ACCESS_VIOLATION)) return this.deliver(outcome);
+    const call = Object.keys(calls).find((name) => calls[name]?.status === ACCESS_VIOLATION.status);
+    if (this.knownDeath || (!call && status !== ACCESS_VIOLATION.status)) return this.deliver(outcome);
     const dataSize = Number(calls['size-only']?.size ?? 0);
-    this.knownDeath = { cause: 'crash', detail: 'an access violation', call, dataSize };
+    this.knownDeath = { cause: 'crash', detail: ACCESS_VIOLATION.detail, call, dataSize };
     this.kill();
   }
 

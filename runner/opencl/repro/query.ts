@@ -8,6 +8,7 @@ import { answeringCall, readAnswer } from '../answers.ts';
 import { answerType, statusName, type AnswerType } from '../catalogue/c-types.ts';
 import { assumedSize, CALL_SHAPES, SHORT_CALLS, type CallName } from '../query-calls.ts';
 import { prerequisitesOf, type Evidence, type QueryStep } from '../recipe.ts';
+import { callStatement } from '../wine.ts';
 import { integerLiteral, isCharArray, isPointer } from './declarations.ts';
 import { clearPadding, hasOnlyNamedBits, observationOf, type Scope, type Variable } from './values.ts';
 
@@ -66,7 +67,7 @@ export class Query {
       case 'survival':
       case 'guard': {
         const { call: made, overrun } = this.prepare(shape, true);
-        this.body.add(...watched(what, this.step.death, [`${made};`]));
+        this.body.add(...watched(what, this.step.death, [callStatement(made, this.step.death)]));
         // The probe's buffer ends near an inaccessible page, so a crash in its first use may be a long overrun.
         if (facet === 'survival' && shape !== 'exact') return RETURNED;
         const outside = this.body.declare('size_t', 'bytes_outside', overrun);

@@ -14,6 +14,7 @@ import { findQuery } from '../catalogue/queries.ts';
 import { objectNamer } from '../in-words.ts';
 import { CALLBACK_OBJECT, isRoot, prerequisitesOf } from '../recipe.ts';
 import type { CallStep, Evidence, Reference } from '../recipe.ts';
+import { callStatement } from '../wine.ts';
 import { Arguments } from './arguments.ts';
 import { PARAMETER_TYPES, type Declarations } from './declarations.ts';
 import { withNeededKernels } from './kernels.ts';
@@ -144,7 +145,8 @@ export class Replay {
 
     // A command or a callback may crash on another thread, before the call that was blamed.
     const mayRunLater = step.callback ?? step.call.startsWith('clEnqueue');
-    if (step.death) return body.add(...watched(call, step.death, [`${call};`]));
+    const statement = result === 'status' ? callStatement(call, step.death) : `${call};`;
+    if (step.death) return body.add(...watched(call, step.death, [statement]));
     if (mayRunLater && !this.isCatching && this.steps.some(({ death }) => death)) {
       this.isCatching = true;
       body.add('catch_crashes();');
