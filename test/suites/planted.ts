@@ -89,7 +89,7 @@ export async function runPlanted(planted: Planted): Promise<Report> {
 }
 
 function shows({ failures = [], message = '' }: Result, wanted: Expected[string]): boolean {
-  if (wanted instanceof RegExp) return wanted.test(message);
+  if (wanted instanceof RegExp) return [{ message }, ...failures].some((one) => wanted.test(one.message));
   return failures.some(({ fault }) => [wanted].flat().includes(fault));
 }
 

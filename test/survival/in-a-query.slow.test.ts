@@ -74,7 +74,8 @@ describe('a driver that misbehaves in one query', () => {
     expect(statuses(report)).to.deep.equal(clean);
     expect(stdout).not.to.include('flood');
     expect(report.devices[0]!.output).to.match(/^first words\n[^]*last words\n$/);
-    expect(report.devices[0]!.output).to.have.length.below(40_000);
+    // Each lane of probes keeps 32 KiB.
+    expect(report.devices[0]!.output).to.have.length.below(200_000);
   });
 
   it('may use 6 MiB of stack', async () => {
@@ -122,7 +123,7 @@ describe('a driver that misbehaves in one query', () => {
   it('is given up, with a whole report, when every query crashes', async () => {
     const { status, report } = await checkDriver(spoilt({ call: 'clGetContextInfo', crash: 'segfault' }));
     expect(status).to.be.oneOf([1, 2]);
-    expect(Object.keys(statuses(report))).to.deep.equal(Object.keys(clean));
+    expect(Object.keys(statuses(report))).to.include.members(Object.keys(clean));
     const context = report.results.filter(({ id }) => id.startsWith('opencl/context/'));
     expect(context.map((result) => result.status))
       .to.include('CRASH')

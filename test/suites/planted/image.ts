@@ -204,5 +204,5 @@ export default [
   },
 ] satisfies Planted[];
 
-/** It makes no call of its own. */
-export const OUT_OF_REACH = ['image-requirements/create/every-way'];
+/** They make no call of their own. */
+export const OUT_OF_REACH = ['(image-requirements|device-image)/create/every-way'];

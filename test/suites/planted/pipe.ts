@@ -30,6 +30,15 @@ export default [
     passes: ['pipe/claim/.*/reached'],
   },
   {
+    title: 'pipes that cannot be retained, and USM that cannot be freed',
+    wraps: 'intel-2026',
+    faults: [
+      { call: 'clRetainMemObject', status: 'CL_INVALID_MEM_OBJECT' },
+      { call: 'clMemBlockingFreeINTEL', status: 'CL_INVALID_VALUE' },
+    ],
+    fails: { '(pipe|usm-allocation)/create/every-way': 'refused' },
+  },
+  {
     title: 'another error from clGetPipeInfo on a device without pipes',
     faults: [{ call: 'clGetPipeInfo', status: 'CL_INVALID_OPERATION' }],
     fails: { 'pipe/error/buffer-handle': 'wrong-error' },
