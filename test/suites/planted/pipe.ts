@@ -30,11 +30,11 @@ export default [
     passes: ['pipe/claim/.*/reached'],
   },
   {
-    title: 'pipes that cannot be retained, and USM that cannot be freed',
+    title: 'pipes that cannot be retained, and USM that needs a device',
     wraps: 'intel-2026',
     faults: [
       { call: 'clRetainMemObject', status: 'CL_INVALID_MEM_OBJECT' },
-      { call: 'clMemBlockingFreeINTEL', status: 'CL_INVALID_VALUE' },
+      { call: 'clSharedMemAllocINTEL', argument: { index: 1, equals: 0 }, status: 'CL_INVALID_VALUE' },
     ],
     fails: { '(pipe|usm-allocation)/create/every-way': 'refused' },
   },
