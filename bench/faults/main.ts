@@ -1,9 +1,10 @@
 /**
- * Plants faults and legal oddities in PoCL 3.1, one a run, and counts those that newly fail a result.
+ * Plants faults and legal oddities in PoCL 3.1, one a run, and counts those that newly fail a case.
  * Usage: npx tsx bench/faults/main.ts [REGEX], where REGEX chooses by kind or description.
  */
 import { availableParallelism } from 'node:os';
 import { inspect } from 'node:util';
+import { failsTheRun } from '../../runner/report/model.ts';
 import { runReport, unexpected } from '../../test/support/cli.ts';
 import { faultyDriver, type Fault } from '../../test/support/faulty-driver.ts';
 import { CLAIMS } from './claims.ts';
@@ -27,20 +28,25 @@ function trialsOf(kinds: Record<string, Plant[]>, isLegal: boolean): Trial[] {
   );
 }
 
-async function failingIds(faults: Fault[], args: string[] = []): Promise<string[]> {
+/** Each failing case with its kind of fault, since a result may fail already for another reason. */
+async function failingCases(faults: Fault[], args: string[] = []): Promise<string[]> {
   const { icd, env } = faultyDriver(faults);
   const { report } = await runReport(['--icd', icd, '-q', ...args], { env });
-  const ids = unexpected(report).map(({ id }) => id);
+  const results = unexpected(report);
   // No plant touches start-up, so this is a broken set-up, which must not count as a catch.
-  if (ids.includes('opencl/platform/starts'))
+  if (results.some(({ id }) => id === 'opencl/platform/starts'))
     throw new Error(`The driver did not start with ${inspect(faults)}`);
-  return ids;
+  return results.flatMap(({ id, failures = [] }) =>
+    failures
+      .filter(({ status }) => failsTheRun(status))
+      .map((failure) => [id, failure.case, failure.fault].filter(Boolean).join(' ')),
+  );
 }
 
 /** The quick core and the query's own checks catch most faults in a fraction of a whole run's time. */
-async function newFailures({ faults, isLegal }: Trial, known: string[]): Promise<string[]> {
+async function newFailures({ faults, isLegal }: Trial, known: Set<string>): Promise<string[]> {
   const run = async (args?: string[]): Promise<string[]> =>
-    (await failingIds(faults, args)).filter((id) => !known.includes(id));
+    (await failingCases(faults, args)).filter((failure) => !known.has(failure));
   const { query } = faults[0]!;
   const own = `^opencl/(platform|device)/|/${query}\\b`;
   const early = isLegal || !query ? [] : await run(['--filter', own]);
@@ -52,17 +58,19 @@ const trials = [
   ...trialsOf({ ...UNTRUE, ...MALFORMED, ...CLAIMS, ...UNCAUGHT }, false),
   ...trialsOf(LEGAL, true),
 ].filter(({ name }) => chosen.test(name));
-const known = await failingIds([]);
+const known = new Set(await failingCases([]));
 const flagged = new Set<Trial>();
 const waiting = trials.values();
 
 async function work(): Promise<void> {
   for (const trial of waiting) {
-    const ids = await newFailures(trial, known);
-    if (ids.length > 0) flagged.add(trial);
+    const cases = await newFailures(trial, known);
+    if (cases.length > 0) flagged.add(trial);
     const [ifFlagged, ifClean] = trial.isLegal ? ['FALSE ALARM', 'clean'] : ['caught', 'MISSED'];
     console.log(
-      ids.length > 0 ? `${ifFlagged} ${trial.name} by ${ids[0]} (${ids.length})` : `${ifClean} ${trial.name}`,
+      cases.length > 0
+        ? `${ifFlagged} ${trial.name} by ${cases[0]} (${cases.length})`
+        : `${ifClean} ${trial.name}`,
     );
   }
 }

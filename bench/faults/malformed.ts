@@ -98,7 +98,6 @@ export const MALFORMED: Record<string, Plant[]> = {
     says('CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE', 1024),
     says('CL_DEVICE_MAX_WORK_ITEM_SIZES', [4096, 4096, 0]),
     says('CL_KERNEL_WORK_GROUP_SIZE', 0),
-    says('CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE', 0),
   ],
   crash: [
     { query: 'CL_DEVICE_BUILT_IN_KERNELS', when: 'null-buffer', crash: 'segfault' },

@@ -12,6 +12,7 @@ export const UNCAUGHT: Record<string, Plant[]> = {
     { query: 'CL_DEVICE_ATOMIC_FENCE_CAPABILITIES', xor: ['CL_DEVICE_ATOMIC_ORDER_SEQ_CST'] },
     { query: 'CL_MEM_MAP_COUNT', add: 1 },
     says('CL_MEM_MAP_COUNT', 0),
+    says('CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE', 0),
   ],
   'true of this driver': [
     says('CL_CONTEXT_NUM_DEVICES', 1),
