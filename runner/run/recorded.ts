@@ -20,6 +20,14 @@ function lacksInventory({ record, features }: Subject, queries: string[]): boole
   });
 }
 
+/** Whether a case that failed on a value which is now hidden would no longer fail. */
+function losesHiddenCase(record: DeviceRecord, recorded: Result, { failures = [] }: Result): boolean {
+  const failing = new Set(failures.map((one) => one.case));
+  return (recorded.failures ?? []).some(
+    (one) => !failing.has(one.case) && judgesHidden(record, one.citations),
+  );
+}
+
 export class RecordedResults {
   private readonly results = new Map<string, Map<string, Result>>();
   private readonly queries: string[];
@@ -50,8 +58,9 @@ export class RecordedResults {
    */
   upheldAgainst(record: DeviceRecord, fresh: Result): Result | undefined {
     const recorded = this.verdictOf(record, fresh.id);
-    if (!recorded || !failsTheRun(ownStatus(recorded)) || ownStatus(recorded) === ownStatus(fresh))
-      return undefined;
+    if (!recorded || !failsTheRun(ownStatus(recorded))) return undefined;
+    if (ownStatus(recorded) === ownStatus(fresh))
+      return losesHiddenCase(record, recorded, fresh) ? recorded : undefined;
     const platformOf = ({ platform, id }: DeviceRecord): string => platform ?? id;
     const related = this.subjects().filter((subject) => platformOf(subject.record) === platformOf(record));
     const isMissing =

@@ -17,11 +17,12 @@ const refusesList = (flags: string): Fault => ({
   status: 'CL_INVALID_VALUE',
 });
 
-/** `more` is planted beside `known`. */
-const WORSENED: Record<string, { id: string; known: Fault[]; more: Fault[]; was?: string }> = {
+/** `more` is planted beside `known`. If it `blocks` cases that `known` fails, then its fix uncovers those. */
+const WORSENED: Record<string, { id: string; known: Fault[]; more: Fault[]; was?: string; blocks?: true }> = {
   'a crash on images that spreads to buffers': {
     id: 'memory/value/CL_MEM_MAP_COUNT',
     was: 'CRASH',
+    blocks: true,
     known: [{ query: 'CL_MEM_MAP_COUNT', argument: ofType('IMAGE3D'), crash: 'segfault' }],
     more: [{ query: 'CL_MEM_MAP_COUNT', argument: ofType('BUFFER'), crash: 'segfault' }],
   },
@@ -97,7 +98,7 @@ async function run(faults: Fault[], pattern: string, baseline: string, ...flags:
 }
 
 describe('the gate and diff, where a check already fails or warns', () => {
-  for (const [title, { id, known, more, was = 'FAIL' }] of Object.entries(WORSENED)) {
+  for (const [title, { id, known, more, was = 'FAIL', blocks }] of Object.entries(WORSENED)) {
     it(title, async function () {
       need(this, 'faulty-driver', 'pocl-3.1');
       const worse = [...more, ...known];
@@ -119,9 +120,11 @@ describe('the gate and diff, where a check already fails or warns', () => {
       const mended = await run(known, id, ofWorse, '--allow-fixes');
       const diff = await infocheck(['diff', worsened.reportFile, mended.reportFile, '--json', '-']);
       expect([mended.status, diff.status], mended.stdout + diff.stdout).to.eql([0, 0]);
-      expect(mended.stdout + mended.stderr).to.include('is fixed');
+      expect(mended.stdout + mended.stderr).to.include(blocks ? 'is no longer blocked' : 'is fixed');
       const changes = JSON.parse(diff.stdout).pairs.flatMap((pair) => pair.changes);
-      expect(changes.find((change) => change.id === `opencl/${id}`)?.kind).to.equal('fixes');
+      expect(changes.find((change) => change.id === `opencl/${id}`)?.kind).to.equal(
+        blocks ? 'changes' : 'fixes',
+      );
     });
   }
 });

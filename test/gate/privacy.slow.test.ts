@@ -44,6 +44,12 @@ describe('a hidden value', () => {
     expect(resultOf(report, id)).to.include({ status: 'PASS', notJudgedAgain: true });
   });
 
+  it('keeps its failing case where the check also fails on others', async () => {
+    const id = 'opencl/program-build/value/CL_PROGRAM_BUILD_LOG';
+    const { report } = await runReport(['--from', recordingFile('pocl-5.0'), '--filter', id]);
+    expect(resultOf(report, id).mark).to.include('refused').and.to.include('wrong-value@from-a-binary');
+  });
+
   it('is not compared with one in the clear', async () => {
     const device = saved.devices.at(-1);
     const values = { ...device.values, CL_DEVICE_PCI_BUS_ID_NV: 200 };

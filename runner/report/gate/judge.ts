@@ -58,8 +58,9 @@ export function applyBaseline(baseline: Baseline, report: Report, { allowFixes =
       note(entry, `${on} is listed as ${mark ?? listing}, and now shows ${result.mark ?? status}`);
     else if (failsTheRun(status)) {
       status = 'XFAIL';
-      if (uncovered.length > 0) note(entry, `${on} is no longer blocked, and shows ${result.mark}`);
-      else noteMendedPart();
+      if (uncovered[0])
+        note(entry, `${on} is no longer blocked, and shows: ${uncovered[0].message ?? result.message}`);
+      noteMendedPart();
     } else if (unseen.length > 0) noteMendedPart();
     else if (isSteady && (mended[0] || !mark) && isFixedOnAll(entry, target)) {
       if (allowFixes || !isSameRelease) note(entry, `${on} is fixed: the entry can go`);

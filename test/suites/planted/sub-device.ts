@@ -29,6 +29,12 @@ export default [
     fails: { 'sub-device/claim/.*_DOMAIN': 'refused' },
   },
   {
+    title: 'a sub-device that cannot be retained',
+    env: FOUR_UNITS,
+    faults: [{ call: 'clRetainDevice', status: 'CL_INVALID_DEVICE' }],
+    fails: { 'sub-device/create/every-way': 'refused' },
+  },
+  {
     title: 'sub-devices that answer as their root does',
     env: FOUR_UNITS,
     faults: [

@@ -88,6 +88,7 @@ export const kernelFunctions = once((device: OpenclDevice): Dimensions<KernelFun
     'with-odd-names': declaring('named', [], ODD_NAMES),
     ...(subGroupSize && {
       'with-a-sub-group-size': {
+        when: 'cl_intel_required_subgroup_size',
         ...declaring('grouped', [`intel_reqd_sub_group_size(${subGroupSize})`]),
         subGroupSize,
       },

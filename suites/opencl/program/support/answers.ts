@@ -139,9 +139,9 @@ export function buildAnswers(
   const { status, options, binary } = build;
   const mayBeUnbuilt = program.state.wasRefused && status === 'ERROR';
   const byItsStatus = (judgeOf: (build: Build) => (answer: Answer) => unknown) => async (answer: Answer) => {
-    const isUnbuilt =
-      mayBeUnbuilt && (await asked.ask('CL_PROGRAM_BUILD_STATUS')).needed.value === 'CL_BUILD_NONE';
-    return judgeOf(isUnbuilt ? { ...build, status: 'NONE', options: '' } : build)(answer);
+    const seen = mayBeUnbuilt ? (await asked.ask('CL_PROGRAM_BUILD_STATUS')).needed : undefined;
+    if (seen?.value !== 'CL_BUILD_NONE') return judgeOf(build)(answer);
+    return expect(answer, 'its status is CL_BUILD_NONE').given(seen).to.equal('');
   };
   /** Where it is open whether a binary is left, its type and its size must still agree. */
   async function expectAsItsSize(answer: Answer): Promise<unknown> {
