@@ -50,6 +50,7 @@ export const MALFORMED: Record<string, Plant[]> = {
     refuses('CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR'),
     refuses('CL_PLATFORM_ICD_SUFFIX_KHR'),
     refuses('CL_MEM_USES_SVM_POINTER'),
+    refuses('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES'),
     refuses('CL_IMAGE_BUFFER'),
     refuses('CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT'),
     refuses('CL_KERNEL_PRIVATE_MEM_SIZE'),

@@ -1,5 +1,5 @@
 /** Faults that a default run does not fail, by the reason. They count as misses. */
-import { refuses, says } from '../../test/support/faulty-driver/shorthand.ts';
+import { says } from '../../test/support/faulty-driver/shorthand.ts';
 import type { Plant } from './plant.ts';
 
 export const UNCAUGHT: Record<string, Plant[]> = {
@@ -19,5 +19,4 @@ export const UNCAUGHT: Record<string, Plant[]> = {
     { query: 'CL_DEVICE_SVM_CAPABILITIES', xor: ['CL_DEVICE_SVM_FINE_GRAIN_SYSTEM'] },
   ],
   'no check runs a native kernel': [says('CL_DEVICE_EXECUTION_CAPABILITIES', ['CL_EXEC_KERNEL'])],
-  'its result fails already': [refuses('CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES')],
 };
