@@ -7,7 +7,7 @@ import type { PlatformList } from './messages.ts';
 import { argumentsOf, type Step } from './recipe.ts';
 import type { Target } from './target.ts';
 import type { Death } from '../core/evidence.ts';
-import { valuesTriedBy } from './suite/sweep/case-names.ts';
+import { valuesTriedBy } from '../core/suite/sweep/case.ts';
 
 const STEP_TRAITS: StepTraits<Step> = {
   requestFor: ({ scope, key }, step) => [scope, key, step],

@@ -12,7 +12,7 @@ export async function counterpartByHandle(
   subject: SyclSubject,
   subjects: Subject[],
 ): Promise<Subject | undefined> {
-  const place = await subject.observe(subject.record.kind, OPENCL_PLACE);
+  const place = await subject.observe({ object: subject.record.kind, question: OPENCL_PLACE });
   const platform = subject.platform && (await counterpartByHandle(subject.platform, subjects));
   if (subject.platform && !platform) return undefined;
   return subjects.filter((one) => one.platform === platform)[Number(place.value)];

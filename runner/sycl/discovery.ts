@@ -148,7 +148,7 @@ export class Discovery {
     if (library && !this.options.listOnly) this.openclSubjects([library]).catch(() => undefined);
     return platformsOf(label, {
       probes,
-      implementation: this.built.implementation,
+      startUp: { ...this.built.implementation, driver: library },
       substitutionsFor: (device) =>
         substitutionsFor(this.toolchain, { ...device, settings }, this.allDrivers),
       counterpartOf: (subject) => this.counterpartOf(subject, library),

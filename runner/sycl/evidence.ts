@@ -17,10 +17,19 @@ export const HAS_COUNTERPART = 'opencl/found';
 /** Stands for an object in the keys of the same device's OpenCL answers. */
 export const OPENCL = 'opencl';
 
+/** Stands for an object in the keys of functions that belong to none. */
+export const NAMESPACE = 'sycl';
+
+/** Starts what the probe's own code throws when it cannot bring about the state that it was to ask in. */
+export const NOT_JUDGED = 'not judged: ';
+
 /** Something to ask of one of the probe's objects. */
 export interface Question {
   object: string;
   question: string;
+  /** The key of the function that answers it or that makes the object, and its arguments. */
+  call?: string;
+  args?: Value[];
   /** Its answer may differ between two runs. */
   volatile?: boolean;
 }
@@ -57,6 +66,8 @@ export interface StartUp extends Partial<Implementation> {
   aspects?: string[];
   backend?: string;
   deviceCount?: number;
+  /** The library of the one OpenCL driver that its process was shown. */
+  driver?: string;
   /** Why the runtime listed no platform of this driver. */
   failure?: string;
   death?: Death;
@@ -71,7 +82,7 @@ export function splitKey(key: string): [object: string, question: string] {
   return [key.slice(0, at), key.slice(at + 1)];
 }
 
-/** The descriptor whose types a question asks for, if it does. */
+/** The descriptor or function whose types a question asks for, if it does. */
 export function typeAskedBy(question: string): string | undefined {
   return /^type\((.*)\)$/.exec(question)?.[1];
 }

@@ -3,25 +3,37 @@ import { withOthers } from '../report/citation.ts';
 import type { InWords } from '../core/backend.ts';
 import { START_UP_KEY } from '../report/model.ts';
 import { show } from '../core/suite/show.ts';
-import { allDescriptors, fullName } from './catalogue/descriptors.ts';
 import { describeMaking } from './cpp/objects.ts';
-import { describeCall } from './cpp/questions.ts';
+import { callOf, describe, functionAt } from './cpp/questions.ts';
 import { errorName, MAKE, OPENCL, splitKey, typeAskedBy, type Outcome } from './evidence.ts';
 
-function callAt(key: string): string {
+function callAt(key: string, evidence: object): string {
   const [object, question] = splitKey(key);
   if (object === OPENCL) return `the OpenCL driver's ${question}`;
+  const call = callOf({ object, question, ...evidence });
+  if (call) return describe(call);
   if (question === MAKE) return describeMaking(object);
-  const typed = typeAskedBy(question);
-  const descriptor = allDescriptors().find((one) => fullName(one) === (typed ?? question));
-  if (!descriptor) return `${object}.${question}`;
-  return typed ? `the type of ${descriptor.cpp}` : describeCall(object, descriptor);
+  const typed = functionAt(typeAskedBy(question) ?? '');
+  return typed ? `the type of ${typed.descriptor?.cpp ?? typed.key}` : `${object}.${question}`;
 }
 
-function answerIn(outcome: Outcome & { volatile?: boolean } = {}): string {
-  if (outcome.value === undefined)
-    return outcome.message ? `${errorName(outcome)}: ${outcome.message}` : errorName(outcome);
-  return outcome.volatile ? 'a value that differs from run to run' : show(outcome.value);
+interface Types {
+  declared?: string[];
+  returned: string[];
+  isNoexcept?: boolean;
+}
+
+function typesInWords({ declared, returned: [returned], isNoexcept }: Types): string {
+  if (declared) return `its return_type is ${declared[0]}, and the call returns ${returned}`;
+  return `it returns ${returned}, and is ${isNoexcept ? '' : 'not '}noexcept`;
+}
+
+function answerIn(key: string, outcome: Outcome & { volatile?: boolean }): string {
+  const { value, message, absent, volatile } = outcome;
+  if (absent && message) return message;
+  if (value === undefined) return message ? `${errorName(outcome)}: ${message}` : errorName(outcome);
+  if (typeAskedBy(splitKey(key)[1])) return typesInWords(value as unknown as Types);
+  return volatile ? 'a value that differs from run to run' : show(value);
 }
 
 export const inWords: InWords = ({ message, citations = [] }, { evidence }) => {
@@ -30,6 +42,9 @@ export const inWords: InWords = ({ message, citations = [] }, { evidence }) => {
   const keys = [...new Set(steps)]
     .filter((key) => key !== START_UP_KEY && Object.hasOwn(evidence, key))
     .reverse();
-  const calls = keys.map((key) => ({ call: callAt(key), answer: answerIn(evidence[key] as Outcome) }));
+  const calls = keys.map((key) => ({
+    call: callAt(key, evidence[key] as Outcome),
+    answer: answerIn(key, evidence[key] as Outcome),
+  }));
   return { message, ...(calls.length > 0 && { calls }) };
 };

@@ -2,9 +2,10 @@
 import { emptyRecord, NODE_ABI, thisHost } from '../core/records.ts';
 import type { Subject } from '../core/subject.ts';
 import { DEVICE_TYPES, START_UP_KEY, type DeviceRecord } from '../report/model.ts';
+import { linkFailure } from './build/compiler.ts';
 import { descriptorNamed } from './catalogue/descriptors.ts';
 import { openclAnswers } from './counterparts.ts';
-import type { Implementation, StartUp } from './evidence.ts';
+import type { StartUp } from './evidence.ts';
 import { SyclSubject } from './subject.ts';
 import type { ShownDevice } from './substitutions.ts';
 import type { SyclProbes } from './supervision.ts';
@@ -18,6 +19,9 @@ const IDENTITY = {
 /** The device's index in a question to a platform. */
 const NO_DEVICE = -1;
 
+/** The dynamic loader's words, where the probe never ran. That is a fault of the flags, and not of the runtime. */
+const NOT_LOADED = /(?<=sycl-probe-\w+: )(error while loading shared libraries|undefined symbol): .*/;
+
 export interface FoundPlatform {
   platform: SyclSubject;
   devices: SyclSubject[];
@@ -27,7 +31,8 @@ export interface FoundPlatform {
 /** One started probe, and what its subjects need from the run. */
 interface ProbeContext {
   probes: SyclProbes;
-  implementation: Implementation;
+  /** The implementation, and the driver that its process was shown. */
+  startUp: StartUp;
   substitutionsFor(device: Omit<ShownDevice, 'settings'>): Record<string, string>;
   counterpartOf(subject: SyclSubject): Promise<Subject | undefined>;
 }
@@ -73,17 +78,21 @@ function liveSubject(
 
 /** `label` names the one platform that stands for a runtime that did not start. */
 export async function platformsOf(label: string, context: ProbeContext): Promise<FoundPlatform[]> {
-  const { probes, implementation } = context;
+  const { probes, startUp } = context;
   const first = await probes.firstMessage;
-  if ('cause' in first) return [unstarted(label, { ...implementation, death: first }, probes)];
+  if ('cause' in first) {
+    const [notLoaded] = NOT_LOADED.exec(first.lastWords ?? '') ?? [];
+    if (notLoaded) throw linkFailure([notLoaded]);
+    return [unstarted(label, { ...startUp, death: first }, probes)];
+  }
   if (!('platforms' in first)) {
     const failure = `platform::get_platforms() threw ${first.thrown}: ${first.message}`;
-    return [unstarted(label, { ...implementation, failure }, probes)];
+    return [unstarted(label, { ...startUp, failure }, probes)];
   }
   const { platforms, aspects } = first;
   const found = platforms.map(async (listed, position): Promise<FoundPlatform> => {
     const platform = liveSubject(context, `${position} ${NO_DEVICE}`);
-    platform.record.evidence[START_UP_KEY] = { ...implementation, aspects, ...listed } satisfies StartUp;
+    platform.record.evidence[START_UP_KEY] = { ...startUp, aspects, ...listed } satisfies StartUp;
     const firstNumber = platforms
       .slice(0, position)
       .reduce((sum, { backend, deviceCount }) => sum + (backend === listed.backend ? deviceCount : 0), 0);

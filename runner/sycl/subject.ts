@@ -10,14 +10,17 @@ import {
   HAS_COUNTERPART,
   keyOf,
   MAKE,
+  NAMESPACE,
   OPENCL,
   splitKey,
+  typeAskedBy,
   undefinedSymbolIn,
   type Outcome,
   type Question,
   type StartUp,
 } from './evidence.ts';
 import { describeMaking } from './cpp/objects.ts';
+import { callOf, functionAt, objectsIn, titleOf } from './cpp/questions.ts';
 import { SyclFeatures } from './features/index.ts';
 
 export interface Runtime {
@@ -26,18 +29,29 @@ export interface Runtime {
   openclAnswers(): Promise<Record<string, Outcome> | undefined>;
 }
 
-const ROOTS = ['platform', 'device'];
+/** These need no making. */
+const AT_HAND = ['platform', 'device', NAMESPACE];
 
 const QUESTION_RULES: StepRules<Question> = {
   keyOf: ({ object, question }) => keyOf(object, question),
-  prerequisitesOf: ({ object, question }) =>
-    question === MAKE || ROOTS.includes(object) ? [] : [keyOf(object, MAKE)],
+  prerequisitesOf(step) {
+    const call = callOf(step);
+    const objects = call ? objectsIn(call) : [];
+    return objects.filter((name) => !AT_HAND.includes(name)).map((name) => keyOf(name, MAKE));
+  },
 };
 
-/** The call in a key, whichever object was asked. */
-function callIn(key: string): string {
-  const [object, question] = splitKey(key);
-  return question === MAKE ? describeMaking(object) : question;
+/** The function that a step calls, whichever object was asked. One overload may be missing by itself. */
+function callIn(step: Question, isMissing: boolean): string {
+  const callee = callOf(step)?.callee ?? functionAt(typeAskedBy(step.question) ?? '');
+  if (callee) return isMissing && !callee.descriptor ? callee.key.replace(/<.*?>/g, '') : titleOf(callee);
+  return step.question === MAKE ? describeMaking(step.object) : step.question;
+}
+
+/** The name whose lack kept a call from compiling, as the headers or the compiler tell it. */
+function undeclaredIn({ message = '' }: Outcome): string | undefined {
+  const [, inHeaders, member] = /^sycl::(\S+) is not declared$|no member named '(\w+)'/.exec(message) ?? [];
+  return inHeaders ?? member;
 }
 
 export class SyclSubject implements Subject {
@@ -64,6 +78,11 @@ export class SyclSubject implements Subject {
     return (this.platform ?? this).record.evidence[START_UP_KEY] ?? {};
   }
 
+  /** A device's index in its platform. */
+  get place(): number {
+    return Number(this.record.index?.split(':')[1]) || 0;
+  }
+
   /** Such as `opencl` or `level_zero`. */
   get backend(): string | undefined {
     return this.startUp.backend?.replace(/^ext_oneapi_/, '').replace(/^ocl$/, 'opencl');
@@ -87,16 +106,21 @@ export class SyclSubject implements Subject {
     return this.record.evidence[key] as Outcome | undefined;
   }
 
-  async observe(object: string, question: string, volatile?: boolean): Promise<Outcome> {
-    this.ledger.define({ object, question: MAKE });
-    return this.ledger.observe(this.ledger.define({ object, question, ...(volatile && { volatile }) }));
+  /** The objects that it needs must have been asked to be made. */
+  async observe(step: Question): Promise<Outcome> {
+    return this.ledger.observe(this.ledger.define(step));
   }
 
   diagnose({ step: key, facet, expected }: Citation): Diagnosis {
     const outcome = this.recorded(key) ?? {};
     const { death, thrown: error, absent } = outcome;
-    const place = key === START_UP_KEY ? {} : { call: callIn(key) };
-    if (absent || undefinedSymbolIn(outcome)) return { fault: 'missing', ...place };
+    const [object, question] = splitKey(key);
+    const isMissing = Boolean(absent || undefinedSymbolIn(outcome));
+    const place = key === START_UP_KEY ? {} : { call: callIn({ object, question, ...outcome }, isMissing) };
+    // All that needs one missing name is one finding.
+    const name = absent && undeclaredIn(outcome);
+    if (isMissing)
+      return { fault: 'missing', ...place, ...(name && { title: `The implementation lacks ${name}` }) };
     if (facet === 'survival') return { fault: death?.cause === 'timeout' ? 'hang' : 'crash', ...place };
     if (facet !== 'status') return { fault: 'wrong-value', ...place };
     return error
@@ -117,7 +141,7 @@ export class SyclSubject implements Subject {
     const [openclAnswers] = await Promise.all([
       this.runtime.openclAnswers(),
       this.ask(wanted.filter(({ when }) => !when)),
-      ...aspects.map((aspect) => this.observe(kind, `has(${aspect})`)),
+      ...aspects.map((aspect) => this.observe({ object: kind, question: `has(${aspect})` })),
     ]);
     if (this.backend !== 'opencl') evidence[HAS_COUNTERPART] = { value: Boolean(openclAnswers) };
     for (const [query, outcome] of Object.entries(openclAnswers ?? {}))
@@ -129,7 +153,9 @@ export class SyclSubject implements Subject {
   async ask(descriptors: Descriptor[]): Promise<void> {
     const { kind, values, errors } = this.record;
     const outcomes = await Promise.all(
-      descriptors.map((one) => this.observe(kind, fullName(one), one.volatile)),
+      descriptors.map((one) =>
+        this.observe({ object: kind, question: fullName(one), volatile: one.volatile }),
+      ),
     );
     descriptors.forEach(({ name, extension }, index) => {
       const outcome = outcomes[index] ?? {};

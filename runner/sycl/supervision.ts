@@ -3,7 +3,7 @@ import type { BackendOptions } from '../core/backend.ts';
 import { Lanes } from '../core/lanes.ts';
 import { ProbeProcess } from '../core/probe-process.ts';
 import type { BuiltProbe } from './build/probe.ts';
-import { partAdding, requestName } from './cpp/parts.ts';
+import { requestFor } from './cpp/parts.ts';
 import { MAKE, type PlatformList, type Outcome, type Question } from './evidence.ts';
 
 /** In place of its platforms, a probe may give what `platform::get_platforms()` threw. */
@@ -15,7 +15,7 @@ type Message = Omit<Outcome, 'absent'> & { absent?: string };
 function outcomeOf(message: Message, { leftOut }: BuiltProbe): Outcome {
   const { absent } = message;
   // The build has no reason for a part that compiled: its class does not take the call.
-  return absent ? { absent: true, message: leftOut[partAdding(absent)] } : (message as Outcome);
+  return absent ? { absent: true, message: leftOut[absent] } : (message as Outcome);
 }
 
 /** `settings` are added to the environment. */
@@ -32,9 +32,11 @@ export function startProbes(
         ...listener,
         onMessage: (message) => listener.onMessage(outcomeOf(message, built)),
       }),
-    requestFor: ({ scope }, step) => `${scope} ${step.object} ${requestName(step)}`,
+    requestFor: ({ scope }, step) => `${scope} ${requestFor(step)}`,
     isQuery: ({ question }) => question !== MAKE,
-    crashKeyOf: ({ object, question }) => [question === MAKE ? `making the ${object}` : question],
-    dimensionsOf: ({ object }) => [object],
+    crashKeyOf: ({ object, question, call }) => [
+      call ?? (question === MAKE ? `making the ${object}` : question),
+    ],
+    dimensionsOf: ({ object, args = [object] }) => args.map(String),
   });
 }

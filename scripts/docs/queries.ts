@@ -1,6 +1,7 @@
-/** docs/queries.md: OpenCL's queries and features, and SYCL's descriptors. */
+/** docs/queries.md: OpenCL's queries and features, and SYCL's descriptors and functions. */
 import type { Limit, Query } from '../../runner/opencl/catalogue/model.ts';
 import { features, queries } from '../../runner/opencl/catalogue/queries.ts';
+import catalogue from '../../schemas/sycl/functions.json' with { type: 'json' };
 import type { Descriptor } from '../../runner/sycl/catalogue/model.ts';
 import { descriptors } from '../../runner/sycl/catalogue/tables.ts';
 import { fullName } from '../../runner/sycl/catalogue/descriptors.ts';
@@ -36,6 +37,10 @@ function descriptorRow(descriptor: Descriptor): string[] {
   );
 }
 
+function functionsRow([topic, places]: [string, Record<string, string[]>]): string[] {
+  return [code(topic), Object.values(places).flat().map(code).join('<br>')];
+}
+
 export function queriesPage(): string {
   const featureRows = Object.entries(features).map(([name, { description, query, otherwise }]) => [
     code(name),
@@ -43,7 +48,7 @@ export function queriesPage(): string {
     [query, otherwise].flatMap((source) => (source ? code(source) : [])).join(', else '),
   ]);
   return generatedPage('Queries', [
-    `This page lists the ${queries.length} OpenCL queries that infocheck knows, by function, and then the features and SYCL's descriptors. "Needs" gives the [features](catalogue.md#features) with which a driver must answer. For the rules of one query, run \`infocheck explain CL_DEVICE_MAX_SAMPLERS\`.`,
+    `This page lists the ${queries.length} OpenCL queries that infocheck knows, by function, and then the features and SYCL's descriptors and functions. "Needs" gives the [features](catalogue.md#features) with which a driver must answer. For the rules of one query, run \`infocheck explain CL_DEVICE_MAX_SAMPLERS\`.`,
     ...[...groupBy(queries, ({ entryPoint }) => entryPoint)].flatMap(([entryPoint, own]) => [
       `## ${entryPoint}`,
       table(['Query', 'Value', 'Type', 'Needs', 'Limits and notes'], own.map(row)),
@@ -52,5 +57,8 @@ export function queriesPage(): string {
     table(['Feature', 'Meaning', 'Follows from'], featureRows),
     '## SYCL descriptors',
     table(['Descriptor', 'Type', 'Needs', 'OpenCL counterpart'], descriptors.map(descriptorRow)),
+    '## SYCL functions',
+    'A name in braces stands for each of its values in `schemas/sycl/functions.json`, and `[]` for a `std::vector`.',
+    table(['Topic', 'Functions'], Object.entries(catalogue.functions).map(functionsRow)),
   ]);
 }

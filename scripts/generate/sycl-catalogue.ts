@@ -14,7 +14,7 @@ export function generateSyclCatalogue(): GeneratedFiles {
   const built = new BuiltTypes(definitions);
   const catalogue: SyclCatalogue = {
     // The extensions' files sort before the one that they extend.
-    descriptors: [device, ...Object.values(others)].flatMap((file) =>
+    descriptors: [device, ...Object.values(others).filter((file) => file['x-entry-point'])].flatMap((file) =>
       Object.entries<Schema>(file.properties).map(([name, schema]) => {
         const link = schema['x-extension'] ? undefined : usualAnchor(file, name);
         return descriptorEntry(name, schema, { ...file, 'x-link': link }, built);

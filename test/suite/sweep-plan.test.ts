@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { pairwise, planObjects } from '../../runner/opencl/suite/sweep/plan.ts';
+import { pairwise, planObjects } from '../../runner/core/suite/sweep/plan.ts';
 import { SEEDED } from '../report/samples.ts';
 
 const always = () => true;

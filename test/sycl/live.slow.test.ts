@@ -8,14 +8,15 @@ import { ENV, on, rootOf } from './support.ts';
 
 const OPENCL_ONLY = ['execution_capabilities', 'profile', 'preferred_interop_user_sync'];
 
-/** DPC++ 2025.3 defines the extension's macro and hides its function, on every device. */
-const KHR_EMPTY = 'sycl/queue/khr_empty';
+/** DPC++ 2025.3's faults on every driver. */
+const EVERYWHERE = /^sycl\/(queue\/khr_empty|\w+\/value\/(get_devices|has_extension))$/;
 
 const failures = (report: Report) =>
   unexpected(report)
-    .filter(({ id }) => id !== KHR_EMPTY)
+    .filter(({ id }) => !EVERYWHERE.test(id))
     .map(({ status, id, device }) => `${status} ${id} ${device.split('/')[1]}`);
-const EMPTY_EXTENSIONS = 'FAIL sycl/device/value/extensions opencl-portable-computing-language';
+
+const DESCRIPTORS = ['--filter', 'device/(value|throws)/(?!extensions)'];
 
 describe('SYCL on a real runtime', () => {
   before(function () {
@@ -26,11 +27,25 @@ describe('SYCL on a real runtime', () => {
     need(this, 'intel-2025');
     const live = await runReport(on('2025.3.2', 'pocl-3.1', 'rusticl', 'intel-2025'), { env: ENV });
     expect([live.status, live.stderr]).to.eql([1, '']);
-    expect(failures(live.report)).to.eql([
-      EMPTY_EXTENSIONS,
-      'FAIL sycl/device/opencl/max_write_image_args opencl-rusticl',
+    const failedOn = (platform: string) =>
+      failures(live.report).flatMap((line) => (line.includes(platform) ? line.split(' ')[1]!.slice(5) : []));
+    const withoutUsm = ['usm/value/get_pointer_device', 'usm/value/get_pointer_type'];
+    const withoutHostTimer = ['profiling/advances/command_submit', 'profiling/nanoseconds/command_submit'];
+    expect(failedOn('portable')).to.have.members([
+      'device/value/extensions',
+      'kernel/value/is_compatible',
+      'queue/made/every-way',
+      ...withoutUsm,
+      ...withoutHostTimer,
     ]);
-    expect(unexpected(live.report).filter(({ id }) => id === KHR_EMPTY)).to.have.length(3);
+    expect(failedOn('rusticl')).to.have.members([
+      'profiling/nanoseconds/command_start',
+      'profiling/nanoseconds/command_end',
+      ...withoutUsm,
+      ...withoutHostTimer,
+    ]);
+    expect(failedOn('intel')).to.have.members(['queue/made/every-way', 'usm/value/get_pointer_device']);
+    expect(unexpected(live.report).filter(({ id }) => EVERYWHERE.test(id))).to.have.length(15);
     // A report holds only a digest of a UUID, so its check keeps the recorded result.
     const kept = live.report.results.map((one) =>
       one.id === 'sycl/device/value/ext_intel_uuid' && one.status === 'PASS'
@@ -42,7 +57,9 @@ describe('SYCL on a real runtime', () => {
 
   it('passes max_write_image_args on 2025.1', async function () {
     need(this, 'sycl-2025.1.0');
-    const { status, report } = await runReport(on('2025.1.0', 'rusticl'), { env: ENV });
+    const { status, report } = await runReport([...on('2025.1.0', 'rusticl'), '--filter', 'image_args'], {
+      env: ENV,
+    });
     expect(resultOf(report, 'sycl/device/opencl/max_write_image_args').status).to.equal('PASS');
     expect(status).to.equal(0);
   });
@@ -112,7 +129,10 @@ describe('SYCL on a real runtime', () => {
       OPENCL_ONLY.map((name) => resultOf(report, `sycl/device/${aspect}/${name}`).status);
 
     it('gets answers to the OpenCL-only descriptors on OpenCL, and errc::invalid elsewhere', async () => {
-      const [opencl, other] = [await run('UNCHANGED'), await run('PRELOAD_BACKEND')];
+      const [opencl, other] = [
+        await run('UNCHANGED', ...DESCRIPTORS),
+        await run('PRELOAD_BACKEND', ...DESCRIPTORS),
+      ];
       expect([statuses(opencl, 'value'), statuses(other, 'throws')].flat()).to.eql(Array(6).fill('PASS'));
       expect([statuses(opencl, 'throws'), statuses(other, 'value')].flat()).to.eql(
         Array(6).fill('UNSUPPORTED'),
@@ -121,12 +141,20 @@ describe('SYCL on a real runtime', () => {
     });
 
     it('loses one descriptor to an exit', async () => {
-      const report = await run('PRELOAD_EXIT');
+      const report = await run('PRELOAD_EXIT', ...DESCRIPTORS);
       expect(failures(report)).to.eql([
-        EMPTY_EXTENSIONS,
         'CRASH sycl/device/value/max_samplers opencl-portable-computing-language',
       ]);
       expect(report.devices[0]?.output).to.include('last words');
+    });
+
+    it('fails timestamps in microseconds', async () => {
+      const statusWith = async (setting: string) =>
+        (await run(setting, '--filter', 'nanoseconds/command_end')).results[0]!.status;
+      expect([await statusWith('UNCHANGED'), await statusWith('PRELOAD_MICROSECONDS')]).to.eql([
+        'PASS',
+        'FAIL',
+      ]);
     });
 
     it('loses one descriptor to a hang', async () => {

@@ -1,5 +1,6 @@
 /* Preloaded under the real libsycl, it changes what the Unified Runtime answers.
-   PRELOAD_BACKEND: report Level Zero as the backend. PRELOAD_EXIT, PRELOAD_HANG: do so when asked for max_samplers. */
+   PRELOAD_BACKEND: report Level Zero as the backend. PRELOAD_EXIT, PRELOAD_HANG: do so when asked for max_samplers.
+   PRELOAD_MICROSECONDS: count a command's times in microseconds. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdbool.h>
@@ -29,4 +30,10 @@ ur_result_t urDeviceGetInfo(ur_device_handle_t device, ur_device_info_t name, si
   }
   if (name == UR_DEVICE_INFO_MAX_SAMPLERS && getenv("PRELOAD_HANG")) pause();
   return REAL(urDeviceGetInfo)(device, name, size, value, needed);
+}
+
+ur_result_t urEventGetProfilingInfo(ur_event_handle_t event, ur_profiling_info_t name, size_t size, void *value, size_t *needed) {
+  ur_result_t result = REAL(urEventGetProfilingInfo)(event, name, size, value, needed);
+  if (value && getenv("PRELOAD_MICROSECONDS")) *(uint64_t *)value /= 1000;
+  return result;
 }

@@ -18,7 +18,7 @@ describe('SYCL recordings', () => {
       recordingPath('2025.3.2'),
     ]);
     expect(status).to.equal(1);
-    expect(stdout).to.include('sycl/device/opencl/max_write_image_args: PASS → FAIL');
+    expect(stdout).to.include('sycl/device/opencl/max_write_image_args: PASS → WARN');
     expect(stdout).to.match(/Lost capabilities.*\n.*\n\s+max_write_image_args: 64 → 0/);
   });
 

@@ -1,48 +1,12 @@
 import { expect } from 'chai';
 import { descriptors } from '../../runner/sycl/catalogue/tables.ts';
 import { ASPECTS, EXTENSION_ASPECTS } from '../../runner/sycl/catalogue/descriptors.ts';
-import type { DeviceRecord, Report, Status, Value } from '../../runner/report/model.ts';
-import { replay, replayOne, type Editable } from '../support/replay.ts';
-import { needJudged, wasJudged } from '../support/skips.ts';
-import { recording } from './support.ts';
-
-type Edit = (records: Editable) => void;
-
-const base = await recording('icpx-2025.3');
-const seen = new Set<string>();
-
-const all =
-  (...edits: Edit[]): Edit =>
-  (records) =>
-    edits.forEach((edit) => edit(records));
-const values =
-  (changes: Record<string, Value>): Edit =>
-  ({ device }) => {
-    for (const name of Object.keys(changes)) delete device.errors[name];
-    Object.assign(device.values, changes);
-  };
-const outcome =
-  (key: string, replacement: object): Edit =>
-  ({ device }) =>
-    void (device.evidence[key] = replacement);
-const says = (key: string, value: Value) => outcome(key, { value });
-const throws = (key: string, thrown = 'errc::runtime') => outcome(key, { thrown });
-const has = (aspect: string, value: boolean) => says(`device/has(${aspect})`, value);
-const startUp =
-  (changes: object): Edit =>
-  ({ platform }) =>
-    void Object.assign(platform.evidence['start-up']!, changes);
-const eachEvidence =
-  (pattern: RegExp, change: (value: Value) => object): Edit =>
-  (records) => {
-    for (const { evidence } of Object.values(records))
-      for (const key of Object.keys(evidence).filter((one) => pattern.test(one)))
-        evidence[key] = change((evidence[key] as { value: Value }).value);
-  };
-const fails = (record: DeviceRecord, name: string, error: string) => {
-  delete record.values[name];
-  record.errors[name] = error;
-};
+import type { Report, Status, Value } from '../../runner/report/model.ts';
+import { replay, replayOne } from '../support/replay.ts';
+import { wasJudged } from '../support/skips.ts';
+import { all, allows, base, breaks, breaksAll, eachEvidence, fails, gives, has, other } from './edits.ts';
+import { outcome, says, seen, startUp, throws, values, type Edit } from './edits.ts';
+import { plantInFunctions } from './function-rules.ts';
 
 const withImages = has('image', true);
 const onLevelZero = startUp({ backend: 'ext_oneapi_level_zero' });
@@ -67,42 +31,6 @@ const byAffinity: Edit = (records) => {
   )(records);
 };
 
-function other(value: Value): Value {
-  if (Array.isArray(value)) return value.length > 0 ? [] : ['CL_DEVICE_AFFINITY_DOMAIN_NUMA'];
-  if (typeof value === 'string') return `cl_other;${value.slice(20)}`;
-  return typeof value === 'number' ? value + 2 : !value;
-}
-
-/** Every check that the pattern matches is broken by the edit. */
-function breaksAll(title: string, pattern: string, edit: Edit) {
-  it(title, async function () {
-    const matched = (await replay(base, edit, pattern)).results.filter(({ id }) => id.match(pattern));
-    expect(matched).not.to.be.empty;
-    needJudged(this, ...matched);
-    const results = matched.filter(wasJudged);
-    const unbroken = results.filter(
-      ({ status, citations }) => !['FAIL', 'WARN'].includes(status) || !citations,
-    );
-    expect(unbroken).to.eql([]);
-    results.forEach(({ id }) => seen.add(id));
-  });
-}
-
-function gives(status: Status, id: string, message: string | undefined, ...edits: Edit[]) {
-  it(`${id}: ${status} ${message ?? ''}`, async function () {
-    const { results } = await replay(base, all(...edits), `^sycl/${id.replace(/[^\w/-]/g, '\\$&')}$`);
-    const result = results.find((one) => one.id === `sycl/${id}`)!;
-    if (status !== 'UNSUPPORTED') needJudged(this, result);
-    if (status !== 'PASS' && status !== 'UNSUPPORTED') seen.add(result.id);
-    expect(result.status, result.message).to.equal(status);
-    const messages = [result, ...(result.failures ?? [])].map((one) => one.message);
-    if (message) expect(messages.join('\n')).to.include(message);
-  });
-}
-
-const breaks = (id: string, message: string, ...edits: Edit[]) => gives('FAIL', id, message, ...edits);
-const allows = (id: string, ...edits: Edit[]) => gives('PASS', id, undefined, ...edits);
-
 describe('SYCL rules on edited recordings', () => {
   it('cover at least 109 descriptors, and 19 aspects', () => {
     const standard = descriptors.filter(({ extension }) => !extension);
@@ -116,7 +44,7 @@ describe('SYCL rules on edited recordings', () => {
     breaksAll(
       'another return_type',
       '/type/',
-      eachEvidence(/\/type\(/, () => ({ value: { declared: ['int'], returned: ['int'] } })),
+      eachEvidence(/\/type\(/, () => ({ value: { declared: ['char'], returned: ['char'] } })),
     );
     const type = 'device/type(device::vendor_id)';
     breaks(
@@ -137,8 +65,7 @@ describe('SYCL rules on edited recordings', () => {
       'profiling/value/command_end',
       'does not declare',
       outcome('device/type(event_profiling::command_end)', { absent: true }),
-      outcome('profiled-event/event_profiling::command_end', { absent: true }),
-      throws('profiled-event/event_profiling::command_start'),
+      eachEvidence(/\/event_profiling::command_end/, () => ({ absent: true })),
     );
     gives(
       'UNSUPPORTED',
@@ -151,7 +78,7 @@ describe('SYCL rules on edited recordings', () => {
   describe('values', () => {
     const refusing: Edit = (records) => {
       withExtensionAspects(true)(records);
-      eachEvidence(/^(?!device\/|platform\/)[\w-]+\/\w+::/, () => ({ thrown: 'errc::runtime' }))(records);
+      eachEvidence(/^(?!device\/|platform\/).*\/\w+::/, () => ({ thrown: 'errc::runtime' }))(records);
       for (const record of Object.values(records))
         for (const { name } of descriptors.filter(
           (one) => one.object === record.kind && one.name !== 'device_type',
@@ -159,7 +86,11 @@ describe('SYCL rules on edited recordings', () => {
           fails(record, name, 'errc::runtime');
       records.device.values.device_type = 'all';
     };
-    breaksAll('an exception in place of any value', `/(?!${REGISTERS})value/`, refusing);
+    breaksAll(
+      'an exception in place of any value',
+      `/(?!${REGISTERS})value/(${[...new Set(descriptors.map(({ name }) => name))].join('|')})$`,
+      refusing,
+    );
     breaksAll(
       'an exception in place of a count of registers',
       REGISTERS,
@@ -267,9 +198,6 @@ describe('SYCL rules on edited recordings', () => {
       'kernel/value/ext_oneapi_num_sub_groups',
       eachEvidence(/kernel\/\w+::ext_oneapi_num_sub_groups/, () => ({ value: 1 })),
     );
-    const holds = (other: string) => says('context/context::devices', ['device', other]);
-    gives('WARN', 'context/value/devices', 'was made of 1', holds('device-1'));
-    breaks('context/value/devices', 'another-device', holds('another-device'));
   });
 
   describe('revisions', () => {
@@ -278,7 +206,7 @@ describe('SYCL rules on edited recordings', () => {
       return (await replayOne(report, `sycl/device/${id}`)).status;
     };
     for (const [revision, scope, longLong] of [
-      ['any', 'WARN', 'WARN'],
+      ['any', 'PASS', 'WARN'],
       ['11', 'PASS', 'UNSUPPORTED'],
       ['12', 'FAIL', 'FAIL'],
     ]) {
@@ -292,7 +220,7 @@ describe('SYCL rules on edited recordings', () => {
   describe('exceptions', () => {
     breaksAll(
       'a value in place of any exception',
-      '/throws/(?!incompatible)',
+      '/throws/(?!incompatible|get_kernel_bundle)',
       all(
         onLevelZero,
         withExtensionAspects(false),
@@ -354,6 +282,8 @@ describe('SYCL rules on edited recordings', () => {
       throws('opencl/CL_DEVICE_NAME', 'CL_INVALID_VALUE'),
       ({ device }) => fails(device, 'name', 'errc::runtime'),
     );
+    breaks('device/opencl/version', 'CL_DEVICE_VERSION', values({ version: '1.0' }));
+    breaks('device/opencl/device_type', 'CL_DEVICE_TYPE', values({ device_type: 'gpu' }));
     gives('WARN', 'device/opencl/name', 'CL_DEVICE_NAME', values({ name: 'another' }));
     const sizes = says('opencl/CL_DEVICE_MAX_WORK_ITEM_SIZES', [1024, 512, 64]);
     allows(
@@ -362,7 +292,8 @@ describe('SYCL rules on edited recordings', () => {
       values({ 'max_work_item_sizes<3>': [64, 512, 1024] }),
     );
     allows('device/opencl/max_work_item_sizes<2>', sizes, values({ 'max_work_item_sizes<2>': [512, 1024] }));
-    breaks(
+    gives(
+      'WARN',
       'device/opencl/max_work_item_sizes<3>',
       '[1024, 512, 64]',
       sizes,
@@ -405,13 +336,15 @@ describe('SYCL rules on edited recordings', () => {
       has('usm_shared_allocations', false),
     );
     breaks('device/aspect/usm_host_allocations/malloc', 'it must return', throws('host-allocation/make'));
-    breaks(
+    gives(
+      'WARN',
       'device/aspect/image/opencl',
       'IMAGE_SUPPORT',
       withImages,
       says('opencl/CL_DEVICE_IMAGE_SUPPORT', false),
     );
-    breaks(
+    gives(
+      'WARN',
       'device/aspect/queue_profiling/opencl',
       'PROFILING_ENABLE',
       says('opencl/CL_DEVICE_QUEUE_PROPERTIES', []),
@@ -475,50 +408,15 @@ describe('SYCL rules on edited recordings', () => {
       ),
     );
     breaks(
-      'context/value/platform',
-      'another-platform',
-      says('context/context::platform', 'another-platform'),
-    );
-    breaks('context/value/devices', 'device', says('context/context::devices', ['device-1']));
-    breaks(
-      'context/value/devices',
-      'distinct',
-      startUp({ deviceCount: 2 }),
-      says('platform-context/context::devices', ['device', 'device']),
-    );
-    breaks(
       'context/value/atomic_memory_order_capabilities',
       'seq_cst',
       values({ atomic_memory_order_capabilities: ['relaxed'] }),
     );
-    breaks('queue/value/context', 'another-context', says('queue/queue::context', 'another-context'));
-    breaks('queue/value/device', 'device-1', says('queue/queue::device', 'device-1'));
-    breaks(
-      'event/value/command_execution_status',
-      'running',
-      says('default-event/event::command_execution_status', 'running'),
-    );
-    breaks(
-      'profiling/value/command_start',
-      'before command_submit',
-      says('profiled-event/event_profiling::command_start', 1),
-    );
-    breaks(
-      'profiling/value/command_end',
-      'before command_start',
-      says('profiled-event/event_profiling::command_end', 1),
-    );
-    gives(
-      'WARN',
-      'profiling/advances/command_submit',
-      'no later',
-      says('later-event/event_profiling::command_submit', 0),
-    );
     it('keeps the recorded verdict where evidence is missing', async () => {
       const result = await replayOne(
         base,
-        'sycl/queue/value/device',
-        ({ device }) => void delete device.evidence['queue/queue::device'],
+        'sycl/kernel/value/num_args',
+        ({ device }) => void delete device.evidence['interop-kernel/kernel::num_args'],
       );
       expect(result).to.include({ status: 'PASS', notJudgedAgain: true });
     });
@@ -625,6 +523,8 @@ describe('SYCL rules on edited recordings', () => {
     );
     breaksAll("another backend's answers", 'get_backend_info/\\w+::', onLevelZero);
   });
+
+  describe('functions', plantInFunctions);
 
   describe('all of them', () => {
     it('have been seen to fail, unless they are newer than the recording', async () => {

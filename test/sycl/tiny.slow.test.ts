@@ -42,7 +42,7 @@ describe('a SYCL implementation that lacks nearly everything', () => {
     ['backend/get_backend/platform', 'FAIL', 'platform.get_backend() does not compile'],
     ['context/made/context', 'FAIL', 'the compiler says'],
     ['queue/made/queue', 'FAIL', 'sycl::queue is not declared'],
-    ['queue/value/device', 'UNSUPPORTED', 'sycl::queue is not declared'],
+    ['queue/value/device', 'UNSUPPORTED', 'does not compile'],
     ['device/value/native_vector_width_half', 'CRASH', 'SIGABRT'],
     ['device/value/max_clock_frequency', 'PASS'],
     ['device/value/khr_max_work_group_range_size', 'FAIL', 'at least 1'],
@@ -122,6 +122,38 @@ describe('a SYCL implementation that lacks nearly everything', () => {
     it(`has a reproducer for ${id} whose build names what is missing`, async () =>
       expect((await (await reproducer(id))()).stderr).to.include(name));
   }
+
+  describe('whose flags lack something', () => {
+    const folder = folderWith({
+      'needs.hpp': 'int helper();\nstatic int helped = helper();\n',
+      'helper.cpp': 'int helper() { return 0; }',
+    });
+    const check = (flags: string) =>
+      infocheck(
+        [
+          '--backend',
+          'sycl',
+          '--sycl-cxx',
+          'g++',
+          '--sycl-flags',
+          `-I${TINY} -include ${folder}/needs.hpp ${flags}`,
+        ],
+        { env },
+      );
+
+    it("exits 2 with the linker's words where a library is missing", async () => {
+      const { status, stderr } = await check('');
+      expect(stderr).to.include("undefined reference to `helper()'").and.not.to.include('PoCL');
+      expect(status).to.equal(2);
+    });
+
+    it("exits 2 with the loader's words where a library is not found", async () => {
+      await run('g++', ['-shared', '-fPIC', 'helper.cpp', '-o', 'libhelper.so'], { cwd: folder });
+      const { status, stderr } = await check(`-L${folder} -lhelper`);
+      expect(stderr).to.include('libhelper.so: cannot open').and.not.to.include('PoCL');
+      expect(status).to.equal(2);
+    });
+  });
 
   it('is compiled again when a header, a static library or what a wrapper adds changes, and only then', async () => {
     const folder = folderWith({

@@ -130,8 +130,8 @@ describe('SYCL toolchains', () => {
       '--sycl-root',
       root,
       ...icds('pocl-3.1'),
-      '--filter-out',
-      'extensions|khr_empty',
+      '--filter',
+      'device/(type|value)/(?!extensions|has_extension)',
     ];
     const { report } = await runReport(args, { env: { XDG_CACHE_HOME: scratchDir() } });
     expect(unexpected(report).map(({ status, id }) => `${status} ${id}`)).to.eql([

@@ -20,6 +20,7 @@ export interface Observation {
   hasExactly?(members: Value[]): string | undefined;
   /** For a comparison with another observation, where they are not numbers. */
   text?: string;
+  comparable?: string;
   bytes?: [address: string, size: string];
   isAsRecorded?(): string | undefined;
   /** What is right, where that follows from the call alone. It comes before the citation's expectation. */
@@ -50,6 +51,7 @@ const negated = (condition?: string): string | undefined =>
 
 function related(own: Observation, { relation, plus }: Relation, other: Observation): string | undefined {
   if (own.text && other.text) return `strcmp(${own.text}, ${other.text}) ${relation} 0`;
+  if (own.comparable && other.comparable) return `${own.comparable} ${relation} ${other.comparable}`;
   if (own.bytes && other.bytes) {
     const [[left, size], [right, otherSize]] = [own.bytes, other.bytes];
     const same = `${size} == ${otherSize} && memcmp(${left}, ${right}, ${size}) == 0`;

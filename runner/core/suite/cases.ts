@@ -1,5 +1,6 @@
 /** Judges the cases of a check, all of them, and changes how they end. */
 import { isFault } from '../../report/results.ts';
+import { allOf } from '../../report/wording/conditions.ts';
 import {
   endingsOf,
   isMistake,
@@ -131,6 +132,19 @@ export function about<T>(object: string | undefined, judge: () => T): Promise<Aw
 /** Runs a judgement as a case that differs so from the plain one, which tells two bugs of one check apart. */
 export function departing<T>(departure: Departure | undefined, judge: () => T): Promise<Awaited<T>> {
   return changing(judge, (ending) => (tellsOfFault(ending) ? { departure, ...ending } : ending));
+}
+
+/** Tells a failure what sets it off, and each ending on which devices its object can be made. */
+export function asItsCase(
+  { departure, when }: Pick<Ending, 'departure' | 'when'>,
+  judge: () => unknown,
+): Promise<void> {
+  const claiming = (ending: Ending): Ending => {
+    const [first, ...others] = ending.citations ?? [];
+    if (!first || !when) return { ...ending, when };
+    return { ...ending, citations: [{ ...first, when: allOf(first.when, when) }, ...others] };
+  };
+  return changing(() => together([() => departing(departure, judge)]), claiming);
 }
 
 export const asAdvice = (ending: Ending): Ending =>

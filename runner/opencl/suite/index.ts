@@ -16,7 +16,7 @@ export { advised, ANY_ANSWER, anyOf, NOT_ASKED, refused } from './checks/specime
 export type { Answers, Expected, Made, Specimen } from './checks/specimens.ts';
 export type { History } from './sweep/history.ts';
 export { sweep } from './sweep/sweep.ts';
-export type { Dimensions, NamedCase, ObjectTables, Operation } from './sweep/tables.ts';
+export type { NamedCase, ObjectTables, Operation } from './sweep/tables.ts';
 export type { FunctionName } from '../functions.ts';
 export type { Extension, Query } from '../catalogue/model.ts';
 export type { QueryName, QueryValues } from '../catalogue/queries.ts';

@@ -36,8 +36,11 @@ function sharedCauses(symptom: Symptom, cause: string): SharedCause[] {
   if (fault === 'unsteady') return [];
   if (fault === 'wrong-size') return type ? [ofFunctions(type), ofFunction(type, MANY)] : [];
   if (OF_CONTENT.includes(fault)) return [ofFunctions('answers'), ofFunction('answers', 2)];
-  if (fault === 'missing' && answer) return [{ key: keyOf(fault, isWarning), place: answer, enough: 2 }];
-  if (fault === 'missing') return extension ? [] : [{ key: keyOf(fault, 'core'), place: call, enough: MANY }];
+  // Only a function of OpenCL's core can be lacking for a reason that others share.
+  if (fault === 'missing')
+    return extension || !call.startsWith('cl')
+      ? []
+      : [{ key: keyOf(fault, 'core'), place: call, enough: MANY }];
   if (isInvalidCall(symptom)) {
     const due = dueError(symptom);
     // A function that fails whatever it is given fails invalid calls in the same way. These add no proof.

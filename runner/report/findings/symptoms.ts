@@ -68,8 +68,14 @@ export function stemOf(name: string | undefined): string | undefined {
     .join('');
 }
 
+/** A name that is called is a function's. */
 function descriptorIn(text = ''): string | undefined {
-  return /\w+::\w+/.exec(text)?.[0];
+  return /\b\w+::\w+\b(?!(<[\w, ]*>)?\()/.exec(text)?.[0];
+}
+
+function aspectIn(step: string): string | undefined {
+  const [, aspect] = /^device\/has\((\w+)\)$/.exec(step) ?? [];
+  return aspect && `has(aspect::${aspect})`;
 }
 
 function isListQuery(name: string | undefined, { queries }: Report): boolean {
@@ -81,7 +87,7 @@ function answersCitedBy({ citations = [] }: Result): string[] {
   return citations
     .flatMap(withOthers)
     .filter(({ facet }) => facet === 'value')
-    .flatMap(({ step }) => /\/(CL_\w+)/.exec(step)?.[1] ?? descriptorIn(step) ?? []);
+    .flatMap(({ step }) => /\/(CL_\w+)/.exec(step)?.[1] ?? aspectIn(step) ?? descriptorIn(step) ?? []);
 }
 
 /** A result once for each thing that its cases show, as if the check had shown no other. */
@@ -135,7 +141,7 @@ export function symptomOf(result: Result, record: DeviceRecord | undefined, repo
     suspects: [...new Set(answersCitedBy(result))].filter((name) => !isListQuery(name, report)),
     citation: result.citations?.[0],
     death,
-    trigger: SOURCE_LINE.exec(death?.lastWords ?? '')?.[0] ?? own.trigger,
+    trigger: SOURCE_LINE.exec(death?.lastWords ?? '')?.[0] ?? (isMissing ? undefined : own.trigger),
     type: ownField(report.queries, answer ?? '')?.type,
   };
 }

@@ -112,8 +112,7 @@ function fromCalls(alike: Symptom[]): string {
   const { fault, call, query, answer, result } = lead;
   const situation = situationOf(alike) ?? (answer && !lead.trigger ? undefined : objectOf(alike));
   const [calls, answers] = [distinct(alike, (one) => one.call), distinct(alike, (one) => one.answer)];
-  if (fault === 'missing' && answer)
-    return `The implementation lacks info::${answer}${answers.length > 1 ? ' and other descriptors' : ''}`;
+  if (fault === 'missing' && answer) return `The implementation lacks info::${answer}`;
   if (fault === 'missing' && calls.length > 1) return `${call} and other functions are missing`;
   const namesQuery = (one: Symptom): boolean =>
     one.result.id.includes(answer ?? '') || (isAboutAnswer(one) && !one.shape && !isInvalidCall(one));
@@ -130,8 +129,8 @@ function fromCalls(alike: Symptom[]): string {
     return `${callee} refuses queries ${extension && other === undefined ? `of ${extension}` : 'that it must answer'}`;
   }
   // With nothing else to tell it from other bugs of the function, the check's id has to.
-  const isVague =
-    !situation && !isOfOneQuery && answers.length <= 1 && fault !== 'missing' && !isBlocked(lead);
+  const isSpecific = situation || isOfOneQuery || call?.endsWith(')');
+  const isVague = !isSpecific && answers.length <= 1 && fault !== 'missing' && !isBlocked(lead);
   const place = alike.length > 1 ? lead.family : result.id;
   const hasOnePlace = distinct(alike, (one) => one.family).length === 1;
   return `${callee} ${faultInWords(alike, situation)}${isVague && hasOnePlace ? `, in ${place}` : ''}`;
@@ -156,7 +155,7 @@ function statement(group: Symptom[], cause: string): string {
   if (title) return title;
   if (!call || (feature && !isDeath(lead) && fault !== 'missing')) return fromMessage(lead);
   const alike = group.filter((one) => one.fault === fault);
-  if (fault !== 'wrong-value' || lead.shape) return fromCalls(alike);
+  if (fault !== 'wrong-value' || lead.shape || (!answer && call.endsWith('()'))) return fromCalls(alike);
   if (!answer || (lead.isList && !result.message?.startsWith(call))) return fromMessage(lead);
   const object = objectOf(alike);
   if (object && !blamed && distinct(alike, (one) => one.answer).length > 1)

@@ -2,17 +2,20 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sources from '../../generated/sycl-probe.ts';
-import { SOURCE_KERNELS } from '../cpp/objects.ts';
-import { partAtLine, partsFile, probeParts } from '../cpp/parts.ts';
+import { DECLARATIONS, declaredFor, SOURCE_KERNELS } from '../cpp/kernels.ts';
+import { partsFile, probeParts } from '../cpp/parts.ts';
 import type { Implementation } from '../evidence.ts';
-import { buildFailure, errorsByLine, runCompiler } from './compiler.ts';
+import { buildFailure, errorsByLine, linkFailure, runCompiler } from './compiler.ts';
 import { Headers } from './headers.ts';
 import type { Toolchain } from './toolchain.ts';
 
 const LONGEST_REASON = 300;
 
 /** A symbol that the headers declare and no library defines then costs its own result, not the build. */
-const LATE_BINDING = '-Wl,--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy';
+const LATE_BINDING = '-Wl,--warn-unresolved-symbols,--allow-shlib-undefined,--export-dynamic,-z,lazy';
+
+/** The linker's warning of a symbol that is neither the implementation's nor OpenCL's: a library is missing from the flags. */
+const FOREIGN_SYMBOL = /undefined (reference to|symbol:) `?(?!.*sycl|cl[A-Z])\w/;
 
 export interface Compiled {
   implementation: Implementation;
@@ -24,7 +27,7 @@ export interface Compiled {
 
 export function probeCommand({ compile, link }: Toolchain): string[] {
   // With --trace the linker names its inputs.
-  return [...compile, '-w', 'main.cpp', '-o', 'probe', ...link, '-ldl', LATE_BINDING, '-Wl,--trace'];
+  return [...compile, '-w', '-O0', 'main.cpp', '-o', 'probe', ...link, '-ldl', LATE_BINDING, '-Wl,--trace'];
 }
 
 /** Leaves `probe` in the folder. */
@@ -50,7 +53,9 @@ export async function compileProbe(
   const wanted = probeParts(headers.enumeratorsOf).filter(({ needs }) => !needs || isMet(needs));
   const leftOut = new Map<string, string>();
   for (const { name, code } of wanted) {
-    const undeclared = headers.undeclaredIn(code);
+    const undeclared = headers.undeclaredIn(
+      [code, ...declaredFor(code).map((one) => DECLARATIONS[one])].join(' '),
+    );
     if (undeclared) leftOut.set(name, `${undeclared} is not declared`);
   }
   const command = [
@@ -64,6 +69,8 @@ export async function compileProbe(
     writeFileSync(join(folder, 'parts.inc'), partsFile(parts));
     const run = await runCompiler(command, folder, signal);
     if (run.succeeded && existsSync(join(folder, 'probe'))) {
+      const unlinked = run.messages.split('\n').filter((line) => FOREIGN_SYMBOL.test(line));
+      if (unlinked.length > 0) throw linkFailure(unlinked);
       const libraries = run.output.match(/\/[^()\n]+/g) ?? [];
       return {
         implementation: {
@@ -79,7 +86,7 @@ export async function compileProbe(
     }
     const before = leftOut.size;
     for (const [line, error] of errorsByLine(run.messages, 'parts.inc')) {
-      const part = partAtLine(parts, line);
+      const part = parts[line - 1];
       if (part) leftOut.set(part.name, `the compiler says: ${error.slice(0, LONGEST_REASON)}`);
     }
     if (leftOut.size === before) throw buildFailure(command[0], run);

@@ -52,6 +52,15 @@ export function buildFailure(compiler: string | undefined, { messages }: Compila
   return new UserError([`${compiler} could not build the SYCL probe:`, ...shown].join('\n'));
 }
 
+/** `lines` are the words of the linker, or of the dynamic loader. */
+export function linkFailure(lines: string[]): UserError {
+  const distinct = new Set(lines.map((line) => line.replace(/.*warning: /, '')));
+  const shown = [...distinct].slice(0, ERROR_LINES_SHOWN / 4);
+  const advice =
+    'Give --sycl-flags each library that the implementation needs, and -Wl,-rpath,FOLDER for shared ones.';
+  return new UserError(['the SYCL probe could not be linked or loaded:', ...shown, advice].join('\n'));
+}
+
 /**
  * The first error on each line of a file, by line number. An error in a template counts for the line that needed it,
  * which GCC names before the error and Clang after it.

@@ -17,11 +17,15 @@ export class Headers {
     this.words = new Set(this.code.match(/\w+/g));
   }
 
-  /** The first of SYCL's names in this C++ that cannot be declared, because a word of it is nowhere in the headers. */
+  /** The first class, namespace or member that this C++ names, and that cannot be declared since it is nowhere in the headers. */
   undeclaredIn(code: string): string | undefined {
-    const isKnown = (word: string): boolean => this.words.has(word) || this.macros.has(word);
+    const isUnknown = (word: string): boolean => !this.words.has(word) && !this.macros.has(word);
     // An attribute needs no declaration.
-    return code.match(/(?<!\[\[)\bsycl(::\w+)+/g)?.find((name) => !name.split('::').every(isKnown));
+    for (const name of code.match(/(?<!\[\[)\bsycl(::\w+)+/g) ?? []) {
+      const words = name.split('::');
+      if (words.some(isUnknown)) return words.slice(0, words.findIndex(isUnknown) + 1).join('::');
+    }
+    return undefined;
   }
 
   /** The enumerators of every scoped enumeration with this name, in any namespace. */

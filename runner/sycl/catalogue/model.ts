@@ -28,6 +28,34 @@ export interface Descriptor extends Entry {
   opencl?: Counterpart;
 }
 
+/** One overload of a function, or a variable. schemas/sycl/functions.json says how its types are written. */
+export interface SyclFunction {
+  /** Tells it from all others, such as `platform::get_devices(device_type)`. */
+  key: string;
+  /** What a suite calls it, such as `get_devices`, `has_property<in_order>` or `device::get_devices`. */
+  name: string;
+  isMember: boolean;
+  /** It is written without a list of arguments. */
+  isVariable: boolean;
+  /** It can be called on constant objects. */
+  isConst: boolean;
+  isNoexcept: boolean;
+  /** Its answer may differ between two runs. */
+  isVolatile?: boolean;
+  /** A member function's own object comes first. */
+  parameters: string[];
+  returns: string;
+  /** An expression, or statements that end in a `return`. `$0` stands for the first argument. */
+  code: string | string[];
+  /** The macro without which it is not compiled. */
+  needs?: string;
+  /** Of a function in the catalogue: what it reports on, and its anchor in the specification. */
+  topic?: string;
+  link?: string;
+  /** Of `get_info` and its like. */
+  descriptor?: Descriptor;
+}
+
 export interface SyclCatalogue {
   descriptors: Descriptor[];
   /** By type: each enumerator, with its name in OpenCL or null. */

@@ -1,6 +1,9 @@
 /** How each object is made in C++, for the probe and for reproducers. `@name` stands for another object. */
+import { NOT_JUDGED } from '../evidence.ts';
+import { sizedLaunch } from './kernels.ts';
 
 export interface Maker {
+  /** As schemas/sycl/functions.json writes it. */
   type: string;
   /** An expression, or statements that end in a `return`. */
   code: string | string[];
@@ -8,12 +11,7 @@ export interface Maker {
   needs?: string;
 }
 
-/** Defined for the probe where the compiler can build kernels. */
-export const SOURCE_KERNELS = 'INFOCHECK_SOURCE_KERNELS';
 export const OPENCL_BACKEND = 'SYCL_BACKEND_OPENCL';
-
-/** The names of the kernels in SYCL source, which must be declared outside any function. */
-export const KERNEL_NAMES = ['PlainKernel', 'SizedKernel', 'LaunchedKernel', 'SizedLaunchedKernel'];
 
 const OPENCL_C =
   'kernel void plain(global int *out, int value) { *out = value; } ' +
@@ -24,13 +22,18 @@ export const native = (object: string): string => `sycl::get_native<sycl::backen
 export const throwOnStatus = (call: string): string =>
   `if (status) throw std::runtime_error("${call} gave " + std::to_string(status));`;
 
+export const notJudged = (reason: string): string => `throw std::runtime_error("${NOT_JUDGED}${reason}");`;
+
+const subDevices = (scheme: string, argument: string): string =>
+  `@device.create_sub_devices<sycl::info::partition_property::${scheme}>(${argument})`;
+
 const subDevice = (scheme: string, argument: string): Maker => ({
-  type: 'sycl::device',
-  code: `@device.create_sub_devices<sycl::info::partition_property::${scheme}>(${argument}).at(0)`,
+  type: 'device',
+  code: `${subDevices(scheme, argument)}.at(0)`,
 });
 
 const finishedCopy = (queue: string, ...first: string[]): Maker => ({
-  type: 'sycl::event',
+  type: 'event',
   code: [
     ...first,
     'const int source[64] = {};',
@@ -58,18 +61,18 @@ const fromBundle = (id: string): string[] => [
   'return sycl::get_kernel_bundle<sycl::bundle_state::executable>(@context, {@device}, {id}).get_kernel(id);',
 ];
 
-const sizedLaunch = (name: string, size: string): string =>
-  `@queue.parallel_for<${name}>(sycl::nd_range<3>(${size}, ${size}), [](sycl::nd_item<3>) [[sycl::reqd_work_group_size(1, 2, 4)]] {})`;
+const sourceKernel = (name: string): Maker => ({
+  type: 'kernel',
+  code: fromBundle(`sycl::get_kernel_id<${name}>()`),
+});
 
-/** A kernel exists only where something could launch it. */
-const sourceKernel = (name: string, launch: string): Maker => ({
-  type: 'sycl::kernel',
-  code: [`if (false) ${launch};`, ...fromBundle(`sycl::get_kernel_id<${name}>()`)],
-  needs: SOURCE_KERNELS,
+const properties = (...names: string[]): Maker => ({
+  type: 'property_list',
+  code: `sycl::property_list(${names.map((name) => `sycl::property::queue::${name}()`).join(', ')})`,
 });
 
 const interopKernel = (name: string): Maker => ({
-  type: 'sycl::kernel',
+  type: 'kernel',
   code: [
     'cl_int status;',
     `cl_kernel kernel = clCreateKernel(@opencl-program, "${name}", &status);`,
@@ -79,40 +82,61 @@ const interopKernel = (name: string): Maker => ({
   needs: OPENCL_BACKEND,
 });
 
-/** Besides these there are `platform`, `device` and `device-N`. docs/sycl-suites.md describes them. */
+/** Besides these there are the platforms and root devices, and what functions return. docs/sycl-suites.md describes them. */
 export const MAKERS: Record<string, Maker> = {
-  'equal-part': subDevice('partition_equally', 'std::size_t(1)'),
+  'equal-parts': { type: 'device[]', code: subDevices('partition_equally', 'std::size_t(1)') },
+  'equal-part': { type: 'device', code: '@equal-parts.at(0)' },
+  'second-part': { type: 'device', code: '@equal-parts.at(1)' },
+  'other-device': {
+    type: 'device',
+    code: '@platform.get_devices().at(@platform.get_devices().at(0) == @device)',
+  },
   'counted-part': subDevice('partition_by_counts', 'std::vector<std::size_t>{1, 1}'),
   'affinity-part': subDevice(
     'partition_by_affinity_domain',
     'sycl::info::partition_affinity_domain::next_partitionable',
   ),
-  context: { type: 'sycl::context', code: 'sycl::context(@device)' },
-  'platform-context': { type: 'sycl::context', code: 'sycl::context(@platform.get_devices())' },
+  context: { type: 'context', code: 'sycl::context(@device)' },
+  'platform-context': { type: 'context', code: 'sycl::context(@platform.get_devices())' },
   'default-context': {
-    type: 'sycl::context',
+    type: 'context',
     code: '@platform.khr_get_default_context()',
     needs: 'SYCL_KHR_DEFAULT_CONTEXT',
   },
-  queue: { type: 'sycl::queue', code: 'sycl::queue(@context, @device)' },
+  queue: { type: 'queue', code: 'sycl::queue(@context, @device)' },
   'profiling-queue': {
-    type: 'sycl::queue',
+    type: 'queue',
     code: 'sycl::queue(@context, @device, sycl::property_list{sycl::property::queue::enable_profiling()})',
   },
-  'finished-queue': { type: 'sycl::queue', code: ['@event.wait();', '@queue.wait();', 'return @queue;'] },
-  'default-event': { type: 'sycl::event', code: 'sycl::event()' },
+  'finished-queue': { type: 'queue', code: ['@event.wait();', '@queue.wait();', 'return @queue;'] },
+  'default-event': { type: 'event', code: 'sycl::event()' },
   event: finishedCopy('@queue'),
   'profiled-event': finishedCopy('@profiling-queue'),
   'later-event': finishedCopy('@profiling-queue', '@profiled-event.wait();'),
   'device-allocation': allocation('sycl::malloc_device(64, @device, @context)'),
   'host-allocation': allocation('sycl::malloc_host(64, @context)'),
   'shared-allocation': allocation('sycl::malloc_shared(64, @device, @context)'),
-  kernel: sourceKernel('PlainKernel', '@queue.single_task<PlainKernel>([] {})'),
-  'sized-kernel': sourceKernel('SizedKernel', sizedLaunch('SizedKernel', 'sycl::range<3>(1, 2, 4)')),
+  kernel: sourceKernel('PlainKernel'),
+  'sized-kernel': sourceKernel('SizedKernel'),
   launch: {
     type: 'bool',
-    code: ['@queue.single_task<LaunchedKernel>([] {}).wait();', 'return true;'],
-    needs: SOURCE_KERNELS,
+    // An error that no handler takes would end the process in some later call.
+    code: [
+      'auto failure = std::make_shared<std::exception_ptr>();',
+      'sycl::queue own(@context, @device, [failure](sycl::exception_list errors) { for (auto &error : errors) *failure = error; });',
+      'own.single_task<LaunchedKernel>([] {});',
+      'own.wait_and_throw();',
+      'if (*failure) std::rethrow_exception(*failure);',
+      'return true;',
+    ],
+  },
+  // Only a launch tells whether the program was compiled for the device. What needs this is not judged elsewhere.
+  'proof-of-kernels': {
+    type: 'bool',
+    code: [
+      'try { return @launch; }',
+      `catch (const std::exception &) { ${notJudged('the device runs no kernel of the program')} }`,
+    ],
   },
   'sized-launch': {
     type: 'bool',
@@ -120,15 +144,15 @@ export const MAKERS: Record<string, Maker> = {
       'auto reported = @sized-kernel.get_info<sycl::info::kernel_device_specific::compile_work_group_size>(@device);',
       'sycl::range<3> size(reported[0], reported[1], reported[2]);',
       'if (size.size() == 0) throw std::runtime_error("no launch has a work-group size of 0");',
-      `${sizedLaunch('SizedLaunchedKernel', 'size')}.wait();`,
+      `@queue.${sizedLaunch('SizedLaunchedKernel', 'size')}.wait();`,
       'return true;',
     ],
-    needs: SOURCE_KERNELS,
   },
-  'built-in-kernel': {
-    type: 'sycl::kernel',
-    code: fromBundle('@device.get_info<sycl::info::device::built_in_kernel_ids>().at(0)'),
+  'built-in-id': {
+    type: 'kernel_id',
+    code: '@device.get_info<sycl::info::device::built_in_kernel_ids>().at(0)',
   },
+  'built-in-kernel': { type: 'kernel', code: fromBundle('@built-in-id') },
   'opencl-program': {
     type: 'cl_program',
     code: [
@@ -144,12 +168,19 @@ export const MAKERS: Record<string, Maker> = {
   },
   'interop-kernel': interopKernel('plain'),
   'sized-interop-kernel': interopKernel('sized'),
-  'foreign-kernel': { type: 'sycl::kernel', code: '@interop-kernel', needs: OPENCL_BACKEND },
+  'foreign-kernel': { type: 'kernel', code: '@interop-kernel', needs: OPENCL_BACKEND },
   // `@peer` in a question is the object with the asked one's name and `-device`, or else the device.
-  'foreign-kernel-device': {
-    type: 'sycl::device',
-    code: '@platform.get_devices().at(@platform.get_devices().at(0) == @device)',
-  },
+  'foreign-kernel-device': { type: 'device', code: '@other-device' },
+  handler: { type: 'async_handler', code: '[](sycl::exception_list) {}' },
+  'no-properties': properties(),
+  'in-order': properties('in_order'),
+  profiling: properties('enable_profiling'),
+  'in-order-profiling': properties('in_order', 'enable_profiling'),
+  'rejecting-selector': { type: 'selector', code: '[](const sycl::device &) { return -1; }' },
+  'null-pointer': { type: 'pointer', code: 'nullptr' },
+  'heap-pointer': { type: 'pointer', code: 'std::malloc(64)' },
+  'c-string': { type: 'text', code: '"a-c-string"' },
+  'generic-error': { type: 'error_code', code: 'std::error_code(1, std::generic_category())' },
 };
 
 /** Where an object's own name would mean nothing to a reader. */
@@ -172,12 +203,15 @@ const MAKING: Record<string, string> = {
 };
 
 export function describeMaking(name: string): string {
-  return MAKING[name] ?? `making the ${name}`;
+  return MAKING[name] ?? (name in MAKERS ? `making the ${name}` : name);
 }
 
-/** Such as `sycl::queue`. */
+/** The platforms and root devices that the probe's process has, apart from the one that is checked. */
+export const OTHER_ROOT = /^(platform-\d+|device-\d+(-\d+)?)$/;
+
+/** Of an object that has a name of its own. */
 export function typeOfObject(name: string): string {
-  return MAKERS[name]?.type ?? (name === 'platform' ? 'sycl::platform' : 'sycl::device');
+  return MAKERS[name]?.type ?? (name.startsWith('platform') ? 'platform' : 'device');
 }
 
 export function withObjects(code: string, spell: (name: string) => string): string {

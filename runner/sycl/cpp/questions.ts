@@ -1,23 +1,17 @@
-/** How each question is asked in C++, for the probe and for reproducers. `one` is the object that is asked. */
+/** All that the probe and reproducers can call, and the call that a step stands for. */
+import type { Value } from '../../report/model.ts';
+import { groupBy } from '../../report/results.ts';
 import { allDescriptors, fullName } from '../catalogue/descriptors.ts';
-import type { Descriptor } from '../catalogue/model.ts';
-import { native, OPENCL_BACKEND, throwOnStatus } from './objects.ts';
-
-export interface CppCall {
-  /** The class that is asked, without `sycl::`. */
-  owner: string;
-  question: string;
-  /** An expression, or statements that end in a `return`. */
-  code: string | string[];
-  descriptor?: Descriptor;
-  /** The macro without which it is not compiled. */
-  needs?: string;
-}
+import { cataloguedFunctions, declared, isWord, shortened } from '../catalogue/functions.ts';
+import type { Descriptor, SyclFunction } from '../catalogue/model.ts';
+import { OPENCL, type Question } from '../evidence.ts';
+import { helperFunctions } from './helpers.ts';
+import { native, OPENCL_BACKEND, throwOnStatus, typeOfObject } from './objects.ts';
 
 const DPCPP = '__LIBSYCL_MAJOR_VERSION';
 
-/** The classes whose `get_backend` and `get_backend_info` are asked for. */
-export const BACKEND_CLASSES = ['platform', 'device', 'context', 'queue', 'event'];
+/** The classes whose `get_backend_info` is asked for. */
+export const BACKEND_CLASSES = ['platform', 'device', 'context', 'queue', 'event', 'kernel'];
 
 /** The member function that takes the descriptors of one namespace of `sycl::info`. */
 interface Getter {
@@ -47,42 +41,53 @@ export function describeCall(object: string, descriptor: Descriptor): string {
   return `${object}.${getterOf(descriptor.object).member}<${shortName(descriptor)}>()`;
 }
 
-function descriptorCall(descriptor: Descriptor): CppCall {
+/** A member function without arguments, whose key is the whole question. */
+const fixed = (
+  owner: string,
+  question: string,
+  returns: string,
+  code: SyclFunction['code'],
+): SyclFunction => ({
+  ...declared(`${returns} ${owner}::ask() const`, code),
+  key: question,
+  name: question,
+  isVariable: true,
+});
+
+function descriptorCall(descriptor: Descriptor): SyclFunction {
   const { owner, member, argument } = getterOf(descriptor.object);
   const args = [argument, descriptor.arguments].filter(Boolean).join(', ');
+  const returns = descriptor.element + (descriptor.type.startsWith('std::vector') ? '[]' : '');
   return {
-    owner,
-    question: fullName(descriptor),
-    code: `one.template ${member}<${descriptor.cpp}>(${args})`,
+    ...fixed(owner, fullName(descriptor), returns, `$0.template ${member}<${descriptor.cpp}>(${args})`),
     descriptor,
     needs: descriptor.extension === 'dpcpp' ? DPCPP : undefined,
   };
 }
 
-const kernelQuery = (type: string, call: string, query: string, input = ''): CppCall => ({
-  owner: 'kernel',
-  question: `opencl(${query})`,
-  code: [
+const kernelQuery = (type: string, call: string, query: string, input = ''): SyclFunction => ({
+  ...fixed('kernel', `${OPENCL}(${query})`, 'size_t', [
     `${type} value = 0;`,
-    `cl_int status = ${call}(${native('one')}, ${native('@peer')}, ${query}, ${input}sizeof value, &value, nullptr);`,
+    `cl_int status = ${call}(${native('$0')}, ${native('@peer')}, ${query}, ${input}sizeof value, &value, nullptr);`,
     throwOnStatus(call),
     'return value;',
-  ],
+  ]),
   needs: OPENCL_BACKEND,
 });
 
 /** SYCL defines no backend descriptor. DPC++ takes these of SYCL's own as such. */
 const BACKEND_DESCRIPTORS = ['platform::version', 'device::version', 'device::backend_version'];
 
-const OTHER_CALLS: CppCall[] = [
-  ...BACKEND_CLASSES.map((owner) => ({ owner, question: 'get_backend()', code: 'one.get_backend()' })),
+const backendCalls = (): SyclFunction[] => [
   ...BACKEND_DESCRIPTORS.map((name) => ({
-    owner: 'device',
-    question: `get_backend_info<${name}>()`,
-    code: `one.template get_backend_info<sycl::info::${name}>()`,
+    ...fixed(
+      'device',
+      `get_backend_info<${name}>()`,
+      'string',
+      `$0.template get_backend_info<sycl::info::${name}>()`,
+    ),
     needs: DPCPP,
   })),
-  { owner: 'queue', question: 'khr_empty()', code: 'one.khr_empty()' },
   kernelQuery('std::size_t', 'clGetKernelWorkGroupInfo', 'CL_KERNEL_WORK_GROUP_SIZE'),
   kernelQuery('std::size_t', 'clGetKernelWorkGroupInfo', 'CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE'),
   kernelQuery('cl_ulong', 'clGetKernelWorkGroupInfo', 'CL_KERNEL_PRIVATE_MEM_SIZE'),
@@ -90,6 +95,83 @@ const OTHER_CALLS: CppCall[] = [
   kernelQuery('std::size_t', 'clGetKernelSubGroupInfo', 'CL_KERNEL_COMPILE_NUM_SUB_GROUPS', '0, nullptr, '),
 ];
 
-export function allCalls(): CppCall[] {
-  return [...allDescriptors().map(descriptorCall), ...OTHER_CALLS];
+interface Table {
+  descriptors: Descriptor[];
+  byKey: Map<string, SyclFunction>;
+  byName: Map<string, SyclFunction[]>;
+}
+
+let table: Table | undefined;
+
+/** Made again when users' schemas have changed the descriptors. */
+function currentTable(): Table {
+  const descriptors = allDescriptors();
+  if (table?.descriptors === descriptors) return table;
+  const all = [
+    ...descriptors.map(descriptorCall),
+    ...cataloguedFunctions(),
+    ...helperFunctions(),
+    ...backendCalls(),
+  ];
+  const byKey = new Map(all.map((one) => [one.key, one]));
+  return (table = { descriptors, byKey, byName: groupBy(all, ({ name }) => name) });
+}
+
+export const allFunctions = (): SyclFunction[] => [...currentTable().byKey.values()];
+
+export const functionAt = (key: string): SyclFunction | undefined => currentTable().byKey.get(key);
+
+export const overloadsOf = (name: string): SyclFunction[] => currentTable().byName.get(name) ?? [];
+
+/** The class of a member function, such as `kernel_bundle<input>`. */
+export const ownerOf = ({ isMember, parameters: [first = ''] }: SyclFunction): string | undefined =>
+  isMember ? shortened(first) : undefined;
+
+export interface Call {
+  callee: SyclFunction;
+  /** An object or an enumerator is given by its name. A member function's own object comes first. */
+  args: Value[];
+}
+
+/** A question that is fixed, or that gives a named object at most one word, is all that its step needs to say. */
+export function callOf({ object, question, call, args }: Question): Call | undefined {
+  const stated = functionAt(call ?? question);
+  if (stated) return { callee: stated, args: args ?? [object] };
+  const [, name = '', word] = /^(\w+)\((\w+)?\)$/.exec(question) ?? [];
+  const own = word ? [object, word] : [object];
+  const callee = overloadsOf(name).find(
+    (one) => ownerOf(one) === typeOfObject(object) && one.parameters.length === own.length,
+  );
+  return callee && { callee, args: own };
+}
+
+/** The names of the objects among a call's arguments. */
+export function objectsIn({ callee, args }: Call): string[] {
+  return args.flatMap((one, at) => (isWord(callee.parameters[at] ?? '') ? [] : [one].flat().map(String)));
+}
+
+/** Such as `get_devices(cpu)`: the call without a member function's own object. */
+export function questionFor({ callee: { name, isMember, isVariable, parameters }, args }: Call): string {
+  const texts = args.map((one, at) => {
+    if (Array.isArray(one)) return `{${one.join(', ')}}`;
+    return parameters[at] === 'string' ? `"${one}"` : one;
+  });
+  return isVariable ? name : `${name}(${texts.slice(Number(isMember)).join(', ')})`;
+}
+
+/** Objects that are made alike are told apart by a label, which means nothing to a reader. */
+export const withoutLabels = (text: string): string => text.replace(/#[\w-]+/g, '');
+
+/** The whole call, much as C++ has it. */
+export function describe(call: Call): string {
+  const { callee, args } = call;
+  if (callee.descriptor) return withoutLabels(describeCall(String(args[0]), callee.descriptor));
+  return withoutLabels(callee.isMember ? `${args[0]}.${questionFor(call)}` : questionFor(call));
+}
+
+/** The function alone, whatever its arguments and those of its template, such as `queue::has_property()`. */
+export function titleOf(callee: SyclFunction): string {
+  if (callee.descriptor || callee.name.endsWith(')')) return callee.name;
+  const name = [ownerOf(callee), callee.name].filter(Boolean).join('::');
+  return name.replace(/<.*?>/g, '') + (callee.isVariable ? '' : '()');
 }

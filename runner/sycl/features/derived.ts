@@ -66,6 +66,7 @@ export const DERIVED: Record<string, (subject: FeatureSource) => Truth> = {
       ({ toolchainFeatures = [] }: FeatureSource) => toolchainFeatures.includes(name),
     ]),
   ),
+  'several-devices': ({ startUp }) => ifKnown(startUp.deviceCount, (count) => count > 1),
   'partition-equally': listsPartition('partition_equally'),
   'partition-by-counts': listsPartition('partition_by_counts'),
   'partition-by-affinity': listsPartition('partition_by_affinity_domain'),

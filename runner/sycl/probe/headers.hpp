@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <any>
 #include <array>
+#include <atomic>
+#include <chrono>
 #include <cmath>
 #include <csignal>
 #include <cstdint>
@@ -16,11 +18,16 @@
 #include <cxxabi.h>
 #include <dlfcn.h>
 #include <functional>
+#include <future>
 #include <map>
+#include <memory>
+#include <optional>
 #include <sstream>
 #include <stdexcept>
 #include <string>
 #include <sys/prctl.h>
+#include <system_error>
+#include <thread>
 #include <type_traits>
 #include <typeinfo>
 #include <utility>

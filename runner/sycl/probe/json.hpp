@@ -11,7 +11,7 @@ template <class Enum> inline std::vector<std::pair<std::string, Enum>> members;
   template <class T> constexpr bool NAME<T, std::void_t<decltype(__VA_ARGS__)>> = true;
 
 TRAIT(isKernelId, std::declval<T>().get_name())
-TRAIT(isContext, std::declval<T>().get_devices())
+TRAIT(isComparable, std::declval<T>() == std::declval<T>())
 TRAIT(isMatrixCombination, &T::max_msize)
 
 inline Json quote(const std::string &text) {
@@ -49,21 +49,29 @@ template <class Enum> std::string nameOf(Enum value) {
   return formatted("0x%llX", static_cast<unsigned long long>(bits));
 }
 
-// A type that no descriptor should have gives null.
+inline std::string foreignCodeName(const std::error_code &code) {
+  return code.category().name() + (" error " + std::to_string(code.value()));
+}
+inline std::string (*codeName)(const std::error_code &) = foreignCodeName;
+
+// A type that no answer should have gives null.
 template <class T> Json toJson(const T &value) {
   if constexpr (std::is_same_v<T, bool>) return value ? "true" : "false";
   else if constexpr (std::is_enum_v<T>) return quote(nameOf(value));
   else if constexpr (std::is_integral_v<T>)
     return value > 0 && std::uint64_t(value) >> 53 ? quote(std::to_string(value)) : std::to_string(value);
   else if constexpr (std::is_floating_point_v<T>) return std::isfinite(value) ? formatted("%.9g", double(value)) : "null";
+  else if constexpr (std::is_same_v<T, const char *>) return value ? quote(value) : "null";
+  else if constexpr (std::is_same_v<T, std::error_code>) return quote(codeName(value));
+  else if constexpr (std::is_base_of_v<std::error_category, T>) return quote(value.name());
   else if constexpr (std::is_convertible_v<T, std::string>) return quote(value);
   else if constexpr (std::is_same_v<T, sycl::platform> || std::is_same_v<T, sycl::device>) return quote(symbolOf(value));
-  else if constexpr (isContext<T>) return quote(madeName(value, "another-context"));
   else if constexpr (isKernelId<T>) return quote(value.get_name());
   else if constexpr (isMatrixCombination<T>)
     return quote(formatted("%zux%zux%zu/%zux%zux%zu/%d-%d-%d-%d", value.msize, value.nsize, value.ksize, value.max_msize,
                            value.max_nsize, value.max_ksize, int(value.atype), int(value.btype), int(value.ctype),
                            int(value.dtype)));
+  else if constexpr (isComparable<T>) return quote(madeName(value, "another-object"));
   else return "null";
 }
 
@@ -89,13 +97,18 @@ template <class T> Json toJson(const std::vector<T> &values) {
 // The catalogue's spellings of types. One type may have several: std::size_t is often std::uint64_t.
 inline std::vector<std::pair<const std::type_info *, std::string>> spellings;
 
-inline Json typeNames(const std::type_info &type, bool isReference) {
+struct Type {
+  const std::type_info *info;
+  bool isReference;
+};
+template <class T> constexpr Type typeOf{&typeid(T), std::is_reference_v<T>};
+
+inline Json typeNames(const Type &own) {
+  const std::type_info &type = *own.info;
   std::vector<std::string> names;
   for (const auto &[known, spelling] : spellings)
     if (*known == type) names.push_back(spelling);
   if (names.empty()) names.push_back(abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr));
-  for (std::string &name : names) name += isReference ? " &" : "";
+  for (std::string &name : names) name += own.isReference ? " &" : "";
   return toJson(names);
 }
-
-template <class T> Json typeNames() { return typeNames(typeid(T), std::is_reference_v<T>); }

@@ -1,5 +1,5 @@
 // Asks a SYCL implementation what the runner tells it to, and writes what came back. It judges nothing.
-// It lists its platforms on descriptor 3, reads JSON lists of "PLATFORM DEVICE OBJECT PART" from 5,
+// It lists its platforms on descriptor 3, reads JSON lists of "PLATFORM DEVICE OBJECT;ACTION;PART;ARGUMENT..." from 5,
 // and answers each on 3.
 #include "parts.hpp"
 
@@ -18,20 +18,27 @@ template <class Action> Json outcomeOf(Action action) {
   }
 }
 
-std::vector<sycl::platform> platforms;
-
-Json answer(int platform, int device, const std::string &name, const std::string &part) {
+Json answer(const std::string &request) {
   static auto &scopes = *new std::map<std::pair<int, int>, Scope>;
-  if (!questions.count(part)) throw Absent{part};
+  int platform, device;
+  std::string action, part;
+  std::istringstream words(request);
+  words >> platform >> device >> std::ws;
+  for (std::string *word : {&askedObject, &action, &part}) std::getline(words, *word, ';');
+  arguments.clear();
+  for (std::string word; std::getline(words, word, ';');) arguments.push_back(word);
+  used.clear();
   scope = &scopes.try_emplace({platform, device}, Scope{platforms.at(platform), device, {}}).first->second;
-  askedObject = name;
-  return questions.at(part)();
+  if (action == "make") return objectNamed(askedObject, part), "true";
+  if (!(action == "type" ? types.count(part) : questions.count(part))) throw Absent{part};
+  return action == "type" ? typesInJson(types.at(part)) : questions.at(part)();
 }
 
 Json backendOf(int platform, bool hasDevice) {
+  bool asksDevice = hasDevice && !questions.count("platform::get_backend()");
   try {
-    return hasDevice && !questions.count("platform:get_backend()") ? answer(platform, 0, "device", "device:get_backend()")
-                                                                  : answer(platform, -1, "platform", "platform:get_backend()");
+    return answer(std::to_string(platform) + (asksDevice ? " 0 device;ask;device::get_backend();device"
+                                                         : " -1 platform;ask;platform::get_backend();platform"));
   } catch (...) {
     return quote("unknown");
   }
@@ -49,13 +56,6 @@ Json listPlatforms() {
   return object({{"aspects", toJson(aspectNames)}, {"platforms", list(found)}});
 }
 
-Json carryOut(const std::string &request) {
-  int platform, device;
-  std::string name, part;
-  std::istringstream(request) >> platform >> device >> name >> part;
-  return object({{"value", answer(platform, device, name, part)}});
-}
-
 int main() {
   // A probe that hangs must not outlive the runner.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -67,11 +67,10 @@ int main() {
   };
   // An empty line tells the runner that the launcher has started the probe.
   send("");
-  addParts();
-  addQuestion("make", []() -> Json { return objectNamed(askedObject), "true"; });
+  for (auto add : parts) add();
   send(outcomeOf(listPlatforms));
-  for (char request[1024]; std::fscanf(in, "%*[^\"]\"%1023[^\"]\"", request) == 1;)
-    send(outcomeOf([&] { return carryOut(request); }));
+  for (char *request; std::fscanf(in, "%*[^\"]\"%m[^\"]\"", &request) == 1; std::free(request))
+    send(outcomeOf([&] { return object({{"value", answer(request)}}); }));
   // The order in which a runtime and its drivers shut down is not under test.
   std::_Exit(EXIT_SUCCESS);
 }

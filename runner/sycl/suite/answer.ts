@@ -1,6 +1,6 @@
 /** What a SYCL implementation said to one question. */
 import { syclEnums } from '../catalogue/descriptors.ts';
-import { undefinedSymbolIn, type Outcome } from '../evidence.ts';
+import { NOT_JUDGED, undefinedSymbolIn, type Outcome } from '../evidence.ts';
 import type { Citation, Value } from '../../report/model.ts';
 import { Fact, type HasFact } from '../../core/suite/fact.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
@@ -11,6 +11,7 @@ import {
   notCaptured,
   unresolved,
   unsupported,
+  untested,
   type Citable,
 } from '../../core/suite/verdict.ts';
 
@@ -25,7 +26,7 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     readonly description: string,
     outcome: Outcome | undefined,
     /** The check that reports it if it is not declared. None where it need not be. */
-    private readonly declaredBy?: string,
+    readonly declaredBy?: string,
   ) {
     this.outcome = outcome ?? notCaptured(description);
     if (this.outcome.abandoned) unresolved(this.outcome.abandoned);
@@ -34,6 +35,7 @@ export class SyclAnswer<T = Value> implements HasFact<T>, Citable {
     const symbol = undefinedSymbolIn(this.outcome);
     if (symbol) fail(`${description} does not link: no library defines the symbol ${symbol}`, this);
     if (this.outcome.death) died(this.outcome.death, key, description);
+    if (this.outcome.message?.startsWith(NOT_JUDGED)) untested(this.outcome.message.replace(NOT_JUDGED, ''));
   }
 
   get isDeclared(): boolean {

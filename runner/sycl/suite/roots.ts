@@ -1,18 +1,16 @@
 /** SYCL's platform, device and other objects as a suite file sees them. */
 import type { Subject } from '../../core/subject.ts';
 import type { Rule } from '../../core/suite/checks.ts';
-import { setUp } from '../../core/suite/cases.ts';
-import { Fact } from '../../core/suite/fact.ts';
+import type { Fact } from '../../core/suite/fact.ts';
 import { holds } from '../../core/suite/features.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { param } from '../../core/suite/params.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import { blocked, notCaptured, unresolved, unsupported, untested } from '../../core/suite/verdict.ts';
+import { blocked, notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
 import type { Truth } from '../../lit/expression.ts';
 import { isHidden } from '../../report/hidden.ts';
 import type { Value } from '../../report/model.ts';
 import { judgeEntry, ruleOfEntry } from '../../schemas/judge.ts';
-import { nearMiss } from '../../suggest.ts';
 import { satisfies } from '../../schemas/validators.ts';
 import {
   allDescriptors,
@@ -21,132 +19,43 @@ import {
   descriptorsOf,
   EXTENSION_ASPECTS,
   fullName,
-  syclEnums,
 } from '../catalogue/descriptors.ts';
-import type { Descriptor } from '../catalogue/model.ts';
+import { cppType } from '../catalogue/functions.ts';
+import type { Descriptor, SyclFunction } from '../catalogue/model.ts';
 import { REVISION_PARAM, revisionOf } from '../catalogue/revisions.ts';
-import { describeMaking, MAKERS, typeOfObject } from '../cpp/objects.ts';
-import { BACKEND_CLASSES, describeCall, getterOf, shortName } from '../cpp/questions.ts';
-import { DECLARES_BACKEND_INFO, keyOf, MAKE, NOT_DECLARED, OPENCL, type Outcome } from '../evidence.ts';
+import { MAKERS, OTHER_ROOT, typeOfObject } from '../cpp/objects.ts';
+import { allFunctions, BACKEND_CLASSES, describeCall, shortName, titleOf } from '../cpp/questions.ts';
+import { DECLARES_BACKEND_INFO, keyOf, NOT_DECLARED, type Outcome } from '../evidence.ts';
 import { descriptorChecks } from '../features/index.ts';
 import { SyclSubject } from '../subject.ts';
 import { SyclAnswer } from './answer.ts';
-import { callsOf, openclQueriesOf } from './names.ts';
+import { SyclObject, type SyclArgument } from './object.ts';
+import { SyclSweep, type SyclTables } from './sweep.ts';
 
-const ROOTS = ['platform', 'device'];
-
-/** One of the objects that the probe can make. docs/sycl-suites.md lists them. */
-export class SyclObject {
-  constructor(
-    protected readonly subject: SyclSubject,
-    readonly name: string,
-  ) {}
-
-  /** What came of making it. */
-  async make(): Promise<SyclAnswer> {
-    const answer = await this.question(MAKE, describeMaking(this.name));
-    if (!answer.isDeclared && !answer.lack)
-      untested(`the probe cannot make a ${this.name} with this toolchain`);
-    return answer;
-  }
-
-  /** Takes a descriptor, or its name such as `queue::device`. */
-  async ask<T = Value>(what: Descriptor | string): Promise<SyclAnswer<T>> {
-    const name = typeof what === 'string' ? what : fullName(what);
-    const own = allDescriptors().filter(({ object }) => getterOf(object).owner === this.className);
-    refuseUnknownName(`descriptor of the ${this.name}`, name, own.map(fullName));
-    const descriptor = own.find((one) => fullName(one) === name) as Descriptor;
-    await this.expectMade();
-    return this.question(
-      name,
-      describeCall(this.name, descriptor),
-      descriptor.volatile,
-      this.typeCheckOf(descriptor),
-    );
-  }
-
-  /** Its `has()`, for a platform or a device. */
-  async hasAspect(aspect: string): Promise<SyclAnswer<boolean>> {
-    if (!ROOTS.includes(this.className)) throw new TypeError(`the ${this.name} has no aspects`);
-    const known = [...Object.keys(syclEnums.aspect ?? {}), ...(this.subject.startUp.aspects ?? [])];
-    // An extension's aspect may be newer than the catalogue and the implementation.
-    if (!/^(ext|khr)_/.test(aspect) || nearMiss(aspect, known)) refuseUnknownName('aspect', aspect, known);
-    await this.expectMade();
-    const isDue = this.subject.record.kind === 'device' && ASPECTS.includes(aspect);
-    const declaredBy = isDue ? `sycl/device/aspect/${aspect}` : undefined;
-    return this.question(`has(${aspect})`, `${this.name}.has(aspect::${aspect})`, undefined, declaredBy);
-  }
-
-  /** One of the member functions that docs/sycl-suites.md lists, such as `get_backend()`. */
-  async call<T = Value>(member: string): Promise<SyclAnswer<T>> {
-    const members = callsOf(this.className).filter((call) => !call.startsWith(OPENCL));
-    refuseUnknownName(`member function of the ${this.name} that infocheck can call`, member, members);
-    await this.expectMade();
-    return this.question(member, `${this.name}.${member}`);
-  }
-
-  /** What the native object behind it says to OpenCL itself. Its faults are the OpenCL suites' to find. */
-  async openclFact<T = Value>(query: string): Promise<Fact<T>> {
-    const description = `the OpenCL driver's ${query}`;
-    const [step, outcome] = await this.askOpencl(query);
-    const { value } = outcome ?? notCaptured(description);
-    if (value === undefined) untested(`needs the OpenCL driver's answer to ${query}`);
-    return new Fact(description, value as T, [{ step, facet: 'value' }]);
-  }
-
-  /** The error that OpenCL gives in place of that answer, if it gives one. */
-  async openclError(query: string): Promise<string | undefined> {
-    const [, { thrown, message } = {}] = await this.askOpencl(query);
-    return thrown && (message ?? thrown);
-  }
-
-  /** Such as `queue`. */
-  private get className(): string {
-    return typeOfObject(this.name).replace('sycl::', '');
-  }
-
-  private async askOpencl(query: string): Promise<[key: string, Outcome | undefined]> {
-    const isRoot = this.name === this.subject.record.kind;
-    const known = isRoot || !ROOTS.includes(this.className) ? openclQueriesOf(this.className) : [];
-    refuseUnknownName(`OpenCL query that can be asked of the ${this.name}`, query, known);
-    if (isRoot) return [keyOf(OPENCL, query), this.subject.recorded(keyOf(OPENCL, query))];
-    const question = `${OPENCL}(${query})`;
-    return [keyOf(this.name, question), await this.subject.observe(this.name, question)];
-  }
-
-  protected async question<T = Value>(
-    question: string,
-    description: string,
-    volatile?: boolean,
-    declaredBy?: string,
-  ): Promise<SyclAnswer<T>> {
-    const outcome = await this.subject.observe(this.name, question, volatile);
-    return new SyclAnswer(keyOf(this.name, question), description, outcome, declaredBy);
-  }
-
-  /** The id of the check that a descriptor is declared, if the implementation must declare it. */
-  protected typeCheckOf({ object, name, extension, advisory }: Descriptor): string | undefined {
-    if (extension && (advisory || !holds(extension, this.subject.features))) return undefined;
-    return `sycl/${object === 'event_profiling' ? 'profiling' : getterOf(object).owner}/type/${name}`;
-  }
-
-  /** An object that cannot be made fails its own check, and leaves those that need it unresolved. */
-  private async expectMade(): Promise<void> {
-    if (this.name === this.subject.record.kind) return;
-    const made = await setUp(() => this.make());
-    if (made.lack) unsupported(`needs the ${this.name}, but ${made.lack}`);
-    if (made.thrown) unresolved(`could not be set up: ${made.description} ${made.ending}`, made);
-  }
+/** The spellings of the type that a call returns, with a descriptor's `return_type` or whether a function is `noexcept`. */
+interface Types {
+  returned: string[];
+  declared: string[];
+  isNoexcept: boolean;
 }
 
 export class SyclRoot extends SyclObject {
   constructor(subject: SyclSubject) {
-    super(subject, subject.record.kind);
+    super(subject, subject.record.kind, subject.record.kind);
   }
 
   /** How many devices the platform has. */
   get deviceCount(): number {
     return this.subject.startUp.deviceCount ?? notCaptured('the count of devices');
+  }
+
+  /** The names of the platform's root devices, as answers give them. */
+  get deviceNames(): string[] {
+    const { record, startUp } = this.subject;
+    const own = record.kind === 'device' ? this.subject.place : undefined;
+    return Array.from({ length: startUp.deviceCount ?? 0 }, (_, at) =>
+      at === own ? 'device' : `device-${at}`,
+    );
   }
 
   /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */
@@ -183,14 +92,16 @@ export class SyclRoot extends SyclObject {
   /** Ends the check unless the catalogue allows the answer here. `note` ends the message of a broken limit. */
   judgeValue({ fact }: SyclAnswer, descriptor: Descriptor, note?: string): Promise<void> | void {
     if (isHidden(this.subject.record, descriptor.name)) notCaptured('its hidden value');
-    const limits = descriptor.limits.flatMap((limit) => {
-      if (limit.revision === undefined || limit.revision === this.revision) return limit;
-      // An implementation cannot be held to one revision unless the run names it.
-      return this.revision ? [] : { ...limit, advisory: 'true' };
-    });
+    // An implementation cannot be held to one revision unless the run names it.
+    const limits = descriptor.limits.filter(({ revision }) => !revision || revision === this.revision);
     const has = (expression: string): boolean =>
       this.has(expression) ?? notCaptured(`whether ${expression} holds`);
-    return judgeEntry(fact, { ...descriptor, limits }, { has, note });
+    // An aspect that is wrongly denied breaks each limit that holds without it.
+    const suspects = (condition: string): Citable[] =>
+      [...condition.matchAll(/!aspect-(\w+)/g)].map(([, aspect]) => ({
+        citations: [{ step: keyOf(this.name, `has(${aspect})`), facet: 'value' }],
+      }));
+    return judgeEntry(fact, { ...descriptor, limits }, { has, suspects, note });
   }
 
   /** Ends the check if the runtime did not come up with its driver. */
@@ -221,22 +132,51 @@ export class SyclRoot extends SyclObject {
     return this.answer<T>(name).fact;
   }
 
-  /** The spellings of a descriptor's `return_type`, and of the type that the call returns. */
-  typeOf(descriptor: Descriptor): Promise<SyclAnswer<{ declared: string[]; returned: string[] }>> {
-    return this.question(`type(${fullName(descriptor)})`, shortName(descriptor));
+  /** The catalogue's functions that report on a topic, such as `queue`, each with its `title` and what it must return in C++. */
+  functionsOf(topic: string): (SyclFunction & { title: string; type: string })[] {
+    refuseUnknownName('topic', topic, [...new Set(allFunctions().flatMap((one) => one.topic ?? []))]);
+    const own = allFunctions().filter((one) => one.topic === topic);
+    return own.map((one) => ({ ...one, title: titleOf(one), type: cppType(one.returns) }));
+  }
+
+  typeOf(entry: Descriptor | SyclFunction): Promise<SyclAnswer<Types>> {
+    const [key, description] = 'key' in entry ? [entry.key, entry.key] : [fullName(entry), shortName(entry)];
+    return this.answerTo({ object: this.name, question: `type(${key})` }, description);
   }
 
   /** Whether a class, such as `queue`, declares `get_backend_info`. The value is null if the probe cannot tell. */
   declaresBackendInfo(owner: string): Promise<SyclAnswer<boolean | null>> {
     refuseUnknownName('class that has a backend', owner, BACKEND_CLASSES);
-    return this.question(DECLARES_BACKEND_INFO + owner, `${owner}::get_backend_info`);
+    return this.answerTo(
+      { object: this.name, question: DECLARES_BACKEND_INFO + owner },
+      `${owner}::get_backend_info`,
+    );
   }
 
-  /** An object that is made on this platform or device. */
+  /** An object that has a name of its own. */
   object(name: string): SyclObject {
-    if (!/^device-\d+$/.test(name))
-      refuseUnknownName('object that infocheck can make', name, [...ROOTS, ...Object.keys(MAKERS)]);
-    return new SyclObject(this.subject, name);
+    if (!OTHER_ROOT.test(name))
+      refuseUnknownName('object that infocheck can make', name, [
+        'platform',
+        'device',
+        ...Object.keys(MAKERS),
+      ]);
+    return new SyclObject(this.subject, name, typeOfObject(name));
+  }
+
+  /** What a function that belongs to no object returns, such as `device::get_devices` or `get_pointer_type`. */
+  invoke<T = Value>(name: string, ...args: SyclArgument[]): Promise<SyclAnswer<T>> {
+    return this.askFunction(name, args, false);
+  }
+
+  /** The object that such a function returns, such as a constructor. */
+  construct(name: string, ...args: SyclArgument[]): SyclObject {
+    return this.resultOfFunction(name, args, false);
+  }
+
+  /** Generates objects from tables, and declares the check that they can be made. */
+  sweep<Way, State = object>(tables: SyclTables<Way, State>): SyclSweep<Way, State> {
+    return new SyclSweep(this.subject.features, tables);
   }
 
   /** The record's values and errors come first, and the evidence adds the details. */

@@ -1,19 +1,32 @@
 // RUN: %{run} %s
-import {
-  check,
-  eachDevice,
-  expect,
-  fail,
-  forEvery,
-  show,
-  warn,
-  type SyclAnswer,
-  type Value,
-} from 'infocheck';
+import { check, eachDevice, expect, fail, forEvery, show, warn } from 'infocheck';
+import type { SyclAnswer, Value } from 'infocheck';
+import { copying } from '../support/copies.ts';
+import { checkSignatures, checkValue, expectObjects } from '../support/functions.ts';
 import { checkDescriptors, checkMade, type Expectation } from '../support/objects.ts';
+import { places, rootDevices, type Place } from '../support/places.ts';
+
+interface Way extends Place {
+  hasHandler?: boolean;
+}
+
+/** The constructors' text does not rule out more devices, as long as they are of one platform. */
+function judgeDevices(answer: SyclAnswer, { members }: Way): unknown {
+  const names = [answer.value].flat();
+  const hasAll = members.every(({ name }) => names.includes(name));
+  if (
+    hasAll &&
+    new Set(names).size > members.length &&
+    names.every((name) => /^device(-\d+)?$/.test(String(name)))
+  )
+    warn(
+      `${answer.description} has ${names.length} devices; the context was made of ${members.length}`,
+      answer,
+    );
+  return expectObjects(answer, members);
+}
 
 eachDevice('sycl/context', (device) => {
-  const objects = ['context', 'platform-context'];
   const spec = 'sec:context-class';
   checkMade(device, 'context', { rule: 'A context can be made of one device.', spec });
   checkMade(device, 'platform-context', {
@@ -39,7 +52,7 @@ eachDevice('sycl/context', (device) => {
     },
   );
 
-  const withinTheDevice = (name: string): Expectation => ({
+  const withinTheDevice = (name: string): Expectation<Way> => ({
     rule: 'It holds nothing that one of its devices lacks.',
     judge(answer: SyclAnswer) {
       const own = device.reported<Value[]>(name);
@@ -56,34 +69,60 @@ eachDevice('sycl/context', (device) => {
   });
   const capabilities = device.descriptorsOf('context').filter(({ name }) => name.startsWith('atomic_'));
 
-  checkDescriptors(
+  const contexts = device.sweep<Way>({
+    noun: 'a context',
+    spec: 'sec:context-ctors',
+    ways: {
+      place: {
+        ...places(device),
+        'from-a-list-of-one': { source: [device], members: [device] },
+        'from-the-platform': { source: device.object('platform'), members: rootDevices(device) },
+      },
+      handler: { 'without-a-handler': {}, 'with-a-handler': { hasHandler: true } },
+    },
+    make: ({ source, hasHandler }) =>
+      device.construct('context', source, ...(hasHandler ? [device.object('handler')] : [])),
+    operations: copying(device),
+  });
+
+  const ofPlatform = "its devices' platform.";
+  const ofDevices = 'the devices that the context was made of. One more of the same platform only warns.';
+  checkDescriptors<Way>(
     device,
     'context',
-    { objects },
+    { objects: contexts },
     {
-      platform: {
-        rule: "It is its devices' platform.",
-        judge: (answer) => expect(answer).to.equal('platform'),
-      },
-      devices: {
-        rule: 'They are the devices that the context was made of. One more of the same platform only warns.',
-        judge(answer, context) {
-          const count = context === 'context' ? 1 : device.deviceCount;
-          const names = [answer.value].flat();
-          // The constructor's text does not rule out more devices, as long as they are of one platform.
-          if (new Set(names).size > count && names.includes('device') && !names.includes('another-device'))
-            warn(
-              `${answer.description} has ${names.length} devices; the context was made of ${count}`,
-              answer,
-            );
-          if (count === 1) return expect(answer).to.equal(['device']);
-          expect(answer).to.include('device').and.to.have.length(count).and.not.to.include('another-device');
-          return expect(
-            answer.fact.as('the number of distinct devices in', (all) => new Set([all].flat()).size),
-          ).to.equal(count);
-        },
-      },
+      platform: { rule: `It is ${ofPlatform}`, judge: (answer) => expect(answer).to.equal('platform') },
+      devices: { rule: `They are ${ofDevices}`, judge: (answer, _, way) => judgeDevices(answer, way) },
       ...Object.fromEntries(capabilities.map(({ name }) => [name, withinTheDevice(name)])),
     },
+  );
+
+  checkSignatures(device, 'context');
+  checkValue(device, 'context', 'get_platform', { rule: `get_platform gives ${ofPlatform}` }, () =>
+    contexts.forEach(async (context) => expect(await context.call('get_platform')).to.equal('platform')),
+  );
+  checkValue(device, 'context', 'get_devices', { rule: `get_devices gives ${ofDevices}` }, () =>
+    contexts.forEach(async (context, way) => judgeDevices(await context.call('get_devices'), way)),
+  );
+
+  // SYCL defines no property of a context, so one of a queue stands in.
+  const context = device.object('context');
+  checkValue(
+    device,
+    'context',
+    'has_property',
+    { rule: 'has_property is false of a property that the context was not made with.', advisory: true },
+    async () => expect(await context.call('has_property<in_order>')).to.equal(false),
+  );
+  checkValue(
+    device,
+    'context',
+    'get_property',
+    {
+      rule: 'get_property throws errc::invalid for a property that the context was not made with.',
+      advisory: true,
+    },
+    async () => (await context.call('get_property<in_order>')).expectThrown('invalid'),
   );
 });

@@ -1,7 +1,6 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, fail, unsupported, type Fact } from 'infocheck';
-
-const DEVICE_TYPES = ['cpu', 'gpu', 'accelerator', 'custom'];
+import { DEVICE_TYPES } from '../support/device-types.ts';
 
 /** Descriptors that give the same as has(). */
 const MIRRORS = {
@@ -131,10 +130,10 @@ eachDevice('sycl/device', (device) => {
   }
 
   for (const [aspect, [query, needed]] of Object.entries(OPENCL_FOUNDATIONS)) {
-    const rule = `On the OpenCL backend, aspect::${aspect} needs ${query} to say ${needed}.`;
+    const rule = `On the OpenCL backend, aspect::${aspect} should go with ${query} saying ${needed}, unless the runtime emulates it.`;
     check(
       `aspect/${aspect}/opencl`,
-      { rule, impact, spec: anchorOf(aspect), when: `opencl && aspect-${aspect}` },
+      { rule, impact, spec: anchorOf(aspect), when: `opencl && aspect-${aspect}`, advisory: true },
       async () => {
         const [claim, theirs] = [await has(aspect), await device.openclFact(query)];
         if (![theirs.value].flat().includes(needed))

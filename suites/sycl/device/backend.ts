@@ -18,6 +18,23 @@ const DPCPP_DESCRIPTORS = {
 };
 
 eachDevice('sycl/backend', (device) => {
+  function checkDeclaresInfo(name: string, spec: string): void {
+    check(
+      `get_backend_info/${name}`,
+      {
+        rule: `${name}::get_backend_info is declared.`,
+        impact: "A program that asks for a backend's own descriptors does not compile.",
+        titles: { 'wrong-value': 'The implementation lacks get_backend_info()' },
+        spec,
+      },
+      async () => {
+        const answer = (await device.declaresBackendInfo(name)).expectDeclared();
+        if (answer.value === null) untested('it takes none of the descriptors that infocheck knows');
+        if (!answer.value) fail(`${answer.description} is not declared`, answer);
+      },
+    );
+  }
+
   for (const [name, spec] of Object.entries(CLASSES)) {
     check(
       `get_backend/${name}`,
@@ -26,29 +43,15 @@ eachDevice('sycl/backend', (device) => {
         impact:
           'A program cannot tell which backend it is on, and so which native calls and queries it may use.',
         spec,
-        titles: { missing: 'The implementation lacks get_backend()' },
       },
       async () => {
         const answer = (await device.object(name).call('get_backend()')).expectDeclared();
         expect(answer).to.equal(await device.call('get_backend()'));
       },
     );
-
-    check(
-      `get_backend_info/${name}`,
-      {
-        rule: `${name}::get_backend_info is declared.`,
-        impact: "A program that asks for a backend's own descriptors does not compile.",
-        titles: { 'wrong-value': 'The implementation lacks get_backend_info()' },
-        spec: name === 'event' ? spec : `${spec}-info`,
-      },
-      async () => {
-        const answer = await device.declaresBackendInfo(name);
-        if (answer.value === null) untested('it takes none of the descriptors that infocheck knows');
-        if (!answer.value) fail(`${answer.description} is not declared`, answer);
-      },
-    );
+    checkDeclaresInfo(name, name === 'event' ? spec : `${spec}-info`);
   }
+  checkDeclaresInfo('kernel', 'sec:kernel.query');
 
   for (const [descriptor, backend] of Object.entries(DPCPP_DESCRIPTORS)) {
     check(

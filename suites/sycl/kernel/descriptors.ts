@@ -1,13 +1,10 @@
 // RUN: %{run} %s
-import { blocked, check, eachDevice, expect, fail, forEvery, show, untested, warn } from 'infocheck';
+import { advise, blocked, check, eachDevice, expect, fail, forEvery, show, untested, warn } from 'infocheck';
 import type { Fact, SyclAnswer } from 'infocheck';
+import { INTEROP, SOURCE } from '../support/kernels.ts';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 import { checkAgainstOpencl } from '../support/opencl.ts';
 
-/** Kernels in OpenCL C, with two arguments and with reqd_work_group_size(4, 2, 1). */
-const INTEROP = 'opencl && aspect-online_compiler && !custom';
-/** Kernels in SYCL source, with no attribute and with reqd_work_group_size(1, 2, 4). */
-const SOURCE = 'sycl-compiler && takes-sycl-kernels';
 const ANY = `(${INTEROP}) || (${SOURCE})`;
 
 const REQUIRED_SIZE = [1, 2, 4];
@@ -27,7 +24,6 @@ eachDevice('sycl/kernel', (device) => {
     rule: 'A kernel in SYCL source can be had from its bundle.',
     spec: SPECIFIC,
     when: SOURCE,
-    titles: { missing: 'The implementation lacks kernel bundles' },
   });
 
   checkDescriptors(
@@ -58,13 +54,29 @@ eachDevice('sycl/kernel', (device) => {
       preferred_work_group_size_multiple: {
         rule: "It is at most the kernel's work_group_size.",
         async judge(answer, kernel) {
-          const most = await device.object(kernel).ask('kernel_device_specific::work_group_size');
+          const most = await kernel.ask('kernel_device_specific::work_group_size');
           if (!most.thrown) expect(answer).to.be.at.most(most);
         },
       },
       compile_work_group_size: {
         rule: 'It is {0, 0, 0} for a kernel that requires none.',
         judge: (answer) => expect(answer).to.equal([0, 0, 0]),
+      },
+      max_num_sub_groups: {
+        rule: "It should be at most the device's max_num_sub_groups.",
+        judge: (answer) => advise(() => expect(answer).to.be.at.most(device.reported('max_num_sub_groups'))),
+      },
+      max_sub_group_size: {
+        rule: "It should be at most the largest of the device's sub_group_sizes.",
+        judge(answer) {
+          const sizes = device.reported<number[]>('sub_group_sizes');
+          if (sizes.value.length === 0) return undefined;
+          return advise(() =>
+            expect(answer)
+              .given(sizes)
+              .to.be.at.most(Math.max(...sizes.value)),
+          );
+        },
       },
       compile_num_sub_groups: { rule: 'It is 0 for a kernel that requires none.', judge: isZero },
       compile_sub_group_size: { rule: 'It is 0 for a kernel that requires none.', judge: isZero },

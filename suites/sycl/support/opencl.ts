@@ -90,7 +90,7 @@ export function checkAgainstOpencl(
     ? ' On another backend it should say what OpenCL says of a GPU of the same model.'
     : '';
   const rule = {
-    rule: `On the OpenCL backend, ${descriptor.name} says what ${query} says.${twin}`,
+    rule: `On the OpenCL backend, ${descriptor.name} ${advisory ? 'should say' : 'says'} what ${query} says.${twin}`,
     impact:
       'A program sees another device through SYCL than through OpenCL, and may leave some of it unused or ask too much of it.',
     spec: descriptor.link,

@@ -1,9 +1,9 @@
 /** The checks that the specimens can be made. */
-import { changing, forEvery, onObject, setUp } from '../../../core/suite/cases.ts';
+import { asItsCase, changing, forEvery, onObject, setUp } from '../../../core/suite/cases.ts';
 import { check, refuseMistakenRule } from '../../../core/suite/checks.ts';
 import { blocked } from '../../../core/suite/verdict.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
-import { asItsCase, caseOf, OTHER_CREATIONS, type Specimen, type SpecimenSet } from './specimens.ts';
+import { caseOf, OTHER_CREATIONS, type Specimen, type SpecimenSet } from './specimens.ts';
 
 /** Its other fields are those of a rule. */
 const SPECIMEN_FIELDS = ['case', 'departure', 'description', 'separately', 'separateRule'];

@@ -1,5 +1,5 @@
 /** Specimens: objects of one kind that are made in several ways, each with what it must answer. */
-import { changing, departing, forEvery, together } from '../../../core/suite/cases.ts';
+import { asItsCase, forEvery } from '../../../core/suite/cases.ts';
 import { currentDeclarations, type Rule } from '../../../core/suite/checks.ts';
 import { expect } from '../../../core/suite/expect.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
@@ -10,10 +10,8 @@ import {
   unresolved,
   unsupported,
   type Departure,
-  type Ending,
   type Verdict,
 } from '../../../core/suite/verdict.ts';
-import { allOf } from '../../../report/wording/conditions.ts';
 import type { Query } from '../../catalogue/model.ts';
 import type { QueryName } from '../../catalogue/queries.ts';
 import type { Answer } from '../answer.ts';
@@ -117,16 +115,6 @@ export interface ReadySpecimen extends Made {
 }
 
 export const caseOf = (specimen: Specimen): string[] => specimen.case ?? [specimen.name];
-
-/** Tells a failure what sets it off, and each ending on which devices the specimen can be made. */
-export function asItsCase({ departure, when }: Specimen, judge: () => unknown): Promise<void> {
-  const claiming = (ending: Ending): Ending => {
-    const [first, ...others] = ending.citations ?? [];
-    if (!first || !when) return { ...ending, when };
-    return { ...ending, citations: [{ ...first, when: allOf(first.when, when) }, ...others] };
-  };
-  return changing(() => together([() => departing(departure, judge)]), claiming);
-}
 
 /** The one check that the specimens without a check of their own can be made. */
 export const OTHER_CREATIONS = 'create/every-way';

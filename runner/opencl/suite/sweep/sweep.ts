@@ -2,36 +2,15 @@
 import pLimit from 'p-limit';
 import { caseWord } from '../../../core/suite/cases.ts';
 import { fieldsOf, refuseUnknownFields } from '../../../core/suite/names.ts';
-import type { Departure } from '../../../core/suite/verdict.ts';
+import { conditionsOf, departureOf, describeCase, finalState } from '../../../core/suite/sweep/case.ts';
+import { historyValues, valuesOf, type Case } from '../../../core/suite/sweep/case.ts';
+import { combinationWith, covering, kindOfLast, operationNamed } from '../../../core/suite/sweep/plan.ts';
+import { pairwise, planObjects, rowNames, startOf, stateAfter } from '../../../core/suite/sweep/plan.ts';
 import { allOf } from '../../../report/wording/conditions.ts';
 import type { Asker, Made, Specimen } from '../checks/specimens.ts';
 import type { OpenclDevice } from '../roots.ts';
-import { historyValues } from './case-names.ts';
 import { History } from './history.ts';
-import { combinationWith, covering, kindOfLast, operationNamed, pairwise } from './plan.ts';
-import { planObjects, rowNames, startOf, stateAfter, type Combination, type Planned } from './plan.ts';
 import type { NamedCase, ObjectTables, Operation, QueryTables } from './tables.ts';
-
-interface Case<Way, Arguments> extends Planned<Way> {
-  args: Combination<Arguments>;
-  /** Every query is also asked before the last operation, since a driver may keep an answer for too long. */
-  isAskedBefore?: boolean;
-}
-
-const inWords = (names: string[], joint: string): string =>
-  names.join(joint).replace(/(?<!sub|SPIR|work|fine)-/g, ' ');
-
-function describe(noun: string, { way, operations, args, isAskedBefore }: Case<unknown, unknown>): string {
-  const steps = isAskedBefore ? operations.toSpliced(-1, 0, 'every-query') : operations;
-  return [
-    noun,
-    way.unusual.length > 0 && ` (${inWords(way.unusual, ', ')})`,
-    steps.length > 0 && ` after "${inWords(steps, '", then "')}"`,
-    args.unusual.length > 0 && `, asked ${inWords(args.unusual, ' and ')}`,
-  ]
-    .filter(Boolean)
-    .join('');
-}
 
 function refuseMistakenTables<Way, State, Arguments>(
   objects: ObjectTables<Way, State>,
@@ -87,24 +66,19 @@ export function sweep<Way, State = object, Arguments = object>(
   const { arguments: argumentTable = {}, named = {} } = queries;
   const inTurn = pLimit(1);
   const mayHave = (when = 'true'): boolean => device.has(when) !== false;
-  const operationsOf = (planned: Planned<Way>): Operation<Way, State>[] =>
-    planned.operations.map((name) => operationNamed(objects, name));
-  const isAllowed = ({ way, operations, args }: Case<Way, Arguments>): boolean => {
-    let state = startOf(objects, way.fields);
-    for (const one of operationsOf({ way, operations })) state = stateAfter(one, state, way.fields);
-    return queries.allows?.(args.fields, state, way.fields) !== false;
-  };
+  const isAllowed = (one: Case<Way, Arguments>): boolean =>
+    queries.allows?.(one.args.fields, finalState(objects, one), one.way.fields) !== false;
 
   async function make(one: Case<Way, Arguments>, asker: Asker): Promise<Made> {
     const { way, args, isAskedBefore } = one;
     const values = [
       caseWord(objects.noun),
       ...way.unusual,
-      ...historyValues(one.operations, isAskedBefore),
+      ...historyValues(one),
       ...(isAskedBefore ? [asker.object] : []),
     ];
     const object = new History(device, values.join('.'), way.fields, startOf(objects, way.fields));
-    const operations = operationsOf(one);
+    const operations = one.operations.map((name) => operationNamed(objects, name));
     let earlier: Made['earlier'];
     object.handle = await objects.make(object);
     for (const [at, operation] of operations.entries()) {
@@ -129,33 +103,16 @@ export function sweep<Way, State = object, Arguments = object>(
     return made;
   }
 
-  function departureOf(one: Case<Way, Arguments>): Departure {
-    const { way, args, operations, isAskedBefore } = one;
-    const last = operationsOf(one).at(-1);
-    // An operation that is repeated counts anew.
-    const steps = operations.map((name, at) => (operations.indexOf(name) < at ? `${name} ${at}` : name));
-    return {
-      rows: [...way.unusual, ...args.unusual, ...steps, ...(isAskedBefore ? ['asked before'] : [])],
-      trigger: [...way.varied, ...args.varied, ...(last ? [last.kind ?? 'operation'] : [])],
-    };
-  }
-
   function specimenOf(one: Case<Way, Arguments>, own: Partial<Specimen> = {}): Specimen {
-    const history = objects.operations ? historyValues(one.operations, one.isAskedBefore) : [];
-    const values = [...one.way.values, ...history, ...one.args.values];
-    const conditions = [
-      ...one.way.conditions,
-      ...one.args.conditions,
-      ...operationsOf(one).map(({ when }) => when),
-    ];
+    const values = valuesOf(objects, one);
     return {
       name: values.join('.'),
       case: values,
-      departure: departureOf(one),
-      description: describe(objects.noun, one),
+      departure: departureOf(objects, one),
+      description: describeCase(objects.noun, one),
       ...(!own.name && { creation: '' }),
       ...own,
-      when: allOf(...conditions, own.when),
+      when: allOf(...conditionsOf(objects, one), own.when),
       make: (_, asker) => (objects.release ? inTurn(make, one, asker) : make(one, asker)),
     };
   }

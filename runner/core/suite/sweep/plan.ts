@@ -1,6 +1,6 @@
 /** Chooses the objects of a sweep. Each differs from the plain one as little as it can, so a new row renames no case. */
-import { refuseUnknownName } from '../../../core/suite/names.ts';
-import type { Dimensions, ObjectTables, Operation } from './tables.ts';
+import { refuseUnknownName } from '../names.ts';
+import type { Dimensions, OperationRules, Tables } from './tables.ts';
 
 const MOST_STATES = 200;
 /** Each row of a pair may be valid only with some other, as a pitch is with host memory. */
@@ -119,32 +119,36 @@ export function covering<T>(items: T[], goalsOf: (item: T) => string[]): T[] {
   });
 }
 
-export function stateAfter<Way, State>({ effect }: Operation<Way, State>, state: State, way: Way): State {
+export function stateAfter<Way, State>(
+  { effect }: OperationRules<Way, State>,
+  state: State,
+  way: Way,
+): State {
   return { ...state, ...(typeof effect === 'function' ? effect(state, way) : effect) };
 }
 
-export const startOf = <Way, State>(tables: ObjectTables<Way, State>, way: Way): State =>
+export const startOf = <Way, State>(tables: Tables<Way, State>, way: Way): State =>
   tables.start?.(way) ?? ({} as State);
 
-export function operationNamed<Way, State>(
-  tables: ObjectTables<Way, State>,
+export function operationNamed<Operation>(
+  { operations = {} }: { operations?: Record<string, Operation> },
   name: string,
-): Operation<Way, State> {
-  refuseUnknownName('row or operation', name, Object.keys(tables.operations ?? {}));
-  return tables.operations?.[name] as Operation<Way, State>;
+): Operation {
+  refuseUnknownName('row or operation', name, Object.keys(operations));
+  return operations[name] as Operation;
 }
 
 /** An operation of no stated kind is the only one of its own. */
-export function kindOfLast<Way, State>(tables: ObjectTables<Way, State>, operations: string[]): string {
+export function kindOfLast<Way, State>(tables: Tables<Way, State>, operations: string[]): string {
   const name = operations.at(-1) as string;
   return operationNamed(tables, name).kind ?? name;
 }
 
 /** Each operation in each state that this way can reach, by the shortest history. */
 function transitions<Way, State>(
-  tables: ObjectTables<Way, State>,
+  tables: Tables<Way, State>,
   way: Combination<Way>,
-  operations: [string, Operation<Way, State>][],
+  operations: [string, OperationRules<Way, State>][],
 ): (Planned<Way> & { from: string })[] {
   const start = startOf(tables, way.fields);
   const keyOfState = (state: State): string =>
@@ -167,7 +171,7 @@ function transitions<Way, State>(
 }
 
 /** Every pair of ways, every operation in every state, and every kind of operation with every way. The shortest histories come first. */
-export function planObjects<Way, State>(tables: ObjectTables<Way, State>, mayHave: MayHave): Planned<Way>[] {
+export function planObjects<Way, State>(tables: Tables<Way, State>, mayHave: MayHave): Planned<Way>[] {
   const ways = pairwise(tables.ways, mayHave, tables.allows);
   const operations = Object.entries(tables.operations ?? {}).filter(([, { when }]) => mayHave(when));
   const histories = ways
