@@ -3,5 +3,5 @@
 export type { SyclAnswer } from './answer.ts';
 export type { SyclArgument, SyclObject } from './object.ts';
 export type { SyclDevice, SyclRoot } from './roots.ts';
-export type { SyclSweep, SyclTables } from './sweep.ts';
+export type { SyclOperation, SyclSweep, SyclTables } from './sweep.ts';
 export type { Descriptor, SyclFunction } from '../catalogue/model.ts';

@@ -11,14 +11,14 @@ import { blocked, end, isMistake, type Verdict } from '../../core/suite/verdict.
 import { allOf } from '../../report/wording/conditions.ts';
 import type { SyclObject } from './object.ts';
 
-interface Operation<Way, State> extends OperationRules<Way, State> {
+export interface SyclOperation<Way, State> extends OperationRules<Way, State> {
   /** Gives the object as it is afterwards. */
   perform(object: SyclObject, way: Way): SyclObject;
 }
 
 export interface SyclTables<Way, State = object> extends Tables<Way, State>, Pick<Rule, 'when' | 'spec'> {
   make(way: Way): SyclObject;
-  operations?: Record<string, Operation<Way, State>>;
+  operations?: Record<string, SyclOperation<Way, State>>;
 }
 
 type Judge<Way, State> = (object: SyclObject, way: Way, state: State) => unknown;

@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, forEvery, together, unsupported } from 'infocheck';
-import type { SyclAnswer, SyclArgument, SyclObject } from 'infocheck';
+import type { SyclAnswer, SyclArgument, SyclObject, SyclOperation } from 'infocheck';
 import { checkSignatures, checkValue, expectObject, expectObjects } from '../support/functions.ts';
 import { SOURCE } from '../support/kernels.ts';
 import { places, type Place } from '../support/places.ts';
@@ -25,12 +25,11 @@ eachDevice('sycl/bundle', (device) => {
   checkSignatures(device, 'bundle');
   const contextOf = ({ source }: Place): SyclObject => device.construct('context', source);
   const idOf = (name: string): SyclObject => device.construct(`get_kernel_id<${name}>`);
-  const step = (name: string, from: string, to: string, needs: string) => ({
+  const step = (name: string, from: string, to: string, needs: string): SyclOperation<Way, State> => ({
     when: needs,
-    applies: ({ stage }: State, { content }: Way) =>
-      stage === from && content !== 'none' && device.has(SOURCE) === true,
+    applies: ({ stage }, { content }) => stage === from && content !== 'none' && device.has(SOURCE) === true,
     effect: { stage: to },
-    perform: (bundle: SyclObject) => device.construct(name, bundle),
+    perform: (bundle) => device.construct(name, bundle),
   });
 
   const bundles = device.sweep<Way, State>({

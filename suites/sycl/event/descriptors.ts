@@ -1,6 +1,6 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, fail, forEvery, together, unsupported, untested } from 'infocheck';
-import type { Citable, SyclAnswer, SyclDevice, SyclObject, SyclSweep } from 'infocheck';
+import type { Citable, SyclAnswer, SyclDevice, SyclObject, SyclOperation, SyclSweep } from 'infocheck';
 import { checkSignatures, checkValue } from '../support/functions.ts';
 import { SOURCE } from '../support/kernels.ts';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
@@ -44,12 +44,11 @@ function queueFor(device: SyclDevice, isInOrder = false, isProfiled = false): Sy
 function sweepEvents(device: SyclDevice, isProfiled: boolean): SyclSweep<Way, State> {
   const queueOf = ({ isInOrder }: Way): SyclObject => queueFor(device, isInOrder, isProfiled);
   const memory = device.construct('malloc', device, device.object('context'), 'device');
-  const waiting = (name: string, takesQueue = false) => ({
+  const waiting = (name: string, takesQueue = false): SyclOperation<Way, State> => ({
     kind: 'wait',
-    applies: ({ isWaitedFor }: State) => !isWaitedFor,
+    applies: ({ isWaitedFor }) => !isWaitedFor,
     effect: { isWaitedFor: true },
-    perform: (event: SyclObject, way: Way) =>
-      device.construct(name, event, ...(takesQueue ? [queueOf(way)] : [])),
+    perform: (event, way) => device.construct(name, event, ...(takesQueue ? [queueOf(way)] : [])),
   });
   return device.sweep<Way, State>({
     noun: 'an event',

@@ -1,9 +1,7 @@
-import type { SyclObject, SyclRoot } from 'infocheck';
+import type { SyclOperation, SyclRoot } from 'infocheck';
 
 /** The operations after which any object must answer as before. */
-export const copying = (
-  root: SyclRoot,
-): Record<string, { kind: string; perform(object: SyclObject): SyclObject }> => ({
+export const copying = (root: SyclRoot): Record<string, SyclOperation<unknown, object>> => ({
   copy: { kind: 'copy', perform: (object) => root.construct('copy', object) },
   move: { kind: 'copy', perform: (object) => root.construct('move', object) },
 });

@@ -41,7 +41,9 @@ eachDevice('sycl/usm', (device) => {
   ];
 
   /** Judges pointers that lie in no allocation of the context that is asked. */
-  const strays = (judge: (pointer: SyclObject, context: SyclObject) => unknown) => ({
+  const strays = (
+    judge: (pointer: SyclObject, context: SyclObject) => unknown,
+  ): Record<string, () => unknown> => ({
     'null-pointer': () => judge(device.object('null-pointer'), context),
     'heap-pointer': () => judge(device.object('heap-pointer'), context),
     'other-context': () => pointers.forEach((pointer) => judge(pointer, otherContext)),
