@@ -2,11 +2,11 @@
 import type { Subject } from '../../core/subject.ts';
 import type { Rule } from '../../core/suite/checks.ts';
 import type { Fact } from '../../core/suite/fact.ts';
-import { holds } from '../../core/suite/features.ts';
+import { holds, unmet } from '../../core/suite/features.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { param } from '../../core/suite/params.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import { blocked, notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import { blocked, end, notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
 import type { Truth } from '../../lit/expression.ts';
 import { isHidden } from '../../report/hidden.ts';
 import type { Value } from '../../report/model.ts';
@@ -61,6 +61,11 @@ export class SyclRoot extends SyclObject {
   /** Evaluates a feature expression. Undefined when an answer that would tell is missing. */
   has(expression: string): Truth {
     return holds(expression, this.subject.features);
+  }
+
+  /** Ends the check, or its case, unless the feature expression holds. */
+  needs(expression: string): true {
+    return this.has(expression) || end(unmet(expression, this.subject.features)!);
   }
 
   /** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */

@@ -157,7 +157,7 @@ eachDevice('sycl/bundle', (device) => {
             () => 'by-name',
           ),
         async () => {
-          if (way.content !== 'all' || !device.has('built-in-kernels')) return;
+          device.needs(way.content === 'all' ? 'built-in-kernels' : 'false');
           const remark = "a bundle of the application's kernels has no built-in one";
           expect(await bundle.call('has_kernel', device.object('built-in-id')), remark).to.equal(false);
         },

@@ -16,7 +16,6 @@ const KERNELS = Object.keys(KERNEL_NEEDS);
 eachDevice('sycl/bundle', (device) => {
   const context = device.object('context');
   const idOf = (name: string): SyclObject => device.construct(`get_kernel_id<${name}>`);
-  const needs = (feature: string): unknown => device.has(feature) || unsupported(`needs ${feature}`);
 
   /** No device, and one outside the context, give errc::invalid. `rest` are the arguments after the devices. */
   function refusesDevices(name: string, ...rest: SyclArgument[]): Promise<void> {
@@ -24,7 +23,8 @@ eachDevice('sycl/bundle', (device) => {
       (await device.invoke(name, context, devices, ...rest)).expectThrown('invalid');
     return together({
       'no-device': () => refuses([]),
-      'device-of-another-context': () => needs('several-devices') && refuses([device.object('other-device')]),
+      'device-of-another-context': () =>
+        device.needs('several-devices') && refuses([device.object('other-device')]),
     });
   }
 
@@ -34,13 +34,13 @@ eachDevice('sycl/bundle', (device) => {
 
     /** An implementation need not offer a kernel in any state but the executable one. */
     async function judge(name: string, args: SyclArgument[], kernels: string[]): Promise<unknown> {
-      if (kernels.length > 0) needs(SOURCE);
+      if (kernels.length > 0) device.needs(SOURCE);
       const answer = await device.invoke(name, context, ...args);
       const claim = aspect && (await device.hasAspect(aspect));
       if (claim && !claim.value)
         return expect(answer, `the device lacks aspect::${aspect}`).given(claim).to.equal(false);
       if (!device.has('sycl-compiler')) return expect(answer, 'the program has no kernel').to.equal(false);
-      needs(SOURCE);
+      device.needs(SOURCE);
       const ids = (kernels.length > 0 ? kernels : ['PlainKernel']).map(idOf);
       const isCompatible = await device.invoke('is_compatible', ids, device);
       if (kernels.length === 0 && !isCompatible.value) return answer.fact;
@@ -61,8 +61,8 @@ eachDevice('sycl/bundle', (device) => {
       'one-kernel': () => forEvery(KERNELS, (kernel) => judgeKernels(kernel)),
       'second-of-two': () => forEvery(KERNELS.slice(1), (kernel) => judgeKernels('PlainKernel', kernel)),
       'any-kernel': () => refusesDevices(exists),
-      'by-id': () => needs(SOURCE) && refusesDevices(exists, [idOf('PlainKernel')]),
-      'by-name': () => needs(SOURCE) && refusesDevices(named),
+      'by-id': () => device.needs(SOURCE) && refusesDevices(exists, [idOf('PlainKernel')]),
+      'by-name': () => device.needs(SOURCE) && refusesDevices(named),
     });
   }
 
@@ -87,10 +87,10 @@ eachDevice('sycl/bundle', (device) => {
     return together({
       'all-kernels': () => refusesDevices(get),
       'by-selector': () => refusesDevices(get, device.construct(`no_image<${state}>`)),
-      'by-id': () => needs(SOURCE) && refusesDevices(get, [idOf('PlainKernel')]),
-      'without-the-aspect': () => needs(aspect ? `!aspect-${aspect}` : 'false') && refuses(),
+      'by-id': () => device.needs(SOURCE) && refusesDevices(get, [idOf('PlainKernel')]),
+      'without-the-aspect': () => device.needs(aspect ? `!aspect-${aspect}` : 'false') && refuses(),
       incompatible: () =>
-        needs(SOURCE) &&
+        device.needs(SOURCE) &&
         forEvery(KERNELS, async (kernel) => {
           const isCompatible = await device.invoke('is_compatible', [idOf(kernel)], device);
           return isCompatible.value ? unsupported('the kernel is compatible') : refuses([idOf(kernel)]);

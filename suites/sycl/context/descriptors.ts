@@ -3,7 +3,7 @@ import { check, eachDevice, expect, fail, forEvery, show, warn } from 'infocheck
 import type { SyclAnswer, Value } from 'infocheck';
 import { copying } from '../support/copies.ts';
 import { checkSignatures, checkValue, expectObjects } from '../support/functions.ts';
-import { checkDescriptors, checkMade, type Expectation } from '../support/objects.ts';
+import { checkDescriptors, checkMade, withNamed, type Expectation } from '../support/objects.ts';
 import { places, rootDevices, type Place } from '../support/places.ts';
 
 interface Way extends Place {
@@ -85,12 +85,16 @@ eachDevice('sycl/context', (device) => {
     operations: copying(device),
   });
 
+  const named: Record<string, Way> = {
+    context: { target: device, source: device, members: [device] },
+    'platform-context': { target: device, source: rootDevices(device), members: rootDevices(device) },
+  };
   const ofPlatform = "its devices' platform.";
   const ofDevices = 'the devices that the context was made of. One more of the same platform only warns.';
   checkDescriptors<Way>(
     device,
     'context',
-    { objects: contexts },
+    { objects: withNamed(device, named, contexts) },
     {
       platform: { rule: `It is ${ofPlatform}`, judge: (answer) => expect(answer).to.equal('platform') },
       devices: { rule: `They are ${ofDevices}`, judge: (answer, _, way) => judgeDevices(answer, way) },

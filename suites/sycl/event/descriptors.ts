@@ -3,7 +3,7 @@ import { check, eachDevice, expect, fail, forEvery, together, unsupported, untes
 import type { Citable, SyclAnswer, SyclDevice, SyclObject, SyclOperation, SyclSweep } from 'infocheck';
 import { checkSignatures, checkValue } from '../support/functions.ts';
 import { SOURCE } from '../support/kernels.ts';
-import { checkDescriptors, checkMade } from '../support/objects.ts';
+import { checkDescriptors, checkMade, withNamed, type Swept } from '../support/objects.ts';
 
 interface Way {
   /** The function that submits the command. */
@@ -16,6 +16,8 @@ interface Way {
 interface State {
   isWaitedFor: boolean;
 }
+
+const COPY: Way = { command: 'submit_copy' };
 
 const PROFILING = 'aspect-queue_profiling';
 /** Waiting for a command and submitting another takes longer than a tick of this many nanoseconds. */
@@ -56,7 +58,7 @@ function sweepEvents(device: SyclDevice, isProfiled: boolean): SyclSweep<Way, St
     when: isProfiled ? PROFILING : undefined,
     ways: {
       command: {
-        'of-a-copy': { command: 'submit_copy' },
+        'of-a-copy': COPY,
         'of-a-host-task': { command: 'submit_host_task' },
         'of-a-memset': {
           command: 'submit_memset',
@@ -98,20 +100,16 @@ eachDevice('sycl/event', (device) => {
     );
 
   // The status of a command that nothing waited for is a matter of timing.
-  const finished: Pick<typeof events, 'forEach'> = {
+  const finished: Swept<Way, State> = {
     forEach: (judge) =>
-      together({
-        'default-event': () => judge(device.object('default-event'), { command: '' }, { isWaitedFor: true }),
-        event: () =>
-          events.forEach((event, way, state) =>
-            state.isWaitedFor ? judge(event, way, state) : unsupported('it is not finished'),
-          ),
-      }),
+      events.forEach((event, way, state) =>
+        state.isWaitedFor ? judge(event, way, state) : unsupported('it is not finished'),
+      ),
   };
   checkDescriptors<Way, State>(
     device,
     'event',
-    { objects: finished },
+    { objects: withNamed(device, { 'default-event': { command: '' }, event: COPY }, finished) },
     {
       command_execution_status: {
         rule: 'A default-constructed event is complete, and so is one that was waited for in any way.',
@@ -184,7 +182,7 @@ eachDevice('sycl/profiling', (device) => {
   checkDescriptors<Way, State>(
     device,
     'event_profiling',
-    { objects: sweepEvents(device, true), when: PROFILING },
+    { objects: withNamed(device, { 'profiled-event': COPY }, sweepEvents(device, true)), when: PROFILING },
     {
       command_start: { rule: 'It is not before command_submit.', impact, judge: notBefore('command_submit') },
       command_end: { rule: 'It is not before command_start.', impact, judge: notBefore('command_start') },

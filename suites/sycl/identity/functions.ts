@@ -1,5 +1,5 @@
 // RUN: %{run} %s
-import { check, eachDevice, expect, forEvery, together, unsupported, type SyclObject } from 'infocheck';
+import { check, eachDevice, expect, forEvery, together, type SyclObject } from 'infocheck';
 import { checkSignatures, checkValue } from '../support/functions.ts';
 import { SOURCE } from '../support/kernels.ts';
 
@@ -35,7 +35,7 @@ eachDevice('sycl/identity', (device) => {
     (judge: (one: SyclObject, other: SyclObject, isCopy: boolean) => unknown, onlyCopies = false) =>
     () =>
       forEvery(classes, ([, when, [one, other]]) => {
-        if (!device.has(when)) unsupported(`needs ${when}`);
+        device.needs(when);
         return together({
           copy: () => judge(one!, device.construct('copy', one!), true),
           move: () => judge(one!, device.construct('move', one!), true),

@@ -1,15 +1,5 @@
 // RUN: %{run} %s
-import {
-  advise,
-  eachDevice,
-  expect,
-  fail,
-  forEvery,
-  together,
-  unsupported,
-  untested,
-  type SyclObject,
-} from 'infocheck';
+import { advise, eachDevice, expect, fail, forEvery, together, untested, type SyclObject } from 'infocheck';
 import { checkSignatures, checkValue } from '../support/functions.ts';
 import { INTEROP, KERNEL_NEEDS, SOURCE } from '../support/kernels.ts';
 
@@ -103,13 +93,13 @@ eachDevice('sycl/kernel', (device) => {
         () => listed.fact,
         () => forEvery(names, async (name) => expect(await countOf(idOf(name))).to.equal(1)),
         async () =>
-          !device.has('built-in-kernels') || expect(await countOf(device.object('built-in-id'))).to.equal(0),
+          device.needs('built-in-kernels') && expect(await countOf(device.object('built-in-id'))).to.equal(0),
       ]);
     },
   );
 
   async function judgeCompatibility([name, needs]: [string, string]): Promise<unknown> {
-    if (!device.has(SOURCE)) unsupported(`needs ${SOURCE}`);
+    device.needs(SOURCE);
     await device.object('proof-of-kernels').make();
     const isDue = device.has(needs) ?? untested(`cannot tell whether ${needs} holds`);
     const remark =
@@ -145,7 +135,7 @@ eachDevice('sycl/kernel', (device) => {
           together({
             'no-kernel': async () => expect(await device.invoke('is_compatible', [], device)).to.equal(true),
             async 'built-in'() {
-              if (!device.has('built-in-kernels')) unsupported('needs built-in-kernels');
+              device.needs('built-in-kernels');
               expect(await device.invoke('is_compatible', [device.object('built-in-id')], device)).to.equal(
                 true,
               );

@@ -2,10 +2,12 @@
 import { check, eachDevice, expect, forEvery, together, type SyclAnswer, type SyclObject } from 'infocheck';
 import { copying } from '../support/copies.ts';
 import { checkSignatures, checkValue, expectObject } from '../support/functions.ts';
-import { checkDescriptors, checkMade } from '../support/objects.ts';
+import { checkDescriptors, checkMade, withNamed } from '../support/objects.ts';
 import { places, type Place } from '../support/places.ts';
 
 interface Way extends Pick<Place, 'target'>, Partial<Pick<Place, 'source'>> {
+  /** In place of one that is made of the source. */
+  context?: SyclObject;
   isSelected?: boolean;
   hasHandler?: boolean;
   in_order?: boolean;
@@ -51,7 +53,8 @@ eachDevice('sycl/queue', (device) => {
       expect((await device.object('finished-queue').call('khr_empty()')).expectDeclared()).to.equal(true),
   );
 
-  const contextOf = ({ source }: Way): SyclObject[] => (source ? [device.construct('context', source)] : []);
+  const contextOf = ({ context, source }: Way): SyclObject[] =>
+    [context ?? (source && device.construct('context', source)) ?? []].flat();
   const part = device.object('equal-part');
 
   const queues = device.sweep<Way>({
@@ -121,7 +124,7 @@ eachDevice('sycl/queue', (device) => {
   checkDescriptors<Way>(
     device,
     'queue',
-    { objects: queues },
+    { objects: withNamed(device, { queue: { target: device, context: device.object('context') } }, queues) },
     {
       context: { rule: `It is ${ofContext}`, judge: (answer, _, way) => judgeContext(answer, way) },
       device: { rule: `It is ${ofDevice}`, judge: (answer, _, { target }) => expectObject(answer, target) },

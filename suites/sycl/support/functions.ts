@@ -1,5 +1,5 @@
 /** Checks for the functions that take no descriptor. */
-import { check, expect, fail, forEvery, together, unsupported } from 'infocheck';
+import { check, expect, fail, forEvery, together } from 'infocheck';
 import type { Rule, SyclAnswer, SyclObject, SyclRoot } from 'infocheck';
 
 /** The kernels and constants of the probe, which exist only where the compiler can build kernels. */
@@ -25,7 +25,7 @@ export function checkSignatures(root: SyclRoot, topic: string): void {
         overloads,
         async (overload) => {
           const { key, type, isNoexcept } = overload;
-          if (NEEDS_KERNELS.test(key) && !root.has('sycl-compiler')) unsupported('needs a SYCL compiler');
+          if (NEEDS_KERNELS.test(key)) root.needs('sycl-compiler');
           const answer = (await root.typeOf(overload)).expectDeclared();
           const { returned } = answer.value;
           const spelling = type.replace(/^const (.* &)$/, '$1');

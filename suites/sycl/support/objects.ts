@@ -4,8 +4,25 @@ import type { Rule, SyclAnswer, SyclDevice, SyclObject, SyclSweep } from 'infoch
 import { answerRule, checkType, judgeAnswer, throwsRule } from './descriptors.ts';
 import { passThroughNote } from './opencl.ts';
 
+export type Swept<Way, State> = Pick<SyclSweep<Way, State>, 'forEach'>;
+
 /** Objects by their names, or those of a sweep. */
-type Objects<Way, State> = string[] | Pick<SyclSweep<Way, State>, 'forEach'>;
+type Objects<Way, State> = string[] | Swept<Way, State>;
+
+/** Adds objects that have names, each with its way. A user's suite can then ask them of a saved report too. */
+export function withNamed<Way, State>(
+  device: SyclDevice,
+  named: Record<string, Way>,
+  swept: Swept<Way, State>,
+): Swept<Way, State> {
+  return {
+    forEach: (judge) =>
+      together([
+        () => forEvery(Object.entries(named), ([name, way]) => judge(device.object(name), way, {} as State)),
+        () => swept.forEach(judge),
+      ]),
+  };
+}
 
 export interface Expectation<Way = object, State = object> extends Partial<
   Pick<Rule, 'rule' | 'when' | 'impact'>
