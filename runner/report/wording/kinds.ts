@@ -73,7 +73,7 @@ const CHECK_KINDS: CheckKind[] = [
   },
   {
     ids: /^sycl\/\w+\/type\//,
-    method: "It compares the descriptor's return type with the specified one, at compile time.",
+    method: 'It compares the declared types with the specified ones, at compile time.',
     impact:
       'A portable application that uses the descriptor does not compile, or converts its value wrongly.',
   },

@@ -19,7 +19,7 @@ interface State {
 }
 
 /** A driver that cannot take the program's kernels may refuse to build them. */
-const when = '!sycl-compiler || takes-sycl-kernels';
+const when = 'takes-sycl-kernels || !sycl-compiler';
 
 eachDevice('sycl/bundle', (device) => {
   checkSignatures(device, 'bundle');
