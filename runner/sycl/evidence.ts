@@ -44,6 +44,13 @@ export interface Outcome extends Unanswered {
   absent?: boolean;
 }
 
+/** The spellings of the type that a call returns, with a descriptor's `return_type` or whether a function is `noexcept`. */
+export interface Types {
+  returned: string[];
+  declared?: string[];
+  isNoexcept?: boolean;
+}
+
 /** What its headers say. */
 export interface Implementation {
   /** Such as `DPC++ 20260112`. */

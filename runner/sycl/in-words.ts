@@ -4,8 +4,8 @@ import type { InWords } from '../core/backend.ts';
 import { START_UP_KEY } from '../report/model.ts';
 import { show } from '../core/suite/show.ts';
 import { describeMaking } from './cpp/objects.ts';
-import { callOf, describe, functionAt } from './cpp/questions.ts';
-import { errorName, MAKE, OPENCL, splitKey, typeAskedBy, type Outcome } from './evidence.ts';
+import { callOf, describe, functionTypedBy } from './cpp/questions.ts';
+import { errorName, MAKE, OPENCL, splitKey, typeAskedBy, type Outcome, type Types } from './evidence.ts';
 
 function callAt(key: string, evidence: object): string {
   const [object, question] = splitKey(key);
@@ -13,14 +13,8 @@ function callAt(key: string, evidence: object): string {
   const call = callOf({ object, question, ...evidence });
   if (call) return describe(call);
   if (question === MAKE) return describeMaking(object);
-  const typed = functionAt(typeAskedBy(question) ?? '');
+  const typed = functionTypedBy(question);
   return typed ? `the type of ${typed.descriptor?.cpp ?? typed.key}` : `${object}.${question}`;
-}
-
-interface Types {
-  declared?: string[];
-  returned: string[];
-  isNoexcept?: boolean;
 }
 
 function typesInWords({ declared, returned: [returned], isNoexcept }: Types): string {

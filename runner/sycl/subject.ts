@@ -13,14 +13,13 @@ import {
   NAMESPACE,
   OPENCL,
   splitKey,
-  typeAskedBy,
   undefinedSymbolIn,
   type Outcome,
   type Question,
   type StartUp,
 } from './evidence.ts';
 import { describeMaking } from './cpp/objects.ts';
-import { callOf, functionAt, objectsIn, titleOf } from './cpp/questions.ts';
+import { callOf, functionTypedBy, objectsIn, titleOf } from './cpp/questions.ts';
 import { SyclFeatures } from './features/index.ts';
 
 export interface Runtime {
@@ -43,7 +42,7 @@ const QUESTION_RULES: StepRules<Question> = {
 
 /** The function that a step calls, whichever object was asked. One overload may be missing by itself. */
 function callIn(step: Question, isMissing: boolean): string {
-  const callee = callOf(step)?.callee ?? functionAt(typeAskedBy(step.question) ?? '');
+  const callee = callOf(step)?.callee ?? functionTypedBy(step.question);
   if (callee) return isMissing && !callee.descriptor ? callee.key.replace(/<.*?>/g, '') : titleOf(callee);
   return step.question === MAKE ? describeMaking(step.object) : step.question;
 }

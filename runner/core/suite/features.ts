@@ -4,7 +4,7 @@ import { MalformedTest } from '../../errors.ts';
 import { compare, type Comparison } from '../../lit/needs/comparison.ts';
 import { suggestion } from '../../suggest.ts';
 import type { Features } from '../subject.ts';
-import type { Ending } from './verdict.ts';
+import { end, type Ending } from './verdict.ts';
 
 /** A name that no catalogue and no device has. */
 export class UnknownName extends MalformedTest {}
@@ -96,4 +96,9 @@ export function unmet(
   return blockers.length > 0
     ? { ...ending, message, reason: 'blocked', blockers }
     : { ...ending, message, reason: 'left-out', isNotCaptured: true };
+}
+
+/** Ends the check, or its case, unless a feature expression holds, with the reason why it does not. */
+export function expectMet(expression: string, features: Features): true {
+  return holds(expression, features) || end(unmet(expression, features)!);
 }

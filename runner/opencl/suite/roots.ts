@@ -11,7 +11,7 @@ import { isHidden } from '../../report/hidden.ts';
 import type { Abi, Host, Measurement } from '../../report/model.ts';
 import { Fact } from '../../core/suite/fact.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import { holds, unmet } from '../../core/suite/features.ts';
+import { expectMet, holds, unmet } from '../../core/suite/features.ts';
 import {
   blocked,
   end,
@@ -79,7 +79,7 @@ export abstract class OpenclRoot extends Handle {
 
   /** Ends the case unless a feature expression holds, with the reason why it does not. */
   needs(expression = 'true'): true {
-    return this.has(expression) || end(unmet(expression, this.subject.features)!);
+    return expectMet(expression, this.subject.features);
   }
 
   /** Whether a paste may have cut off a name that would change the expression's truth. */

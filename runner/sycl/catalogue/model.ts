@@ -37,7 +37,7 @@ export interface SyclFunction {
   isMember: boolean;
   /** It is written without a list of arguments. */
   isVariable: boolean;
-  /** It can be called on constant objects. */
+  /** Its type is checked on constant objects. */
   isConst: boolean;
   isNoexcept: boolean;
   /** Its answer may differ between two runs. */

@@ -207,7 +207,7 @@ export function describeMaking(name: string): string {
 }
 
 /** The platforms and root devices that the probe's process has, apart from the one that is checked. */
-export const OTHER_ROOT = /^(platform-\d+|device-\d+(-\d+)?)$/;
+export const OTHER_ROOT = /^(platform(?=-\d+$)|device)-(\d+)(?:-(\d+))?$/;
 
 /** Of an object that has a name of its own. */
 export function typeOfObject(name: string): string {

@@ -58,7 +58,7 @@ function functionPart(callee: SyclFunction): Part {
     ? `CALL((${list}), ${inProbe(code)})`
     : `[](${list}) -> ${cppType(returns)} { ${lambdaBody(code)} }`;
   const makesObject = !descriptor && isObjectType(returns);
-  const operands = types.map((type) => (isConst && !descriptor ? `${type} const` : type));
+  const operands = types.map((type) => (isConst ? `${type} const` : type));
   const typed = [descriptor?.cpp ?? 'void', 'decltype(call)', ...operands];
   const statements = [
     `auto call = ${call};`,

@@ -4,7 +4,7 @@ import { groupBy } from '../../report/results.ts';
 import { allDescriptors, fullName } from '../catalogue/descriptors.ts';
 import { cataloguedFunctions, declared, isWord, shortened } from '../catalogue/functions.ts';
 import type { Descriptor, SyclFunction } from '../catalogue/model.ts';
-import { OPENCL, type Question } from '../evidence.ts';
+import { OPENCL, typeAskedBy, type Question } from '../evidence.ts';
 import { helperFunctions } from './helpers.ts';
 import { native, OPENCL_BACKEND, throwOnStatus, typeOfObject } from './objects.ts';
 
@@ -61,6 +61,7 @@ function descriptorCall(descriptor: Descriptor): SyclFunction {
   return {
     ...fixed(owner, fullName(descriptor), returns, `$0.template ${member}<${descriptor.cpp}>(${args})`),
     descriptor,
+    isConst: false,
     needs: descriptor.extension === 'dpcpp' ? DPCPP : undefined,
   };
 }
@@ -119,7 +120,11 @@ function currentTable(): Table {
 
 export const allFunctions = (): SyclFunction[] => [...currentTable().byKey.values()];
 
-export const functionAt = (key: string): SyclFunction | undefined => currentTable().byKey.get(key);
+const functionAt = (key: string): SyclFunction | undefined => currentTable().byKey.get(key);
+
+/** The function whose types a question asks for, if it does. */
+export const functionTypedBy = (question: string): SyclFunction | undefined =>
+  functionAt(typeAskedBy(question) ?? '');
 
 export const overloadsOf = (name: string): SyclFunction[] => currentTable().byName.get(name) ?? [];
 
@@ -175,3 +180,6 @@ export function titleOf(callee: SyclFunction): string {
   const name = [ownerOf(callee), callee.name].filter(Boolean).join('::');
   return name.replace(/<.*?>/g, '') + (callee.isVariable ? '' : '()');
 }
+
+/** Such as `get_devices`: the name that all overloads of a function share, and that the ids of its checks end with. */
+export const plainNameOf = (callee: SyclFunction): string => titleOf(callee).replace(/^\w+::|\(\)$/g, '');

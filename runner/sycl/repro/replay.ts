@@ -6,8 +6,8 @@ import { UserError } from '../../errors.ts';
 import type { Citation, DeviceRecord, Value } from '../../report/model.ts';
 import { cppType, isWord } from '../catalogue/functions.ts';
 import type { SyclFunction } from '../catalogue/model.ts';
-import { describeMaking, MAKERS, withObjects } from '../cpp/objects.ts';
-import { callOf, describe, functionAt, withoutLabels, type Call } from '../cpp/questions.ts';
+import { describeMaking, MAKERS, OTHER_ROOT, withObjects } from '../cpp/objects.ts';
+import { callOf, describe, functionTypedBy, withoutLabels, type Call } from '../cpp/questions.ts';
 import {
   DECLARES_BACKEND_INFO,
   keyOf,
@@ -50,8 +50,7 @@ function typeQuestion({
   isConst,
   isNoexcept,
 }: SyclFunction): Question {
-  const operand = (type: string): string =>
-    `std::declval<${cppType(type)}${isConst && !descriptor ? ' const' : ''} &>()`;
+  const operand = (type: string): string => `std::declval<${cppType(type)}${isConst ? ' const' : ''} &>()`;
   const call = withObjects(withArguments(code, parameters.map(operand)), (name) =>
     operand(name === 'peer' ? 'device' : name),
   );
@@ -101,7 +100,7 @@ export class Replay {
 
   private questionAt(key: string): Question {
     const [object, question] = splitKey(key);
-    const [call, typed] = [this.callAt(key), functionAt(typeAskedBy(question) ?? '')];
+    const [call, typed] = [this.callAt(key), functionTypedBy(question)];
     if (typed) return typeQuestion(typed);
     if (question === MAKE) {
       const write = (replay: Replay): string => (call ? replay.codeOf(call) : replay.spell(object));
@@ -132,7 +131,7 @@ export class Replay {
   }
 
   private readonly spell = (name: string): string => {
-    const [, kind, first, second] = /^(platform|device)-(\d+)(?:-(\d+))?$/.exec(name) ?? [];
+    const [, kind, first, second] = OTHER_ROOT.exec(name) ?? [];
     const listed = `sycl::platform::get_platforms().at(${first})`;
     if (kind === 'platform') return listed;
     if (kind) return `${second ? listed : 'platform'}.get_devices().at(${second ?? first})`;

@@ -11,7 +11,7 @@ import { elementOf, isWord, shortened } from '../catalogue/functions.ts';
 import type { Descriptor, SyclFunction } from '../catalogue/model.ts';
 import { describeMaking } from '../cpp/objects.ts';
 import { allFunctions, describe, getterOf, overloadsOf, ownerOf } from '../cpp/questions.ts';
-import { questionFor, titleOf, withoutLabels, type Call } from '../cpp/questions.ts';
+import { plainNameOf, questionFor, withoutLabels, type Call } from '../cpp/questions.ts';
 import { keyOf, MAKE, NAMESPACE, OPENCL, type Outcome, type Question } from '../evidence.ts';
 import type { SyclSubject } from '../subject.ts';
 import { SyclAnswer } from './answer.ts';
@@ -63,7 +63,7 @@ function makingOf(name: string, args: SyclArgument[], isMember: boolean): Making
 
 /** The id of the check that a function of the catalogue is declared. */
 function typeCheckOfFunction(callee: SyclFunction): string | undefined {
-  return callee.topic && `sycl/${callee.topic}/type/${titleOf(callee).replace(/^\w+::|\(\)$/g, '')}`;
+  return callee.topic && `sycl/${callee.topic}/type/${plainNameOf(callee)}`;
 }
 
 export class SyclObject {

@@ -2,11 +2,11 @@
 import type { Subject } from '../../core/subject.ts';
 import type { Rule } from '../../core/suite/checks.ts';
 import type { Fact } from '../../core/suite/fact.ts';
-import { holds, unmet } from '../../core/suite/features.ts';
+import { expectMet, holds } from '../../core/suite/features.ts';
 import { refuseUnknownName } from '../../core/suite/names.ts';
 import { param } from '../../core/suite/params.ts';
 import { expectStarted } from '../../core/suite/survival.ts';
-import { blocked, end, notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
+import { blocked, notCaptured, unsupported, type Citable } from '../../core/suite/verdict.ts';
 import type { Truth } from '../../lit/expression.ts';
 import { isHidden } from '../../report/hidden.ts';
 import type { Value } from '../../report/model.ts';
@@ -24,20 +24,20 @@ import { cppType } from '../catalogue/functions.ts';
 import type { Descriptor, SyclFunction } from '../catalogue/model.ts';
 import { REVISION_PARAM, revisionOf } from '../catalogue/revisions.ts';
 import { MAKERS, OTHER_ROOT, typeOfObject } from '../cpp/objects.ts';
-import { allFunctions, BACKEND_CLASSES, describeCall, shortName, titleOf } from '../cpp/questions.ts';
-import { DECLARES_BACKEND_INFO, keyOf, NOT_DECLARED, type Outcome } from '../evidence.ts';
+import {
+  allFunctions,
+  BACKEND_CLASSES,
+  describeCall,
+  plainNameOf,
+  shortName,
+  titleOf,
+} from '../cpp/questions.ts';
+import { DECLARES_BACKEND_INFO, keyOf, NOT_DECLARED, type Outcome, type Types } from '../evidence.ts';
 import { descriptorChecks } from '../features/index.ts';
 import { SyclSubject } from '../subject.ts';
 import { SyclAnswer } from './answer.ts';
 import { SyclObject, type SyclArgument } from './object.ts';
 import { SyclSweep, type SyclTables } from './sweep.ts';
-
-/** The spellings of the type that a call returns, with a descriptor's `return_type` or whether a function is `noexcept`. */
-interface Types {
-  returned: string[];
-  declared: string[];
-  isNoexcept: boolean;
-}
 
 export class SyclRoot extends SyclObject {
   constructor(subject: SyclSubject) {
@@ -65,7 +65,7 @@ export class SyclRoot extends SyclObject {
 
   /** Ends the check, or its case, unless the feature expression holds. */
   needs(expression: string): true {
-    return this.has(expression) || end(unmet(expression, this.subject.features)!);
+    return expectMet(expression, this.subject.features);
   }
 
   /** The revision of SYCL 2020 that the run judges by. Undefined stands for any of them. */
@@ -137,11 +137,16 @@ export class SyclRoot extends SyclObject {
     return this.answer<T>(name).fact;
   }
 
-  /** The catalogue's functions that report on a topic, such as `queue`, each with its `title` and what it must return in C++. */
-  functionsOf(topic: string): (SyclFunction & { title: string; type: string })[] {
+  /** The catalogue's functions that report on a topic, such as `queue`, each with its names and what it must return in C++. */
+  functionsOf(topic: string): (SyclFunction & { title: string; plainName: string; type: string })[] {
     refuseUnknownName('topic', topic, [...new Set(allFunctions().flatMap((one) => one.topic ?? []))]);
     const own = allFunctions().filter((one) => one.topic === topic);
-    return own.map((one) => ({ ...one, title: titleOf(one), type: cppType(one.returns) }));
+    return own.map((one) => ({
+      ...one,
+      title: titleOf(one),
+      plainName: plainNameOf(one),
+      type: cppType(one.returns),
+    }));
   }
 
   typeOf(entry: Descriptor | SyclFunction): Promise<SyclAnswer<Types>> {

@@ -2,12 +2,12 @@
 import type { Features } from '../../core/subject.ts';
 import { asItsCase, changing, forEvery, onObject } from '../../core/suite/cases.ts';
 import { check, currentDeclarations, type Rule } from '../../core/suite/checks.ts';
-import { holds, unmet } from '../../core/suite/features.ts';
+import { expectMet, holds } from '../../core/suite/features.ts';
 import { conditionsOf, departureOf, describeCase, finalState } from '../../core/suite/sweep/case.ts';
 import { valuesOf, type Case } from '../../core/suite/sweep/case.ts';
 import { combinationWith, operationNamed, planObjects } from '../../core/suite/sweep/plan.ts';
 import type { OperationRules, Tables } from '../../core/suite/sweep/tables.ts';
-import { blocked, end, isMistake, type Verdict } from '../../core/suite/verdict.ts';
+import { blocked, isMistake, type Verdict } from '../../core/suite/verdict.ts';
 import { allOf } from '../../report/wording/conditions.ts';
 import type { SyclObject } from './object.ts';
 
@@ -61,8 +61,7 @@ export class SyclSweep<Way, State = object> {
     this.cases ??= planObjects(tables, mayHave).map((one) => ({ ...one, args: combinationWith({}, []) }));
     const judgeCase = (one: Case<Way>): Promise<void> => {
       const when = allOf(...conditionsOf(tables, one));
-      const obstacle = when && unmet(when, features);
-      if (obstacle) end(obstacle);
+      if (when) expectMet(when, features);
       const judgeObject = (): unknown => judge(this.objectOf(one), one.way.fields, finalState(tables, one));
       return asItsCase({ departure: departureOf(tables, one), when }, () =>
         changing(judgeObject, onObject(describeCase(tables.noun, one))),

@@ -2,7 +2,7 @@
 import { check, eachDevice, expect, forEvery, together, unsupported } from 'infocheck';
 import type { SyclAnswer, SyclArgument, SyclObject, SyclOperation } from 'infocheck';
 import { checkSignatures, checkValue, expectObject, expectObjects } from '../support/functions.ts';
-import { SOURCE } from '../support/kernels.ts';
+import { kernelIds, SOURCE } from '../support/kernels.ts';
 import { places, type Place } from '../support/places.ts';
 
 interface Way extends Place {
@@ -24,7 +24,7 @@ const when = 'takes-sycl-kernels || !sycl-compiler';
 eachDevice('sycl/bundle', (device) => {
   checkSignatures(device, 'bundle');
   const contextOf = ({ source }: Place): SyclObject => device.construct('context', source);
-  const idOf = (name: string): SyclObject => device.construct(`get_kernel_id<${name}>`);
+  const idOf = kernelIds(device);
   const step = (name: string, from: string, to: string, needs: string): SyclOperation<Way, State> => ({
     when: needs,
     applies: ({ stage }, { content }) => stage === from && content !== 'none' && device.has(SOURCE) === true,

@@ -2,7 +2,7 @@
 import { check, eachDevice, expect, forEvery, together, unsupported } from 'infocheck';
 import type { SyclArgument, SyclObject } from 'infocheck';
 import { checkValue } from '../support/functions.ts';
-import { KERNEL_NEEDS, SOURCE } from '../support/kernels.ts';
+import { KERNEL_NEEDS, kernelIds, SOURCE } from '../support/kernels.ts';
 
 /** Each state, with the aspect that a device needs for it. */
 const STATES: [state: string, aspect?: string][] = [
@@ -15,7 +15,7 @@ const KERNELS = Object.keys(KERNEL_NEEDS);
 
 eachDevice('sycl/bundle', (device) => {
   const context = device.object('context');
-  const idOf = (name: string): SyclObject => device.construct(`get_kernel_id<${name}>`);
+  const idOf = kernelIds(device);
 
   /** No device, and one outside the context, give errc::invalid. `rest` are the arguments after the devices. */
   function refusesDevices(name: string, ...rest: SyclArgument[]): Promise<void> {

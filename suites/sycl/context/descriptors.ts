@@ -1,14 +1,13 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, fail, forEvery, show, warn } from 'infocheck';
 import type { SyclAnswer, Value } from 'infocheck';
+import { handlers, type Handled } from '../support/constructors.ts';
 import { copying } from '../support/copies.ts';
 import { checkSignatures, checkValue, expectObjects } from '../support/functions.ts';
 import { checkDescriptors, checkMade, withNamed, type Expectation } from '../support/objects.ts';
 import { places, rootDevices, type Place } from '../support/places.ts';
 
-interface Way extends Place {
-  hasHandler?: boolean;
-}
+type Way = Place & Partial<Handled>;
 
 /** The constructors' text does not rule out more devices, as long as they are of one platform. */
 function judgeDevices(answer: SyclAnswer, { members }: Way): unknown {
@@ -78,10 +77,9 @@ eachDevice('sycl/context', (device) => {
         'from-a-list-of-one': { source: [device], members: [device] },
         'from-the-platform': { source: device.object('platform'), members: rootDevices(device) },
       },
-      handler: { 'without-a-handler': {}, 'with-a-handler': { hasHandler: true } },
+      handler: handlers(device),
     },
-    make: ({ source, hasHandler }) =>
-      device.construct('context', source, ...(hasHandler ? [device.object('handler')] : [])),
+    make: ({ source, handler = [] }) => device.construct('context', source, ...handler),
     operations: copying(device),
   });
 

@@ -1,6 +1,7 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, fail, forEvery, together, unsupported, untested } from 'infocheck';
 import type { Citable, SyclAnswer, SyclDevice, SyclObject, SyclOperation, SyclSweep } from 'infocheck';
+import { queueProperties } from '../support/constructors.ts';
 import { checkSignatures, checkValue } from '../support/functions.ts';
 import { SOURCE } from '../support/kernels.ts';
 import { checkDescriptors, checkMade, withNamed, type Swept } from '../support/objects.ts';
@@ -34,13 +35,8 @@ function against(answer: SyclAnswer, relation: '>' | '>=', { citations: [other] 
 }
 
 function queueFor(device: SyclDevice, isInOrder = false, isProfiled = false): SyclObject {
-  const properties = [isInOrder && 'in-order', isProfiled && 'profiling'].filter(Boolean).join('-');
-  return device.construct(
-    'queue',
-    device.object('context'),
-    device,
-    device.object(properties || 'no-properties'),
-  );
+  const properties = queueProperties(device, isInOrder, isProfiled);
+  return device.construct('queue', device.object('context'), device, properties);
 }
 
 function sweepEvents(device: SyclDevice, isProfiled: boolean): SyclSweep<Way, State> {

@@ -1,7 +1,7 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, forEvery, together, type SyclObject } from 'infocheck';
 import { checkSignatures, checkValue } from '../support/functions.ts';
-import { SOURCE } from '../support/kernels.ts';
+import { kernelIds, SOURCE } from '../support/kernels.ts';
 
 const impact = 'A program that keeps objects in a map or a set finds the wrong one, or none.';
 
@@ -9,7 +9,7 @@ eachDevice('sycl/identity', (device) => {
   checkSignatures(device, 'identity');
   const twoOf = (object: SyclObject): SyclObject[] => [object, object.apart('other')];
   const context = device.construct('context', device);
-  const ids = ['PlainKernel', 'SizedKernel'].map((name) => device.construct(`get_kernel_id<${name}>`));
+  const ids = ['PlainKernel', 'SizedKernel'].map(kernelIds(device));
   const bundles = twoOf(context).map((one) =>
     device.construct('get_kernel_bundle<executable>', one, ids.slice(0, 1)),
   );

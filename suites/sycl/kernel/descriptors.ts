@@ -1,18 +1,15 @@
 // RUN: %{run} %s
 import { advise, blocked, check, eachDevice, expect, fail, forEvery, show, untested, warn } from 'infocheck';
 import type { Fact, SyclAnswer } from 'infocheck';
-import { INTEROP, SOURCE } from '../support/kernels.ts';
+import { ANY_KERNEL, INTEROP, plainKernels, SOURCE } from '../support/kernels.ts';
 import { checkDescriptors, checkMade } from '../support/objects.ts';
 import { checkAgainstOpencl } from '../support/opencl.ts';
-
-const ANY = `(${INTEROP}) || (${SOURCE})`;
 
 const REQUIRED_SIZE = [1, 2, 4];
 const SPECIFIC = 'table.kernel.devicespecificinfo';
 
 eachDevice('sycl/kernel', (device) => {
-  const ifAny = (when: string, name: string): string[] => (device.has(when) === false ? [] : [name]);
-  const objects = [...ifAny(INTEROP, 'interop-kernel'), ...ifAny(SOURCE, 'kernel')];
+  const objects = plainKernels(device);
   const isZero = (answer: SyclAnswer): unknown => expect(answer).to.equal(0);
 
   checkMade(device, 'interop-kernel', {
@@ -29,7 +26,7 @@ eachDevice('sycl/kernel', (device) => {
   checkDescriptors(
     device,
     'kernel',
-    { objects, when: ANY },
+    { objects, when: ANY_KERNEL },
     {
       num_args: {
         rule: "For an OpenCL kernel it is the number of the kernel's arguments.",
@@ -43,7 +40,7 @@ eachDevice('sycl/kernel', (device) => {
   checkDescriptors(
     device,
     'kernel_device_specific',
-    { objects, when: ANY },
+    { objects, when: ANY_KERNEL },
     {
       global_work_size: null,
       work_group_size: {
@@ -83,7 +80,7 @@ eachDevice('sycl/kernel', (device) => {
     },
   );
 
-  checkDescriptors(device, 'kernel_queue_specific', { objects, when: `dpcpp && (${ANY})` }, {});
+  checkDescriptors(device, 'kernel_queue_specific', { objects, when: `dpcpp && (${ANY_KERNEL})` }, {});
 
   // A backend decides how its built-in kernels behave.
   const builtIn = {
@@ -134,7 +131,7 @@ eachDevice('sycl/kernel', (device) => {
       rule: 'global_work_size throws errc::invalid, unless the device is custom or the kernel built in.',
       impact: 'A program that relies on the exception takes a meaningless value for a real one.',
       spec: SPECIFIC,
-      when: ANY,
+      when: ANY_KERNEL,
     },
     () =>
       forEvery(objects, async (name) =>

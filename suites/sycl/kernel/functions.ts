@@ -1,15 +1,13 @@
 // RUN: %{run} %s
 import { advise, eachDevice, expect, fail, forEvery, together, untested, type SyclObject } from 'infocheck';
 import { checkSignatures, checkValue } from '../support/functions.ts';
-import { INTEROP, KERNEL_NEEDS, SOURCE } from '../support/kernels.ts';
+import { ANY_KERNEL, KERNEL_NEEDS, kernelIds, plainKernels, SOURCE } from '../support/kernels.ts';
 
 eachDevice('sycl/kernel', (device) => {
   checkSignatures(device, 'kernel');
-  const idOf = (name: string): SyclObject => device.construct(`get_kernel_id<${name}>`);
-  const ifAny = (when: string, name: string): SyclObject[] =>
-    device.has(when) === false ? [] : [device.object(name)];
-  const kernels = [...ifAny(INTEROP, 'interop-kernel'), ...ifAny(SOURCE, 'kernel')];
-  const ofKernels = { when: `(${INTEROP}) || (${SOURCE})` };
+  const idOf = kernelIds(device);
+  const kernels = plainKernels(device).map((name) => device.object(name));
+  const ofKernels = { when: ANY_KERNEL };
 
   checkValue(
     device,

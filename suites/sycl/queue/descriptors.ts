@@ -1,15 +1,15 @@
 // RUN: %{run} %s
 import { check, eachDevice, expect, forEvery, together, type SyclAnswer, type SyclObject } from 'infocheck';
+import { handlers, queueProperties, type Handled } from '../support/constructors.ts';
 import { copying } from '../support/copies.ts';
 import { checkSignatures, checkValue, expectObject } from '../support/functions.ts';
 import { checkDescriptors, checkMade, withNamed } from '../support/objects.ts';
 import { places, type Place } from '../support/places.ts';
 
-interface Way extends Pick<Place, 'target'>, Partial<Pick<Place, 'source'>> {
+interface Way extends Pick<Place, 'target'>, Partial<Pick<Place, 'source'> & Handled> {
   /** In place of one that is made of the source. */
   context?: SyclObject;
   isSelected?: boolean;
-  hasHandler?: boolean;
   in_order?: boolean;
   enable_profiling?: boolean;
 }
@@ -71,24 +71,20 @@ eachDevice('sycl/queue', (device) => {
         },
       },
       choice: { 'given-its-device': {}, 'given-a-selector': { isSelected: true } },
-      handler: { 'without-a-handler': {}, 'with-a-handler': { hasHandler: true } },
+      handler: handlers(device),
       order: { 'out-of-order': {}, 'in-order': { in_order: true } },
       profiling: { unprofiled: {}, profiled: { enable_profiling: true, when: 'aspect-queue_profiling' } },
     },
     // A selector sees only root devices.
     allows: ({ isSelected, target }) => !isSelected || target === device,
-    make(way) {
-      const properties = [way.in_order && 'in-order', way.enable_profiling && 'profiling']
-        .filter(Boolean)
-        .join('-');
-      return device.construct(
+    make: (way) =>
+      device.construct(
         'queue',
         ...contextOf(way),
         way.isSelected ? device.construct('only', way.target) : way.target,
-        ...(way.hasHandler ? [device.object('handler')] : []),
-        device.object(properties || 'no-properties'),
-      );
-    },
+        ...(way.handler ?? []),
+        queueProperties(device, way.in_order, way.enable_profiling),
+      ),
     operations: { ...copying(device), use: { perform: (queue) => device.construct('use', queue) } },
   });
 

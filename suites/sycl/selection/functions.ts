@@ -3,6 +3,7 @@ import { check, eachPlatform, expect, fail, forEvery, together, unsupported } fr
 import type { SyclAnswer, SyclObject } from 'infocheck';
 import { DEVICE_TYPES, ofType } from '../support/device-types.ts';
 import { checkSignatures, checkValue, expectObjects } from '../support/functions.ts';
+import { rootDevices } from '../support/places.ts';
 
 const impact = 'A program runs on another device than the one that it asked for, or on none.';
 
@@ -130,6 +131,10 @@ eachPlatform('sycl/selection', (platform) => {
   }
 
   const byDefault = platform.construct('default_selector_v');
+  async function defaultDevices(): Promise<SyclObject[]> {
+    const best = await bestFor(byDefault);
+    return best.length > 0 ? best : unsupported('there is no device');
+  }
   const platformOf = async (device: SyclObject): Promise<string> =>
     (await device.call<string>('get_platform')).value;
 
@@ -157,7 +162,7 @@ eachPlatform('sycl/selection', (platform) => {
               citations: choice.citations.map((one) => ({ ...one, facet: 'status' })),
             });
         };
-        const own = platform.deviceNames.map((name) => platform.object(name));
+        const own = rootDevices(platform);
         const ofEach = (way: string) => () =>
           forEvery(own, (device) => judge(platform.construct(way, device), platform.construct(way, device)));
         const rejecting = platform.object('rejecting-selector');
@@ -181,8 +186,7 @@ eachPlatform('sycl/selection', (platform) => {
       spec: 'api:queue-ctor',
     },
     async () => {
-      const best = await bestFor(byDefault);
-      if (best.length === 0) unsupported('there is no device');
+      const best = await defaultDevices();
       const [handler, inOrder] = [platform.object('handler'), platform.object('in-order')];
       const ways: Record<string, SyclObject[]> = {
         plain: [],
@@ -206,8 +210,7 @@ eachPlatform('sycl/selection', (platform) => {
       titles: { 'wrong-value': 'A default-constructed context lacks the default device' },
     },
     async () => {
-      const best = await bestFor(byDefault);
-      if (best.length === 0) unsupported('there is no device');
+      const best = await defaultDevices();
       const ways = { plain: [], 'with-a-handler': [platform.object('handler')] };
       return forEvery(Object.entries(ways), async ([, args]) => {
         const context = platform.construct('context', ...args);
@@ -227,8 +230,7 @@ eachPlatform('sycl/selection', (platform) => {
       spec: 'api:event-ctor',
     },
     async () => {
-      const [event, best] = [platform.object('default-event'), await bestFor(byDefault)];
-      if (best.length === 0) unsupported('there is no device');
+      const [event, best] = [platform.object('default-event'), await defaultDevices()];
       const backends = await Promise.all(best.map((device) => device.call('get_backend')));
       return together({
         backend: async () =>

@@ -58,7 +58,7 @@ export function checkType(root: SyclRoot, descriptor: Descriptor): void {
   check(`type/${name}`, rule, async () => {
     const answer = await root.typeOf(descriptor);
     if (!answer.isDeclared) judgeMissing(answer, descriptor, root);
-    const { declared, returned } = answer.value;
+    const { declared = [], returned } = answer.value;
     const unlike = (what: string): never => fail(`${what}; expected ${type}`, answer);
     return together({
       return_type: () =>

@@ -11,18 +11,17 @@ export function checkHasExtension(root: SyclRoot): void {
     const names = listed.value.filter((name) => /^\w+$/.test(name));
     // A platform without a device has none.
     const isDue = root.name === 'device' || root.deviceCount > 0;
-    const cases: [string, name: string, isListed: boolean][] = [
-      ['unknown', 'cl_no_such_extension', false],
-      ...names.map((name): [string, string, boolean] => ['listed', name, isDue]),
-      ...names
-        .slice(0, 1)
-        .flatMap((name) => [name.slice(0, -1), name.slice(1)])
+    const parts = names.slice(0, 1).flatMap((name) => [name.slice(0, -1), name.slice(1)]);
+    const cases: [kind: string, name: string][] = [
+      ['unknown', 'cl_no_such_extension'],
+      ...names.map((name): [string, string] => ['listed', name]),
+      ...parts
         .filter((part) => part && !names.includes(part))
-        .map((part): [string, string, boolean] => ['part-of-a-name', part, false]),
+        .map((part): [string, string] => ['part-of-a-name', part]),
     ];
-    return forEvery(cases, async ([kind, name, isListed]) => {
+    return forEvery(cases, async ([kind, name]) => {
       const answer = await root.call('has_extension', name);
-      if (kind === 'listed') expect(answer, 'the list has it').given(listed).to.equal(isListed);
+      if (kind === 'listed') expect(answer, 'the list has it').given(listed).to.equal(isDue);
       else expect(answer, 'that is the name of no extension').to.equal(false);
     });
   });

@@ -5,14 +5,11 @@ import type { Rule, SyclAnswer, SyclObject, SyclRoot } from 'infocheck';
 /** The kernels and constants of the probe, which exist only where the compiler can build kernels. */
 const NEEDS_KERNELS = /\b[A-Z]\w+(Kernel|Constant)\b/;
 
-/** Such as `get_devices`: the name that all overloads of a function share. */
-const plainName = (title: string): string => title.replace(/^\w+::|\(\)$/g, '');
-
 /** Declares, for each function of a topic, that all its overloads are there and have the specified types. */
 export function checkSignatures(root: SyclRoot, topic: string): void {
   const functions = root.functionsOf(topic);
-  for (const title of new Set(functions.map((one) => plainName(one.title)))) {
-    const overloads = functions.filter((one) => plainName(one.title) === title);
+  for (const plainName of new Set(functions.map((one) => one.plainName))) {
+    const overloads = functions.filter((one) => one.plainName === plainName);
     const [{ title: name, link }] = overloads as [(typeof overloads)[number]];
     const rule: Rule = {
       rule: `${name} is declared with each of its parameter lists. It returns the specified type, and is const and noexcept as specified.`,
@@ -20,7 +17,7 @@ export function checkSignatures(root: SyclRoot, topic: string): void {
       spec: link,
       titles: { 'wrong-value': `${name} is not declared as specified` },
     };
-    check(`type/${title}`, rule, () =>
+    check(`type/${plainName}`, rule, () =>
       forEvery(
         overloads,
         async (overload) => {
@@ -49,7 +46,7 @@ export function checkValue(
   rule: Rule,
   judge: () => unknown,
 ): void {
-  const { link, title } = root.functionsOf(topic).find((one) => plainName(one.title) === name) ?? {};
+  const { link, title } = root.functionsOf(topic).find((one) => one.plainName === name) ?? {};
   if (!title) throw new TypeError(`${name} is no function of the topic ${topic}`);
   const impact =
     'A program that chooses a device or a code path by this answer chooses wrongly, or gets an exception.';
